@@ -1,0 +1,1 @@
+"""What both ends of the wire share: signing, schemas and screening. No Django and no I/O."""
