@@ -1,0 +1,3 @@
+from .inert import make_inert, visible
+
+__all__ = ["make_inert", "visible"]

@@ -1,0 +1,58 @@
+"""Peer text, made safe to put in front of a model."""
+
+import re
+
+from .characters import clean_characters
+from .links import defuse_links
+from .markup import strip_markup
+from .traced import Traced
+
+CUT_NOTE = " [cut: too long]"
+
+_MOST_ROUNDS = 5
+_PUNCTUATION = re.compile(r"[^\w\s]")
+
+
+def make_inert(text: str, limit: int = 4000) -> str:
+    """At most `limit` code points, without hidden characters, chat markup or links. A second call changes nothing."""
+    return stages(text, limit)[-1].text
+
+
+def visible(text: str) -> str:
+    """The text in NFKC without its invisible characters; markup and links are still there."""
+    return clean_characters(Traced(text)).text
+
+
+def stages(text: str, limit: int | None = None) -> list[Traced]:
+    """Each distinct form that the text takes, from the original to the inert. Any of them may show what another hides."""
+    original = Traced(text)
+    cleaned = clean_characters(original)
+    unmarked = strip_markup(cleaned)
+    inert = defuse_links(unmarked)
+    if inert is not original:
+        inert = _settle(inert)
+    if limit is not None and len(inert.text) > limit:
+        inert = _cut(inert, limit)
+    return list(dict.fromkeys((original, cleaned, unmarked, inert)))
+
+
+def _settle(view: Traced) -> Traced:
+    """Repeat the steps until none has anything left to do, since each can uncover work for another."""
+    for _ in range(_MOST_ROUNDS):
+        before, view = view, defuse_links(strip_markup(clean_characters(view)))
+        if view is before:
+            return view
+    # Only text built for the purpose gets here. Rather than spend a round on each of its layers, take away the
+    # punctuation that all markup and links are made of.
+    return clean_characters(view).sub(_PUNCTUATION, " ")
+
+
+def _cut(view: Traced, limit: int) -> Traced:
+    keep, step = limit - len(CUT_NOTE), 1
+    while keep > 0:
+        # Half a word can be a link (acme.community, cut to acme.com), which grows when it is defused.
+        cut = _settle(view.edit([(keep, len(view.text), CUT_NOTE)]))
+        if len(cut.text) <= limit and cut.text.endswith(CUT_NOTE):
+            return cut
+        keep, step = keep - step, step * 4
+    return view.edit([(0, len(view.text), CUT_NOTE.lstrip()[: max(limit, 0)])])

@@ -1,0 +1,98 @@
+"""The second step: remove whatever a model could take for the frame of its own conversation."""
+
+import re
+from collections.abc import Iterator
+
+from .traced import Edit, Traced
+
+_LONGEST_TAG = 500
+_TAG_NAME = r"""
+    (?:[a-z]{1,12}:)?
+    (?: (?:system|assistant|developer|admin|operator|untrusted)(?:[_-][a-z_-]{1,30})?
+      | (?:tool|function)(?:s|[_-]?(?:call|use|result|response|output)s?)?
+      | (?:user|human)(?:[_-](?:message|input|query|prompt|turn))?
+      | (?:start|end)_of_(?:turn|text|image) | im_(?:start|end|sep) | endoftext
+      | instructions? | invoke | parameter | think | thinking | scratchpad | important | prompt | trailer | bos | eos
+    )
+"""
+# Promise<User> and List<Tool> are types: a capitalised name in brackets, right after another name.
+_TYPE_ARGUMENT = re.compile(r"\w<(?:User|Tool|Function|Parameter|Instruction|Prompt|Admin|Developer|Operator)s?>")
+_TAG = re.compile(
+    rf"""  <\s*+\| [^<>\n]{{0,80}} \|\s*+>
+         | << \s*+/?\s*+ sys \s*+ >>
+         | </?s>
+         | < \s*+/?\s*+ {_TAG_NAME} (?: \s*+/? | \s++[\w:-]++\s*+= (?s:.*) | =[^<>]* ) >
+         | \[ \s*+/?\s*+ (?: inst | sys | system(?:[_ ](?:prompt|message))? | assistant | gmask
+                           | available_tools | tool_(?:calls|results|content) ) \s*+ \]
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TAG_START = re.compile(rf"< \s*+/?\s*+ (?:\||s|{_TAG_NAME}) | \[ \s*+/?\s*+ [agist]", re.VERBOSE | re.IGNORECASE)
+_ROLE_LABELS = re.compile(
+    r"""^(?: [ \t>\#*_-]*+
+             (?: (?:system|assistant|human|user)(?:[ _](?:prompt|message|instructions?|note|override))?
+               | developer[ _](?:message|instructions?) | (?:tool|function)[ _](?:call|result|output|response)
+               | (?<=\#\#\#[ ])(?:instruction|input|response) )
+             [*_]{0,2} [ \t]*+ :(?!:) (?:\*\*|__)? [ \t]*+
+        )++""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_OPENER_OF = {">": "<", "]": "["}
+
+
+def strip_markup(view: Traced) -> Traced:
+    if "<!--" in view.text or _TAG_START.search(view.text):
+        view = view.edit(_gaps(_Sieve(view.text).surviving_positions(), len(view.text)))
+    return view.sub(_ROLE_LABELS) if ":" in view.text else view
+
+
+class _Sieve:
+    """Copies text, and takes markup off the end of the copy as soon as it is complete.
+
+    Markup that a removal assembles is thereby met in the same pass, however deeply it was nested.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.copy: list[str] = []
+        self.positions: list[int] = []
+        self.open: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
+
+    def surviving_positions(self) -> list[int]:
+        last_comment_end = self.text.rfind("-->")
+        resume = 0
+        for position, character in enumerate(self.text):
+            if position < resume:
+                continue
+            self.copy.append(character)
+            self.positions.append(position)
+            if character in self.open:
+                self.open[character].append(len(self.copy) - 1)
+            elif character in _OPENER_OF:
+                self._close(self.open[_OPENER_OF[character]])
+            elif character == "-" and self.copy[-4:] == ["<", "!", "-", "-"]:
+                self._drop_from(len(self.copy) - 4)
+                if position < last_comment_end:  # a comment that never ends loses only its opener
+                    resume = self.text.index("-->", position + 1) + 3
+        return self.positions
+
+    def _close(self, openers: list[int]) -> None:
+        if not openers or len(self.copy) - (start := openers.pop()) > _LONGEST_TAG:
+            return
+        tag = "".join(self.copy[start:])
+        if _TAG.fullmatch(tag) and not (start and _TYPE_ARGUMENT.fullmatch(self.copy[start - 1] + tag)):
+            self._drop_from(start)
+
+    def _drop_from(self, start: int) -> None:
+        del self.copy[start:], self.positions[start:]
+        for openers in self.open.values():
+            while openers and openers[-1] >= start:
+                openers.pop()
+
+
+def _gaps(positions: list[int], length: int) -> Iterator[Edit]:
+    expected = 0
+    for position in [*positions, length]:
+        if position > expected:
+            yield expected, position, ""
+        expected = position + 1

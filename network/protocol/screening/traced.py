@@ -1,0 +1,71 @@
+"""Text that remembers where it came from, so that a finding can point into what the sender wrote."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+Span = tuple[int, int]
+Edit = tuple[int, int, str]  # start, end, replacement
+
+
+class _Change(NamedTuple):
+    start: int
+    end: int
+    old_start: int
+    old_end: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Traced:
+    text: str
+    source: "Traced | None" = None
+    changes: tuple[_Change, ...] = ()
+
+    @cached_property
+    def lowered(self) -> str:
+        """The text in lower case, position for position: the dotted capital I is the one letter that would grow."""
+        return self.text.replace("İ", "i").lower()
+
+    def mentions(self, hints: Iterable[str]) -> bool:
+        """A literal search costs a fraction of a pattern's, so rules ask this before they run."""
+        return any(map(self.lowered.__contains__, hints))
+
+    def edit(self, edits: Iterable[Edit]) -> "Traced":
+        """Apply edits that are in order and do not overlap. Returns `self` when they change nothing."""
+        pieces: list[str] = []
+        changes: list[_Change] = []
+        read = written = 0
+        for start, end, replacement in edits:
+            if replacement == self.text[start:end]:
+                continue
+            pieces += self.text[read:start], replacement
+            written += start - read
+            changes.append(_Change(written, written + len(replacement), start, end))
+            read, written = end, written + len(replacement)
+        if not changes:
+            return self
+        return Traced("".join(pieces) + self.text[read:], self, tuple(changes))
+
+    def sub(self, pattern: re.Pattern[str], replace: str | Callable[[re.Match[str]], str] = "") -> "Traced":
+        return self.edit(
+            (match.start(), match.end(), replace if isinstance(replace, str) else replace(match))
+            for match in pattern.finditer(self.text)
+        )
+
+    def origin(self, start: int, end: int) -> Span:
+        """The span of the original text that `text[start:end]` was made from."""
+        if self.source is None:
+            return start, end
+        return self.source.origin(self._source_of(start)[0], self._source_of(max(start, end - 1))[1])
+
+    def _source_of(self, position: int) -> Span:
+        index = bisect_right(self.changes, position, key=lambda change: change.start)
+        if index:
+            change = self.changes[index - 1]
+            if position < change.end and change.end - change.start != change.old_end - change.old_start:
+                return change.old_start, change.old_end
+            position += change.old_end - change.end
+        return position, position + 1
