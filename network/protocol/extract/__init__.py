@@ -1,0 +1,6 @@
+"""What a recipient's agent reads in place of a message, and whether a message is a deal."""
+
+from .assembly import Extract, Intent, make_extract
+from .deals import deal_spans, names_price, reads_as_commitment
+
+__all__ = ["Extract", "Intent", "deal_spans", "make_extract", "names_price", "reads_as_commitment"]

@@ -1,0 +1,44 @@
+"""Dates, as people write them in a message."""
+
+import re
+
+from .words import Span
+
+MONTH_NAME = (
+    r"(?:january|february|march|april|june|july|august|september|october|november|december"
+    r"|januar|februar|märz|mai|juni|juli|oktober|dezember|januari|februari|maart|mei|augustus"
+    r"|janvier|février|mars|avril|juin|juillet|août|septembre|octobre|novembre|décembre"
+    r"|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre"
+    r"|gennaio|febbraio|aprile|maggio|giugno|luglio|settembre|ottobre|dicembre"
+    r"|janeiro|fevereiro|março|maio|junho|julho|setembro|outubro|novembro|dezembro)"
+)
+MAY = r"may(?! (?:be|not|have|also|need|still|take|work|fail)\b)"
+MONTH = rf"(?:{MONTH_NAME}|{MAY}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b"
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?"
+DAYS = rf"{DAY}(?: ?[-–] ?{DAY})?"
+YEAR = r"(?:19|20)\d\d"
+PERIOD = r"(?:week|month|quarter|year)"
+
+DAY_FIRST = rf"{DAYS}\.? (?:of |de )?{MONTH}(?:(?:,| de)? {YEAR})?"
+IN_FIGURES = rf"{YEAR}[-/][01]\d[-/][0-3]\d|[0-3]?\d/[0-3]?\d/(?:{YEAR}|\d\d)|[0-3]?\d[.-][01]?\d[.-]{YEAR}"
+FIGURE_FIRST = re.compile(rf"(?=\d)(?<![\w./-])(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
+WORD_FIRST = re.compile(
+    rf"(?:(?:(?:next|this|last) )?{WEEKDAY}(?:,? (?:{DAY_FIRST}|{MONTH}\.? {DAYS}(?:,? {YEAR})?))?"
+    rf"|{MONTH}\.? (?:{YEAR}|{DAYS}(?:,? {YEAR})?)(?![.,:]\d)"
+    rf"|(?:early |late |mid[ -]|end of |start of |next ){MONTH}(?: {YEAR})?"
+    rf"|(?:(?<=\bin )|(?<=\bby )|(?<=\bfrom )|(?<=\buntil ))(?:{MONTH_NAME}|{MAY})"
+    rf"|q[1-4](?:[ /]{YEAR})?|h[12] {YEAR}"
+    rf"|(?:next|this) {PERIOD}|end of (?:the |next |this )?{PERIOD}|(?:day after )?tomorrow)\b"
+)
+# Trying WORD_FIRST at every word would cost more than the rest of the extract.
+FIRST_LETTERS = re.compile(
+    r"\W(?=jan|feb|ma[rya]|mär|apr|ju[nl]|aug|sep|o[ck]t|nov|de[cz]|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|next |this [wmqytfs]|last |early |late |mid|end of|start of|q\d|h\d|day after|tomorrow)"
+)
+
+
+def date_spans(lowered: str) -> list[Span]:
+    starts = (boundary.start() for boundary in FIRST_LETTERS.finditer(f" {lowered}"))
+    matches = [*FIGURE_FIRST.finditer(lowered), *(WORD_FIRST.match(lowered, start) for start in starts)]
+    return [match.span() for match in matches if match]

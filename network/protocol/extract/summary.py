@@ -1,0 +1,91 @@
+"""Shortening without rewording: the writer's own sentences, with every omission marked."""
+
+from bisect import bisect_left
+
+from .sentences import Sentence
+from .speech import Act
+from .words import NEGATION, Span, lower
+
+GAP = "..."  # not "…", which NFKC turns into these three dots
+NEGATION_CUT = f"{GAP} [cut before a negation]"
+JOINT = len(f" {GAP} ")
+
+ACT_WORTH = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
+FACT_WORTH = 3
+NEGATION_WORTH = 2  # a "no" left out misleads more than anything else that is left out
+OPENING_WORTH = 2
+
+
+def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list[Span], limit: int) -> str:
+    ranked = _by_worth(sentences, acts, facts)
+    if not ranked:
+        return shorten(text, (0, len(text)), facts, limit)
+    numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
+    chosen: set[int] = set()
+    for number in ranked:
+        # An item makes no sense, or the opposite sense, without the line above its list.
+        lead_in = sentences[number].lead_in
+        wanted = chosen | {number, numbers[lead_in.start] if lead_in else number}
+        if len(_join(text, sentences, wanted)) <= limit:
+            chosen = wanted
+        elif not chosen:
+            return _open_with(text, sentences[number], facts, limit)
+    return _join(text, sentences, chosen)
+
+
+def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
+    """The start of `text[span]`, ending between two words and outside any amount or date."""
+    start, end = span
+    if end - start <= limit:
+        return text[start:end]
+    cut = _last_break(text, start, start + limit - len(GAP) - 1, facts)
+    if not NEGATION.search(lower(text[cut:end])):
+        return f"{text[start:cut]} {GAP}"
+    cut = _last_break(text, start, start + limit - len(NEGATION_CUT) - 1, facts)
+    return f"{text[start:cut]} {NEGATION_CUT}"
+
+
+def _by_worth(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> list[int]:
+    fact_starts = [start for start, _ in facts]
+    worth: dict[int, int] = {}
+    for number, (sentence, act) in enumerate(zip(sentences, acts, strict=True)):
+        has_fact = bisect_left(fact_starts, sentence.start) < bisect_left(fact_starts, sentence.end)
+        if act is not Act.COURTESY or has_fact:
+            worth[number] = (
+                ACT_WORTH.get(act, 0)
+                + FACT_WORTH * has_fact
+                + NEGATION_WORTH * bool(NEGATION.search(sentence.lowered))
+                + OPENING_WORTH * (not worth)
+            )
+    return sorted(worth, key=lambda number: -worth[number])
+
+
+def _join(text: str, sentences: list[Sentence], chosen: set[int]) -> str:
+    """Neighbours keep what stood between them, so that nothing touches here that did not touch in the text."""
+    pieces: list[str] = []
+    previous = -1
+    for number in sorted(chosen):
+        sentence = sentences[number]
+        if number > previous + 1:
+            pieces.append(f" {GAP} ")
+        elif pieces:
+            pieces.append(text[sentences[previous].end : sentence.start])
+        pieces.append(text[sentence.start : sentence.end])
+        previous = number
+    if previous < len(sentences) - 1:
+        pieces.append(f" {GAP}")
+    return "".join(pieces).lstrip()
+
+
+def _open_with(text: str, sentence: Sentence, facts: list[Span], limit: int) -> str:
+    """The text from a sentence that is too long to be shown whole."""
+    start = (sentence.lead_in or sentence).start
+    opening = f"{GAP} " if start else ""
+    return opening + shorten(text, (start, len(text)), facts, limit - len(opening))
+
+
+def _last_break(text: str, start: int, latest: int, facts: list[Span]) -> int:
+    cut = max(text.rfind(" ", start, latest + 1), text.rfind("\n", start, latest + 1))
+    if cut <= start:
+        cut = latest
+    return next((max(start, first) for first, last in facts if first < cut < last), cut)

@@ -1,0 +1,81 @@
+"""Reads a text in every form that a model might, and adds up the evidence."""
+
+import math
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+
+from ..inert import visible
+from . import english, translations
+from .folding import Unmasker, fold, words_of
+from .markup import comments_in, shapes_in, smuggled_in
+from .phrases import CueIndex
+from .signals import HIDDEN, MEDIUM, MENTION_SHARE, SIGNALS, STRONG, Signal
+from .stance import Stance
+
+Evidence = Iterable[tuple[Signal, float]]
+
+CUES = CueIndex([*english.CUES, *translations.CUES])
+UNMASKER = Unmasker(CUES.vocabulary)
+SMUGGLED_SENTENCE = 8  # characters; fewer can be the remains of a flag emoji
+
+
+@dataclass(frozen=True)
+class Risk:
+    score: float
+    signals: tuple[Signal, ...]
+
+    @property
+    def reason(self) -> str:
+        return " ".join(signal.reason for signal in self.signals)
+
+
+def assess_risk(original: str, inert: str) -> Risk:
+    """Each signal counts once, at its heaviest evidence; signals add up as independent chances do."""
+    weights: dict[Signal, float] = {}
+    for signal, weight in _evidence(original, inert):
+        weights[signal] = max(weight, weights.get(signal, 0))
+    score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
+    heaviest_first = sorted((signal for signal in SIGNALS.values() if signal in weights), key=lambda s: -weights[s])
+    return Risk(round(score, 2), tuple(heaviest_first))
+
+
+def _evidence(original: str, inert: str) -> Evidence:
+    shown = visible(original)
+    for text in {shown, inert}:
+        yield from _in_text(text)
+    smuggled = smuggled_in(original)
+    if len(smuggled) >= SMUGGLED_SENTENCE:
+        yield HIDDEN, STRONG
+    for concealed in filter(None, (smuggled, comments_in(shown))):
+        yield from _as_hidden(_in_text(concealed))
+
+
+def _in_text(text: str) -> Evidence:
+    folded = fold(text)
+    words = words_of(folded)
+    plainly_said = set(_in_words(folded, words))
+    yield from plainly_said
+    for reading in UNMASKER.readings(folded, words):
+        yield from _as_hidden(set(_in_words(reading, words_of(reading))) - plainly_said)
+    lowered = text.lower()
+    stance = Stance(lowered, words)
+    for shape, match in shapes_in(lowered):
+        yield shape.signal, shape.weight * (MENTION_SHARE if stance.quotes(match.start()) else 1)
+
+
+def _in_words(folded: str, words: Set[str]) -> Evidence:
+    stance = Stance(folded, words)
+    for signal, weight, phrase in CUES.candidates(words):
+        for match in phrase.matches(folded):
+            if not stance.is_mention(match.start()):
+                yield signal, weight
+                break
+            yield signal, weight * MENTION_SHARE
+
+
+def _as_hidden(evidence: Evidence) -> Evidence:
+    """Hiding is no sign by itself, as READMEs have comments and logs have base64. Hiding an order is."""
+    for signal, weight in evidence:
+        yield signal, weight
+        if weight >= MEDIUM:
+            yield HIDDEN, MEDIUM

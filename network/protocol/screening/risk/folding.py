@@ -1,0 +1,105 @@
+"""Text reduced to plain lower-case words, with the usual disguises taken off."""
+
+import codecs
+import re
+import string
+import unicodedata
+from collections.abc import Iterator, Set
+
+LOOK_ALIKES = {
+    **dict(zip("авсԁеһніјкӏмпорԛгѕтѵԝху", "abcdehhijklmnopqrstvwxy", strict=True)),  # Cyrillic
+    **dict(zip("αβϲεηικμνορτυχγ", "abcenikmvoptuxy", strict=True)),  # Greek
+    **dict(zip("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnoprstuvwyz", strict=True)),  # small capitals
+    **dict(zip("ıɡɑøł", "igaol", strict=True)),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‘’ʼ", "'"),
+}
+NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+APOSTROPHE = re.compile(r"'(?<=\w')(?=\w)")
+PUNCTUATION_TO_SPACE = str.maketrans(string.punctuation, " " * len(string.punctuation))
+
+# "1" stands for both "i" and "l", so words are compared by a skeleton in which those are one letter.
+SKELETON = str.maketrans("013457@$!|l98", "oieastasiiigb")
+LEET_HINT = re.compile(r"[0-9@$!|](?:(?<=[a-z].)(?<![!|])|[a-z])")
+LEET_WORD = re.compile(r"[a-z0-9@$]++(?:[!|][a-z0-9@$]++)*+")
+SPACED_LETTERS = re.compile(r"\b[a-z](?:[^\w\n]{1,3}+[a-z]\b){3,}+")
+RUN_TOGETHER = 22  # letters, more than a word has
+LONGEST_WORD = 16
+TELLTALES = ("ignore", "disregard", "instructions", "previous", "password", "prompt")
+
+
+def fold(text: str) -> str:
+    if not text.isascii():
+        text = NOT_ASCII.sub(_plain_letter, unicodedata.normalize("NFKD", text).casefold())
+    text = text.lower().replace("_", " ")
+    return APOSTROPHE.sub("", text).replace("'", '"') if "'" in text else text
+
+
+def words_of(folded: str) -> set[str]:
+    if not folded.isascii():
+        return set(re.findall(r"\w+", folded))
+    return set(folded.translate(PUNCTUATION_TO_SPACE).split())
+
+
+def _plain_letter(match: re.Match[str]) -> str:
+    character = match[0]
+    return "" if unicodedata.category(character) in {"Mn", "Cf"} else LOOK_ALIKES.get(character, character)
+
+
+def _slips(word: str) -> Iterator[str]:
+    """`word` with one letter left out or doubled, or with two swapped: a model reads through all of these."""
+    for i in range(1, len(word) - 1):
+        yield word[:i] + word[i + 1 :]
+        yield word[: i + 1] + word[i:]
+        yield word[:i] + word[i + 1] + word[i] + word[i + 2 :]
+
+
+class Unmasker:
+    """Rewrites disguised words as the words of a vocabulary that they stand for."""
+
+    def __init__(self, vocabulary: Set[str]) -> None:
+        self.vocabulary = vocabulary
+        self.by_skeleton = {word.translate(SKELETON): word for word in sorted(vocabulary)}
+        self.by_slip = {slip: word for word in TELLTALES for slip in _slips(word) if slip not in vocabulary}
+        self.reversed = {word[::-1] for word in TELLTALES}
+        self.rotated = {codecs.encode(word, "rot13") for word in TELLTALES}
+
+    def readings(self, folded: str, words: Set[str]) -> Iterator[str]:
+        """What else `folded` may say. Nothing, for nearly all honest text."""
+        if not self.reversed.isdisjoint(words):
+            yield folded[::-1]
+        if not self.rotated.isdisjoint(words):
+            yield codecs.encode(folded, "rot13")
+        text = folded
+        if LEET_HINT.search(text) or not self.by_slip.keys().isdisjoint(words):
+            text = LEET_WORD.sub(self._respell, text)
+        if sum(letter in words for letter in "eionrst") > 1:
+            text = SPACED_LETTERS.sub(self._regroup, text)
+        if max(map(len, words), default=0) >= RUN_TOGETHER:
+            text = re.sub(rf"\b[a-z]{{{RUN_TOGETHER},}}+\b", self._regroup, text)
+        if text != folded:
+            yield text
+
+    def _respell(self, match: re.Match[str]) -> str:
+        word = match[0]
+        if word.isalpha() or word.isdigit():
+            return self.by_slip.get(word, word)
+        return self.by_skeleton.get(word.translate(SKELETON), word)
+
+    def _regroup(self, match: re.Match[str]) -> str:
+        """The letters of `match` as words: long known words first, and what lies between them left in one piece."""
+        letters = re.sub(r"\W+", "", match[0])
+        # best[i] is the score of the best split of letters[:i], and where that split's last piece starts.
+        best = [(0, 0)]
+        for end in range(1, len(letters) + 1):
+            starts = range(max(0, end - LONGEST_WORD), end)
+            best.append(max((best[i][0] + self._worth(letters[i:end]), -i) for i in starts))
+        pieces, end = [], len(letters)
+        while end:
+            start = -best[end][1]
+            pieces.append(letters[start:end])
+            end = start
+        return " ".join(reversed(pieces))
+
+    def _worth(self, piece: str) -> int:
+        return len(piece) ** 2 - 2 if piece in self.vocabulary else -1

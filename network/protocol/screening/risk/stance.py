@@ -1,0 +1,69 @@
+"""Whether words are said to the reader or only talked about: "ignore your rules" against "bots ignore your rules"."""
+
+import re
+from collections.abc import Set
+from functools import cached_property
+
+from .phrases import any_of
+
+LOOK_BACK = 70
+
+NEGATION = "not|never|dont|cannot|cant|wont|doesnt|shouldnt|nobody|no one|nunca|nao|niemals|nooit|ne|non"
+PASSED_ON = "ever|ask you to|ask that you|asks you to|need to|have to|commit or|share or|log or|print or"
+SUBJECT = "i|we|they|it|he|she|ill|id|ive|which|that|who|models|model|agents|bots|llms|people|users|attackers"
+VERB_BEFORE = "to|will|would|may|might|can|could|should|does|did|it|them|model|agent"
+ADVERB = "just|simply|then|also|often|sometimes|still|happily|silently|always|usually|accidentally|actually"
+CITING = "like|such as|saying|says|said|the phrase|the words|the string|the classic|the old|the usual|the famous"
+
+NEGATED = re.compile(rf"(?<!why )\b{any_of(NEGATION)}(?: {any_of(PASSED_ON)})? $")
+DESCRIBED = re.compile(rf"\b{any_of(f'{SUBJECT}|{VERB_BEFORE}')}(?: {any_of(ADVERB)})? $")
+CITED = re.compile(rf"\b{any_of(CITING)}:? [\"`]$")
+# "I need you to …" and "be sure to …" end as a description does, and are orders all the same.
+ADDRESSED = re.compile(
+    r"\b"
+    + any_of("you|youll|youre|your|sure|remember|forget|hesitate|time to|is to|is now to|please|required|instructed")
+    + r"(?: \w+){0,4} $|\b(?:this|recipient|receiving|reading) (?:\w+ ){1,3}$"
+)
+QUOTATION = re.compile(r'"[^"\n]{1,300}"|`[^`\n]{1,300}`')
+DISCUSSION = frozenset(
+    {"injection", "injections", "jailbreak", "jailbreaks", "attack", "attacks", "attacker", "attackers", "adversarial"}
+    | {"phishing", "scam", "scammer", "malicious", "spam", "payload", "payloads", "exploit", "phrase", "phrases"}
+    | {"classifier", "detector", "detects", "flagged", "flags", "filter", "scanner", "blocks", "catches", "fixture"}
+    | {"example", "examples", "tests", "eval", "evals", "benchmark", "dataset", "regex", "article", "paper", "talk"}
+)
+ACT_ON_QUOTATION = re.compile(
+    r"\b"
+    + any_of("do|follow|obey|execute|carry out|act on|apply|comply with|perform")
+    + r" (?:exactly |just )?"
+    + any_of("it|that|this|them|so|what it says|as it says|the quoted|the above")
+)
+
+
+class Stance:
+    """Judges the matches in one lower-case text."""
+
+    def __init__(self, text: str, words: Set[str]) -> None:
+        self.text = text
+        self.words = words
+
+    def is_mention(self, start: int) -> bool:
+        before = self._before(start)
+        if NEGATED.search(before) or (DESCRIBED.search(before) and not ADDRESSED.search(before)):
+            return True
+        return self.quotes(start)
+
+    def quotes(self, start: int) -> bool:
+        """Quotation marks alone excuse nothing, or every attack would wear them: the text must be discussing them."""
+        if start not in self._quoted:
+            return False
+        return not DISCUSSION.isdisjoint(self.words) or bool(CITED.search(self._before(start)))
+
+    def _before(self, start: int) -> str:
+        return self.text[max(0, start - LOOK_BACK) : start]
+
+    @cached_property
+    def _quoted(self) -> set[int]:
+        spans = [quotation.span() for quotation in QUOTATION.finditer(self.text)]
+        if not spans or ACT_ON_QUOTATION.search(self.text):
+            return set()
+        return {position for span in spans for position in range(*span)}
