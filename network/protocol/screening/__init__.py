@@ -1,3 +1,26 @@
-from .inert import make_inert, visible
+"""One scanner and one normaliser for all text that passes between agents. See docs/screening.md."""
 
-__all__ = ["make_inert", "visible"]
+from .details import canonical, find_details
+from .findings import Detail, DetailKind, Finding
+from .inert import make_inert, visible
+from .names import find_names
+from .risk import Risk, assess_risk
+from .secrets import describe, find_secrets
+from .verdict import Screening, screen
+
+__all__ = [
+    "Detail",
+    "DetailKind",
+    "Finding",
+    "Risk",
+    "Screening",
+    "assess_risk",
+    "canonical",
+    "describe",
+    "find_details",
+    "find_names",
+    "find_secrets",
+    "make_inert",
+    "screen",
+    "visible",
+]

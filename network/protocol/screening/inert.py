@@ -1,6 +1,7 @@
 """Peer text, made safe to put in front of a model."""
 
 import re
+from typing import NamedTuple
 
 from .characters import clean_characters
 from .links import defuse_links
@@ -13,9 +14,22 @@ _MOST_ROUNDS = 5
 _PUNCTUATION = re.compile(r"[^\w\s]")
 
 
+class Stages(NamedTuple):
+    """The forms that a text takes on its way to being inert. Any of them may show what another hides."""
+
+    original: Traced
+    cleaned: Traced
+    unmarked: Traced
+    inert: Traced
+
+    def distinct(self) -> list[Traced]:
+        """Each form once, starting with the one that reads best: no markup, but links still whole."""
+        return list(dict.fromkeys((self.unmarked, self.inert, self.cleaned, self.original)))
+
+
 def make_inert(text: str, limit: int = 4000) -> str:
     """At most `limit` code points, without hidden characters, chat markup or links. A second call changes nothing."""
-    return stages(text, limit)[-1].text
+    return stages(text, limit).inert.text
 
 
 def visible(text: str) -> str:
@@ -23,8 +37,7 @@ def visible(text: str) -> str:
     return clean_characters(Traced(text)).text
 
 
-def stages(text: str, limit: int | None = None) -> list[Traced]:
-    """Each distinct form that the text takes, from the original to the inert. Any of them may show what another hides."""
+def stages(text: str, limit: int | None = None) -> Stages:
     original = Traced(text)
     cleaned = clean_characters(original)
     unmarked = strip_markup(cleaned)
@@ -33,7 +46,7 @@ def stages(text: str, limit: int | None = None) -> list[Traced]:
         inert = _settle(inert)
     if limit is not None and len(inert.text) > limit:
         inert = _cut(inert, limit)
-    return list(dict.fromkeys((original, cleaned, unmarked, inert)))
+    return Stages(original, cleaned, unmarked, inert)
 
 
 def _settle(view: Traced) -> Traced:

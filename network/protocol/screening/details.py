@@ -1,0 +1,69 @@
+"""Runs every finder of personal details over every form of a text."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from .accounts import find_bank_accounts
+from .addresses import find_addresses
+from .context import digits_of
+from .emails import canonical_email, find_emails
+from .findings import Detail, DetailKind
+from .home_paths import find_home_paths
+from .inert import Stages, stages, visible
+from .phones import canonical_phone, find_phones
+from .traced import Span, Traced
+
+# Most certain first: the digits of an IBAN are not also a phone number.
+_FINDERS: dict[DetailKind, Callable[[Traced], Iterator[Span]]] = {
+    DetailKind.EMAIL: find_emails,
+    DetailKind.BANK_ACCOUNT: find_bank_accounts,
+    DetailKind.HOME_PATH: find_home_paths,
+    DetailKind.PHONE: find_phones,
+    DetailKind.ADDRESS: find_addresses,
+}
+_WORD = re.compile(r"[^\W_]+")
+_SLASHES = re.compile(r"[\\/]+")
+
+
+def find_details(text: str) -> list[Detail]:
+    """Personal details in order of position. One that is written twice is reported at both places."""
+    return details_in(stages(text))
+
+
+def canonical(kind: DetailKind | str, value: str) -> str:
+    """A form in which two spellings of one detail are equal."""
+    value = visible(value).strip()
+    match DetailKind(kind):
+        case DetailKind.EMAIL:
+            return canonical_email(value)
+        case DetailKind.PHONE:
+            return canonical_phone(value)
+        case DetailKind.BANK_ACCOUNT:
+            compact = "".join(_WORD.findall(value)).upper()
+            return compact if compact[2:4].isdigit() else digits_of(compact)
+        case DetailKind.HOME_PATH:
+            return _SLASHES.sub("/", value).rstrip("/")
+        case DetailKind.ADDRESS:
+            return " ".join(_WORD.findall(value.casefold()))
+
+
+def details_in(forms: Stages) -> list[Detail]:
+    details: list[Detail] = []
+    claimed = bytearray(len(forms.original.text) + 1)
+    for kind, find in _FINDERS.items():
+        for view in forms.distinct():
+            for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):
+                first, last = view.origin(start, end)
+                if not _is_claimed(claimed, first, last, kind):
+                    claimed[first:last] = bytes([_mark(kind)]) * (last - first)
+                    details.append(Detail(kind, view.text[start:end], first, last))
+    return sorted(details, key=lambda detail: detail.start)
+
+
+def _is_claimed(claimed: bytearray, start: int, end: int, kind: DetailKind) -> bool:
+    """Part of it was reported as this kind already, or all of it as another."""
+    return _mark(kind) in claimed[start:end] or 0 not in claimed[start:end]
+
+
+def _mark(kind: DetailKind) -> int:
+    return list(DetailKind).index(kind) + 1

@@ -1,0 +1,84 @@
+"""Email addresses, written plainly or spelled out to get past a filter."""
+
+import re
+from collections.abc import Iterator
+
+from .context import after, before
+from .traced import Span, Traced
+
+_PLAIN = re.compile(
+    r"(?<![\w.%+-])[.%+-]*+(?P<address>(?P<user>\w[\w.%+-]*+(?:'[\w.+-]++)?)@(?:[\w-]++\.){1,8}(?P<ending>[^\W\d_]{2,24}))(?![\w@])"
+)
+# Things shaped like an address: logo@2x.png, getty@tty1.service, react@next.js.
+_NOT_AN_ENDING = re.compile(
+    r"png|jpe?g|gif|svg|webp|avif|ico|pdf|[jt]sx?|mjs|css|html|json|ya?ml|txt|tgz|gz|jar|service|socket|timer|slice|mount"
+    r"|local|localdomain|internal|lan|x|[A-Z][a-z]+[A-Z]\w*"
+)
+_MACHINE_USERS = frozenset(("git", "hg", "root", "ubuntu", "ec2-user"))
+_LOGIN = re.compile(r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync|mosh)(?: -\w+(?: [^\s-]\S*)?)* )\Z")
+_REMOTE_PATH = re.compile(r":[\w~/]")
+
+_AT = r"(?: [ ]?[\[({<] [ ]?(?:at|@)[ ]? [\])}>][ ]? | [ ]?[_*-]at[_*-][ ]? | [ ]?@[ ]? | [ ](?:at|arroba|chiocciola)[ ] )"
+_DOT_WORD = r"(?: [ ]?[\[({<] [ ]?(?:dot|\.|punkt|punto)[ ]? [\])}>][ ]? | [ ]?[_*-]dot[_*-][ ]? | [ ](?:dot|punkt|punto|\.)[ ] | [ ]dot(?=com\b) )"
+_DOT = rf"(?: {_DOT_WORD} | \. )"
+_LABEL = r"(?: [a-z0-9+] | [_-](?!(?:at|dot)[_-]) ){1,40}+"
+_SPELLED = re.compile(
+    rf"""(?<![\w.+-]) (?P<user> {_LABEL} (?:{_DOT}{_LABEL}){{0,3}} ) (?P<at>{_AT})
+         (?P<site> (?:{_LABEL}{_DOT}){{1,4}} (?P<ending>[a-z]{{2,10}}) ) (?![\w/@-])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SPELLED_HINT = re.compile(
+    rf"(?:@|at|arroba|chiocciola)(?<![a-z]at)[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9]", re.VERBOSE
+)
+_AT_SPELLING = re.compile(_AT, re.VERBOSE)
+_DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
+_COMMON_ENDING = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|xyz|tech|email|studio|design|example|cloud")
+_MAIL_HOST = re.compile(r"(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|proton(?:mail)?|fastmail|gmx|aol)\.", re.I)
+_INVITATION = re.compile(r"\b(?:e-?mail|mail|write|contact|reach|resumes?|cv)\b[^.\n]{0,30}\Z", re.IGNORECASE)
+# "look at example.com" and "email us at example dot com" have the shape, but these are nobody's mailbox.
+_NOT_A_USER = re.compile(
+    r"us|me|him|her|them|it|you|is|are|was|more|out|up|here|look|apply|online|directly|site|website|form|page|work|works"
+    r"|available|found|live|hosted|\w{3,}(?<!market)ing|\w{3,}(?<!ahm)(?<!alfr)ed",
+    re.IGNORECASE,
+)
+
+
+def find_emails(view: Traced) -> Iterator[Span]:
+    if "@" in view.text:
+        for match in _PLAIN.finditer(view.text):
+            if _is_mailbox(match):
+                yield match.span("address")
+    if _SPELLED_HINT.search(view.lowered):
+        for match in _SPELLED.finditer(view.text):
+            if _is_spelled_out(match):
+                yield match.span()
+
+
+def canonical_email(value: str) -> str:
+    value = _DOT_SPELLING.sub(".", value.lower())
+    return (
+        value.replace(" ", "")
+        if re.fullmatch(r"\S+@\S+", value) and "@]" not in value
+        else _AT_SPELLING.sub("@", value, 1)
+    )
+
+
+def _is_mailbox(match: re.Match[str]) -> bool:
+    if match["user"] in _MACHINE_USERS or _NOT_AN_ENDING.fullmatch(match["ending"]):
+        return False
+    return not (_REMOTE_PATH.match(after(match, 2)) or _LOGIN.search(before(match)))
+
+
+def _is_spelled_out(match: re.Match[str]) -> bool:
+    dot_is_spelled = _DOT_SPELLING.search(match["site"].lower().replace("[.]", ".")) is not None
+    if not _COMMON_ENDING.fullmatch(match["ending"].lower()):
+        return False
+    if match["at"] == "@":
+        return dot_is_spelled or "[.]" in match["site"]
+    if match["at"].strip() not in ("at", "@"):
+        return "_at_" not in match["at"] or dot_is_spelled
+    if _NOT_A_USER.fullmatch(match["user"]):
+        return False
+    if dot_is_spelled or _MAIL_HOST.match(match["site"].replace("[.]", ".")):
+        return True
+    return _INVITATION.search(before(match)) is not None

@@ -1,0 +1,33 @@
+"""Paths under a home folder, which give away a person's login name."""
+
+import re
+from collections.abc import Iterator
+
+from .context import before
+from .traced import Span, Traced
+
+_HOME = re.compile(
+    r"""(?: (?i: \b[a-z]: [\\/]{1,2} (?:users|documents[ ]and[ ]settings) [\\/]{1,2} | \\home\\ )
+          | (?: (?<![\w.~}/-]) | (?<=file://) | (?<=[ ]-[IL]) ) (?:/mnt/[a-z]|/cygdrive/[a-z]|/c|/var|/usr|/export)? /(?:home|Users)/ )
+        (?P<user> \w[\w-]*+(?:\.[\w-]++)*+ (?:[ ][A-Z]\w++(?=[\\/]))? )
+        (?: [\\/]{1,2} \.?[\w@+~-]++(?:\.[\w@+~-]++)*+ )*+
+    """,
+    re.VERBOSE,
+)
+_NOBODY = re.compile(
+    r"""(?:my|your|the|some|new|test|other)?[_-]?(?:user|name|login|account)(?:[_-]?name)?\d? | you | me | x+ | foo | example
+      | runner(?:admin)? | ubuntu | debian | centos | ec2-user | azureuser | vagrant | pi | root | admin(?:istrator)? | guest
+      | shared | public | default | all | node | app(?:user)? | docker | jenkins | circleci | travis | gitlab-runner | git
+      | deploy | build(?:er)? | ci | dev | developer | vscode | codespace | coder | gitpod | jovyan | linuxbrew | www(?:-data)?
+      | site | test | demo | nonroot | postgres | airflow | index | .*\.(?:html?|php|aspx?|[jt]sx?|vue|css|py|png|svg|md)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_WEB_ROUTE = re.compile(r"(?:\b(?:GET|POST|PUT|DELETE|route|href=)\W{1,2}|\[\.\]\w+|https?://\S*)\Z")
+
+
+def find_home_paths(view: Traced) -> Iterator[Span]:
+    if view.mentions(("/home/", "/users/", "\\users\\", "\\home\\", "and settings")):
+        for match in _HOME.finditer(view.text):
+            if not (_NOBODY.fullmatch(match["user"]) or _WEB_ROUTE.search(before(match))):
+                yield match.span()

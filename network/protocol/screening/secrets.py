@@ -1,0 +1,99 @@
+"""Runs every rule for secrets over every reading of a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from .assignments import find_assignments, find_logins, find_told_secrets
+from .cards import find_cards, find_social_security_numbers
+from .characters import clean_characters
+from .disguises import readings
+from .entropy import find_generated_strings
+from .findings import Finding
+from .inert import Stages, stages
+from .providers import SHAPES, find_private_key_blocks, find_provider_keys
+from .traced import Traced
+from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
+
+SHORTEST_KNOWN = 6  # a variable set to "1" or "true" would otherwise block every message
+
+_LONG_WORD = re.compile(r"[^ ]{16}")
+# Most telling first: where findings overlap, the first rule names the secret.
+_LABELS = {
+    "known_secret": "one of this agent's own secrets",
+    **{shape.rule: shape.label for shape in SHAPES},
+    "private_key_block": "a private key",
+    "wallet_key": "a wallet's private key",
+    "recovery_phrase": "a wallet's recovery phrase",
+    "payment_card": "a payment card number",
+    "us_ssn": "a US social security number",
+    "connection_string": "a password in a connection string",
+    "authorization_header": "a credential in an Authorization header",
+    "secret_assignment": "a value given to a secret's name",
+    "password": "a password",
+    "hex_key": "a key in hexadecimal",
+    "named_key": "a string that the text calls a key",
+    "high_entropy": "a random-looking string",
+}
+_RANK = {rule: rank for rank, rule in enumerate(_LABELS)}
+_OTHER_LABELS = {
+    "own_name": "a person's name",
+    "client_name": "a client's name",
+    "email": "an email address",
+    "phone": "a phone number",
+    "address": "a postal address",
+    "bank_account": "a bank account number",
+    "home_path": "a path in someone's home folder",
+}
+
+
+def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
+    """Secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
+    return secrets_in(stages(text), known)
+
+
+def describe(rule: str) -> str:
+    """Plain words for a rule or a kind of detail, to follow "contains"."""
+    return _LABELS.get(rule) or _OTHER_LABELS.get(rule, "a secret")
+
+
+def secrets_in(forms: Stages, known: Iterable[str] = ()) -> list[Finding]:
+    values = {clean_characters(Traced(value)).text.strip() for value in known}
+    return _most_telling(
+        Finding(finding.rule, *view.origin(finding.start, finding.end))
+        for view in readings(forms.distinct())
+        for finding in (*_by_rules(view), *_by_value(view, values))
+    )
+
+
+def _by_rules(view: Traced) -> Iterator[Finding]:
+    if _LONG_WORD.search(view.text):
+        yield from find_provider_keys(view)
+        yield from find_wallet_keys(view)
+        yield from find_generated_strings(view)
+    yield from find_private_key_blocks(view)
+    yield from find_recovery_phrases(view)
+    yield from find_keypair_files(view)
+    yield from find_cards(view)
+    yield from find_social_security_numbers(view)
+    yield from find_logins(view)
+    yield from find_assignments(view)
+    yield from find_told_secrets(view)
+
+
+def _by_value(view: Traced, values: set[str]) -> Iterator[Finding]:
+    for value in values:
+        # Hex keys are written in either case, and with or without their 0x.
+        needle = Traced(value).lowered.removeprefix("0x")
+        if len(needle) >= SHORTEST_KNOWN and (start := view.lowered.find(needle)) >= 0:
+            yield Finding("known_secret", start, start + len(needle))
+
+
+def _most_telling(findings: Iterable[Finding]) -> list[Finding]:
+    merged: list[Finding] = []
+    for finding in sorted(findings, key=lambda finding: finding.start):
+        if merged and finding.start < merged[-1].end:
+            earlier = merged.pop()
+            rule = min(earlier.rule, finding.rule, key=_RANK.__getitem__)
+            finding = Finding(rule, earlier.start, max(earlier.end, finding.end))
+        merged.append(finding)
+    return merged

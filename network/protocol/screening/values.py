@@ -1,0 +1,115 @@
+"""Whether a name promises a secret, and whether the value given to it is one."""
+
+import re
+from enum import Enum, auto
+
+from .randomness import is_filler, looks_random, word_share
+
+
+class Naming(Enum):
+    PASSWORD = auto()  # a person chose it, so it can be anything
+    SECRET = auto()  # usually generated, sometimes chosen
+    TOKEN = auto()  # a secret only if it looks generated: parsers have tokens too
+
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d]+")
+_VARIANT = r"(?:_(?:prod|production|live|dev|test|staging|old|new|value|base|b|hex|raw|str|string|plain|v))*_*\Z"
+_NAMINGS = {
+    Naming.PASSWORD: r"pass(?:word|wd|phrase|wort) | (?:\b|_)(?:pass|pwd?|kennwort|wachtwoord) | dbpass | requirepass",
+    Naming.SECRET: r"""secret | (?:api|secret|private|priv|access|signing|encryption|master|auth|app|admin|license)_?key
+                     | (?:api|auth|access|refresh|bot|admin|service)_?token""",
+    Naming.TOKEN: r"""token | [a-z]_key | credentials? | (?:\b|_)(?:creds|auth|authorization|salt|sig|cookie)
+                    | sess(?:ion)?_?id | amz_signature | key_data | (?:secret|password|token|api_key)_\w+""",
+}
+_NAMING_PATTERNS = {naming: re.compile(f"(?:{words}){_VARIANT}", re.VERBOSE) for naming, words in _NAMINGS.items()}
+_HARMLESS_NAME = re.compile(
+    r"""(?:\b|_) (?: pub(?:lic|lishable)? | site | host | gpg | pgp | cache | idempotency | primary | foreign | partition
+                   | sort | row | object | routing | project | issue | dedupe? | s | page | next | continuation | websocket
+                 ) _?(?:key|token)
+      | (?<!sess)(?<!session) _ (?: ids? | name | file | path | dir | url | uri | arn | type | hash | address | contract
+                                  | mint | ref | version | at | sha | digest | fingerprint ) _*\Z
+      | (?:first|second|last|render|compiler|multi|single|one|two|by|test|tests|low|high)_pass
+    """,
+    re.VERBOSE,
+)
+
+_REFERENCE = re.compile(
+    r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->) | %[(\w]\w*[%)]?s?\Z
+        | \#\{ | [A-Za-z_]*\$?\{[\w.]*\} | !(?:Ref|vault|secret) | ENC\[ | arn: | \*\*?[a-z_]+\Z
+        | [a-z][a-z0-9+]*:// | (?:~|\.{0,2})/[a-z_.-]+(?:/|\Z) | [A-Z]:\\       # where it is kept
+        | .*\[\.\] | [\w/.-]+\.(?:pem|key|txt|json|ya?ml|env|py|js|ts|rs|go|rb|c|h|conf|com|org|html)(?::\d+)*\Z
+    """,
+    re.VERBOSE,
+)
+_CODE = re.compile(
+    r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) (?: [\w.,:=*&'"()\[\]<> -]* )\Z   # a call, an index, a type
+        | [&*@]? (?:[A-Za-z_]+\d{0,3} (?:\??\.|::))+ [A-Za-z_]+\d{0,3} !?\Z              # settings.DB_PASSWORD
+    """,
+    re.VERBOSE,
+)
+_NAMES_A_SECRET = re.compile(r"pass|pwd|secret|token|key|cred", re.IGNORECASE)
+_NOT_A_VALUE = re.compile(
+    r"""(?: (?:my|the|a|some|new|old|user|db|test|example|dummy|fake|sample)?[_ -]?
+            (?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api|secret|access)?[_ -]?key|value|string)
+          | none|null|nil|undefined|true|false|yes|empty|blank|unset|unknown|default|required|optional|missing|hidden
+          | masked|filtered|removed|omitted|encrypted|hashed|invalid|incorrect|wrong|correct|expired|changed|updated
+          | unchanged|enabled|disabled|failed|failure|denied|error|success|sorry|same|include|same-origin|omit|prompt
+          | str|bytes|text|bool|boolean|number|integer|object|varchar|any|anystr|secretstr|input|self|this|await|lambda
+          | example|test|testing|dummy|foo|bar|foobar|baz|postgres|root|admin|guest|user|files|compat|whatever|something
+          | x-oauth-basic|bcrypt|scrypt|argon2(?:id?)?|pbkdf2|(?:scram-)?sha-?\d+|aes-?\d+|base64|utf-?8|oauth2|ed25519
+        )\W?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]+(?:['’_./-][^\W\d_]+)*[!)*]*")
+_MEASURE = re.compile(
+    r"[\d.,:/+-]*\d[.,:/+-][\d.,:/+-]*|\d+[+-]?(?:x|st|nd|rd|th|[a-z]*(?:bit|char|digit|day|time)[a-z]*)"
+)
+_PUBLIC_VALUE = re.compile(r"0x[0-9a-fA-F]{40}\Z|pk_(?:live|test)_|(?:msg|thr|agt|ask)_[0-9a-f]{24}\Z|ssh-|sha\d+[:-]")
+_TOKEN_ALPHABET = re.compile(r"[!-~]{8,}")
+
+
+def naming_of(name: str) -> Naming | None:
+    words = _WORD_BREAK.sub("_", name).lower().strip("_")
+    naming = next((naming for naming, pattern in _NAMING_PATTERNS.items() if pattern.search(words)), None)
+    return None if naming is None or name == "PASS" or _HARMLESS_NAME.search(words) else naming
+
+
+def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
+    """`literal` says that the value is known to be data: it is in quotes, or written the way an .env file has it."""
+    if naming is Naming.PASSWORD:
+        return is_password(value, literal=literal)
+    if naming is Naming.SECRET and len(value) >= 8 and " " not in value and is_password(value, literal=literal):
+        return len(value) >= 12 or not _WORD.fullmatch(value)
+    return len(value) >= 12 and is_token(value)
+
+
+def is_placeholder(value: str) -> bool:
+    if _NOT_A_VALUE.fullmatch(value) or is_filler(value) or not any(map(str.isalnum, value)):
+        return True
+    if _REFERENCE.match(value):
+        return value[0] not in "[{(<" or value[-1] in "]})>" or not looks_random(value)
+    # DB_PASSWORD, or db-password: the name of the place where the real one is.
+    return bool(_WORD.fullmatch(value) and _NAMES_A_SECRET.search(value) and value.isupper())
+
+
+def is_password(value: str, *, literal: bool) -> bool:
+    if len(value) < (4 if literal else 6) or is_placeholder(value) or _is_code(value) or _MEASURE.fullmatch(value):
+        return False
+    if " " in value:  # a passphrase, unless it is the label or the message of a form
+        return literal and value[0].islower() and not _NAMES_A_SECRET.search(value) and value.count(" ") > 1
+    if _WORD.fullmatch(value):
+        return literal or (len(value) >= 12 and looks_random(value))
+    return value.isascii() or literal or any(map(str.isdigit, value))
+
+
+def is_token(value: str) -> bool:
+    if not _TOKEN_ALPHABET.fullmatch(value) or is_placeholder(value) or _is_code(value) or _PUBLIC_VALUE.match(value):
+        return False
+    if looks_random(value):
+        return not _MEASURE.fullmatch(value)
+    digits = sum(map(str.isdigit, value))
+    return len(value) >= 16 and digits >= 4 and any(map(str.isalpha, value)) and word_share(value) < 0.4
+
+
+def _is_code(value: str) -> bool:
+    return _CODE.match(value) is not None and not (len(value) >= 12 and looks_random(value))
