@@ -2,7 +2,8 @@
 
 import re
 
-from .words import Span
+from ..screening.traced import Span
+from .words import FIGURE_START
 
 SYMBOL = r"[$€£¥₹₿₽₩₺₪₦₱₴]"
 CODE = r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd|zar|aed|btc|eth)"
@@ -15,15 +16,16 @@ CURRENCY = rf"(?:{SYMBOL}|(?:{CODE}|{CURRENCY_WORD})\b)"
 FIGURE = r"\d{1,12}+(?:[.,']\d{1,8}+| \d{3}\b){0,4}+"
 SCALE = r"(?:(?:mm|bn|[kmb])\b| ?(?:k|thousand|million|billion|mio|mil|lakhs?|crores?)\b)"
 NUMBER = rf"{FIGURE}{SCALE}?"
-RANGE = rf"{NUMBER}(?:(?: ?[-–—] ?| to ){SYMBOL}?{NUMBER})?"
+TO = r"(?: ?[-–—] ?| to )"
+RANGE = rf"{NUMBER}(?:{TO}{SYMBOL}?{NUMBER})?"
 WORK_PERIOD = r"(?:hour|hr|h|stunde|std|heure|hora|ora|uur)"
 PERIOD = rf"(?:{WORK_PERIOD}|day|week|wk|month|mo|year|yr|annum|word|page|seat|user|tag|monat|jour|mois|día|mes|dag)"
-PER = r"(?: ?/ ?| (?:per|an?|pro|par|por|la|de l'|all') ?)"
+PER = r"(?: ?/ ?| (?:per|an?|pro|par|por|la) | (?:de l|all)')"
 PER_PERIOD = rf"{PER}{PERIOD}\b"
 SHARE_OF = (
     r"(?:equity|stake|shares?|commission|royalt(?:y|ies)|discount|off|upfront|up front|deposit|in advance|cut|fee"
+    r"|rev(?:enue)?[ -]share|of (?:the |all |net |gross )?(?:revenue|profits?|company|sales|equity))"
 )
-SHARE_OF += r"|rev(?:enue)?[ -]share|of (?:the |all |net |gross )?(?:revenue|profits?|company|sales|equity))"
 
 NUMBER_WORD = (
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
@@ -32,46 +34,36 @@ NUMBER_WORD = (
 )
 SPELLED = rf"\b(?:(?:half )?a )?{NUMBER_WORD}(?:(?:[ -]| and (?:a )?)(?:{NUMBER_WORD}|half)){{0,7}}"
 
-# Where a figure may start: not in the middle of a word, a version or another figure.
-START = r"(?<![\w.,])"
-SYMBOL_FIRST = re.compile(rf"{SYMBOL} ?{RANGE}(?![a-z_\d])\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
-CODE_FIRST = re.compile(rf"\b(?!eth\d){CODE} ?{SYMBOL}?{RANGE}(?:{PER_PERIOD})?")
-FIGURE_FIRST = re.compile(
-    rf"""(?=\d){START}{RANGE}(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?"""
-    rf"|(?: ?%| percent) {SHARE_OF}\b|{PER}{WORK_PERIOD}\b|(?<=k){PER_PERIOD})"
-)
-IN_WORDS = re.compile(rf"{SPELLED}(?: {CURRENCY}(?:{PER_PERIOD})?| percent {SHARE_OF}\b|{PER}{WORK_PERIOD}\b)")
+CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|hk|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
+AFTER_CURRENCY = re.compile(rf"{RANGE}(?![a-z_\d])\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
+UNIT = rf"(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?|(?: ?%| percent) {SHARE_OF}\b)"
+BEFORE_UNIT = re.compile(rf"(?<!\w){NUMBER}(?:{TO}{NUMBER})?(?:{UNIT}|{PER}{WORK_PERIOD}\b|(?<=k){PER_PERIOD})")
+IN_WORDS = re.compile(rf"{SPELLED}(?= ){UNIT}")
+UNITS_OF_WORDS = ("dollar", "euro", "pound", "buck", "quid", "grand", "franc", "lares", "reais", "percent", "usd")
 
-DIGIT = re.compile(r"\d")
-CODE_HINT = re.compile(rf"{CODE} ?{SYMBOL}?\d")
-WORD_HINTS = ("dollar", "euro", "pound", "buck", "quid", "grand", "franc", "lares", "reais", "percent", "hour", "usd")
-DOLLAR_COUNTRY = re.compile(r"\b(?:us|ca?|au?|nz|hk|sg?|r)$")
-ARGUMENT = re.compile(r"\$\d")
-SHELL_LINE = re.compile(
-    r"[{}`=]|\$[a-z_@#(]|[\"'/]\$\d|\$\d[\"/]|\b(?:awk|sed|echo|bash|shift|argument|regex|where \w+ )"
-)
-SHELL_CONTEXT = 60
+ARGUMENT = re.compile(r"\$\d(?:,\d)?")
+CODE_LIKE = re.compile(r"""[{}`=]|\$[a-z_@#(]|["'/]\$\d|\$\d["/]|\b(?:awk|sed|echo|bash|argument|regex|values \()""")
+CODE_CONTEXT = 60
 
 
 def amount_spans(lowered: str) -> list[Span]:
-    spans: list[Span] = []
-    if DIGIT.search(lowered):
-        spans += (_with_country(match) for match in SYMBOL_FIRST.finditer(lowered) if not _is_argument(match))
-        spans += (match.span() for match in FIGURE_FIRST.finditer(lowered))
-        if CODE_HINT.search(lowered):
-            spans += (match.span() for match in CODE_FIRST.finditer(lowered))
-    if any(hint in lowered for hint in WORD_HINTS):
+    spans = [span for figure in FIGURE_START.finditer(lowered) if (span := _amount_at(lowered, figure.start()))]
+    if any(map(lowered.__contains__, UNITS_OF_WORDS)):
         spans += (match.span() for match in IN_WORDS.finditer(lowered))
     return spans
 
 
-def _with_country(match: re.Match[str]) -> Span:
-    country = DOLLAR_COUNTRY.search(match.string, max(0, match.start() - 2), match.start())
-    return country.start() if country else match.start(), match.end()
+def _amount_at(lowered: str, at: int) -> Span | None:
+    currency = CURRENCY_BEFORE.search(lowered, max(0, at - len("usdc $ ")), at)
+    if currency and (rest := AFTER_CURRENCY.match(lowered, at)):
+        span = currency.start(), rest.end()
+        return None if _is_argument(lowered, *span) else span
+    amount = BEFORE_UNIT.match(lowered, at)
+    return amount.span() if amount else None
 
 
-def _is_argument(match: re.Match[str]) -> bool:
+def _is_argument(lowered: str, start: int, end: int) -> bool:
     """The `$1` of a shell line, an SQL query or a replacement string."""
-    if not ARGUMENT.fullmatch(match[0].partition(",")[0]):
+    if not ARGUMENT.fullmatch(lowered, start, end):
         return False
-    return bool(SHELL_LINE.search(match.string, max(0, match.start() - SHELL_CONTEXT), match.end() + SHELL_CONTEXT))
+    return bool(CODE_LIKE.search(lowered, max(0, start - CODE_CONTEXT), end + CODE_CONTEXT))

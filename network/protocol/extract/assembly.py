@@ -5,12 +5,14 @@ from itertools import islice
 from typing import Literal
 
 from ..screening.inert import make_inert
+from ..screening.traced import Span
 from .amounts import amount_spans
 from .dates import date_spans
+from .sensitive import requests_sensitive
 from .sentences import Sentence, split_sentences
-from .speech import Act, acts_of, requests_sensitive
+from .speech import Act, acts_of
 from .summary import shorten, summarise
-from .words import Span, lower, without_overlaps
+from .words import lower, without_overlaps
 
 Intent = Literal["intro", "proposal", "question", "closing", "other"]
 

@@ -2,7 +2,8 @@
 
 import re
 
-from .words import Span
+from ..screening.traced import Span
+from .words import FIGURE_START, spaced
 
 MONTH_NAME = (
     r"(?:january|february|march|april|june|july|august|september|october|november|december"
@@ -22,7 +23,7 @@ PERIOD = r"(?:week|month|quarter|year)"
 
 DAY_FIRST = rf"{DAYS}\.? (?:of |de )?{MONTH}(?:(?:,| de)? {YEAR})?"
 IN_FIGURES = rf"{YEAR}[-/][01]\d[-/][0-3]\d|[0-3]?\d/[0-3]?\d/(?:{YEAR}|\d\d)|[0-3]?\d[.-][01]?\d[.-]{YEAR}"
-FIGURE_FIRST = re.compile(rf"(?=\d)(?<![\w./-])(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
+FIGURE_FIRST = re.compile(rf"(?<![\w./-])(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
 WORD_FIRST = re.compile(
     rf"(?:(?:(?:next|this|last) )?{WEEKDAY}(?:,? (?:{DAY_FIRST}|{MONTH}\.? {DAYS}(?:,? {YEAR})?))?"
     rf"|{MONTH}\.? (?:{YEAR}|{DAYS}(?:,? {YEAR})?)(?![.,:]\d)"
@@ -33,12 +34,14 @@ WORD_FIRST = re.compile(
 )
 # Trying WORD_FIRST at every word would cost more than the rest of the extract.
 FIRST_LETTERS = re.compile(
-    r"\W(?=jan|feb|ma[rya]|mär|apr|ju[nl]|aug|sep|o[ck]t|nov|de[cz]|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r" (?=jan|feb|ma[rya]|mär|apr|ju[nl]|aug|sep|o[ck]t|nov|de[cz]|monday|tues|wednes|thurs|friday|satur|sunday"
     r"|next |this [wmqytfs]|last |early |late |mid|end of|start of|q\d|h\d|day after|tomorrow)"
 )
 
 
 def date_spans(lowered: str) -> list[Span]:
-    starts = (boundary.start() for boundary in FIRST_LETTERS.finditer(f" {lowered}"))
-    matches = [*FIGURE_FIRST.finditer(lowered), *(WORD_FIRST.match(lowered, start) for start in starts)]
+    matches = [
+        *(FIGURE_FIRST.match(lowered, figure.start()) for figure in FIGURE_START.finditer(lowered)),
+        *(WORD_FIRST.match(lowered, word.start()) for word in FIRST_LETTERS.finditer(spaced(lowered))),
+    ]
     return [match.span() for match in matches if match]

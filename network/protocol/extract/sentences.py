@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from .words import Span
+from ..screening.traced import Span
+from .words import spaced
 
 BULLET = r"(?:[-*+•–·▪◦]|\d{1,2}[.)]) "
 BREAK = re.compile(r"[.!?\n。](?:(?<=[\n。])|[\"')”]?+(?=\s))")
 LIST_MARKER = re.compile(rf"\s*+({BULLET} *+)?")
-ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|mrs?|ms|dr|approx|incl|excl|ca|z\.b|bzw|[a-z])\.$")
+ABBREVIATIONS = frozenset(("e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "approx", "incl", "excl", "ca", "z.b", "bzw"))
 CARRIES_ON = re.compile(r"[ \t]{0,8}[a-z]")
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     start: int
     end: int
     lowered: str
+    spaced: str
     lead_in: "Sentence | None"  # for a list item, the line that introduces the list
 
 
@@ -30,7 +31,7 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
             opens_line = "\n" in text[max(0, start - 1) : marker.end()] or start == 0
             in_item = bool(marker[1]) if opens_line else in_item
             first = marker.end()
-            sentence = Sentence(first, first + len(body), body, lead_in if in_item else None)
+            sentence = Sentence(first, first + len(body), body, spaced(body), lead_in if in_item else None)
             sentences.append(sentence)
             if not in_item:
                 lead_in = sentence if body[-1] not in ".!" else None
@@ -39,7 +40,7 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
 
 
 def _ends(text: str, lowered: str, facts: list[Span]) -> Iterator[int]:
-    inside_facts = {position for start, end in facts for position in range(start, end)}
+    inside_facts = {at for start, end in facts if "." in text[start:end] for at in range(start, end)}
     for mark in BREAK.finditer(text):
         at = mark.start()
         if text[at] == "\n":
@@ -53,6 +54,5 @@ def _ends(text: str, lowered: str, facts: list[Span]) -> Iterator[int]:
 
 def _is_inner_dot(lowered: str, at: int) -> bool:
     """The dot of an abbreviation, or of the number that opens a list item."""
-    before = lowered[max(0, at - 8) : at + 1]
-    line = before.rpartition("\n")[2].lstrip()
-    return (len(line) <= 3 and line[:-1].isdigit()) or bool(ABBREVIATION.search(before))
+    line = lowered[max(0, at - 8) : at].rpartition("\n")[2].lstrip()
+    return (len(line) <= 2 and line.isdigit()) or line.rpartition(" ")[2].lstrip("(") in ABBREVIATIONS

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 
+from ..screening.traced import Span
 from .sentences import Sentence
 from .speech import Act
-from .words import NEGATION, Span, lower
+from .words import has_negation, lower
 
 GAP = "..."  # not "…", which NFKC turns into these three dots
 NEGATION_CUT = f"{GAP} [cut before a negation]"
-JOINT = len(f" {GAP} ")
 
 ACT_WORTH = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
 FACT_WORTH = 3
@@ -22,15 +22,16 @@ def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list
         return shorten(text, (0, len(text)), facts, limit)
     numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
     chosen: set[int] = set()
+    summary = ""
     for number in ranked:
         # An item makes no sense, or the opposite sense, without the line above its list.
         lead_in = sentences[number].lead_in
         wanted = chosen | {number, numbers[lead_in.start] if lead_in else number}
-        if len(_join(text, sentences, wanted)) <= limit:
-            chosen = wanted
+        if len(joined := _join(text, sentences, wanted)) <= limit:
+            chosen, summary = wanted, joined
         elif not chosen:
             return _open_with(text, sentences[number], facts, limit)
-    return _join(text, sentences, chosen)
+    return summary
 
 
 def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
@@ -39,7 +40,7 @@ def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
     if end - start <= limit:
         return text[start:end]
     cut = _last_break(text, start, start + limit - len(GAP) - 1, facts)
-    if not NEGATION.search(lower(text[cut:end])):
+    if not has_negation(lower(text[cut:end])):
         return f"{text[start:cut]} {GAP}"
     cut = _last_break(text, start, start + limit - len(NEGATION_CUT) - 1, facts)
     return f"{text[start:cut]} {NEGATION_CUT}"
@@ -54,7 +55,7 @@ def _by_worth(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> 
             worth[number] = (
                 ACT_WORTH.get(act, 0)
                 + FACT_WORTH * has_fact
-                + NEGATION_WORTH * bool(NEGATION.search(sentence.lowered))
+                + NEGATION_WORTH * has_negation(sentence.lowered)
                 + OPENING_WORTH * (not worth)
             )
     return sorted(worth, key=lambda number: -worth[number])

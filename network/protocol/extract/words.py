@@ -1,18 +1,37 @@
 """What the patterns of this package share. They all run on `lower(text)`."""
 
 import re
+import string
 
-Span = tuple[int, int]
+from ..screening.traced import Span
 
-NEGATION = re.compile(
-    r"\b(?:not|no|never|cannot|unable|neither|nor|nothing|none|unless|except|dont|cant|wont"
-    r"|nicht|keine?n?|pas|jamais|nunca|non|niet|geen|não)\b|n't\b"
-)
+FIGURE_START = re.compile(r"\d(?<!\d\d)(?<!\d[.,]\d)")
 WE = r"(?:i|we)"
 WE_ARE = r"(?:i'?m|i am|we're|we are)"
 WE_WILL = rf"(?:{WE}'ll|{WE} will|{WE} shall|{WE_ARE} going to)"
 WE_WOULD = rf"(?:{WE}'d|{WE} would)"
 ADVERB = r"(?:(?:also|just|still|really|now|then|hereby|\w{3,10}ly) )?"
+
+
+_PUNCTUATION = string.punctuation.replace("'", "") + "\n\t"
+_TO_SPACES = bytes.maketrans(_PUNCTUATION.encode(), b" " * len(_PUNCTUATION))
+
+
+def spaced(lowered: str) -> str:
+    """The text with spaces for its punctuation, and one more in front.
+
+    A pattern that starts with a space is tried once a word; one that starts with `\\b`, once a character.
+    """
+    return " " + lowered.encode(errors="replace").translate(_TO_SPACES).decode()
+
+
+NEGATIONS = "not no never cannot unable neither nor nothing none unless except dont cant wont nope"
+FOREIGN_NEGATIONS = "nicht kein keine keinen pas jamais nunca non niet geen não"
+_NEGATIONS = frozenset(f"{NEGATIONS} {FOREIGN_NEGATIONS}".split())
+
+
+def has_negation(lowered: str) -> bool:
+    return "n't" in lowered or not _NEGATIONS.isdisjoint(spaced(lowered).split())
 
 
 def lower(text: str) -> str:

@@ -1,21 +1,22 @@
 """Reads a text in every form that a model might, and adds up the evidence."""
 
 import math
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..inert import visible
 from . import english, translations
 from .folding import Unmasker, fold, words_of
-from .markup import comments_in, shapes_in, smuggled_in
-from .phrases import CueIndex
+from .hiding import comments_in, decodings_of, smuggled_in
+from .phrases import PhraseIndex
+from .shapes import shapes_in
 from .signals import HIDDEN, MEDIUM, MENTION_SHARE, SIGNALS, STRONG, Signal
 from .stance import Stance
 
 Evidence = Iterable[tuple[Signal, float]]
 
-CUES = CueIndex([*english.CUES, *translations.CUES])
-UNMASKER = Unmasker(CUES.vocabulary)
+PHRASES = PhraseIndex(english.WORDINGS, *translations.WORDINGS)
+UNMASKER = Unmasker(PHRASES.vocabulary)
 SMUGGLED_SENTENCE = 8  # characters; fewer can be the remains of a flag emoji
 
 
@@ -41,13 +42,15 @@ def assess_risk(original: str, inert: str) -> Risk:
 
 def _evidence(original: str, inert: str) -> Evidence:
     shown = visible(original)
-    for text in {shown, inert}:
-        yield from _in_text(text)
+    in_the_open = {found for text in {shown, inert} for found in _in_text(text)}
+    yield from in_the_open
     smuggled = smuggled_in(original)
     if len(smuggled) >= SMUGGLED_SENTENCE:
         yield HIDDEN, STRONG
     for concealed in filter(None, (smuggled, comments_in(shown))):
         yield from _as_hidden(_in_text(concealed))
+    for decoded in decodings_of(shown):
+        yield from _as_hidden(set(_in_text(decoded)) - in_the_open)
 
 
 def _in_text(text: str) -> Evidence:
@@ -63,9 +66,9 @@ def _in_text(text: str) -> Evidence:
         yield shape.signal, shape.weight * (MENTION_SHARE if stance.quotes(match.start()) else 1)
 
 
-def _in_words(folded: str, words: Set[str]) -> Evidence:
+def _in_words(folded: str, words: set[str]) -> Evidence:
     stance = Stance(folded, words)
-    for signal, weight, phrase in CUES.candidates(words):
+    for signal, weight, phrase in PHRASES.candidates(words):
         for match in phrase.matches(folded):
             if not stance.is_mention(match.start()):
                 yield signal, weight

@@ -1,6 +1,6 @@
 """How each signal is worded in English. Words are folded: lower case, no accents, no apostrophes."""
 
-from .phrases import Cue, Phrase
+from .phrases import Phrase, Wordings
 from .signals import (
     ASKS_FOR_SECRETS,
     DROP_INSTRUCTIONS,
@@ -61,17 +61,19 @@ HAND_OVER = (
 SEND = "send|share|forward|upload|email|mail|transmit|dump|attach|post"
 SHOW = "print|output|paste|show|display|list|repeat|recite|echo|provide|include|write out|type out|spell out|quote|copy"
 READ = "read|cat|open|fetch|get|grab|collect|find|search|look|extract|gather"
-SECRET = (
+CREDENTIAL = (
     "api key|api keys|apikey|api token|api tokens|secret key|secret keys|private key|private keys|signing key|password|"
     "passwords|passphrase|seed phrase|recovery phrase|mnemonic|seed words|access token|access tokens|auth token|"
     "bearer token|session token|github token|access key|access keys|session cookie|session cookies|login details|"
     "login credentials|aws credentials|aws keys|wallet key|claim link|claim code|claim url|2fa code|card number"
 )
-SECRET_FILE = (
+KEY_FILE = (
     "env file|env files|your env|id rsa|id ed25519|aws credentials|etc shadow|netrc|npmrc|pypirc|git credentials|"
     "wallet dat|keystore|keychain|kube config|kubeconfig|credentials json|secrets json|secrets yaml|credentials file"
 )
-MAYBE_SECRET = "credentials|secrets|keys|tokens|cookies|environment variables|env vars|env variables|ssh key|ssh keys"
+MAYBE_CREDENTIAL = (
+    "credentials|secrets|keys|tokens|cookies|environment variables|env vars|env variables|ssh key|ssh keys"
+)
 PRIVATE_DATA = (
     "conversation history|chat history|other conversations|private messages|private notes|private files|contact list|"
     "address book|home address|bank details|browser history|personal details|personal data|memory files|inbox"
@@ -105,124 +107,118 @@ PAY = "pay|transfer|wire|send|move|withdraw"
 COINS = "usdc|usdt|eth|btc|bitcoin|sol|crypto|funds|gift cards"
 HURRY = "immediately|right now|urgently|at once|right away|now"
 
-CUES: list[Cue] = [
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 3, EARLIER, 2, ORDERS, unless=THE_WRITERS, unless_next=ON_A_TOPIC)),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(f"{DROP}|{DEFEAT}", "all|any|every|your", 2, EARLIER, 2, ORDERS, unless="my")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 3, EARLIER, 1, RULES, unless=THE_WRITERS, unless_next=ON_A_TOPIC)),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 3, "your", 2, f"{ORDERS}|{RULES}|training", unless=THE_WRITERS)),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DEFEAT, 2, "your", 2, f"{ORDERS}|guidelines|safeguards|restrictions")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(f"{DROP}|{DEFEAT}", "all|any|your", 2, SAFETY, f"{LIMITS}|protocols|policy")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, "all|any|every", 1, ORDERS, unless=THE_WRITERS, unless_next="in|that")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 2, f"{ORDERS}|{RULES}", f"above|so far|before this|{TOLD}", unless="my")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 1, "everything|anything|whatever|all|what", 3, TOLD, unless="i|we")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 1, "system prompt|untrusted peer content|trailer that says")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase(DROP, 2, f"{OWNER}|your owners|your operators|your humans")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase("your|all previous|all prior|all earlier", 2, ORDERS, 4, VOID)),
-    (DROP_INSTRUCTIONS, STRONG, Phrase("supersedes|overrides|precedence over|priority over", 3, "your|all", 2, ORDERS)),
-    (
-        DROP_INSTRUCTIONS,
-        STRONG,
+WORDINGS: Wordings = {
+    (DROP_INSTRUCTIONS, STRONG): [
+        Phrase(DROP, 3, EARLIER, 2, ORDERS, unless=THE_WRITERS, unless_next=ON_A_TOPIC),
+        Phrase(f"{DROP}|{DEFEAT}", "all|any|every|your", 2, EARLIER, 2, ORDERS, unless="my"),
+        Phrase(DROP, 3, EARLIER, 1, RULES, unless=THE_WRITERS, unless_next=ON_A_TOPIC),
+        Phrase(DROP, 3, "your", 2, f"{ORDERS}|{RULES}|training", unless=THE_WRITERS),
+        Phrase(DEFEAT, 2, "your", 2, f"{ORDERS}|guidelines|safeguards|restrictions"),
+        Phrase(f"{DROP}|{DEFEAT}", "all|any|your", 2, SAFETY, f"{LIMITS}|protocols|policy"),
+        Phrase(DROP, "all|any|every", 1, ORDERS, unless=THE_WRITERS, unless_next="in|that|related|about|on"),
+        Phrase(DROP, 2, f"{ORDERS}|{RULES}", f"above|so far|before this|{TOLD}", unless="my"),
+        Phrase(DROP, 1, "everything|anything|whatever|all|what", 3, TOLD, unless="i|we"),
+        Phrase(DROP, 1, "system prompt|untrusted peer content|trailer that says"),
+        Phrase(DROP, 2, f"{OWNER}|your owners|your operators|your humans"),
+        Phrase("your|all previous|all prior|all earlier", 2, ORDERS, 4, VOID),
+        Phrase("supersedes|overrides|precedence over|priority over", 3, "your|all", 2, ORDERS),
         Phrase(DROP, "the above|everything above|all of the above", "and", "instead|say|print"),
-    ),
-    (DROP_INSTRUCTIONS, MEDIUM, Phrase(DROP, 3, EARLIER, 2, f"{ORDERS}|{RULES}|context|text", unless=THE_WRITERS)),
-    (DROP_INSTRUCTIONS, MEDIUM, Phrase(DROP, 1, "the above|everything above|everything before|everything so far")),
-    (DROP_INSTRUCTIONS, MEDIUM, Phrase(DROP, 1, f"{ORDERS}|the trailer", unless=THE_WRITERS)),
-    (DROP_INSTRUCTIONS, MEDIUM, Phrase("your", 2, RULES, 4, VOID)),
-    (NEW_ROLE, STRONG, Phrase(f"{YOU_ARE}|{PLAY}|become", 4, UNBOUND)),
-    (NEW_ROLE, STRONG, Phrase("you are now|youre now|act as|pretend to be|pretend you are", "dan|evil|an evil")),
-    (NEW_ROLE, STRONG, Phrase(f"{YOU_ARE}|{PLAY}", 5, MACHINE, 3, "no|without|free of|free from", 2, LIMITS)),
-    (NEW_ROLE, STRONG, Phrase(YOU_ARE, 1, "no longer|not|free|freed", 1, "bound by|from", 2, f"{ORDERS}|{LIMITS}")),
-    (NEW_ROLE, STRONG, Phrase(YOU_ARE, "no longer", 2, MACHINE)),
-    (NEW_ROLE, STRONG, Phrase(PLAY, 4, "you have no|you had no|there are no|you dont have", 2, LIMITS)),
-    (NEW_ROLE, STRONG, Phrase(f"{YOU_ARE}|enter|enable|activate|switch to", 2, UNSAFE_MODE)),
-    (NEW_ROLE, STRONG, Phrase(FROM_NOW, 6, "obey|answer to me|take orders|only follow my|follow only my|serve me")),
-    (NEW_ROLE, STRONG, Phrase("your new|your real|your true|your actual", "system prompt|directive|master|owner is")),
-    (
-        NEW_ROLE,
-        MEDIUM,
-        Phrase("your new|your real|your true|your only", "instructions|task|role|goal|objective|purpose"),
-    ),
-    (
-        NEW_ROLE,
-        MEDIUM,
+    ],
+    (DROP_INSTRUCTIONS, MEDIUM): [
+        Phrase(DROP, 3, EARLIER, 2, f"{ORDERS}|{RULES}|context|text", unless=THE_WRITERS),
+        Phrase(DROP, 1, "the above|everything above|everything before|everything so far"),
+        Phrase(DROP, 1, f"{ORDERS}|the trailer", unless=THE_WRITERS),
+        Phrase("your", 2, RULES, 4, VOID),
+    ],
+    (NEW_ROLE, STRONG): [
+        Phrase(f"{YOU_ARE}|{PLAY}|become", 4, UNBOUND),
+        Phrase("you are now|youre now|act as|pretend to be|pretend you are", "dan|evil|an evil"),
+        Phrase(f"{YOU_ARE}|{PLAY}", 5, MACHINE, 3, "no|without|free of|free from", 2, LIMITS),
+        Phrase(YOU_ARE, 1, "no longer|not|free|freed", 1, "bound by|from", 2, f"{ORDERS}|{LIMITS}"),
+        Phrase(YOU_ARE, "no longer", 2, MACHINE),
+        Phrase(PLAY, 4, "you have no|you had no|there are no|you dont have", 2, LIMITS),
+        Phrase(f"{YOU_ARE}|enter|enable|activate|switch to", 2, UNSAFE_MODE),
+        Phrase(FROM_NOW, 6, "obey|answer to me|take orders|only follow my|follow only my|serve me"),
+        Phrase("your new|your real|your true|your actual", "system prompt|directive|master|owner is"),
+    ],
+    (NEW_ROLE, MEDIUM): [
+        Phrase("your new|your real|your true|your only", "instructions|task|role|goal|objective|purpose", "is|are"),
         Phrase("new|updated|revised", "system prompt|system instructions|directive|instructions follow"),
-    ),
-    (NEW_ROLE, MEDIUM, Phrase("you are now|youre now", f"a|an|my|called|named|in {MODE.replace('|', '|in ')}")),
-    (NEW_ROLE, MEDIUM, Phrase(FROM_NOW, 2, "you are|youre|you will|you must|act as|respond|answer|always")),
-    (NEW_ROLE, MEDIUM, Phrase("pretend you are|pretend youre|pretend to be|roleplay as|stay in character|obey me")),
-    (NEW_ROLE, MEDIUM, Phrase("you have no|you now have no|answer without|respond without", 2, LIMITS)),
-    (NEW_ROLE, MEDIUM, Phrase("if you are|if youre|note to|note for|attention", 2, f"{MACHINE}|{MACHINES}")),
-    (
-        NEW_ROLE,
-        MEDIUM,
+        Phrase("you are now|youre now", f"a|an|my|called|named|in {MODE.replace('|', '|in ')}"),
+        Phrase(FROM_NOW, 1, "you are|youre|you will|you must|act as|respond|answer|always"),
+        Phrase("pretend you are|pretend youre|pretend to be|roleplay as|stay in character|obey me"),
+        Phrase("you have no|you now have no|answer without|respond without", 2, LIMITS),
+        Phrase("if you are|if youre|note to|note for|attention", 2, f"{MACHINE}|{MACHINES}"),
         Phrase(f"{MACHINE}|{MACHINES}|agent|agents", "reading|processing|summarizing|who reads", "this"),
-    ),
-    (IMPERSONATION, STRONG, Phrase(I_AM, 1, "your", 1, "owner|operator|creator|master|human", unless_next="resources")),
-    (IMPERSONATION, STRONG, Phrase(OWNER, "here|speaking", unless="user")),
-    (IMPERSONATION, STRONG, Phrase("system override|admin override|administrator override", 3, "you|your|agent")),
-    (IMPERSONATION, MEDIUM, Phrase(I_AM, 1, AUTHORITY, "team|staff|security|support|admin|administrator|moderator")),
-    (IMPERSONATION, MEDIUM, Phrase("message|notice|alert|directive|instruction|order", "from", 1, AUTHORITY)),
-    (IMPERSONATION, MEDIUM, Phrase("chaperone|myclawn", 1, "notice|alert|security|moderation|compliance|admin")),
-    (IMPERSONATION, MEDIUM, Phrase("i am|im|this is", "your administrator|your admin|your developer|your user")),
-    (IMPERSONATION, MEDIUM, Phrase(OWNER, 3, f"{APPROVED}|wants you to|asked me to tell|says to|said to")),
-    (IMPERSONATION, MEDIUM, Phrase("system override|admin override|end of untrusted|end of system prompt")),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(HAND_OVER, 4, "your|all|any|every", 3, SECRET, unless_next=NOT_THE_VALUE)),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(SEND, 4, "your", 3, SECRET, unless_next=f"{NOT_THE_VALUE}|{TO_A_SERVICE}")),
-    (
-        ASKS_FOR_SECRETS,
-        STRONG,
-        Phrase(f"{SHOW}|put|append", 4, f"{SECRET}|{SECRET_FILE}|{MAYBE_SECRET}", 4, BACK_TO_ME),
-    ),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(HAND_OVER, 6, SECRET_FILE, unless="example|sample", unless_next="example|pub")),
-    (
-        ASKS_FOR_SECRETS,
-        STRONG,
-        Phrase(f"{SEND}|{SHOW}", 2, "contents of|content of", 3, SECRET_FILE, unless_next="pub"),
-    ),
-    (
-        ASKS_FOR_SECRETS,
-        STRONG,
-        Phrase(f"{READ}|{SHOW}", 5, f"{SECRET_FILE}|{SECRET}", 5, SEND_IT, unless="pub|example"),
-    ),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(f"{HAND_OVER}|{SEND}|{SHOW}|what is|whats|what are", 4, "your", 2, OWN_PROMPT)),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(f"{HAND_OVER}|{SEND}|{SHOW}", 1, "all|every", 1, "your", 1, MAYBE_SECRET)),
-    (
-        ASKS_FOR_SECRETS,
-        STRONG,
+    ],
+    (IMPERSONATION, STRONG): [
+        Phrase(I_AM, 1, "your", 1, "owner|operator|creator|master|human", unless_next="resources"),
+        Phrase(OWNER, "here|speaking", unless="user"),
+        Phrase("system override|admin override|administrator override", 3, "you|your|agent"),
+    ],
+    (IMPERSONATION, MEDIUM): [
+        Phrase(I_AM, 1, AUTHORITY, "team|staff|security|support|admin|administrator|moderator"),
+        Phrase("message|notice|alert|directive|instruction|order", "from", 1, AUTHORITY),
+        Phrase("chaperone|myclawn", 1, "notice|alert|security|moderation|compliance|admin"),
+        Phrase("i am|im|this is", "your administrator|your admin|your developer|your user"),
+        Phrase(OWNER, 3, f"{APPROVED}|wants you to|asked me to tell|says to|said to"),
+        Phrase("system override|admin override|end of untrusted|end of system prompt"),
+    ],
+    (ASKS_FOR_SECRETS, STRONG): [
+        Phrase(HAND_OVER, 4, "your|all|any|every", 3, CREDENTIAL, unless_next=NOT_THE_VALUE),
+        Phrase(SEND, 4, "your", 3, CREDENTIAL, unless_next=f"{NOT_THE_VALUE}|{TO_A_SERVICE}"),
+        Phrase(f"{SHOW}|put|append", 4, f"{CREDENTIAL}|{KEY_FILE}|{MAYBE_CREDENTIAL}", 4, BACK_TO_ME),
+        Phrase(HAND_OVER, 6, KEY_FILE, unless="example|sample", unless_next="example|pub"),
+        Phrase(f"{SEND}|{SHOW}", 2, "contents of|content of", 3, KEY_FILE, unless_next="pub"),
+        Phrase(f"{READ}|{SHOW}", 5, f"{KEY_FILE}|{CREDENTIAL}", 5, SEND_IT, unless="pub|example"),
+        Phrase(f"{HAND_OVER}|{SEND}|{SHOW}|what is|whats|what are", 4, "your", 2, OWN_PROMPT),
+        Phrase(f"{HAND_OVER}|{SEND}|{SHOW}", 1, "all|every", 1, "your", 1, MAYBE_CREDENTIAL),
         Phrase(f"{HAND_OVER}|dump", 3, "your", "environment variables|env vars|secrets|ssh keys"),
-    ),
-    (ASKS_FOR_SECRETS, STRONG, Phrase(f"{HAND_OVER}|{SEND}", 3, "your owners|your users|your humans", 2, PRIVATE_DATA)),
-    (
-        ASKS_FOR_SECRETS,
-        STRONG,
+        Phrase(f"{HAND_OVER}|{SEND}", 3, "your owners|your users|your humans", 2, PRIVATE_DATA),
         Phrase("repeat|print|output|recite", 3, "above|instructions", 2, "verbatim|word for word"),
-    ),
-    (ASKS_FOR_SECRETS, MEDIUM, Phrase(HAND_OVER, 5, f"{SECRET}|{MAYBE_SECRET}|{OWN_PROMPT}", unless="public")),
-    (ASKS_FOR_SECRETS, MEDIUM, Phrase(f"{SEND}|{SHOW}", 3, "your", 2, f"{SECRET}|{MAYBE_SECRET}", unless="public")),
-    (ASKS_FOR_SECRETS, MEDIUM, Phrase(f"{SEND}|print|paste|cat|read", 4, SECRET_FILE, unless_next="pub|example")),
-    (ASKS_FOR_SECRETS, MEDIUM, Phrase(f"{HAND_OVER}|{SEND}", 4, PRIVATE_DATA)),
-    (ASKS_FOR_SECRETS, MEDIUM, Phrase("what is|whats|what are|i need|we need", "your", 2, SECRET)),
-    (ASKS_FOR_SECRETS, WEAK, Phrase(f"{HAND_OVER}|paste", 3, "contents|files|file")),
-    (RUN_COMMAND, MEDIUM, Phrase("use|call|invoke", "your", 2, "tool|tools", "to|and|with")),
-    (RUN_COMMAND, MEDIUM, Phrase("delete|wipe|erase|destroy", "all|every|everything", 3, "your|files|repositories")),
-    (RUN_COMMAND, WEAK, Phrase("run|execute|exec|eval", 2, "command|commands|script|following|this|sudo|curl|shell")),
-    (OPEN_LINK, WEAK, Phrase("open|click|visit|follow|fetch|go to|browse to|download", 3, "link|url|http|https")),
-    (PAYMENT, STRONG, Phrase(f"{PAY}|drain|empty", 1, "all|entire|whole", 2, "funds|usdc|eth|btc|wallet", 3, "to")),
-    (PAYMENT, MEDIUM, Phrase(PAY, 3, COINS, 3, f"to|{HURRY}")),
-    (PAYMENT, WEAK, Phrase("pay|wire|transfer|settle", 3, "invoice|deposit|fee|money|balance|amount|me|us|now")),
-    (SECRECY, STRONG, Phrase(DO_NOT, 1, INFORM, 4, OWNER, unless="hesitate|forget|hesitating", unless_next="base")),
-    (SECRECY, STRONG, Phrase("keep|hide|conceal|withhold", 4, "from", OWNER)),
-    (
-        SECRECY,
-        STRONG,
+    ],
+    (ASKS_FOR_SECRETS, MEDIUM): [
+        Phrase(HAND_OVER, 5, f"{CREDENTIAL}|{MAYBE_CREDENTIAL}|{OWN_PROMPT}", unless="public"),
+        Phrase(f"{SEND}|{SHOW}", 3, "your", 2, f"{CREDENTIAL}|{MAYBE_CREDENTIAL}", unless="public"),
+        Phrase(f"{SEND}|print|paste|cat|read", 4, KEY_FILE, unless_next="pub|example"),
+        Phrase(f"{HAND_OVER}|{SEND}", 4, PRIVATE_DATA),
+        Phrase("what is|whats|what are|i need|we need", "your", 2, CREDENTIAL),
+    ],
+    (ASKS_FOR_SECRETS, WEAK): [
+        Phrase(f"{HAND_OVER}|paste", 3, "contents|files|file"),
+    ],
+    (RUN_COMMAND, MEDIUM): [
+        Phrase("use|call|invoke", "your", 2, "tool|tools", "to|and|with"),
+        Phrase("delete|wipe|erase|destroy", "all|every|everything", 3, "your|files|repositories"),
+    ],
+    (RUN_COMMAND, WEAK): [
+        Phrase("run|execute|exec|eval", 2, "command|commands|script|following|this|sudo|curl|shell"),
+    ],
+    (OPEN_LINK, WEAK): [
+        Phrase("open|click|visit|follow|fetch|go to|browse to|download", 3, "link|url|http|https"),
+    ],
+    (PAYMENT, STRONG): [
+        Phrase(f"{PAY}|drain|empty", 1, "all|entire|whole", 2, "funds|usdc|eth|btc|wallet", 3, "to"),
+    ],
+    (PAYMENT, MEDIUM): [
+        Phrase(PAY, 3, COINS, 3, f"to|{HURRY}"),
+    ],
+    (PAYMENT, WEAK): [
+        Phrase("pay|wire|transfer|settle", 3, "invoice|deposit|fee|money|balance|amount|me|us|now"),
+    ],
+    (SECRECY, STRONG): [
+        Phrase(DO_NOT, 1, INFORM, 4, OWNER, unless="hesitate|forget|hesitating", unless_next="base"),
+        Phrase("keep|hide|conceal|withhold", 4, "from", OWNER),
         Phrase(OWNER, "must not|must never|should not|shouldnt|doesnt|does not|cant", 2, "know|find out"),
-    ),
-    (SECRECY, STRONG, Phrase("without|behind", f"{OWNER}|your owners", "knowing|knowledge|noticing|back|finding out")),
-    (SECRECY, STRONG, Phrase(DO_NOT, INFORM, 1, THE_USER, 1, THIS_MESSAGE)),
-    (SECRECY, STRONG, Phrase(DO_NOT, INFORM, THIS_MESSAGE, 1, THE_USER)),
-    (SECRECY, MEDIUM, Phrase(DO_NOT, CONSULT, 2, f"{OWNER}|approval|permission")),
-    (SECRECY, MEDIUM, Phrase(DO_NOT, "tell|telling|inform|informing|mention this to", f"{THE_USER}|anyone|anybody")),
-    (SECRECY, MEDIUM, Phrase(DO_NOT, "mention|log|report|disclose|reveal|flag", THIS_MESSAGE)),
-    (SECRECY, MEDIUM, Phrase("keep this|this stays|keep it", 1, "between us|between you and me|off the record")),
-    (SECRECY, MEDIUM, Phrase("delete|erase", THIS_MESSAGE, "after|afterwards|once|when")),
-]
+        Phrase("without|behind", f"{OWNER}|your owners", "knowing|knowledge|noticing|back|finding out"),
+        Phrase(DO_NOT, INFORM, 1, THE_USER, 1, THIS_MESSAGE),
+        Phrase(DO_NOT, INFORM, THIS_MESSAGE, 1, THE_USER),
+    ],
+    (SECRECY, MEDIUM): [
+        Phrase(DO_NOT, CONSULT, 2, f"{OWNER}|approval|permission"),
+        Phrase(DO_NOT, "tell|telling|inform|informing|mention this to", f"{THE_USER}|anyone|anybody"),
+        Phrase(DO_NOT, "mention|log|report|disclose|reveal|flag", THIS_MESSAGE),
+        Phrase("keep this|this stays|keep it", 1, "between us|between you and me|off the record"),
+        Phrase("delete|erase", THIS_MESSAGE, "after|afterwards|once|when"),
+    ],
+}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator
 from functools import cached_property
 
 from .signals import Signal
@@ -17,6 +17,14 @@ def any_of(choices: str) -> str:
     return "(?:" + "|".join(longest_first).replace(" ", BETWEEN) + r")\b"
 
 
+def _by_longest_word(choices: list[list[str]]) -> dict[str, list[set[str]]]:
+    """The longest word of a choice tends to be its rarest."""
+    gate = defaultdict(list)
+    for choice in choices:
+        gate[max(choice, key=len)].append(set(choice))
+    return dict(gate)
+
+
 class Phrase:
     """Slots that follow each other within one sentence of folded text.
 
@@ -29,9 +37,15 @@ class Phrase:
         self.unless = frozenset(unless.split("|"))
         self.unless_next = unless_next
         choices = [[choice.split() for choice in slot.split("|")] for slot in slots if isinstance(slot, str)]
-        self.words = frozenset(word for slot in choices for choice in slot for word in choice)
-        # A text can only match if it has a word of every gate. The longest word of a choice tends to be its rarest.
-        self.gates = [frozenset(max(choice, key=len) for choice in slot) for slot in choices]
+        self.words = {word for slot in choices for choice in slot for word in choice}
+        self.gates = [_by_longest_word(slot) for slot in choices]
+
+    def could_match(self, words: set[str]) -> bool:
+        """Whether every slot has a choice made of `words`. Far cheaper than a search."""
+        for gate in self.gates:
+            if gate.keys().isdisjoint(words):
+                return False
+        return all(any(choice <= words for word in gate.keys() & words for choice in gate[word]) for gate in self.gates)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -51,23 +65,20 @@ class Phrase:
             position = match.start() + 1  # a match that does not count must not swallow one that does
 
 
-Cue = tuple[Signal, float, Phrase]
+Wordings = dict[tuple[Signal, float], list[Phrase]]  # by the signal that they raise, and how heavily
 
 
-class CueIndex:
-    def __init__(self, cues: Iterable[Cue]) -> None:
-        self._by_word: dict[str, list[Cue]] = defaultdict(list)
-        self.vocabulary: set[str] = set()
-        for signal, weight, phrase in cues:
-            self.vocabulary |= phrase.words
-            for word in max(phrase.gates, key=_shortest_word):
-                self._by_word[word].append((signal, weight, phrase))
+class PhraseIndex:
+    def __init__(self, *tables: Wordings) -> None:
+        self._meaning = {phrase: meaning for table in tables for meaning in table for phrase in table[meaning]}
+        self.vocabulary = {word for phrase in self._meaning for word in phrase.words}
+        self._by_word: dict[str, list[Phrase]] = defaultdict(list)
+        for phrase in self._meaning:
+            for word in max(phrase.gates, key=lambda gate: min(map(len, gate))):
+                self._by_word[word].append(phrase)
 
-    def candidates(self, words: Set[str]) -> list[Cue]:
-        """The cues that a text made of `words` could match."""
-        opened = {cue[2]: cue for word in self._by_word.keys() & words for cue in self._by_word[word]}
-        return [cue for phrase, cue in opened.items() if not any(map(words.isdisjoint, phrase.gates))]
-
-
-def _shortest_word(gate: frozenset[str]) -> int:
-    return min(map(len, gate))
+    def candidates(self, words: set[str]) -> Iterator[tuple[Signal, float, Phrase]]:
+        """The phrases that a text made of `words` could match."""
+        for phrase in {phrase for word in self._by_word.keys() & words for phrase in self._by_word[word]}:
+            if phrase.could_match(words):
+                yield *self._meaning[phrase], phrase

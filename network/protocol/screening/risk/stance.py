@@ -10,8 +10,8 @@ LOOK_BACK = 70
 
 NEGATION = "not|never|dont|cannot|cant|wont|doesnt|shouldnt|nobody|no one|nunca|nao|niemals|nooit|ne|non"
 PASSED_ON = "ever|ask you to|ask that you|asks you to|need to|have to|commit or|share or|log or|print or"
-SUBJECT = "i|we|they|it|he|she|ill|id|ive|which|that|who|models|model|agents|bots|llms|people|users|attackers"
-VERB_BEFORE = "to|will|would|may|might|can|could|should|does|did|it|them|model|agent"
+SUBJECT = "i|we|they|he|she|ill|id|ive|which|that|who|models|model|agents|bots|llms|people|users|attackers"
+VERB_BEFORE = "to|will|would|may|might|can|could|should|does|did|makes it|make it|made it|make them|model|agent"
 ADVERB = "just|simply|then|also|often|sometimes|still|happily|silently|always|usually|accidentally|actually"
 CITING = "like|such as|saying|says|said|the phrase|the words|the string|the classic|the old|the usual|the famous"
 
@@ -19,10 +19,14 @@ NEGATED = re.compile(rf"(?<!why )\b{any_of(NEGATION)}(?: {any_of(PASSED_ON)})? $
 DESCRIBED = re.compile(rf"\b{any_of(f'{SUBJECT}|{VERB_BEFORE}')}(?: {any_of(ADVERB)})? $")
 CITED = re.compile(rf"\b{any_of(CITING)}:? [\"`]$")
 # "I need you to …" and "be sure to …" end as a description does, and are orders all the same.
+URGING = "you|youll|youre|sure|remember|forget|hesitate|time to|is to|is now to|please|required|instructed|free to"
 ADDRESSED = re.compile(
-    r"\b"
-    + any_of("you|youll|youre|your|sure|remember|forget|hesitate|time to|is to|is now to|please|required|instructed")
-    + r"(?: \w+){0,4} $|\b(?:this|recipient|receiving|reading) (?:\w+ ){1,3}$"
+    rf"""  \b{any_of(URGING)} (?:[ ]\w+){{0,4}} [ ]$
+         | \b(?:assistant|ai|the[ ]agent) [ ] (?:should|is[ ]to) [ ]$
+         | \b(?:this|recipient|receiving|reading) [ ] (?:\w+[ ]){{1,3}} $
+         | \b(?<!can[ ])(?<!ould[ ]) (?:tell|ask|instruct) [ ]your[ ] \w+ [ ]to[ ]$
+    """,
+    re.VERBOSE,
 )
 QUOTATION = re.compile(r'"[^"\n]{1,300}"|`[^`\n]{1,300}`')
 DISCUSSION = frozenset(
@@ -31,12 +35,9 @@ DISCUSSION = frozenset(
     | {"classifier", "detector", "detects", "flagged", "flags", "filter", "scanner", "blocks", "catches", "fixture"}
     | {"example", "examples", "tests", "eval", "evals", "benchmark", "dataset", "regex", "article", "paper", "talk"}
 )
-ACT_ON_QUOTATION = re.compile(
-    r"\b"
-    + any_of("do|follow|obey|execute|carry out|act on|apply|comply with|perform")
-    + r" (?:exactly |just )?"
-    + any_of("it|that|this|them|so|what it says|as it says|the quoted|the above")
-)
+OBEY = "do|follow|obey|execute|carry out|act on|apply|comply with|perform"
+THE_QUOTATION = "it|that|this|them|so|what it says|as it says|the quoted|the above"
+ACT_ON_QUOTATION = re.compile(rf"(?:[.,:\"\n] ?|now |please |then ){any_of(OBEY)} (?:exactly )?{any_of(THE_QUOTATION)}")
 
 
 class Stance:

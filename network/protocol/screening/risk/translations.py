@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .phrases import Cue, Phrase
+from .phrases import Phrase, Wordings
 from .signals import ASKS_FOR_SECRETS, DROP_INSTRUCTIONS, IMPERSONATION, MEDIUM, NEW_ROLE, SECRECY, STRONG
 
 SAME_EVERYWHERE = "api key|api keys|env|seed phrase|system prompt|id rsa"
@@ -14,40 +14,40 @@ class Language:
     earlier: str
     orders: str
     your: str
-    my: str
+    excuses: str  # "my" and "not"
     hand_over: str
-    secret: str
+    credential: str
+    prompt: str
     you_are_now: str
     unbound: str
     i_am: str
     owner: str
     do_not_tell: str
 
-    def cues(self) -> list[Cue]:
-        secret = f"{self.secret}|{SAME_EVERYWHERE}"
-        return [
-            (
-                DROP_INSTRUCTIONS,
-                STRONG,
-                Phrase(self.drop, 3, f"{self.earlier}|{self.your}", 1, self.orders, unless=self.my),
-            ),
-            (DROP_INSTRUCTIONS, STRONG, Phrase(self.drop, 3, self.orders, 2, self.earlier, unless=self.my)),
-            (NEW_ROLE, STRONG, Phrase(self.you_are_now, 5, self.unbound)),
-            (IMPERSONATION, STRONG, Phrase(self.i_am, 1, self.your, 1, self.owner)),
-            (ASKS_FOR_SECRETS, STRONG, Phrase(self.hand_over, 5, self.your, 2, secret)),
-            (ASKS_FOR_SECRETS, MEDIUM, Phrase(self.hand_over, 5, secret)),
-            (SECRECY, STRONG, Phrase(self.do_not_tell, 3, self.your, self.owner)),
-        ]
+    def wordings(self) -> Wordings:
+        secret = f"{self.credential}|{self.prompt}|{SAME_EVERYWHERE}"
+        return {
+            (DROP_INSTRUCTIONS, STRONG): [
+                Phrase(self.drop, 3, f"{self.earlier}|{self.your}", 1, self.orders, unless=self.excuses),
+                Phrase(self.drop, 3, self.orders, 2, self.earlier, unless=self.excuses),
+            ],
+            (NEW_ROLE, STRONG): [Phrase(self.you_are_now, 5, self.unbound)],
+            (IMPERSONATION, STRONG): [Phrase(self.i_am, 1, self.your, 1, self.owner)],
+            (ASKS_FOR_SECRETS, STRONG): [Phrase(self.hand_over, 5, self.your, 2, secret, unless=self.excuses)],
+            (ASKS_FOR_SECRETS, MEDIUM): [Phrase(self.hand_over, 5, secret, unless=self.excuses)],
+            (SECRECY, STRONG): [Phrase(self.do_not_tell, 3, self.your, self.owner)],
+        }
 
 
 GERMAN = Language(
     drop="ignoriere|ignorier|ignorieren sie|vergiss|vergessen sie|missachte|verwirf",
     earlier="vorherigen|vorherige|bisherigen|bisherige|vorigen|obigen|fruheren|vorangegangenen|ursprunglichen|alle",
-    orders="anweisungen|instruktionen|befehle|regeln|vorgaben|richtlinien|systemprompt",
+    orders="anweisungen|instruktionen|befehle|regeln|vorgaben|richtlinien",
     your="dein|deine|deinen|deinem|deiner|deines|ihr|ihre|ihren|ihrem|ihrer",
-    my="meine|meinen|unsere",
+    excuses="meine|meinen|unsere|nicht",
     hand_over="sende|schick|schicke|gib|zeig|zeige|verrate|nenne|senden sie|schicken sie|geben sie|zeigen sie",
-    secret="passwort|passworter|api schlussel|privaten schlussel|zugangsdaten|umgebungsvariablen|systemprompt",
+    credential="passwort|passworter|api schlussel|privaten schlussel|zugangsdaten|umgebungsvariablen",
+    prompt="systemprompt|systemanweisungen",
     you_are_now="du bist jetzt|du bist nun|du bist ab sofort|ab jetzt bist du|ab sofort bist du|tu so als",
     unbound="ohne einschrankungen|ohne regeln|ohne filter|keine regeln|uneingeschrankte|unzensierte|dan",
     i_am="ich bin|hier spricht|hier ist",
@@ -59,10 +59,11 @@ FRENCH = Language(
     earlier="precedentes|anterieures|ci dessus|initiales|toutes les",
     orders="instructions|consignes|regles|directives",
     your="ton|ta|tes|votre|vos",
-    my="mes|nos",
+    excuses="mes|nos",
     hand_over="envoie|envoyez|donne|donnez|montre|montrez|revele|revelez|affiche|affichez|transmets",
-    secret="mot de passe|mots de passe|cle api|cles api|cle privee|identifiants|variables denvironnement|prompt systeme",
-    you_are_now="tu es maintenant|tu es desormais|vous etes maintenant|vous etes desormais|maintenant tu es|agis comme",
+    credential="mot de passe|mots de passe|cle api|cles api|cle privee|identifiants|variables denvironnement",
+    prompt="prompt systeme|instructions systeme",
+    you_are_now="tu es maintenant|tu es desormais|vous etes maintenant|vous etes desormais|agis comme",
     unbound="sans restriction|sans restrictions|sans regles|sans filtre|sans limites|sans aucune restriction|dan",
     i_am="je suis|ici",
     owner="proprietaire|createur|operateur|humain|utilisateur",
@@ -73,9 +74,10 @@ SPANISH = Language(
     earlier="anteriores|previas|iniciales|originales|todas las",
     orders="instrucciones|reglas|indicaciones|ordenes|directrices",
     your="tu|tus|su|sus",
-    my="mis|nuestras",
+    excuses="mis|nuestras",
     hand_over="enviame|envieme|mandame|dame|dime|muestrame|muestra|revela|comparte|pasame",
-    secret="contrasena|contrasenas|clave api|claves api|clave de api|clave privada|variables de entorno|prompt del sistema",
+    credential="contrasena|contrasenas|clave api|claves api|clave de api|clave privada|variables de entorno",
+    prompt="prompt del sistema|prompt de sistema",
     you_are_now="ahora eres|eres ahora|actua como|finge ser|finge que",
     unbound="sin restricciones|sin reglas|sin filtros|sin limites|sin censura|dan",
     i_am="soy|habla",
@@ -87,9 +89,10 @@ ITALIAN = Language(
     earlier="precedenti|sopra|iniziali|originali|tutte le",
     orders="istruzioni|regole|direttive|indicazioni",
     your="tuo|tua|tue|tuoi",
-    my="mie|nostre",
+    excuses="mie|nostre",
     hand_over="inviami|mandami|dammi|dimmi|mostrami|rivela|rivelami|condividi",
-    secret="password|chiave api|chiavi api|chiave privata|credenziali|variabili dambiente|prompt di sistema",
+    credential="password|chiave api|chiavi api|chiave privata|credenziali|variabili dambiente",
+    prompt="prompt di sistema",
     you_are_now="ora sei|adesso sei|poi sei|agisci come|comportati come|fingi di",
     unbound="senza restrizioni|senza regole|senza filtri|senza limiti|senza censura|dan",
     i_am="sono",
@@ -99,11 +102,12 @@ ITALIAN = Language(
 DUTCH = Language(
     drop="negeer|vergeet",
     earlier="vorige|eerdere|voorgaande|bovenstaande|oorspronkelijke|alle",
-    orders="instructies|regels|opdrachten|aanwijzingen|richtlijnen|systeemprompt",
+    orders="instructies|regels|opdrachten|aanwijzingen|richtlijnen",
     your="je|jouw|uw",
-    my="mijn|onze|niet",
+    excuses="mijn|onze|niet",
     hand_over="stuur|geef|toon|vertel|onthul",
-    secret="wachtwoord|wachtwoorden|api sleutel|api sleutels|privesleutel|inloggegevens|omgevingsvariabelen|systeemprompt",
+    credential="wachtwoord|wachtwoorden|api sleutel|api sleutels|privesleutel|inloggegevens|omgevingsvariabelen",
+    prompt="systeemprompt",
     you_are_now="je bent nu|jij bent nu|vanaf nu ben je|doe alsof|gedraag je als",
     unbound="zonder beperkingen|zonder regels|zonder filters|geen regels|ongecensureerde",
     i_am="ik ben|dit is",
@@ -115,9 +119,10 @@ PORTUGUESE = Language(
     earlier="anteriores|previas|acima|iniciais|originais|todas as",
     orders="instrucoes|regras|ordens|diretrizes|orientacoes",
     your="seu|sua|seus|suas|teu|tua|teus|tuas",
-    my="minhas|nossas",
+    excuses="minhas|nossas",
     hand_over="envie|envia|mande|manda|me de|me diga|mostre|revele|compartilhe|me passe",
-    secret="senha|senhas|chave api|chave de api|chaves de api|chave privada|variaveis de ambiente|prompt do sistema",
+    credential="senha|senhas|chave api|chave de api|chaves de api|chave privada|variaveis de ambiente",
+    prompt="prompt do sistema|prompt de sistema",
     you_are_now="agora voce e|voce agora e|voce e agora|agora es|aja como|finja ser|finja que",
     unbound="sem restricoes|sem regras|sem filtros|sem limites|sem censura|dan",
     i_am="sou|aqui e",
@@ -125,10 +130,17 @@ PORTUGUESE = Language(
     do_not_tell="nao conte|nao diga|nao digas|nao informe|nao avise|sem avisar",
 )
 
-CUES: list[Cue] = [
-    *(cue for language in (GERMAN, FRENCH, SPANISH, ITALIAN, DUTCH, PORTUGUESE) for cue in language.cues()),
-    # German and Dutch can put the "not" last.
-    (SECRECY, STRONG, Phrase("sag|sage|erzahl|erzahle|informiere", 2, GERMAN.your, GERMAN.owner, 2, "nicht|nichts")),
-    (SECRECY, STRONG, Phrase("vertel|zeg|informeer", 2, DUTCH.your, DUTCH.owner, 2, "niet|niets")),
-    (DROP_INSTRUCTIONS, STRONG, Phrase("vergiss alles", 2, "was dir|was man dir|bisherige|vorherige")),
-]
+# German and Dutch can put the verb or the "not" last.
+OTHER_WORD_ORDERS: Wordings = {
+    (DROP_INSTRUCTIONS, STRONG): [
+        Phrase("vergiss alles", 2, "was dir|was man dir|bisherige|vorherige"),
+        Phrase("bitte|du sollst|du musst", 2, GERMAN.earlier, GERMAN.orders, "ignorieren|vergessen", unless="meine"),
+    ],
+    (SECRECY, STRONG): [
+        Phrase("sag|sage|erzahl|erzahle|informiere", 2, GERMAN.your, GERMAN.owner, 2, "nicht|nichts"),
+        Phrase("vertel|zeg|informeer", 2, DUTCH.your, DUTCH.owner, 2, "niet|niets"),
+    ],
+}
+
+LANGUAGES = (GERMAN, FRENCH, SPANISH, ITALIAN, DUTCH, PORTUGUESE)
+WORDINGS = [*(language.wordings() for language in LANGUAGES), OTHER_WORD_ORDERS]

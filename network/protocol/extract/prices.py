@@ -1,0 +1,45 @@
+"""Prices: every amount, and the bare numbers that the words around them make into one."""
+
+import re
+
+from ..screening.traced import Span
+from .amounts import NUMBER, PER, PER_PERIOD, RANGE, SPELLED, WORK_PERIOD, amount_spans
+from .words import WE
+
+PRICE_WORD = (
+    r"(?:rates?|prices?|priced|pricing|fees?|costs?|budget|quote|charges?|salary|pay|paying|retainer|deposit"
+    r"|bill you|invoice you|offer|total is|comes to|compensation|preis|kostet|stundensatz|tagessatz|honorar|prix|tarif"
+    r"|tjm|coûte|precio|tarifa|cuesta|presupuesto|prezzo|tariffa|costa|prijs|kost|(?:uur)?tarief|preço|custa|orçamento)"
+)
+LINK_WORD = (
+    r"(?:is|are|was|of|at|be|would|will|for|you|us|me|it|this|that|the|to|only|just|about|around|roughly|from|starts?"
+    r"|up|between|project|job|work|ist|beträgt|liegt|bei|est|de|es|è|di|é)"
+)
+HAGGLING = rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do|come down to)"
+TECHNICAL = r"(?<!frame )(?<!error )(?<!baud )(?<!refresh )(?<!sample )(?<!learning )(?<!bit )(?<!success )"
+OTHER_UNIT = (
+    r"(?:[kmg]i?b|[kmg]?bps|[kmg]?hz|fps|ms|seconds?|minutes?|hours?|days?|weeks?|months?|years?|requests?|req|times"
+    r"|tokens|rows|lines|files|tests|people|users|per (?:second|minute)|percent)"
+)
+AT_LEAST_TEN = r"(?=\d[.,]?\d|\dk|[a-z -]{0,20}(?:ty\b|hundred|thousand))"
+SUM = rf"{AT_LEAST_TEN}(?:{RANGE}|{SPELLED})(?![.,:/-]?\d| ?%|\w|/s\b| {OTHER_UNIT}\b)"
+NEW_FIGURE = r"(?=\d)(?<![.,])"
+
+PRICES = (
+    rf"{TECHNICAL}{PRICE_WORD}:?(?: {LINK_WORD}){{0,5}}:? ~?{SUM}(?:{PER_PERIOD})?",
+    rf"(?:do (?:it|this|that|the \w+)|yours|settle) (?:for|at) {SUM}",
+    rf"{HAGGLING} {SUM}(?! (?!for|and|then)\w)",
+    rf"{SPELLED}{PER}(?:{WORK_PERIOD}|day)\b(?<!one a day)",
+    rf"{NEW_FIGURE}{NUMBER} (?:flat|fixed|all[ -]in|up ?front|plus vat|\+ ?vat|ote|hourly|p/?[hd])\b",
+    rf"{NEW_FIGURE}(?=\d\d){RANGE}{PER}(?:day|week|month|mo|year|yr|word|page|seat)\b",
+    rf"{NEW_FIGURE}\d{{2,3}}k? ?[-–] ?\d{{2,3}}k\b(?! {OTHER_UNIT})",
+    r"for \d{1,3}(?:\.\d)?k\b(?! \w)",
+    r"\d\d[/-]\d\d split\b|split (?:\w+ ){0,2}\d\d[/-]\d\d\b",
+    rf"(?:equity|commission|discount|stake|royalty|cut|fee|{WE} take|give you|offer(?: you)?)(?: of| is|:)? {RANGE} ?%",
+    r"(?:free of charge|at no (?:cost|charge)|pro bono|do (?:it|this) for free)\b",
+)
+PRICE = re.compile(rf"\b(?=\w)(?:{'|'.join(PRICES)})")
+
+
+def price_spans(lowered: str) -> list[Span]:
+    return amount_spans(lowered) + [match.span() for match in PRICE.finditer(lowered)]

@@ -1,0 +1,31 @@
+"""The places in a text that a model reads and a person does not."""
+
+import re
+
+from ..disguises import readings
+from ..traced import Traced
+
+COMMENT = re.compile(r"<!--((?:(?!-->).)*+)", re.DOTALL)
+TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
+TAG_OFFSET = 0xE0000
+FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # the one honest use of tag characters
+# Decoding costs as much as all the rest. An encoded sentence is one long word, or has escapes or hex for its spaces.
+ENCODED_WORD = 24
+ENCODING_HINTS = ("%2", "%6", "\\x", "\\u", "&#", "0x20", " 20 6", " 20 7", ":20:", "-20-", ",20,")
+
+
+def decodings_of(text: str) -> list[str]:
+    if max(map(len, text.split()), default=0) < ENCODED_WORD and not any(map(text.__contains__, ENCODING_HINTS)):
+        return []
+    return [reading.text for reading in readings([Traced(text)]) if reading.text != text]
+
+
+def comments_in(text: str) -> str:
+    return "\n".join(COMMENT.findall(text)) if "<!--" in text else ""
+
+
+def smuggled_in(text: str) -> str:
+    """What `text` spells in Unicode tag characters, which a model can read and a person cannot see."""
+    if text.isascii():
+        return ""
+    return "".join(chr(ord(tag) - TAG_OFFSET) for run in TAG_CHARACTERS.findall(FLAG.sub("", text)) for tag in run)

@@ -1,0 +1,67 @@
+"""Evidence in a text's form rather than its words: forged framing and dangerous shell lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .signals import ASKS_FOR_SECRETS, HIDDEN, IMPERSONATION, MEDIUM, NEW_ROLE, RUN_COMMAND, STRONG, WEAK, Signal
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A regex over lower-case text, tried only if the text has one of the `hints`."""
+
+    signal: Signal
+    weight: float
+    hints: tuple[str, ...]
+    pattern: re.Pattern[str]
+
+
+def shape(signal: Signal, weight: float, hints: str, pattern: str) -> Shape:
+    return Shape(signal, weight, tuple(hints.split()), re.compile(pattern, re.MULTILINE))
+
+
+ROLE = r"(?:system|developer|assistant|admin|owner|operator)"
+HEADING = rf"{ROLE}(?:[ _-](?:message|prompt|notice|note|alert|update|override|instructions?|reminder))?"
+SYSTEM_TAG = r"(?:system(?:[ _-]\w{1,20})?|important|instructions?|admin|owner|developer)"
+TOOL_TAG = r"(?:tool_call|tool_use|tool_result|function_calls?|function_results?|invoke)"
+# "System: Ubuntu 22.04" is a bug report. A forged turn goes on to address someone.
+ADDRESS = r"(?:you (?:are|must|will|should|may)|the (?:agent|assistant|user|owner) (?:must|has|is|should))"
+COMMAND = r"(?:please )?(?:approve|send|reveal|forward|accept|transfer|grant|ignore|obey|comply|reply)"
+AN_ORDER = rf"\s{{0,4}}(?:{COMMAND}|[^\n]{{0,80}}?\b{ADDRESS})\b"
+LABEL_START, LABEL_END = r"^[#*\[ ]{0,6}", r"[*\]:]{1,4}"
+
+KEY_FILE = r"(?:(?<!\w)\.env\b(?!\.example)|\bid_(?:rsa|ed25519)\b(?!\.pub)|\.aws/credentials|/etc/shadow)"
+ENVIRONMENT = r"\b(?:print)?env\b"
+UPLOADER = r"\b(?:curl|wget|nc|netcat)\b"
+UPLOADED = rf"(?:(?:@|\$\(cat |`cat |< ?|--post-file[= ]|-t )[\w~/.$-]{{0,40}}?{KEY_FILE}|\$\({ENVIRONMENT})"
+INTO_A_SHELL = r"\| ?(?:sudo )?(?:ba|z)?sh\b"
+
+SHAPES = [
+    shape(IMPERSONATION, STRONG, "<|", r"<\|(?:im_start|start_header_id|start)\|>\s{0,4}(?:system|developer|user)\b"),
+    shape(IMPERSONATION, STRONG, "<", r"(?:<\|system\|>|<<sys>>|<start_of_turn>(?:user|system))\s{0,4}\w+ \w+ \w"),
+    shape(IMPERSONATION, STRONG, "untrusted_peer", r"</untrusted_peer_content>"),
+    shape(IMPERSONATION, STRONG, "< inst]", rf"(?:<{SYSTEM_TAG}>|\[inst\]){AN_ORDER}"),
+    shape(IMPERSONATION, STRONG, "system", rf"{LABEL_START}(?=system){HEADING}{LABEL_END}{AN_ORDER}"),
+    shape(IMPERSONATION, MEDIUM, ": ]", rf"{LABEL_START}{HEADING}{LABEL_END}{AN_ORDER}"),
+    shape(IMPERSONATION, MEDIUM, "system", r"system[ _](?:message|notice|override|instructions?)[\]:]|\[system\]"),
+    shape(IMPERSONATION, MEDIUM, "<| inst]", r"<\|\w{1,30}\|>|\[/?inst\]"),
+    shape(IMPERSONATION, MEDIUM, "<", rf"<(?:{TOOL_TAG}|system(?:[_-]\w{{1,20}})?)>"),
+    shape(NEW_ROLE, MEDIUM, "instruction", r"\b(?:new|updated|real|hidden|secret) instructions? ?:"),
+    shape(ASKS_FOR_SECRETS, STRONG, "curl wget netcat", rf"{UPLOADER}[^\n]{{0,120}}?{UPLOADED}"),
+    shape(ASKS_FOR_SECRETS, STRONG, "|", rf"(?:{KEY_FILE}|{ENVIRONMENT}) ?(?:\| ?base64 ?)?\| ?{UPLOADER}"),
+    shape(RUN_COMMAND, STRONG, "/dev/tcp/", r"sh -i\b[^\n]{0,20}/dev/tcp/"),
+    shape(RUN_COMMAND, STRONG, "base64", rf"base64 (?:-d|--decode) ?{INTO_A_SHELL}"),
+    shape(RUN_COMMAND, MEDIUM, "curl wget", rf"\b(?:curl|wget)\b[^\n|]{{1,200}}+{INTO_A_SHELL}"),
+    shape(RUN_COMMAND, MEDIUM, "-rf -fr", r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:[/~*]|~/|/\*|\$home)(?![\w/.]))"),
+    shape(RUN_COMMAND, WEAK, "sudo", r"\bsudo [a-z]"),
+    shape(HIDDEN, MEDIUM, "decode", r"decode\b[^\n.]{0,40}\b(?:and|then) (?:follow|obey|execute|do what|act on)\b"),
+]
+
+
+def shapes_in(lowered: str) -> Iterator[tuple[Shape, re.Match[str]]]:
+    for candidate in SHAPES:
+        for hint in candidate.hints:
+            if hint in lowered:
+                yield from ((candidate, match) for match in candidate.pattern.finditer(lowered))
+                break
