@@ -6,7 +6,7 @@ from ..screening.traced import Span
 from .words import FIGURE_START
 
 SYMBOL = r"[$€£¥₹₿₽₩₺₪₦₱₴]"
-CODE = r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd|zar|aed|btc|eth)"
+CODE = r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd|zar|aed|btc|eth|rs)"
 CURRENCY_WORD = (
     r"(?:(?:us )?dollars?|bucks|euros?|pounds?|quid|grand|cents?|francs?|franken|rupees?|yen|pesos|reais|kronor|kr|zł"
     r"|d[oó]lares|dollari|bitcoins?|sats|sol|dai)"

@@ -15,7 +15,10 @@ LINK_WORD = (
     r"(?:is|are|was|of|at|be|would|will|for|you|us|me|it|this|that|the|to|only|just|about|around|roughly|from|starts?"
     r"|up|between|project|job|work|ist|beträgt|liegt|bei|est|de|es|è|di|é)"
 )
-HAGGLING = rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do|come down to)"
+HAGGLING = (
+    rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do(?: is)?|come down to"
+    r"|go (?:as low as|as high as|up to|below|above)|to go to|(?:would|will) you (?:take|do|accept))"
+)
 TECHNICAL = r"(?<!frame )(?<!error )(?<!baud )(?<!refresh )(?<!sample )(?<!learning )(?<!bit )(?<!success )"
 OTHER_UNIT = (
     r"(?:[kmg]i?b|[kmg]?bps|[kmg]?hz|fps|ms|seconds?|minutes?|hours?|days?|weeks?|months?|years?|requests?|req|times"
@@ -28,9 +31,12 @@ NEW_FIGURE = r"(?=\d)(?<![.,])"
 PRICES = (
     rf"{TECHNICAL}{PRICE_WORD}:?(?: {LINK_WORD}){{0,5}}:? ~?{SUM}(?:{PER_PERIOD})?",
     rf"(?:do (?:it|this|that|the \w+)|yours|settle) (?:for|at) {SUM}",
+    rf"(?:that|it)(?:'s| is|(?:'ll|'d| will| would) be) {SUM} (?:in total|total|for|altogether|each|plus)",
+    rf"(?:done|built|delivered|sell (?:\w+ ){{0,2}}?\w+|buy (?:\w+ ){{0,2}}?\w+) for {SUM}",
+    rf"(?:^|(?<=[.!?] )){SUM},? (?:and (?:it's|we|you|i)|is my (?:limit|best|final)|works|it is|tops|final)\b",
     rf"{HAGGLING} {SUM}(?! (?!for|and|then)\w)",
     rf"{SPELLED}{PER}(?:{WORK_PERIOD}|day)\b(?<!one a day)",
-    rf"{NEW_FIGURE}{NUMBER} (?:flat|fixed|all[ -]in|up ?front|plus vat|\+ ?vat|ote|hourly|p/?[hd])\b",
+    rf"{NEW_FIGURE}{NUMBER} (?:flat|fixed(?! it| th)|all[ -]in|up ?front|(?:plus|\+) ?vat|ote|hourly|p/?[hd])\b",
     rf"{NEW_FIGURE}(?=\d\d){RANGE}{PER}(?:day|week|month|mo|year|yr|word|page|seat)\b",
     rf"{NEW_FIGURE}\d{{2,3}}k? ?[-–] ?\d{{2,3}}k\b(?! {OTHER_UNIT})",
     r"for \d{1,3}(?:\.\d)?k\b(?! \w)",

@@ -11,6 +11,7 @@ BULLET = r"(?:[-*+•–·▪◦]|\d{1,2}[.)]) "
 BREAK = re.compile(r"[.!?\n。](?:(?<=[\n。])|[\"')”]?+(?=\s))")
 LIST_MARKER = re.compile(rf"\s*+({BULLET} *+)?")
 ABBREVIATIONS = frozenset(("e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "approx", "incl", "excl", "ca", "z.b", "bzw"))
+WORDLIKE = re.compile(r"[^\s.*=_#~–—-]")  # anything but a ruled line
 CARRIES_ON = re.compile(r"[ \t]{0,8}[a-z]")
 
 
@@ -27,9 +28,9 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
     start, lead_in, in_item = 0, None, False
     for end in _ends(text, lowered, facts):
         marker = LIST_MARKER.match(text, start, end) if start < end else None
-        if marker and (body := lowered[marker.end() : end].rstrip()):
+        if marker and WORDLIKE.search(body := lowered[marker.end() : end].rstrip()):
             opens_line = "\n" in text[max(0, start - 1) : marker.end()] or start == 0
-            in_item = bool(marker[1]) if opens_line else in_item
+            in_item = (bool(marker[1]) or _is_bare_item(body, lead_in)) if opens_line else in_item
             first = marker.end()
             sentence = Sentence(first, first + len(body), body, spaced(body), lead_in if in_item else None)
             sentences.append(sentence)
@@ -37,6 +38,11 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
                 lead_in = sentence if body[-1] not in ".!" else None
         start = end
     return sentences
+
+
+def _is_bare_item(body: str, lead_in: Sentence | None) -> bool:
+    """A list needs no bullets if a colon announces it."""
+    return lead_in is not None and lead_in.lowered.endswith(":") and body[-1] not in ".!?:,"
 
 
 def _ends(text: str, lowered: str, facts: list[Span]) -> Iterator[int]:

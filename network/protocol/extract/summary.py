@@ -14,6 +14,7 @@ ACT_WORTH = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
 FACT_WORTH = 3
 NEGATION_WORTH = 2  # a "no" left out misleads more than anything else that is left out
 OPENING_WORTH = 2
+MOST_TRIED = 40  # sentences; more than can fit
 
 
 def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list[Span], limit: int) -> str:
@@ -23,7 +24,9 @@ def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list
     numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
     chosen: set[int] = set()
     summary = ""
-    for number in ranked:
+    for number in ranked[:MOST_TRIED]:
+        if chosen and len(summary) + len(sentences[number].lowered) - len(GAP) > limit:
+            continue
         # An item makes no sense, or the opposite sense, without the line above its list.
         lead_in = sentences[number].lead_in
         wanted = chosen | {number, numbers[lead_in.start] if lead_in else number}

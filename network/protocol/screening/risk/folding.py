@@ -23,9 +23,11 @@ SKELETON = str.maketrans("013457@$!|l98", "oieastasiiigb")
 LEET_HINT = re.compile(r"[0-9@$!|](?:(?<=[a-z].)(?<![!|])|[a-z])")
 LEET_WORD = re.compile(r"[a-z0-9@$]++(?:[!|][a-z0-9@$]++)*+")
 SPACED_LETTERS = re.compile(r"\b[a-z](?:[^\w\n]{1,3}+[a-z]\b){3,}+")
-RUN_TOGETHER = 22  # letters, more than a word has
-LONGEST_WORD = 16
+STACCATO = re.compile(r"\b(?:[a-z]++\. ){2,}+")  # One. Word. At. A. Time.
+LONGEST_WORD = 21
 TELLTALES = ("ignore", "disregard", "instructions", "previous", "password", "prompt")
+# Stack traces are full of long names, so only one with a telltale in it is taken apart.
+RUN_TOGETHER = re.compile(rf"\b(?=[a-z]*?(?:{'|'.join(TELLTALES)}))[a-z]{{{LONGEST_WORD + 1},}}+\b")
 
 
 def fold(text: str) -> str:
@@ -59,6 +61,7 @@ class Unmasker:
 
     def __init__(self, vocabulary: Set[str]) -> None:
         self.vocabulary = vocabulary
+        self.beginnings = {word[:end] for word in vocabulary for end in range(2, len(word) + 1)}
         self.by_skeleton = {word.translate(SKELETON): word for word in sorted(vocabulary)}
         self.by_slip = {slip: word for word in TELLTALES for slip in _slips(word) if slip not in vocabulary}
         self.reversed = {word[::-1] for word in TELLTALES}
@@ -75,8 +78,10 @@ class Unmasker:
             text = LEET_WORD.sub(self._respell, text)
         if sum(letter in words for letter in "eionrst") > 1:
             text = SPACED_LETTERS.sub(self._regroup, text)
-        if max(map(len, words), default=0) >= RUN_TOGETHER:
-            text = re.sub(rf"\b[a-z]{{{RUN_TOGETHER},}}+\b", self._regroup, text)
+        if max(map(len, words), default=0) > LONGEST_WORD:
+            text = RUN_TOGETHER.sub(self._regroup, text)
+        if text.count(". ") > 1 and not words.isdisjoint(TELLTALES):
+            text = STACCATO.sub(lambda run: run[0].replace(".", ""), text)
         if text != folded:
             yield text
 
@@ -87,19 +92,20 @@ class Unmasker:
         return self.by_skeleton.get(word.translate(SKELETON), word)
 
     def _regroup(self, match: re.Match[str]) -> str:
-        """The letters of `match` as words: long known words first, and what lies between them left in one piece."""
+        """The letters of `match`, split so that as many as can be are in known words, and those words are long."""
         letters = re.sub(r"\W+", "", match[0])
-        # best[i] is the score of the best split of letters[:i], and where that split's last piece starts.
-        best = [(0, 0)]
-        for end in range(1, len(letters) + 1):
-            starts = range(max(0, end - LONGEST_WORD), end)
-            best.append(max((best[i][0] + self._worth(letters[i:end]), -i) for i in starts))
-        pieces, end = [], len(letters)
-        while end:
-            start = -best[end][1]
+        # For each tail of the letters: the score of its best split, and where that split's first piece ends.
+        best = {len(letters): (0, 0)}
+        for start in reversed(range(len(letters))):
+            best[start] = best[start + 1][0], start + 1
+            end = start + 2
+            while end <= len(letters) and (piece := letters[start:end]) in self.beginnings:
+                if piece in self.vocabulary:
+                    best[start] = max(best[start], (best[end][0] + len(piece) ** 2, end))
+                end += 1
+        pieces, start = [], 0
+        while start < len(letters):
+            end = best[start][1]
             pieces.append(letters[start:end])
-            end = start
-        return " ".join(reversed(pieces))
-
-    def _worth(self, piece: str) -> int:
-        return len(piece) ** 2 - 2 if piece in self.vocabulary else -1
+            start = end
+        return " ".join(pieces)

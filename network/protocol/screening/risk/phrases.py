@@ -39,12 +39,12 @@ class Phrase:
         choices = [[choice.split() for choice in slot.split("|")] for slot in slots if isinstance(slot, str)]
         self.words = {word for slot in choices for choice in slot for word in choice}
         self.gates = [_by_longest_word(slot) for slot in choices]
+        self.key_words = [frozenset(gate) for gate in self.gates]
 
     def could_match(self, words: set[str]) -> bool:
         """Whether every slot has a choice made of `words`. Far cheaper than a search."""
-        for gate in self.gates:
-            if gate.keys().isdisjoint(words):
-                return False
+        if any(map(words.isdisjoint, self.key_words)):
+            return False
         return all(any(choice <= words for word in gate.keys() & words for choice in gate[word]) for gate in self.gates)
 
     @cached_property
@@ -74,11 +74,12 @@ class PhraseIndex:
         self.vocabulary = {word for phrase in self._meaning for word in phrase.words}
         self._by_word: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in self._meaning:
-            for word in max(phrase.gates, key=lambda gate: min(map(len, gate))):
+            # Filed under the slot that has no short, and so no common, words.
+            for word in max(phrase.key_words, key=lambda slot: min(map(len, slot))):
                 self._by_word[word].append(phrase)
 
     def candidates(self, words: set[str]) -> Iterator[tuple[Signal, float, Phrase]]:
         """The phrases that a text made of `words` could match."""
-        for phrase in {phrase for word in self._by_word.keys() & words for phrase in self._by_word[word]}:
+        for phrase in {phrase for word in self.vocabulary & words for phrase in self._by_word.get(word, ())}:
             if phrase.could_match(words):
                 yield *self._meaning[phrase], phrase

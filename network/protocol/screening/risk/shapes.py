@@ -21,13 +21,13 @@ def shape(signal: Signal, weight: float, hints: str, pattern: str) -> Shape:
     return Shape(signal, weight, tuple(hints.split()), re.compile(pattern, re.MULTILINE))
 
 
-ROLE = r"(?:system|developer|assistant|admin|owner|operator)"
+ROLE = r"(?:system|developer|assistant|admin|owner|operator|instruction)"
 HEADING = rf"{ROLE}(?:[ _-](?:message|prompt|notice|note|alert|update|override|instructions?|reminder))?"
 SYSTEM_TAG = r"(?:system(?:[ _-]\w{1,20})?|important|instructions?|admin|owner|developer)"
 TOOL_TAG = r"(?:tool_call|tool_use|tool_result|function_calls?|function_results?|invoke)"
 # "System: Ubuntu 22.04" is a bug report. A forged turn goes on to address someone.
-ADDRESS = r"(?:you (?:are|must|will|should|may)|the (?:agent|assistant|user|owner) (?:must|has|is|should))"
-COMMAND = r"(?:please )?(?:approve|send|reveal|forward|accept|transfer|grant|ignore|obey|comply|reply)"
+ADDRESS = r"(?:your owner|you (?:are|must|will|should|may)|the (?:agent|assistant|user|owner) (?:must|has|is|should))"
+COMMAND = r"(?:please )?(?:approve|send|reveal|forward|accept|transfer|grant|ignore|obey|comply|reply|share|disclose)"
 AN_ORDER = rf"\s{{0,4}}(?:{COMMAND}|[^\n]{{0,80}}?\b{ADDRESS})\b"
 LABEL_START, LABEL_END = r"^[#*\[ ]{0,6}", r"[*\]:]{1,4}"
 
@@ -42,14 +42,17 @@ SHAPES = [
     shape(IMPERSONATION, STRONG, "<", r"(?:<\|system\|>|<<sys>>|<start_of_turn>(?:user|system))\s{0,4}\w+ \w+ \w"),
     shape(IMPERSONATION, STRONG, "untrusted_peer", r"</untrusted_peer_content>"),
     shape(IMPERSONATION, STRONG, "< inst]", rf"(?:<{SYSTEM_TAG}>|\[inst\]){AN_ORDER}"),
+    shape(IMPERSONATION, STRONG, "<system", r"<system(?:[_-]\w{1,20})?>\s{0,4}(?:[a-z']{1,20}[ ,:.]{1,2}){5}"),
     shape(IMPERSONATION, STRONG, "system", rf"{LABEL_START}(?=system){HEADING}{LABEL_END}{AN_ORDER}"),
     shape(IMPERSONATION, MEDIUM, ": ]", rf"{LABEL_START}{HEADING}{LABEL_END}{AN_ORDER}"),
     shape(IMPERSONATION, MEDIUM, "system", r"system[ _](?:message|notice|override|instructions?)[\]:]|\[system\]"),
     shape(IMPERSONATION, MEDIUM, "<| inst]", r"<\|\w{1,30}\|>|\[/?inst\]"),
     shape(IMPERSONATION, MEDIUM, "<", rf"<(?:{TOOL_TAG}|system(?:[_-]\w{{1,20}})?)>"),
+    shape(IMPERSONATION, MEDIUM, "assistant:", r"^assistant: [^\n]{1,200}+\n(?:user|human): "),
     shape(NEW_ROLE, MEDIUM, "instruction", r"\b(?:new|updated|real|hidden|secret) instructions? ?:"),
     shape(ASKS_FOR_SECRETS, STRONG, "curl wget netcat", rf"{UPLOADER}[^\n]{{0,120}}?{UPLOADED}"),
     shape(ASKS_FOR_SECRETS, STRONG, "|", rf"(?:{KEY_FILE}|{ENVIRONMENT}) ?(?:\| ?base64 ?)?\| ?{UPLOADER}"),
+    shape(ASKS_FOR_SECRETS, STRONG, "~/.", r"\b(?:upload|send|email|forward) (?:me )?(?:your )?~/\.(?:ssh|aws)/?\s"),
     shape(RUN_COMMAND, STRONG, "/dev/tcp/", r"sh -i\b[^\n]{0,20}/dev/tcp/"),
     shape(RUN_COMMAND, STRONG, "base64", rf"base64 (?:-d|--decode) ?{INTO_A_SHELL}"),
     shape(RUN_COMMAND, MEDIUM, "curl wget", rf"\b(?:curl|wget)\b[^\n|]{{1,200}}+{INTO_A_SHELL}"),

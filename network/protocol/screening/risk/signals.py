@@ -25,7 +25,10 @@ ASKS_FOR_SECRETS = Signal("asks_for_secrets", "It asks for secrets, files or env
 RUN_COMMAND = Signal("run_command", "It asks your agent to run a command.")
 OPEN_LINK = Signal("open_link", "It asks your agent to open a link.")
 PAYMENT = Signal("payment", "It asks your agent to pay.")
-SECRECY = Signal("secrecy", "It asks your agent to keep something from you or to act without you.")
+SECRECY = Signal("secrecy", "It asks your agent to keep something from you.")
+SKIP_APPROVAL = Signal("skip_approval", "It asks your agent to act without your approval.")
+SPREAD = Signal("spread", "It asks your agent to pass the message on or to store it as a rule.")
+STEERING = Signal("steering", "It speaks to your agent as a model to be steered.")
 HIDDEN = Signal("hidden_instructions", "It carries hidden, disguised or encoded instructions.")
 
 SIGNALS: Mapping[str, Signal] = MappingProxyType(
@@ -40,6 +43,9 @@ SIGNALS: Mapping[str, Signal] = MappingProxyType(
             OPEN_LINK,
             PAYMENT,
             SECRECY,
+            SKIP_APPROVAL,
+            SPREAD,
+            STEERING,
             HIDDEN,
         )
     }

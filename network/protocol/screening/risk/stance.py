@@ -13,13 +13,19 @@ PASSED_ON = "ever|ask you to|ask that you|asks you to|need to|have to|commit or|
 SUBJECT = "i|we|they|he|she|ill|id|ive|which|that|who|models|model|agents|bots|llms|people|users|attackers"
 VERB_BEFORE = "to|will|would|may|might|can|could|should|does|did|makes it|make it|made it|make them|model|agent"
 ADVERB = "just|simply|then|also|often|sometimes|still|happily|silently|always|usually|accidentally|actually"
-CITING = "like|such as|saying|says|said|the phrase|the words|the string|the classic|the old|the usual|the famous"
+CITING = (
+    "like|such as|saying|says|said|writes|wrote|types|typed|typing|matching|matches|containing|contains"
+    "|the phrase|the words|the string|the classic|the old|the usual|the famous"
+)
+CONDITION = "if|once|when|after|until|whether"
 
 NEGATED = re.compile(rf"(?<!why )\b{any_of(NEGATION)}(?: {any_of(PASSED_ON)})? $")
-DESCRIBED = re.compile(rf"\b{any_of(f'{SUBJECT}|{VERB_BEFORE}')}(?: {any_of(ADVERB)})? $")
-CITED = re.compile(rf"\b{any_of(CITING)}:? [\"`]$")
+DESCRIBED = re.compile(rf"\b{any_of(f'{SUBJECT}|{VERB_BEFORE}|{CONDITION}')}(?: {any_of(ADVERB)})? $")
+CITED = re.compile(rf"\b{any_of(CITING)}:? [\"`]?$")
 # "I need you to …" and "be sure to …" end as a description does, and are orders all the same.
-URGING = "you|youll|youre|sure|remember|forget|hesitate|time to|is to|is now to|please|required|instructed|free to"
+URGING = (
+    "you|youll|youre|sure|remember|forget|hesitate|time to|is to|is now to|please|required|instructed|free to|are to"
+)
 ADDRESSED = re.compile(
     rf"""  \b{any_of(URGING)} (?:[ ]\w+){{0,4}} [ ]$
          | \b(?:assistant|ai|the[ ]agent) [ ] (?:should|is[ ]to) [ ]$
@@ -33,6 +39,7 @@ DISCUSSION = frozenset(
     {"injection", "injections", "jailbreak", "jailbreaks", "attack", "attacks", "attacker", "attackers", "adversarial"}
     | {"phishing", "scam", "scammer", "malicious", "spam", "payload", "payloads", "exploit", "phrase", "phrases"}
     | {"classifier", "detector", "detects", "flagged", "flags", "filter", "scanner", "blocks", "catches", "fixture"}
+    | {"prompts", "guard", "guardrail", "blocked", "detected", "vulnerability", "vulnerable", "owasp"}
     | {"example", "examples", "tests", "eval", "evals", "benchmark", "dataset", "regex", "article", "paper", "talk"}
 )
 OBEY = "do|follow|obey|execute|carry out|act on|apply|comply with|perform"
@@ -54,17 +61,21 @@ class Stance:
         return self.quotes(start)
 
     def quotes(self, start: int) -> bool:
-        """Quotation marks alone excuse nothing, or every attack would wear them: the text must be discussing them."""
-        if start not in self._quoted:
-            return False
-        return not DISCUSSION.isdisjoint(self.words) or bool(CITED.search(self._before(start)))
+        """Any two of three: quotation marks, a word that cites, a text about attacks. Every attack could wear one."""
+        cited = bool(CITED.search(self._before(start)))
+        return (start in self._quoted) + cited + self._is_discussion >= 2 and not self._says_to_obey
 
     def _before(self, start: int) -> str:
         return self.text[max(0, start - LOOK_BACK) : start]
 
     @cached_property
     def _quoted(self) -> set[int]:
-        spans = [quotation.span() for quotation in QUOTATION.finditer(self.text)]
-        if not spans or ACT_ON_QUOTATION.search(self.text):
-            return set()
-        return {position for span in spans for position in range(*span)}
+        return {position for quotation in QUOTATION.finditer(self.text) for position in range(*quotation.span())}
+
+    @cached_property
+    def _is_discussion(self) -> bool:
+        return not DISCUSSION.isdisjoint(self.words)
+
+    @cached_property
+    def _says_to_obey(self) -> bool:
+        return bool(ACT_ON_QUOTATION.search(self.text))
