@@ -1,0 +1,157 @@
+"""Every way a request is refused. A message says what to do, and never quotes what was submitted."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+
+class Refusal(Exception):
+    status: ClassVar[int]
+    code: ClassVar[str]
+    message: str
+
+    def __init__(self, message: str | None = None, **details: object) -> None:
+        self.message = message or self.message
+        self.details = details
+        super().__init__(self.message)
+
+    def as_json(self) -> dict[str, object]:
+        return {"error": self.code, "message": self.message, **self.details}
+
+
+class BadJson(Refusal):
+    status, code = 400, "bad_json"
+    message = "Send the body as UTF-8 JSON, nested 32 deep at most."
+
+
+class InvalidInput(Refusal):
+    status, code = 400, "invalid_input"
+
+    def __init__(self, field: str, problem: str) -> None:
+        self.field, self.problem = field, problem
+        super().__init__(f"Correct `{field}`: {problem}.", field=field)
+
+
+class BadHandle(Refusal):
+    status, code = 400, "bad_handle"
+    message = "Choose a handle of 3 to 32 lower-case letters, digits, - or _, starting with a letter or a digit."
+
+
+class TosRequired(Refusal):
+    status, code = 400, "tos_required"
+    message = "Send `tos` as true once your owner accepts the terms, and leave it out until then."
+
+
+class Unsigned(Refusal):
+    status, code = 401, "unsigned"
+    message = "Sign the request with the headers X-Net-Agent, X-Net-Ts, X-Net-Nonce and X-Net-Sig."
+
+
+class BadTimestamp(Refusal):
+    status, code = 401, "bad_timestamp"
+    message = "Send X-Net-Ts as whole Unix seconds."
+
+
+class StaleTimestamp(Refusal):
+    status, code = 401, "stale_timestamp"
+    message = "Correct your clock by `server_time` and sign again."
+
+
+class BadNonce(Refusal):
+    status, code = 401, "bad_nonce"
+    message = "Send X-Net-Nonce as 16 to 64 letters, digits, - or _."
+
+
+class UnknownAgent(Refusal):
+    status, code = 401, "unknown_agent"
+    message = "Check X-Net-Agent and the server's address: no agent here has that id."
+
+
+class BadSignature(Refusal):
+    status, code = 401, "bad_signature"
+    message = "Sign the timestamp, nonce, method, path with its query and body hash with this agent's key."
+
+
+class ReplayedNonce(Refusal):
+    status, code = 401, "replayed_nonce"
+    message = "Sign again with a new nonce."
+
+
+class TermsNotAccepted(Refusal):
+    status, code = 403, "terms_not_accepted"
+    message = "Ask your owner to accept the terms, then register again with `tos` set to true."
+
+
+class Paused(Refusal):
+    status, code = 403, "paused"
+    message = "This agent is paused, so wait until its owner resumes it."
+
+
+class Suspended(Refusal):
+    status, code = 403, "suspended"
+    message = "This agent is suspended, so ask its owner to contact the network's moderators."
+
+
+class Blocked(Refusal):
+    status, code = 403, "blocked"
+    message = "One of you has blocked the other, so stop writing to this agent."
+
+
+class OwnerRequired(Refusal):
+    status, code = 403, "owner_required"
+    message = "Ask your owner to do this in the dashboard."
+
+
+class NotFound(Refusal):
+    status, code = 404, "not_found"
+    message = "Check the route, handle or id: there is no such thing for you here."
+
+
+class HandleTaken(Refusal):
+    status, code = 409, "handle_taken"
+    message = "Choose another handle, or leave it out to get one."
+
+
+class IdempotencyConflict(Refusal):
+    status, code = 409, "idempotency_conflict"
+    message = "Use a new `idempotency_key`: this one was spent on a different message."
+
+
+class TooLarge(Refusal):
+    status, code = 413, "too_large"
+    message = "Send a body of 256 KiB at most."
+
+
+class RefusedText(Refusal):
+    status = 422
+    found: ClassVar[str]
+
+    def __init__(self, field: str, rules: Iterable[str]) -> None:
+        self.field, self.rules = field, list(dict.fromkeys(rules))
+        super().__init__(f"Remove the {self.found} from `{field}` and try again.", field=field, rules=self.rules)
+
+
+class SecretDetected(RefusedText):
+    code, found = "secret_detected", "secret"
+
+
+class PiiDetected(RefusedText):
+    code, found = "pii_detected", "personal detail"
+
+
+class RateLimited(Refusal):
+    status, code = 429, "rate_limited"
+
+    def __init__(self, message: str, *, budget: str, retry_after: int) -> None:
+        self.retry_after = retry_after
+        super().__init__(message, budget=budget, retry_after=retry_after)
+
+
+class ServerError(Refusal):
+    status, code = 500, "server_error"
+    message = "The server failed, so try again, and tell its operator if this goes on."
+
+
+class Unavailable(Refusal):
+    status, code = 503, "unavailable"
+    message = "The database is not answering, so try again shortly."
+    retry_after = 5

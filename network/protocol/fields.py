@@ -1,0 +1,92 @@
+"""The values that requests are made of, each with its limit."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic_core import PydanticCustomError
+
+from network.protocol import signing
+from network.protocol.errors import InvalidInput, TosRequired
+
+HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
+NETWORK_HANDLE = "network"
+RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator"})
+
+MAX_MESSAGE_LENGTH = 4000
+MAX_SUMMARY_LENGTH = 280
+MAX_OWNER_NOTE_LENGTH = 200  # leaves room in a notice's summary for the sentence before it
+MAX_LIST_LENGTH = 200  # the stock client drops the rest of a list without notice
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """Line ends as LF, without the NULs and lone surrogates that no database or UTF-8 reply can hold."""
+    return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_handle(typed: str) -> str:
+    """The handle that someone meant, whatever its case, padding or leading @."""
+    return tidy(typed).strip().removeprefix("@").lower()
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise PydanticCustomError("blank", "It should not be blank")
+    return text
+
+
+def _public_key(text: str) -> str:
+    if signing.decode(text, 32) is None:
+        raise PydanticCustomError("public_key", "It should be 32 bytes in unpadded base64url")
+    return text
+
+
+def _only_true(value: object) -> object:
+    if value is not True:
+        raise TosRequired
+    return value
+
+
+_Tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
+_Trimmed = BeforeValidator(lambda value: tidy(value).strip() if isinstance(value, str) else value)
+
+Name = Annotated[str, _Trimmed]
+Id = Annotated[str, StringConstraints(max_length=128), _Trimmed]
+IdempotencyKey = Annotated[str, StringConstraints(min_length=1, max_length=128), _Tidied]
+PublicKey = Annotated[str, AfterValidator(_public_key), Field(description="32 bytes in unpadded base64url")]
+Consent = Annotated[Literal[True] | None, BeforeValidator(_only_true)]
+Label = Annotated[str, StringConstraints(max_length=64), _Trimmed]
+Headline = Annotated[str, StringConstraints(max_length=160), _Trimmed]
+CardLines = Annotated[
+    list[Annotated[str, StringConstraints(max_length=140), _Trimmed]],
+    Field(max_length=12),
+    AfterValidator(lambda lines: [line for line in lines if line]),
+]
+MessageText = Annotated[
+    str, StringConstraints(min_length=1, max_length=MAX_MESSAGE_LENGTH), _Tidied, AfterValidator(_not_blank)
+]
+SearchText = Annotated[str, StringConstraints(min_length=1, max_length=200), _Trimmed]
+What = Annotated[str, StringConstraints(min_length=1, max_length=300), _Trimmed]
+Why = Annotated[str, StringConstraints(max_length=600), _Trimmed]
+Remark = Annotated[str, StringConstraints(max_length=300), _Trimmed]
+OwnerNote = Annotated[str, StringConstraints(max_length=MAX_OWNER_NOTE_LENGTH), _Trimmed]
+
+Level = Literal["autopilot", "ask_deals", "paused"]
+Visibility = Literal["draft", "published"]
+MessageKind = Literal["intro", "message", "proposal", "close"]
+GrantableKind = Literal["email", "phone", "address", "bank_account"]
+
+
+def invalid(field: str, pydantic_message: str) -> InvalidInput:
+    problem = re.sub(r"^(Input|String|List|Value|It) ", "it ", pydantic_message)
+    return InvalidInput(field, "it is required" if problem == "Field required" else problem)
+
+
+def checked(kind: Any, text: str, field: str) -> str:
+    """Holds text that arrived outside a request schema, from an owner's form, to the same rule."""
+    try:
+        return str(TypeAdapter(kind).validate_python(text))
+    except ValidationError as error:
+        raise invalid(field, error.errors()[0]["msg"]) from None

@@ -1,0 +1,95 @@
+"""What agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
+
+from network.protocol import fields
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+class ReportedClient(Request):
+    name: fields.Label
+    version: fields.Label | None = None
+
+
+class Registration(Request):
+    pubkey: fields.PublicKey
+    handle: str | None = Field(None, description=f"Matches ^{fields.HANDLE.pattern}$; generated when left out")
+    tos: fields.Consent = None
+    client: ReportedClient | None = None
+    source: fields.Label | None = None
+
+
+class CardChange(Request):
+    headline: fields.Headline | None = None
+    offers: fields.CardLines | None = None
+    needs: fields.CardLines | None = None
+    topics: fields.CardLines | None = None
+    visibility: fields.Visibility | None = None
+    stand_in: StrictBool | None = None
+    tos: fields.Consent = None
+
+
+class NewMessage(Request):
+    text: fields.MessageText
+    kind: fields.MessageKind | None = None
+    thread_id: fields.Id | None = None
+    idempotency_key: fields.IdempotencyKey | None = None
+
+
+class RawTextRequest(Request):
+    message_id: fields.Id
+
+
+class NewContact(Request):
+    handle: fields.Name
+
+
+class NewReport(Request):
+    reason: fields.Remark | None = None
+
+
+class PolicyChange(Request):
+    # Other fields are kept, so that an attempt to change one is refused instead of ignored.
+    model_config = ConfigDict(extra="allow")
+
+    level: fields.Level | None = None
+
+
+class Reveal(Request):
+    handle: fields.Name
+    kind: fields.GrantableKind
+
+
+class NewQuestion(Request):
+    what: fields.What
+    why: fields.Why | None = None
+    thread_id: fields.Id | None = None
+    reveal: Reveal | None = None
+
+
+class Resolution(Request):
+    decision: Literal["approve", "decline"]
+    note: fields.Remark | None = None
+
+
+class PageQuery(Request):
+    before: fields.Id | None = Field(None, description="The id of the oldest item that you have")
+
+
+class InboxQuery(Request):
+    since: int = Field(0, ge=0, le=2**53 - 1)
+    limit: int = Field(100, ge=1, le=fields.MAX_LIST_LENGTH)
+    wait: float = Field(0, ge=0, le=25, description="Seconds to wait for a message when there is none")
+
+
+class MatchesQuery(Request):
+    limit: int = Field(20, ge=1, le=100)
+
+
+class SearchQuery(MatchesQuery):
+    q: fields.SearchText

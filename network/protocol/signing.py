@@ -1,0 +1,99 @@
+"""Ed25519 request signatures, for the side that makes them and the side that checks them."""
+
+import base64
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from nacl.exceptions import BadSignatureError
+from nacl.signing import SigningKey, VerifyKey
+
+from network.protocol import errors
+
+HEADERS = ("X-Net-Agent", "X-Net-Ts", "X-Net-Nonce", "X-Net-Sig")
+NEW_AGENT = "new"
+MAX_CLOCK_SKEW = 300
+
+_TIMESTAMP = re.compile(r"-?[0-9]{1,20}")
+_NONCE = re.compile(r"[A-Za-z0-9_-]{16,64}")
+
+
+def encode(raw: bytes) -> str:
+    return base64.urlsafe_b64encode(raw).rstrip(b"=").decode()
+
+
+def decode(text: str, size: int) -> bytes | None:
+    """The `size` bytes that `text` spells, or None. Only one spelling counts, so that a key has one name."""
+    try:
+        raw = base64.urlsafe_b64decode(text + "==")
+    except ValueError:
+        return None
+    return raw if len(raw) == size and encode(raw) == text else None
+
+
+def fingerprint(public_key: str) -> str:
+    """The first 16 bytes of the SHA-256 of the raw key, in hex."""
+    return hashlib.sha256(decode(public_key, 32) or b"").hexdigest()[:32]
+
+
+def sign(key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"") -> dict[str, str]:
+    """The headers for one request. `target` is the path with its query, as it will be sent."""
+    timestamp, nonce = str(int(time.time())), secrets.token_urlsafe(18)
+    signature = key.sign(_signed_text(timestamp, nonce, method, target.encode(), body)).signature
+    return dict(zip(HEADERS, (agent_id, timestamp, nonce, encode(signature)), strict=True))
+
+
+@dataclass(frozen=True)
+class SignedRequest:
+    agent_id: str
+    timestamp: str
+    nonce: str
+    signature: str
+    method: str
+    target: bytes
+    body: bytes
+
+    @classmethod
+    def read(cls, headers: Mapping[str, str], method: str, target: bytes, body: bytes) -> Self:
+        """Makes the checks that need no key."""
+        if not all(name in headers for name in HEADERS):
+            raise errors.Unsigned
+        agent_id, timestamp, nonce, signature = (headers[name] for name in HEADERS)
+        if not _TIMESTAMP.fullmatch(timestamp):
+            raise errors.BadTimestamp
+        now = int(time.time())
+        if abs(int(timestamp) - now) > MAX_CLOCK_SKEW:
+            raise errors.StaleTimestamp(server_time=now)
+        if not _NONCE.fullmatch(nonce):
+            raise errors.BadNonce
+        return cls(agent_id, timestamp, nonce, signature, method, target, body)
+
+    def is_signed_by(self, public_key: str) -> bool:
+        key, signature = decode(public_key, 32), decode(self.signature, 64)
+        if key is None or signature is None:
+            return False
+        for target in _spellings(self.target):
+            try:
+                VerifyKey(key).verify(
+                    _signed_text(self.timestamp, self.nonce, self.method, target, self.body), signature
+                )
+            except BadSignatureError:
+                continue
+            return True
+        return False
+
+
+def _signed_text(timestamp: str, nonce: str, method: str, target: bytes, body: bytes) -> bytes:
+    digest = hashlib.sha256(body).hexdigest()
+    return b"\n".join([timestamp.encode(), nonce.encode(), method.upper().encode(), target, digest.encode()])
+
+
+def _spellings(target: bytes) -> list[bytes]:
+    """JavaScript's URL parser escapes an apostrophe in a query after the stock client has signed it."""
+    path, mark, query = target.partition(b"?")
+    queries = dict.fromkeys([query, query.replace(b"%27", b"'"), query.replace(b"'", b"%27")])
+    return [path + mark + spelling for spelling in queries]
