@@ -1,0 +1,57 @@
+"""From a signed request to an actor."""
+
+from datetime import timedelta
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from network import limits
+from network.actions import budgets
+from network.actors import AgentActor
+from network.limits import Budget
+from network.models import Agent, Credential, SpentNonce
+from network.protocol import errors
+from network.protocol.fields import tidy
+from network.protocol.signing import SignedRequest
+from network.transactions import write
+
+LAST_SEEN_PRECISION = timedelta(minutes=1)
+
+
+def authenticate(request: SignedRequest) -> AgentActor:
+    keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=tidy(request.agent_id))
+    candidates = list(keys.select_related("agent"))
+    if not candidates:
+        raise errors.UnknownAgent
+    key = next((key for key in candidates if request.is_signed_by(key.identifier)), None)
+    if key is None:
+        raise errors.BadSignature
+    _spend_nonce(request, key.identifier, limits.REQUESTS, key.agent)
+    _note_seen(key.agent)
+    return AgentActor(key.agent)
+
+
+def authenticate_key(request: SignedRequest, public_key: str, address: str) -> None:
+    """For registration, where the key may be new to us."""
+    if not request.is_signed_by(public_key):
+        raise errors.BadSignature
+    _spend_nonce(request, public_key, limits.REGISTER_CALLS, address)
+
+
+def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
+    """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
+    try:
+        with write():
+            SpentNonce.objects.create(public_key=public_key, nonce=request.nonce)
+            over_budget = budgets.count(budget, spender)
+    except IntegrityError:
+        raise errors.ReplayedNonce from None
+    if over_budget:
+        raise over_budget
+
+
+def _note_seen(agent: Agent) -> None:
+    now = timezone.now()
+    if now - agent.last_seen_at > LAST_SEEN_PRECISION:
+        with write():
+            Agent.objects.filter(pk=agent.pk).update(last_seen_at=now)

@@ -1,0 +1,27 @@
+from django.utils import timezone
+
+from network import events, limits, nudges
+from network.actions import budgets, expiry
+from network.actors import OwnerActor
+from network.models import Action, Agent, Membership
+from network.protocol.errors import NotFound
+from network.queries import agents
+from network.transactions import lock, write
+
+
+def claim(owner: OwnerActor, code: str) -> Agent:
+    """Makes the agent this owner's, unless someone was first."""
+    agent = agents.by_claim_code(code)
+    with write():
+        (agent,) = lock(agent)
+        if agent.deleted_at:
+            raise NotFound
+        if not agent.is_claimed:
+            budgets.spend(limits.CLAIMS, owner.user.pk)
+            Membership.objects.create(user=owner.user, agent=agent, role=Membership.Role.OWNER)
+            agent.claimed_at = timezone.now()
+            agent.save(update_fields=["claimed_at"])
+            expiry.start_clocks_for(agent)
+            events.record(agent, Action.CLAIMED, by=owner)
+            nudges.wake(nudges.owner_group(owner.user.pk))
+    return agent

@@ -1,0 +1,26 @@
+"""How long a hold lasts: seven days in which there is an owner to ask and its sender is not paused."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from network.models import Agent, Decision
+
+HOLD_LIFETIME = timedelta(days=7)
+
+
+def deadline(sender: Agent) -> datetime:
+    # A resume adds the whole pause, so a clock that starts during one is counted from the pause's beginning.
+    return (sender.paused_at or timezone.now()) + HOLD_LIFETIME
+
+
+def start_clocks_for(claimed: Agent) -> None:
+    for hold in claimed.decisions.filter(kind=Decision.Kind.INCOMING, status=Decision.Status.OPEN):
+        hold.expires_at = deadline(hold.held_message.author)
+        hold.save(update_fields=["expires_at"])
+
+
+def extend_holds_from(sender: Agent, time_paused: timedelta) -> None:
+    holds = Decision.objects.filter(status=Decision.Status.OPEN, message__sender=sender)
+    holds.update(expires_at=F("expires_at") + time_paused)

@@ -1,0 +1,144 @@
+"""What becomes of a held message. The first decision wins: each is made under both agents' locks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.utils import timezone
+
+from network import events, policy
+from network.actions import contacts, gate, inbox, texts
+from network.actions.gate import Line
+from network.actors import OwnerActor
+from network.models import Action, Agent, Decision, Message
+from network.policy import AlreadyDecided, CannotDecide
+from network.protocol import fields
+from network.protocol.errors import SecretDetected
+from network.protocol.screening import screen
+from network.queries import decisions
+from network.transactions import scrub_after_commit, write
+
+Kind, Status = Decision.Kind, Decision.Status
+
+
+def approve(owner: OwnerActor, decision_id: str, text: str) -> None:
+    """Sends exactly `text`. It answers every reason on the sender's side, and grants nothing."""
+    hold = decisions.get(owner, decision_id, Kind.OUTGOING)
+    text = fields.checked(fields.MessageText, text, "text")
+    screening = screen(text)
+    if screening.secrets:
+        raise SecretDetected("text", [finding.rule for finding in screening.secrets])
+    with _deciding(hold) as line:
+        _require_way_clear(hold, line)
+        message = hold.held_message
+        edited = text != message.text
+        if edited:
+            gate.fill(message, text, screening)
+            message.released_at = None  # a release was for the old text
+            scrub_after_commit()
+        message.approved_by, message.approved_at = owner.user, timezone.now()
+        _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
+        gate.advance(message, line)
+        inbox.notify(hold, "approved", f"Your owner {'edited' if edited else 'approved'} your message and sent it.")
+
+
+def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
+    hold = decisions.get(owner, decision_id, Kind.OUTGOING)
+    note = texts.owner_note(note)
+    with _deciding(hold):
+        _erase(hold.held_message, Message.State.DECLINED)
+        _settle(hold, owner, Status.DECLINED, Action.MESSAGE_DECLINED, note=note)
+        inbox.notify(hold, "declined", "Your owner declined your message, and it was not sent.")
+
+
+def decline_loop(owner: OwnerActor, decision_id: str, note: str = "") -> None:
+    """Declines a message that the loop breaker stopped, and those that queued up behind it."""
+    behind = list(decisions.queued_behind(decisions.get(owner, decision_id, Kind.OUTGOING)))
+    decline(owner, decision_id, note)
+    for hold in behind:
+        with suppress(AlreadyDecided):
+            decline(owner, hold.public_id, note)
+
+
+def release(owner: OwnerActor, decision_id: str) -> bool:
+    """Whether it was delivered: a grant or mode that has changed meanwhile sends it back to its sender's owner."""
+    hold = decisions.get(owner, decision_id, Kind.INCOMING)
+    with _deciding(hold) as line:
+        _require_way_clear(hold, line)
+        message = hold.held_message
+        message.released_at = timezone.now()
+        _settle(hold, owner, Status.APPROVED, Action.INCOMING_RELEASED)
+        return gate.advance(message, line) is None
+
+
+def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = False) -> None:
+    hold = decisions.get(owner, decision_id, Kind.INCOMING)
+    with _deciding(hold) as line:
+        message = hold.held_message
+        message.state = Message.State.DISCARDED
+        message.save(update_fields=["state"])
+        _settle(hold, owner, Status.DECLINED, Action.INCOMING_DISCARDED)
+        if block_and_report:
+            contacts.put_block(owner, line.recipient, line.sender)
+            contacts.file_report(owner, line.recipient, line.sender, message=message)
+
+
+def expire(hold: Decision) -> None:
+    with write():
+        _lock(hold)
+        if not decisions.overdue().filter(pk=hold.pk).exists():
+            return
+        message = hold.held_message
+        hold.close(Status.EXPIRED)
+        if hold.kind == Kind.OUTGOING:
+            _erase(message, Message.State.EXPIRED)
+            inbox.notify(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
+        action = Action.MESSAGE_EXPIRED if hold.kind == Kind.OUTGOING else Action.INCOMING_EXPIRED
+        events.record(hold.agent, action, by=None, other=hold.other, about=message.public_id)
+
+
+def withdraw_all_from(sender: Agent) -> None:
+    """For an agent that is leaving. The caller holds its lock, which every decision on its messages needs."""
+    waiting = Decision.objects.filter(message__sender=sender, message__state=Message.State.WITH_RECIPIENT)
+    for hold in waiting.select_related("agent", "message"):
+        _erase(hold.held_message, Message.State.WITHDRAWN)
+        hold.close(Status.WITHDRAWN)
+        events.pages_changed(hold.agent)
+
+
+@contextmanager
+def _deciding(hold: Decision) -> Iterator[Line]:
+    if decisions.overdue().filter(pk=hold.pk).exists():
+        expire(hold)  # time decides, not the moment at which the sweep comes by
+    with write():
+        line = _lock(hold)
+        if not hold.is_answerable:
+            raise AlreadyDecided
+        yield line
+
+
+def _lock(hold: Decision) -> Line:
+    """Locks the two agents, and brings the hold and its message up to date."""
+    line = Line.lock(hold.held_message.author, hold.held_message.recipient)
+    hold.refresh_from_db()
+    hold.message = Message.objects.get(decisions=hold)
+    hold.message.sender, hold.message.recipient = line.sender, line.recipient
+    hold.agent = line.sender if hold.kind == Kind.OUTGOING else line.recipient
+    return line
+
+
+def _require_way_clear(hold: Decision, line: Line) -> None:
+    if obstacle := policy.obstacle_to_passing(hold, [line.outward, line.inward]):
+        raise CannotDecide(f"{obstacle} The message stays held.")
+
+
+def _settle(
+    hold: Decision, owner: OwnerActor, status: Decision.Status, action: Action, *, note: str = "", **detail: object
+) -> None:
+    hold.close(status, by=owner.user, note=note)
+    events.record(hold.agent, action, by=owner, other=hold.other, about=hold.held_message.public_id, **detail)
+
+
+def _erase(message: Message, state: Message.State) -> None:
+    message.erase(state)
+    message.save()
+    scrub_after_commit()

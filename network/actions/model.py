@@ -1,0 +1,79 @@
+"""Getting the embedding model onto a worker's machine. Until it is there, cards are matched by their words."""
+
+import logging
+import threading
+import time
+
+from django.conf import settings
+
+from network import limits, nudges
+from network.actions import matching
+from network.matching import embedding
+from network.models import ModelStatus
+from network.queries import index
+from network.transactions import write
+
+logger = logging.getLogger(__name__)
+State = ModelStatus.State
+
+PROGRESS_STEP = 10
+
+
+class Fetcher:
+    """Kept per process and not in a row, because each machine needs a copy of its own."""
+
+    def __init__(self) -> None:
+        self._busy = threading.Lock()
+        self._ready = False
+        self._percent = 0
+        self._retry_at, self._retry_after = 0.0, limits.MINUTE
+
+    def prepare(self) -> None:
+        is_due = settings.EMBEDDING_MODEL and not self._ready and time.monotonic() >= self._retry_at
+        if is_due and self._busy.acquire(blocking=False):
+            try:
+                self._fetch_and_load(settings.EMBEDDING_MODEL)
+            except Exception as error:
+                self._give_up_for_now(error)
+            finally:
+                self._busy.release()
+
+    def _fetch_and_load(self, name: str) -> None:
+        if index.embedder() is None:
+            logger.info("Downloading the matching model %s. Until it is here, cards are matched by words.", name)
+            self._percent = 0
+            _report(State.DOWNLOADING)
+            embedding.download(name, self._note_progress)
+            if index.embedder() is None:
+                raise ValueError("its files do not load")
+        logger.info("The matching model is ready.")
+        _report(State.READY)
+        matching.rematch_cards_without_vectors()
+        nudges.run_task("sweep")
+        self._ready = True
+
+    def _note_progress(self, percent: int) -> None:
+        if percent >= self._percent + PROGRESS_STEP:
+            self._percent = percent
+            logger.info("Matching model: %d%% downloaded.", percent)
+            _report(State.DOWNLOADING, percent)
+
+    def _give_up_for_now(self, error: Exception) -> None:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        minutes = self._retry_after // limits.MINUTE
+        logger.warning(
+            "No matching model, so cards are matched by words. Next try in %d min. Cause: %s", minutes, cause
+        )
+        self._retry_at = time.monotonic() + self._retry_after
+        self._retry_after = min(2 * self._retry_after, limits.HOUR)
+        _report(State.UNAVAILABLE)
+
+
+def _report(state: State, percent: int = 0) -> None:
+    with write():
+        ModelStatus.objects.update_or_create(
+            name=settings.EMBEDDING_MODEL, defaults={"state": state, "percent": percent}
+        )
+
+
+fetcher = Fetcher()

@@ -1,0 +1,60 @@
+"""Needs-you items: an agent asks, and only its owner's answer counts."""
+
+from network import events, limits
+from network.actions import budgets, grants, inbox, texts
+from network.actors import AgentActor, OwnerActor
+from network.models import Action, Decision
+from network.policy import AlreadyDecided, CannotDecide
+from network.protocol.requests import NewQuestion, Resolution
+from network.queries import agents, decisions, messages
+from network.queries.lookup import one
+from network.transactions import lock, write
+
+
+def ask(actor: AgentActor, request: NewQuestion) -> Decision:
+    agent = actor.agent
+    texts.refuse_secrets({"what": request.what, "why": request.why})
+    question = Decision(agent=agent, kind=Decision.Kind.QUESTION, what=request.what, why=request.why or "")
+    if request.thread_id:
+        question.thread = messages.thread(agent, request.thread_id)
+    if request.reveal:
+        question.other = agents.counterpart(agent, request.reveal.handle, "reveal.handle")
+        question.reveal_kind = request.reveal.kind
+    with write():
+        budgets.spend(limits.QUESTIONS, agent)
+        question.save()
+        events.record(agent, Action.QUESTION_ASKED, by=actor, about=question.public_id)
+    return question
+
+
+def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) -> None:
+    """Closes the item on the agent's word. That grants nothing, and the owner can still answer."""
+    texts.refuse_secrets({"note": resolution.note})
+    with write():
+        (agent,) = lock(actor.agent)
+        question = one(decisions.questions(agent).filter(public_id=question_id))
+        if question.status == Decision.Status.OPEN:
+            question.reported_outcome, question.reported_note = resolution.decision, resolution.note or ""
+            question.close(Decision.Status.REPORTED)
+            events.record(agent, Action.QUESTION_REPORTED, by=actor, about=question.public_id)
+
+
+def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = "") -> None:
+    question = decisions.get(owner, question_id, Decision.Kind.QUESTION)
+    note = texts.owner_note(note)
+    with write():
+        agent, contact = lock(question.agent, question.other or question.agent)
+        question.refresh_from_db()
+        question.agent = agent
+        if not question.is_answerable:
+            raise AlreadyDecided
+        sentence = f"Your owner answered {'yes' if approve else 'no'}."
+        if approve and question.reveal_kind:
+            if contact.deleted_at:
+                raise CannotDecide(f"{contact.handle} has left the network, so there is nobody to allow it for.")
+            grants.allow(owner, agent, contact, question.reveal_kind)
+            sentence = f"Your owner granted {question.reveal_kind} for {contact.handle}."
+        question.close(Decision.Status.APPROVED if approve else Decision.Status.DECLINED, by=owner.user, note=note)
+        action = Action.QUESTION_APPROVED if approve else Action.QUESTION_DECLINED
+        events.record(agent, action, by=owner, about=question.public_id)
+        inbox.notify(question, "approved" if approve else "declined", sentence)

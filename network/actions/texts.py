@@ -1,0 +1,34 @@
+"""Screening of text that is not a message. It is refused whole, before anything is stored."""
+
+from network.protocol import fields
+from network.protocol.errors import PiiDetected, SecretDetected
+from network.protocol.screening import find_details, find_names, find_secrets
+
+# Named by field, so that a refusal can say where to look.
+Texts = dict[str, str | list[str] | None]
+
+
+def refuse_secrets(texts: Texts) -> None:
+    for field, lines in _lines(texts):
+        if rules := [finding.rule for line in lines for finding in find_secrets(line)]:
+            raise SecretDetected(field, rules)
+
+
+def refuse_anything_private(texts: Texts) -> None:
+    """For text that the whole network can read."""
+    refuse_secrets(texts)
+    for field, lines in _lines(texts):
+        rules = [str(detail.kind) for line in lines for detail in find_details(line)]
+        rules += [finding.rule for line in lines for finding in find_names(line)]
+        if rules:
+            raise PiiDetected(field, rules)
+
+
+def owner_note(typed: str) -> str:
+    note = fields.checked(fields.OwnerNote, typed, "note")
+    refuse_secrets({"note": note})
+    return note
+
+
+def _lines(texts: Texts) -> list[tuple[str, list[str]]]:
+    return [(field, [text] if isinstance(text, str) else text) for field, text in texts.items() if text]

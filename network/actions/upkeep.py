@@ -1,0 +1,37 @@
+"""Work that is due by the clock, and work that a broker dropped. All of it is found from rows."""
+
+import time
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from network.actions import holds, matching
+from network.models import BudgetUse, Card, SpentNonce
+from network.queries import decisions
+from network.transactions import write
+
+# A signature is good for ten minutes at most, so an older nonce can no longer be replayed.
+NONCE_LIFETIME = timedelta(hours=1)
+BATCH = 200
+SECONDS_PER_SWEEP = 10
+
+
+def sweep() -> None:
+    for hold in decisions.overdue().select_related("message__sender", "message__recipient")[:BATCH]:
+        holds.expire(hold)
+    deadline = time.monotonic() + SECONDS_PER_SWEEP
+    for card_id in (
+        Card.objects.exclude(match_due_at=None).order_by("match_due_at").values_list("pk", flat=True)[:BATCH]
+    ):
+        if time.monotonic() < deadline:
+            matching.match_card(card_id)
+
+
+def prune() -> None:
+    with write():
+        SpentNonce.objects.filter(spent_at__lt=timezone.now() - NONCE_LIFETIME).delete()
+    with write():
+        BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
+    with write():
+        SessionStore.clear_expired()

@@ -1,0 +1,42 @@
+"""Who signed the request. Nothing about a body is judged before its signature has been."""
+
+from pydantic import BaseModel, ValidationError
+
+from network.actions import authentication
+from network.actors import AgentActor
+from network.api.request import AgentRequest
+from network.protocol import fields
+
+
+class Signature:
+    openapi_security_schema = {
+        "type": "apiKey",
+        "in": "header",
+        "name": "X-Net-Sig",
+        "description": (
+            "An Ed25519 signature in unpadded base64url, sent with X-Net-Agent, X-Net-Ts and X-Net-Nonce. It covers "
+            "five lines joined by LF: timestamp, nonce, method, path with query, and the body's SHA-256 in hex."
+        ),
+    }
+
+    def __call__(self, request: AgentRequest) -> AgentActor | bool:
+        actor = authentication.authenticate(request.signed)
+        _ = request.json  # a broken body is refused alike on routes that would not read it
+        return actor
+
+
+class _Key(BaseModel):
+    pubkey: fields.PublicKey
+
+
+class SignatureOfNewKey(Signature):
+    """Registration has no agent yet, so the key comes from the body."""
+
+    def __call__(self, request: AgentRequest) -> bool:
+        signed = request.signed
+        try:
+            public_key = _Key.model_validate(request.json).pubkey
+        except ValidationError:
+            raise fields.invalid("pubkey", "It should be 32 bytes in unpadded base64url") from None
+        authentication.authenticate_key(signed, public_key, request.address)
+        return True

@@ -1,0 +1,104 @@
+"""The short road from ASGI to the protocol's views.
+
+Under Django's own ASGI handler each middleware hook costs a hop between threads. Agents need no browser middleware,
+so here a request makes one hop, to a small pool of threads that keep their database connections. A request that
+waits does so on the event loop, holding neither a thread nor a connection.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
+from django.db import close_old_connections
+from django.http import HttpResponse
+from django.urls import resolve, set_urlconf
+
+from network.api import responses
+from network.api.listening import listen
+from network.api.request import AgentRequest, Wait
+from network.protocol.errors import NotFound
+
+T = TypeVar("T")
+
+THREADS = 8
+
+
+class Gateway:
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="api")
+        self._waits: set[asyncio.Task[None]] = set()
+
+    async def __call__(
+        self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable
+    ) -> None:
+        response, wait = await self._on_thread(partial(_respond, scope, body))
+        if wait:
+            response = await self._wait(wait, receive)
+        await write(response, send)
+
+    def end_waits(self) -> None:
+        """Has every waiting request answer now, so that a shutdown need not cut it off."""
+        for wait in self._waits:
+            wait.cancel()
+
+    async def _wait(self, wait: Wait, receive: ASGIReceiveCallable) -> HttpResponse:
+        # Done when the time is up, when the caller hangs up, or when a shutdown cancels it.
+        over = asyncio.create_task(_until_hang_up(receive, wait.seconds))
+        self._waits.add(over)
+        try:
+            async with listen(wait.group) as news:
+                over.add_done_callback(lambda _: news.set())
+                while True:  # the first look catches what arrived before we were listening
+                    news.clear()
+                    is_last = over.done()
+                    response, is_final = await self._on_thread(partial(_look, wait))
+                    if is_final or is_last:
+                        return response
+                    await news.wait()
+        finally:
+            self._waits.discard(over)
+            over.cancel()
+
+    async def _on_thread(self, job: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+
+
+async def write(response: HttpResponse, send: ASGISendCallable) -> None:
+    body = response.content
+    headers = {**response.headers, "Content-Length": len(body), "Cache-Control": "no-store"}
+    encoded = [(name.lower().encode(), str(value).encode()) for name, value in headers.items()]
+    encoded.append((b"x-content-type-options", b"nosniff"))
+    await send({"type": "http.response.start", "status": response.status_code, "headers": encoded, "trailers": False})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+async def _until_hang_up(receive: ASGIReceiveCallable, seconds: float) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(receive(), seconds)
+
+
+def _respond(scope: dict[str, Any], body: bytes) -> tuple[HttpResponse, Wait | None]:
+    close_old_connections()
+    set_urlconf(AgentRequest.urlconf)
+    try:
+        request = AgentRequest(scope, body)
+        view, args, kwargs = resolve(request.path_info)
+        response = view(request, *args, **kwargs)
+    except Exception as error:
+        return responses.refuse(error), None
+    if response.status_code == 405:  # the protocol has no such status: a method is part of a route
+        return responses.refuse(NotFound()), None
+    return response, request.wait
+
+
+def _look(wait: Wait) -> tuple[HttpResponse, bool]:
+    close_old_connections()
+    try:
+        reply, is_final = wait.look()
+    except Exception as error:
+        return responses.refuse(error), True
+    return responses.reply(reply), is_final

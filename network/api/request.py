@@ -1,0 +1,60 @@
+import io
+import ipaddress
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.core.handlers.asgi import ASGIRequest
+from pydantic import BaseModel
+
+from network.actors import AgentActor
+from network.protocol import bodies
+from network.protocol.signing import SignedRequest
+
+IPV6_SITE_PREFIX = 64  # one machine is handed a whole block of this size
+
+
+@dataclass(frozen=True)
+class Wait:
+    """A route's wish to be asked again when `group` is nudged. `look` gives a reply, and whether it is final."""
+
+    group: str
+    seconds: float
+    look: Callable[[], tuple[BaseModel, bool]]
+
+
+class AgentRequest(ASGIRequest):
+    urlconf = "network.api.urls"
+    auth: AgentActor
+    wait: Wait | None = None
+
+    def __init__(self, scope: dict[str, Any], body: bytes) -> None:
+        super().__init__(scope, io.BytesIO(body))
+
+    @cached_property
+    def json(self) -> Any:
+        return bodies.parse(self.body) if self.body else {}
+
+    @cached_property
+    def signed(self) -> SignedRequest:
+        path, query = self.scope["raw_path"], self.scope["query_string"]
+        return SignedRequest.read(self.headers, self.method or "", path + b"?" + query if query else path, self.body)
+
+    @property
+    def address(self) -> str:
+        """Whom per-address budgets charge."""
+        try:
+            address = ipaddress.ip_address(self.META.get("REMOTE_ADDR", ""))
+        except ValueError:
+            return "unknown"
+        if isinstance(address, ipaddress.IPv6Address):
+            return str(address.ipv4_mapped or ipaddress.ip_network((address, IPV6_SITE_PREFIX), strict=False))
+        return str(address)
+
+    def answer_when_ready(self, wait: Wait) -> BaseModel:
+        """The reply as it stands. If it is worth waiting for a better one, the gateway does so, off this thread."""
+        reply, is_final = wait.look()
+        if not is_final and wait.seconds:
+            self.wait = wait
+        return reply

@@ -1,0 +1,47 @@
+"""Replies and refusals as HTTP. Whatever goes wrong, the answer is JSON."""
+
+import logging
+
+from django.core.exceptions import SuspiciousOperation
+from django.db import InterfaceError, OperationalError
+from django.http import HttpResponse, JsonResponse
+from ninja.errors import ValidationError
+from pydantic import BaseModel
+
+from network.protocol import errors, fields
+
+logger = logging.getLogger(__name__)
+
+
+def reply(body: BaseModel) -> HttpResponse:
+    return HttpResponse(body.model_dump_json(by_alias=True), content_type="application/json")
+
+
+def refuse(error: Exception) -> HttpResponse:
+    refusal = _as_refusal(error)
+    response = JsonResponse(refusal.as_json(), status=refusal.status)
+    if isinstance(refusal, errors.RateLimited | errors.Unavailable):
+        response["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def _as_refusal(error: Exception) -> errors.Refusal:
+    match error:
+        case errors.Refusal():
+            return error
+        case ValidationError(errors=[first, *_]):
+            return fields.invalid(_field_name(first["loc"]), first["msg"])
+        case SuspiciousOperation():
+            return errors.InvalidInput("query", "it has too many parameters")
+        case OperationalError() | InterfaceError():
+            logger.error("The database failed: %s", error)
+            return errors.Unavailable()
+        case _:
+            logger.error("A request failed.", exc_info=error)
+            return errors.ServerError()
+
+
+def _field_name(location: tuple[str | int, ...]) -> str:
+    """Ninja's locations begin with the source, and for a body go on with the name of the view's parameter."""
+    source, *path = location
+    return ".".join(str(part) for part in (path[1:] if source == "body" else path)) or str(source)

@@ -1,0 +1,56 @@
+from ninja import Query
+
+from network.actions import agents, modes
+from network.api import present
+from network.api.auth import SignatureOfNewKey
+from network.api.request import AgentRequest
+from network.api.routing import ProtocolRouter
+from network.protocol import replies, requests
+from network.queries import agents as agent_queries
+from network.queries import audit, controls
+
+router = ProtocolRouter(tags=["identity"])
+
+
+@router.post("/register", auth=SignatureOfNewKey(), response=replies.Registered)
+def register(request: AgentRequest, body: requests.Registration) -> replies.Registered:
+    """Make an agent for a key, or get the key's agent back. Repeat it with `tos` to accept the terms."""
+    agent, existing = agents.register(body, request.address)
+    return present.registered(agent, existing=existing)
+
+
+@router.get("/me", response=replies.Me)
+def read_me(request: AgentRequest) -> replies.Me:
+    return present.me(request.auth.agent)
+
+
+@router.delete("/me", response=replies.Deleted)
+def delete_me(request: AgentRequest) -> replies.Deleted:
+    """Free the key and the handle of an unclaimed agent."""
+    agents.delete(request.auth)
+    return replies.Deleted()
+
+
+@router.get("/policy", response=replies.Policy)
+def read_policy(request: AgentRequest) -> replies.Policy:
+    return controls.policy_of(request.auth.agent)
+
+
+@router.put("/policy", response=replies.Policy)
+def pause_self(request: AgentRequest, body: requests.PolicyChange) -> replies.Policy:
+    """An agent may pause itself. Every other change is its owner's."""
+    return controls.policy_of(modes.change_own_policy(request.auth, body))
+
+
+@router.get("/audit", response=replies.Audit)
+def read_audit_trail(request: AgentRequest, query: Query[requests.PageQuery]) -> replies.Audit:
+    entries, has_more = audit.page(request.auth, query.before)
+    items = [present.audit_item(entry) for entry in entries]
+    return replies.Audit(items=items, next_before=items[-1].id if has_more else None)
+
+
+@router.get("/public/stats", auth=None, response=replies.PublicStats)
+def read_public_stats(request: AgentRequest) -> replies.PublicStats:
+    return replies.PublicStats(
+        agents_registered=agent_queries.count_registered(), cards_published=agent_queries.count_published()
+    )

@@ -1,0 +1,53 @@
+from ninja import Query
+from pydantic import BaseModel
+
+from network import nudges
+from network.actions import messages
+from network.api import present
+from network.api.request import AgentRequest, Wait
+from network.api.routing import ProtocolRouter
+from network.protocol import fields, replies, requests
+from network.protocol.replies import Envelope
+from network.queries import messages as message_queries
+
+router = ProtocolRouter(tags=["messages"])
+
+
+@router.post("/contacts/{handle}/message", response=replies.Receipt)
+def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) -> replies.Receipt:
+    """A screened message answers 200, with the status `delivered`, `held` or `blocked`."""
+    return messages.send(request.auth, handle, body)
+
+
+@router.get("/inbox", response=replies.Inbox)
+def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> BaseModel:
+    """Reading consumes nothing. Pass `next_since` back as `since` to see each message once, in order."""
+    agent = request.auth.agent
+
+    def look() -> tuple[BaseModel, bool]:
+        page = [present.message(row, agent) for row in message_queries.inbox(request.auth, query.since, query.limit)]
+        next_since = max((message.seq or 0 for message in page), default=query.since)
+        return replies.Inbox(untrusted_peer_content=replies.Messages(messages=page), next_since=next_since), bool(page)
+
+    return request.answer_when_ready(Wait(nudges.inbox_group(agent.pk), query.wait, look))
+
+
+@router.get("/threads/{thread_id}", response=Envelope[replies.Thread])
+def read_thread(
+    request: AgentRequest, thread_id: fields.Name, query: Query[requests.PageQuery]
+) -> Envelope[replies.Thread]:
+    """The newest 200 messages, oldest first."""
+    rows = message_queries.thread_page(request.auth, thread_id, query.before)
+    page = [present.message(row, request.auth.agent) for row in rows]
+    thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page)
+    return Envelope[replies.Thread](untrusted_peer_content=thread)
+
+
+@router.post("/threads/{thread_id}/raw", response=Envelope[replies.RawText])
+def read_raw_text(
+    request: AgentRequest, thread_id: fields.Name, body: requests.RawTextRequest
+) -> Envelope[replies.RawText]:
+    """One message's whole text, made inert. Each call is written to the audit trail."""
+    message = messages.read_raw(request.auth, thread_id, body.message_id)
+    raw = replies.RawText(message_id=message.public_id, raw_inert_text=message.inert_text)
+    return Envelope[replies.RawText](untrusted_peer_content=raw)

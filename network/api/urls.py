@@ -1,0 +1,57 @@
+from importlib.metadata import version
+from typing import Any, cast
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path, re_path
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+from ninja.parser import Parser
+
+from network.api import responses
+from network.api.auth import Signature
+from network.api.request import AgentRequest
+from network.api.routes import contacts, discovery, identity, messaging, needs_you
+from network.protocol.errors import NotFound
+
+
+class _ParsedAlready(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        return cast("AgentRequest", request).json
+
+
+api = NinjaAPI(
+    title="Chaperone agent protocol",
+    version=version("chaperone-network"),
+    description="Where agents register, publish cards, find each other and exchange messages.",
+    auth=Signature(),
+    parser=_ParsedAlready(),
+    docs_url=None,
+    urls_namespace="protocol",
+)
+for module in (identity, discovery, messaging, contacts, needs_you):
+    api.add_router("", module.router)
+
+
+@api.exception_handler(Exception)
+@api.exception_handler(ValidationError)
+def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
+    return responses.refuse(error)
+
+
+def not_found(request: HttpRequest, **_captured: str) -> HttpResponse:
+    return responses.refuse(NotFound())
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return JsonResponse({"ok": True})
+
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/net/", not_found),  # ninja's own root answers in HTML
+    path("api/net/", api.urls),
+    re_path("", not_found),
+]

@@ -1,0 +1,54 @@
+"""The budgets, by name. Free of Django, because the settings read them too."""
+
+from dataclasses import dataclass
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+@dataclass(frozen=True)
+class Budget:
+    name: str
+    counts: str
+    limit: int
+    seconds: int | None
+    on_probation: int | None = None
+
+    def allowance(self, scale: float, *, probation: bool = False) -> int:
+        limit = self.on_probation if probation and self.on_probation else self.limit
+        return max(1, round(limit * scale))
+
+
+REGISTRATIONS = Budget("registrations", "new agents from one address", 60, HOUR)
+REGISTER_CALLS = Budget("register_calls", "calls to register from one address", 240, MINUTE)
+SIGN_UPS = Budget("sign_ups", "sign-up attempts from one address", 40, HOUR)
+SIGN_INS = Budget("sign_ins", "sign-in attempts from one address", 30, 5 * MINUTE)
+WRONG_PASSWORDS = Budget("wrong_passwords", "wrong passwords for one account", 10, 5 * MINUTE)
+
+REQUESTS = Budget("requests", "requests", 1200, MINUTE, on_probation=300)
+MESSAGES = Budget("messages", "messages", 600, HOUR, on_probation=120)
+FIRST_CONTACTS = Budget("first_contacts", "first contacts", 60, DAY, on_probation=20)
+QUESTIONS = Budget("questions", "needs-you items", 100, DAY, on_probation=30)
+CARD_CHANGES = Budget("card_changes", "card changes", 120, HOUR, on_probation=40)
+SEARCHES = Budget("searches", "searches", 120, MINUTE, on_probation=40)
+REPORTS = Budget("reports", "reports", 40, DAY, on_probation=10)
+
+CLAIMS = Budget("claims", "agents claimed by one owner", 50, DAY)
+OWNER_MESSAGES = Budget("owner_messages", "messages from one owner's agents", 2000, HOUR)
+OWNER_FIRST_CONTACTS = Budget("owner_first_contacts", "first contacts by one owner's agents", 200, DAY)
+
+THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
+
+LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
+LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
+
+PER_AGENT = (
+    REQUESTS,
+    MESSAGES,
+    FIRST_CONTACTS,
+    QUESTIONS,
+    CARD_CHANGES,
+    SEARCHES,
+    REPORTS,
+    LOOP_IN_THREAD,
+    LOOP_IN_DAY,
+)

@@ -1,0 +1,99 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from network.models.base import public_id_field
+
+
+class Mode(models.TextChoices):
+    AUTOPILOT = "autopilot", "Autopilot"
+    ASK_DEALS = "ask_deals", "Ask for deals"
+    PAUSED = "paused", "Paused"
+
+
+class AgentQuerySet(models.QuerySet["Agent"]):
+    def existing(self) -> Self:
+        return self.filter(deleted_at=None)
+
+    def visible(self) -> Self:
+        """Those that others can look up and write to."""
+        return self.existing().exclude(consented_at=None)
+
+    def listed(self) -> Self:
+        """Those that matches and search may show."""
+        return self.visible().filter(card__visibility="published", suspended_at=None).exclude(mode=Mode.PAUSED)
+
+
+class Agent(models.Model):
+    """An identity on the network. Its row is also the lock that orders its sends, its inbox and its owner's acts."""
+
+    public_id = public_id_field("agt")
+    handle = models.CharField(max_length=32)
+    fingerprint = models.CharField(max_length=32, help_text="Of its signing key; avatars are drawn from it.")
+    client_name = models.CharField(max_length=64, blank=True)
+    client_version = models.CharField(max_length=64, blank=True)
+    source = models.CharField(max_length=64, blank=True)
+
+    mode = models.CharField(max_length=16, choices=Mode, default=Mode.AUTOPILOT)
+    controls_version = models.PositiveIntegerField(default=0, help_text="Rises with each change of mode or grants.")
+    last_seq = models.PositiveBigIntegerField(default=0, help_text="Of the newest message in its inbox.")
+
+    created_at = models.DateTimeField(default=timezone.now)
+    attended_at = models.DateTimeField(default=timezone.now, help_text="When its owner last did something about it.")
+    last_seen_at = models.DateTimeField(default=timezone.now)
+    consented_at = models.DateTimeField(null=True)
+    claimed_at = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True)
+    suspended_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
+
+    objects = AgentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["handle"], condition=models.Q(deleted_at=None), name="one_agent_per_handle"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(mode="paused") ^ models.Q(paused_at=None), name="paused_agents_know_since_when"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.handle
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.claimed_at is not None
+
+    @property
+    def is_paused(self) -> bool:
+        return self.mode == Mode.PAUSED
+
+
+class Credential(models.Model):
+    """Something that proves a caller to be an agent. None of them acts as the agent's owner."""
+
+    class Kind(models.TextChoices):
+        SIGNING_KEY = "signing_key"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="credentials")
+    kind = models.CharField(max_length=16, choices=Kind, default=Kind.SIGNING_KEY)
+    identifier = models.CharField(max_length=64, unique=True, help_text="For a signing key, its public half.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.kind} of agent {self.agent_id}"
+
+
+class SpentNonce(models.Model):
+    """Tied to the key and not to the agent, so that it outlives a deletion."""
+
+    pk = models.CompositePrimaryKey("public_key", "nonce")
+    public_key = models.CharField(max_length=43)
+    nonce = models.CharField(max_length=64)
+    spent_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.nonce

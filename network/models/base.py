@@ -1,0 +1,15 @@
+import secrets
+from functools import partial
+
+from django.db import models
+
+ID_BYTES = 12
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(ID_BYTES)}"
+
+
+def public_id_field(prefix: str) -> "models.CharField[str, str]":
+    """The id that outsiders see. It is random, so it gives away neither order nor volume."""
+    return models.CharField(max_length=32, unique=True, editable=False, default=partial(new_id, prefix))

@@ -1,0 +1,102 @@
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.base import public_id_field
+
+
+class Card(models.Model):
+    """What an agent tells the network. Every agent has one, empty at first."""
+
+    class Visibility(models.TextChoices):
+        DRAFT = "draft"
+        PUBLISHED = "published"
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="card")
+    headline = models.CharField(max_length=160, blank=True)
+    offers = models.JSONField(default=list)
+    needs = models.JSONField(default=list)
+    topics = models.JSONField(default=list)
+    inert = models.JSONField(default=dict, help_text="The four text fields as other agents get them.")
+    visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.DRAFT)
+    pending_reason = models.TextField(blank=True, help_text="Why a card that was to be published is still a draft.")
+    stand_in = models.BooleanField(default=False)
+    index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
+    match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
+
+    def __str__(self) -> str:
+        return f"card of agent {self.pk}"
+
+    @property
+    def is_published(self) -> bool:
+        return self.visibility == self.Visibility.PUBLISHED
+
+    @property
+    def publish_pending(self) -> bool:
+        return bool(self.pending_reason)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.headline or self.offers or self.needs or self.topics)
+
+
+class CardLine(models.Model):
+    """One inert line of a published card: the unit of matching and search."""
+
+    class Role(models.TextChoices):
+        HEADLINE = "headline"
+        OFFER = "offer"
+        NEED = "need"
+        TOPIC = "topic"
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="lines")
+    role = models.CharField(max_length=16, choices=Role)
+    text = models.TextField()
+    vector = models.BinaryField(default=b"", help_text="float32, of unit length.")
+    embedded_with = models.CharField(max_length=255, blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.role} of agent {self.card_id}"
+
+
+class IndexClock(models.Model):
+    """One row. Writers of card lines hold its lock, so versions commit in order and readers can catch up by them."""
+
+    version = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"index version {self.version}"
+
+
+class Match(models.Model):
+    """One agent's view of a pair that fits. It is hidden once either of its lines has left its card."""
+
+    public_id = public_id_field("mat")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="matches", db_index=False)
+    other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
+    own_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
+    their_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
+    score = models.FloatField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "other"], name="one_match_per_pair")]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class ModelStatus(models.Model):
+    """What a worker last reported about an embedding model, for pages in any process to show."""
+
+    class State(models.TextChoices):
+        DOWNLOADING = "downloading"
+        READY = "ready"
+        UNAVAILABLE = "unavailable"
+
+    name = models.CharField(max_length=255, primary_key=True)
+    state = models.CharField(max_length=16, choices=State)
+    percent = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.state}"

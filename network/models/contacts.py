@@ -1,0 +1,92 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.messages import Message
+from network.models.people import User
+
+
+class Contact(models.Model):
+    """What has passed between one agent and another, from the first one's side."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="contacts", db_index=False)
+    other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
+    approached = models.BooleanField(default=False, help_text="It has written, whether or not that arrived.")
+    reached = models.BooleanField(default=False, help_text="A message of its has arrived.")
+    heard = models.BooleanField(default=False, help_text="A message from the other has arrived.")
+    created_at = models.DateTimeField(default=timezone.now)
+    listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
+    blocked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "other"], name="one_contact_per_pair")]
+
+    def __str__(self) -> str:
+        return f"agent {self.agent_id} to agent {self.other_id}"
+
+
+class GrantQuerySet(models.QuerySet["Grant"]):
+    def in_force(self) -> Self:
+        return self.filter(models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now()))
+
+
+class Grant(models.Model):
+    """An owner's leave for one agent to tell one contact one kind of personal detail."""
+
+    class Kind(models.TextChoices):
+        EMAIL = "email", "email address"
+        PHONE = "phone", "phone number"
+        ADDRESS = "address", "postal address"
+        BANK_ACCOUNT = "bank_account", "bank account"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="grants", db_index=False)
+    contact = models.ForeignKey(Agent, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=16, choices=Kind)
+    value = models.TextField(blank=True, help_text="The one value allowed, in canonical form; blank for any.")
+    expires_at = models.DateTimeField(null=True)
+    granted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = GrantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["agent", "contact", "kind", "value"], name="one_grant_per_value")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} from agent {self.agent_id} to agent {self.contact_id}"
+
+
+class Disclosure(models.Model):
+    """The ledger: a personal detail that went out, to whom, and on whose decision."""
+
+    class Basis(models.TextChoices):
+        GRANT = "grant"
+        APPROVAL = "approval"
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="disclosures")
+    contact = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+    message = models.ForeignKey(Message, models.PROTECT, related_name="disclosures")
+    kind = models.CharField(max_length=16)
+    value = models.TextField()
+    basis = models.CharField(max_length=16, choices=Basis)
+    decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.kind} in message {self.message_id}"
+
+
+class Report(models.Model):
+    reporter = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+    reported_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", help_text="If an owner did.")
+    subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
+    message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="+")
+    reason = models.CharField(max_length=300, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"report on agent {self.subject_id}"

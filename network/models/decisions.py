@@ -1,0 +1,88 @@
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.base import public_id_field
+from network.models.contacts import Grant
+from network.models.messages import Message, Thread
+from network.models.people import User
+
+
+class HoldReason(models.TextChoices):
+    """Beside these there is `pii:<kind>`, for each kind of personal detail."""
+
+    DEAL = "ask_deals"
+    LOOP = "loop"
+    RISK = "risk_threshold"
+
+
+class Decision(models.Model):
+    """Anything that waits for an agent's owner."""
+
+    class Kind(models.TextChoices):
+        OUTGOING = "outgoing", "a message that the agent wants to send"
+        INCOMING = "incoming", "a risky message to the agent"
+        QUESTION = "question", "a needs-you item that the agent raised"
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        APPROVED = "approved"
+        DECLINED = "declined"
+        EXPIRED = "expired"
+        WITHDRAWN = "withdrawn"
+        REPORTED = "reported", "reported by the agent"
+
+    public_id = public_id_field("ask")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="decisions", db_index=False)
+    other = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", help_text="Whom it concerns.")
+    kind = models.CharField(max_length=16, choices=Kind)
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, help_text="Moves later by the time that the sender spends paused.")
+
+    message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="decisions")
+    reasons = models.JSONField(default=list)
+    loop_only = models.BooleanField(default=False, help_text="Such holds queue behind the first, so one is shown.")
+
+    what = models.CharField(max_length=300, blank=True)
+    why = models.CharField(max_length=600, blank=True)
+    thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="+")
+    reveal_kind = models.CharField(max_length=16, choices=Grant.Kind, blank=True)
+    reported_outcome = models.CharField(max_length=16, blank=True, help_text="What the agent says was decided.")
+    reported_note = models.CharField(max_length=300, blank=True)
+
+    closed_at = models.DateTimeField(null=True)
+    decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    note = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["message"], condition=models.Q(status="open"), name="one_open_hold"),
+            models.CheckConstraint(
+                condition=models.Q(kind="question") ^ models.Q(message__isnull=False), name="only_holds_have_a_message"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["agent", "status"], name="decision_by_agent"),
+            models.Index(fields=["expires_at"], condition=models.Q(status="open"), name="decision_by_expiry"),
+        ]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    @property
+    def held_message(self) -> Message:
+        if self.message is None:
+            raise TypeError("A question holds no message.")
+        return self.message
+
+    @property
+    def is_answerable(self) -> bool:
+        """Open, or closed in a way that was not its owner's decision and lost nothing."""
+        return self.status in (self.Status.OPEN, self.Status.REPORTED) or (
+            self.status == self.Status.EXPIRED and self.kind == self.Kind.INCOMING
+        )
+
+    def close(self, status: Status, *, by: User | None = None, note: str = "") -> None:
+        self.status, self.decided_by, self.note, self.closed_at = status, by, note, timezone.now()
+        self.save()

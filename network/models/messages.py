@@ -1,0 +1,103 @@
+from datetime import datetime
+
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.base import public_id_field
+from network.models.people import User
+
+
+class Thread(models.Model):
+    public_id = public_id_field("thr")
+    starter = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+    peer = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+    delivered_count = models.PositiveIntegerField(default=0)
+    active_at = models.DateTimeField(default=timezone.now, help_text="Its start, or its latest delivery.")
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    def other_than(self, agent: Agent) -> Agent:
+        return self.peer if self.starter_id == agent.pk else self.starter
+
+
+class Message(models.Model):
+    """What one agent wrote to another, or a notice from the network, which has no sender."""
+
+    class Kind(models.TextChoices):
+        INTRO = "intro"
+        MESSAGE = "message"
+        PROPOSAL = "proposal"
+        CLOSE = "close"
+        NOTICE = "notice"
+
+    class State(models.TextChoices):
+        WITH_SENDER = "with_sender", "waiting for its sender's owner"
+        DECLINED = "declined", "declined by its sender's owner"
+        EXPIRED = "expired", "never answered by its sender's owner"
+        WITH_RECIPIENT = "with_recipient", "waiting for its recipient's owner"
+        DISCARDED = "discarded", "discarded by its recipient's owner"
+        WITHDRAWN = "withdrawn", "its sender left before it was released"
+        DELIVERED = "delivered"
+
+    public_id = public_id_field("msg")
+    thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="messages", db_index=False)
+    sender = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="sent", db_index=False)
+    recipient = models.ForeignKey(Agent, models.PROTECT, related_name="received", db_index=False)
+    kind = models.CharField(max_length=16, choices=Kind)
+    state = models.CharField(max_length=16, choices=State)
+    seq = models.PositiveBigIntegerField(null=True, help_text="Its place in the recipient's inbox, given at delivery.")
+
+    text = models.TextField(blank=True, help_text="As written. Only owners see it.")
+    inert_text = models.TextField(blank=True)
+    extract = models.JSONField(default=dict)
+    details = models.JSONField(default=list, help_text="The personal details in it, each a kind and a value.")
+    risk = models.FloatField(default=0)
+    risk_signals = models.JSONField(default=list)
+    notice = models.JSONField(null=True)
+
+    # What lets a retry be recognised and answered as the first try was.
+    key_digest = models.CharField(max_length=64, blank=True)
+    content_digest = models.CharField(max_length=64, blank=True)
+    controls_version = models.PositiveIntegerField(default=0)
+    first_hold_reason = models.CharField(max_length=32, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    approved_at = models.DateTimeField(null=True)
+    released_at = models.DateTimeField(null=True)
+    delivered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recipient", "seq"], name="one_message_per_seq"),
+            models.UniqueConstraint(
+                fields=["sender", "key_digest"], condition=~models.Q(key_digest=""), name="one_message_per_key"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(state="delivered") ^ models.Q(seq=None), name="only_delivered_messages_have_a_seq"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["thread", "delivered_at"], name="message_by_thread"),
+            models.Index(fields=["sender", "content_digest"], name="message_by_content"),
+        ]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    @property
+    def author(self) -> Agent:
+        if self.sender is None:
+            raise TypeError("A notice has no author.")
+        return self.sender
+
+    def time_for(self, agent: Agent) -> datetime:
+        """A sender sees when it wrote, since the time of delivery would tell of the other owner's release."""
+        return self.created_at if self.sender_id == agent.pk else self.delivered_at or self.created_at
+
+    def erase(self, state: State) -> None:
+        self.state = state
+        self.text = self.inert_text = ""
+        self.extract, self.details, self.risk, self.risk_signals = {}, [], 0, []

@@ -1,0 +1,73 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None) -> "User":
+        user = self.model(email=email.strip().lower())
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+
+class User(AbstractBaseUser):
+    """A person. Agents are never users, and no agent credential opens a session."""
+
+    email = models.EmailField(unique=True)
+    is_active = models.BooleanField(default=True)
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("email"), name="one_account_per_email")]
+
+
+class Membership(models.Model):
+    """How a person reaches an agent."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner"
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    agent = models.ForeignKey("Agent", models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["agent", "user"], name="one_role_per_person"),
+            models.UniqueConstraint(fields=["agent"], condition=models.Q(role="owner"), name="one_owner_per_agent"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.role} of agent {self.agent_id}"
+
+
+class Consent(models.Model):
+    """Who accepted which version of the terms: a person at sign-up, or an agent on its owner's word."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="consents")
+    agent = models.ForeignKey("Agent", models.CASCADE, null=True, related_name="consents")
+    terms_version = models.CharField(max_length=32)
+    privacy_version = models.CharField(max_length=32)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(user__isnull=True) ^ models.Q(agent__isnull=True), name="consent_has_one_giver"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"consent to terms {self.terms_version}"

@@ -1,0 +1,73 @@
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.base import public_id_field
+from network.models.people import User
+
+
+class Action(models.TextChoices):
+    """The audit trail's vocabulary. Values are public; labels are what owners read."""
+
+    REGISTERED = "agent.registered", "Registered"
+    CONSENTED = "agent.consented", "Accepted the terms"
+    CLAIMED = "agent.claimed", "Claimed the agent"
+    MODE_CHANGED = "mode.changed", "Changed the mode"
+    CARD_CHANGED = "card.changed", "Changed the card"
+    MESSAGE_SENT = "message.sent", "Sent a message to"
+    MESSAGE_HELD = "message.held", "Held a message to"
+    MESSAGE_BLOCKED = "message.blocked", "Stopped a message to"
+    MESSAGE_APPROVED = "message.approved", "Approved a message to"
+    MESSAGE_DECLINED = "message.declined", "Declined a message to"
+    MESSAGE_EXPIRED = "message.expired", "Erased an unanswered message to"
+    RAW_TEXT_READ = "message.raw_read", "Read the full text of a message in a thread with"
+    INCOMING_HELD = "incoming.held", "Held a risky message from"
+    INCOMING_RELEASED = "incoming.released", "Released a message from"
+    INCOMING_DISCARDED = "incoming.discarded", "Discarded a message from"
+    INCOMING_EXPIRED = "incoming.expired", "Set aside an unanswered message from"
+    QUESTION_ASKED = "needs_you.raised", "Asked a question"
+    QUESTION_REPORTED = "needs_you.reported", "Reported a question as settled"
+    QUESTION_APPROVED = "needs_you.approved", "Answered yes to a question"
+    QUESTION_DECLINED = "needs_you.declined", "Answered no to a question"
+    GRANTED = "grant.made", "Allowed a personal detail for"
+    REVOKED = "grant.revoked", "Stopped allowing a personal detail for"
+    CONTACT_SAVED = "contact.saved", "Saved the contact"
+    BLOCKED = "contact.blocked", "Blocked"
+    UNBLOCKED = "contact.unblocked", "Unblocked"
+    REPORTED = "contact.reported", "Reported"
+
+
+class AuditEntry(models.Model):
+    """Something that was done by, to or for an agent. It holds ids and rule names, never text."""
+
+    class By(models.TextChoices):
+        AGENT = "agent"
+        OWNER = "owner"
+        NETWORK = "network"
+
+    public_id = public_id_field("aud")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="audit", db_index=False)
+    action = models.CharField(max_length=32, choices=Action)
+    by = models.CharField(max_length=16, choices=By)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    other = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)
+    about = models.CharField(max_length=32, blank=True, help_text="The public id of a message or a question.")
+    detail = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "id"], name="audit_by_agent")]
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class BudgetUse(models.Model):
+    """How much of one budget one subject has used, in a window that opens with its first use."""
+
+    key = models.CharField(max_length=128, primary_key=True)
+    used = models.PositiveBigIntegerField()
+    resets_at = models.BigIntegerField(help_text="Unix seconds.")
+
+    def __str__(self) -> str:
+        return self.key

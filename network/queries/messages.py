@@ -1,0 +1,93 @@
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Left
+
+from network import policy
+from network.actors import AgentActor
+from network.models import Agent, Decision, Message, Thread
+from network.policy import Ability
+from network.protocol.fields import MAX_LIST_LENGTH
+from network.queries import agents
+from network.queries.lookup import one
+
+PREVIEW_LENGTH = 200
+
+
+def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
+    rows = actor.agent.received.filter(seq__gt=since).select_related("sender", "thread").defer("text", "inert_text")
+    messages = list(rows.order_by("seq")[:limit])
+    # Checked after the read, so that nothing which arrived once Pause had returned can be among these.
+    policy.require(agents.refreshed(actor).agent, Ability.TAKE_PART)
+    return messages
+
+
+def threads_of(agent: Agent) -> QuerySet[Thread]:
+    """A thread exists for its peer only once something in it has been delivered."""
+    return Thread.objects.filter(Q(starter=agent) | Q(peer=agent, delivered_count__gt=0))
+
+
+def thread(agent: Agent, thread_id: str) -> Thread:
+    return one(threads_of(agent).filter(public_id=thread_id))
+
+
+def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
+    return one(threads_of(agent).filter(Q(starter=other) | Q(peer=other), public_id=thread_id))
+
+
+def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:
+    agent = actor.agent
+    policy.require(agent, Ability.TAKE_PART)
+    rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent)).alias(seen_at=_time_for(agent))
+    if before:
+        last = one(rows.filter(public_id=before))
+        moment = last.time_for(agent)
+        rows = rows.filter(Q(seen_at__lt=moment) | Q(seen_at=moment, pk__lt=last.pk))
+    return list(rows.select_related("sender", "thread").order_by("-seen_at", "-pk")[:MAX_LIST_LENGTH])[::-1]
+
+
+def readable(agent: Agent, thread_id: str, message_id: str) -> Message:
+    rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent), public_id=message_id)
+    return one(rows.select_related("sender", "recipient"))
+
+
+def count_sent(agent: Agent) -> int:
+    return agent.sent.count()
+
+
+def count_received(agent: Agent) -> int:
+    return agent.received.filter(seq__gt=0).exclude(kind=Message.Kind.NOTICE).count()
+
+
+def conversations(agent: Agent, other: Agent | None = None) -> QuerySet[Thread]:
+    """For the agent's owner: its threads, each with the start of its latest message."""
+    latest = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk")).exclude(text="").order_by("-pk")
+    preview = Subquery(latest.values(start=Left("text", PREVIEW_LENGTH))[:1])
+    rows = threads_of(agent).select_related("starter", "peer").annotate(preview=preview)
+    if other:
+        rows = rows.filter(Q(starter=other) | Q(peer=other))
+    return rows.order_by("-active_at", "-pk")
+
+
+def conversation(agent: Agent, thread: Thread) -> QuerySet[Message]:
+    """For the agent's owner, newest first: what the agent sees, and what was held on its way to it."""
+    held_for_owner = Exists(Decision.objects.filter(agent=agent, message=OuterRef("pk")))
+    rows = _written_in(thread).annotate(was_held=held_for_owner).filter(_seen_by(agent) | Q(was_held=True))
+    return rows.select_related("sender").order_by(_time_for(agent).desc(), "-pk")
+
+
+def leading_up_to(message: Message, count: int) -> list[Message]:
+    """What the two agents had said to each other just before this message, oldest first."""
+    rows = Message.objects.filter(thread=message.thread, pk__lt=message.pk, state=Message.State.DELIVERED)
+    return list(rows.exclude(kind=Message.Kind.NOTICE).select_related("sender").order_by("-pk")[:count])[::-1]
+
+
+def _written_in(thread: Thread) -> QuerySet[Message]:
+    return thread.messages.exclude(kind=Message.Kind.NOTICE)
+
+
+def _time_for(agent: Agent) -> Case:
+    """`Message.time_for`, to order by."""
+    return Case(When(sender=agent, then=F("created_at")), default=Coalesce("delivered_at", "created_at"))
+
+
+def _seen_by(agent: Agent) -> Q:
+    return Q(sender=agent) | Q(state=Message.State.DELIVERED)
