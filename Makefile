@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: serve test lint wheel
+
+serve: .venv/has-server  ## Pass options as ARGS="--port 8001".
+	@exec $(BIN)/chaperone serve $(ARGS)
+
+test: .venv/has-tools  ## Pass pytest's options as ARGS.
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/has-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+wheel: .venv/has-tools
+	rm -rf dist
+	$(BIN)/python -m build
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chaperone needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-server: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Chaperone into .venv. The first time takes a minute or two."
+	@$(INSTALL) .
+	@touch $@
+
+.venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Chaperone and its test tools into .venv."
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/has-server

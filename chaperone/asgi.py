@@ -1,0 +1,74 @@
+"""Sorts each connection to one of four places: the agents' gateway, static files, pages, or the owners' socket."""
+
+import os
+from typing import Any, cast
+
+import django
+from a2wsgi import WSGIMiddleware
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable
+from django.apps import apps
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from servestatic import ServeStaticASGI
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
+django.setup()
+
+from dashboard.consumers import sockets  # noqa: E402
+from network.api import responses  # noqa: E402
+from network.api.gateway import Gateway, write  # noqa: E402
+from network.protocol.bodies import MAX_BODY_BYTES  # noqa: E402
+from network.protocol.errors import TooLarge  # noqa: E402
+
+PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests can keep an owner from Pause
+
+gateway = Gateway()
+pages = ServeStaticASGI(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS), autorefresh=settings.DEBUG)
+for folder in (f"{apps.get_app_config('django_htmx').path}/static", *settings.STATICFILES_DIRS):
+    pages.add_files(folder, prefix=settings.STATIC_URL)
+
+
+class _HungUp(Exception):
+    pass
+
+
+async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+    if scope["type"] == "websocket":
+        await sockets(scope, receive, send)
+    elif scope["type"] == "http":
+        try:
+            body = await _read_body(scope, receive)
+        except TooLarge as refusal:
+            await write(responses.refuse(refusal), send)
+        except _HungUp:
+            return
+        else:
+            if scope["path"] in ("/healthz", "/api/net") or scope["path"].startswith("/api/net/"):
+                await gateway(scope, body, receive, send)
+            else:
+                await pages(cast("Any", scope), _replaying(body, receive), send)
+
+
+async def _read_body(scope: dict[str, Any], receive: ASGIReceiveCallable) -> bytes:
+    """On the event loop, so that a slow upload holds no thread."""
+    if any(name == b"content-length" and int(value) > MAX_BODY_BYTES for name, value in scope["headers"]):
+        raise TooLarge
+    body = bytearray()
+    while True:
+        event = await receive()
+        if event["type"] != "http.request":
+            raise _HungUp
+        body += event["body"]
+        if len(body) > MAX_BODY_BYTES:
+            raise TooLarge
+        if not event["more_body"]:
+            return bytes(body)
+
+
+def _replaying(body: bytes, receive: ASGIReceiveCallable) -> ASGIReceiveCallable:
+    unread: list[ASGIReceiveEvent] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> ASGIReceiveEvent:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -1,0 +1,40 @@
+"""The Celery application. Tasks are hints that work is due; losing one loses nothing, since `sweep` reads the rows."""
+
+from celery import Celery
+from celery.signals import setup_logging, worker_ready
+from django.conf import settings
+
+WORKER_THREADS = 3  # threads share one copy of the model, and a download occupies only one of them
+SCHEDULE = {"sweep": 15, "prepare_model": 30, "prune": 600}
+
+app = Celery("chaperone", include=["network.tasks"])
+app.set_default()
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    broker_transport_options={"socket_connect_timeout": 2} if settings.REDIS_URL else {"polling_interval": 0.05},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_ignore_result=True,
+    worker_pool="threads",
+    worker_concurrency=WORKER_THREADS,
+    # Without Redis's event loop, a worker that has reached its prefetch limit idles for two seconds.
+    worker_prefetch_multiplier=4 if settings.REDIS_URL else 0,
+    worker_enable_remote_control=False,
+    beat_scheduler="celery.beat:Scheduler",  # keeps no file: every periodic task is safe to run at any time
+    beat_max_loop_interval=1,
+    beat_schedule={
+        name: {"task": f"network.tasks.{name}", "schedule": seconds, "options": {"expires": seconds}}
+        for name, seconds in SCHEDULE.items()
+    },
+)
+
+
+@setup_logging.connect
+def keep_djangos_logging(**_: object) -> None:
+    """Having a receiver stops Celery from replacing the handlers, which mask claim codes."""
+
+
+@worker_ready.connect
+def catch_up(**_: object) -> None:
+    for name in ("prepare_model", "sweep"):
+        app.send_task(f"network.tasks.{name}")

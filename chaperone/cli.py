@@ -1,0 +1,129 @@
+"""The `chaperone` command."""
+
+import argparse
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from typing import NoReturn
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command, execute_from_command_line
+from django.db import DatabaseError, connection
+
+from chaperone import environment
+
+EVERY_INTERFACE = ("0.0.0.0", "::")  # noqa: S104
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    os.environ["DJANGO_SETTINGS_MODULE"] = "chaperone.settings"
+    try:
+        if arguments and arguments[0] == "manage":  # not through argparse, which would take Django's options for ours
+            django.setup()
+            execute_from_command_line(["chaperone manage", *arguments[1:]])
+        elif (options := _parser().parse_args(arguments)).command == "serve":
+            serve(options.host, options.port)
+        else:
+            work(with_beat=options.beat)
+    except ImproperlyConfigured as error:
+        sys.exit(f"chaperone: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def serve(host: str, port: int) -> NoReturn:
+    # Uvicorn raises a signal again once it has stopped. As an exception, SIGTERM lets the clean-up below run.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    listener = _listen(host, port)
+    address = _address("127.0.0.1" if host in EVERY_INTERFACE else host, listener.getsockname()[1])
+    if not environment.text("CHAPERONE_URL"):
+        os.environ["CHAPERONE_URL"] = address
+    django.setup()
+    _migrate()
+
+    from chaperone.server import EmbeddedWorker, WebServer
+
+    server, worker = WebServer(), None if settings.REDIS_URL else EmbeddedWorker()
+    with suppress(KeyboardInterrupt):
+        listener.listen(socket.SOMAXCONN)
+        _greet(host, address)
+        if worker:
+            worker.start()
+        server.run([listener])
+    with suppress(KeyboardInterrupt):
+        if worker:
+            worker.stop()
+    logging.shutdown()
+    os._exit(0)  # an ordinary exit would wait for the pools' threads, and one may be in a long download
+
+
+def work(*, with_beat: bool) -> None:
+    django.setup()
+    if not settings.REDIS_URL:
+        raise ImproperlyConfigured("A separate worker needs REDIS_URL. Without it, `chaperone serve` runs its own.")
+
+    from chaperone.server import run_worker
+
+    run_worker(with_beat=with_beat)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="chaperone", description="A network where agents meet and owners decide.")
+    parser.add_argument("--version", action="version", version=version("chaperone-network"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    serving = commands.add_parser("serve", help="migrate the database, then serve the network")
+    serving.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    serving.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+    working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
+    working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too; one worker should")
+    commands.add_parser("manage", help="run one of Django's commands")
+    return parser
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ImproperlyConfigured(
+            f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
+        ) from None
+    return listener
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _migrate() -> None:
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        place = "in DATABASE_URL" if environment.text("DATABASE_URL") else connection.settings_dict["NAME"]
+        raise ImproperlyConfigured(f"Cannot open the database {place}: {str(error).splitlines()[0]}") from None
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=False)
+    connection.close()
+
+
+def _greet(host: str, address: str) -> None:
+    lines = [f"Chaperone is running at {settings.PUBLIC_URL}"]
+    if address != settings.PUBLIC_URL:
+        lines.append(f"  It listens on {address}")
+    elif host in EVERY_INTERFACE:
+        lines.append("  To open it from other machines, set CHAPERONE_URL to the address that they will use.")
+    lines.append(f"  Data: {settings.DATA_DIR}")
+    if settings.REDIS_URL:
+        lines.append("  REDIS_URL is set, so run `chaperone worker --beat` too.")
+    lines.append(f"Next: open {settings.PUBLIC_URL}/connect/ to connect your first agent. Ctrl-C stops the server.")
+    print("\n".join(lines), flush=True)  # noqa: T201

@@ -1,0 +1,125 @@
+"""Reading the operator's settings. A bad one stops the start, with its name and the cure."""
+
+import math
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+MIN_SECRET_LENGTH = 32
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def text(name: str, default: str = "") -> str:
+    """Empty counts as unset, and the padding or quotes that env files leave behind are dropped."""
+    return os.environ.get(name, "").strip().strip("\"'").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "off").lower()
+    if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise ImproperlyConfigured(f"{name} should be on or off.")
+    return value in ("1", "true", "yes", "on")
+
+
+def positive_number(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text(name, str(default)))) < math.inf:
+            return value
+    raise ImproperlyConfigured(f"{name} should be a number above 0, such as 0.5 or 10.")
+
+
+def public_url() -> SplitResult:
+    """As a browser would write it in an Origin header."""
+    url = _url("CHAPERONE_URL", "http://127.0.0.1:8000", ("http", "https"), "https://agents.example.org")
+    if not url.hostname or url.path.strip("/") or url.query or url.fragment or url.username:
+        raise ImproperlyConfigured(
+            "CHAPERONE_URL should be a scheme and a host, with no path: https://agents.example.org"
+        )
+    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
+    port = "" if url.port in (None, _DEFAULT_PORTS[url.scheme]) else f":{url.port}"
+    return urlsplit(f"{url.scheme}://{host}{port}")
+
+
+def data_dir() -> Path:
+    folder = Path(text("CHAPERONE_DATA_DIR") or user_data_path("chaperone", appauthor=False)).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"CHAPERONE_DATA_DIR: cannot make {folder}: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret_key"
+    source, key = "CHAPERONE_SECRET_KEY", text("CHAPERONE_SECRET_KEY")
+    if not key:
+        try:
+            source, key = str(path), _read_or_make(path)
+        except OSError as error:
+            raise ImproperlyConfigured(f"Cannot keep the secret key in {path}: {error.strerror}.") from None
+    if len(key) < MIN_SECRET_LENGTH:
+        raise ImproperlyConfigured(f"The secret key in {source} should be {MIN_SECRET_LENGTH} characters or more.")
+    return key
+
+
+def database(folder: Path) -> dict[str, Any]:
+    kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}  # requests run on a few long-lived threads
+    if not text("DATABASE_URL"):
+        return kept | _sqlite(folder / "chaperone.sqlite3")
+    example = "postgres://user:password@host/name"
+    url = _url("DATABASE_URL", "", ("postgres", "postgresql", "sqlite"), example)
+    config = environ.Env.db_url_config(url.scheme + text("DATABASE_URL")[len(url.scheme) :])
+    if not config.get("NAME") or config["NAME"] == ":memory:":
+        raise ImproperlyConfigured(f"DATABASE_URL should name a database: {example}")
+    if url.scheme == "sqlite":
+        return kept | _sqlite(Path(config["NAME"]))
+    return dict(config) | kept | {"OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
+
+
+def redis_url() -> str:
+    if text("REDIS_URL"):
+        return _url("REDIS_URL", "", ("redis", "rediss"), "redis://host:6379/0").geturl()
+    return ""
+
+
+def email() -> dict[str, Any]:
+    if not text("EMAIL_URL"):
+        return {}
+    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail")
+    url = _url("EMAIL_URL", "", schemes, "smtp+tls://user:password@host:587")
+    return dict(environ.Env.email_url_config(url.geturl()))
+
+
+def _url(name: str, default: str, schemes: tuple[str, ...], example: str) -> SplitResult:
+    """The error leaves the value out, since it may hold a password."""
+    with suppress(ValueError):
+        url = urlsplit(text(name, default))
+        if url.scheme in schemes and url.port != 0:
+            return url
+    raise ImproperlyConfigured(f"{name} should look like {example}")
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    # IMMEDIATE takes the write lock at BEGIN, where SQLite can wait for it; an upgrade halfway fails at once.
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+    options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
+
+
+def _read_or_make(path: Path) -> str:
+    if not path.exists():
+        # Written aside and linked into place, so that processes starting together agree on one whole key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text(encoding="utf-8-sig").strip()

@@ -1,0 +1,168 @@
+"""Everything that an operator can set comes from the environment: see docs/operating.md."""
+
+from pathlib import Path
+
+from csp.constants import NONE, SELF
+
+from chaperone import environment
+from network import limits
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_DIR = environment.data_dir()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DEBUG = environment.flag("CHAPERONE_DEBUG")
+LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
+TRUSTED_PROXIES = environment.text("CHAPERONE_TRUSTED_PROXIES").replace(",", " ").split()
+
+_model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
+
+# Links, hosts, origins and cookies all follow from the public URL.
+_public = environment.public_url()
+_LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
+_host = _public.netloc.removesuffix(f":{_public.port}")
+_is_https = _public.scheme == "https"
+PUBLIC_URL = _public.geturl()
+ALLOWED_HOSTS = _LOOPBACK if _host in _LOOPBACK else [_host]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.replace(_host, host, 1) for host in ALLOWED_HOSTS]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
+SECURE_HSTS_SECONDS = 180 * limits.DAY if _is_https else 0
+SECURE_REFERRER_POLICY = "same-origin"  # keeps claim links from other sites; no-referrer would break the CSRF check
+CSRF_COOKIE_HTTPONLY = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "connect-src": [
+            SELF,
+            *(origin.replace("http", "ws", 1) for origin in CSRF_TRUSTED_ORIGINS if "[" not in origin),
+        ],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+INSTALLED_APPS = [
+    "network",
+    "dashboard",
+    "chaperone",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "dashboard.middleware.SignInRequiredMiddleware",
+    "dashboard.middleware.PrivatePagesMiddleware",
+]
+ROOT_URLCONF = "chaperone.urls"
+ASGI_APPLICATION = "chaperone.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "dashboard.frame.frame",
+            ],
+            "builtins": ["django.templatetags.static", "dashboard.templatetags.components"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Only allauth's attempt counts live here. They are rows like every other budget, and never crowded out.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "network_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+REDIS_URL = environment.redis_url()
+CHANNEL_LAYERS = {
+    "default": (
+        # The core Redis layer drops idle sockets when redis-py's read times out; pub/sub does not.
+        {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+        if REDIS_URL
+        else {"BACKEND": "chaperone.layers.InProcessChannelLayer"}
+    )
+}
+
+_email = environment.email()
+EMAIL_ENABLED = bool(_email)
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = environment.text("CHAPERONE_EMAIL_FROM", f"Chaperone <chaperone@{_host}>")
+globals().update(_email)
+
+AUTH_USER_MODEL = "network.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+CSRF_FAILURE_VIEW = "dashboard.views.errors.stale_form"
+ACCOUNT_ADAPTER = "dashboard.accounts.AccountAdapter"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = _public.scheme
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Chaperone: "
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_ENABLED else "none"
+# A code is typed into the tab that asked for it, so sign-up still returns to the claim page.
+ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = EMAIL_ENABLED
+ACCOUNT_RATE_LIMITS = {
+    action: f"{budget.allowance(LIMIT_SCALE)}/{budget.seconds}s/{per}"
+    for action, budget, per in [
+        ("signup", limits.SIGN_UPS, "ip"),
+        ("login", limits.SIGN_INS, "ip"),
+        ("login_failed", limits.WRONG_PASSWORDS, "key"),
+    ]
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"()": "chaperone.logs.MaskingFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # a 4xx is logged with its path, which is a stranger's text
+        "huggingface_hub": {"level": "ERROR"},
+        "network": {"level": "INFO"},
+    },
+}

@@ -1,0 +1,54 @@
+"""One socket for each open page. It only ever says "changed", and the page then fetches what it may see."""
+
+import logging
+from typing import Any
+
+from channels.auth import AuthMiddlewareStack
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.security.websocket import OriginValidator
+from django.conf import settings
+from redis.exceptions import RedisError
+
+from network import nudges
+from network.actors import OwnerActor
+from network.queries import agents
+
+logger = logging.getLogger(__name__)
+
+PATH = "/live/"
+
+
+class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        except RedisError as error:
+            logger.warning("A page cannot be kept live, and will poll instead: %s", error)
+            await self.close()
+
+    async def connect(self) -> None:
+        if self.scope["path"] != PATH or not self.scope["user"].is_authenticated:
+            await self.close()
+            return
+        await self._follow_agents()
+        await self.accept()
+
+    async def changed(self, event: dict[str, str]) -> None:
+        if event["group"] == nudges.owner_group(self.scope["user"].pk):
+            await self._follow_agents()
+        await self.send("changed")
+
+    async def _follow_agents(self) -> None:
+        owner = OwnerActor(self.scope["user"])
+        await self._join(nudges.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
+        for agent_id in await database_sync_to_async(list)(agents.owned_by(owner).values_list("pk", flat=True)):
+            await self._join(nudges.agent_group(agent_id))
+
+    async def _join(self, group: str) -> None:
+        if group not in self.groups:
+            self.groups.append(group)  # Channels leaves these on disconnect
+            await self.channel_layer.group_add(group, self.channel_name)
+
+
+sockets = OriginValidator(AuthMiddlewareStack(OwnerSocket.as_asgi()), settings.CSRF_TRUSTED_ORIGINS)

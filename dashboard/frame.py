@@ -1,0 +1,28 @@
+"""What every page's frame shows. It is read only if the template asks."""
+
+from functools import cached_property
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from dashboard.request import owner_of
+from network.models import Agent
+from network.queries import agents, decisions
+
+
+class Frame:
+    def __init__(self, request: HttpRequest) -> None:
+        self._request = request
+        self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        return list(agents.owned_by(owner_of(self._request)))
+
+    @cached_property
+    def waiting(self) -> int:
+        return decisions.waiting_for(owner_of(self._request)).count()
+
+
+def frame(request: HttpRequest) -> dict[str, Frame]:
+    return {"frame": Frame(request)}

@@ -1,0 +1,42 @@
+"""Other people's text as HTML: escaped, with what matters marked and what hides made visible."""
+
+import re
+from collections.abc import Iterable
+
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from network.models import Decision, HoldReason
+from network.protocol.extract import deal_spans
+from network.protocol.screening import find_details
+
+# Controls, zero-width spaces, direction overrides and tag characters. Joiners stay: scripts and emoji need them.
+_HIDDEN = re.compile("([\x01-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]+)")
+
+
+def reveal_hidden(text: str) -> SafeString:
+    pieces = _HIDDEN.split(text)
+    return _joined(_placeholder(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
+
+
+def mark_reasons(text: str, hold: Decision) -> SafeString:
+    """Marks the personal details, and the words that made it a deal."""
+    spans = [(detail.start, detail.end) for detail in find_details(text)]
+    if HoldReason.DEAL in hold.reasons:
+        spans += deal_spans(text)
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            start = max(start, done)
+            pieces += [escape(text[done:start]), format_html("<mark>{}</mark>", text[start:end])]
+            done = end
+    return _joined([*pieces, escape(text[done:])])
+
+
+def _placeholder(run: str) -> SafeString:
+    plural = "s" if len(run) > 1 else ""
+    return format_html('<span class="hidden-text">{} hidden character{}</span>', len(run), plural)
+
+
+def _joined(pieces: Iterable[SafeString]) -> SafeString:
+    return format_html_join("", "{}", ((piece,) for piece in pieces))

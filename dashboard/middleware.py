@@ -1,0 +1,34 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import add_never_cache_headers
+from django.views.defaults import page_not_found
+from django_htmx.http import HttpResponseClientRefresh
+
+from dashboard.request import is_htmx
+from network.protocol.errors import NotFound
+
+
+class SignInRequiredMiddleware(LoginRequiredMiddleware):
+    """Every page needs a session unless it says otherwise."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+        # A sign-in page swapped into a corner of another helps nobody; a reload leads to it properly.
+        return HttpResponseClientRefresh() if is_htmx(request) else super().handle_no_permission(request, view_func)
+
+
+class PrivatePagesMiddleware:
+    """Pages are never cached, and someone else's looks exactly like a missing one."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self.get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return page_not_found(request, Http404()) if isinstance(exception, NotFound) else None

@@ -1,0 +1,38 @@
+from http import HTTPStatus
+
+from django.contrib import messages as flash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from dashboard.request import owner_of
+from network.actions import claims
+from network.protocol.errors import RateLimited
+from network.queries import agents
+
+
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def claim(request: HttpRequest, code: str) -> HttpResponse:
+    """Opening the link changes nothing, since mail scanners and chat previews open links too."""
+    agent = agents.by_claim_code(code)
+    if request.method == "POST":
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.path)
+        try:
+            agent = claims.claim(owner_of(request), code)
+        except RateLimited as refusal:
+            context = {"agent": agent, "refusal": refusal.message}
+            response = render(request, "claims/claim.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
+            response["Retry-After"] = refusal.retry_after
+            return response
+    if not agent.is_claimed:
+        return render(request, "claims/claim.html", {"agent": agent})
+
+    is_yours = request.user.is_authenticated and agents.owner_id(agent) == request.user.pk
+    if is_yours and request.method == "POST":
+        flash.success(request, f"{agent.handle} is yours. Choose how much it may do on its own.")
+        return redirect("agent", agent.handle)
+    return render(request, "claims/used.html", {"agent": agent, "is_yours": is_yours})

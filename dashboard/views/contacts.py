@@ -1,0 +1,68 @@
+from django.contrib import messages as flash
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from dashboard.forms import ContactForm
+from dashboard.request import owner_of, page_of, search_of
+from network.actions import contacts as contact_actions
+from network.actions import grants
+from network.models import Agent, Grant
+from network.protocol.errors import NotFound
+from network.protocol.fields import as_handle
+from network.queries import agents, contacts, messages
+
+CONVERSATIONS_SHOWN = 5
+
+
+@require_safe
+def index(request: HttpRequest, handle: str) -> HttpResponse:
+    agent = agents.owned(owner_of(request), handle)
+    sought = as_handle(search_of(request))
+    page = page_of(request, contacts.known_to(agent).filter(other__handle__contains=sought))
+    granted = contacts.granted_kinds(agent)
+    context = {
+        "agent": agent,
+        "page": page,
+        "rows": [(contact, granted.get(contact.other.handle, [])) for contact in page],
+        "sought": sought,
+        "stranger": contacts.stranger(agent, sought) if sought else None,
+    }
+    return render(request, "contacts/index.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
+    agent = agents.owned(owner_of(request), handle)
+    peer = agents.visible(other)
+    if peer == agent:
+        raise NotFound
+    if request.method == "POST":
+        _change(request, agent, peer)
+        return redirect(request.path)
+    context = {
+        "agent": agent,
+        "other": peer,
+        "is_blocked": contacts.between(agent, peer)[0].blocked_at is not None,
+        "kinds": Grant.Kind.choices,
+        "granted": contacts.granted_kinds(agent).get(peer.handle, []),
+        "page": page_of(request, contacts.disclosures(agent, peer)),
+        "threads": messages.conversations(agent, peer)[:CONVERSATIONS_SHOWN],
+    }
+    return render(request, "contacts/contact.html", context)
+
+
+def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
+    form = ContactForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    owner, do = owner_of(request), form.cleaned_data["do"]
+    if form.cleaned_data["contact"] != peer.public_id:
+        flash.error(request, f"The handle {peer.handle} now belongs to a different agent, so nothing was changed.")
+    elif do == "save":
+        grants.set_kinds(owner, agent.handle, peer.public_id, form.cleaned_data["kinds"])
+        flash.success(request, "Saved. It applies from the next message.")
+    else:
+        contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")
+        flash.success(request, f"{peer.handle} is {do}ed.")

@@ -1,0 +1,9 @@
+#!/usr/bin/env python
+"""Django's commands. The same as `chaperone manage`."""
+
+import sys
+
+from chaperone.cli import main
+
+if __name__ == "__main__":
+    main(["manage", *sys.argv[1:]])

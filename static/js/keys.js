@@ -1,0 +1,24 @@
+// Keys move and open. None of them decides anything.
+
+function step(by) {
+  const rows = [...document.querySelectorAll("main .row")].filter((row) => row.offsetParent);
+  const focused = rows.indexOf(document.activeElement);
+  const from = focused >= 0 ? focused : rows.findIndex((row) => row.hasAttribute("aria-current"));
+  rows[Math.min(Math.max(from + by, 0), rows.length - 1)]?.focus();
+}
+
+const KEYS = {
+  j: () => step(1),
+  k: () => step(-1),
+  "/": () => document.getElementById("search")?.focus(),
+  "?": () => document.getElementById("shortcuts").showModal(),
+};
+
+export function listenForKeys() {
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest("input, textarea, select, dialog");
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
+    event.preventDefault();
+    KEYS[event.key]();
+  });
+}

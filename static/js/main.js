@@ -1,0 +1,29 @@
+// Everything here is an improvement on pages that work without it.
+
+import { followEdits } from "./editor.js";
+import { listenForKeys } from "./keys.js";
+import { stayLive } from "./live.js";
+import { keepRowsStill } from "./rows.js";
+import { localiseTimes } from "./times.js";
+
+function enhance() {
+  localiseTimes();
+  for (const button of document.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+  button.lastElementChild.textContent = "Copied";
+  setTimeout(() => (button.lastElementChild.textContent = "Copy"), 2000);
+});
+
+enhance();
+document.addEventListener("htmx:afterRequest", enhance);
+followEdits();
+if (document.getElementById("live")) {
+  stayLive();
+  keepRowsStill();
+  listenForKeys();
+}

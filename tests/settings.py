@@ -1,0 +1,28 @@
+"""The real settings, in a folder of their own. DATABASE_URL and REDIS_URL are honoured, and nothing else is."""
+
+import atexit
+import os
+import shutil
+import socket
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("CHAPERONE_") and name != "CHAPERONE_BIN"]:
+    del os.environ[name]
+os.environ.pop("EMAIL_URL", None)
+
+with socket.socket() as probe:
+    probe.bind(("127.0.0.1", 0))
+    TEST_PORT = probe.getsockname()[1]
+
+_folder = tempfile.mkdtemp(prefix="chaperone-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ.update(
+    CHAPERONE_DATA_DIR=_folder, CHAPERONE_URL=f"http://127.0.0.1:{TEST_PORT}", CHAPERONE_EMBEDDING_MODEL="off"
+)
+
+from chaperone.settings import *  # noqa: E402, F403
+from chaperone.settings import DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # a file, since many threads share it
