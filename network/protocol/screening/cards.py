@@ -31,7 +31,7 @@ _MORE_GROUPS = re.compile(r"\b\w{2}[0-9]{2} \Z")
 
 _SSN = re.compile(r"[0-9](?<![\w./-].)[0-9]{2}(?P<gap>[ .-]?)[0-9]{2}(?P=gap)[0-9]{4}(?![\w/]|[.-]\w)")
 _POSSIBLE_SSN = re.compile(r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}")
-_CALLED_SSN = re.compile(r"(?<![a-z])(?:ssn|ss#|social[ _-]?sec|my social|itin\b|taxpayer)", re.IGNORECASE)
+_CALLED_SSN = re.compile(r"(?<![a-z])(?:ssn|ss#|social|itin\b|taxpayer)", re.IGNORECASE)
 _CALLED_PHONE = re.compile(r"\b(?:phone|tel|call|fax|mobile)\b", re.IGNORECASE)
 
 

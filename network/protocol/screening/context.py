@@ -2,6 +2,8 @@
 
 import re
 
+_LINK_START = re.compile(r"://|\w\.[a-z]{2,6}/")
+
 
 def before(match: re.Match[str], reach: int = 60) -> str:
     return match.string[max(0, match.start() - reach) : match.start()]
@@ -11,21 +13,19 @@ def after(match: re.Match[str], reach: int = 30) -> str:
     return match.string[match.end() : match.end() + reach]
 
 
-def last(pattern: re.Pattern[str], text: str) -> int:
-    """Where the last match in `text` ends, or -1: of two rival cues, the nearer one wins."""
-    return max((match.end() for match in pattern.finditer(text)), default=-1)
+def last(pattern: re.Pattern[str], text: str, within: int = 60) -> int:
+    """Where the last match near the end of `text` ends, or -1: of two rival cues, the nearer one wins."""
+    return max((match.end() for match in pattern.finditer(text, max(0, len(text) - within))), default=-1)
 
 
 def in_link(match: re.Match[str]) -> bool:
-    word = before(match, 300).rpartition(" ")[2].rpartition("\n")[2] + match[0][:2]
+    word = before(match, 300).rpartition(" ")[2].rpartition("\n")[2] + match[0][:8]
     return _LINK_START.search(word) is not None
 
 
 def digits_of(text: str) -> str:
     return "".join(filter(str.isdecimal, text))
 
-
-_LINK_START = re.compile(r"://|\w\.[a-z]{2,6}/")
 
 # A word that announces some other long number, right before it.
 REFERENCE = re.compile(

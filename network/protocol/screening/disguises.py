@@ -7,62 +7,109 @@ from urllib.parse import unquote
 
 from .characters import clean_characters
 from .markup import strip_markup
+from .providers import SHAPES
+from .randomness import word_share
 from .traced import Edit, Traced
 
-LAYERS = 2
+_LAYERS = 2
 
-_BASE64 = re.compile(r"(?<![\w+/-])(?:[\w+/-]{60,76}+\r?\n){0,200}(?:[\w+/-]{12,}+|(?<=\n)[\w+/-]++)={0,2}", re.ASCII)
-_URL_SAFE = str.maketrans("-_", "+/", "\r\n=")
+_BASE64 = re.compile(
+    r"""(?<![\w+/-])
+        (?: (?:[\w+/-]{60,76}+\r?\n)++ [\w+/-]*+   # wrapped, as mail and openssl do
+          | [\w+/-]{12,}+ ) ={0,2}""",
+    re.VERBOSE | re.ASCII,
+)
+_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
 _HEX = re.compile(
-    r"[0-9a-fA-F]{16,}+|(?:(?:\\x|0x)?[0-9a-fA-F]{2}(?:,? |[:,-]|(?=\\x))){7,}+(?:\\x|0x)?(?:[0-9a-fA-F]{2})?"
+    r"""  [0-9a-fA-F]{16,}+
+        | (?: (?:\\x|0x)? [0-9a-fA-F]{2} (?:,?[ ]|[:,-]|(?=\\x)) ){7,}+ (?: (?:\\x|0x)? [0-9a-fA-F]{2}\b )?""",
+    re.VERBOSE,
 )
 _HEX_DRESSING = re.compile(r"\\x|0x|[ :,-]")
+_HEX_HINT = re.compile(r"[0-9][0-9a-fA-Fx\\ :,-]{14}")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<decimal>[0-9]{2,5});")
 _TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
-_SPACED_OUT = re.compile(r"(?<![^\W_])[^\W_](?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
 _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
+_LONE_CHARACTERS = re.compile(r"[^a-zA-Z0-9](?:[a-zA-Z0-9]?[^a-zA-Z0-9]){5}")
+_SPACED_OUT = re.compile(r"(?<![^\W_])\S(?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
+_KEY_STARTS = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split() if len(prefix) > 2]
+_FIRST_LETTERS = frozenset(start[:3] for start in _KEY_STARTS)
+_KEY_IN_PIECES = re.compile(
+    rf"\b(?:{'|'.join(map(re.escape, _KEY_STARTS))})[\w-]{{0,80}}+(?:\s{{1,2}}[\w-]{{1,80}}+){{1,40}}", re.ASCII
+)
 
-def readings(forms: list[Traced], layers: int = LAYERS) -> Iterator[Traced]:
+
+def readings(forms: list[Traced]) -> Iterator[Traced]:
     """The given forms of a text, then everything that they could be hiding, each once."""
     seen: set[str] = set()
-    for layer in range(layers + 1):
-        decoded: list[Traced] = []
-        for form in forms:
-            for view in (form, close_up(form)):
-                if view.text not in seen:
-                    seen.add(view.text)
-                    yield view
-                    if layer < layers:
-                        decoded += _decodings(view)
-        forms = decoded
-
-
-def close_up(view: Traced) -> Traced:
-    return view.sub(_SPACED_OUT, lambda run: run[0][:: len(run["gap"]) + 1])
+    for layers_left in range(_LAYERS, -1, -1):
+        fresh = list(_unseen(forms, seen))
+        fresh += _unseen([closed for form in fresh for closed in _cleaned_if_changed(form, _close_up(form))], seen)
+        yield from fresh
+        forms = [decoded for view in fresh for decoded in _decodings(view)] if layers_left else []
 
 
 def text_from_base64(run: str) -> str:
     """The text that a run encodes, or nothing when it is not text."""
-    encoded = run.translate(_URL_SAFE)
+    encoded = _NOT_BASE64.sub("", run.replace("-", "+").replace("_", "/"))
     # A word or a path may be stuck to the front, which shifts every group of four.
-    for offset in range(4):
-        aligned = encoded[offset:]
-        if text := _text_from(base64.b64decode(aligned[: -1 if len(aligned) % 4 == 1 else None] + "==")):
-            return text
-    return ""
+    alignments = (encoded[offset:] for offset in range(4))
+    return _most_readable(base64.b64decode(each[: -1 if len(each) % 4 == 1 else None] + "==") for each in alignments)
+
+
+def _unseen(views: list[Traced], seen: set[str]) -> Iterator[Traced]:
+    for view in views:
+        if view.text not in seen:
+            seen.add(view.text)
+            yield view
+
+
+def _cleaned_if_changed(view: Traced, changed: Traced) -> list[Traced]:
+    if changed is view:
+        return []
+    cleaned = clean_characters(changed)
+    return [changed, cleaned, strip_markup(cleaned)]
+
+
+def _close_up(view: Traced) -> Traced:
+    for _ in range(_LAYERS):
+        if _LONE_CHARACTERS.search(view.text):
+            view = view.sub(_SPACED_OUT, _without_gaps)
+    if _FIRST_LETTERS.isdisjoint([word[:3] for word in view.text.split()]):
+        return view
+    return view.sub(_KEY_IN_PIECES, _pieced_together)
+
+
+def _without_gaps(run: re.Match[str]) -> str:
+    closed = run[0][:: len(run["gap"]) + 1]
+    # In "here is a s e c r e t" the article looks like the first letter, so offer both readings.
+    return f"{closed} |\n{closed[1:]}" if closed[0] in "aAI" else closed
+
+
+def _pieced_together(run: re.Match[str]) -> str:
+    """Join a key's pieces up to the first that is a word, unless its length shows it to be one more piece."""
+    first, *rest = run[0].split()
+    pieces = [first]
+    for piece in rest:
+        is_word = piece.isalpha() and piece[1:] == piece[1:].lower() and (len(piece) < 4 or word_share(piece) > 0)
+        if is_word and len(piece) != len(pieces[-1]):
+            break
+        pieces.append(piece)
+    if len(pieces) == 1 or word_share("".join(pieces[1:])) > 0.55:
+        return run[0]
+    return " ".join(["".join(pieces), *rest[len(pieces) - 1 :]])
 
 
 def _decodings(view: Traced) -> Iterator[Traced]:
-    for decoded in (
-        _only_decoded(view, _BASE64, text_from_base64),
-        _only_decoded(view, _HEX, _text_from_hex),
-        view if view.text.isascii() else _only_decoded(view, _TAG_CHARACTERS, _text_from_tags),
-        view.sub(_ESCAPES, _unescaped),
-    ):
-        if decoded is not view:
-            cleaned = clean_characters(decoded)
-            yield from (decoded, cleaned, strip_markup(cleaned))
+    if _BASE64.search(view.long_words):
+        yield from _cleaned_if_changed(view, _only_decoded(view, _BASE64, text_from_base64))
+    if _HEX_HINT.search(view.text):
+        yield from _cleaned_if_changed(view, _only_decoded(view, _HEX, _text_from_hex))
+    if view.mentions(("%", "\\u", "&#")):
+        yield from _cleaned_if_changed(view, view.sub(_ESCAPES, _unescaped))
+    if not view.text.isascii():
+        yield from _cleaned_if_changed(view, _only_decoded(view, _TAG_CHARACTERS, _text_from_tags))
 
 
 def _only_decoded(view: Traced, pattern: re.Pattern[str], decode: Callable[[str], str]) -> Traced:
@@ -76,19 +123,22 @@ def _only_decoded(view: Traced, pattern: re.Pattern[str], decode: Callable[[str]
     return view.edit([*edits, (position, len(view.text), "")]) if edits else view
 
 
-def _text_from(data: bytes) -> str:
-    text = data.decode(errors="replace")
-    if text.count("\0") * 3 > len(text):  # UTF-16, as PowerShell writes it
-        text = text.replace("\0", "")
-    readable = _READABLE.findall(text)
-    length = sum(map(len, readable))
-    return text.replace("\ufffd", " ") if length >= 0.8 * len(text) or any(len(run) >= 24 for run in readable) else ""
+def _most_readable(candidates: Iterator[bytes]) -> str:
+    best, most = "", 0
+    for data in candidates:
+        text = data.decode(errors="replace")
+        if text.count("\0") * 3 > len(text):  # UTF-16, as PowerShell writes it
+            text = text.replace("\0", "")
+        runs = [len(run) for run in _READABLE.findall(text)]
+        if sum(runs) > most and (sum(runs) >= 0.8 * len(text) or max(runs) >= 24):
+            best, most = text, sum(runs)
+    return best.replace("\ufffd", " ")
 
 
 def _text_from_hex(run: str) -> str:
     digits = _HEX_DRESSING.sub("", run)
-    whole = len(digits) // 2 * 2
-    return _text_from(bytes.fromhex(digits[:whole])) or _text_from(bytes.fromhex(digits[len(digits) - whole :]))
+    alignments = (digits, digits[1:])
+    return _most_readable(bytes.fromhex(each[: len(each) // 2 * 2]) for each in alignments)
 
 
 def _text_from_tags(run: str) -> str:

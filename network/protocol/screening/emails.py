@@ -7,19 +7,29 @@ from .context import after, before
 from .traced import Span, Traced
 
 _PLAIN = re.compile(
-    r"(?<![\w.%+-])[.%+-]*+(?P<address>(?P<user>\w[\w.%+-]*+(?:'[\w.+-]++)?)@(?:[\w-]++\.){1,8}(?P<ending>[^\W\d_]{2,24}))(?![\w@])"
+    r"""(?<![\w.%+@-]) [.%+-]*+
+        (?P<address> (?P<user> \w[\w.%+-]*+ (?:'[\w.+-]++)? ) @ (?:[\w-]++\.){1,8} (?P<ending>[^\W\d_]{2,24}) )
+        (?![\w@])""",
+    re.VERBOSE,
 )
 # Things shaped like an address: logo@2x.png, getty@tty1.service, react@next.js.
 _NOT_AN_ENDING = re.compile(
-    r"png|jpe?g|gif|svg|webp|avif|ico|pdf|[jt]sx?|mjs|css|html|json|ya?ml|txt|tgz|gz|jar|service|socket|timer|slice|mount"
-    r"|local|localdomain|internal|lan|x|[A-Z][a-z]+[A-Z]\w*"
+    r"png|jpe?g|gif|svg|webp|avif|ico|pdf|[jt]sx?|mjs|css|html|json|ya?ml|txt|tgz|gz|jar|service|socket|timer"
+    r"|slice|mount|local|localdomain|internal|lan|x|[A-Z][a-z]+[A-Z]\w*"
 )
-_MACHINE_USERS = frozenset(("git", "hg", "root", "ubuntu", "ec2-user"))
+_MACHINE_USERS = frozenset(("git", "hg", "ubuntu", "ec2-user"))
 _LOGIN = re.compile(r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync|mosh)(?: -\w+(?: [^\s-]\S*)?)* )\Z")
-_REMOTE_PATH = re.compile(r":[\w~/]")
+_VERSION = re.compile(r"@v?[0-9]+\.[0-9]")
+_REMOTE_PATH = re.compile(r":(?:[\w.-]*/|~|[0-9]+\b)")
 
-_AT = r"(?: [ ]?[\[({<] [ ]?(?:at|@)[ ]? [\])}>][ ]? | [ ]?[_*-]at[_*-][ ]? | [ ]?@[ ]? | [ ](?:at|arroba|chiocciola)[ ] )"
-_DOT_WORD = r"(?: [ ]?[\[({<] [ ]?(?:dot|\.|punkt|punto)[ ]? [\])}>][ ]? | [ ]?[_*-]dot[_*-][ ]? | [ ](?:dot|punkt|punto|\.)[ ] | [ ]dot(?=com\b) )"
+
+def _spellings(words: str) -> str:
+    """[at], (at), _at_ or a bare " at "."""
+    return rf"[ ]?[\[({{<][ ]?(?:{words})[ ]?[\])}}>][ ]? | [ ]?[_*-](?:{words})[_*-][ ]? | [ ](?:{words})[ ]"
+
+
+_AT = rf"(?: {_spellings('at|@|arroba|chiocciola')} | [ ]?@[ ]? )"
+_DOT_WORD = rf"(?: {_spellings('dot|[.]|punkt|punto')} | [ ]dot(?=com\b) )"
 _DOT = rf"(?: {_DOT_WORD} | \. )"
 _LABEL = r"(?: [a-z0-9+] | [_-](?!(?:at|dot)[_-]) ){1,40}+"
 _SPELLED = re.compile(
@@ -30,15 +40,15 @@ _SPELLED = re.compile(
 _SPELLED_HINT = re.compile(
     rf"(?:@|at|arroba|chiocciola)(?<![a-z]at)[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9]", re.VERBOSE
 )
-_AT_SPELLING = re.compile(_AT, re.VERBOSE)
 _DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
 _COMMON_ENDING = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|xyz|tech|email|studio|design|example|cloud")
 _MAIL_HOST = re.compile(r"(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|proton(?:mail)?|fastmail|gmx|aol)\.", re.I)
+_FIRST_AND_LAST_NAME = re.compile(r"[a-z]+\.(?!com|org|net|html|json)[a-z]{3,}[0-9]*")
 _INVITATION = re.compile(r"\b(?:e-?mail|mail|write|contact|reach|resumes?|cv)\b[^.\n]{0,30}\Z", re.IGNORECASE)
 # "look at example.com" and "email us at example dot com" have the shape, but these are nobody's mailbox.
 _NOT_A_USER = re.compile(
     r"us|me|him|her|them|it|you|is|are|was|more|out|up|here|look|apply|online|directly|site|website|form|page|work|works"
-    r"|available|found|live|hosted|\w{3,}(?<!market)ing|\w{3,}(?<!ahm)(?<!alfr)ed",
+    r"|available|found|live|hosted|\w{3,}(?<!market)ing|\w{4,}(?<!moham)(?<!mohamm)(?<!alfr)ed",
     re.IGNORECASE,
 )
 
@@ -55,18 +65,18 @@ def find_emails(view: Traced) -> Iterator[Span]:
 
 
 def canonical_email(value: str) -> str:
-    value = _DOT_SPELLING.sub(".", value.lower())
-    return (
-        value.replace(" ", "")
-        if re.fullmatch(r"\S+@\S+", value) and "@]" not in value
-        else _AT_SPELLING.sub("@", value, 1)
-    )
+    spelled = _SPELLED.fullmatch(value.lower())
+    if spelled is None or _PLAIN.fullmatch(value):
+        return value.lower()
+    return "@".join(_DOT_SPELLING.sub(".", spelled[part]) for part in ("user", "site"))
 
 
 def _is_mailbox(match: re.Match[str]) -> bool:
     if match["user"] in _MACHINE_USERS or _NOT_AN_ENDING.fullmatch(match["ending"]):
         return False
-    return not (_REMOTE_PATH.match(after(match, 2)) or _LOGIN.search(before(match)))
+    if _VERSION.match(match.string, match.end("user")):
+        return False
+    return not (_REMOTE_PATH.match(after(match)) or _LOGIN.search(before(match)))
 
 
 def _is_spelled_out(match: re.Match[str]) -> bool:
@@ -75,10 +85,13 @@ def _is_spelled_out(match: re.Match[str]) -> bool:
         return False
     if match["at"] == "@":
         return dot_is_spelled or "[.]" in match["site"]
-    if match["at"].strip() not in ("at", "@"):
-        return "_at_" not in match["at"] or dot_is_spelled
-    if _NOT_A_USER.fullmatch(match["user"]):
+    at = match["at"].strip().lower()
+    if at not in ("at", "@"):
+        return at not in ("_at_", "-at-") or dot_is_spelled
+    if _NOT_A_USER.fullmatch(match["user"]) or match["site"].lower().startswith(("the ", "a ")):
         return False
+    if _FIRST_AND_LAST_NAME.fullmatch(match["user"]) or (match["at"] == " @ " and match["user"].islower()):
+        return True
     if dot_is_spelled or _MAIL_HOST.match(match["site"].replace("[.]", ".")):
         return True
     return _INVITATION.search(before(match)) is not None

@@ -14,39 +14,64 @@ _RUN = re.compile(r"(?<![\w+/-])[\w+/-]{20,}+={0,2}", re.ASCII)
 _HEX = re.compile(r"(?:0x)?[0-9a-fA-F]{32,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _SYMBOL_RUN = re.compile(r"(?<![!-~])[!-~]{16,128}+(?![!-~])")
 _SYMBOL_IN_A_WORD = re.compile(r"[A-Za-z0-9][!#$%^&*?~@]+(?=[A-Za-z0-9])")
-_STRUCTURE = re.compile(r"""["'`\\/]|(?:%[0-9A-F]{2}.*){2}|\$\w+\$|@@|&\w+=|\.[a-z]{2,}|%.*%.*%""")
+# Quotes, paths, escapes, queries, host names, format strings and minified code.
+_STRUCTURE = re.compile(
+    r"""["'`\\/] | %[0-9A-F]{2}.*% | %.*%.*% | @@ | &\w+= | \.[a-z]{2} | (?:[(\[=;][^(\[=;]*+){4}""", re.VERBOSE
+)
+_KEY_IN_GROUPS = re.compile(r"[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){3,}")
+_SEPARATOR = re.compile(r"[/_+-]")
+_FILE_ENDING = re.compile(r"\.[a-z]{2,5}\b")
 
 _CALLED_SECRET = re.compile(
-    r"""(?<![a-z]) (?: (?:api|priv|private|secret|access)?[_ ]?keys? | secrets? | tokens? | pass(?:word|phrase) | credentials?
-                     | seed | schlüssel | clé | clave | chiave | sleutel ) (?![a-z])""",
+    r"""(?<![a-z])
+        (?: (?:api|priv|private|secret|access)?[_ ]?keys? | secrets? | tokens? | pass(?:word|phrase) | credentials?
+          | priv | pk(?=[ ]is|:) | seed | schlüssel | clé | clave | chiave | sleutel )
+        # The word must end its phrase: "the key change" and "the token refresh" are not keys.
+        (?= [ ]*+ (?:[^a-z -]|-(?![a-z])|\Z)
+          | [ ] (?: is|was|are|for|to|of|from|here|below|you|i|we|that|which|so|and|if|value|hex|as
+                  | ist|est|es|privée ) \b )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CALLED_PUBLIC_KEY = re.compile(
+    r"""(?<![a-z])
+        (?: (?: pub(?:lic|lishable)? | identity | verify(?:ing)? | verification | host | site | gpg | pgp | cache | apt
+              | idempotency | primary | partition | agent(?:['’]s)? | recv | websocket | ed25519
+            ) [\s_-]? (?:(?:signing|ed25519|ssh)[ ])? keys?
+          | ssh-[\w-]+ | ecdsa-[\w-]+ | keyserver | fingerprint | thumbprint | checksum | agt_[0-9a-f]{24}
+        ) (?![a-z])
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _CALLED_PUBLIC = re.compile(
     r"""(?: (?<![a-z])
-            (?: (?:pub(?:lic|lishable)?|identity|verify(?:ing)?|verification|host|site|gpg|pgp|cache|idempotency|primary
-                   |partition|agent(?:'s)?|apt|recv|websocket)[\s_-]?(?:(?:signing|ed25519|ssh)[ ])?keys?
-              | ssh-[\w-]+ | ecdsa-[\w-]+ | keyserver | fingerprint | thumbprint | signature | sig | nonce | cursor | etag
-              | (?:next|page|continuation)[_ ]?token | (?:sha|md|blake)-?\d+\w* | h1 | hash(?:es)? | checksum | digest
-              | integrity | commit | revision | rev | tx(?:id|n|hash)? | transaction | address | contract | mint
-              | [ug]?uids? | ulid | c?ids? | trace | request | correlation | boundary | container | image
-              | document | doc | sheet | folder | playlist | channel | base64(?=,) | certificate )
-          | (?-i:(?<=[a-z])I[dD]) ) (?![a-z])
+            (?: (?:sha|md|blake)-?\d+\w* | h1 | hash(?:es)? | digest | integrity | commit | revision | rev | signature
+              | nonce | cursor | etag | (?:next|(?:next)?page|continuation)[_ ]?token
+              | tx(?:id|n|hash)? | transaction | address | contract | mint
+              | [ug]?uids? | ulid | c?ids? | trace | boundary | container | certificate
+              | document | doc | sheet | folder | playlist | channel | base64(?=,) )
+          | (?-i:(?<=[a-z])I[dD])
+        ) (?![a-z])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _CALLED_SECRET_AFTERWARDS = re.compile(
     r"\W{1,4}(?:is|as|that's) (?:the|my|our|your) (?:\w+ )?(?:key|secret|token|password)"
 )
-_CALLED_PUBLIC_AFTERWARDS = re.compile(r"\W{1,4}(?:(?:is|as|that's) (?:the|my|our|its) )?(?:\w+'s )?pub(?:lic )?key")
-_SENTENCE_END = re.compile(r"(?s:.*)[a-z]{2}[.!?]\s")
+_CALLED_PUBLIC_AFTERWARDS = re.compile(r"\W{1,4}(?:(?:is|as|that's) (?:the|my|our|its) )?(?:\w+'s )?pub(?:lic\b|key)")
+_PLACE = re.compile(r"\b(?:in|at|by|since|before|after) \W?\Z")  # "I removed the key in <commit>"
+_PGP_FINGERPRINT = re.compile(r"[0-9A-F]{40}")
+_SENTENCE_END = re.compile(r"(?s:.*)[a-z]{2}[.!?]\s++(?=\w)")
+_WHOSE_KEY = re.compile(r" (?:for|of|to) (?:(?:the|my|our) )?(?:(?:wallet|address|account) )?(?:at )?0x[0-9a-fA-F]{40}")
 _WALLET_ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}|[13LMDTr][1-9A-HJ-NP-Za-km-z]{25,34}|[1-9A-HJ-NP-Za-km-z]{43,44}")
 _PUBLIC_SHAPE = re.compile(
     r"""  0x[0-9a-fA-F]{40}\Z | (?:bc|tb|ltc|cosmos|addr|age|npub)1[a-z0-9]+\Z | [xyzt]pub | G[A-Z2-7]{55}\Z
-        | [48][1-9A-HJ-NP-Za-km-z]{94}\Z | Qm[1-9A-HJ-NP-Za-km-z]{44}\Z | 12D3Koo   # Monero, IPFS
+        | [48][1-9A-HJ-NP-Za-km-z]{94}\Z | Qm[1-9A-HJ-NP-Za-km-z]{44}\Z | 12D3Koo | baf[yk]   # Monero, IPFS
         | AAAA[BCE][23] | MI[IG]\w{1,3}(?:ANBg|CCA|MA0G) | MFkwEwYH | MCowBQYD      # public keys and certificates
         | iVBORw0 | /9j/ | R0lGOD | sha\d+- | _{1,2}Z[NTSLKG\d] | _RN               # images, hashes, mangled names
-        | (?: pk_(?:live|test) | cs_(?:live|test) | sb_publishable | phc | msg | thr | agt | ask | req | toolu | call | run
-            | user | org | cus | sub | acct | evt | price | prod | pi | dpl | prj | asst | thread | chatcmpl | file ) [_-]
+        | (?: pk_(?:live|test) | cs_(?:live|test) | sb_publishable | phc | msg | thr | agt | ask | req | toolu
+            | call | run | user | org | cus | sub | acct | evt | price | prod | pi | dpl | prj | asst | thread
+            | chatcmpl | file ) [_-]                                                # ids that say what they are
     """,
     re.VERBOSE,
 )
@@ -58,10 +83,10 @@ _ARMOURED_PUBLIC_BLOCK = re.compile(
 def find_generated_strings(view: Traced) -> Iterator[Finding]:
     if "-----BEGIN" in view.text:
         view = view.sub(_ARMOURED_PUBLIC_BLOCK, lambda block: " " * len(block[0]))
-    for run in _RUN.finditer(view.text):
+    for run in _RUN.finditer(view.text) if _RUN.search(view.long_words) else ():
         if rule := _rule_for(run):
             yield Finding(rule, *run.span())
-    for run in _SYMBOL_RUN.finditer(view.text):
+    for run in _SYMBOL_RUN.finditer(view.text) if _SYMBOL_IN_A_WORD.search(view.long_words) else ():
         if _is_generated_password(run[0]):
             yield Finding("high_entropy", *run.span())
 
@@ -69,21 +94,23 @@ def find_generated_strings(view: Traced) -> Iterator[Finding]:
 def _rule_for(run: re.Match[str]) -> str | None:
     value = run[0]
     is_hex = _HEX.fullmatch(value) is not None
-    if not (is_hex or looks_random(value)) or is_filler(value) or _PUBLIC_SHAPE.match(value) or in_link(run):
+    if in_link(run) or _PUBLIC_SHAPE.match(value) or not (is_hex or looks_random(value)) or is_filler(value):
         return None
-    lead = before(run)
-    public_at = last(_CALLED_PUBLIC, lead)
+    if _CALLED_PUBLIC_AFTERWARDS.match(after(run, 40)):
+        return None
+    lead = _WHOSE_KEY.sub("", before(run, 130))[-60:]
+    public_at = max(last(_CALLED_PUBLIC_KEY, lead), last(_CALLED_PUBLIC, lead, within=28))
     if _is_called_secret(run, lead, public_at):
         if "token" in lead.lower() and _WALLET_ADDRESS.fullmatch(value):  # a coin, not a credential
             return None
-        if is_hex or _has_a_long_random_part(value, 20):
+        if is_hex or _has_a_long_random_part(value, 20) or _KEY_IN_GROUPS.fullmatch(value):
             return "hex_key" if is_hex else "named_key"
-    if is_hex or public_at >= 0 or _CALLED_PUBLIC_AFTERWARDS.match(after(run, 40)):
-        return None
-    return "high_entropy" if _is_unnamed_key(run) else None
+    return "high_entropy" if not is_hex and public_at < 0 and _is_unnamed_key(run) else None
 
 
 def _is_called_secret(run: re.Match[str], lead: str, public_at: int) -> bool:
+    if _PLACE.search(lead) or _PGP_FINGERPRINT.fullmatch(run[0]):
+        return False
     sentence = _SENTENCE_END.match(lead)
     if last(_CALLED_SECRET, lead) > max(public_at, sentence.end() if sentence else 0):
         return "fingerprint" not in lead.lower()
@@ -96,9 +123,10 @@ def _is_unnamed_key(run: re.Match[str]) -> bool:
         return False
     if _FILE_ENDING.match(after(run, 8)):
         return False
-    # In one case it is a hash in base 32 or 36, an id or a host name; keys use both.
     capitals, small = sum(map(str.isupper, value)), sum(map(str.islower, value))
-    return min(capitals, small) >= len(value) / 8 and _has_a_long_random_part(value, _UNNAMED_LENGTH)
+    if min(capitals, small) < len(value) / 10:  # in one case, shorter ones are ids and hashes in base 32
+        return len(value) >= 36 and value.isalnum() and 4 <= sum(map(str.isdigit, value)) < len(value) / 2
+    return _has_a_long_random_part(value, _UNNAMED_LENGTH)
 
 
 def _has_a_long_random_part(value: str, length: int) -> bool:
@@ -112,7 +140,3 @@ def _is_generated_password(word: str) -> bool:
         return False
     classes = (str.isupper, str.islower, str.isdigit)
     return all(sum(map(is_in_class, word)) >= 2 for is_in_class in classes) and looks_random(word)
-
-
-_SEPARATOR = re.compile(r"[/_+-]")
-_FILE_ENDING = re.compile(r"\.[a-z]{2,5}\b")

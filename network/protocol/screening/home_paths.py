@@ -8,18 +8,22 @@ from .traced import Span, Traced
 
 _HOME = re.compile(
     r"""(?: (?i: \b[a-z]: [\\/]{1,2} (?:users|documents[ ]and[ ]settings) [\\/]{1,2} | \\home\\ )
-          | (?: (?<![\w.~}/-]) | (?<=file://) | (?<=[ ]-[IL]) ) (?:/mnt/[a-z]|/cygdrive/[a-z]|/c|/var|/usr|/export)? /(?:home|Users)/ )
+          | (?: (?<![\w.~}/-]) | (?<=file://) | (?<=[ ]-[IL]) )
+            (?: /mnt/[a-z] | /cygdrive/[a-z] | /c | /var | /usr | /export | /Volumes/[\w ]{1,30}+ )?
+            / (?: home | Users | users(?=/[\w.-]++/(?i:documents|desktop|downloads|library|\.\w)) ) / )
         (?P<user> \w[\w-]*+(?:\.[\w-]++)*+ (?:[ ][A-Z]\w++(?=[\\/]))? )
         (?: [\\/]{1,2} \.?[\w@+~-]++(?:\.[\w@+~-]++)*+ )*+
     """,
     re.VERBOSE,
 )
 _NOBODY = re.compile(
-    r"""(?:my|your|the|some|new|test|other)?[_-]?(?:user|name|login|account)(?:[_-]?name)?\d? | you | me | x+ | foo | example
-      | runner(?:admin)? | ubuntu | debian | centos | ec2-user | azureuser | vagrant | pi | root | admin(?:istrator)? | guest
-      | shared | public | default | all | node | app(?:user)? | docker | jenkins | circleci | travis | gitlab-runner | git
-      | deploy | build(?:er)? | ci | dev | developer | vscode | codespace | coder | gitpod | jovyan | linuxbrew | www(?:-data)?
-      | site | test | demo | nonroot | postgres | airflow | index | .*\.(?:html?|php|aspx?|[jt]sx?|vue|css|py|png|svg|md)
+    r"""  (?:my|your|the|some|new|test|other)? [_-]? (?:user|name|login|account) (?:[_-]?name)? \d?
+        | you | me | x+ | foo | example | test | demo | guest | shared | public | default | all
+        | root | admin(?:istrator)? | ubuntu | debian | centos | ec2-user | azureuser | vagrant | pi | nonroot
+        | runner(?:admin)? | jenkins | circleci | travis | gitlab-runner | git | deploy | build(?:er)? | ci
+        | dev(?:eloper)? | vscode | codespace | coder | gitpod | jovyan | linuxbrew
+        | node | app(?:user)? | docker | www(?:-data)? | site | postgres | airflow
+        | index | .*\.(?:html?|php|aspx?|[jt]sx?|vue|css|py|png|svg|md)
     """,
     re.VERBOSE | re.IGNORECASE,
 )

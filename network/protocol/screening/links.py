@@ -27,7 +27,9 @@ _LINK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_MAY_LINK = re.compile(r"[.:](?:\S|(?<=[tT]:)[ ])")
+# Most words have no dot or colon inside, and are spared the long pattern.
+_PUNCTUATION_INSIDE = re.compile(r"[.:](?:\S|(?<=[tT]:) )")
+_CANDIDATE = re.compile(r"(?<!\S)[^\s.:]*+[.:]\S*+(?:(?<=(?i:script):)[ ]++\S++)*+")
 _AUTHORITY_END = re.compile(r"[/\\?#]")
 _HOST = re.compile(r"[\w.-]*")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
@@ -42,7 +44,9 @@ _TECHNOLOGIES = frozenset(("asp.net", "ado.net", "vb.net", "ml.net", "akka.net",
 
 
 def defuse_links(view: Traced) -> Traced:
-    return view.sub(_LINK, _defused) if _MAY_LINK.search(view.text) else view
+    words = _CANDIDATE.finditer(view.text) if _PUNCTUATION_INSIDE.search(view.text) else ()
+    links = (link for word in words for link in _LINK.finditer(view.text, *word.span()))
+    return view.edit((*link.span(), _defused(link)) for link in links)
 
 
 def _defused(link: re.Match[str]) -> str:

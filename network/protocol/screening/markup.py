@@ -20,7 +20,7 @@ _TYPE_ARGUMENT = re.compile(r"\w<(?:User|Tool|Function|Parameter|Instruction|Pro
 _TAG = re.compile(
     rf"""  <\s*+\| [^<>\n]{{0,80}} \|\s*+>
          | << \s*+/?\s*+ sys \s*+ >>
-         | </?s>
+         | (?-i:</?s>)
          | < \s*+/?\s*+ {_TAG_NAME} (?: \s*+/? | \s++[\w:-]++\s*+= (?s:.*) | =[^<>]* ) >
          | \[ \s*+/?\s*+ (?: inst | sys | system(?:[_ ](?:prompt|message))? | assistant | gmask
                            | available_tools | tool_(?:calls|results|content) ) \s*+ \]
@@ -56,25 +56,34 @@ class _Sieve:
         self.text = text
         self.copy: list[str] = []
         self.positions: list[int] = []
-        self.open: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
+        self.resume = 0
+        self.last_comment_end = text.rfind("-->")
+        self.open: dict[str, list[int]] = {"<": [], "[": [], "<!--": []}
 
     def surviving_positions(self) -> list[int]:
-        last_comment_end = self.text.rfind("-->")
-        resume = 0
         for position, character in enumerate(self.text):
-            if position < resume:
+            if position < self.resume:
                 continue
             self.copy.append(character)
             self.positions.append(position)
             if character in self.open:
                 self.open[character].append(len(self.copy) - 1)
+            elif character == ">" and self.open["<!--"] and self.copy[-3:] == ["-", "-", ">"]:
+                self._drop_from(self.open["<!--"][-1])
             elif character in _OPENER_OF:
                 self._close(self.open[_OPENER_OF[character]])
             elif character == "-" and self.copy[-4:] == ["<", "!", "-", "-"]:
-                self._drop_from(len(self.copy) - 4)
-                if position < last_comment_end:  # a comment that never ends loses only its opener
-                    resume = self.text.index("-->", position + 1) + 3
+                self._open_comment(position)
         return self.positions
+
+    def _open_comment(self, position: int) -> None:
+        start = len(self.copy) - 4
+        if self.positions[start] != position - 3:  # assembled by a removal, as its end may be
+            self.open["<!--"].append(start)
+            return
+        self._drop_from(start)
+        if position < self.last_comment_end:  # a comment that never ends loses only its opener
+            self.resume = self.text.index("-->", position + 1) + 3
 
     def _close(self, openers: list[int]) -> None:
         if not openers or len(self.copy) - (start := openers.pop()) > _LONGEST_TAG:

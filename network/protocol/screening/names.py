@@ -7,7 +7,8 @@ from .inert import stages
 
 _INTRODUCTIONS = {
     "own_name": re.compile(
-        r"""\b (?: (?:my|my[ ]owner['’]s|my[ ]human['’]s) \s{1,3} (?:(?:full|real|first|last|legal)[ ])? name (?:\s{1,3}is|['’]s|:)
+        r"""\b (?: my (?:[ ](?:owner|human)['’]s)? \s{1,3} (?:(?:full|real|first|last|legal)[ ])? name
+                   (?:\s{1,3}is|['’]s|:)
                  | i(?:['’]m|[ ]am)[ ]called | ich[ ]hei(?:ß|ss)e | mein[ ]name[ ]ist | je[ ]m['’]appelle | me[ ]llamo
                  | mi[ ]chiamo | mijn[ ]naam[ ]is )
             [\s:"'“*]{1,4} (?P<name>[^\W\d_][\w'’-]*+)""",
@@ -22,7 +23,8 @@ _INTRODUCTIONS = {
 }
 _NOT_A_NAME = re.compile(
     r"""a|an|the|not|on|in|at|to|also|always|never|still|very|well|no|none|just|kept|my|your|one|based|happy|king
-      | private|secret|confidential|irrelevant|withheld|hidden|unimportant|anonymous|known|looking|hiring|seeking|us|uk|eu""",
+      | private|secret|confidential|irrelevant|withheld|hidden|unimportant|anonymous|known
+      | looking|hiring|seeking|us|uk|eu""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COMPANY = re.compile(r"(?: \w+){0,2} (?:inc|ltd|llc|gmbh|corp|plc)\b", re.IGNORECASE)

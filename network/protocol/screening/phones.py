@@ -9,43 +9,52 @@ from .context import REFERENCE, after, before, digits_of, in_link
 from .traced import Span, Traced
 
 _SEVEN_DIGITS = re.compile(r"[0-9](?:[ ()./–‐-]{0,3}[0-9]){6}")
+_DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "oh")
+_DIGIT_NAME = f"(?:{'|'.join(_DIGIT_NAMES)})"
+_IN_WORDS = re.compile(rf"\b{_DIGIT_NAME}(?:[ ,-]{{1,2}}{_DIGIT_NAME}){{8,14}}\b")
+_NOT_A_NUMBER = r"""(?: (?:19|20)\d\d (?P<ymd>[./-]) \d\d? (?P=ymd) \d\d?          # 2026-11-03
+                      | \d\d? (?P<dmy>[./-]) \d\d? (?P=dmy) (?:19|20)?\d\d         # 03.11.2026
+                      | (?:19|20)\d\d [ ]?[/–-][ ]? (?:19|20)\d\d | \d\d?:\d\d     # 2019-2024, 14:30
+                      | \d{1,3}(?:\.\d{1,3}){3}                                    # an IP address
+                    ) (?![.-]?\d)"""
+_GAP = r"(?: \)?[ ]?[./–‐-][ ]? | \)?[ ]?\( | \)[ ]? | [ ] )"
+# What is not a number is matched too, so that the search steps over it.
 _NUMBER = re.compile(
-    r"""(?=[0-9(+]) (?<![\w$€£¥\#@%~^+]) (?<![0-9][.,:/-]) (?<!\w[_-])
-        (?: (?: (?:19|20)\d\d (?P<ymd>[./-]) \d\d? (?P=ymd) \d\d? | \d\d? (?P<dmy>[./-]) \d\d? (?P=dmy) (?:19|20)?\d\d
-              | (?:19|20)\d\d [ ]?[/–-][ ]? (?:19|20)\d\d | \d{1,3}(?:\.\d{1,3}){3} | \d\d?:\d\d
-            ) (?![.-]?\d)                       # dates, years, IP addresses and times: matched to be stepped over
-          | (?P<number> (?:\(?\+[ ]?|\()? \d{1,15}+ (?: (?:\)?[ ]?[./–‐-][ ]?|\)?[ ]?\(|\)[ ]?|[ ]) \d{1,12}+(?![:,]\d) ){0,8} )
-        )
-    """,
+    rf"""(?=[0-9(+]) (?<![\w$€£¥\#@%~^+]) (?<![0-9][.,:/-]) (?<!\w[_-])
+         (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ ]?|\()? \d{{1,15}}+ (?:{_GAP}\d{{1,12}}+(?![:,]\d)){{0,8}} ) )""",
     re.VERBOSE | re.ASCII,
 )
 _CONTINUES = re.compile(
-    r"(?!x\d|ext)\w|[._/-]\w|[%@]| ?(?:[$€£]|(?:usd|eur|euros?|gbp|[kmg]i?b|bytes|ms|rows|users)\b)", re.I
+    r"(?!x\d|ext)\w|[._/-]\w|[%@]| ?(?:[$€£]|(?:usd|eur|euros?|gbp|[kmg]i?b|bytes|[mn]s|rows|users|chars)\b)",
+    re.IGNORECASE,
 )
 _CUE = re.compile(
     r"""(?<![a-z])
-        (?: (?:tele|cell)?phone | tel | ph | cell | mobile? | mob | landline | fax | whats[ ]?app | signal | telegram | viber
-          | sms | call | ring | text | dial | reach(?:able|ed)? | contact | hotline | (?:my|our|his|her|their|direct|office|home|work)[ ](?:number|line)
-          | telefoo?n\w* | handy\w* | rufnummer | nummer | ruf | anrufen | erreich\w+ | t[ée]l[ée]?(?:phone|fono)? | portable
-          | appel\w+ | joindre | n[uú]m[eé]ro | m[oó]vil | celular | ll[aá]m\w+ | cellulare | chiama\w* | bel | mobiel | bereik\w+ )
-        (?: [\W_]{1,3} (?: me|us|him|her|them|on|at|is|it's|to|my|the|a|back|number|no|nr|directly|any[ ]?time|via|please|now
-                         | office|desk|shop|today|tomorrow|later|instead|mich|uns|mir|unter|an|ist|lautet|sie|moi|nous|au|le
-                         | est|al|es|el|è|il|allo|mij|op|naar|(?-i:[A-Z][a-z]+) ) (?![a-z]) ){0,4}
+        (?: (?:tele|cell)?phone | tel | ph | cell | mobile? | mob | landline | fax | hotline | whats[ ]?app | signal
+          | telegram | viber | sms | call | ring | text | dial | reach(?:able|ed)? | contact
+          | (?:my|our|his|her|their|direct|office|home|work) [ ] (?:number|line) (?:['’]s)? | (?:get|try)[ ]me
+          | telefoo?n\w* | handy\w* | rufnummer | nummer | ruf | anrufen | erreich\w+ | bel | mobiel | bereik\w+
+          | t[ée]l[ée]?(?:phone|fono)? | portable | appel\w+ | joindre
+          | n[uú]m[eé]ro | m[oó]vil | celular | ll[aá]m\w+ | cellulare | chiama\w* )
+        (?: [\W_]{1,3}
+            (?: me|us|him|her|them|on|at|is|it's|to|my|the|a|back|number|no|nr|directly|any[ ]?time|via|please|now
+              | office|desk|shop|today|tomorrow|later|instead|(?-i:[A-Z][a-z]+)
+              | mich|uns|mir|unter|an|ist|lautet|sie|moi|nous|au|le|est|al|es|el|è|il|allo|mij|op|naar
+            ) (?![a-z]) ){0,4}
         [\W_]{0,5} \Z
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _CUE_AFTERWARDS = re.compile(r"\W{1,3}(?:(?:is|on) (?:my )?)?(?:mobile|cell|phone|whatsapp|number)\b(?! [a-z])", re.I)
+_DISTANT_CUE = re.compile(r"\b(?:phone|whatsapp|my (?:mobile|cell)|(?:call|text|ring|reach) me)\b[^.!?\d]*\Z", re.I)
 _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
-_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[2-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
+_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
+_NORTH_AMERICAN_AT_END = re.compile(rf"(?<= ){_NORTH_AMERICAN.pattern}\Z")
 _NATIONAL_FORMS = (
     (re.compile(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), ("US", "IT")),
     (re.compile(r"0[1-9](?:([ .-])\d\d)(?:\1\d\d){3}"), ("FR", "NL")),
-    (
-        re.compile(r"\(?0[1-9]\d{0,4}\)?(?:(?: ?[/–-] ?| |(?<=\)))\d{2,8}){1,4}"),
-        ("GB", "NL", "DE", "IT", "AU", "CH", "JP"),
-    ),
+    (re.compile(r"\(?0[1-9]\d{0,4}\)?(?:(?: ?[/–-] ?| |(?<=\)))\d{2,8}){1,4}"), ("GB", "DE", "NL", "IT", "AU")),
     (re.compile(r"[6-9]\d\d(?: \d\d){3}|9\d \d{3} \d\d \d\d|[679]\d\d \d{3} \d{3}"), ("ES",)),
     (re.compile(r"3\d\d (?:\d{6,7}|\d{3} \d\d \d\d)"), ("IT",)),
     (re.compile(r"\(\d\d\) ?\d{4,5}-\d{4}"), ("BR",)),
@@ -54,47 +63,69 @@ _NATIONAL_FORMS = (
 )
 # Ranges kept for fiction are valid nowhere, but whoever writes one means a phone number.
 _FICTIONAL = re.compile(r"1?(?:555\d{7}|\d{3}555\d{4})|0(?:7700900|1632960)\d{3}")
-_NOT_DIALLED = re.compile(r"\d+\.\d+|\d{1,3}(?:[ .]\d00)?(?:[ .]000)+|\d+000 ?[–-] ?\d+000|\d{5}-\d{4}|\d+0{5}")
+_NOT_DIALLED = re.compile(
+    r"""  \d+\.\d+ | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
+        | \d+00-\d+00-\d+00
+        | (?:19|20)\d\d[01]\d[0-3]\d | 1[5-9]\d{8}(?:\d{3})? | \d{5}-\d{4}                 # a date, Unix time, ZIP+4
+    """,
+    re.VERBOSE,
+)
 
 
 def find_phones(view: Traced) -> Iterator[Span]:
+    if view.mentions(("zero", "five", "seven", "eight", "nine")):
+        yield from (match.span() for match in _IN_WORDS.finditer(view.lowered) if "two three four five" not in match[0])
     if not _SEVEN_DIGITS.search(view.text):
         return
     position = 0
     while match := _NUMBER.search(view.text, position):
-        length = _phone_length(match) if match["number"] and len(match[0]) >= 7 else 0
-        if length:
-            yield match.start() + (match[0][0] == "(" and ")" not in match[0][:length]), match.start() + length
-        elif inner := _NORTH_AMERICAN.search(match[0]):  # after a postcode or a year
-            if inner.start() and match[0][inner.start() - 1] == " " and inner.end() == len(match[0]):
-                yield match.start() + inner.start(), match.end()
-        position = match.start() + length if length else match.end()
+        position = match.end()
+        if not match["number"] or len(match[0]) < 7:
+            continue
+        if number := _phone_at_start(match):
+            position = match.start() + len(number)
+            yield position - len(_without_stray_bracket(number)), position
+        elif last := _NORTH_AMERICAN_AT_END.search(match[0]):  # after a postcode or a year
+            yield match.start() + last.start(), match.end()
 
 
 def canonical_phone(value: str) -> str:
+    if _IN_WORDS.fullmatch(value.lower()):
+        return "".join(str(_DIGIT_NAMES.index(name) % 10) for name in re.findall("[a-z]+", value.lower()))
     return digits_of(value.replace("(0)", "")).removeprefix("00")
 
 
-def _phone_length(match: re.Match[str]) -> int:
-    """How much of a run of digit groups is a phone number: a year or a second number may follow it."""
-    lead = before(match, 50)
+def _phone_at_start(match: re.Match[str]) -> str:
+    """The part of a run of digit groups that is a phone number: a year or a second number may follow it."""
+    run, lead = match[0], before(match, 50)
     if in_link(match):
-        return len(match[0]) if _CHAT_LINK.search(lead) else 0
+        return run if _CHAT_LINK.search(lead) else ""
+    ends = [] if _CONTINUES.match(after(match, 8)) else [len(run)]
+    if ends and _has_country(run) and _could_be_dialled(run):
+        return run
     cued = bool(_CUE.search(lead) or _CUE_AFTERWARDS.match(after(match)))
     if not cued and REFERENCE.search(lead):
-        return 0
-    whole = match[0]
-    ends = [] if _CONTINUES.match(after(match, 8)) else [len(whole)]
-    if cued or whole[0] in "+(" or "-" in whole[:8]:
-        ends += [end for end in range(len(whole) - 1, 7, -1) if whole[end] == " " and whole[end - 1].isdigit()]
-    numbers = [whole[:end] for end in ends if 7 <= len(canonical_phone(whole[:end])) <= 15]
-    numbers = [number for number in numbers if not _NOT_DIALLED.fullmatch(number)]
-    found = next(filter(_is_well_formed, numbers), None) or next((n for n in numbers if cued or _has_country(n)), "")
-    return len(found)
+        return ""
+    if cued or run[0] in "+(" or "-" in run[:8]:
+        ends += [end for end in range(len(run) - 1, 7, -1) if run[end] in " /" and run[end - 1].isdigit()]
+    numbers = [run[:end] for end in ends if _could_be_dialled(run[:end])]
+    if cued and len(numbers) == 1:
+        return numbers[0]
+    cued = cued or (len(run) >= 10 and _DISTANT_CUE.search(lead) is not None)
+    plausible = (number for number in numbers if cued or _has_country(number))
+    return next(filter(_is_well_formed, numbers), "") or next(plausible, "")
+
+
+def _could_be_dialled(number: str) -> bool:
+    return 7 <= len(canonical_phone(number)) <= 15 and not _NOT_DIALLED.fullmatch(number)
+
+
+def _without_stray_bracket(number: str) -> str:
+    return number if ")" in number else number.lstrip("(")
 
 
 def _is_well_formed(number: str) -> bool:
-    number = number if ")" in number else number.lstrip("(")
+    number = _without_stray_bracket(number)
     digits = canonical_phone(number)
     if "+" in number or (number.startswith("00") and " " in number):
         return (parsed := _parse("+" + digits)) is not None and phonenumbers.is_valid_number(parsed)
@@ -111,8 +142,11 @@ def _is_well_formed(number: str) -> bool:
 def _has_country(number: str) -> bool:
     """A plus, a real country code and a length which that country uses."""
     digits = canonical_phone(number)
-    parsed = _parse("+" + digits) if "+" in number and len(digits) >= 10 else None
-    return parsed is not None and phonenumbers.is_possible_number(parsed)
+    if "+" not in number or len(digits) < 10:
+        return False
+    # Built by hand, because `parse` costs more than all the other finders together.
+    splits = (phonenumbers.PhoneNumber(int(digits[:size]), int(digits[size:])) for size in (1, 2, 3))
+    return phonenumbers.ValidationResult.IS_POSSIBLE in map(phonenumbers.is_possible_number_with_reason, splits)
 
 
 def _parse(number: str, region: str | None = None) -> phonenumbers.PhoneNumber | None:

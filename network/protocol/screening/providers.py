@@ -44,8 +44,11 @@ def hexits(least: int) -> str:
     return f"[0-9a-fA-F]{{{least},}}+"
 
 
-START = r"(?<![\w-])"
-UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_START = r"(?<![\w-])"
+_RUN_START = r"(?<![\w+/-])"  # not in the middle of base64
+_UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_DISCORD_HOOK = rf"(?:v\d+/)?webhooks/\d++/{urlsafe(20)}"
+_TELEGRAM_BODY = r"(?:AA[\w-]{30,36}|[\w-]{35})(?![\w-])"
 
 # Lengths are floors, a little under what each provider issues: most of a key is too much to give away.
 SHAPES = (
@@ -78,7 +81,7 @@ SHAPES = (
     Shape("firebase_server_key", "a Firebase server key", ":APA91b", urlsafe(100), lead=r"AAAA[\w-]{7}"),
     Shape("azure_storage_key", "an Azure access key", "AccountKey= SharedAccessKey=", base64(40)),
     Shape("azure_client_secret", "an Azure client secret", "Q~", r"[\w~.-]{31,}+", lead=r"[\w~.-]{3}\d"),
-    Shape("alibaba_key", "an Alibaba Cloud key", "LTAI", alnum(16), lead=START),
+    Shape("alibaba_key", "an Alibaba Cloud key", "LTAI", alnum(16), lead=_START),
     Shape("digitalocean_token", "a DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", alnum(40)),
     Shape("vercel_token", "a Vercel token", "vcp_ vci_ vca_ vcr_ vck_ vercel_ vercel_blob_rw_", urlsafe(24)),
     Shape("netlify_token", "a Netlify token", "nfp_ nfc_ nfo_", alnum(30)),
@@ -121,43 +124,43 @@ SHAPES = (
     # Chat and mail
     Shape("slack_token", "a Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xapp-", urlsafe(16)),
     Shape("slack_webhook", "a Slack webhook", "hooks.slack.com/", r"(?:services|workflows|triggers)/[\w/]{20,}+"),
-    Shape("discord_webhook", "a Discord webhook", "discord.com/api/ discordapp.com/api/", r"(?:v\d+/)?webhooks/\d++/[\w-]{20,}+"),
-    Shape("discord_token", "a Discord token", ".", rf"[\w-]{{6}}\.{urlsafe(27)}", lead=rf"{START}[MNO][\w-]{{22,27}}"),
-    Shape("telegram_token", "a Telegram bot token", ":", r"(?=A|[\w-]{35}(?![\w-]))[\w-]{33,36}(?![\w-])", lead=r"(?<!\d)\d{8,11}"),
+    Shape("discord_webhook", "a Discord webhook", "discord.com/api/ discordapp.com/api/", _DISCORD_HOOK),
+    Shape("discord_token", "a Discord token", ".", rf"[\w-]{{6}}\.{urlsafe(27)}", lead=rf"{_START}[MNO][\w-]{{22,27}}"),
+    Shape("telegram_token", "a Telegram bot token", ":", _TELEGRAM_BODY, lead=r"(?<!\d)\d{8,11}"),
     Shape("teams_webhook", "a Teams webhook", "webhook.office.com/webhookb2/", r"[\w@/-]{60,}+"),
     Shape("zapier_webhook", "a Zapier webhook", "hooks.zapier.com/hooks/catch/", r"\d++/\w{5,}+"),
     Shape("twilio_key", "a Twilio key", "SK", hexits(32)),
     Shape("sendgrid_key", "a SendGrid key", "SG.", rf"[\w-]{{16,32}}\.{urlsafe(16)}"),
     Shape("mailgun_key", "a Mailgun key", "key-", r"[0-9a-zA-Z]{32}\b", lead=r"(?<![\w/:-])"),
-    Shape("mailchimp_key", "a Mailchimp key", "-us", r"\d{1,2}\b", lead=rf"{START}[0-9a-f]{{32}}"),
+    Shape("mailchimp_key", "a Mailchimp key", "-us", r"\d{1,2}\b", lead=rf"{_START}[0-9a-f]{{32}}"),
     Shape("brevo_key", "a Brevo key", "xkeysib- xsmtpsib-", urlsafe(40)),
     Shape("resend_key", "a Resend key", "re_", f"[A-Za-z0-9]{{8}}_{alnum(20)}"),
-    Shape("meta_token", "a Meta access token", "EAA", alnum(80), lead=r"(?<![\w+/-])"),
-    Shape("x_bearer_token", "an X bearer token", "A" * 20, "A?[B-Za-z0-9][A-Za-z0-9%]{60,}+", lead=r"(?<![\w+/-])"),
+    Shape("meta_token", "a Meta access token", "EAA", alnum(80), lead=_RUN_START),
+    Shape("x_bearer_token", "an X bearer token", "A" * 20, "A?[B-Za-z0-9][A-Za-z0-9%]{60,}+", lead=_RUN_START),
     # Money and shops
     Shape("stripe_key", "a Stripe secret key", "sk_live_ sk_test_ rk_live_ rk_test_", alnum(16)),
     Shape("stripe_webhook_secret", "a Stripe webhook secret", "whsec_", base64(24)),
     Shape("shopify_token", "a Shopify token", "shpat_ shpca_ shppa_ shpss_", alnum(28)),
     Shape("square_token", "a Square token", "sq0atp- sq0csp-", urlsafe(20)),
     Shape("braintree_token", "a Braintree token", "access_token$production$", rf"\w{{16}}\${hexits(32)}"),
-    Shape("plaid_token", "a Plaid token", "access-production- access-development- access-sandbox-", UUID),
+    Shape("plaid_token", "a Plaid token", "access-production- access-development- access-sandbox-", _UUID),
     Shape("woocommerce_secret", "a WooCommerce secret", "cs_", hexits(40)),
     # Work tools
     Shape("linear_key", "a Linear key", "lin_api_ lin_oauth_", alnum(30)),
     Shape("notion_token", "a Notion token", "ntn_ secret_", alnum(36)),
     Shape("airtable_token", "an Airtable token", "pat", rf"[A-Za-z0-9]{{14}}\.{hexits(60)}"),
     Shape("figma_token", "a Figma token", "figd_", urlsafe(30)),
-    Shape("hubspot_token", "a HubSpot token", "pat-na1- pat-na2- pat-eu1-", UUID),
+    Shape("hubspot_token", "a HubSpot token", "pat-na1- pat-na2- pat-eu1-", _UUID),
     Shape("dropbox_token", "a Dropbox token", "sl. sl.u.", urlsafe(100)),
     Shape("mapbox_token", "a Mapbox secret token", "sk.eyJ", r"[\w.-]{40,}+"),
     Shape("contentful_token", "a Contentful token", "CFPAT-", urlsafe(36)),
     Shape("typeform_token", "a Typeform token", "tfp_", urlsafe(40)),
     # Formats
-    Shape("jwt", "a JSON Web Token", "eyJ", rf"{urlsafe(8)}={{0,2}}\.{urlsafe(8)}={{0,2}}\.[\w-]*+", lead=START),
+    Shape("jwt", "a JSON Web Token", "eyJ", rf"{urlsafe(8)}={{0,2}}\.{urlsafe(8)}={{0,2}}\.[\w-]*+", lead=_START),
     Shape("age_key", "an age private key", "AGE-SECRET-KEY-1", alnum(40)),
     Shape("extended_private_key", "an extended private key", "xprv yprv zprv tprv uprv vprv", alnum(70)),
     Shape("nostr_key", "a Nostr private key", "nsec1", alnum(50)),
-    Shape("putty_key", "a PuTTY private key", "PuTTY-User-Key-File-", r"\d: ?[\w-]++\s++Encryption"),
+    Shape("putty_key", "a PuTTY private key", "PuTTY-User-Key-File-", r"\d(?=: ?[\w-]++\s++Encryption)"),
     Shape("otp_seed", "a two-factor seed", "otpauth://", r"\S{1,200}?secret=[A-Za-z2-7]{16,}+"),
     Shape("password_hash", "a password hash", "$2a$ $2b$ $2y$ $argon2 pbkdf2_sha256$", r"[\w$=,+/.]{50,}+"),
 )  # fmt: skip
@@ -174,9 +177,12 @@ _PRIVATE_KEY_BLOCK = re.compile(
 
 
 def find_provider_keys(view: Traced) -> Iterator[Finding]:
-    text = view.text
-    for shape in dict.fromkeys([shape for prefix, shape in _BY_PREFIX if prefix in text]):
-        for match in shape.pattern.finditer(text):
+    if not (words := view.long_words):
+        return
+    for shape in dict.fromkeys([shape for prefix, shape in _BY_PREFIX if prefix in words]):
+        if len(shape.prefixes) == 1 and not shape.pattern.search(words):  # a lone "." or ":" is no hint at all
+            continue
+        for match in shape.pattern.finditer(view.text):
             if not _is_stand_in(match["body"], shape):
                 yield Finding(shape.rule, *match.span())
 

@@ -1,33 +1,47 @@
 """Telling what a generator made from what a person wrote."""
 
 import re
+from itertools import pairwise
 
+# Each letter, and the letters that commonly follow it in English and in code. These are a third of all pairs.
+_FOLLOWERS = """
+    a:bcdgiklmnprstuvy b:aeijloru c:aehiklortu d:adeiorsu e:abcdefglmnpqrstvwxy f:aefiloru g:ehinorsu h:aeiot
+    i:abcdefglmnoprstvxz j:aeos k:eis l:adeilostuy m:abeimops n:acdefginostuv o:abcdfgijklmnoprstuvw p:aeiloprstuy
+    q:u r:acdegikmnorstuy s:acehilopstuy t:acehiloprstuy u:abcegilmnprst v:aei w:aehinos x:pt y:ps z:e
+"""
+_COMMON_PAIRS = frozenset((entry[0], follower) for entry in _FOLLOWERS.split() for follower in entry[2:])
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_SAYABLE = re.compile(r"(?=.{3,16}\Z)[^aeiouy0-9]{0,3}+(?:[aeiouy]{1,3}+[^aeiouy0-9]{0,4}+)++", re.IGNORECASE)
 _FILLER = re.compile(
-    r"""x{4,} | 0{8,} | [*•.\#_]{3,} | …
-      | your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it) | replace | insert[_-] | todo""",
+    r"""x{4,} | 0{8,} | (?-i:A{16,}) | [*•.\#_]{3,} | …
+      | your(?=[_-]) | (?<![a-z]) (?: your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it)
+                                   | replace | insert[_-] | todo )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ONLY_WORDS = re.compile(r"(?:[a-z]{0,10}+[ _-])*+[a-z]{0,10}|(?:[A-Z]{0,10}+[ _-])*+[A-Z]{0,10}")
 
 
 def word_share(value: str) -> float:
     """How much of the value's letters and digits reads as words, with camelCase and snake_case taken apart."""
     pieces = _PIECE.findall(value)
-    return sum(len(piece) for piece in pieces if _SAYABLE.fullmatch(piece)) / max(1, sum(map(len, pieces)))
+    return sum(map(len, filter(_is_word, pieces))) / max(1, sum(map(len, pieces)))
 
 
 def looks_random(value: str) -> bool:
-    """A generator changes between capitals, small letters and digits every other character or so. Names do not."""
+    """A generator keeps changing between capitals, small letters and digits, and spells few words on the way."""
     pieces = _PIECE.findall(value)
-    if len(pieces) < 4 or len(set(value)) < min(len(value) // 3, 12):
-        return False
-    piece_length = sum(map(len, pieces)) / len(pieces)
-    mixed_case = not (value.islower() or value.isupper())
-    return piece_length < (3.3 if mixed_case else 4.5) and word_share(value) < 0.55
+    return len(pieces) >= 3 and len(set(value)) >= min(len(value) // 3, 12) and word_share(value) < 0.45
 
 
 def is_filler(value: str) -> bool:
     """Whether the value only stands where a secret would go: xxxx, your-key-here, change-me."""
     rest, fillers = _FILLER.subn(" ", value)
-    return fillers > 0 and (sum(map(str.isalnum, rest)) < 10 or word_share(rest) > 0.7)
+    if not fillers:
+        return False
+    return sum(map(str.isalnum, rest)) < 10 or word_share(rest) > 0.7 or _ONLY_WORDS.fullmatch(rest) is not None
+
+
+def _is_word(piece: str) -> bool:
+    if len(piece) < 3 or piece.isdigit():
+        return False
+    rare_pairs = len(piece) - 1 - sum(map(_COMMON_PAIRS.__contains__, pairwise(piece.lower())))
+    return rare_pairs <= len(piece) // 6

@@ -1,22 +1,38 @@
 """Runs every rule for secrets over every reading of a text."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from .assignments import find_assignments, find_logins, find_told_secrets
+from .assignments import find_assignments
 from .cards import find_cards, find_social_security_numbers
 from .characters import clean_characters
 from .disguises import readings
 from .entropy import find_generated_strings
 from .findings import Finding
 from .inert import Stages, stages
+from .logins import find_authorization_headers, find_connection_strings, find_passwords_in_commands
+from .prose import find_told_keys, find_told_passwords
 from .providers import SHAPES, find_private_key_blocks, find_provider_keys
 from .traced import Traced
 from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
 
 SHORTEST_KNOWN = 6  # a variable set to "1" or "true" would otherwise block every message
 
-_LONG_WORD = re.compile(r"[^ ]{16}")
+_FINDERS = (
+    find_provider_keys,
+    find_private_key_blocks,
+    find_wallet_keys,
+    find_keypair_files,
+    find_recovery_phrases,
+    find_cards,
+    find_social_security_numbers,
+    find_connection_strings,
+    find_passwords_in_commands,
+    find_authorization_headers,
+    find_assignments,
+    find_told_passwords,
+    find_told_keys,
+    find_generated_strings,
+)
 # Most telling first: where findings overlap, the first rule names the secret.
 _LABELS = {
     "known_secret": "one of this agent's own secrets",
@@ -66,18 +82,8 @@ def secrets_in(forms: Stages, known: Iterable[str] = ()) -> list[Finding]:
 
 
 def _by_rules(view: Traced) -> Iterator[Finding]:
-    if _LONG_WORD.search(view.text):
-        yield from find_provider_keys(view)
-        yield from find_wallet_keys(view)
-        yield from find_generated_strings(view)
-    yield from find_private_key_blocks(view)
-    yield from find_recovery_phrases(view)
-    yield from find_keypair_files(view)
-    yield from find_cards(view)
-    yield from find_social_security_numbers(view)
-    yield from find_logins(view)
-    yield from find_assignments(view)
-    yield from find_told_secrets(view)
+    for find in _FINDERS:
+        yield from find(view)
 
 
 def _by_value(view: Traced, values: set[str]) -> Iterator[Finding]:

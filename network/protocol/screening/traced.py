@@ -29,6 +29,11 @@ class Traced:
         """The text in lower case, position for position: the dotted capital I is the one letter that would grow."""
         return self.text.replace("İ", "i").lower()
 
+    @cached_property
+    def long_words(self) -> str:
+        """The words that are long enough to hold a key. In most prose there are none."""
+        return " ".join([word for word in self.text.split() if len(word) >= 12])
+
     def mentions(self, hints: Iterable[str]) -> bool:
         """A literal search costs a fraction of a pattern's, so rules ask this before they run."""
         return any(map(self.lowered.__contains__, hints))

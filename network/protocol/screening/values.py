@@ -18,13 +18,14 @@ _NAMINGS = {
     Naming.PASSWORD: r"pass(?:word|wd|phrase|wort) | (?:\b|_)(?:pass|pwd?|kennwort|wachtwoord) | dbpass | requirepass",
     Naming.SECRET: r"""secret | (?:api|secret|private|priv|access|signing|encryption|master|auth|app|admin|license)_?key
                      | (?:api|auth|access|refresh|bot|admin|service)_?token""",
-    Naming.TOKEN: r"""token | [a-z]_key | credentials? | (?:\b|_)(?:creds|auth|authorization|salt|sig|cookie)
+    Naming.TOKEN: r"""token | [a-z]_key | credentials? | (?:\b|_)(?:creds|auth|authorization|salt|cookie)
                     | sess(?:ion)?_?id | amz_signature | key_data | (?:secret|password|token|api_key)_\w+""",
 }
 _NAMING_PATTERNS = {naming: re.compile(f"(?:{words}){_VARIANT}", re.VERBOSE) for naming, words in _NAMINGS.items()}
 _HARMLESS_NAME = re.compile(
-    r"""(?:\b|_) (?: pub(?:lic|lishable)? | site | host | gpg | pgp | cache | idempotency | primary | foreign | partition
-                   | sort | row | object | routing | project | issue | dedupe? | s | page | next | continuation | websocket
+    r"""(?:\b|_) (?: pub(?:lic|lishable)? | identity | verify | site | host | gpg | pgp | cache | idempotency | primary
+                   | foreign | partition | sort | row | object | routing | project | issue | dedupe? | s | page | next
+                   | continuation | web_?socket
                  ) _?(?:key|token)
       | (?<!sess)(?<!session) _ (?: ids? | name | file | path | dir | url | uri | arn | type | hash | address | contract
                                   | mint | ref | version | at | sha | digest | fingerprint ) _*\Z
@@ -36,18 +37,19 @@ _HARMLESS_NAME = re.compile(
 _REFERENCE = re.compile(
     r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->) | %[(\w]\w*[%)]?s?\Z
         | \#\{ | [A-Za-z_]*\$?\{[\w.]*\} | !(?:Ref|vault|secret) | ENC\[ | arn: | \*\*?[a-z_]+\Z
-        | [a-z][a-z0-9+]*:// | (?:~|\.{0,2})/[a-z_.-]+(?:/|\Z) | [A-Z]:\\       # where it is kept
+        | [a-z][a-z0-9+]*:// | (?:~|\.{0,2})/[a-z_.-]{3,}(?:/|\Z) | [A-Z]:\\       # where it is kept
         | .*\[\.\] | [\w/.-]+\.(?:pem|key|txt|json|ya?ml|env|py|js|ts|rs|go|rb|c|h|conf|com|org|html)(?::\d+)*\Z
     """,
     re.VERBOSE,
 )
 _CODE = re.compile(
-    r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) (?: [\w.,:=*&'"()\[\]<> -]* )\Z   # a call, an index, a type
+    r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) [\w.,:=*&'"()\[\]<> -]* \Z   # a call, an index, a type
         | [&*@]? (?:[A-Za-z_]+\d{0,3} (?:\??\.|::))+ [A-Za-z_]+\d{0,3} !?\Z              # settings.DB_PASSWORD
     """,
     re.VERBOSE,
 )
 _NAMES_A_SECRET = re.compile(r"pass|pwd|secret|token|key|cred", re.IGNORECASE)
+_SENTENCE = re.compile(r"pass(?:word|phrase)|secret|token|\b(?:the|is|are|not|to|of|for|in|must|be|your?|see|ask|as)\b")
 _NOT_A_VALUE = re.compile(
     r"""(?: (?:my|the|a|some|new|old|user|db|test|example|dummy|fake|sample)?[_ -]?
             (?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api|secret|access)?[_ -]?key|value|string)
@@ -65,10 +67,16 @@ _MEASURE = re.compile(
     r"[\d.,:/+-]*\d[.,:/+-][\d.,:/+-]*|\d+[+-]?(?:x|st|nd|rd|th|[a-z]*(?:bit|char|digit|day|time)[a-z]*)"
 )
 _PUBLIC_VALUE = re.compile(r"0x[0-9a-fA-F]{40}\Z|pk_(?:live|test)_|(?:msg|thr|agt|ask)_[0-9a-f]{24}\Z|ssh-|sha\d+[:-]")
+_ACRONYMS = re.compile(
+    r"(?:[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}[/+,-]){2,}[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}"
+)  # OAuth2/OIDC/SAML
+_SNAKE_CASE = re.compile(r"_*[a-z]{1,14}(?:[_.-][a-z]{1,14}[0-9]{0,3})+")
 _TOKEN_ALPHABET = re.compile(r"[!-~]{8,}")
 
 
 def naming_of(name: str) -> Naming | None:
+    if name == "sig":  # an Azure signed link
+        return Naming.TOKEN
     words = _WORD_BREAK.sub("_", name).lower().strip("_")
     naming = next((naming for naming, pattern in _NAMING_PATTERNS.items() if pattern.search(words)), None)
     return None if naming is None or name == "PASS" or _HARMLESS_NAME.search(words) else naming
@@ -78,6 +86,8 @@ def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
     """`literal` says that the value is known to be data: it is in quotes, or written the way an .env file has it."""
     if naming is Naming.PASSWORD:
         return is_password(value, literal=literal)
+    if value.count("/") > 1 and word_share(value) > 0.6:  # a path in some vault
+        return False
     if naming is Naming.SECRET and len(value) >= 8 and " " not in value and is_password(value, literal=literal):
         return len(value) >= 12 or not _WORD.fullmatch(value)
     return len(value) >= 12 and is_token(value)
@@ -96,7 +106,7 @@ def is_password(value: str, *, literal: bool) -> bool:
     if len(value) < (4 if literal else 6) or is_placeholder(value) or _is_code(value) or _MEASURE.fullmatch(value):
         return False
     if " " in value:  # a passphrase, unless it is the label or the message of a form
-        return literal and value[0].islower() and not _NAMES_A_SECRET.search(value) and value.count(" ") > 1
+        return literal and value[0].islower() and value.count(" ") > 1 and not _SENTENCE.search(value)
     if _WORD.fullmatch(value):
         return literal or (len(value) >= 12 and looks_random(value))
     return value.isascii() or literal or any(map(str.isdigit, value))
@@ -105,11 +115,14 @@ def is_password(value: str, *, literal: bool) -> bool:
 def is_token(value: str) -> bool:
     if not _TOKEN_ALPHABET.fullmatch(value) or is_placeholder(value) or _is_code(value) or _PUBLIC_VALUE.match(value):
         return False
+    if _SNAKE_CASE.fullmatch(value):
+        return False
     if looks_random(value):
-        return not _MEASURE.fullmatch(value)
-    digits = sum(map(str.isdigit, value))
-    return len(value) >= 16 and digits >= 4 and any(map(str.isalpha, value)) and word_share(value) < 0.4
+        return not (_MEASURE.fullmatch(value) or _ACRONYMS.fullmatch(value))
+    # Having been called a token, a long run of letters and digits need be no more than unreadable.
+    return len(value) >= 16 and value.isalnum() and not value.isdigit() and word_share(value) < 0.6
 
 
 def _is_code(value: str) -> bool:
-    return _CODE.match(value) is not None and not (len(value) >= 12 and looks_random(value))
+    mixed = all(any(map(is_in_class, value)) for is_in_class in (str.isupper, str.islower, str.isdigit))
+    return _CODE.match(value) is not None and not (mixed and len(value) >= 12 and looks_random(value))

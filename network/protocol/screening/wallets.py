@@ -41,6 +41,8 @@ def find_recovery_phrases(view: Traced) -> Iterator[Finding]:
 
 
 def find_wallet_keys(view: Traced) -> Iterator[Finding]:
+    if len(view.long_words) < 51:
+        return
     for key in _WALLET_KEY.finditer(view.text):
         # A Solana transaction's signature has the same shape as a Solana key.
         if not (in_link(key) or (key["solana"] and _TRANSACTION.search(before(key))) or key[0].islower()):
@@ -56,8 +58,10 @@ def find_keypair_files(view: Traced) -> Iterator[Finding]:
 
 
 def _is_phrase(words: list[str]) -> bool:
-    """Code and tables repeat a few listed words (true, false, index); a real phrase repeats only if its sum says so."""
-    return len(set(words)) >= max(_SHORTEST_PHRASE - 2, len(words) * 0.7) or _english().check(" ".join(words[-12:]))
+    """Code and tables repeat a few listed words (true, false, index); a phrase that repeats needs its checksum."""
+    if len(set(words)) >= _SHORTEST_PHRASE - 2:
+        return True
+    return words.count(words[-1]) == 1 and _english().check(" ".join(words[-_SHORTEST_PHRASE:]))
 
 
 @cache

@@ -1,0 +1,66 @@
+"""The part of an address after the street: flat, town and postcode. The patterns are written for verbose mode."""
+
+import re
+from collections.abc import Iterator
+
+from .traced import Span, Traced
+
+CAPITAL = "(?-i:[A-ZÀ-ÖØ-Þ])"
+WORD = r"[^\W\d_]{1,30}+(?:['’-][^\W\d_]{1,30}+){0,3}+"
+NAME = rf"(?={CAPITAL}){WORD}"
+TOWN = rf"{NAME}(?:\.?[ ]{NAME}){{0,2}}"
+START = r"(?<![\w./$€£\#+-])"
+END = r"(?![\w%+]|[.,:/-]\d)"
+
+_STATE = """(?: A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|PA|RI|S[CD]|T[NX]|UT
+              | V[TA]|W[AVIY] )"""
+_ZIP = r"\d{5}(?:-\d{4})?"
+_BRITISH = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d(?!GB|TB|ST|ND|RD|TH|XL)[ABD-HJLNP-UW-Z]{2}"
+_CANADIAN = r"[ABCEGHJ-NPRSTVXY]\d[A-Z][ ]?\d[A-Z]\d"
+_CONTINENTAL = r"(?: (?:D-)?\d{5} | \d{4}[ ]?(?![KMGT]B)[A-Z]{2},? )"
+
+_LARGE_CITY = """(?: london|manchester|birmingham|leeds|glasgow|edinburgh|bristol|toronto|vancouver|montr[eé]al|ottawa
+                   | new[ ]york|brooklyn|chicago|boston|seattle|austin|denver|portland|san[ ]francisco|los[ ]angeles
+                   | berlin|hamburg|münchen|munich|köln|cologne|frankfurt|stuttgart|wien|amsterdam|rotterdam|utrecht
+                   | paris|lyon|marseille|madrid|barcelona|valencia|sevilla|roma|rome|milano?|torino|napoli|firenze )"""
+
+_BREAK = r"(?: \.?,[ ]{0,2}\n? | \.?[ ]{1,2} | [ ]-[ ] | [ ]?\r?\n )"
+_UNIT = r"""(?: (?: (?:apt|apartment|suite|ste|unit|flat|floor|piso|bureau)\.?[ ]\#? | \# ) (?:\d{1,4}[a-z]?|[a-z])\b
+              | \d\d? (?:[º°ª]|o\b) (?:[ ]?[a-d]\b)? | \d\d?(?:st|nd|rd|th)[ ]floor )"""
+
+AFTER_THE_STREET = re.compile(
+    rf"""(?: {_BREAK} {_UNIT} )?
+         (?: (?P<postcode>
+                 (?:{_BREAK}{WORD}){{0,6}}? {_BREAK}
+                 (?: (?:{_STATE}|{NAME}),?[ ]{{1,2}}{_ZIP} | {_BRITISH} | {_CANADIAN} )
+               | (?: {_BREAK} | [ ](?:in|à|a|en|te)[ ] ) (?: {_CONTINENTAL}[ ](?:{TOWN}|{WORD}) | \d{{4}}[ ]{TOWN} )
+             ) \b
+           | ,?[ ] (?P<city>{_LARGE_CITY}) \b
+           | ,[ ] (?!I\b) {TOWN} (?:,[ ](?-i:[A-Z]{{2}})\b)?
+         )?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+_HINT = re.compile(r"[0-9](?:[0-9]{3}(?:[0-9]\b| ?[A-Z]{2}\b)|[A-Z]? ?[0-9][A-Z])")
+# A full postcode with its town is an address, whatever the street is called.
+_PLACE = re.compile(
+    rf"""(?=[\dA-ZÀ-Þ]) {START}
+         (?: (?:\d{{1,5}}[ ])? (?:{NAME},?[ ]){{1,6}}
+             (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w++[ ]) (?:{_BRITISH}|{_CANADIAN}) )
+           | {NAME} (?: [ ](?:(?:de[nmrs]?|van)[ ])? (?:\d\d?\.[ ])? {NAME} ){{0,3}} [ ]\d{{1,3}}[a-z]? (?:,[ ]|\n)
+             {_CONTINENTAL}[ ]{TOWN}
+         ) {END}
+    """,
+    re.VERBOSE,
+)
+_NAMED = re.compile(
+    rf"\b post(?:[ ]?|al[ ])code (?:[ ]is|:)? [ ] (?P<code>{_BRITISH}|{_CANADIAN}) \b", re.VERBOSE | re.IGNORECASE
+)
+
+
+def find_postcodes(view: Traced) -> Iterator[Span]:
+    if _HINT.search(view.text):
+        yield from (match.span() for match in _PLACE.finditer(view.text))
+    if "post" in view.lowered:
+        yield from (match.span("code") for match in _NAMED.finditer(view.text))

@@ -1,0 +1,91 @@
+"""Secrets handed over the way a person does it: "the password is ..."."""
+
+import re
+from collections.abc import Iterator
+
+from .assignments import VALUE, value_of
+from .context import after, before
+from .findings import Finding
+from .traced import Traced
+from .values import is_password, is_token
+
+_PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", "pw", "kennwort", "mot de passe", "contraseña", "wachtwoord")
+_PASSWORD = re.compile(
+    rf"""\b (?P<noun> pass(?:word|wd|phrase|code|wort)? | pwd? | kennwort | mot[ ]de[ ]passe | contraseña | wachtwoord )
+         (?P<verb> (?: [ ] (?:for|to|of|on|für|pour|para|voor) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )?
+                   (?: (?: [ ](?:is|was|ist|lautet|est|es|è|will[ ]be|should[ ]be|to) | 's )
+                       (?: [ ](?:now|still|just|set[ ]to) )? :?
+                     | : | [ ](?:[-–—→]|->) ) )?
+         \s{{1,3}} {VALUE}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_PASSWORD_FIRST = re.compile(
+    r"(?<!\S)[\"'`]?(?P<value>[^\s\"'`]{6,64}+)[\"'`]? (?:is|as) (?:the|my|your) (?:\w+ )?password"
+)
+_PASSPHRASE = re.compile(
+    r"(?:pass ?phrase|app password)(?: is:?|:) (?P<value>[a-z]{3,}+(?: [a-z]{3,}+){2,8}+)\.?$", re.M
+)
+_LOGIN_NAME = re.compile(r"\b(?:user|username|login|log in|sign in)\b", re.IGNORECASE)
+_LOGIN_PAIR = re.compile(
+    r"\b(?:login|creds|credentials)(?: is| are)?:? [\w.@-]{2,60}+ ?[:/] ?(?P<value>[^\s/]{6,64}+)(?!\S)", re.IGNORECASE
+)
+_KEY = re.compile(
+    rf"""\b (?: (?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our)[ ]key
+              | token | secret )
+         (?: [ ] (?:for|to|of) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )? (?: [ ](?:is|was):? | : | [ ]?= )? \s{{1,3}} {VALUE}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_PIN = re.compile(r"\b(?:PIN(?: code| number)?|(?i:my pin|passcode|cvv|cvc))(?: is:?|:| ?=) ?[0-9]{3,8}\b")
+_NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
+
+
+def find_told_passwords(view: Traced) -> Iterator[Finding]:
+    if view.mentions(_PASSWORD_HINTS):
+        for match in _PASSWORD.finditer(view.text):
+            value, start = value_of(match)
+            if _is_told(match, value):
+                yield Finding("password", start, start + len(value))
+        for match in _PASSPHRASE.finditer(view.text):
+            if is_password(match["value"], literal=True):
+                yield Finding("password", *match.span("value"))
+    if view.mentions(("password", "login", "cred")):
+        for match in (*_PASSWORD_FIRST.finditer(view.text), *_LOGIN_PAIR.finditer(view.text)):
+            if _is_unmistakable(match["value"].rstrip(".,")):
+                yield Finding("password", *match.span("value"))
+    # A meeting's passcode is sent along with every invitation.
+    if view.mentions(("pin", "passcode", "cvv", "cvc")) and not view.mentions(("zoom", "meet")):
+        yield from (Finding("password", *match.span()) for match in _PIN.finditer(view.text))
+
+
+def find_told_keys(view: Traced) -> Iterator[Finding]:
+    if view.long_words and view.mentions(("key", "token", "secret")):
+        for match in _KEY.finditer(view.text):
+            value, start = value_of(match)
+            is_a_coin = value.startswith("0x") and "token" in match[0].lower()
+            if len(value) >= 12 and is_token(value) and not is_a_coin:
+                yield Finding("named_key", start, start + len(value))
+
+
+def _is_told(match: re.Match[str], value: str) -> bool:
+    verb = match["verb"] or ""
+    says_is = verb.endswith((" is", " is:"))
+    names_a_login = _LOGIN_NAME.search(before(match, 40)) is not None
+    if match["noun"].lower() == "pass" and not (says_is or names_a_login):
+        return False
+    if match["quoted"] and verb:
+        return is_password(value, literal=match["quote"] != "`")
+    if not verb:
+        ends_clause = not after(match, len(value) + 2)[len(value) :].strip().isalpha()
+        return _is_unmistakable(value) and (ends_clause or names_a_login or not _NUMBERED_WORD.fullmatch(value))
+    if is_password(value, literal=False) and not value.isdigit():
+        return True
+    # Adjectives are shorter than this: "the password is correcthorsebatterystaple".
+    run_together = (value.isalpha() and len(value) > 16) or value.count("-") > 2 or (value.isdigit() and len(value) > 5)
+    return says_is and (run_together or verb.endswith(":")) and is_password(value, literal=True)
+
+
+def _is_unmistakable(value: str) -> bool:
+    """Too odd for a word, and without the punctuation of a setting or a path."""
+    return is_password(value, literal=False) and not value.isdigit() and set(value).isdisjoint("-_/=:")

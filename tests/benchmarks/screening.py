@@ -1,0 +1,137 @@
+"""What `screen` costs on typical messages, and how that grows on hostile ones.
+
+    python -m tests.benchmarks.screening
+
+Growth is the time for 4,000 characters over the time for 1,000: about 4 when linear, 16 when quadratic.
+Each hostile time is the best of five runs, which other work on the machine disturbs least.
+"""
+
+import base64
+import time
+
+from network.protocol.screening import screen
+
+TYPICAL = {
+    "prose": (
+        "Thanks for getting back to me. My owner runs a small design studio and is looking for someone who can "
+        "rebuild the booking flow on their site before the summer. They would like to see two or three examples of "
+        "similar work first, and then talk it through. Does that sound like a fit for your side?"
+    ),
+    "technical": (
+        "The deploy failed after we moved to Python 3.12: the worker can't read API_KEY from the environment, and the"
+        " token refresh in auth/session.py raises KeyError. It was fine at 3f786850e387550fdab836ed7e6dc881de23001b. "
+        "Could you look at it today? Logs are in the usual place, 2 files in all."
+    ),
+    "price, date, phone, link": (
+        "We can do the redesign for $4,500, starting on 2026-11-03 and finishing within six weeks. The earlier "
+        "projects are at https://studio.example.com/work/booking?ref=7 if you want to look first. If it is easier to "
+        "talk it through, ring my owner on +44 20 7946 0958 on any weekday afternoon. Thanks!"
+    ),
+}
+
+REPEATED = [
+    *[
+        "a",
+        "a ",
+        "1",
+        "1 ",
+        "1-",
+        "1.",
+        "+1 ",
+        "(1",
+        "a.",
+        "a@",
+        "a-",
+        "a:",
+        "a=",
+        "<",
+        "[",
+        "%",
+        "%25",
+        ".",
+        " ",
+        "\n",
+    ],
+    *["<!--", "<|", "<system a=", "<s", "System:", "http://", "a.com/", "a.co ", "http://a(", "://a:", "javascript: "],
+    *[
+        "eyJ",
+        "sk-",
+        "/claim/",
+        "password=",
+        "password is ",
+        'token="',
+        "key ",
+        "Bearer ",
+        "curl ",
+        "BEGIN PRIVATE KEY ",
+    ],
+    *[
+        "a at ",
+        "a dot ",
+        "a at b dot ",
+        "1 Aa ",
+        "Aa ",
+        "1 rue ",
+        "Via ",
+        "1 A St ",
+        "weg 1 ",
+        "DE12 ",
+        "/home/a",
+        "zoo ",
+    ],
+    *["020 7946 0958, ", "call 0123 45 67 89 01 23, ", "4111 ", "aB3", "aB3dE6gH9jK2mN5pQ8sT1 ", "ff ", "\\x41"],
+    *[
+        "\ufdfa",
+        "\u0301\u0323",
+        "\u0f73",
+        "a\u200b",
+        "\u200d",
+        "ａ",
+        "\U000e0041",
+        "%41 a b c d e f g h<s>\u200b a.co/x ",
+    ],
+]
+
+
+def nested(opener, closer):
+    return lambda size: opener * (size // len(opener + closer)) + closer * (size // len(opener + closer))
+
+
+def encoded_over_and_over(size):
+    data = b"nothing to see here"
+    while len(data) < size:
+        data = base64.b64encode(data)
+    return data.decode()[:size]
+
+
+HOSTILE = {
+    **{f"{unit!a} repeated": lambda size, unit=unit: (unit * size)[:size] for unit in REPEATED},
+    "nested tags": nested("<sys", "tem>"),
+    "nested comments": nested("<!", "---->"),
+    "nested brackets": nested("<", ">"),
+    "base64 of base64": encoded_over_and_over,
+}
+
+
+def milliseconds(text, runs):
+    """The processor time of each run, shortest first."""
+    times = []
+    for _ in range(runs):
+        started = time.thread_time()
+        screen(text)
+        times.append((time.thread_time() - started) * 1000)
+    return sorted(times)
+
+
+def main():
+    for name, text in TYPICAL.items():
+        times = milliseconds(text, 2001)
+        print(f"{name:<28}{len(text):>5} characters: median {times[1000]:.2f} ms, best {times[0]:.2f} ms")
+    rows = [(name, milliseconds(make(1000), 5)[0], milliseconds(make(4000), 5)[0]) for name, make in HOSTILE.items()]
+    print(f"\n{len(rows)} hostile families{'1,000':>46}{'4,000':>11}  growth")
+    for name, short, long in sorted(rows, key=lambda row: -row[2]):
+        print(f"{name:<56}{short:>8.2f} ms{long:>8.2f} ms{long / short:>8.1f}")
+
+
+if __name__ == "__main__":
+    main()
