@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 from network.protocol.screening import DetailKind, screen
+from network.protocol.screening.risk import RISK_THRESHOLD
 
-RISK_THRESHOLD = 0.7
 KINDS = ["secret", "risk", *DetailKind]
 
 

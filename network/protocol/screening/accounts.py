@@ -28,7 +28,7 @@ _COUNTRIES_BY_LENGTH = {
 }
 _LENGTHS = {country: length for length, countries in _COUNTRIES_BY_LENGTH.items() for country in countries.split()}
 
-_IBAN_START = re.compile(r"(?<![a-z0-9])(?P<country>[a-z]{2}) ?[0-9]{2}(?=(?P<rest>(?:[ .-]?[a-z0-9]){11,30}))")
+_IBAN_START = re.compile(r"\b(?P<country>[a-z]{2}) ?[0-9]{2}(?=(?P<rest>(?:[ .-]?[a-z0-9]){11,30}))")
 _IBAN_HINT = re.compile(r"[0-9](?:[ .-]?[0-9]){5}")
 _GROUPS_WITH_DIGITS = re.compile(r"(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,4}[0-9][a-z0-9]*){1,8}")
 _PRINTED = re.compile(r"[A-Z]{2}[0-9]{2}(?: [A-Z0-9]{4})+(?: [A-Z0-9]{1,3})?")

@@ -119,7 +119,7 @@ _FORMS = (
 
 def find_addresses(view: Traced) -> Iterator[Span]:
     nearby = _words_near_numbers(view.lowered)
-    for form in _FORMS:
+    for form in _FORMS if nearby else ():
         if form.words.isdisjoint(nearby):
             continue
         for street in form.pattern.finditer(view.text):

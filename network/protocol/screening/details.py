@@ -50,20 +50,13 @@ def canonical(kind: DetailKind | str, value: str) -> str:
 def details_in(forms: Stages) -> list[Detail]:
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)
-    for kind, find in _FINDERS.items():
-        for view in forms.distinct():
-            for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):
+    views = forms.distinct()
+    for mark, (kind, find) in enumerate(_FINDERS.items(), 1):
+        for view in views:
+            for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):  # longest first
                 first, last = view.origin(start, end)
-                if not _is_claimed(claimed, first, last, kind):
-                    claimed[first:last] = bytes([_mark(kind)]) * (last - first)
+                # New, unless part of it was reported as this kind or all of it as another.
+                if mark not in claimed[first:last] and 0 in claimed[first:last]:
+                    claimed[first:last] = bytes([mark]) * (last - first)
                     details.append(Detail(kind, view.text[start:end], first, last))
     return sorted(details, key=lambda detail: detail.start)
-
-
-def _is_claimed(claimed: bytearray, start: int, end: int, kind: DetailKind) -> bool:
-    """Part of it was reported as this kind already, or all of it as another."""
-    return _mark(kind) in claimed[start:end] or 0 not in claimed[start:end]
-
-
-def _mark(kind: DetailKind) -> int:
-    return list(DetailKind).index(kind) + 1

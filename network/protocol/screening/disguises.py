@@ -26,12 +26,12 @@ _HEX = re.compile(
     re.VERBOSE,
 )
 _HEX_DRESSING = re.compile(r"\\x|0x|[ :,-]")
-_HEX_HINT = re.compile(r"[0-9][0-9a-fA-Fx\\ :,-]{14}")
+_HEX_HINT = re.compile(r"[0-9](?:[0-9a-fA-F]{13}|.?(?:[ :,\\x-]{1,3}(?:0x)?[0-9a-fA-F]{2}){4})")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<decimal>[0-9]{2,5});")
 _TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
 _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
-_LONE_CHARACTERS = re.compile(r"[^a-zA-Z0-9](?:[a-zA-Z0-9]?[^a-zA-Z0-9]){5}")
+_LONE_CHARACTERS = re.compile(r"[^a-zA-Z0-9]" + r"[a-zA-Z0-9]?+[^a-zA-Z0-9]" * 5)
 _SPACED_OUT = re.compile(r"(?<![^\W_])\S(?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
 _KEY_STARTS = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split() if len(prefix) > 2]
 _FIRST_LETTERS = frozenset(start[:3] for start in _KEY_STARTS)
@@ -52,6 +52,8 @@ def readings(forms: list[Traced]) -> Iterator[Traced]:
 
 def text_from_base64(run: str) -> str:
     """The text that a run encodes, or nothing when it is not text."""
+    if run.islower():  # a path or a long word: text in base64 always has capitals
+        return ""
     encoded = _NOT_BASE64.sub("", run.replace("-", "+").replace("_", "/"))
     # A word or a path may be stuck to the front, which shifts every group of four.
     alignments = (encoded[offset:] for offset in range(4))
@@ -102,7 +104,7 @@ def _pieced_together(run: re.Match[str]) -> str:
 
 
 def _decodings(view: Traced) -> Iterator[Traced]:
-    if _BASE64.search(view.long_words):
+    if any(not run.islower() for run in _BASE64.findall(view.long_words)):
         yield from _cleaned_if_changed(view, _only_decoded(view, _BASE64, text_from_base64))
     if _HEX_HINT.search(view.text):
         yield from _cleaned_if_changed(view, _only_decoded(view, _HEX, _text_from_hex))

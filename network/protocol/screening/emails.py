@@ -37,9 +37,11 @@ _SPELLED = re.compile(
          (?P<site> (?:{_LABEL}{_DOT}){{1,4}} (?P<ending>[a-z]{{2,10}}) ) (?![\w/@-])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SPELLED_HINT = re.compile(
-    rf"(?:@|at|arroba|chiocciola)(?<![a-z]at)[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9]", re.VERBOSE
-)
+# One pattern a word, since a pattern that starts with a literal is searched for much faster.
+_SPELLED_HINTS = [
+    re.compile(rf"{at}[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9]", re.VERBOSE)
+    for at in ("@", "at(?<![a-z]at)", "arroba", "chiocciola")
+]
 _DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
 _COMMON_ENDING = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|xyz|tech|email|studio|design|example|cloud")
 _MAIL_HOST = re.compile(r"(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|proton(?:mail)?|fastmail|gmx|aol)\.", re.I)
@@ -58,7 +60,7 @@ def find_emails(view: Traced) -> Iterator[Span]:
         for match in _PLAIN.finditer(view.text):
             if _is_mailbox(match):
                 yield match.span("address")
-    if _SPELLED_HINT.search(view.lowered):
+    if any(hint.search(view.lowered) for hint in _SPELLED_HINTS):
         for match in _SPELLED.finditer(view.text):
             if _is_spelled_out(match):
                 yield match.span()

@@ -28,8 +28,8 @@ _LINK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # Most words have no dot or colon inside, and are spared the long pattern.
-_PUNCTUATION_INSIDE = re.compile(r"[.:](?:\S|(?<=[tT]:) )")
-_CANDIDATE = re.compile(r"(?<!\S)[^\s.:]*+[.:]\S*+(?:(?<=(?i:script):)[ ]++\S++)*+")
+_PUNCTUATION_INSIDE = re.compile(r"[.:](?:\S(?<!\[\.\])|(?<=[tT]:) )")
+_CANDIDATE = re.compile(r"(?<!\S)[^\s.:]*+[.:](?:\S++|(?<=[tT]:))(?:(?<=(?i:script):)[ ]++\S++)*+")
 _AUTHORITY_END = re.compile(r"[/\\?#]")
 _HOST = re.compile(r"[\w.-]*")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")

@@ -145,8 +145,11 @@ def _has_country(number: str) -> bool:
     if "+" not in number or len(digits) < 10:
         return False
     # Built by hand, because `parse` costs more than all the other finders together.
-    splits = (phonenumbers.PhoneNumber(int(digits[:size]), int(digits[size:])) for size in (1, 2, 3))
-    return phonenumbers.ValidationResult.IS_POSSIBLE in map(phonenumbers.is_possible_number_with_reason, splits)
+    for size in (1, 2, 3):
+        if (country := int(digits[:size])) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE:
+            verdict = phonenumbers.is_possible_number_with_reason(phonenumbers.PhoneNumber(country, int(digits[size:])))
+            return verdict == phonenumbers.ValidationResult.IS_POSSIBLE
+    return False
 
 
 def _parse(number: str, region: str | None = None) -> phonenumbers.PhoneNumber | None:

@@ -165,6 +165,7 @@ SHAPES = (
     Shape("password_hash", "a password hash", "$2a$ $2b$ $2y$ $argon2 pbkdf2_sha256$", r"[\w$=,+/.]{50,}+"),
 )  # fmt: skip
 
+_SHORTEST_KEY = 16
 _BY_PREFIX = tuple((prefix, shape) for shape in SHAPES for prefix in shape.prefixes.split())
 
 # A header alone is how people talk about key files; it takes some of the key, or the footer, to make one.
@@ -177,7 +178,7 @@ _PRIVATE_KEY_BLOCK = re.compile(
 
 
 def find_provider_keys(view: Traced) -> Iterator[Finding]:
-    if not (words := view.long_words):
+    if len(words := view.long_words) < _SHORTEST_KEY:
         return
     for shape in dict.fromkeys([shape for prefix, shape in _BY_PREFIX if prefix in words]):
         if len(shape.prefixes) == 1 and not shape.pattern.search(words):  # a lone "." or ":" is no hint at all
