@@ -33,8 +33,10 @@ _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
 _LONE_CHARACTERS = re.compile(r"[^a-zA-Z0-9]" + r"[a-zA-Z0-9]?+[^a-zA-Z0-9]" * 5)
 _SPACED_OUT = re.compile(r"(?<![^\W_])\S(?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
-_KEY_STARTS = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split() if len(prefix) > 2]
+_PREFIXES = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split()]
+_KEY_STARTS = [prefix for prefix in _PREFIXES if not re.fullmatch("[a-z]+|..", prefix)]  # "pat" also starts "path"
 _FIRST_LETTERS = frozenset(start[:3] for start in _KEY_STARTS)
+_PIECE = re.compile(r"\S+")
 _KEY_IN_PIECES = re.compile(
     rf"\b(?:{'|'.join(map(re.escape, _KEY_STARTS))})[\w-]{{0,80}}+(?:\s{{1,2}}[\w-]{{1,80}}+){{1,40}}", re.ASCII
 )
@@ -80,7 +82,7 @@ def _close_up(view: Traced) -> Traced:
             view = view.sub(_SPACED_OUT, _without_gaps)
     if _FIRST_LETTERS.isdisjoint([word[:3] for word in view.text.split()]):
         return view
-    return view.sub(_KEY_IN_PIECES, _pieced_together)
+    return view.edit(map(_pieced_together, _KEY_IN_PIECES.finditer(view.text)))
 
 
 def _without_gaps(run: re.Match[str]) -> str:
@@ -89,18 +91,19 @@ def _without_gaps(run: re.Match[str]) -> str:
     return f"{closed} |\n{closed[1:]}" if closed[0] in "aAI" else closed
 
 
-def _pieced_together(run: re.Match[str]) -> str:
+def _pieced_together(run: re.Match[str]) -> Edit:
     """Join a key's pieces up to the first that is a word, unless its length shows it to be one more piece."""
-    first, *rest = run[0].split()
-    pieces = [first]
-    for piece in rest:
+    pieces: list[str] = []
+    end = run.start()
+    for match in _PIECE.finditer(run.string, *run.span()):
+        piece = match[0]
         is_word = piece.isalpha() and piece[1:] == piece[1:].lower() and (len(piece) < 4 or word_share(piece) > 0)
-        if is_word and len(piece) != len(pieces[-1]):
+        if pieces and is_word and len(piece) != len(pieces[-1]):
             break
         pieces.append(piece)
-    if len(pieces) == 1 or word_share("".join(pieces[1:])) > 0.55:
-        return run[0]
-    return " ".join(["".join(pieces), *rest[len(pieces) - 1 :]])
+        end = match.end()
+    is_prose = word_share("".join(pieces[1:])) > 0.55
+    return run.start(), end, run.string[run.start() : end] if is_prose else "".join(pieces)
 
 
 def _decodings(view: Traced) -> Iterator[Traced]:
