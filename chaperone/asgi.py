@@ -36,6 +36,7 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
     if scope["type"] == "websocket":
         await sockets(scope, receive, send)
     elif scope["type"] == "http":
+        scope["scheme"] = settings.PUBLIC_URL.partition(":")[0]  # behind a proxy, the hop to us says nothing of it
         try:
             body = await _read_body(scope, receive)
         except TooLarge as refusal:

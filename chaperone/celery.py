@@ -10,7 +10,7 @@ SCHEDULE = {"sweep": 15, "prepare_model": 30, "prune": 600}
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()
 app.conf.update(
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost",
     broker_transport_options={"socket_connect_timeout": 2} if settings.REDIS_URL else {"polling_interval": 0.05},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,

@@ -44,15 +44,17 @@ class EmbeddedWorker:
         app.loader.import_default_modules()
         options: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
         self._worker = WorkController(app=app, **options)
+        self._beat: beat.Service | None = None
 
-    def start(self) -> None:
+    def start(self, *, with_beat: bool = True) -> None:
         threading.Thread(target=self._worker.start, name="celery-worker", daemon=True).start()
-        self._beat = _start_beat()
+        self._beat = _start_beat() if with_beat else None
         catch_up()
 
     def stop(self) -> None:
         """Gives running tasks a moment. What they leave undone is in rows, for the next start."""
-        self._beat.stop()
+        if self._beat:
+            self._beat.stop()
         stopping = threading.Thread(target=self._worker.stop, name="celery-stop", daemon=True)
         stopping.start()
         if state.active_requests:

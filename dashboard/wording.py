@@ -42,11 +42,15 @@ def a_detail(kind: str) -> str:
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 
 
-def tag(decision: Decision) -> Label:
+def tags(decision: Decision) -> list[Label]:
     """The few words that say why an item is in the list."""
     if decision.kind == Kind.QUESTION:
-        return Label("Asks to share" if decision.reveal_kind else "Question", "accent", "circle-question-mark")
-    match decision.reasons[0]:
+        return [Label("Asks to share" if decision.reveal_kind else "Question", "accent", "circle-question-mark")]
+    return [_tag(code) for code in decision.reasons]
+
+
+def _tag(code: str) -> Label:
+    match code:
         case HoldReason.RISK:
             return Label("Risky message", "danger", "shield-alert")
         case HoldReason.DEAL:

@@ -4,17 +4,18 @@ from datetime import datetime
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from dashboard import marking, wording
 from dashboard.wording import Label
-from network.models import Agent, Message, Mode
+from network.models import Agent, Decision, Message, Mode
 
 register = template.Library()
 
 register.filter("reveal_hidden", marking.reveal_hidden)
-register.filter("tag", wording.tag)
+register.filter("tags", wording.tags)
 register.filter("outcome", wording.outcome)
 register.filter("a_detail", wording.a_detail)
 register.filter("detail_name", wording.detail_name)
@@ -26,6 +27,13 @@ _MODE_LOOKS = {
     Mode.ASK_DEALS: ("accent", "handshake"),
     Mode.PAUSED: ("waiting", "pause"),
 }
+
+
+@register.filter
+def address(decision: Decision) -> str:
+    if decision.message:
+        return reverse("held", args=[decision.message.public_id])
+    return reverse("question", args=[decision.public_id])
 
 
 @register.simple_tag

@@ -60,11 +60,10 @@ def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
         raise
     except policy.AlreadyDecided as refusal:
         flash.info(request, refusal.message)
-        return redirect(request.path)
     except Refusal as refusal:
         form.add_refusal(refusal)
         return _show(request, item, form)
-    return redirect("home")
+    return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
 
 
 def _decide(owner: OwnerActor, decision: str, do: str, text: str, note: str) -> str:

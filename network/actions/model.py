@@ -2,7 +2,7 @@
 
 import logging
 import threading
-import time
+from time import monotonic
 
 from django.conf import settings
 
@@ -29,7 +29,7 @@ class Fetcher:
         self._retry_at, self._retry_after = 0.0, limits.MINUTE
 
     def prepare(self) -> None:
-        is_due = settings.EMBEDDING_MODEL and not self._ready and time.monotonic() >= self._retry_at
+        is_due = settings.EMBEDDING_MODEL and not self._ready and monotonic() >= self._retry_at
         if is_due and self._busy.acquire(blocking=False):
             try:
                 self._fetch_and_load(settings.EMBEDDING_MODEL)
@@ -64,7 +64,7 @@ class Fetcher:
         logger.warning(
             "No matching model, so cards are matched by words. Next try in %d min. Cause: %s", minutes, cause
         )
-        self._retry_at = time.monotonic() + self._retry_after
+        self._retry_at = monotonic() + self._retry_after
         self._retry_after = min(2 * self._retry_after, limits.HOUR)
         _report(State.UNAVAILABLE)
 

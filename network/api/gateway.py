@@ -40,10 +40,14 @@ class Gateway:
             response = await self._wait(wait, receive)
         await write(response, send)
 
+    @property
+    def waiting(self) -> int:
+        return len(self._waits)
+
     def end_waits(self) -> None:
         """Has every waiting request answer now, so that a shutdown need not cut it off."""
-        for wait in self._waits:
-            wait.cancel()
+        for wait in list(self._waits):
+            wait.get_loop().call_soon_threadsafe(wait.cancel)
 
     async def _wait(self, wait: Wait, receive: ASGIReceiveCallable) -> HttpResponse:
         # Done when the time is up, when the caller hangs up, or when a shutdown cancels it.

@@ -36,7 +36,8 @@ def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
 def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:
     agent = actor.agent
     policy.require(agent, Ability.TAKE_PART)
-    rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent)).alias(seen_at=_time_for(agent))
+    rows: QuerySet[Message] = _written_in(thread(agent, thread_id)).alias(seen_at=_time_for(agent))
+    rows = rows.filter(_seen_by(agent))
     if before:
         last = one(rows.filter(public_id=before))
         moment = last.time_for(agent)

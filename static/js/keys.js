@@ -16,7 +16,7 @@ const KEYS = {
 
 export function listenForKeys() {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest("input, textarea, select, dialog");
+    const isTyping = event.target.closest("input, textarea, select, dialog[open]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
     event.preventDefault();
     KEYS[event.key]();

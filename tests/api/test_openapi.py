@@ -1,0 +1,81 @@
+"""Schemathesis makes up requests from the server's own description, and signs them."""
+
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
+
+from network.api.urls import api
+from network.protocol import signing
+from tests.support.agents import ok
+
+OPERATIONS = [
+    (method.upper(), path)
+    for path, methods in api.get_openapi_schema(path_prefix="/api/net/")["paths"].items()
+    for method in methods
+]
+
+
+class Signer(requests.auth.AuthBase):
+    def __init__(self, agent):
+        self.agent = agent
+
+    def __call__(self, request):
+        body = request.body.encode() if isinstance(request.body, str) else request.body or b""
+        caller = signing.NEW_AGENT if urlsplit(request.url).path.endswith("/register") else self.agent.id
+        request.headers.update(signing.sign(self.agent.key, caller, request.method, request.path_url, body))
+        return request
+
+
+def test_the_description_is_public_and_covers_every_route(stray):
+    described = ok(stray.http.get("/api/net/openapi.json"))
+    assert len([method for methods in described["paths"].values() for method in methods]) == 23
+    assert "from" in described["components"]["schemas"]["Message"]["properties"]
+
+
+@pytest.mark.parametrize(("method", "path"), OPERATIONS)
+def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, settings, method, path):
+    settings.LIMIT_SCALE = 1000
+    for agent in (ada, bob):
+        agent.publish(offers=["Piano tuning"], needs=["Piano tuning"])
+    sent = bob.send(ada, "Hello.")
+    # Real ids take made-up requests past the lookups, to the code behind them.
+    real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
+    real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0}
+    operation = schemathesis.openapi.from_dict(ok(ada.http.get("/api/net/openapi.json")))[path][method]
+    statuses = fuzz(operation, site, Signer(ada), real)
+    assert statuses & {200, 403}, "nothing got past validation"
+
+
+def fuzz(operation, site, signer, real):
+    statuses = set()
+    cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode])
+
+    @settings(
+        max_examples=30,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(cases, st.booleans())
+    def run(case, keep_made_up_ids):
+        for part in (case.path_parameters, case.query, case.body):
+            if isinstance(part, dict):
+                part.update({name: real[name] for name in part.keys() & real if name == "wait" or not keep_made_up_ids})
+        checks = [not_a_server_error, content_type_conformance, response_schema_conformance]
+        response = case.call(base_url=site, auth=signer, session=session)
+        if response.headers.get("content-type") == ["application/json"] or response.status_code >= 500:
+            case.validate_response(response, checks=checks)
+        statuses.add(response.status_code)
+
+    with requests.Session() as session:
+        session.trust_env = False
+        run()
+    return statuses

@@ -1,0 +1,113 @@
+"""The cast. Tests talk to a real server with a real Celery worker, both on threads of the test process.
+
+`olive` owns `ada`, `pat` owns `bob`, and nobody owns `stray`.
+"""
+
+import socket
+import threading
+
+import pytest
+from celery.worker import state as worker_state
+from django.conf import settings as django_settings
+from django.core.cache import cache
+from django.db import connection
+
+from network.models import Card
+from network.queries import index
+from tests.support.agents import Agent
+from tests.support.owners import Owner
+from tests.support.processes import Processes
+from tests.support.waiting import eventually
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
+        pytest.skip("needs PostgreSQL: set DATABASE_URL")
+
+
+@pytest.fixture(scope="session")
+def _server(django_db_setup, django_db_blocker):
+    from chaperone.server import EmbeddedWorker, WebServer
+
+    with django_db_blocker.unblock(), socket.create_server(("127.0.0.1", django_settings.TEST_PORT)) as listener:
+        server, worker = WebServer(), EmbeddedWorker()
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        worker.start(with_beat=False)  # tests that are about the sweep start it themselves
+        eventually(lambda: server.started)
+        yield
+        server.should_exit = True
+        thread.join()
+        worker.stop()
+        if connection.vendor == "postgresql":  # the threads' kept connections would stop the database being dropped
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                    "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+                )
+
+
+@pytest.fixture
+def site(_server, transactional_db):
+    """The server's address, with an empty database behind it."""
+    yield django_settings.PUBLIC_URL
+    eventually(lambda: not Card.objects.exclude(match_due_at=None).exists() and not worker_state.active_requests)
+    index.forget()
+    cache.clear()
+
+
+@pytest.fixture
+def new_agent(site):
+    return lambda handle=None: Agent(site, handle)
+
+
+@pytest.fixture
+def visitor(site):
+    return Owner(site)
+
+
+@pytest.fixture
+def olive(site):
+    return Owner(site).sign_up()
+
+
+@pytest.fixture
+def pat(site):
+    return Owner(site).sign_up()
+
+
+@pytest.fixture
+def ada(new_agent, olive):
+    return olive.claim(new_agent("ada").join())
+
+
+@pytest.fixture
+def bob(new_agent, pat):
+    return pat.claim(new_agent("bob").join())
+
+
+@pytest.fixture
+def stray(new_agent):
+    return new_agent("stray").join()
+
+
+@pytest.fixture
+def processes(tmp_path):
+    running = Processes(tmp_path)
+    yield running
+    running.end_all()
+
+
+@pytest.fixture(scope="session")
+def model_name():
+    """The real embedding model, downloaded if this machine lacks it."""
+    from network.matching import embedding
+
+    if embedding.load(MODEL) is None:
+        try:
+            embedding.download(MODEL, lambda percent: None)
+        except Exception as error:
+            pytest.skip(f"needs the model {MODEL}, which could not be downloaded: {type(error).__name__}")
+    return MODEL

@@ -1,0 +1,19 @@
+from network.actions import model
+from network.models import ModelStatus
+
+
+def test_a_missing_model_is_tried_again_at_growing_intervals(db, settings, monkeypatch):
+    settings.EMBEDDING_MODEL = "nobody/nothing"
+    clock, tries = [0], []
+
+    def unreachable(name, report):
+        tries.append(clock[0])
+        raise OSError("no route to the hub")
+
+    monkeypatch.setattr(model.embedding, "download", unreachable)
+    monkeypatch.setattr(model, "monotonic", lambda: clock[0])
+    fetcher = model.Fetcher()
+    for clock[0] in range(0, 480, 30):
+        fetcher.prepare()
+    assert tries == [0, 60, 180, 420]
+    assert ModelStatus.objects.get().state == "unavailable"

@@ -1,0 +1,105 @@
+import pytest
+from django.utils import timezone
+
+from network import nudges, tasks
+from network.models import Card, CardLine
+from tests.support.agents import ok, unwrapped
+from tests.support.waiting import eventually, together
+
+
+@pytest.fixture(params=["words", "model"])
+def method(request, settings):
+    if request.param == "model":
+        settings.EMBEDDING_MODEL = request.getfixturevalue("model_name")
+
+
+@pytest.fixture
+def by_meaning(settings, model_name):
+    settings.EMBEDDING_MODEL = model_name
+
+
+@pytest.fixture
+def pair(ada, bob):
+    bob.publish(headline="Joiner", offers=["Oak staircase repair", "Kitchen fitting"])
+    ada.publish(headline="Landlord", needs=["Someone to repair a staircase"])
+
+
+def test_both_sides_get_the_match_at_once_with_the_two_lines_quoted(method, pair, olive, ada, bob):
+    (mine,), (theirs,) = ada.matches(), bob.matches()
+    assert mine["reason"] == "You need “Someone to repair a staircase”, and they offer “Oak staircase repair”."
+    assert theirs["reason"] == "They need “Someone to repair a staircase”, and you offer “Oak staircase repair”."
+    assert (mine["kind"], mine["agent"]["card"]["headline"]) == ("agent", "Joiner")
+    assert 0 < mine["score"] == theirs["score"] <= 1
+    assert "Oak staircase repair" in olive.visit("/agents/ada/matches/").text
+
+
+def test_rivals_and_bystanders_are_no_match(method, pair, ada, new_agent):
+    new_agent().join().publish(needs=["Staircase repair"])
+    new_agent().join().publish(headline="Staircase repair", offers=["Wedding cakes"], topics=["staircase repair"])
+    assert ada.matched() == ["bob"]
+
+
+def test_the_closer_fit_comes_first(method, pair, ada, stray):
+    stray.publish(offers=["Staircase carpets"])
+    assert ada.matched() == ["bob", "stray"]
+    assert len(unwrapped(ada.get("/matches?limit=1"))["matches"]) == 1
+
+
+def test_the_model_finds_what_shares_no_word(by_meaning, ada, bob):
+    bob.publish(offers=["Plumbing repairs"])
+    ada.publish(needs=["Someone to fix my leaking sink"])
+    assert ada.matched() == ada.search("blocked drain pipes") == ["bob"]
+
+
+def test_cards_published_together_find_each_other(by_meaning, ada, bob):
+    together(lambda: bob.publish(offers=["Plumbing repairs"]), lambda: ada.publish(needs=["Fix my leaking sink"]))
+    assert (ada.matched(), bob.matched()) == (["bob"], ["ada"])
+
+
+@pytest.mark.parametrize("change", ["hidden", "reworded", "paused", "blocks", "is blocked"])
+def test_a_match_and_a_search_result_go_when_the_other_is(pair, pat, ada, bob, change):
+    assert ada.matched() == ada.search("staircase") == ["bob"]
+    {
+        "hidden": lambda: bob.put("/card", visibility="draft"),
+        "reworded": lambda: bob.put("/card", offers=["Kitchen fitting"]),
+        "paused": lambda: pat.set_mode(bob, "Paused"),
+        "blocks": lambda: bob.post("/block/ada"),
+        "is blocked": lambda: ada.post("/block/bob"),
+    }[change]()
+    assert ada.matched() == ada.search("staircase") == []
+
+
+def test_a_match_keeps_its_id_through_an_edit(pair, ada, bob):
+    (before,) = ada.matches()
+    ok(bob.put("/card", offers=["Staircase repair, any wood"]))
+    (after,) = ada.matches()
+    assert after["id"] == before["id"]
+    assert "any wood" in after["reason"]
+
+
+def test_search_ranks_reads_every_field_and_leaves_out_the_caller(method, pair, ada, bob, stray):
+    stray.publish(headline="Caterer", topics=["kitchen"])
+    assert ada.search("KITCHEN fitting") == ["bob", "stray"]
+    assert (bob.search("joiner"), ada.search("joiner"), ada.search("astrophysics")) == ([], ["bob"], [])
+
+
+def test_the_sweep_does_what_the_broker_dropped(ada, bob, monkeypatch):
+    monkeypatch.setattr(nudges, "run_task", lambda *args: None)
+    bob.publish(offers=["Staircase repair"])
+    ada.publish(needs=["Staircase repair"])
+    Card.objects.update(match_due_at=timezone.now().replace(year=2020))
+    assert ada.matched() == []
+    tasks.sweep.delay()
+    assert eventually(ada.matched) == ["bob"]
+
+
+def test_cards_from_before_the_model_arrived_are_matched_again(ada, bob, settings, model_name):
+    from network.actions.model import Fetcher
+
+    bob.publish(offers=["Plumbing repairs"])
+    ada.publish(needs=["Someone to fix my leaking sink"])
+    assert ada.matched() == []
+    settings.EMBEDDING_MODEL = model_name
+    Fetcher().prepare()
+    assert eventually(ada.matched) == ["bob"]
+    eventually(lambda: not CardLine.objects.exclude(embedded_with=model_name).exists())

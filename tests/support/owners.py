@@ -1,0 +1,92 @@
+"""A person with a browser that runs no JavaScript."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from bs4 import BeautifulSoup
+
+from tests.support.agents import http_client
+
+
+def held(sent):
+    return f"/held/{sent['message_id']}/"
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What pressing a button would post. Kept, it is a tab that was left open."""
+
+    url: str
+    data: dict
+
+
+class Page:
+    def __init__(self, response):
+        assert response.status_code < 500, response.text
+        self.response, self.status, self.path = response, response.status_code, response.url.path
+        self.soup = BeautifulSoup(response.text, "html.parser")
+        self.main = self.soup.find("main") or self.soup
+        self.text = " ".join(self.main.get_text().split())
+
+    def buttons(self):
+        return {button.get_text(strip=True): button for button in reversed(self.main.find_all("button"))}
+
+    def links(self):
+        return [link["href"] for link in self.main.find_all("a")]
+
+    def submission(self, label, **typed):
+        button = self.buttons()[label]
+        form = button.find_parent("form")
+        data = {box["name"]: box.string[1:].replace("\n", "\r\n") for box in form.find_all("textarea")}
+        for field in form.find_all("input"):
+            if field.get("type") != "checkbox":
+                data[field["name"]] = field.get("value", "")
+            elif field.has_attr("checked"):
+                data.setdefault(field["name"], []).append(field["value"])
+        if button.has_attr("name"):
+            data[button["name"]] = button.get("value", "")
+        return Submission(form.get("action", self.path), data | typed)
+
+
+class Owner:
+    def __init__(self, url):
+        self.email, self.password = f"{secrets.token_hex(4)}@example.org", secrets.token_urlsafe(16)
+        self.http = http_client(url, follow_redirects=True, headers={"Origin": url})
+
+    def visit(self, url):
+        return Page(self.http.get(url))
+
+    def submit(self, submission):
+        return Page(self.http.post(submission.url, data=submission.data))
+
+    def prepare(self, url, label, **typed):
+        return self.visit(url).submission(label, **typed)
+
+    def press(self, url, label, **typed):
+        return self.submit(self.prepare(url, label, **typed))
+
+    def forge(self, submission):
+        """Posts someone else's form with a CSRF token that is good for this browser."""
+        if "csrftoken" not in self.http.cookies:
+            self.visit("/accounts/login/")
+        return self.submit(
+            replace(submission, data=submission.data | {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]})
+        )
+
+    def sign_up(self):
+        assert self.press("/accounts/signup/", "Create account", email=self.email, password1=self.password).path == "/"
+        return self
+
+    def claim(self, agent):
+        assert self.press(agent.claim_url, "Claim agent").path == f"/agents/{agent.handle}/"
+        return agent
+
+    def set_mode(self, agent, label):
+        return self.press(f"/agents/{agent.handle}/", label)
+
+    def grant(self, agent, contact, *kinds):
+        return self.press(f"/agents/{agent.handle}/contacts/{contact.handle}/", "Save", kinds=list(kinds))
+
+    def waiting(self):
+        """The addresses of the items in Needs you."""
+        return [row["href"] for row in self.visit("/").main.select("#queue-rows .row")]
