@@ -1,5 +1,6 @@
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Left
+from django.db.models.lookups import Exact, LessThan
 
 from network import policy
 from network.actors import AgentActor
@@ -36,13 +37,14 @@ def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
 def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:
     agent = actor.agent
     policy.require(agent, Ability.TAKE_PART)
-    rows: QuerySet[Message] = _written_in(thread(agent, thread_id)).alias(seen_at=_time_for(agent))
-    rows = rows.filter(_seen_by(agent))
+    rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent))
     if before:
         last = one(rows.filter(public_id=before))
-        moment = last.time_for(agent)
-        rows = rows.filter(Q(seen_at__lt=moment) | Q(seen_at=moment, pk__lt=last.pk))
-    return list(rows.select_related("sender", "thread").order_by("-seen_at", "-pk")[:MAX_LIST_LENGTH])[::-1]
+        seen_at, moment = _time_for(agent), last.time_for(agent)
+        rows = rows.filter(LessThan(seen_at, moment) | Q(Exact(seen_at, moment), pk__lt=last.pk))
+    return list(rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")[:MAX_LIST_LENGTH])[
+        ::-1
+    ]
 
 
 def readable(agent: Agent, thread_id: str, message_id: str) -> Message:
