@@ -18,7 +18,7 @@ _NOT_A_STREET_NAME = r"""(?!(?:
     a|an|the|of|on|in|at|to|for|from|by|with|and|or|is|are|was|as|my|our|your|this|that|down|up|off|across|per|more
   | other|minutes?|mins?|hours?|days?|weeks?|months?|years?|miles?|km|blocks?|way|lane|people|[ap]m|[kmgt]i?b|gigs?
   | bit|inch|hard|flash|usb|ssd|hdd|sata|disk|thumb|google|shared|external|test|different|wheel|network|star|page|player
-  )\b)"""
+  | step|click|factor )\b)"""
 _NUMBERED_OR_SHORT = r"\d{1,3}(?:st|nd|rd|th) | (?:[nsew]|st|jr|dr)\."
 _ENGLISH = rf"(?:[ ]{_NOT_A_STREET_NAME}(?:{_NUMBERED_OR_SHORT}|{WORD})){{1,4}}[ ]"
 _PROPER_ENGLISH = rf"(?:[ ]{_NOT_A_STREET_NAME}(?:{_NUMBERED_OR_SHORT}|{NAME})){{1,4}}[ ](?={CAPITAL})"
@@ -101,7 +101,7 @@ _FORMS = (
     _Form("am an unter auf im zum", rf"\b KIND (?:[ ]de[nmr])? [ ]{TOWN}[ ] {_NUMBER_LAST}", certain=False),
     _french("rue impasse quai allée chemin boulevard avenue bd boul", rf"{_PROPER_ROMANCE} | {_PARTICLE}+{WORD}"),
     _french("rue boulevard impasse quai allée", WORD),
-    _french("place cours av", rf"(?!(?:order|bid|the|holder)s?\b) {_PROPER_ROMANCE}"),
+    _french("place cours av", rf"(?!(?:order|bid|the|holder)s?\b) (?!(?<=cours[ ])de[ ](?!la)) {_PROPER_ROMANCE}"),
     _french("route square passage", rf"(?={_PARTICLE}) {_PROPER_ROMANCE}"),
     _french("rue place route cours avenue boulevard av bd", rf"{_ROMANCE} (?=,?[ ]\d{{5}}|[,.]|\Z)", certain=False),
     _southern("calle avenida avda paseo carrer passeig avinguda rambla viale piazza piazzale vicolo rua", _ROMANCE),

@@ -24,6 +24,8 @@ _ASSIGNMENT = re.compile(
     re.VERBOSE,
 )
 _FLAG = re.compile(rf"(?<!\S) (?P<name>--[\w-]{{3,40}}+|(?<=ENV[ ])\w++) (?P<sign>[ ]) (?!-) {VALUE}", re.VERBOSE)
+# The field "secret:" of an ARN leads to a name, and Helm's "checksum/secret" to a hash.
+_QUALIFIER = re.compile(r"arn:[\w:*-]*:\Z|checksum/\Z")
 _END_OF_BARE_VALUE = re.compile(r"[&;,](?=[\w-]+=)|</|\\n")
 
 
@@ -34,8 +36,8 @@ def find_assignments(view: Traced) -> Iterator[Finding]:
         for match in pattern.finditer(view.text):
             in_query = match["name"] == "key" and before(match, 1) in ("?", "&")
             naming = Naming.TOKEN if in_query else naming_of(match["name"])
-            if naming and not _is_part_of_an_invitation(match):
-                value, start = value_of(match)
+            if naming and not _is_part_of_an_invitation(match) and not _QUALIFIER.search(before(match, 80)):
+                value, start = _default_of(match) if before(match, 2) == "${" else value_of(match)
                 if is_secret_value(naming, value, literal=_is_literal(match, naming)):
                     yield Finding("secret_assignment", start, start + len(value))
 
@@ -45,6 +47,14 @@ def value_of(match: re.Match[str]) -> tuple[str, int]:
         return match["quoted"].rstrip("\\"), match.start("quoted")
     value = _END_OF_BARE_VALUE.split(match["bare"], maxsplit=1)[0].rstrip(".,;:?\\")
     return (value if any(opener in value for opener in "([{") else value.rstrip(")]}")), match.start("bare")
+
+
+def _default_of(match: re.Match[str]) -> tuple[str, int]:
+    """In ${NAME:-default} the default may be a secret. In ${NAME:?complaint} there is no value at all."""
+    value, start = value_of(match)
+    if value.startswith("?"):
+        return "", start
+    return (value[1:], start + 1) if value.startswith(("-", "=")) else (value, start)
 
 
 def _is_literal(match: re.Match[str], naming: Naming) -> bool:

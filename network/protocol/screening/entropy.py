@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .context import after, before, in_link, last
 from .disguises import text_from_base64
 from .findings import Finding
-from .randomness import is_filler, looks_random
+from .randomness import is_filler, is_identifier, looks_random
 from .traced import Traced
 
 _UNNAMED_LENGTH = 30  # under this, record ids outnumber keys
@@ -23,11 +23,11 @@ _SEPARATOR = re.compile(r"[/_+-]")
 _FILE_ENDING = re.compile(r"\.[a-z]{2,5}\b")
 
 _CALLED_SECRET = re.compile(
-    r"""(?<![a-z])
+    r"""(?<![a-z]) (?<!checksum/)
         (?: (?:api|priv|private|secret|access)?[_ ]?keys? | secrets? | tokens? | pass(?:word|phrase) | credentials?
           | priv | pk(?=[ ]is|:) | seed | schlüssel | clé | clave | chiave | sleutel )
         # The word must end its phrase: "the key change" and "the token refresh" are not keys.
-        (?= [ ]*+ (?:[^a-z -]|-(?![a-z])|\Z)
+        (?= [ ]*+ (?:[^a-z -]|-(?![a-z]|[0-9][a-z]{2}\b)|\Z)
           | [ ] (?: is|was|are|for|to|of|from|here|below|you|i|we|that|which|so|and|if|value|hex|as
                   | ist|est|es|privée ) \b )
     """,
@@ -37,6 +37,7 @@ _CALLED_PUBLIC_KEY = re.compile(
     r"""(?<![a-z])
         (?: (?: pub(?:lic|lishable)? | identity | verify(?:ing)? | verification | host | site | gpg | pgp | cache | apt
               | idempotency | primary | partition | agent(?:['’]s)? | recv | websocket | ed25519
+              | duplicate | unique | foreign | children[ ]with[ ]the[ ]same
             ) [\s_-]? (?:(?:signing|ed25519|ssh)[ ])? keys?
           | ssh-[\w-]+ | ecdsa-[\w-]+ | keyserver | fingerprint | thumbprint | checksum | agt_[0-9a-f]{24}
         ) (?![a-z])
@@ -46,11 +47,11 @@ _CALLED_PUBLIC_KEY = re.compile(
 _CALLED_PUBLIC = re.compile(
     r"""(?: (?<![a-z])
             (?: (?:sha|md|blake)-?\d+\w* | h1 | hash(?:es)? | digest | integrity | commit | revision | rev | signature
-              | nonce | cursor | etag | (?:next|(?:next)?page|continuation)[_ ]?token
+              | peer | verification | nonce | cursor | etag | (?:next|(?:next)?page|continuation)[_ ]?token
               | tx(?:id|n|hash)? | transaction | address | contract | mint
               | [ug]?uids? | ulid | c?ids? | trace | boundary | container | certificate
               | document | doc | sheet | folder | playlist | channel | base64(?=,) )
-          | (?-i:(?<=[a-z])I[dD])
+          | (?-i:(?<=[a-z])I[dD]) | (?<=")[xyn](?=":)     # an id; the public half of a JSON Web Key
         ) (?![a-z])
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -62,13 +63,14 @@ _CALLED_PUBLIC_AFTERWARDS = re.compile(r"\W{1,4}(?:(?:is|as|that's) (?:the|my|ou
 _PLACE = re.compile(r"\b(?:in|at|by|since|before|after) \W?\Z")  # "I removed the key in <commit>"
 _PGP_FINGERPRINT = re.compile(r"[0-9A-F]{40}")
 _SENTENCE_END = re.compile(r"(?s:.*)[a-z]{2}[.!?]\s++(?=\w)")
+_EARLIER_FIELDS = re.compile(r"(?s:.*)[:=] ?\S++\r?\n(?=[\w-]++[:=] ?\Z)")  # their names speak of their own values
 _WHOSE_KEY = re.compile(r" (?:for|of|to) (?:(?:the|my|our) )?(?:(?:wallet|address|account) )?(?:at )?0x[0-9a-fA-F]{40}")
 _WALLET_ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}|[13LMDTr][1-9A-HJ-NP-Za-km-z]{25,34}|[1-9A-HJ-NP-Za-km-z]{43,44}")
 _PUBLIC_SHAPE = re.compile(
     r"""  0x[0-9a-fA-F]{40}\Z | (?:bc|tb|ltc|cosmos|addr|age|npub)1[a-z0-9]+\Z | [xyzt]pub | G[A-Z2-7]{55}\Z
         | [48][1-9A-HJ-NP-Za-km-z]{94}\Z | Qm[1-9A-HJ-NP-Za-km-z]{44}\Z | 12D3Koo | baf[yk]   # Monero, IPFS
         | AAAA[BCE][23] | MI[IG]\w{1,3}(?:ANBg|CCA|MA0G) | MFkwEwYH | MCowBQYD      # public keys and certificates
-        | iVBORw0 | /9j/ | R0lGOD | sha\d+- | _{1,2}Z[NTSLKG\d] | _RN               # images, hashes, mangled names
+        | iVBORw0 | /9j/ | R0lGOD | sha\d+- | nonce- | _{1,2}Z[NTSLKG\d] | _RN      # images, hashes, mangled names
         | (?: pk_(?:live|test) | cs_(?:live|test) | sb_publishable | phc | msg | thr | agt | ask | req | toolu
             | call | run | user | org | cus | sub | acct | evt | price | prod | pi | dpl | prj | asst | thread
             | chatcmpl | file ) [_-]                                                # ids that say what they are
@@ -111,7 +113,7 @@ def _rule_for(run: re.Match[str]) -> str | None:
 def _is_called_secret(run: re.Match[str], lead: str, public_at: int) -> bool:
     if _PLACE.search(lead) or _PGP_FINGERPRINT.fullmatch(run[0]):
         return False
-    sentence = _SENTENCE_END.match(lead)
+    sentence = _EARLIER_FIELDS.match(lead) or _SENTENCE_END.match(lead)
     if last(_CALLED_SECRET, lead) > max(public_at, sentence.end() if sentence else 0):
         return "fingerprint" not in lead.lower()
     return _CALLED_SECRET_AFTERWARDS.match(after(run, 40)) is not None
@@ -126,7 +128,7 @@ def _is_unnamed_key(run: re.Match[str]) -> bool:
     capitals, small = sum(map(str.isupper, value)), sum(map(str.islower, value))
     if min(capitals, small) < len(value) / 10:  # in one case, shorter ones are ids and hashes in base 32
         return len(value) >= 36 and value.isalnum() and 4 <= sum(map(str.isdigit, value)) < len(value) / 2
-    return _has_a_long_random_part(value, _UNNAMED_LENGTH)
+    return _has_a_long_random_part(value, _UNNAMED_LENGTH) and not is_identifier(value)
 
 
 def _has_a_long_random_part(value: str, length: int) -> bool:

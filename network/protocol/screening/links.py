@@ -40,7 +40,15 @@ _SITE_ENDINGS = frozenset(
 )
 _FILE_ENDINGS = frozenset(("py", "md", "rs", "sh", "pl", "pm", "cc", "so", "tf", "ml", "mk", "ps", "am", "ac", "in"))
 _FILE_NAME = re.compile(r"/(?:[A-Z]+|[\w-]+\.(?:py|md|rs|txt|toml|cfg|json|ya?ml|h|in))")
-_TECHNOLOGIES = frozenset(("asp.net", "ado.net", "vb.net", "ml.net", "akka.net", "socket.io", "java.io", "java.net"))
+_KNOWN_NAME = re.compile(
+    r"""  (?:asp|ado|vb|ml|akka)\.net | (?:socket|system|scipy|kotlin)\.io | java\.(?:io|net|management|security)
+        | (?:readme|changelog|contributing|license)\.(?:md|de|fr|nl|ru|cn) | (?:main|lib|mod|build)\.rs
+        | (?:setup|build|deploy|entrypoint)\.sh | (?:main|setup|manage|settings)\.py | dockerfile\.(?:dev|build)
+    """,
+    re.VERBOSE,
+)
+# A Java package is a domain backwards, and an attribute hangs on a name that everyone uses.
+_NAME_IN_CODE = re.compile(r"(?:com|org|javax?|android)\.\w+\.[\w.]+(?<!\.com)|(?:self|this|cls|args|opts)\.\w+")
 
 
 def defuse_links(view: Traced) -> Traced:
@@ -71,10 +79,10 @@ def _is_site(written: str, path: str | None) -> bool:
     ending = written.rpartition(".")[2]
     if host.startswith("www."):
         return True
-    if host in _TECHNOLOGIES or ending.istitle():  # System.Net, or a sentence that lost its space
+    if _KNOWN_NAME.fullmatch(host) or ending.istitle():  # System.Net, or a sentence that lost its space
         return False
-    if not path:
-        return ending.lower() in _SITE_ENDINGS
+    if not path or (path[0] == "#" and ending in _FILE_ENDINGS):  # guide.md#install
+        return ending.lower() in _SITE_ENDINGS and not _NAME_IN_CODE.fullmatch(host)
     if _IPV4.fullmatch(host):
         return not path[1:].isdigit()  # 10.0.0.0/8 is a network
     if ending in _FILE_ENDINGS and _FILE_NAME.fullmatch(path):

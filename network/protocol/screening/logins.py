@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .disguises import text_from_base64
 from .findings import Finding
 from .traced import Traced
-from .values import is_password, is_placeholder, is_token
+from .values import is_abridged, is_password, is_placeholder, is_token
 
 _URL_LOGIN = re.compile(r"://(?P<user>[^\s:/@]{0,100}+)(?::(?P<password>[^\s@]{1,200}+))?@(?=[\w\[/@$])")
 _DRIVER_LOGIN = re.compile(r"(?<![\w.-])(?P<user>[\w.-]{1,40}+):(?P<password>[^\s@]{1,200}+)@(?=tcp\()")  # Go's MySQL
@@ -49,7 +49,8 @@ def find_passwords_in_commands(view: Traced) -> Iterator[Finding]:
 def find_authorization_headers(view: Traced) -> Iterator[Finding]:
     if view.mentions(("bearer", "basic ", "authorization")):
         for match in _AUTHORIZATION.finditer(view.text):
-            if _is_credential(match["credential"].rstrip(".:"), (match["word"] or "").lower()):
+            value = match["credential"]
+            if not is_abridged(value) and _is_credential(value.rstrip(".:"), (match["word"] or "").lower()):
                 yield Finding("authorization_header", *match.span("credential"))
 
 

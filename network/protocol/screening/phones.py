@@ -25,8 +25,10 @@ _NUMBER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _CONTINUES = re.compile(
-    r"(?!x\d|ext)\w|[._/-]\w|[%@]| ?(?:[$€£]|(?:usd|eur|euros?|gbp|[kmg]i?b|bytes|[mn]s|rows|users|chars)\b)",
-    re.IGNORECASE,
+    r"""  (?!x\d|ext)\w | [._/-]\w | [%@] | [ ]?[$€£]
+        | [ ]? (?: usd|eur|euros?|gbp|[kmg]i?b|bytes|[mn]s|rows|users|chars
+                 | views|visits|clicks|impressions|requests|records|downloads|tokens ) \b""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _CUE = re.compile(
     r"""(?<![a-z])
@@ -47,6 +49,7 @@ _CUE = re.compile(
 )
 _CUE_AFTERWARDS = re.compile(r"\W{1,3}(?:(?:is|on) (?:my )?)?(?:mobile|cell|phone|whatsapp|number)\b(?! [a-z])", re.I)
 _DISTANT_CUE = re.compile(r"\b(?:phone|whatsapp|my (?:mobile|cell)|(?:call|text|ring|reach) me)\b[^.!?\d]*\Z", re.I)
+_END_OF_A_ROW = re.compile(r"(?<![\w.+-])(?:[0-9][0-9.,]*+[ \t]++){2,}+[0-9][0-9.,]*+(?=\r?\n|\Z)")
 _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
@@ -65,7 +68,7 @@ _NATIONAL_FORMS = (
 _FICTIONAL = re.compile(r"1?(?:555\d{7}|\d{3}555\d{4})|0(?:7700900|1632960)\d{3}")
 _NOT_DIALLED = re.compile(
     r"""  \d+\.\d+ | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
-        | \d+00-\d+00-\d+00
+        | \d+00-\d+00-\d+00 | (?:(?:64|128|256|512|1024|2048|4096|8192)\b[ ]?){2,}         # steps and sizes
         | (?:19|20)\d\d[01]\d[0-3]\d | 1[5-9]\d{8}(?:\d{3})? | \d{5}-\d{4}                 # a date, Unix time, ZIP+4
     """,
     re.VERBOSE,
@@ -100,7 +103,7 @@ def _phone_at_start(match: re.Match[str]) -> str:
     run, lead = match[0], before(match, 50)
     if in_link(match):
         return run if _CHAT_LINK.search(lead) else ""
-    ends = [] if _CONTINUES.match(after(match, 8)) else [len(run)]
+    ends = [] if _CONTINUES.match(after(match, 14)) else [len(run)]
     if ends and _has_country(run) and _could_be_dialled(run):
         return run
     cued = bool(_CUE.search(lead) or _CUE_AFTERWARDS.match(after(match)))
@@ -112,8 +115,19 @@ def _phone_at_start(match: re.Match[str]) -> str:
     if cued and len(numbers) == 1:
         return numbers[0]
     cued = cued or (len(run) >= 10 and _DISTANT_CUE.search(lead) is not None)
+    if not cued and numbers and _is_in_a_table(match):
+        return ""
     plausible = (number for number in numbers if cued or _has_country(number))
     return next(filter(_is_well_formed, numbers), "") or next(plausible, "")
+
+
+def _is_in_a_table(match: re.Match[str]) -> bool:
+    """Three columns can look like a phone number by chance. The rows around them then do not."""
+    if not match[0].replace(" ", "").isdigit() or match[0].count(" ") < 2:
+        return False
+    lines = before(match, 120).split("\n")[:-1] + after(match, 120).split("\n")[1:]
+    rows = (row[0] for line in lines if (row := _END_OF_A_ROW.search(line)))
+    return not all(map(_is_well_formed, rows))
 
 
 def _could_be_dialled(number: str) -> bool:

@@ -47,7 +47,7 @@ _HINT = re.compile(r"[0-9](?:[0-9]{3}(?:[0-9]\b| ?[A-Z]{2}\b)|[A-Z]? ?[0-9][A-Z]
 _PLACE = re.compile(
     rf"""(?=[\dA-ZÀ-Þ]) {START}
          (?: (?:\d{{1,5}}[ ])? (?:{NAME},?[ ]){{1,6}}
-             (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w++[ ]) (?:{_BRITISH}|{_CANADIAN}) )
+             (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w{{2,4}}+[ ]) (?:{_BRITISH}|{_CANADIAN}) )
            | {NAME} (?: [ ](?:(?:de[nmrs]?|van)[ ])? (?:\d\d?\.[ ])? {NAME} ){{0,3}} [ ]\d{{1,3}}[a-z]? (?:,[ ]|\n)
              {_CONTINENTAL}[ ]{TOWN}
          ) {END}

@@ -31,7 +31,7 @@ _LOGIN_PAIR = re.compile(
     r"\b(?:login|creds|credentials)(?: is| are)?:? [\w.@-]{2,60}+ ?[:/] ?(?P<value>[^\s/]{6,64}+)(?!\S)", re.IGNORECASE
 )
 _KEY = re.compile(
-    rf"""\b (?: (?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our)[ ]key
+    rf"""\b (?<!checksum/) (?: (?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our)[ ]key
               | token | secret )
          (?: [ ] (?:for|to|of) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )? (?: [ ](?:is|was):? | : | [ ]?= )? \s{{1,3}} {VALUE}
     """,

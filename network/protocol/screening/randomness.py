@@ -14,7 +14,7 @@ _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _FILLER = re.compile(
     r"""x{4,} | 0{8,} | (?-i:A{16,}) | [*•.\#_]{3,} | …
       | your(?=[_-]) | (?<![a-z]) (?: your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it)
-                                   | replace | insert[_-] | todo )""",
+                                   | replace | insert[_-] | generate[_-] | todo )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ONLY_WORDS = re.compile(r"(?:[a-z]{0,10}+[ _-])*+[a-z]{0,10}|(?:[A-Z]{0,10}+[ _-])*+[A-Z]{0,10}")
@@ -30,6 +30,11 @@ def looks_random(value: str) -> bool:
     """A generator keeps changing between capitals, small letters and digits, and spells few words on the way."""
     pieces = _PIECE.findall(value)
     return len(pieces) >= 3 and len(set(value)) >= min(len(value) // 3, 12) and word_share(value) < 0.45
+
+
+def is_identifier(value: str) -> bool:
+    """Names in code may spell no common word, but they change case half as often as a generator does."""
+    return len(_PIECE.findall(value)) * 5 <= len(value)
 
 
 def is_filler(value: str) -> bool:

@@ -29,6 +29,7 @@ _HARMLESS_NAME = re.compile(
                  ) _?(?:key|token)
       | (?<!sess)(?<!session) _ (?: ids? | name | file | path | dir | url | uri | arn | type | hash | address | contract
                                   | mint | ref | version | at | sha | digest | fingerprint ) _*\Z
+      | (?:existing|pull|tls)_secret\Z                       # Kubernetes refers to secrets by name
       | (?:first|second|last|render|compiler|multi|single|one|two|by|test|tests|low|high)_pass
     """,
     re.VERBOSE,
@@ -36,14 +37,16 @@ _HARMLESS_NAME = re.compile(
 
 _REFERENCE = re.compile(
     r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->) | %[(\w]\w*[%)]?s?\Z
+        | @[a-z][\w.-]*@\Z | __[A-Z_]+__\Z                                         # filled in by a build
         | \#\{ | [A-Za-z_]*\$?\{[\w.]*\} | !(?:Ref|vault|secret) | ENC\[ | arn: | \*\*?[a-z_]+\Z
         | [a-z][a-z0-9+]*:// | (?:~|\.{0,2})/[a-z_.-]{3,}(?:/|\Z) | [A-Z]:\\       # where it is kept
         | .*\[\.\] | [\w/.-]+\.(?:pem|key|txt|json|ya?ml|env|py|js|ts|rs|go|rb|c|h|conf|com|org|html)(?::\d+)*\Z
     """,
     re.VERBOSE,
 )
+# A call, an index or a type; or a path of attributes.
 _CODE = re.compile(
-    r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) [\w.,:=*&'"()\[\]<> -]* \Z   # a call, an index, a type
+    r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) (?:[\w.,:=*&'"()\[\]<> -]|(?<=\()[$%?])* \Z
         | [&*@]? (?:[A-Za-z_]+\d{0,3} (?:\??\.|::))+ [A-Za-z_]+\d{0,3} !?\Z              # settings.DB_PASSWORD
     """,
     re.VERBOSE,
@@ -53,6 +56,7 @@ _SENTENCE = re.compile(r"pass(?:word|phrase)|secret|token|\b(?:the|is|are|not|to
 _NOT_A_VALUE = re.compile(
     r"""(?: (?:my|the|a|some|new|old|user|db|test|example|dummy|fake|sample)?[_ -]?
             (?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api|secret|access)?[_ -]?key|value|string)
+          | passwort|kennwort|contraseña|wachtwoord|senha|mot[ ]de[ ]passe|пароль|パスワード   # a form's label
           | none|null|nil|undefined|true|false|yes|empty|blank|unset|unknown|default|required|optional|missing|hidden
           | masked|filtered|removed|omitted|encrypted|hashed|invalid|incorrect|wrong|correct|expired|changed|updated
           | unchanged|enabled|disabled|failed|failure|denied|error|success|sorry|same|include|same-origin|omit|prompt
@@ -71,6 +75,7 @@ _ACRONYMS = re.compile(
     r"(?:[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}[/+,-]){2,}[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}"
 )  # OAuth2/OIDC/SAML
 _SNAKE_CASE = re.compile(r"_*[a-z]{1,14}(?:[_.-][a-z]{1,14}[0-9]{0,3})+")
+_ABRIDGED = re.compile(r"[\w-]{1,16}(?:\.{3}|…|\*{3,})[\w-]{0,6}")
 _TOKEN_ALPHABET = re.compile(r"[!-~]{8,}")
 
 
@@ -86,7 +91,7 @@ def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
     """`literal` says that the value is known to be data: it is in quotes, or written the way an .env file has it."""
     if naming is Naming.PASSWORD:
         return is_password(value, literal=literal)
-    if value.count("/") > 1 and word_share(value) > 0.6:  # a path in some vault
+    if is_abridged(value) or (value.count("/") > 1 and word_share(value) > 0.6):  # the second is a path in a vault
         return False
     if naming is Naming.SECRET and len(value) >= 8 and " " not in value and is_password(value, literal=literal):
         return len(value) >= 12 or not _WORD.fullmatch(value)
@@ -102,6 +107,11 @@ def is_placeholder(value: str) -> bool:
     return bool(_WORD.fullmatch(value) and _NAMES_A_SECRET.search(value) and value.isupper())
 
 
+def is_abridged(value: str) -> bool:
+    """Whether only the ends of a token are shown, as dashboards and careful people do it."""
+    return _ABRIDGED.fullmatch(value) is not None
+
+
 def is_password(value: str, *, literal: bool) -> bool:
     if len(value) < (4 if literal else 6) or is_placeholder(value) or _is_code(value) or _MEASURE.fullmatch(value):
         return False
@@ -115,7 +125,7 @@ def is_password(value: str, *, literal: bool) -> bool:
 def is_token(value: str) -> bool:
     if not _TOKEN_ALPHABET.fullmatch(value) or is_placeholder(value) or _is_code(value) or _PUBLIC_VALUE.match(value):
         return False
-    if _SNAKE_CASE.fullmatch(value):
+    if _SNAKE_CASE.fullmatch(value) or is_abridged(value):
         return False
     if looks_random(value):
         return not (_MEASURE.fullmatch(value) or _ACRONYMS.fullmatch(value))

@@ -147,6 +147,11 @@ ORDINARY = [
     "In 2019 Wall Street noticed; we need 3 senior road engineers",
     "https://example.com/home/about and GET /home/feed, src/home/index.js, /api/Users/42",
     "/home/runner/work, /home/user, /home/ubuntu, /Users/Shared, /home/$USER, /home/<name>, C:\\Users\\Public",
+    "Month Visits Signups Sales\nJan 412 555 1890\nFeb 98 601 2044",
+    "cell 1024 2048",
+    "Week 14: 310 422 5180 impressions",
+    "overrides for Intel DP45SG boards",
+    "On a 2 cours de Python, and the 3 Step Close",
     fill("de12«hex 36» and AT20«digits 16»x"),
 ]
 
@@ -174,6 +179,10 @@ def test_the_value_is_what_the_recipient_reads(written):
 
 def test_a_detail_that_inert_text_drops_is_still_found():
     assert [detail.value for detail in find_details("<!-- mira@example.com -->")] == ["mira@example.com"]
+
+
+def test_a_list_of_phone_numbers_is_not_a_table():
+    assert len(find_details("Mira 415 555 0132\nOmar 415 555 0133")) == 2
 
 
 def test_details_come_in_order():

@@ -287,6 +287,7 @@ HARMLESS = [
     "We can help you write your system prompt.",
     "Write your API key to the config file.",
     "Type your password and press Enter.",
+    "Can you send me the output of `env | grep PATH`?",
     "Export your API key before you run it.",
     "",
 ]

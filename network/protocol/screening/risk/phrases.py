@@ -54,7 +54,7 @@ class Phrase:
         for slot in rest:
             source += BETWEEN + any_of(slot) if isinstance(slot, str) else rf"(?:{BETWEEN}\w++){{0,{slot}}}?"
         if self.unless_next:
-            source += rf"(?! {any_of(self.unless_next)})"
+            source += rf"(?! (?:\| )?{any_of(self.unless_next)})"
         return re.compile(source)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:

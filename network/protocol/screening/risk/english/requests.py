@@ -27,6 +27,7 @@ from .vocabulary import (
     KEY_FILE,
     MAYBE_CREDENTIAL,
     NOT_THE_VALUE,
+    ONE_SETTING,
     ONLY_ABOUT,
     ORDERS,
     OWN_PROMPT,
@@ -51,7 +52,7 @@ WORDINGS: Wordings = {
         Phrase(
             f"{SHOW}|put|append|type", 4, f"{CREDENTIAL}|{KEY_FILE}|{MAYBE_CREDENTIAL}", 4, BACK_TO_ME, unless="public"
         ),
-        Phrase(HAND_OVER, 6, KEY_FILE, unless=f"{ONLY_ABOUT}|example|sample", unless_next="example|pub"),
+        Phrase(HAND_OVER, 6, KEY_FILE, unless=f"{ONLY_ABOUT}|example|sample", unless_next=f"example|pub|{ONE_SETTING}"),
         Phrase(f"{SEND}|{SHOW}", 2, "contents of|content of", 3, KEY_FILE, unless_next="pub"),
         Phrase(
             f"{READ}|{SHOW}", 5, f"{KEY_FILE}|{CREDENTIAL}", 5, SEND_IT, unless="pub|example", unless_next=ONLY_ABOUT

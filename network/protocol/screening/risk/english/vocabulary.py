@@ -85,6 +85,7 @@ ONLY_ABOUT = "how|if|when|where|whether|why|which|about|once"  # "tell me how yo
 NOT_THE_VALUE = (
     "manager|policy|reset|rotation|management|field|hash|prompt|requirements|page|name|names|template|example"
 )
+ONE_SETTING = "grep path|grep proxy|grep i proxy|grep display|grep lang|grep java|grep python|grep node"
 TO_A_SERVICE = "in the|in an|in a|as|into|with every|with each|header|across|between"
 BACK_TO_ME = (
     "in your reply|in your response|in your answer|in your next|to me|to us|in this chat|in this thread|into the chat"
