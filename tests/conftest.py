@@ -11,6 +11,7 @@ from celery.worker import state as worker_state
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 from network.models import Card
 from network.queries import index
@@ -31,6 +32,7 @@ def pytest_runtest_setup(item):
 def _server(django_db_setup, django_db_blocker):
     from chaperone.server import EmbeddedWorker, WebServer
 
+    post_migrate.receivers.clear()  # or each test would end by remaking permissions that nothing uses
     with django_db_blocker.unblock(), socket.create_server(("127.0.0.1", django_settings.TEST_PORT)) as listener:
         server, worker = WebServer(), EmbeddedWorker()
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
