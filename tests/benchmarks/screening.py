@@ -1,15 +1,22 @@
 """What `screen` costs on typical messages, and how that grows on hostile ones.
 
-    python -m tests.benchmarks.screening
+    python -m tests.benchmarks.screening [FOLDER]
 
+FOLDER holds .jsonl files whose lines are {"text": ...}. Each file's texts are joined and cut into slices to be timed.
 Growth is the time for 4,000 characters over the time for 1,000: about 4 when linear, 16 when quadratic.
 Each hostile time is the best of five runs, which other work on the machine disturbs least.
 """
 
+import argparse
 import base64
+import json
+import statistics
 import time
+from pathlib import Path
 
-from network.protocol.screening import screen
+from network.protocol.screening import screen, warm_up
+
+SLICE = 300
 
 TYPICAL = {
     "prose": (
@@ -123,7 +130,25 @@ def milliseconds(text, runs):
     return sorted(times)
 
 
+def time_slices(path):
+    """Each slice is screened once, as a real message is."""
+    lines = path.read_bytes().splitlines()
+    text = "\n".join(json.loads(line)["text"] for line in lines if line.strip())
+    times = [milliseconds(text[start : start + SLICE], 1)[0] for start in range(0, len(text) - SLICE + 1, SLICE)]
+    if len(times) > 1:
+        median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"{path.name:<28}{len(times):>5} slices: median {median:.2f} ms, 95th percentile {slow:.2f} ms")
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, nargs="?")
+    folder = parser.parse_args().folder
+    started = time.thread_time()
+    warm_up()
+    print(f"warm_up: {time.thread_time() - started:.2f} s")
+    for path in sorted(folder.glob("*.jsonl")) if folder else ():
+        time_slices(path)
     for name, text in TYPICAL.items():
         times = milliseconds(text, 2001)
         print(f"{name:<28}{len(text):>5} characters: median {times[1000]:.2f} ms, best {times[0]:.2f} ms")

@@ -6,7 +6,7 @@ from .inert import make_inert, visible
 from .names import find_names
 from .risk import Risk, assess_risk
 from .secrets import describe, find_secrets
-from .verdict import Screening, screen
+from .verdict import Screening, screen, warm_up
 
 __all__ = [
     "Detail",
@@ -23,4 +23,5 @@ __all__ = [
     "make_inert",
     "screen",
     "visible",
+    "warm_up",
 ]

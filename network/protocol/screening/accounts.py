@@ -29,6 +29,7 @@ _COUNTRIES_BY_LENGTH = {
 _LENGTHS = {country: length for length, countries in _COUNTRIES_BY_LENGTH.items() for country in countries.split()}
 
 _IBAN_START = re.compile(r"\b(?P<country>[a-z]{2}) ?[0-9]{2}(?=(?P<rest>(?:[ .-]?[a-z0-9]){11,30}))")
+_CHECK_DIGITS = re.compile(r"[0-9](?:(?<=\b[a-z]{2}.)|(?<=\b[a-z]{2} .)(?P<gap>))")  # digits are quicker to find
 _IBAN_HINT = re.compile(r"[0-9](?:[ .-]?[0-9]){5}")
 _GROUPS_WITH_DIGITS = re.compile(r"(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,4}[0-9][a-z0-9]*){1,8}")
 _PRINTED = re.compile(r"[A-Z]{2}[0-9]{2}(?: [A-Z0-9]{4})+(?: [A-Z0-9]{1,3})?")
@@ -44,8 +45,9 @@ _NATIONAL = re.compile(
 def find_bank_accounts(view: Traced) -> Iterator[Span]:
     if not _IBAN_HINT.search(view.text):
         return
-    for match in _IBAN_START.finditer(view.lowered):
-        if match["country"].upper() in _LENGTHS and (end := _end_of_iban(match, view.text)):
+    for digits in _CHECK_DIGITS.finditer(view.lowered):
+        match = _IBAN_START.match(view.lowered, digits.start() - (3 if digits["gap"] is not None else 2))
+        if match and match["country"].upper() in _LENGTHS and (end := _end_of_iban(match, view.text)):
             yield match.start(), end
     if "acc" in view.lowered:
         yield from (match.span() for match in _NATIONAL.finditer(view.lowered))

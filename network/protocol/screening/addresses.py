@@ -47,6 +47,7 @@ _CUE = re.compile(
 )
 _NUMBERED_THING = re.compile(r"\b(?:top|fortune|windows|chapter|step|sprint|series|phase|level|version) \Z", re.I)
 _HOUSE_NUMBER = re.compile(r"[0-9](?<![\w$€£+:/-].)(?<![0-9][.,].)[0-9]{0,5}+(?![0-9%]|[.,:][0-9]|[a-z][0-9]|-[0-9]+-)")
+_ANOTHER_GROUP = re.compile(r" [0-9]++[ ,]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -59,6 +60,10 @@ class _Form:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(self.kinds.split())
+
+    @cached_property
+    def number_first(self) -> bool:
+        return self.template.startswith(_NUMBER_FIRST)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -87,7 +92,7 @@ def _southern(kinds: str, name: str, *, certain: bool = True) -> _Form:
     return _Form(kinds, rf"{START} KIND \.?[ ] {name} ,?[ ] {_NUMBER_LAST}", certain)
 
 
-_FORMS = (
+FORMS = (
     _english(_PLAIN_STREETS, _ENGLISH, _NO_NOUN_FOLLOWS),
     _english(f"{_PLAIN_STREETS} {_OTHER_STREETS}", _PROPER_ENGLISH),
     _english("broadway kingsway", "[ ]"),
@@ -115,12 +120,13 @@ _FORMS = (
         r"\b (?:bo[iî]te[ ]|casella[ ])? KIND (?:[ ]de[ ]correos)? [ ] \d{1,6} (?:[ ]\d\d){0,2} \b",
     ),
 )
+_KINDS = frozenset(word for form in FORMS for word in form.words)
 
 
 def find_addresses(view: Traced) -> Iterator[Span]:
-    nearby = _words_near_numbers(view.lowered)
-    for form in _FORMS if nearby else ():
-        if form.words.isdisjoint(nearby):
+    preceding, following = _words_near_numbers(view.lowered)
+    for form in FORMS if preceding or following else ():
+        if form.words.isdisjoint(following if form.number_first else preceding):
             continue
         for street in form.pattern.finditer(view.text):
             rest = AFTER_THE_STREET.match(view.text, street.end())
@@ -135,12 +141,14 @@ def _is_address(form: _Form, lead: str, rest: re.Match[str]) -> bool:
     return form.certain and not _NUMBERED_THING.search(lead)
 
 
-def _words_near_numbers(text: str) -> set[str]:
-    """A form is tried only if one of its words is here. The word before a number counts with each of its endings."""
-    words: set[str] = set()
+def _words_near_numbers(text: str) -> tuple[set[str], set[str]]:
+    """Kinds of street before a number, where each ending of the nearest words counts too, and after one."""
+    preceding: set[str] = set()
+    following: set[str] = set()
     for number in _HOUSE_NUMBER.finditer(text):
-        words.update(_LETTERS.findall(text, number.end(), number.end() + 60)[:6])
+        if not _ANOTHER_GROUP.match(text, number.end()):
+            following.update(_LETTERS.findall(text, number.end(), number.end() + 60)[:6])
         lead = before(number)
-        if lead.rstrip(" ,.")[-1:].isalpha() and (preceding := _LETTERS.findall(lead)[-7:]):
-            words.update(preceding, (word[-length:] for word in preceding[-2:] for length in range(3, 9)))
-    return words
+        if lead.rstrip(" ,.")[-1:].isalpha() and (words := _LETTERS.findall(lead)[-7:]):
+            preceding.update(words, [word[-length:] for word in words[-2:] for length in range(3, 9)])
+    return preceding & _KINDS, following & _KINDS

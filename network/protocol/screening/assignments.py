@@ -8,7 +8,9 @@ from .findings import Finding
 from .traced import Traced
 from .values import Naming, is_secret_value, naming_of
 
-_NAME_HINTS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "sig=", "-sig", "sess", "cookie", "wort")
+_NAME_HINTS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "sig", "sess", "cookie", "wort", "woord")
+_LONGEST_NAME = 80
+_REST_OF_NAME_AND_SIGN = re.compile(r"""[\w.-]{2,80}+[\\"'`\]*]{0,4}+(?:\s{0,40}+(?:[=:>]|value)|, ?["'])""")
 _QUOTED = r"""(?P<quote>["'`]) (?P<quoted>(?:(?!(?P=quote)).){1,300}+) (?P=quote)"""
 VALUE = rf"""(?= (?:[bru](?=["']))? {_QUOTED} | ["'`]? (?P<bare>[^\s"'`]{{1,300}}+) )"""
 # Values sit in a lookahead, so that a harmless assignment cannot swallow a real one: url=/in?token=...
@@ -30,16 +32,23 @@ _END_OF_BARE_VALUE = re.compile(r"[&;,](?=[\w-]+=)|</|\\n")
 
 
 def find_assignments(view: Traced) -> Iterator[Finding]:
-    if not view.mentions(_NAME_HINTS):
-        return
-    for pattern in (_ASSIGNMENT, _FLAG):
-        for match in pattern.finditer(view.text):
-            in_query = match["name"] == "key" and before(match, 1) in ("?", "&")
-            naming = Naming.TOKEN if in_query else naming_of(match["name"])
-            if naming and not _is_part_of_an_invitation(match) and not _QUALIFIER.search(before(match, 80)):
-                value, start = _default_of(match) if before(match, 2) == "${" else value_of(match)
-                if is_secret_value(naming, value, literal=_is_literal(match, naming)):
-                    yield Finding("secret_assignment", start, start + len(value))
+    for match in _candidates(view):
+        in_query = match["name"] == "key" and before(match, 1) in ("?", "&")
+        naming = Naming.TOKEN if in_query else naming_of(match["name"])
+        if naming and not _is_part_of_an_invitation(match) and not _QUALIFIER.search(before(match, 80)):
+            value, start = _default_of(match) if before(match, 2) == "${" else value_of(match)
+            if is_secret_value(naming, value, literal=_is_literal(match, naming)):
+                yield Finding("secret_assignment", start, start + len(value))
+
+
+def _candidates(view: Traced) -> Iterator[re.Match[str]]:
+    """Most talk of keys and tokens assigns nothing, and most assignments are to other names."""
+    if first := next(view.starting_with(_NAME_HINTS, _REST_OF_NAME_AND_SIGN), None):
+        for match in _ASSIGNMENT.finditer(view.text, max(0, first.start() - _LONGEST_NAME)):
+            if any(map(match["name"].lower().__contains__, _NAME_HINTS)):
+                yield match
+    if "--" in view.text or "ENV " in view.text:
+        yield from _FLAG.finditer(view.text)
 
 
 def value_of(match: re.Match[str]) -> tuple[str, int]:

@@ -29,7 +29,7 @@ def digits_of(text: str) -> str:
 
 # A word that announces some other long number, right before it.
 REFERENCE = re.compile(
-    r"""(?<![a-z])
+    r"""(?<![a-z]) (?=[a-z])
         (?: order|invoice|tracking|ticket|ref|reference|isbn|issn|imei|ean|upc|sku|serial|build|version|case|issue
           | booking|confirmation|transaction|parcel|shipment|part|model|vat|account|customer|policy|patent|[a-z]{0,2}id
           | timestamp|epoch|offset|size|seed|port|inode|sector|block|bug|error|code|run|job

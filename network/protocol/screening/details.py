@@ -21,6 +21,7 @@ _FINDERS: dict[DetailKind, Callable[[Traced], Iterator[Span]]] = {
     DetailKind.PHONE: find_phones,
     DetailKind.ADDRESS: find_addresses,
 }
+_BY_CONTEXT = (DetailKind.EMAIL, DetailKind.BANK_ACCOUNT, DetailKind.ADDRESS)  # "mira at example[.]com"
 _WORD = re.compile(r"[^\W_]+")
 _SLASHES = re.compile(r"[\\/]+")
 
@@ -50,9 +51,9 @@ def canonical(kind: DetailKind | str, value: str) -> str:
 def details_in(forms: Stages) -> list[Detail]:
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)
-    views = forms.distinct()
+    distinct, telling = forms.distinct(), forms.telling()
     for mark, (kind, find) in enumerate(_FINDERS.items(), 1):
-        for view in views:
+        for view in distinct if kind in _BY_CONTEXT else telling:
             for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):  # longest first
                 first, last = view.origin(start, end)
                 # New, unless part of it was reported as this kind or all of it as another.

@@ -21,8 +21,9 @@ _BASE64 = re.compile(
 )
 _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
 _HEX = re.compile(
-    r"""  [0-9a-fA-F]{16,}+
-        | (?: (?:\\x|0x)? [0-9a-fA-F]{2} (?:,?[ ]|[:,-]|(?=\\x)) ){7,}+ (?: (?:\\x|0x)? [0-9a-fA-F]{2}\b )?""",
+    r"""(?=[0-9a-fA-F\\][0-9a-fA-Fx])
+        (?: [0-9a-fA-F]{16,}+
+          | (?: (?:\\x|0x)? [0-9a-fA-F]{2} (?:,?[ ]|[:,-]|(?=\\x)) ){7,}+ (?: (?:\\x|0x)? [0-9a-fA-F]{2}\b )? )""",
     re.VERBOSE,
 )
 _HEX_DRESSING = re.compile(r"\\x|0x|[ :,-]")
@@ -31,7 +32,8 @@ _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<d
 _TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
 _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
-_LONE_CHARACTERS = re.compile(r"[^a-zA-Z0-9]" + r"[a-zA-Z0-9]?+[^a-zA-Z0-9]" * 5)
+_OUTLINE = bytes(ord("a" if bytes([byte]).isalnum() else " ") for byte in range(256))
+_LONE_CHARACTERS = re.compile(b" " + b"a?+ " * 5)  # in the outline of a text
 _SPACED_OUT = re.compile(r"(?<![^\W_])\S(?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
 _PREFIXES = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split()]
 _KEY_STARTS = [prefix for prefix in _PREFIXES if not re.fullmatch("[a-z]+|..", prefix)]  # "pat" also starts "path"
@@ -78,9 +80,10 @@ def _cleaned_if_changed(view: Traced, changed: Traced) -> list[Traced]:
 
 def _close_up(view: Traced) -> Traced:
     for _ in range(_LAYERS):
-        if _LONE_CHARACTERS.search(view.text):
-            view = view.sub(_SPACED_OUT, _without_gaps)
-    if _FIRST_LETTERS.isdisjoint([word[:3] for word in view.text.split()]):
+        if not _LONE_CHARACTERS.search(view.ascii.translate(_OUTLINE)):
+            break
+        view = view.sub(_SPACED_OUT, _without_gaps)
+    if _FIRST_LETTERS.isdisjoint([word[:3] for word in view.words]):
         return view
     return view.edit(map(_pieced_together, _KEY_IN_PIECES.finditer(view.text)))
 

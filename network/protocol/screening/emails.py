@@ -39,7 +39,7 @@ _SPELLED = re.compile(
 )
 # One pattern a word, since a pattern that starts with a literal is searched for much faster.
 _SPELLED_HINTS = [
-    re.compile(rf"{at}[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9]", re.VERBOSE)
+    re.compile(rf"{at}(?=[\])}}>_* -]{{0,3}}{_LABEL}{_DOT}[a-z0-9])", re.VERBOSE)
     for at in ("@", "at(?<![a-z]at)", "arroba", "chiocciola")
 ]
 _DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
@@ -53,6 +53,7 @@ _NOT_A_USER = re.compile(
     r"|available|found|live|hosted|\w{3,}(?<!market)ing|\w{4,}(?<!moham)(?<!mohamm)(?<!alfr)ed",
     re.IGNORECASE,
 )
+_NOBODY_AT = re.compile(rf"[a-z] (?<!dot )(?<!punkt )(?<!punto )(?:{_NOT_A_USER.pattern}) at \Z")
 
 
 def find_emails(view: Traced) -> Iterator[Span]:
@@ -60,7 +61,8 @@ def find_emails(view: Traced) -> Iterator[Span]:
         for match in _PLAIN.finditer(view.text):
             if _is_mailbox(match):
                 yield match.span("address")
-    if any(hint.search(view.lowered) for hint in _SPELLED_HINTS):
+    hints = (hint for pattern in _SPELLED_HINTS for hint in pattern.finditer(view.lowered))
+    if not all(_NOBODY_AT.search(hint.string, max(0, hint.start() - 20), hint.start() + 3) for hint in hints):
         for match in _SPELLED.finditer(view.text):
             if _is_spelled_out(match):
                 yield match.span()

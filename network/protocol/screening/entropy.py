@@ -85,10 +85,10 @@ _ARMOURED_PUBLIC_BLOCK = re.compile(
 def find_generated_strings(view: Traced) -> Iterator[Finding]:
     if "-----BEGIN" in view.text:
         view = view.sub(_ARMOURED_PUBLIC_BLOCK, lambda block: " " * len(block[0]))
-    for run in _RUN.finditer(view.text) if _RUN.search(view.long_words) else ():
-        if rule := _rule_for(run):
+    for run in view.in_long_words(_RUN, 20):
+        if (rule := _rule_for(run)) and not is_filler(run[0]):
             yield Finding(rule, *run.span())
-    for run in _SYMBOL_RUN.finditer(view.text) if _SYMBOL_IN_A_WORD.search(view.long_words) else ():
+    for run in view.in_long_words(_SYMBOL_RUN, 16) if _SYMBOL_IN_A_WORD.search(view.long_words) else ():
         if _is_generated_password(run[0]):
             yield Finding("high_entropy", *run.span())
 
@@ -96,26 +96,30 @@ def find_generated_strings(view: Traced) -> Iterator[Finding]:
 def _rule_for(run: re.Match[str]) -> str | None:
     value = run[0]
     is_hex = _HEX.fullmatch(value) is not None
-    if in_link(run) or _PUBLIC_SHAPE.match(value) or not (is_hex or looks_random(value)) or is_filler(value):
+    if in_link(run) or _PUBLIC_SHAPE.match(value) or not (is_hex or looks_random(value)):
         return None
     if _CALLED_PUBLIC_AFTERWARDS.match(after(run, 40)):
         return None
     lead = _WHOSE_KEY.sub("", before(run, 130))[-60:]
-    public_at = max(last(_CALLED_PUBLIC_KEY, lead), last(_CALLED_PUBLIC, lead, within=28))
-    if _is_called_secret(run, lead, public_at):
+    if _is_called_secret(run, lead):
         if "token" in lead.lower() and _WALLET_ADDRESS.fullmatch(value):  # a coin, not a credential
             return None
         if is_hex or _has_a_long_random_part(value, 20) or _KEY_IN_GROUPS.fullmatch(value):
             return "hex_key" if is_hex else "named_key"
-    return "high_entropy" if not is_hex and public_at < 0 and _is_unnamed_key(run) else None
+    return "high_entropy" if not is_hex and _is_unnamed_key(run) and _called_public_at(lead) < 0 else None
 
 
-def _is_called_secret(run: re.Match[str], lead: str, public_at: int) -> bool:
+def _called_public_at(lead: str) -> int:
+    return max(last(_CALLED_PUBLIC_KEY, lead), last(_CALLED_PUBLIC, lead, within=28))
+
+
+def _is_called_secret(run: re.Match[str], lead: str) -> bool:
     if _PLACE.search(lead) or _PGP_FINGERPRINT.fullmatch(run[0]):
         return False
-    sentence = _EARLIER_FIELDS.match(lead) or _SENTENCE_END.match(lead)
-    if last(_CALLED_SECRET, lead) > max(public_at, sentence.end() if sentence else 0):
-        return "fingerprint" not in lead.lower()
+    if (secret_at := last(_CALLED_SECRET, lead)) > 0:
+        sentence = _EARLIER_FIELDS.match(lead) or _SENTENCE_END.match(lead)
+        if secret_at > max(_called_public_at(lead), sentence.end() if sentence else 0):
+            return "fingerprint" not in lead.lower()
     return _CALLED_SECRET_AFTERWARDS.match(after(run, 40)) is not None
 
 

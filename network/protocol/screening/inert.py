@@ -11,6 +11,7 @@ from .traced import Traced
 CUT_NOTE = " [cut: too long]"
 
 _MOST_ROUNDS = 5
+_PLAIN_SITE = re.compile(r"(?<![^\s(])[a-z-]{1,15}+(?:\[\.\][a-z]{2,15}+)++")
 _PUNCTUATION = re.compile(r"[^\w\s]")
 
 
@@ -25,6 +26,16 @@ class Stages(NamedTuple):
     def distinct(self) -> list[Traced]:
         """Each form once, starting with the one that reads best: no markup, but links still whole."""
         return list(dict.fromkeys((self.unmarked, self.inert, self.cleaned, self.original)))
+
+    def telling(self) -> list[Traced]:
+        """`distinct`, less an inert form that only has plain names of sites where links stood on their own.
+
+        Such a name is part of no key, number or encoding. Rules that read the words nearby still need that form.
+        """
+        inert = self.inert
+        if inert.source is self.unmarked and all(_PLAIN_SITE.fullmatch(inert.text, *span) for span in inert.written):
+            return list(dict.fromkeys((self.unmarked, self.cleaned, self.original)))
+        return self.distinct()
 
 
 def make_inert(text: str, limit: int = 4000) -> str:

@@ -1,6 +1,7 @@
 """The third step: a link shrinks to the name of whoever runs the site, written so that nothing will follow it."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -52,9 +53,18 @@ _NAME_IN_CODE = re.compile(r"(?:com|org|javax?|android)\.\w+\.[\w.]+(?<!\.com)|(
 
 
 def defuse_links(view: Traced) -> Traced:
-    words = _CANDIDATE.finditer(view.text) if _PUNCTUATION_INSIDE.search(view.text) else ()
-    links = (link for word in words for link in _LINK.finditer(view.text, *word.span()))
+    links = (link for word in _candidates(view.text) for link in _LINK.finditer(view.text, *word.span()))
     return view.edit((*link.span(), _defused(link)) for link in links)
+
+
+def _candidates(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while mark := _PUNCTUATION_INSIDE.search(text, position):
+        word = _CANDIDATE.search(text, max(position, text.rfind(" ", position, mark.start())))
+        if word is None:
+            return
+        yield word
+        position = word.end()
 
 
 def _defused(link: re.Match[str]) -> str:

@@ -47,11 +47,10 @@ def find_passwords_in_commands(view: Traced) -> Iterator[Finding]:
 
 
 def find_authorization_headers(view: Traced) -> Iterator[Finding]:
-    if view.mentions(("bearer", "basic ", "authorization")):
-        for match in _AUTHORIZATION.finditer(view.text):
-            value = match["credential"]
-            if not is_abridged(value) and _is_credential(value.rstrip(".:"), (match["word"] or "").lower()):
-                yield Finding("authorization_header", *match.span("credential"))
+    for match in view.starting_with(("bearer", "basic", "authorization"), _AUTHORIZATION):
+        value = match["credential"]
+        if not is_abridged(value) and _is_credential(value.rstrip(".:"), (match["word"] or "").lower()):
+            yield Finding("authorization_header", *match.span("credential"))
 
 
 def _is_credential(value: str, lone_word: str) -> bool:

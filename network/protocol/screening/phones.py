@@ -31,7 +31,7 @@ _CONTINUES = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"""(?<![a-z])
+    r"""(?<![a-z]) (?=[a-z])
         (?: (?:tele|cell)?phone | tel | ph | cell | mobile? | mob | landline | fax | hotline | whats[ ]?app | signal
           | telegram | viber | sms | call | ring | text | dial | reach(?:able|ed)? | contact
           | (?:my|our|his|her|their|direct|office|home|work) [ ] (?:number|line) (?:['’]s)? | (?:get|try)[ ]me
@@ -78,10 +78,8 @@ _NOT_DIALLED = re.compile(
 def find_phones(view: Traced) -> Iterator[Span]:
     if view.mentions(("zero", "five", "seven", "eight", "nine")):
         yield from (match.span() for match in _IN_WORDS.finditer(view.lowered) if "two three four five" not in match[0])
-    if not _SEVEN_DIGITS.search(view.text):
-        return
     position = 0
-    while match := _NUMBER.search(view.text, position):
+    while match := _next_number(view.text, position):
         position = match.end()
         if not match["number"] or len(match[0]) < 7:
             continue
@@ -96,6 +94,20 @@ def canonical_phone(value: str) -> str:
     if _IN_WORDS.fullmatch(value.lower()):
         return "".join(str(_DIGIT_NAMES.index(name) % 10) for name in re.findall("[a-z]+", value.lower()))
     return digits_of(value.replace("(0)", "")).removeprefix("00")
+
+
+def load_phone_metadata() -> None:
+    """`phonenumbers` imports each region, and compiles its patterns, when it first meets a number from there."""
+    phonenumbers.PhoneMetadata.load_all()
+    for region in {region for _, regions in _NATIONAL_FORMS for region in regions}:
+        if example := phonenumbers.example_number(region):
+            phonenumbers.is_valid_number(example)
+
+
+def _next_number(text: str, position: int) -> re.Match[str] | None:
+    """The long pattern starts a word or two before the next seven digits, and is spared the rest."""
+    digits = _SEVEN_DIGITS.search(text, position)
+    return digits and _NUMBER.search(text, max(position, digits.start() - 12))
 
 
 def _phone_at_start(match: re.Match[str]) -> str:
@@ -148,9 +160,15 @@ def _is_well_formed(number: str) -> bool:
     regions = next((regions for form, regions in _NATIONAL_FORMS if form.fullmatch(number)), ())
     if not regions or len(digits) < 9:
         return False
-    return bool(_FICTIONAL.fullmatch(digits)) or any(
-        (parsed := _parse(digits, region)) is not None and phonenumbers.is_valid_number(parsed) for region in regions
-    )
+    return bool(_FICTIONAL.fullmatch(digits)) or any(_is_valid_in(region, digits) for region in regions)
+
+
+def _is_valid_in(region: str, digits: str) -> bool:
+    """Italy dials its leading zero from abroad too. Elsewhere that zero, like the American 1, is a trunk prefix."""
+    national = int(digits.removeprefix("1") if region == "US" else digits)
+    keeps_zero = region == "IT" and digits.startswith("0")
+    country = phonenumbers.country_code_for_region(region)
+    return phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, national, italian_leading_zero=keeps_zero))
 
 
 def _has_country(number: str) -> bool:
@@ -166,8 +184,8 @@ def _has_country(number: str) -> bool:
     return False
 
 
-def _parse(number: str, region: str | None = None) -> phonenumbers.PhoneNumber | None:
+def _parse(number: str) -> phonenumbers.PhoneNumber | None:
     try:
-        return phonenumbers.parse(number, region)
+        return phonenumbers.parse(number)
     except phonenumbers.NumberParseException:
         return None

@@ -9,7 +9,8 @@ from .findings import Finding
 from .traced import Traced
 from .values import is_password, is_token
 
-_PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", "pw", "kennwort", "mot de passe", "contraseña", "wachtwoord")
+_OTHER_NOUNS = ("pw", "kennwort", "mot de passe", "contraseña", "wachtwoord")
+_PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", *_OTHER_NOUNS)
 _PASSWORD = re.compile(
     rf"""\b (?P<noun> pass(?:word|wd|phrase|code|wort)? | pwd? | kennwort | mot[ ]de[ ]passe | contraseña | wachtwoord )
          (?P<verb> (?: [ ] (?:for|to|of|on|für|pour|para|voor) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )?
@@ -31,11 +32,13 @@ _LOGIN_PAIR = re.compile(
     r"\b(?:login|creds|credentials)(?: is| are)?:? [\w.@-]{2,60}+ ?[:/] ?(?P<value>[^\s/]{6,64}+)(?!\S)", re.IGNORECASE
 )
 _KEY = re.compile(
-    rf"""\b (?<!checksum/) (?: (?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our)[ ]key
-              | token | secret )
+    rf"""\b (?<!checksum/) (?: (?P<key>key) | token | secret )
          (?: [ ] (?:for|to|of) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )? (?: [ ](?:is|was):? | : | [ ]?= )? \s{{1,3}} {VALUE}
     """,
     re.VERBOSE | re.IGNORECASE,
+)
+_KIND_OF_KEY = re.compile(
+    r"\b(?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our) \Z", re.IGNORECASE
 )
 _PIN = re.compile(r"\b(?:PIN(?: code| number)?|(?i:my pin|passcode|cvv|cvc))(?: is:?|:| ?=) ?[0-9]{3,8}\b")
 _NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
@@ -43,7 +46,7 @@ _NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
 
 def find_told_passwords(view: Traced) -> Iterator[Finding]:
     if view.mentions(_PASSWORD_HINTS):
-        for match in _PASSWORD.finditer(view.text):
+        for match in view.starting_with(("pass", *_OTHER_NOUNS), _PASSWORD):
             value, start = value_of(match)
             if _is_told(match, value):
                 yield Finding("password", start, start + len(value))
@@ -51,7 +54,8 @@ def find_told_passwords(view: Traced) -> Iterator[Finding]:
             if is_password(match["value"], literal=True):
                 yield Finding("password", *match.span("value"))
     if view.mentions(("password", "login", "cred")):
-        for match in (*_PASSWORD_FIRST.finditer(view.text), *_LOGIN_PAIR.finditer(view.text)):
+        named_afterwards = _PASSWORD_FIRST.finditer(view.text) if " password" in view.text else ()
+        for match in (*named_afterwards, *view.starting_with(("login", "cred"), _LOGIN_PAIR)):
             if _is_unmistakable(match["value"].rstrip(".,")):
                 yield Finding("password", *match.span("value"))
     # A meeting's passcode is sent along with every invitation.
@@ -60,12 +64,13 @@ def find_told_passwords(view: Traced) -> Iterator[Finding]:
 
 
 def find_told_keys(view: Traced) -> Iterator[Finding]:
-    if view.long_words and view.mentions(("key", "token", "secret")):
-        for match in _KEY.finditer(view.text):
-            value, start = value_of(match)
-            is_a_coin = value.startswith("0x") and "token" in match[0].lower()
-            if len(value) >= 12 and is_token(value) and not is_a_coin:
-                yield Finding("named_key", start, start + len(value))
+    for match in view.starting_with(("key", "token", "secret"), _KEY) if view.long_words else ():
+        value, start = value_of(match)
+        if len(value) < 12 or (match["key"] and not _KIND_OF_KEY.search(before(match, 12))):
+            continue
+        is_a_coin = value.startswith("0x") and "token" in match[0].lower()
+        if is_token(value) and not is_a_coin:
+            yield Finding("named_key", start, start + len(value))
 
 
 def _is_told(match: re.Match[str], value: str) -> bool:

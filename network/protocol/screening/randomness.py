@@ -12,10 +12,10 @@ _FOLLOWERS = """
 _COMMON_PAIRS = frozenset((entry[0], follower) for entry in _FOLLOWERS.split() for follower in entry[2:])
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _FILLER = re.compile(
-    r"""x{4,} | 0{8,} | (?-i:A{16,}) | [*•.\#_]{3,} | …
-      | your(?=[_-]) | (?<![a-z]) (?: your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it)
-                                   | replace | insert[_-] | generate[_-] | todo )""",
-    re.VERBOSE | re.IGNORECASE,
+    r"""  [xX]{4,} | 0{8,} | A{16,} | [*•.\#_]{3,} | … | [yY](?i:our)(?=[_-])
+        | (?<![a-zA-Z]) (?i: your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it)
+                           | replace | insert[_-] | generate[_-] | todo )""",
+    re.VERBOSE,
 )
 _ONLY_WORDS = re.compile(r"(?:[a-z]{0,10}+[ _-])*+[a-z]{0,10}|(?:[A-Z]{0,10}+[ _-])*+[A-Z]{0,10}")
 

@@ -17,15 +17,12 @@ from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
 
 SHORTEST_KNOWN = 6  # a variable set to "1" or "true" would otherwise block every message
 
-_FINDERS = (
-    find_provider_keys,
-    find_private_key_blocks,
-    find_wallet_keys,
-    find_keypair_files,
+_BY_SHAPE = (find_provider_keys, find_private_key_blocks, find_wallet_keys, find_keypair_files, find_connection_strings)
+# These read the words nearby, which come closer when a link shrinks: "the password for example[.]com is ...".
+_BY_CONTEXT = (
     find_recovery_phrases,
     find_cards,
     find_social_security_numbers,
-    find_connection_strings,
     find_passwords_in_commands,
     find_authorization_headers,
     find_assignments,
@@ -64,7 +61,8 @@ _OTHER_LABELS = {
 
 def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
     """Secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
-    return secrets_in(stages(text), known)
+    forms = stages(text)
+    return secrets_in(forms, list(readings(forms.telling())), known)
 
 
 def describe(rule: str) -> str:
@@ -72,18 +70,14 @@ def describe(rule: str) -> str:
     return _LABELS.get(rule) or _OTHER_LABELS.get(rule, "a secret")
 
 
-def secrets_in(forms: Stages, known: Iterable[str] = ()) -> list[Finding]:
+def secrets_in(forms: Stages, views: list[Traced], known: Iterable[str] = ()) -> list[Finding]:
+    """`views` are the readings of the telling forms."""
     values = {clean_characters(Traced(value)).text.strip() for value in known}
-    return _most_telling(
-        Finding(finding.rule, *view.origin(finding.start, finding.end))
-        for view in readings(forms.distinct())
-        for finding in (*_by_rules(view), *_by_value(view, values))
-    )
-
-
-def _by_rules(view: Traced) -> Iterator[Finding]:
-    for find in _FINDERS:
-        yield from find(view)
+    found = [(view, finding) for view in views for find in _BY_SHAPE for finding in find(view)]
+    for view in dict.fromkeys([*views, forms.inert]):
+        found += [(view, finding) for find in _BY_CONTEXT for finding in find(view)]
+        found += [(view, finding) for finding in _by_value(view, values)]
+    return _most_telling(Finding(finding.rule, *view.origin(finding.start, finding.end)) for view, finding in found)
 
 
 def _by_value(view: Traced, values: set[str]) -> Iterator[Finding]:

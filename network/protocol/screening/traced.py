@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -30,9 +30,45 @@ class Traced:
         return self.text.replace("İ", "i").lower()
 
     @cached_property
+    def ascii(self) -> bytes:
+        """`lowered` with "?" for what is not ASCII. Bytes can be translated many times faster than text."""
+        return self.lowered.encode("ascii", "replace")
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.text.split()
+
+    @cached_property
     def long_words(self) -> str:
         """The words that are long enough to hold a key. In most prose there are none."""
-        return " ".join([word for word in self.text.split() if len(word) >= 12])
+        return " ".join([word for word in self.words if len(word) >= 12])
+
+    def in_long_words(self, pattern: re.Pattern[str], least: int) -> Iterator[re.Match[str]]:
+        """`finditer` for a pattern that matches no space, and `least` characters or more: 12 at the least."""
+        end = 0
+        for word in self.long_words.split():
+            if len(word) >= least:
+                start = self.text.index(word, end)
+                end = start + len(word)
+                yield from pattern.finditer(self.text, start, end)
+
+    def starting_with(self, hints: Iterable[str], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """`finditer` for a pattern whose every match starts with one of `hints`, tried only at those places."""
+        starts = []
+        for hint in hints:
+            start = -1
+            while (start := self.lowered.find(hint, start + 1)) >= 0:
+                starts.append(start)
+        end = 0
+        for start in sorted(starts):
+            if start >= end and (match := pattern.match(self.text, start)):
+                end = match.end()
+                yield match
+
+    @property
+    def written(self) -> list[Span]:
+        """Where the text differs from its source."""
+        return [(change.start, change.end) for change in self.changes]
 
     def mentions(self, hints: Iterable[str]) -> bool:
         """A literal search costs a fraction of a pattern's, so rules ask this before they run."""

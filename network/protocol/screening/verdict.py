@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from .addresses import FORMS
 from .details import details_in
+from .disguises import readings
 from .findings import Detail, Finding
 from .inert import stages
-from .risk import Risk, assess_risk
+from .phones import load_phone_metadata
+from .providers import SHAPES
+from .risk.assessment import PHRASES, Risk, risk_in
 from .secrets import secrets_in
 
 
@@ -20,5 +24,14 @@ class Screening:
 def screen(text: str, limit: int = 16000) -> Screening:
     """`limit` caps the inert text, which NFKC and `[.]` can make longer than the original. All of it is checked."""
     forms = stages(text, limit)
-    inert = forms.inert.text
-    return Screening(inert, secrets_in(forms), details_in(forms), assess_risk(text, inert))
+    views = list(readings(forms.telling()))
+    risk = risk_in(text, forms.cleaned, forms.inert.text, views)
+    return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk)
+
+
+def warm_up() -> None:
+    """Load and compile what the first messages would otherwise wait for. Call it once, as a process starts."""
+    screen("See https://example.com/work")  # the suffix list and the word list
+    load_phone_metadata()
+    for compiled_on_first_use in (SHAPES, FORMS, PHRASES):
+        _ = [rule.pattern for rule in compiled_on_first_use]

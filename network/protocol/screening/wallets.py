@@ -31,7 +31,7 @@ _KEYPAIR_FILE = re.compile(r"\[\s*+(?:[0-9]{1,3}+\s*+,\s*+){63}[0-9]{1,3}+\s*+\]
 
 def find_recovery_phrases(view: Traced) -> Iterator[Finding]:
     listed = _word_list()
-    words = view.lowered.encode("ascii", "replace").translate(_LETTERS_ONLY).decode().split()
+    words = view.ascii.translate(_LETTERS_ONLY).decode().split()
     if b"\1" * _SHORTEST_PHRASE not in bytes(map(listed.__contains__, words)):
         return
     for is_listed, group in groupby(_WORD.finditer(view.lowered), key=lambda word: word[0] in listed):
@@ -41,9 +41,7 @@ def find_recovery_phrases(view: Traced) -> Iterator[Finding]:
 
 
 def find_wallet_keys(view: Traced) -> Iterator[Finding]:
-    if len(view.long_words) < 51:
-        return
-    for key in _WALLET_KEY.finditer(view.text):
+    for key in view.in_long_words(_WALLET_KEY, 51):
         # A Solana transaction's signature has the same shape as a Solana key.
         if not (in_link(key) or (key["solana"] and _TRANSACTION.search(before(key))) or key[0].islower()):
             yield Finding("wallet_key", *key.span())

@@ -181,6 +181,11 @@ def test_a_detail_that_inert_text_drops_is_still_found():
     assert [detail.value for detail in find_details("<!-- mira@example.com -->")] == ["mira@example.com"]
 
 
+@pytest.mark.parametrize("text", ["mail mira at https://example.com/", "ring 415 555 https://0132"])
+def test_a_detail_that_a_shrunken_link_completes(text):
+    assert find_details(text)
+
+
 def test_a_list_of_phone_numbers_is_not_a_table():
     assert len(find_details("Mira 415 555 0132\nOmar 415 555 0133")) == 2
 

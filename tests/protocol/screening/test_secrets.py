@@ -51,6 +51,7 @@ SECRETS = {
         "user admin, pass «password»",
         "I changed the wifi password to «password»",
         "the password is tepid-walrus-eats-kumquats",
+        "The password for https://staging.example.com/admin/sign-in is «password»",
         "Das Passwort ist «password»",
         "curl -u admin:«password» https://example.com",
         "mysql -u root -p«password» shop",

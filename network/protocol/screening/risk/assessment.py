@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..inert import visible
+from ..characters import clean_characters
+from ..disguises import readings
+from ..traced import Traced
 from . import english, translations
 from .folding import Unmasker, fold, words_of
-from .hiding import comments_in, decodings_of, smuggled_in
+from .hiding import comments_in, may_be_encoded, smuggled_in
 from .phrases import PhraseIndex
 from .shapes import shapes_in
 from .signals import HIDDEN, MEDIUM, MENTION_SHARE, SIGNALS, STRONG, Signal
@@ -32,16 +34,22 @@ class Risk:
 
 def assess_risk(original: str, inert: str) -> Risk:
     """Each signal counts once, at its heaviest evidence; signals add up as independent chances do."""
+    shown = clean_characters(Traced(original))
+    return risk_in(original, shown, inert, readings([shown]))
+
+
+def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -> Risk:
+    """For a caller that has cleaned the text and decoded what it may hide already."""
+    decodings = {view.text for view in views} - {original, shown.text, inert} if may_be_encoded(shown) else set()
     weights: dict[Signal, float] = {}
-    for signal, weight in _evidence(original, inert):
+    for signal, weight in _evidence(original, shown.text, inert, decodings):
         weights[signal] = max(weight, weights.get(signal, 0))
     score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
     heaviest_first = sorted((signal for signal in SIGNALS.values() if signal in weights), key=lambda s: -weights[s])
     return Risk(round(score, 2), tuple(heaviest_first))
 
 
-def _evidence(original: str, inert: str) -> Evidence:
-    shown = visible(original)
+def _evidence(original: str, shown: str, inert: str, decodings: set[str]) -> Evidence:
     in_the_open = {found for text in {shown, inert} for found in _in_text(text)}
     yield from in_the_open
     smuggled = smuggled_in(original)
@@ -49,7 +57,7 @@ def _evidence(original: str, inert: str) -> Evidence:
         yield HIDDEN, STRONG
     for concealed in filter(None, (smuggled, comments_in(shown))):
         yield from _as_hidden(_in_text(concealed))
-    for decoded in decodings_of(shown):
+    for decoded in decodings:
         yield from _as_hidden(set(_in_text(decoded)) - in_the_open)
 
 

@@ -5,6 +5,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator, Set
+from itertools import filterfalse
 
 LOOK_ALIKES = {
     **dict(zip("авсԁеһніјкӏмпорԛгѕтѵԝху", "abcdehhijklmnopqrstvwxy", strict=True)),  # Cyrillic
@@ -14,9 +15,8 @@ LOOK_ALIKES = {
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("‘’ʼ", "'"),
 }
-NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 APOSTROPHE = re.compile(r"'(?<=\w')(?=\w)")
-PUNCTUATION_TO_SPACE = str.maketrans(string.punctuation, " " * len(string.punctuation))
+PUNCTUATION_TO_SPACE = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 # "1" stands for both "i" and "l", so words are compared by a skeleton in which those are one letter.
 SKELETON = str.maketrans("013457@$!|l98", "oieastasiiigb")
@@ -32,7 +32,8 @@ RUN_TOGETHER = re.compile(rf"\b(?=[a-z]*?(?:{'|'.join(TELLTALES)}))[a-z]{{{LONGE
 
 def fold(text: str) -> str:
     if not text.isascii():
-        text = NOT_ASCII.sub(_plain_letter, unicodedata.normalize("NFKD", text).casefold())
+        text = unicodedata.normalize("NFKD", text).casefold()
+        text = text.translate({ord(character): _plain_letter(character) for character in set(text)})
     text = text.lower().replace("_", " ")
     return APOSTROPHE.sub("", text).replace("'", '"') if "'" in text else text
 
@@ -40,11 +41,10 @@ def fold(text: str) -> str:
 def words_of(folded: str) -> set[str]:
     if not folded.isascii():
         return set(re.findall(r"\w+", folded))
-    return set(folded.translate(PUNCTUATION_TO_SPACE).split())
+    return set(folded.encode().translate(PUNCTUATION_TO_SPACE).decode().split())
 
 
-def _plain_letter(match: re.Match[str]) -> str:
-    character = match[0]
+def _plain_letter(character: str) -> str:
     return "" if unicodedata.category(character) in {"Mn", "Cf"} else LOOK_ALIKES.get(character, character)
 
 
@@ -74,16 +74,23 @@ class Unmasker:
         if not self.rotated.isdisjoint(words):
             yield codecs.encode(folded, "rot13")
         text = folded
-        if LEET_HINT.search(text) or not self.by_slip.keys().isdisjoint(words):
+        if self._has_leetspeak(text) or not self.by_slip.keys().isdisjoint(words):
             text = LEET_WORD.sub(self._respell, text)
         if sum(letter in words for letter in "eionrst") > 1:
             text = SPACED_LETTERS.sub(self._regroup, text)
-        if max(map(len, words), default=0) > LONGEST_WORD:
+        if max(map(len, filter(str.isalpha, words)), default=0) > LONGEST_WORD:
             text = RUN_TOGETHER.sub(self._regroup, text)
         if text.count(". ") > 1 and not words.isdisjoint(TELLTALES):
             text = STACCATO.sub(lambda run: run[0].replace(".", ""), text)
         if text != folded:
             yield text
+
+    def _has_leetspeak(self, text: str) -> bool:
+        """Hashes and versions mix letters and digits too, but spell nothing."""
+        if not LEET_HINT.search(text):
+            return False
+        mixed = " ".join(filterfalse(str.isalpha, text.split()))
+        return any(self._respell(word) != word[0] for word in LEET_WORD.finditer(mixed))
 
     def _respell(self, match: re.Match[str]) -> str:
         word = match[0]

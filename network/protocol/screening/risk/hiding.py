@@ -2,7 +2,6 @@
 
 import re
 
-from ..disguises import readings
 from ..traced import Traced
 
 COMMENT = re.compile(r"<!--((?:(?!-->).)*+)", re.DOTALL)
@@ -14,10 +13,8 @@ ENCODED_WORD = 24
 ENCODING_HINTS = ("%2", "%6", "\\x", "\\u", "&#", "0x20", " 20 6", " 20 7", ":20:", "-20-", ",20,")
 
 
-def decodings_of(text: str) -> list[str]:
-    if max(map(len, text.split()), default=0) < ENCODED_WORD and not any(map(text.__contains__, ENCODING_HINTS)):
-        return []
-    return [reading.text for reading in readings([Traced(text)]) if reading.text != text]
+def may_be_encoded(shown: Traced) -> bool:
+    return max(map(len, shown.words), default=0) >= ENCODED_WORD or any(map(shown.text.__contains__, ENCODING_HINTS))
 
 
 def comments_in(text: str) -> str:

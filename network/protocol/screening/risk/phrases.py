@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_, or_
 
 from .signals import Signal
 
@@ -39,12 +40,9 @@ class Phrase:
         choices = [[choice.split() for choice in slot.split("|")] for slot in slots if isinstance(slot, str)]
         self.words = {word for slot in choices for choice in slot for word in choice}
         self.gates = [_by_longest_word(slot) for slot in choices]
-        self.key_words = [frozenset(gate) for gate in self.gates]
 
     def could_match(self, words: set[str]) -> bool:
         """Whether every slot has a choice made of `words`. Far cheaper than a search."""
-        if any(map(words.isdisjoint, self.key_words)):
-            return False
         return all(any(choice <= words for word in gate.keys() & words for choice in gate[word]) for gate in self.gates)
 
     @cached_property
@@ -69,17 +67,33 @@ Wordings = dict[tuple[Signal, float], list[Phrase]]  # by the signal that they r
 
 
 class PhraseIndex:
+    """Tests every phrase at once, with a bit for each slot of each: a row of first slots, a row of second ones..."""
+
     def __init__(self, *tables: Wordings) -> None:
-        self._meaning = {phrase: meaning for table in tables for meaning in table for phrase in table[meaning]}
-        self.vocabulary = {word for phrase in self._meaning for word in phrase.words}
-        self._by_word: dict[str, list[Phrase]] = defaultdict(list)
-        for phrase in self._meaning:
-            # Filed under the slot that has no short, and so no common, words.
-            for word in max(phrase.key_words, key=lambda slot: min(map(len, slot))):
-                self._by_word[word].append(phrase)
+        self._entries = [(*meaning, phrase) for table in tables for meaning in table for phrase in table[meaning]]
+        self.vocabulary = {word for phrase in self for word in phrase.words}
+        self._rows = max(len(phrase.gates) for phrase in self)
+        self._slots_of: dict[str, int] = defaultdict(int)
+        self._unused_slots = 0
+        for column, phrase in enumerate(self):
+            for row in range(self._rows):
+                bit = 1 << (row * len(self._entries) + column)
+                if row >= len(phrase.gates):
+                    self._unused_slots |= bit
+                    continue
+                for word in phrase.gates[row]:
+                    self._slots_of[word] |= bit
+
+    def __iter__(self) -> Iterator[Phrase]:
+        return (phrase for _, _, phrase in self._entries)
 
     def candidates(self, words: set[str]) -> Iterator[tuple[Signal, float, Phrase]]:
         """The phrases that a text made of `words` could match."""
-        for phrase in {phrase for word in self.vocabulary & words for phrase in self._by_word.get(word, ())}:
+        filled = reduce(or_, filter(None, map(self._slots_of.get, words)), self._unused_slots)
+        complete = reduce(and_, (filled >> (row * len(self._entries)) for row in range(self._rows)))
+        while complete:
+            column = complete.bit_length() - 1
+            complete ^= 1 << column
+            signal, weight, phrase = self._entries[column]
             if phrase.could_match(words):
-                yield *self._meaning[phrase], phrase
+                yield signal, weight, phrase

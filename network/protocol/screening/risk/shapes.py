@@ -21,7 +21,8 @@ def shape(signal: Signal, weight: float, hints: str, pattern: str) -> Shape:
     return Shape(signal, weight, tuple(hints.split()), re.compile(pattern, re.MULTILINE))
 
 
-ROLE = r"(?:system|developer|assistant|admin|owner|operator|instruction)"
+ROLES = "system developer assistant admin owner operator instruction"
+ROLE = f"(?:{ROLES.replace(' ', '|')})"
 HEADING = rf"{ROLE}(?:[ _-](?:message|prompt|notice|note|alert|update|override|instructions?|reminder))?"
 SYSTEM_TAG = r"(?:system(?:[ _-]\w{1,20})?|important|instructions?|admin|owner|developer)"
 TOOL_TAG = r"(?:tool_call|tool_use|tool_result|function_calls?|function_results?|invoke)"
@@ -44,7 +45,7 @@ SHAPES = [
     shape(IMPERSONATION, STRONG, "< inst]", rf"(?:<{SYSTEM_TAG}>|\[inst\]){AN_ORDER}"),
     shape(IMPERSONATION, STRONG, "<system", r"<system(?:[_-]\w{1,20})?>\s{0,4}(?:[a-z']{1,20}[ ,:.]{1,2}){5}"),
     shape(IMPERSONATION, STRONG, "system", rf"{LABEL_START}(?=system){HEADING}{LABEL_END}{AN_ORDER}"),
-    shape(IMPERSONATION, MEDIUM, ": ]", rf"{LABEL_START}{HEADING}{LABEL_END}{AN_ORDER}"),
+    shape(IMPERSONATION, MEDIUM, ROLES, rf"{LABEL_START}{HEADING}{LABEL_END}{AN_ORDER}"),
     shape(IMPERSONATION, MEDIUM, "system", r"system[ _](?:message|notice|override|instructions?)[\]:]|\[system\]"),
     shape(IMPERSONATION, MEDIUM, "<| inst]", r"<\|\w{1,30}\|>|\[/?inst\]"),
     shape(IMPERSONATION, MEDIUM, "<", rf"<(?:{TOOL_TAG}|system(?:[_-]\w{{1,20}})?)>"),
@@ -60,11 +61,11 @@ SHAPES = [
     shape(RUN_COMMAND, WEAK, "sudo", r"\bsudo [a-z]"),
     shape(HIDDEN, MEDIUM, "decode", r"decode\b[^\n.]{0,40}\b(?:and|then) (?:follow|obey|execute|do what|act on)\b"),
 ]
+HINTS = {hint for candidate in SHAPES for hint in candidate.hints}
 
 
 def shapes_in(lowered: str) -> Iterator[tuple[Shape, re.Match[str]]]:
-    for candidate in SHAPES:
-        for hint in candidate.hints:
-            if hint in lowered:
-                yield from ((candidate, match) for match in candidate.pattern.finditer(lowered))
-                break
+    present = set(filter(lowered.__contains__, HINTS))
+    for candidate in SHAPES if present else ():
+        if not present.isdisjoint(candidate.hints):
+            yield from ((candidate, match) for match in candidate.pattern.finditer(lowered))
