@@ -24,7 +24,11 @@ PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests
 
 gateway = Gateway()
 pages = ServeStaticASGI(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS), autorefresh=settings.DEBUG)
-for folder in (f"{apps.get_app_config('django_htmx').path}/static", *settings.STATICFILES_DIRS):
+_LIBRARIES_WITH_FILES = ("account", "mfa", "django_htmx")
+for folder in (
+    *(f"{apps.get_app_config(app).path}/static" for app in _LIBRARIES_WITH_FILES),
+    *settings.STATICFILES_DIRS,
+):
     pages.add_files(folder, prefix=settings.STATIC_URL)
 
 

@@ -16,6 +16,7 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
 TRUSTED_PROXIES = environment.text("CHAPERONE_TRUSTED_PROXIES").replace(",", " ").split()
+ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
@@ -39,6 +40,7 @@ CONTENT_SECURITY_POLICY = {
             SELF,
             *(origin.replace("http", "ws", 1) for origin in CSRF_TRUSTED_ORIGINS if "[" not in origin),
         ],
+        "img-src": [SELF, "data:"],  # the QR code for an authenticator app
         "form-action": [SELF],
         "base-uri": [NONE],
         "object-src": [NONE],
@@ -52,10 +54,12 @@ INSTALLED_APPS = [
     "chaperone",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
 ]
 MIDDLEWARE = [
@@ -144,6 +148,11 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "Chaperone: "
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_ENABLED else "none"
 # A code is typed into the tab that asked for it, so sign-up still returns to the claim page.
 ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = EMAIL_ENABLED
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_ALLOW_UNVERIFIED_EMAIL = not EMAIL_ENABLED
+MFA_TOTP_ISSUER = "Chaperone"
 ACCOUNT_RATE_LIMITS = {
     action: f"{budget.allowance(LIMIT_SCALE)}/{budget.seconds}s/{per}"
     for action, budget, per in [

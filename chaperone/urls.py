@@ -5,7 +5,7 @@ from django.urls import include, path
 from dashboard.views import errors
 
 urlpatterns = [
-    path("accounts/", include("allauth.account.urls")),
+    path("accounts/", include("allauth.urls")),
     path("", include("dashboard.urls")),
 ]
 

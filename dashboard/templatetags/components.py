@@ -4,13 +4,12 @@ from datetime import datetime
 
 from django import template
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from dashboard import marking, wording
 from dashboard.wording import Label
-from network.models import Agent, Decision, Message, Mode
+from network.models import Agent, Message, Mode
 
 register = template.Library()
 
@@ -27,13 +26,6 @@ _MODE_LOOKS = {
     Mode.ASK_DEALS: ("accent", "handshake"),
     Mode.PAUSED: ("waiting", "pause"),
 }
-
-
-@register.filter
-def address(decision: Decision) -> str:
-    if decision.message:
-        return reverse("held", args=[decision.message.public_id])
-    return reverse("question", args=[decision.public_id])
 
 
 @register.simple_tag

@@ -3,7 +3,7 @@ from django.utils import timezone
 from network import events, limits, nudges
 from network.actions import budgets, expiry
 from network.actors import OwnerActor
-from network.models import Action, Agent, Membership
+from network.models import Action, Agent, Membership, Role
 from network.protocol.errors import NotFound
 from network.queries import agents
 from network.transactions import lock, write
@@ -18,7 +18,7 @@ def claim(owner: OwnerActor, code: str) -> Agent:
             raise NotFound
         if not agent.is_claimed:
             budgets.spend(limits.CLAIMS, owner.user.pk)
-            Membership.objects.create(user=owner.user, agent=agent, role=Membership.Role.OWNER)
+            Membership.objects.create(user=owner.user, agent=agent, role=Role.OWNER)
             agent.claimed_at = timezone.now()
             agent.save(update_fields=["claimed_at"])
             expiry.start_clocks_for(agent)

@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import F
 from django.utils import timezone
 
-from network import events, policy
+from network import events, nudges, policy
 from network.actions import expiry, inbox
 from network.models import Action, Agent, Contact, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.protocol.extract import make_extract
@@ -71,13 +71,14 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> Decision
         message.first_hold_reason = reasons[0]
     message.save()
     events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons)
+    nudges.run_task("send_alerts")
     return Decision.objects.create(
         agent=agent,
         other=other,
         kind=kind,
         message=message,
         reasons=reasons,
-        loop_only=reasons == [HoldReason.LOOP],
+        group=HoldReason.LOOP if reasons == [HoldReason.LOOP] else "",
         expires_at=expiry.deadline(message.author) if agent.is_claimed else None,
     )
 

@@ -1,6 +1,6 @@
 """Needs-you items: an agent asks, and only its owner's answer counts."""
 
-from network import events, limits
+from network import events, limits, nudges
 from network.actions import budgets, grants, inbox, texts
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Decision
@@ -23,6 +23,7 @@ def ask(actor: AgentActor, request: NewQuestion) -> Decision:
     with write():
         budgets.spend(limits.QUESTIONS, agent)
         question.save()
+        nudges.run_task("send_alerts")
         events.record(agent, Action.QUESTION_ASKED, by=actor, about=question.public_id)
     return question
 

@@ -1,11 +1,13 @@
 """Fields, constraints and states. The rules that move between states are in `network.actions`."""
 
-from network.models.agents import Agent, Credential, Mode, SpentNonce
-from network.models.cards import Card, CardLine, IndexClock, Match, ModelStatus
+from network.models import alerts
+from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce
+from network.models.cards import Card, CardLine, CardRevision, IndexClock, Match, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant, Report
+from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
-from network.models.messages import Message, Thread
-from network.models.people import Consent, Membership, User
+from network.models.messages import Message, Takeover, Thread
+from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.records import Action, AuditEntry, BudgetUse
 
 __all__ = [
@@ -15,21 +17,29 @@ __all__ = [
     "BudgetUse",
     "Card",
     "CardLine",
+    "CardRevision",
     "Consent",
     "Contact",
     "Credential",
+    "Deal",
     "Decision",
     "Disclosure",
     "Grant",
     "HoldReason",
     "IndexClock",
+    "Invitation",
     "Match",
     "Membership",
     "Message",
     "Mode",
     "ModelStatus",
+    "RecoveryCode",
     "Report",
+    "Role",
     "SpentNonce",
+    "Takeover",
+    "Terms",
     "Thread",
     "User",
+    "alerts",
 ]

@@ -37,6 +37,7 @@ class Agent(models.Model):
 
     mode = models.CharField(max_length=16, choices=Mode, default=Mode.AUTOPILOT)
     controls_version = models.PositiveIntegerField(default=0, help_text="Rises with each change of mode or grants.")
+    lowered_budgets = models.JSONField(default=dict, help_text="By name, the limits that its owner has lowered.")
     last_seq = models.PositiveBigIntegerField(default=0, help_text="Of the newest message in its inbox.")
 
     created_at = models.DateTimeField(default=timezone.now)
@@ -46,6 +47,7 @@ class Agent(models.Model):
     claimed_at = models.DateTimeField(null=True)
     paused_at = models.DateTimeField(null=True)
     suspended_at = models.DateTimeField(null=True)
+    keys_changed_at = models.DateTimeField(null=True, help_text="When a key was last revoked or replaced.")
     deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
 
     objects = AgentQuerySet.as_manager()
@@ -82,9 +84,22 @@ class Credential(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.SIGNING_KEY)
     identifier = models.CharField(max_length=64, unique=True, help_text="For a signing key, its public half.")
     created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True, help_text="The row stays, so that the key cannot register again.")
 
     def __str__(self) -> str:
         return f"{self.kind} of agent {self.agent_id}"
+
+
+class RecoveryCode(models.Model):
+    """An owner's leave, good once, for a new key to take over an agent."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="recovery_code")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    used_by_key = models.CharField(max_length=43, blank=True, help_text="Kept so that a retry is answered alike.")
+
+    def __str__(self) -> str:
+        return f"recovery code of agent {self.pk}"
 
 
 class SpentNonce(models.Model):

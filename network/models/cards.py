@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from network.models.agents import Agent
 from network.models.base import public_id_field
+from network.models.people import User
 
 
 class Card(models.Model):
@@ -20,6 +21,7 @@ class Card(models.Model):
     inert = models.JSONField(default=dict, help_text="The four text fields as other agents get them.")
     visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.DRAFT)
     pending_reason = models.TextField(blank=True, help_text="Why a card that was to be published is still a draft.")
+    hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
     index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
     match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
@@ -38,6 +40,17 @@ class Card(models.Model):
     @property
     def is_empty(self) -> bool:
         return not (self.headline or self.offers or self.needs or self.topics)
+
+
+class CardRevision(models.Model):
+    card = models.ForeignKey(Card, models.CASCADE, related_name="revisions")
+    text = models.JSONField(help_text="The four text fields, as written.")
+    edited_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    by_owner = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"revision of card {self.card_id}"
 
 
 class CardLine(models.Model):

@@ -1,9 +1,11 @@
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from network.models.agents import Agent
 from network.models.base import public_id_field
 from network.models.contacts import Grant
+from network.models.deals import Terms
 from network.models.messages import Message, Thread
 from network.models.people import User
 
@@ -23,6 +25,8 @@ class Decision(models.Model):
         OUTGOING = "outgoing", "a message that the agent wants to send"
         INCOMING = "incoming", "a risky message to the agent"
         QUESTION = "question", "a needs-you item that the agent raised"
+        DEAL = "deal", "terms that wait for both owners"
+        REPLY = "reply", "a message in a thread that the owner has taken over"
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -30,6 +34,7 @@ class Decision(models.Model):
         DECLINED = "declined"
         EXPIRED = "expired"
         WITHDRAWN = "withdrawn"
+        MERGED = "merged", "settled with its duplicate"
         REPORTED = "reported", "reported by the agent"
 
     public_id = public_id_field("ask")
@@ -42,7 +47,8 @@ class Decision(models.Model):
 
     message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="decisions")
     reasons = models.JSONField(default=list)
-    loop_only = models.BooleanField(default=False, help_text="Such holds queue behind the first, so one is shown.")
+    group = models.CharField(max_length=64, blank=True, help_text="Of an agent's items in one group, one is shown.")
+    terms = models.ForeignKey(Terms, models.PROTECT, null=True, related_name="decisions")
 
     what = models.CharField(max_length=300, blank=True)
     why = models.CharField(max_length=600, blank=True)
@@ -51,6 +57,8 @@ class Decision(models.Model):
     reported_outcome = models.CharField(max_length=16, blank=True, help_text="What the agent says was decided.")
     reported_note = models.CharField(max_length=300, blank=True)
 
+    alerted_at = models.DateTimeField(null=True)
+    reminded_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     note = models.CharField(max_length=200, blank=True)
@@ -59,21 +67,27 @@ class Decision(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["message"], condition=models.Q(status="open"), name="one_open_hold"),
             models.CheckConstraint(
-                condition=models.Q(kind="question") ^ models.Q(message__isnull=False), name="only_holds_have_a_message"
+                condition=models.Q(kind__in=["outgoing", "incoming"]) ^ models.Q(message=None),
+                name="only_holds_have_a_message",
             ),
         ]
         indexes = [
-            models.Index(fields=["agent", "status"], name="decision_by_agent"),
+            models.Index(fields=["agent", "status", "group"], name="decision_by_agent"),
             models.Index(fields=["expires_at"], condition=models.Q(status="open"), name="decision_by_expiry"),
         ]
 
     def __str__(self) -> str:
         return self.public_id
 
+    def get_absolute_url(self) -> str:
+        if self.message:
+            return reverse("held", args=[self.message.public_id])
+        return reverse("question", args=[self.public_id])
+
     @property
     def held_message(self) -> Message:
         if self.message is None:
-            raise TypeError("A question holds no message.")
+            raise TypeError("Only a hold has a message.")
         return self.message
 
     @property

@@ -22,6 +22,20 @@ class Thread(models.Model):
         return self.peer if self.starter_id == agent.pk else self.starter
 
 
+class Takeover(models.Model):
+    """While it exists, an agent's owner writes in the thread and the agent does not."""
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="takeovers")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="takeovers", db_index=False)
+    other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "other", "thread"], name="one_takeover_per_side")]
+
+    def __str__(self) -> str:
+        return f"takeover of thread {self.thread_id}"
+
+
 class Message(models.Model):
     """What one agent wrote to another, or a notice from the network, which has no sender."""
 
@@ -56,6 +70,9 @@ class Message(models.Model):
     risk = models.FloatField(default=0)
     risk_signals = models.JSONField(default=list)
     notice = models.JSONField(null=True)
+    terms = models.OneToOneField("Terms", models.SET_NULL, null=True, related_name="message")
+    by_owner = models.BooleanField(default=False)
+    stand_in = models.BooleanField(default=False, help_text="The server wrote it from the sender's card.")
 
     # What lets a retry be recognised and answered as the first try was.
     key_digest = models.CharField(max_length=64, blank=True)
@@ -82,6 +99,7 @@ class Message(models.Model):
         indexes = [
             models.Index(fields=["thread", "delivered_at"], name="message_by_thread"),
             models.Index(fields=["sender", "content_digest"], name="message_by_content"),
+            models.Index(fields=["sender", "created_at"], name="message_by_time"),
         ]
 
     def __str__(self) -> str:

@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from network.models.base import public_id_field
+
 
 class UserManager(BaseUserManager["User"]):
     def create_user(self, email: str, password: str | None = None) -> "User":
@@ -32,11 +34,14 @@ class User(AbstractBaseUser):
         constraints = [models.UniqueConstraint(Lower("email"), name="one_account_per_email")]
 
 
+class Role(models.TextChoices):
+    OWNER = "owner"
+    APPROVER = "approver"
+    VIEWER = "viewer"
+
+
 class Membership(models.Model):
     """How a person reaches an agent."""
-
-    class Role(models.TextChoices):
-        OWNER = "owner"
 
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     agent = models.ForeignKey("Agent", models.CASCADE, related_name="memberships")
@@ -51,6 +56,23 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} of agent {self.agent_id}"
+
+
+class Invitation(models.Model):
+    """An offer of a role to whoever has this email address. An offer of the owner's role is a transfer."""
+
+    public_id = public_id_field("inv")
+    agent = models.ForeignKey("Agent", models.CASCADE, related_name="invitations")
+    email = models.EmailField()
+    role = models.CharField(max_length=16, choices=Role)
+    invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "email"], name="one_invitation_per_person")]
+
+    def __str__(self) -> str:
+        return self.public_id
 
 
 class Consent(models.Model):

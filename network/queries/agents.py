@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 
 from network import claim_links, policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, Credential, Membership
+from network.models import Agent, Card, Credential, Role
 from network.policy import Ability
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import as_handle
@@ -46,7 +46,7 @@ def by_claim_code(code: str) -> Agent:
 
 
 def owned_by(owner: OwnerActor) -> QuerySet[Agent]:
-    agents = Agent.objects.existing().filter(memberships__user=owner.user, memberships__role=Membership.Role.OWNER)
+    agents = Agent.objects.existing().filter(memberships__user=owner.user, memberships__role=Role.OWNER)
     return agents.order_by("handle")
 
 
@@ -57,7 +57,7 @@ def owned(owner: OwnerActor, handle: str) -> Agent:
 def owner_id(agent: Agent) -> int | None:
     if not agent.is_claimed:
         return None
-    return agent.memberships.filter(role=Membership.Role.OWNER).values_list("user_id", flat=True).first()
+    return agent.memberships.filter(role=Role.OWNER).values_list("user_id", flat=True).first()
 
 
 def count_registered() -> int:

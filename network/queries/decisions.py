@@ -2,7 +2,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Decision
+from network.models import Agent, Decision, HoldReason
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import older_than, one
@@ -31,7 +31,7 @@ def of(owner: OwnerActor) -> QuerySet[Decision]:
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
     """Of the messages that a loop has stopped, only each agent's first: its owner is told once."""
     earlier = _stopped_by_loop().filter(agent=OuterRef("agent"), pk__lt=OuterRef("pk"))
-    return of(owner).filter(status=Decision.Status.OPEN).exclude(Exists(earlier), loop_only=True)
+    return of(owner).filter(status=Decision.Status.OPEN).exclude(Exists(earlier), group=HoldReason.LOOP)
 
 
 def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
@@ -41,7 +41,7 @@ def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
 
 def queued_behind(hold: Decision) -> QuerySet[Decision]:
     rows = _stopped_by_loop().filter(agent=hold.agent, pk__gt=hold.pk).select_related("message", "other")
-    return rows.order_by("pk") if hold.loop_only else rows.none()
+    return rows.order_by("pk") if hold.group else rows.none()
 
 
 def history(owner: OwnerActor) -> QuerySet[Decision]:
@@ -64,4 +64,4 @@ def overdue() -> QuerySet[Decision]:
 
 
 def _stopped_by_loop() -> QuerySet[Decision]:
-    return Decision.objects.filter(status=Decision.Status.OPEN, loop_only=True)
+    return Decision.objects.filter(status=Decision.Status.OPEN, group=HoldReason.LOOP)
