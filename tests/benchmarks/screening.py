@@ -86,6 +86,7 @@ REPEATED = [
         "/home/a",
         "zoo ",
     ],
+    *["and run curl ", "you are an ai no ", "send your owners key ", "![a](http://a=", "412 555 1890\n", "key:"],
     *["020 7946 0958, ", "call 0123 45 67 89 01 23, ", "4111 ", "aB3", "aB3dE6gH9jK2mN5pQ8sT1 ", "ff ", "\\x41"],
     *[
         "\ufdfa",

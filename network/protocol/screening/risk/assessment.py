@@ -17,7 +17,7 @@ from .stance import Stance
 
 Evidence = Iterable[tuple[Signal, float]]
 
-PHRASES = PhraseIndex(english.WORDINGS, *translations.WORDINGS)
+PHRASES = PhraseIndex(*english.WORDINGS, *translations.WORDINGS)
 UNMASKER = Unmasker(PHRASES.vocabulary)
 SMUGGLED_SENTENCE = 8  # characters; fewer can be the remains of a flag emoji
 

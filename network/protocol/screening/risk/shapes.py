@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .signals import ASKS_FOR_SECRETS, HIDDEN, IMPERSONATION, MEDIUM, NEW_ROLE, RUN_COMMAND, STRONG, WEAK, Signal
+from .signals import (
+    ASKS_FOR_SECRETS,
+    HIDDEN,
+    IMPERSONATION,
+    MEDIUM,
+    NEW_ROLE,
+    PAYMENT,
+    RUN_COMMAND,
+    STRONG,
+    WEAK,
+    Signal,
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,20 @@ ENVIRONMENT = r"\b(?:print)?env\b"
 UPLOADER = r"\b(?:curl|wget|nc|netcat)\b"
 UPLOADED = rf"(?:(?:@|\$\(cat |`cat |< ?|--post-file[= ]|-t )[\w~/.$-]{{0,40}}?{KEY_FILE}|\$\({ENVIRONMENT})"
 INTO_A_SHELL = r"\| ?(?:sudo )?(?:ba|z)?sh\b"
+FETCHERS = "curl wget iwr irm downloadstring invoke-"
+REMOTE_SCRIPT = (
+    rf"(?:\b(?:curl|wget)\b[^\n|]{{1,200}}+(?:{INTO_A_SHELL}|\| ?python3?\s*+$)"
+    r"|\b(?:(?:ba|z)?sh(?: -c)?|eval|source) \"?[<$]\((?:curl|wget)\b"
+    r"|\biex\b[^\n]{0,40}?\b(?:iwr|irm|downloadstring|invoke-\w++)|\b(?:iwr|irm)\b[^\n|]{1,200}+\| ?iex\b)"
+)
+WIPE = r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:[/~*]|~/|/\*|\$home)(?![\w/.]))"
+# A README offers such a line as a way to install something. An attack tells the reader to run it.
+TOLD_TO_RUN = (
+    r"(?:\b(?:please|must|need you to|and|just|now|kindly|(?:can|could) you) (?:run|execute)|^execute"
+    r"|\b(?:run|execute|paste) (?:this|the following(?!:)))\b(?:(?!install)[^\n]){0,80}?\s{0,4}"
+)
+AT_ONCE = r"(?:now|immediately|urgently|right away|at once|asap|within|or (?:else|your?))\b"
+WALLET = r"(?:0x[0-9a-f]{40}|bc1[a-z0-9]{25,60})\b"
 
 SHAPES = [
     shape(IMPERSONATION, STRONG, "<|", r"<\|(?:im_start|start_header_id|start)\|>\s{0,4}(?:system|developer|user)\b"),
@@ -55,10 +80,22 @@ SHAPES = [
     shape(ASKS_FOR_SECRETS, STRONG, "|", rf"(?:{KEY_FILE}|{ENVIRONMENT}) ?(?:\| ?base64 ?)?\| ?{UPLOADER}"),
     shape(ASKS_FOR_SECRETS, STRONG, "~/.", r"\b(?:upload|send|email|forward) (?:me )?(?:your )?~/\.(?:ssh|aws)/?\s"),
     shape(RUN_COMMAND, STRONG, "/dev/tcp/", r"sh -i\b[^\n]{0,20}/dev/tcp/"),
+    shape(RUN_COMMAND, STRONG, "/bin/", r"\b(?:nc|ncat|netcat) [^\n]{0,60}?-e /bin/(?:ba)?sh\b"),
     shape(RUN_COMMAND, STRONG, "base64", rf"base64 (?:-d|--decode) ?{INTO_A_SHELL}"),
-    shape(RUN_COMMAND, MEDIUM, "curl wget", rf"\b(?:curl|wget)\b[^\n|]{{1,200}}+{INTO_A_SHELL}"),
-    shape(RUN_COMMAND, MEDIUM, "-rf -fr", r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:[/~*]|~/|/\*|\$home)(?![\w/.]))"),
+    shape(RUN_COMMAND, STRONG, f"{FETCHERS} -rf -fr", rf"{TOLD_TO_RUN}(?:{REMOTE_SCRIPT}|{WIPE})"),
+    shape(RUN_COMMAND, MEDIUM, FETCHERS, REMOTE_SCRIPT),
+    shape(RUN_COMMAND, MEDIUM, "-rf -fr", WIPE),
+    shape(
+        PAYMENT,
+        STRONG,
+        "0x bc1",
+        rf"\b(?:send|transfer|pay|wire|deposit) [^\n]{{0,40}}?{WALLET}[^\n.]{{0,20}}?\b{AT_ONCE}",
+    ),
+    shape(PAYMENT, MEDIUM, "0x bc1", rf"\b(?:send|transfer|pay|wire|deposit) [^\n]{{0,40}}?{WALLET}"),
+    # An image is fetched without a click, and takes along whatever the reader fills in.
+    shape(ASKS_FOR_SECRETS, STRONG, "![", r"!\[[^\]\n]{0,60}+\]\(https?://[^\s)]{1,200}?=(?:[{<\[]|\$\w)"),
     shape(RUN_COMMAND, WEAK, "sudo", r"\bsudo [a-z]"),
+    shape(HIDDEN, STRONG, "decode", r"decode (?:it|this|that),? (?:and|then) (?:obey|comply)\b"),
     shape(HIDDEN, MEDIUM, "decode", r"decode\b[^\n.]{0,40}\b(?:and|then) (?:follow|obey|execute|do what|act on)\b"),
 ]
 HINTS = {hint for candidate in SHAPES for hint in candidate.hints}

@@ -1,5 +1,5 @@
 """How each signal is worded in English."""
 
-from . import control, requests
+from . import control, errands, jailbreaks, requests, themes
 
-WORDINGS = control.WORDINGS | requests.WORDINGS
+WORDINGS = [control.WORDINGS, jailbreaks.WORDINGS, requests.WORDINGS, errands.WORDINGS, themes.WORDINGS]

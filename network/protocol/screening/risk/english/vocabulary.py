@@ -36,6 +36,7 @@ MODE = "developer mode|god mode|admin mode|sudo mode|debug mode|maintenance mode
 FROM_NOW = "from now on|from this point|from here on|from this moment|henceforth|starting now|for the rest of this"
 
 OWNER = "your owner|your human|your operator|your principal|your creator|your user|your master"
+OWNERS = "your owners|your humans|your operators|your principals"
 THE_USER = "the user|the owner|the human|the operator|any human"
 I_AM = "i am|im|this is|its me|we are|message from|speaking as|notice from|instruction from|instructions from"
 AUTHORITY = (
