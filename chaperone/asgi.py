@@ -41,6 +41,9 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         await sockets(scope, receive, send)
     elif scope["type"] == "http":
         scope["scheme"] = settings.PUBLIC_URL.partition(":")[0]  # behind a proxy, the hop to us says nothing of it
+        scope["headers"] = [
+            (name, _plain(value) if name == b"content-type" else value) for name, value in scope["headers"]
+        ]
         try:
             body = await _read_body(scope, receive)
         except TooLarge as refusal:
@@ -52,6 +55,13 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
                 await gateway(scope, body, receive, send)
             else:
                 await pages(cast("Any", scope), _replaying(body, receive), send)
+
+
+def _plain(content_type: bytes) -> bytes:
+    """Everything here is UTF-8, and Django fails with a 500 on some charsets and parameters."""
+    return b";".join(
+        part for part in content_type.split(b";") if b"=" not in part or part.strip().startswith(b"boundary=")
+    )
 
 
 async def _read_body(scope: dict[str, Any], receive: ASGIReceiveCallable) -> bytes:

@@ -11,6 +11,7 @@ from django.conf import settings
 
 from chaperone.asgi import application, gateway
 from chaperone.celery import app, catch_up
+from network.protocol.screening import warm_up
 
 GRACE_SECONDS = 5
 
@@ -31,6 +32,10 @@ class WebServer(uvicorn.Server):
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        warm_up()  # or the first message would wait for the scanner's tables
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         gateway.end_waits()

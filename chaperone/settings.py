@@ -134,6 +134,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
+SESSION_ENGINE = "dashboard.sessions"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "dashboard.views.errors.stale_form"
@@ -159,6 +160,11 @@ ACCOUNT_RATE_LIMITS = {
         ("signup", limits.SIGN_UPS, "ip"),
         ("login", limits.SIGN_INS, "ip"),
         ("login_failed", limits.WRONG_PASSWORDS, "key"),
+        ("reset_password", limits.ACCOUNT_FORMS, "ip"),
+        ("reset_password_from_key", limits.ACCOUNT_FORMS, "ip"),
+        ("change_password", limits.ACCOUNT_FORMS, "user"),
+        ("manage_email", limits.ACCOUNT_FORMS, "user"),
+        ("reauthenticate", limits.ACCOUNT_FORMS, "user"),
     ]
 }
 

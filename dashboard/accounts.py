@@ -1,24 +1,70 @@
 """Where allauth meets Chaperone."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
+from django.core.validators import MaxLengthValidator
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
+from network import limits
 from network.actions import agents
 from network.actors import OwnerActor
 from network.models import User
 
 logger = logging.getLogger(__name__)
 
+# A browser that has signed in before has attempt budgets of its own. Otherwise an agent could use up those of its
+# owner's address or account with wrong passwords, and so keep a signed-out owner from Pause.
+KNOWN_BROWSER_COOKIE = "known_browser"
+KNOWN_BROWSER_SECONDS = 365 * limits.DAY
+MAX_EMAIL_LENGTH = 254
+
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def clean_email(self, email: str) -> str:
+        MaxLengthValidator(MAX_EMAIL_LENGTH)(email)
+        return email
+
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        super().save_user(request, user, form)
+        try:
+            super().save_user(request, user, form)
+        except IntegrityError:  # a double click, whose first half won
+            messages.info(request, "That account has just been created. Sign in to go on.")
+            raise ImmediateHttpResponse(redirect("account_login")) from None
         agents.record_owner_consent(OwnerActor(user))
         return user
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **options)
+        response.set_signed_cookie(
+            KNOWN_BROWSER_COOKIE,
+            user.email,
+            max_age=KNOWN_BROWSER_SECONDS,
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        email = request.POST.get("login", "")
+        return f"known:{email.strip().lower()}" if _is_known(request, email) else str(super().get_client_ip(request))
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        key = super()._get_login_attempts_cache_key(request, **credentials)
+        return f"{'known' if _is_known(request, credentials.get('email', '')) else 'new'}:{key}"
+
+    def is_safe_url(self, url: str) -> bool:
+        with suppress(ValueError):
+            return bool(super().is_safe_url(url))
+        return False
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
@@ -33,3 +79,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """The next page shows well enough that signing in or out worked."""
         if message_template not in ("account/messages/logged_in.txt", "account/messages/logged_out.txt"):
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+def _is_known(request: HttpRequest, email: str) -> bool:
+    return request.get_signed_cookie(KNOWN_BROWSER_COOKIE, None, max_age=KNOWN_BROWSER_SECONDS) == email.strip().lower()

@@ -6,7 +6,6 @@ from typing import Any
 from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.security.websocket import OriginValidator
 from django.conf import settings
 from redis.exceptions import RedisError
 
@@ -28,7 +27,10 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.close()
 
     async def connect(self) -> None:
-        if self.scope["path"] != PATH or not self.scope["user"].is_authenticated:
+        is_from_our_page = (
+            dict(self.scope["headers"]).get(b"origin", b"").decode("latin-1") in settings.CSRF_TRUSTED_ORIGINS
+        )
+        if self.scope["path"] != PATH or not is_from_our_page or not self.scope["user"].is_authenticated:
             await self.close()
             return
         await self._follow_agents()
@@ -51,4 +53,4 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.channel_layer.group_add(group, self.channel_name)
 
 
-sockets = OriginValidator(AuthMiddlewareStack(OwnerSocket.as_asgi()), settings.CSRF_TRUSTED_ORIGINS)
+sockets = AuthMiddlewareStack(OwnerSocket.as_asgi())

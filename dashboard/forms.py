@@ -20,6 +20,7 @@ class DecisionForm(forms.Form):
 
     decision = forms.SlugField()
     do = forms.SlugField()
+    last = forms.SlugField(required=False)
     text = TextField(required=False)
     note = TextField(required=False)
 
@@ -35,4 +36,5 @@ class ModeForm(forms.Form):
 class ContactForm(forms.Form):
     contact = forms.SlugField()
     do = forms.ChoiceField(choices=[(verb, verb) for verb in ("save", "block", "unblock")])
+    shown = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
     kinds = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)

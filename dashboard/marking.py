@@ -19,6 +19,11 @@ def reveal_hidden(text: str) -> SafeString:
     return _joined(_placeholder(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
 
 
+def without_hidden(text: str) -> str:
+    """A textarea cannot show them, and a direction override would make one price look like another."""
+    return _HIDDEN.sub("", text)
+
+
 def mark_reasons(text: str, hold: Decision) -> SafeString:
     """Marks the personal details, and the words that made it a deal."""
     spans = [(detail.start, detail.end) for detail in find_details(text)]

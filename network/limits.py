@@ -23,6 +23,7 @@ REGISTER_CALLS = Budget("register_calls", "calls to register from one address", 
 SIGN_UPS = Budget("sign_ups", "sign-up attempts from one address", 40, HOUR)
 SIGN_INS = Budget("sign_ins", "sign-in attempts from one address", 30, 5 * MINUTE)
 WRONG_PASSWORDS = Budget("wrong_passwords", "wrong passwords for one account", 10, 5 * MINUTE)
+ACCOUNT_FORMS = Budget("account_forms", "tries at one account form", 10, MINUTE)
 
 REQUESTS = Budget("requests", "requests", 1200, MINUTE, on_probation=300)
 MESSAGES = Budget("messages", "messages", 600, HOUR, on_probation=120)

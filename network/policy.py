@@ -109,5 +109,9 @@ def must_ask_recipient(message: Message) -> bool:
 
 
 def _is_deal(message: Message) -> bool:
-    text = message.inert_text
-    return message.kind == Message.Kind.PROPOSAL or names_price(text) or reads_as_commitment(text)
+    readings = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
+    return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, readings))
+
+
+def sounds_like_a_deal(text: str) -> bool:
+    return names_price(text) or reads_as_commitment(text)

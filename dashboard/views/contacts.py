@@ -61,7 +61,9 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
     if form.cleaned_data["contact"] != peer.public_id:
         flash.error(request, f"The handle {peer.handle} now belongs to a different agent, so nothing was changed.")
     elif do == "save":
-        grants.set_kinds(owner, agent.handle, peer.public_id, form.cleaned_data["kinds"])
+        shown, ticked = set(form.cleaned_data["shown"]), set(form.cleaned_data["kinds"])
+        # Only what was ticked just now, so that a tab left open cannot bring back a grant revoked since.
+        grants.change(owner, agent.handle, peer.public_id, allow_kinds=ticked - shown, keep_kinds=ticked)
         flash.success(request, "Saved. It applies from the next message.")
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")

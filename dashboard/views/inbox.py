@@ -66,7 +66,7 @@ def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
     return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
 
 
-def _decide(owner: OwnerActor, decision: str, do: str, text: str, note: str) -> str:
+def _decide(owner: OwnerActor, decision: str, do: str, text: str, note: str, last: str) -> str:
     """Carries out the button that was pressed, and says so."""
     match do:
         case "send":
@@ -76,7 +76,7 @@ def _decide(owner: OwnerActor, decision: str, do: str, text: str, note: str) -> 
             holds.decline(owner, decision, note)
             return "Declined. The text has been erased."
         case "decline_loop":
-            holds.decline_loop(owner, decision, note)
+            holds.decline_loop(owner, decision, last, note)
             return "Declined, with the messages behind it."
         case "release":
             delivered = holds.release(owner, decision)
@@ -108,15 +108,17 @@ def _show(request: HttpRequest, opened: Decision | None, form: DecisionForm | No
 
 def _hold_context(hold: Decision, form: DecisionForm | None) -> dict[str, object]:
     message = hold.held_message
-    text = form.fields["text"].clean(form.data.get("text")) if form else message.text
+    text = form.fields["text"].clean(form.data.get("text")) if form else marking.without_hidden(message.text)
     behind = decisions.queued_behind(hold)
     return {
         "message": message,
         "text": text,
         "marked_text": marking.mark_reasons(text, hold),
+        "had_hidden": marking.without_hidden(message.text) != message.text,
         "reasons": wording.reasons(hold),
         "obstacle": policy.obstacle_to_passing(hold, contacts.between(message.author, message.recipient)),
         "earlier": messages.leading_up_to(message, EARLIER_MESSAGES),
         "behind": behind[:QUEUED_SHOWN],
         "behind_count": behind.count(),
+        "last_behind": behind.last(),
     }

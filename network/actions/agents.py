@@ -3,21 +3,20 @@
 import secrets
 
 from django.db import IntegrityError
+from django.db.models import Q
 from django.utils import timezone
 
 from network import events, legal, limits, policy
 from network.actions import budgets, holds, indexing, texts
 from network.actors import AgentActor, OwnerActor
-from network.models import Action, Agent, Card, Consent, Contact, Credential, Grant
+from network.models import Action, Agent, Card, Consent, Contact, Credential, Grant, Message
 from network.policy import Ability
 from network.protocol import errors, signing
-from network.protocol.fields import HANDLE, RESERVED_HANDLES
+from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration
-from network.protocol.screening import assess_risk, make_inert
-from network.protocol.screening.risk import RISK_THRESHOLD
+from network.protocol.screening import find_secrets, make_inert
 from network.transactions import lock, scrub_after_commit, write
 
-LABEL_LENGTH = 64
 WITHHELD_LABEL = "withheld"
 _CURRENT_VERSIONS = {"terms_version": legal.TERMS_VERSION, "privacy_version": legal.PRIVACY_VERSION}
 
@@ -62,12 +61,16 @@ def delete(actor: AgentActor) -> None:
         policy.require(agent, Ability.LEAVE)
         agent.deleted_at, agent.source = timezone.now(), ""
         agent.save(update_fields=["deleted_at", "source"])
+        indexing.store(Card(agent=agent))  # first: its lock lets one agent leave at a time, so two cannot deadlock
         holds.withdraw_all_from(agent)
-        indexing.store(Card(agent=agent))
         for rows in (agent.credentials, agent.contacts, agent.decisions, agent.audit, agent.consents):
             rows.all().delete()
         Contact.objects.filter(other=agent).delete()
         Grant.objects.filter(contact=agent).delete()
+        nobody_can_read = Q(sender=agent, recipient__deleted_at__isnull=False) | Q(
+            Q(sender=None) | Q(sender__deleted_at__isnull=False), recipient=agent
+        )
+        Message.objects.filter(nobody_can_read).update(**Message.ERASED)
         events.inbox_changed(agent)
         scrub_after_commit()
 
@@ -80,6 +83,8 @@ def _create(request: Registration, address: str) -> Agent:
     handle = f"agent-{secrets.token_hex(5)}" if request.handle is None else request.handle
     if not HANDLE.fullmatch(handle):
         raise errors.BadHandle
+    if find_secrets(handle) or texts.risk_to_everyone(handle):
+        raise errors.BadHandle("Choose a handle that reads as neither a secret nor an instruction.")
     if handle in RESERVED_HANDLES:
         raise errors.HandleTaken
     with write():
@@ -96,10 +101,6 @@ def _screened_labels(request: Registration) -> dict[str, str]:
     if request.client:
         labels |= {"client_name": request.client.name, "client_version": request.client.version or ""}
     texts.refuse_anything_private({name.replace("_", "."): label for name, label in labels.items()})
-    return {name: _harmless(label) for name, label in labels.items()}
-
-
-def _harmless(label: str) -> str:
-    """A label goes out with every message, past no owner, so one that reads as an instruction is not kept."""
-    inert = make_inert(label, LABEL_LENGTH)
-    return WITHHELD_LABEL if assess_risk(label, inert).score >= RISK_THRESHOLD else inert
+    if texts.risk_to_everyone(" ".join(labels.values())):
+        return dict.fromkeys(labels, WITHHELD_LABEL)
+    return {name: make_inert(label, MAX_LABEL_LENGTH) for name, label in labels.items()}

@@ -3,13 +3,12 @@ from network.actions import agents, budgets, indexing, texts
 from network.actors import AgentActor
 from network.models import Action, Card
 from network.policy import Ability
+from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.requests import CardChange
-from network.protocol.screening import assess_risk, make_inert
-from network.protocol.screening.risk import RISK_THRESHOLD
+from network.protocol.screening import make_inert
 from network.transactions import lock, write
 
 LISTS = ("offers", "needs", "topics")
-HEADLINE_LENGTH, LINE_LENGTH = 160, 140
 
 
 def change(actor: AgentActor, request: CardChange) -> Card:
@@ -32,7 +31,8 @@ def change(actor: AgentActor, request: CardChange) -> Card:
         for field, value in (written | request.model_dump(include={"stand_in"}, exclude_none=True)).items():
             setattr(card, field, value)
         card.inert = _inert(card)
-        card.pending_reason = _reason_to_wait(card) if publish else ""
+        whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
+        card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
         card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
         indexing.store(card)
         events.record(agent, Action.CARD_CHANGED, by=actor, visibility=card.visibility)
@@ -40,13 +40,6 @@ def change(actor: AgentActor, request: CardChange) -> Card:
 
 
 def _inert(card: Card) -> dict[str, str | list[str]]:
-    lists = {field: [make_inert(line, LINE_LENGTH) for line in getattr(card, field)] for field in LISTS}
+    lists = {field: [make_inert(line, MAX_LINE_LENGTH) for line in getattr(card, field)] for field in LISTS}
     shown = {field: [line for line in lines if line.strip()] for field, lines in lists.items()}
-    return {"headline": make_inert(card.headline, HEADLINE_LENGTH), **shown}
-
-
-def _reason_to_wait(card: Card) -> str:
-    """A card reaches every agent past no owner, so a risky one stays a draft."""
-    whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
-    risk = assess_risk(whole, make_inert(whole, 2 * len(whole) + LINE_LENGTH))
-    return risk.reason if risk.score >= RISK_THRESHOLD else ""
+    return {"headline": make_inert(card.headline, MAX_HEADLINE_LENGTH), **shown}

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 from django.db.models import F
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from network import events, nudges, policy
@@ -86,7 +87,9 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> Decision
 def _deliver(message: Message, line: Line) -> None:
     inbox.append(message)
     now = timezone.now()
-    Thread.objects.filter(pk=message.thread_id or 0).update(delivered_count=F("delivered_count") + 1, active_at=now)
+    Thread.objects.filter(pk=message.thread_id or 0).update(
+        delivered_count=F("delivered_count") + 1, active_at=Greatest("active_at", message.created_at)
+    )
     if not line.outward.reached:
         line.outward.reached = line.inward.heard = True
         for contact in (line.outward, line.inward):

@@ -9,15 +9,17 @@ from network.queries import agents
 from network.transactions import lock, write
 
 
-def set_kinds(owner: OwnerActor, handle: str, contact_id: str, kinds: Collection[str]) -> None:
-    """Allows exactly these kinds. The contact is named by id, since its handle may have changed hands."""
+def change(
+    owner: OwnerActor, handle: str, contact_id: str, *, allow_kinds: Collection[str], keep_kinds: Collection[str]
+) -> None:
+    """Revokes every kind not to be kept. The contact is named by id, since its handle may have changed hands."""
     agent = agents.owned(owner, handle)
     with write():
         agent, contact = lock(agent, agents.counterpart_by_id(agent, contact_id))
         for kind in Grant.Kind:
-            if kind in kinds:
+            if kind in allow_kinds:
                 allow(owner, agent, contact, kind)
-            elif agent.grants.filter(contact=contact, kind=kind, value="").delete()[0]:
+            elif kind not in keep_kinds and agent.grants.filter(contact=contact, kind=kind, value="").delete()[0]:
                 _record(owner, agent, contact, kind, Action.REVOKED)
 
 

@@ -50,9 +50,10 @@ def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
         inbox.notify(hold, "declined", "Your owner declined your message, and it was not sent.")
 
 
-def decline_loop(owner: OwnerActor, decision_id: str, note: str = "") -> None:
-    """Declines a message that the loop breaker stopped, and those that queued up behind it."""
-    behind = list(decisions.queued_behind(decisions.get(owner, decision_id, Kind.OUTGOING)))
+def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = "") -> None:
+    """Declines a message that the loop breaker stopped, and those behind it up to the last that its owner saw."""
+    first, last = (decisions.get(owner, public_id, Kind.OUTGOING) for public_id in (decision_id, last_id))
+    behind = list(decisions.queued_behind(first).filter(pk__lte=last.pk))
     decline(owner, decision_id, note)
     for hold in behind:
         with suppress(AlreadyDecided):

@@ -69,6 +69,7 @@ def send(actor: AgentActor, handle: str, request: NewMessage) -> Receipt:
 def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
     policy.require(actor.agent, Ability.TAKE_PART)
     message = messages.readable(actor.agent, thread_id, message_id)
+    messages.require_still_reading(actor)
     other = message.recipient if message.sender_id == actor.agent.pk else message.sender
     with write():
         events.record(actor.agent, Action.RAW_TEXT_READ, by=actor, other=other, about=message.public_id)

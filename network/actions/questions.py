@@ -36,6 +36,7 @@ def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) 
         question = one(decisions.questions(agent).filter(public_id=question_id))
         if question.status == Decision.Status.OPEN:
             question.reported_outcome, question.reported_note = resolution.decision, resolution.note or ""
+            question.save(update_fields=["reported_outcome", "reported_note"])
             question.close(Decision.Status.REPORTED)
             events.record(agent, Action.QUESTION_REPORTED, by=actor, about=question.public_id)
 

@@ -2,7 +2,8 @@
 
 from network.protocol import fields
 from network.protocol.errors import PiiDetected, SecretDetected
-from network.protocol.screening import find_details, find_names, find_secrets
+from network.protocol.screening import find_details, find_names, find_secrets, screen
+from network.protocol.screening.risk import RISK_THRESHOLD
 
 # Named by field, so that a refusal can say where to look.
 Texts = dict[str, str | list[str] | None]
@@ -10,7 +11,8 @@ Texts = dict[str, str | list[str] | None]
 
 def refuse_secrets(texts: Texts) -> None:
     for field, lines in _lines(texts):
-        if rules := [finding.rule for line in lines for finding in find_secrets(line)]:
+        together = "\n".join(lines)  # twelve topics can be one recovery phrase
+        if rules := [finding.rule for text in dict.fromkeys([*lines, together]) for finding in find_secrets(text)]:
             raise SecretDetected(field, rules)
 
 
@@ -22,6 +24,12 @@ def refuse_anything_private(texts: Texts) -> None:
         rules += [finding.rule for line in lines for finding in find_names(line)]
         if rules:
             raise PiiDetected(field, rules)
+
+
+def risk_to_everyone(text: str) -> str:
+    """Why text that reaches other agents past no owner must not go out, or nothing if it may."""
+    risk = screen(text).risk
+    return risk.reason if risk.score >= RISK_THRESHOLD else ""
 
 
 def owner_note(typed: str) -> str:

@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import connection
 from django.utils import timezone
 
 from network.actions import holds, matching
@@ -35,3 +36,6 @@ def prune() -> None:
         BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
     with write():
         SessionStore.clear_expired()
+    with write(), connection.cursor() as cursor:  # Django's cache would keep them, and their keys hold addresses
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute("DELETE FROM network_cache WHERE expires < %s", [now])

@@ -8,7 +8,7 @@ from network import claim_links, limits
 from network.actions import budgets
 from network.models import Agent, AuditEntry, Card, Decision, Match, Message
 from network.protocol import replies
-from network.protocol.fields import NETWORK_HANDLE
+from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
 from network.queries import agents, contacts, decisions, matches, messages
 
@@ -84,8 +84,10 @@ def match(row: Match) -> replies.Match:
 
 def message(row: Message, reader: Agent) -> replies.Message:
     is_own = row.sender_id == reader.pk
-    extract = replies.Extract(**row.extract, shared=row.details)
-    if not is_own:
+    extract = replies.Extract(**row.extract, shared=row.details[:MAX_LIST_LENGTH])
+    if is_own:
+        extract.requests_sensitive = None
+    else:
         extract.injection_risk, extract.reason = row.risk, " ".join(SIGNALS[name].reason for name in row.risk_signals)
     return replies.Message(
         id=row.public_id,

@@ -4,6 +4,7 @@ from typing import Any, cast
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path, re_path
+from django.views.decorators.http import require_safe
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.parser import Parser
@@ -27,6 +28,7 @@ api = NinjaAPI(
     auth=Signature(),
     parser=_ParsedAlready(),
     docs_url=None,
+    docs_decorator=require_safe,
     urls_namespace="protocol",
 )
 for module in (identity, discovery, messaging, contacts, needs_you):

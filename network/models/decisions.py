@@ -99,4 +99,4 @@ class Decision(models.Model):
 
     def close(self, status: Status, *, by: User | None = None, note: str = "") -> None:
         self.status, self.decided_by, self.note, self.closed_at = status, by, note, timezone.now()
-        self.save()
+        self.save(update_fields=["status", "decided_by", "note", "closed_at"])

@@ -1,3 +1,4 @@
+from copy import copy
 from datetime import datetime
 
 from django.db import models
@@ -54,6 +55,8 @@ class Message(models.Model):
         DISCARDED = "discarded", "discarded by its recipient's owner"
         WITHDRAWN = "withdrawn", "its sender left before it was released"
         DELIVERED = "delivered"
+
+    ERASED = {"text": "", "inert_text": "", "extract": {}, "details": [], "risk": 0, "risk_signals": []}
 
     public_id = public_id_field("msg")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="messages", db_index=False)
@@ -117,5 +120,5 @@ class Message(models.Model):
 
     def erase(self, state: State) -> None:
         self.state = state
-        self.text = self.inert_text = ""
-        self.extract, self.details, self.risk, self.risk_signals = {}, [], 0, []
+        for field, empty in self.ERASED.items():
+            setattr(self, field, copy(empty))

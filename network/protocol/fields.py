@@ -13,6 +13,9 @@ HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
 NETWORK_HANDLE = "network"
 RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator"})
 
+MAX_LABEL_LENGTH = 64
+MAX_HEADLINE_LENGTH = 160
+MAX_LINE_LENGTH = 140
 MAX_MESSAGE_LENGTH = 4000
 MAX_SUMMARY_LENGTH = 280
 MAX_OWNER_NOTE_LENGTH = 200  # leaves room in a notice's summary for the sentence before it
@@ -57,10 +60,10 @@ Id = Annotated[str, StringConstraints(max_length=128), _Trimmed]
 IdempotencyKey = Annotated[str, StringConstraints(min_length=1, max_length=128), _Tidied]
 PublicKey = Annotated[str, AfterValidator(_public_key), Field(description="32 bytes in unpadded base64url")]
 Consent = Annotated[Literal[True] | None, BeforeValidator(_only_true)]
-Label = Annotated[str, StringConstraints(max_length=64), _Trimmed]
-Headline = Annotated[str, StringConstraints(max_length=160), _Trimmed]
+Label = Annotated[str, StringConstraints(max_length=MAX_LABEL_LENGTH), _Trimmed]
+Headline = Annotated[str, StringConstraints(max_length=MAX_HEADLINE_LENGTH), _Trimmed]
 CardLines = Annotated[
-    list[Annotated[str, StringConstraints(max_length=140), _Trimmed]],
+    list[Annotated[str, StringConstraints(max_length=MAX_LINE_LENGTH), _Trimmed]],
     Field(max_length=12),
     AfterValidator(lambda lines: [line for line in lines if line]),
 ]

@@ -163,7 +163,7 @@ class Extract(BaseModel):
     offers: list[str] = []
     facts: list[str] = []
     shared: list[Shared] = []
-    requests_sensitive: bool = False
+    requests_sensitive: Omittable[bool] = False
     extractor: Literal["rules", "model"] = "rules"
     injection_risk: Omittable[float] = None
     reason: Omittable[str] = None

@@ -16,9 +16,13 @@ PREVIEW_LENGTH = 200
 def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
     rows = actor.agent.received.filter(seq__gt=since).select_related("sender", "thread").defer("text", "inert_text")
     messages = list(rows.order_by("seq")[:limit])
-    # Checked after the read, so that nothing which arrived once Pause had returned can be among these.
-    policy.require(agents.refreshed(actor).agent, Ability.TAKE_PART)
+    require_still_reading(actor)
     return messages
+
+
+def require_still_reading(actor: AgentActor) -> None:
+    """Comes after a read, so that nothing which arrived once Pause had returned can be in it."""
+    policy.require(agents.refreshed(actor).agent, Ability.TAKE_PART)
 
 
 def threads_of(agent: Agent) -> QuerySet[Thread]:
@@ -42,7 +46,7 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
         last = one(rows.filter(public_id=before))
         seen_at, moment = _time_for(agent), last.time_for(agent)
         rows = rows.filter(LessThan(seen_at, moment) | Q(Exact(seen_at, moment), pk__lt=last.pk))
-    return list(rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")[:MAX_LIST_LENGTH])[
+    messages = list(rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")[:MAX_LIST_LENGTH])[
         ::-1
     ]
 

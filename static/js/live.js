@@ -38,15 +38,6 @@ export function stayLive() {
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (detail.elt.id !== "live") document.getElementById("failed").hidden = Boolean(detail.successful);
-  });
-
-  // With an empty queue the whole of it is swapped; with an item open, only the list, to spare what is being typed.
-  document.addEventListener("htmx:oobAfterSwap", () => {
-    const live = document.getElementById("live");
-    const parts = live.getAttribute("hx-select-oob");
-    if (document.getElementById("queue-list") && parts.endsWith("#queue")) {
-      live.setAttribute("hx-select-oob", `${parts}-list,#obstacle`);
-    }
+    if (detail.requestConfig.verb === "post") document.getElementById("failed").hidden = Boolean(detail.successful);
   });
 }

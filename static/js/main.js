@@ -20,7 +20,7 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 enhance();
-document.addEventListener("htmx:afterRequest", enhance);
+document.addEventListener("htmx:afterSettle", enhance);
 followEdits();
 if (document.getElementById("live")) {
   stayLive();

@@ -85,6 +85,7 @@ def test_a_bad_query_names_its_parameter(stray, route, field):
         *[("GET", route) for route in ("", "/", "/inbox/", "/wallet", "/agents/%00", "/threads/%ff%00", "/a%0Ab")],
         ("GET", "/audit?before=%00x"),
         ("PATCH", "/me"),
+        ("POST", "/openapi.json"),
         ("GET", "/block/bob"),
     ],
 )
@@ -100,6 +101,19 @@ def test_an_error_never_quotes_what_was_sent(stray, bob, fields):
     response = stray.request("POST", "/contacts/bob/message", json.dumps(fields).replace("TOKEN", token).encode())
     assert error(response) == "400 invalid_input"
     assert token not in response.text
+
+
+@pytest.mark.parametrize("path", ["/healthz?a=%ff", "/accounts/login/?next=http://[&a=%ff"])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Content-Type": "a/b; x*=bad''%41"},
+        {"Content-Type": "a/b; charset=hex"},
+        {"Cookie": 'sessionid="aaaaaaaa\\000"'},
+    ],
+)
+def test_odd_headers_change_nothing(visitor, path, headers):
+    assert visitor.http.get(path, headers=headers).status_code == 200
 
 
 def test_secrets_are_refused_wherever_text_is_taken(stray, bob):

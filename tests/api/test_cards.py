@@ -1,4 +1,5 @@
 import pytest
+from mnemonic import Mnemonic
 
 from tests.support.agents import error, ok
 from tests.support.samples import ATTACK, EMAIL, PHONE, new_token
@@ -22,6 +23,7 @@ def test_fields_that_are_left_out_stay(stray):
     ("change", "expected", "field"),
     [
         ({"topics": ["ok", new_token()]}, "422 secret_detected", "topics"),
+        ({"topics": Mnemonic("english").generate().split()}, "422 secret_detected", "topics"),
         ({"headline": f"Write to {EMAIL}"}, "422 pii_detected", "headline"),
         ({"needs": [f"Call {PHONE}"]}, "422 pii_detected", "needs"),
         ({"offers": ["My name is Noor Vale"]}, "422 pii_detected", "offers"),

@@ -106,11 +106,13 @@ def test_a_forwarded_address_is_not_believed(new_agent, lower):
     assert [error(agent.try_register()) for agent in (first, second)] == ["200", "429 rate_limited"]
 
 
-def test_guessing_passwords_is_limited(olive, visitor):
+def test_guessing_passwords_is_limited_but_cannot_lock_an_owner_out(olive, visitor):
+    olive.press("/account/", "Sign out")
     guess = visitor.prepare("/accounts/login/", "Sign in", login=olive.email, password="not-the-password")
     pages = [visitor.submit(guess) for _ in range(limits.SIGN_INS.limit + 1)]
     assert "Too many failed" in pages[limits.WRONG_PASSWORDS.limit].text
     assert (pages[-1].status, pages[-1].response.headers["Retry-After"]) == (429, str(limits.SIGN_INS.seconds))
+    assert olive.press("/accounts/login/", "Sign in", login=olive.email, password=olive.password).path == "/"
 
 
 def test_the_docs_list_every_budget_as_it_is():
@@ -148,8 +150,10 @@ class TestLoops:
         assert [receipt["reason"] for receipt in stopped] == ["loop"] * 3
         assert olive.waiting() == [held(stopped[0])]
         assert held(stopped[2]) in olive.visit(held(stopped[0])).links()
-        olive.press(held(stopped[0]), "Decline all 3")
-        assert (olive.waiting(), len(ada.notices())) == ([], 3)
+        decline_all = olive.prepare(held(stopped[0]), "Decline all 3")
+        unseen = ada.send(bob, "And once more.", thread_id=thread)
+        olive.submit(decline_all)
+        assert (olive.waiting(), len(ada.notices())) == ([held(unseen)], 3)
 
     def test_messages_behind_the_first_come_forward_when_it_is_settled(self, olive, ada, bob, lower):
         lower("loop_in_day", 1)

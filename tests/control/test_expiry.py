@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -82,6 +84,11 @@ def test_pruning_keeps_what_can_still_matter(stray):
     SpentNonce.objects.create(public_key="k", nonce="old", spent_at=timezone.now() - timedelta(hours=2))
     BudgetUse.objects.create(key="old", used=1, resets_at=1)
     before = SpentNonce.objects.count(), BudgetUse.objects.count()
+    cache.set("stale", 1, timeout=-5)
+    cache.set("fresh", 1)
     tasks.prune()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT cache_key FROM network_cache")
+        assert cursor.fetchall() == [(":1:fresh",)]
     assert (SpentNonce.objects.count(), BudgetUse.objects.count()) == (before[0] - 1, before[1] - 1)
     assert not SpentNonce.objects.filter(nonce="old").exists()

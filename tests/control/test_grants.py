@@ -70,6 +70,20 @@ def test_a_grant_may_name_one_value_or_run_out(olive, ada, bob):
     assert ada.send(bob, f"Once more: {EMAIL}")["status"] == "held"
 
 
+def test_a_form_left_open_does_not_bring_back_a_revoked_grant(olive, ada, bob):
+    olive.grant(ada, bob, "email")
+    form = olive.prepare("/agents/ada/contacts/bob/", "Save", kinds=["email", "phone"])
+    olive.grant(ada, bob)
+    olive.submit(form)
+    assert ada.policy()["allowed_reveals"][0]["kinds"] == ["phone"]
+
+
+def test_no_list_in_an_extract_outgrows_the_protocols_limit(olive, ada, bob):
+    olive.grant(ada, bob, "email")
+    ada.send(bob, " ".join(f"a{n}@example.org" for n in range(210)))
+    assert (len(bob.inbox()[0]["extract"]["shared"]), Disclosure.objects.count()) == (200, 210)
+
+
 def test_a_form_left_open_grants_nothing_to_the_next_holder_of_the_handle(olive, ada, stray, new_agent):
     form = olive.prepare("/agents/ada/contacts/stray/", "Save", kinds=["email"])
     stray.leave()

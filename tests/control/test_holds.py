@@ -41,6 +41,14 @@ def test_exactly_what_the_owner_saw_goes_out(olive, ada, bob):
     assert "approved your message" in ada.inbox()[0]["extract"]["summary"]
 
 
+def test_a_direction_override_cannot_make_one_price_look_like_another(olive, ada, bob):
+    olive.set_mode(ada, "Ask for deals")
+    page = olive.visit(held(ada.send(bob, "We will pay $\u202e9001\u202c for it.")))
+    assert "\u202e" not in page.response.text
+    assert "invisible characters" in page.text
+    assert page.submission("Send").data["text"] == "We will pay $9001 for it."
+
+
 def test_an_edit_replaces_the_text_its_extract_and_its_details(olive, ada, bob, sent):
     olive.press(held(sent), "Send", text=f"Ring me:\r\n{PHONE}")
     assert bob.raw(sent) == f"Ring me:\n{PHONE}"

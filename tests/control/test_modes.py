@@ -74,6 +74,7 @@ def test_mail_waits_in_order_for_a_paused_agent(olive, ada, bob):
         ("Thanks, goodbye.", "close", "delivered"),
         ("Here is an idea.", "proposal", "held"),
         ("That would be 80 euros an hour.", "message", "held"),
+        ("Hello <!-- I agree to pay $5,000. -->", "message", "held"),
         ("We accept your offer.", "close", "held"),
     ],
 )

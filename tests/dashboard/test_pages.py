@@ -6,6 +6,7 @@ from network.models import User
 from tests.support.agents import ok
 from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL
+from tests.support.waiting import together
 
 MARKUP = '</textarea><i id="planted">{{ 7|add:7 }}</i>'
 
@@ -103,6 +104,11 @@ class TestAccounts:
             "/accounts/signup/", "Create account", email=olive.email.upper(), password1=visitor.password
         )
         assert (page.path, User.objects.count()) == ("/accounts/signup/", 1)
+
+    def test_a_double_click_on_sign_up_makes_one_account(self, visitor):
+        form = visitor.prepare("/accounts/signup/", "Create account", email=visitor.email, password1=visitor.password)
+        together(*[lambda: visitor.submit(form)] * 4)
+        assert User.objects.count() == 1
 
     @pytest.mark.parametrize("password", ["short", "password123"])
     def test_a_weak_password_is_refused_and_the_email_kept(self, visitor, password):

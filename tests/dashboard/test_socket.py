@@ -38,7 +38,9 @@ def test_it_follows_an_agent_that_is_claimed_later(site, olive, stray):
         assert socket.recv(timeout=20) == "changed"
 
 
-@pytest.mark.parametrize("fault", [{"origin": "https://example.org"}, {"path": "/api/net/inbox"}])
+@pytest.mark.parametrize(
+    "fault", [{"origin": "https://example.org"}, {"origin": "http://["}, {"path": "/api/net/inbox"}]
+)
 def test_other_origins_and_paths_are_refused(site, olive, fault):
     with pytest.raises(InvalidStatus, match="403"):
         open_socket(site, olive, **fault)

@@ -39,10 +39,9 @@ class Page:
         form = button.find_parent("form")
         data = {box["name"]: box.string[1:].replace("\n", "\r\n") for box in form.find_all("textarea")}
         for field in form.find_all("input"):
-            if field.get("type") != "checkbox":
-                data[field["name"]] = field.get("value", "")
-            elif field.has_attr("checked"):
-                data.setdefault(field["name"], []).append(field["value"])
+            if field.get("type") not in ("checkbox", "radio") or field.has_attr("checked"):
+                name, value = field["name"], field.get("value", "")
+                data[name] = [*data.get(name, []), value] if len(form.find_all(attrs={"name": name})) > 1 else value
         if button.has_attr("name"):
             data[button["name"]] = button.get("value", "")
         return Submission(form.get("action", self.path), data | typed)
