@@ -46,9 +46,10 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
         last = one(rows.filter(public_id=before))
         seen_at, moment = _time_for(agent), last.time_for(agent)
         rows = rows.filter(LessThan(seen_at, moment) | Q(Exact(seen_at, moment), pk__lt=last.pk))
-    messages = list(rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")[:MAX_LIST_LENGTH])[
-        ::-1
-    ]
+    rows = rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")
+    newest_first = list(rows[:MAX_LIST_LENGTH])
+    require_still_reading(actor)
+    return newest_first[::-1]
 
 
 def readable(agent: Agent, thread_id: str, message_id: str) -> Message:
