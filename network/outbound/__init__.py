@@ -1,0 +1,1 @@
+"""Requests to addresses that people give us: the guard, webhook signing and Web Push. No Django."""
