@@ -5,7 +5,7 @@ from celery.signals import setup_logging, worker_ready
 from django.conf import settings
 
 WORKER_THREADS = 3  # threads share one copy of the model, and a download occupies only one of them
-SCHEDULE = {"sweep": 15, "prepare_model": 30, "prune": 600}
+SCHEDULE = {"sweep": 15, "send_alerts": 15, "prepare_model": 30, "prune": 600}
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()

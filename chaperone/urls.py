@@ -2,11 +2,12 @@
 
 from django.urls import include, path
 
-from dashboard.views import errors
+from dashboard.views import alerts, errors
 
 urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("", include("dashboard.urls")),
+    path("", include(alerts.urlpatterns)),
 ]
 
 handler429 = errors.too_many_attempts

@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from network.actions import matching, model, upkeep
+from network.actions.alerts import queueing, sending
 
 
 @shared_task
@@ -18,6 +19,12 @@ def prepare_model() -> None:
 @shared_task
 def sweep() -> None:
     upkeep.sweep()
+
+
+@shared_task
+def send_alerts() -> None:
+    queueing.queue_due()
+    sending.send_due()
 
 
 @shared_task

@@ -1,1 +1,73 @@
 """Where people want to be told that something waits, and what is still to be sent there."""
+
+from django.db import models
+from django.utils import timezone
+
+from network.models.base import public_id_field
+from network.models.decisions import Decision
+from network.models.people import User
+from network.outbound.addresses import MAX_URL_LENGTH
+
+
+class Channel(models.Model):
+    """One way to reach a person. Email is on until its row says otherwise, so that row is made when first needed."""
+
+    class Kind(models.TextChoices):
+        EMAIL = "email"
+        PUSH = "push", "device"
+        WEBHOOK = "webhook", "webhook"
+
+    public_id = public_id_field("chn")
+    user = models.ForeignKey(User, models.CASCADE, related_name="alert_channels")
+    kind = models.CharField(max_length=16, choices=Kind)
+    is_on = models.BooleanField(default=True)
+    name = models.CharField(max_length=60, blank=True, help_text="Of a device, as its browser describes it.")
+    url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
+    secret = models.CharField(max_length=64, blank=True, help_text="A webhook's signing secret, or a device's `auth`.")
+    public_key = models.CharField(max_length=88, blank=True, help_text="A device's `p256dh`.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    quiet_until = models.DateTimeField(default=timezone.now, help_text="The end of a burst, or the next retry.")
+    leased_until = models.DateTimeField(default=timezone.now, help_text="Until then, a worker is sending to it.")
+    tried_at = models.DateTimeField(null=True)
+    error = models.CharField(max_length=200, blank=True, help_text="Why the latest try failed, if it did.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user"], condition=models.Q(kind="email"), name="one_email_per_person")
+        ]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class Alert(models.Model):
+    """One thing that a channel has yet to be told. It holds no words, and is deleted once sent or given up."""
+
+    class Topic(models.TextChoices):
+        WAITING = "waiting"
+        REMINDER = "reminder"
+        DIGEST = "digest"
+        TEST = "test"
+
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="alerts")
+    topic = models.CharField(max_length=16, choices=Topic)
+    decision = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+")
+    since = models.DateTimeField(null=True, help_text="A digest counts from here to `created_at`.")
+    created_at = models.DateTimeField(default=timezone.now)
+    delivery_id = models.CharField(max_length=32, blank=True, help_text="From the first try, shared by merged rows.")
+    tries = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.topic} alert for channel {self.channel_id}"
+
+
+class Digest(models.Model):
+    """While it exists, a person gets a daily summary."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="digest")
+    since = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"digest of user {self.pk}"

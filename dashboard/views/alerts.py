@@ -1,0 +1,136 @@
+"""The page where a person chooses their alerts, and the two files that make the site installable."""
+
+from http import HTTPStatus
+
+from django import forms
+from django.contrib import messages as flash
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+from django.views.generic import TemplateView
+
+from dashboard.request import owner_of
+from network.actions.alerts import channels
+from network.models.alerts import Channel
+from network.outbound.push import Subscription
+from network.protocol.errors import InvalidInput, RateLimited
+from network.queries import alerts
+
+Kind = Channel.Kind
+
+
+class ChoiceForm(forms.Form):
+    do = forms.SlugField()
+    channel = forms.SlugField(required=False)
+
+
+class WebhookForm(forms.Form):
+    address = forms.CharField(
+        label="Webhook address",
+        widget=forms.URLInput({"placeholder": "https://", "autocomplete": "off", "spellcheck": "false"}),
+        help_text="It gets a signed POST with a JSON body for each alert.",
+        error_messages={"required": "Enter the webhook address."},
+    )
+
+
+class DeviceForm(forms.Form):
+    """Filled in by static/js/push.js."""
+
+    endpoint = forms.CharField()
+    p256dh = forms.CharField(max_length=88)
+    auth = forms.CharField(max_length=24)
+    name = forms.CharField(max_length=60)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _render(request, WebhookForm())
+    form = ChoiceForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    if form.cleaned_data["do"] == "add_webhook":
+        return _add_webhook(request)
+    try:
+        flash.success(request, _change(request, **form.cleaned_data))
+    except InvalidInput as refusal:
+        flash.error(request, f"This device's push address {refusal.problem}.")
+    except RateLimited as refusal:
+        flash.error(request, refusal.message)
+    return redirect("alerts")
+
+
+def _change(request: HttpRequest, do: str, channel: str) -> str:
+    owner = owner_of(request)
+    match do:
+        case "email_on" | "email_off":
+            channels.set_email(owner, on=do == "email_on")
+            return f"Email alerts are {do.removeprefix('email_')}."
+        case "digest_on" | "digest_off":
+            channels.set_digest(owner, on=do == "digest_on")
+            return f"The daily digest is {do.removeprefix('digest_')}."
+        case "test_email":
+            channels.send_test_email(owner)
+            return "A test is on its way."
+        case "test":
+            channels.send_test(owner, channel)
+            return "A test is on its way."
+        case "remove":
+            channels.remove(owner, channel)
+            return "Removed. Nothing more will be sent there."
+        case "add_device":
+            _add_device(request)
+            return "This device now gets alerts."
+    raise BadRequest
+
+
+def _add_device(request: HttpRequest) -> None:
+    form = DeviceForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    sent = form.cleaned_data
+    channels.add_device(owner_of(request), Subscription(sent["endpoint"], sent["p256dh"], sent["auth"]), sent["name"])
+
+
+def _add_webhook(request: HttpRequest) -> HttpResponse:
+    form = WebhookForm(request.POST)
+    if form.is_valid():
+        try:
+            channels.add_webhook(owner_of(request), form.cleaned_data["address"])
+        except InvalidInput as refusal:
+            form.add_error("address", f"The webhook address {refusal.problem}.")
+        except RateLimited as refusal:
+            form.add_error("address", refusal.message)
+        else:
+            flash.success(request, "Webhook added. Give its signing secret to whatever receives it.")
+            return redirect("alerts")
+    form.fields["address"].widget.attrs["autofocus"] = True  # on a phone, the error is a screen or two down
+    return _render(request, form, HTTPStatus.BAD_REQUEST)
+
+
+def _render(request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK) -> HttpResponse:
+    owner = owner_of(request)
+    context = {
+        "email": alerts.email(owner),
+        "devices": alerts.channels(owner, Kind.PUSH),
+        "webhooks": alerts.channels(owner, Kind.WEBHOOK),
+        "digest": alerts.digest(owner),
+        "most": channels.MOST,
+        "push_key": alerts.push_key(),
+        "form": form,
+    }
+    return render(request, "alerts/page.html", context, status=status)
+
+
+# A service worker reaches only the paths below its own, so it cannot be served from /static/.
+service_worker = TemplateView.as_view(template_name="alerts/sw.js", content_type="text/javascript")
+manifest = TemplateView.as_view(template_name="alerts/manifest.json", content_type="application/manifest+json")
+
+urlpatterns = [
+    path("account/alerts/", page, name="alerts"),
+    path("sw.js", login_not_required(service_worker), name="service_worker"),
+    path("manifest.webmanifest", login_not_required(manifest), name="manifest"),
+]

@@ -1,0 +1,107 @@
+"""A person's choices of where alerts go."""
+
+from django.conf import settings
+from django.utils import timezone
+
+from network import nudges
+from network.actions import budgets
+from network.actions.alerts import queueing
+from network.actors import OwnerActor
+from network.limits import HOUR, Budget
+from network.models import User
+from network.models.alerts import Alert, Channel, Digest
+from network.outbound import addresses, webhooks
+from network.outbound.push import Subscription
+from network.protocol.errors import InvalidInput, NotFound
+from network.queries import alerts
+from network.transactions import write
+
+Kind = Channel.Kind
+
+MOST = {Kind.PUSH: 10, Kind.WEBHOOK: 3}
+TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
+ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
+
+
+def add_webhook(owner: OwnerActor, url: str) -> None:
+    _check_address(owner, url)
+    with write():
+        _lock(owner)
+        if alerts.channels(owner, Kind.WEBHOOK).filter(url=url).exists():
+            raise InvalidInput("address", "is already on your list")
+        _require_room(owner, Kind.WEBHOOK)
+        Channel.objects.create(user=owner.user, kind=Kind.WEBHOOK, url=url, secret=webhooks.new_secret())
+
+
+def add_device(owner: OwnerActor, subscription: Subscription, name: str) -> None:
+    if not subscription.has_usable_keys:
+        raise InvalidInput("address", "came with keys that are not valid")
+    _check_address(owner, subscription.endpoint)
+    with write():
+        _lock(owner)
+        if not alerts.channels(owner, Kind.PUSH).filter(url=subscription.endpoint).exists():
+            _require_room(owner, Kind.PUSH)
+        details = {"name": name, "public_key": subscription.p256dh, "secret": subscription.auth}
+        Channel.objects.update_or_create(details, user=owner.user, kind=Kind.PUSH, url=subscription.endpoint)
+
+
+def remove(owner: OwnerActor, channel_id: str) -> None:
+    delete(alerts.channel(owner, channel_id))
+
+
+def delete(channel: Channel) -> None:
+    with write():
+        for locked in Channel.objects.select_for_update().filter(pk=channel.pk):  # no alert can join it meanwhile
+            locked.delete()
+
+
+def set_email(owner: OwnerActor, *, on: bool) -> None:
+    with write():
+        Channel.objects.update_or_create({"is_on": on}, user=owner.user, kind=Kind.EMAIL)
+
+
+def set_digest(owner: OwnerActor, *, on: bool) -> None:
+    with write():
+        if on:
+            Digest.objects.get_or_create({"due_at": timezone.now() + queueing.DIGEST_PERIOD}, user=owner.user)
+        else:
+            Digest.objects.filter(user=owner.user).delete()
+            Alert.objects.filter(channel__user=owner.user, topic=Alert.Topic.DIGEST).delete()
+
+
+def send_test(owner: OwnerActor, channel_id: str) -> None:
+    _queue_test(owner, alerts.channel(owner, channel_id))
+
+
+def send_test_email(owner: OwnerActor) -> None:
+    with write():
+        channel, _ = Channel.objects.get_or_create(user=owner.user, kind=Kind.EMAIL)
+    _queue_test(owner, channel)
+
+
+def _queue_test(owner: OwnerActor, channel: Channel) -> None:
+    with write():
+        if not Channel.objects.select_for_update(no_key=True).filter(pk=channel.pk):
+            raise NotFound
+        budgets.spend(TESTS, owner.user.pk)
+        Alert.objects.create(channel=channel, topic=Alert.Topic.TEST)
+        nudges.run_task("send_alerts")
+
+
+def _check_address(owner: OwnerActor, url: str) -> None:
+    allow_private = settings.ALLOW_PRIVATE_ALERTS
+    try:
+        target = addresses.parse(url, allow_private=allow_private)
+        budgets.spend(ADDITIONS, owner.user.pk)  # a look-up holds a page's thread, even one that ends in a refusal
+        addresses.resolve(target, allow_private=allow_private)
+    except addresses.BadAddress as problem:
+        raise InvalidInput("address", str(problem)) from None
+
+
+def _lock(owner: OwnerActor) -> None:
+    User.objects.select_for_update(no_key=True).get(pk=owner.user.pk)
+
+
+def _require_room(owner: OwnerActor, kind: Channel.Kind) -> None:
+    if alerts.channels(owner, kind).count() >= MOST[kind]:
+        raise InvalidInput("address", f"was not added: you can have {MOST[kind]} {kind.label}s, so remove one first")

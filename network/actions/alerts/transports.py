@@ -1,0 +1,75 @@
+"""An announcement, in the form that each kind of channel takes. Nothing here touches the database."""
+
+import logging
+from dataclasses import asdict
+from email.utils import parseaddr
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+
+from network.actions.alerts import wording
+from network.actions.alerts.deliveries import Delivery
+from network.actions.alerts.wording import Announcement
+from network.models.alerts import Channel
+from network.outbound import posting, push, webhooks
+
+logger = logging.getLogger(__name__)
+
+
+class Unsubscribed(Exception):
+    """The device will never take another push."""
+
+
+def transmit(delivery: Delivery, announcement: Announcement) -> None:
+    send = {Channel.Kind.EMAIL: _email, Channel.Kind.PUSH: _push, Channel.Kind.WEBHOOK: _webhook}
+    send[Channel.Kind(delivery.channel.kind)](delivery, announcement)
+
+
+def _email(delivery: Delivery, announcement: Announcement) -> None:
+    message = EmailMessage(
+        subject=f"Chaperone: {announcement.title}",
+        body=wording.email_body(announcement),
+        to=[delivery.channel.user.email],
+        headers={
+            "Message-ID": f"<{delivery.id}@{urlsplit(settings.PUBLIC_URL).hostname}>",
+            "Auto-Submitted": "auto-generated",
+        },
+    )
+    try:
+        message.send()
+    except OSError as error:  # SMTP's own errors are among these
+        logger.error("Could not send an alert by email; check EMAIL_URL. Cause: %s", error)
+        raise posting.Undelivered("The mail server did not take it. If this lasts, tell the operator.") from None
+
+
+def _push(delivery: Delivery, announcement: Announcement) -> None:
+    device = delivery.channel
+    request = push.request(
+        push.Subscription(device.url, device.public_key, device.secret),
+        {"id": delivery.id, "title": announcement.title, "text": announcement.text, "url": announcement.url},
+        server_secret=settings.SECRET_KEY,
+        contact=_operator_contact(),
+    )
+    try:
+        posting.post(request, allow_private=settings.ALLOW_PRIVATE_ALERTS)
+    except posting.Rejected as rejection:
+        if rejection.status in push.GONE:
+            raise Unsubscribed from None
+        raise
+
+
+def _webhook(delivery: Delivery, announcement: Announcement) -> None:
+    payload = {
+        "type": f"alert.{delivery.topic}",
+        "timestamp": delivery.created_at.isoformat(timespec="seconds"),
+        "data": asdict(announcement),
+    }
+    request = webhooks.request(delivery.channel.url, delivery.channel.secret, delivery.id, payload)
+    posting.post(request, allow_private=settings.ALLOW_PRIVATE_ALERTS)
+
+
+def _operator_contact() -> str:
+    """Push services want an https or a mailto address."""
+    is_https = settings.PUBLIC_URL.startswith("https:")
+    return settings.PUBLIC_URL if is_https else f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"

@@ -1,0 +1,102 @@
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from network.actors import OwnerActor
+from network.models import Agent, Decision, Membership, Message, Role, User
+from network.models.alerts import Alert, Channel, Digest
+from network.outbound import push
+from network.queries import decisions, matches
+from network.queries.lookup import one
+
+REMINDER_LEAD = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Tally:
+    waiting: int
+    messages_in: int
+    messages_out: int
+    new_matches: int
+
+
+def channels(owner: OwnerActor, kind: Channel.Kind) -> QuerySet[Channel]:
+    return Channel.objects.filter(user=owner.user, kind=kind).annotate(is_being_tested=_has_test()).order_by("pk")
+
+
+def channel(owner: OwnerActor, channel_id: str) -> Channel:
+    """A device or a webhook."""
+    return one(Channel.objects.filter(user=owner.user, public_id=channel_id).exclude(kind=Channel.Kind.EMAIL))
+
+
+def email(owner: OwnerActor) -> Channel:
+    return channels(owner, Channel.Kind.EMAIL).first() or Channel(user=owner.user, kind=Channel.Kind.EMAIL)
+
+
+def digest(owner: OwnerActor) -> Digest | None:
+    return Digest.objects.filter(user=owner.user).first()
+
+
+def push_key() -> str:
+    return push.public_key(settings.SECRET_KEY)
+
+
+def live_channels() -> QuerySet[Channel]:
+    rows = Channel.objects.filter(is_on=True, user__is_active=True)
+    return rows if settings.EMAIL_ENABLED else rows.exclude(kind=Channel.Kind.EMAIL)
+
+
+def due_channels() -> QuerySet[Channel]:
+    """Those that work come first, so that dead ones cannot crowd them out. A test does not wait for its turn."""
+    now = timezone.now()
+    rows = Channel.objects.filter(pk__in=Alert.objects.values("channel"), leased_until__lte=now)
+    return rows.filter(Q(quiet_until__lte=now) | _has_test()).alias(fails=~Q(error="")).order_by("fails", "quiet_until")
+
+
+def due_digests() -> QuerySet[Digest]:
+    return Digest.objects.filter(due_at__lte=timezone.now())
+
+
+def unannounced() -> QuerySet[Decision]:
+    """An unclaimed agent's items are left for whoever claims it."""
+    return Decision.objects.filter(status=Decision.Status.OPEN, alerted_at=None, agent__claimed_at__isnull=False)
+
+
+def needing_reminder() -> QuerySet[Decision]:
+    now = timezone.now()
+    rows = Decision.objects.filter(status=Decision.Status.OPEN, expires_at__range=(now, now + REMINDER_LEAD))
+    return rows.filter(reminded_at=None, message__sender__paused_at=None)
+
+
+def deciders(decision_ids: list[int]) -> QuerySet[User]:
+    return User.objects.filter(pk__in=_deciding().filter(agent__decisions__in=decision_ids).values("user"))
+
+
+def still_waiting(user: User, alerts: QuerySet[Alert]) -> QuerySet[Decision]:
+    return decisions.waiting_for(OwnerActor(user)).filter(pk__in=alerts.values("decision")).order_by("pk")
+
+
+def tally(user: User, start: datetime, end: datetime) -> Tally:
+    agents = Agent.objects.existing().filter(pk__in=_deciding().filter(user=user).values("agent"))
+    received = Message.objects.filter(recipient__in=agents, delivered_at__range=(start, end)).exclude(sender=None)
+    # All that left this side counts, or the number would tell what the other owner decided.
+    have_left = (Message.State.DELIVERED, Message.State.WITH_RECIPIENT, Message.State.DISCARDED)
+    sent = Message.objects.filter(sender__in=agents, state__in=have_left)
+    return Tally(
+        waiting=decisions.waiting_for(OwnerActor(user)).count(),
+        messages_in=received.count(),
+        messages_out=sent.alias(at=Coalesce("approved_at", "created_at")).filter(at__range=(start, end)).count(),
+        new_matches=sum(matches.of(agent).filter(created_at__range=(start, end)).count() for agent in agents),
+    )
+
+
+def _deciding() -> QuerySet[Membership]:
+    return Membership.objects.filter(role__in=(Role.OWNER, Role.APPROVER))
+
+
+def _has_test() -> Exists:
+    return Exists(Alert.objects.filter(channel=OuterRef("pk"), topic=Alert.Topic.TEST))
