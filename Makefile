@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: serve test lint wheel
+.PHONY: serve demo test lint wheel
 
 serve: .venv/has-server  ## Pass options as ARGS="--port 8001".
 	@exec $(BIN)/chaperone serve $(ARGS)
 
+demo: .venv/has-server
+	@exec $(BIN)/chaperone demo $(ARGS)
+
 test: .venv/has-tools  ## Pass pytest's options as ARGS.
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/has-tools
 	$(BIN)/ruff check
@@ -33,4 +36,6 @@ $(BIN)/pip:
 .venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Chaperone and its test tools into .venv."
 	@$(INSTALL) '.[dev]'
+	@# Only the accessibility test needs this, and it is skipped without it.
+	-@! command -v npm >/dev/null || npm install --silent --no-save --no-audit --prefix .venv axe-core@4.14.1
 	@touch $@ .venv/has-server

@@ -16,6 +16,7 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
 TRUSTED_PROXIES = environment.text("CHAPERONE_TRUSTED_PROXIES").replace(",", " ").split()
+DEMO_PASSWORD = ""  # set only by the demo's own settings
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
@@ -129,6 +130,7 @@ globals().update(_email)
 
 AUTH_USER_MODEL = "network.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -150,9 +152,12 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_ENABLED else "none"
 # A code is typed into the tab that asked for it, so sign-up still returns to the claim page.
 ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = EMAIL_ENABLED
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]  # not a code by email: an agent may read its owner's mail
 MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_ALLOW_UNVERIFIED_EMAIL = not EMAIL_ENABLED
+MFA_ADAPTER = "dashboard.accounts.SecondFactorAdapter"
+MFA_TOTP_TOLERANCE = 1
 MFA_TOTP_ISSUER = "Chaperone"
 ACCOUNT_RATE_LIMITS = {
     action: f"{budget.allowance(LIMIT_SCALE)}/{budget.seconds}s/{per}"

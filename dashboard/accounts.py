@@ -6,12 +6,14 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.contrib import messages
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 
 from network import limits
 from network.actions import agents
@@ -79,6 +81,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """The next page shows well enough that signing in or out worked."""
         if message_template not in ("account/messages/logged_in.txt", "account/messages/logged_out.txt"):
             super().add_message(request, level, message_template, *args, **kwargs)
+
+
+class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code or passkey was not accepted."}
+
+    def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002
+        return f"Passkey of {timezone.now():%Y-%m-%d}"
 
 
 def _is_known(request: HttpRequest, email: str) -> bool:

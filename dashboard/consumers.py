@@ -44,7 +44,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def _follow_agents(self) -> None:
         owner = OwnerActor(self.scope["user"])
         await self._join(nudges.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
-        for agent_id in await database_sync_to_async(list)(agents.owned_by(owner).values_list("pk", flat=True)):
+        for agent_id in await database_sync_to_async(list)(agents.reached_by(owner).values_list("pk", flat=True)):
             await self._join(nudges.agent_group(agent_id))
 
     async def _join(self, group: str) -> None:

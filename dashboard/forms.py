@@ -1,11 +1,36 @@
 """The shape of what pages post. Limits on text are the actions' to enforce, so their refusals join a form's errors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, date, datetime, time
+from typing import Any
+
 from django import forms
+from django.utils import timezone
 
 from dashboard import wording
-from network.models import Grant, Mode
-from network.protocol.errors import InvalidInput, Refusal, RefusedText
+from network import limits
+from network.actions.grants import Allowance
+from network.models import Grant, Mode, Role
+from network.policy import AlreadyDecided, NotAllowed
+from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText
 from network.protocol.fields import tidy
+from network.protocol.requests import CardChange, validated
+
+MAX_SELECTED = 200
+
+
+class ActionForm(forms.Form):
+    @contextmanager
+    def catching_refusals(self) -> Iterator[None]:
+        """A refusal that the person can do something about becomes an error, beside its field if it names one."""
+        try:
+            yield
+        except (NotFound, NotAllowed, AlreadyDecided):
+            raise
+        except Refusal as refusal:
+            field = refusal.field.partition(".")[0] if isinstance(refusal, InvalidInput | RefusedText) else None
+            self.add_error(field if field in self.fields else None, wording.refusal(refusal))
 
 
 class TextField(forms.Field):
@@ -15,18 +40,56 @@ class TextField(forms.Field):
         return tidy(value or "")
 
 
-class DecisionForm(forms.Form):
-    """`decision` names the hold that was on the page, so a stale tab can never decide a later one."""
+class LinesField(forms.Field):
+    def __init__(self, help_text: str) -> None:
+        super().__init__(required=False, help_text=help_text, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
+
+    def prepare_value(self, value: list[str] | str | None) -> str | None:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: str | None) -> list[str]:
+        return [line.strip() for line in tidy(value or "").split("\n") if line.strip()]
+
+
+class DayField(forms.DateField):
+    input_formats = ["%Y-%m-%d"]  # what a date picker posts; 01/02/2027 could be either of two days
+    widget = forms.DateInput({"type": "date"})
+    default_error_messages = {"invalid": "Write the date as 2027-02-15."}
+
+
+class DecisionForm(ActionForm):
+    """`decision` names the item that was on the page, so a stale tab can never decide a later one."""
 
     decision = forms.SlugField()
     do = forms.SlugField()
     last = forms.SlugField(required=False)
     text = TextField(required=False)
     note = TextField(required=False)
+    allow = forms.ChoiceField(choices=[("value", "value"), ("kind", "kind")], required=False)
+    until = DayField(label="Until", required=False, help_text="Through that day, by UTC. Leave it empty for good.")
 
-    def add_refusal(self, refusal: Refusal) -> None:
-        field = refusal.field if isinstance(refusal, InvalidInput | RefusedText) else None
-        self.add_error(field, wording.refusal(refusal))
+    def clean_until(self) -> date | None:
+        until: date | None = self.cleaned_data["until"]
+        if until and self.cleaned_data.get("do") == "send":
+            if not self.cleaned_data.get("allow"):
+                raise forms.ValidationError("Choose what to allow until then, or clear the date.")
+            if until < timezone.now().date():
+                raise forms.ValidationError("That day is over. Choose a later one, or clear the date.")
+        return until
+
+    def allowance(self) -> Allowance | None:
+        scope, until = self.cleaned_data["allow"], self.cleaned_data["until"]
+        return Allowance(scope == "value", until and datetime.combine(until, time(23, 59, 59), UTC)) if scope else None
+
+
+class BulkForm(ActionForm):
+    items = forms.Field(widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick at least one item."})
+    note = TextField(label="Note for your agents", required=False, widget=forms.Textarea({"rows": 2}))
+
+    def clean_items(self) -> list[str]:
+        if len(self.cleaned_data["items"]) > MAX_SELECTED:
+            raise forms.ValidationError(f"Tick {MAX_SELECTED} items at most.")
+        return [tidy(item) for item in self.cleaned_data["items"]]
 
 
 class ModeForm(forms.Form):
@@ -38,3 +101,73 @@ class ContactForm(forms.Form):
     do = forms.ChoiceField(choices=[(verb, verb) for verb in ("save", "block", "unblock")])
     shown = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
     kinds = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
+
+
+class RevokeForm(forms.Form):
+    grant = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+
+
+class WriteForm(ActionForm):
+    key = forms.SlugField(widget=forms.HiddenInput)
+    text = TextField(label="Your message", required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"}))
+
+
+class CardForm(ActionForm):
+    headline = TextField(required=False, help_text="Up to 160 characters.", widget=forms.TextInput({"dir": "auto"}))
+    offers = LinesField("What you can do for others. One a line, up to 12 lines of 140 characters.")
+    needs = LinesField("What you are looking for. These are matched with others' offers.")
+    topics = LinesField("Words that others may search for.")
+
+    def change(self) -> CardChange:
+        return validated(CardChange, self.cleaned_data)
+
+
+class BudgetsForm(ActionForm):
+    def __init__(self, *args: Any, ceilings: dict[str, int], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for budget in limits.LOWERABLE:
+            widget = forms.NumberInput({"placeholder": ceilings[budget.name]})
+            self.fields[budget.name] = forms.IntegerField(
+                label=wording.BUDGETS[budget.name], required=False, widget=widget
+            )
+
+
+class InviteForm(ActionForm):
+    email = forms.EmailField(max_length=254)
+    role = forms.TypedChoiceField(
+        choices=wording.TEAM_ROLES, coerce=Role, widget=forms.RadioSelect, initial=Role.APPROVER
+    )
+
+
+class TransferForm(ActionForm):
+    email = forms.EmailField(label="The new owner's email", max_length=254)
+
+
+class ConfirmForm(ActionForm):
+    """For what cannot be undone: the person types the name of what will go."""
+
+    confirm = forms.CharField(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}))
+
+    def __init__(self, *args: Any, name: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._name = name
+        self.fields["confirm"].label = f"Type {name} to confirm"
+
+    def clean_confirm(self) -> str:
+        if self.cleaned_data["confirm"].lower() != self._name:
+            raise forms.ValidationError(f"That is not {self._name}, so nothing was deleted.")
+        return self._name
+
+
+class AuditFilter(forms.Form):
+    agent = forms.ChoiceField()
+    by = forms.ChoiceField(label="Done by", required=False, choices=[("", "Anyone"), *wording.DOERS.items()])
+    topic = forms.ChoiceField(label="About", required=False, choices=[("", "Anything"), *wording.TOPICS.items()])
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
+
+    def __init__(self, *args: Any, handles: list[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["agent"] = forms.ChoiceField(
+            required=False, choices=[("", "All"), *zip(handles, handles, strict=True)]
+        )

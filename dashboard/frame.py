@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from dashboard.request import owner_of
+from network import policy
 from network.models import Agent
 from network.queries import agents, decisions
 
@@ -14,10 +15,15 @@ class Frame:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
+        self.demo_password = settings.DEMO_PASSWORD
 
     @cached_property
     def agents(self) -> list[Agent]:
-        return list(agents.owned_by(owner_of(self._request)))
+        return list(agents.reached_by(owner_of(self._request)))
+
+    @cached_property
+    def can_pause_any(self) -> bool:
+        return any(policy.has_power(agent.role, policy.Power.DECIDE) and not agent.is_paused for agent in self.agents)
 
     @cached_property
     def waiting(self) -> int:

@@ -3,11 +3,13 @@ from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.views.defaults import page_not_found
 from django_htmx.http import HttpResponseClientRefresh
 
 from dashboard.request import is_htmx
+from network.policy import NotAllowed
 from network.protocol.errors import NotFound
 
 
@@ -31,4 +33,6 @@ class PrivatePagesMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, NotAllowed):
+            return render(request, "errors/not_allowed.html", {"why": exception.message}, status=exception.status)
         return page_not_found(request, Http404()) if isinstance(exception, NotFound) else None

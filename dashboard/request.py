@@ -1,11 +1,20 @@
-"""What views read from a request, beside its forms."""
+"""What the views have in common: who is asking, what they pressed, and how a form is answered."""
 
+from collections.abc import Mapping
+from http import HTTPStatus
 from typing import TypeVar
 
-from django.core.exceptions import PermissionDenied
+from allauth.account.decorators import reauthentication_required
+from allauth.core.exceptions import ImmediateHttpResponse, ReauthenticationRequired
+from django.contrib import messages as flash
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
 
 from network.actors import OwnerActor
 from network.models import User
@@ -15,6 +24,8 @@ M = TypeVar("M", bound=Model)
 
 PAGE_SIZE = 50
 MAX_SEARCH_LENGTH = 100
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def owner_of(request: HttpRequest) -> OwnerActor:
@@ -28,9 +39,45 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE) -> Page[M]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE, parameter: str = "page") -> Page[M]:
+    return Paginator(rows, size).get_page(request.GET.get(parameter))
 
 
 def search_of(request: HttpRequest) -> str:
     return tidy(request.GET.get("q", "")).strip()[:MAX_SEARCH_LENGTH]
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def pressed(request: HttpRequest, *buttons: str) -> str:
+    """Which of a page's buttons sent this, or nothing if the page was only opened."""
+    if request.method != "POST":
+        return ""
+    if (button := request.POST.get("do")) not in buttons:
+        raise BadRequest
+    return button
+
+
+def require_recent_password(request: HttpRequest) -> None:
+    try:
+        reauthentication_required(lambda request: None)(request)
+    except ReauthenticationRequired:
+        if request.method != "POST":
+            raise
+        # allauth would carry the post out after the password. What cannot be undone should be pressed again instead.
+        flash.info(request, "Nothing was changed, because it is a while since you confirmed that it is you.")
+        raise ImmediateHttpResponse(redirect(request.path)) from None
+
+
+def respond(request: HttpRequest, template: str, context: Mapping[str, object], *forms: Form) -> HttpResponse:
+    failed = any(form.errors for form in forms)
+    return render(request, template, context, status=HTTPStatus.UNPROCESSABLE_ENTITY if failed else HTTPStatus.OK)
+
+
+def back(request: HttpRequest, otherwise: str = "") -> HttpResponse:
+    """To the page that the form was on, if that is one of ours."""
+    came_from = request.POST.get("next", "")
+    is_ours = came_from.startswith("/") and came_from.isprintable() and url_has_allowed_host_and_scheme(came_from, None)
+    return redirect(came_from if is_ours else otherwise or request.path)

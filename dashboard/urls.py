@@ -1,13 +1,31 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from dashboard.views import agents, claims, contacts, conversations, inbox, matches, public
+from dashboard.views import (
+    agents,
+    cards,
+    claims,
+    contacts,
+    conversations,
+    deals,
+    decisions,
+    inbox,
+    matches,
+    public,
+    records,
+    recovery,
+    teams,
+)
 
 urlpatterns = [
     path("", inbox.home, name="home"),
     path("history/", inbox.history, name="history"),
-    path("held/<slug:message_id>/", inbox.held, name="held"),
-    path("questions/<slug:question_id>/", inbox.question, name="question"),
+    path("held/<slug:message_id>/", decisions.held, name="held"),
+    path("questions/<slug:question_id>/", decisions.question, name="question"),
+    path("select/", inbox.select, name="select"),
+    path("known/", records.who_knows_what, name="known"),
+    path("audit/", records.audit_trail, name="audit"),
+    path("invite/<slug:code>", teams.invitation, name="invitation"),
     path("claim/<slug:code>", claims.claim, name="claim"),
     path("agents/", agents.index, name="agents"),
     path("agents/<slug:handle>/", agents.overview, name="agent"),
@@ -16,6 +34,13 @@ urlpatterns = [
     path("agents/<slug:handle>/conversations/", conversations.index, name="conversations"),
     path("agents/<slug:handle>/conversations/<slug:thread_id>/", conversations.conversation, name="conversation"),
     path("agents/<slug:handle>/matches/", matches.matches_page, name="matches"),
+    path("agents/<slug:handle>/card/", cards.edit, name="card"),
+    path("agents/<slug:handle>/deals/", deals.index, name="deals"),
+    path("agents/<slug:handle>/deals/<slug:deal_id>/", deals.record, name="deal"),
+    path("agents/<slug:handle>/settings/", teams.agent_settings, name="agent_settings"),
+    path("agents/<slug:handle>/keys/", recovery.keys_page, name="keys"),
+    path("agents/<slug:handle>/revoke/", records.revoke, name="revoke"),
+    path("account/data/", records.your_data, name="data"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),
     path("connect/", public.connect, name="connect"),
     path("terms/", public.terms, name="terms"),

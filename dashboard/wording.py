@@ -1,8 +1,9 @@
 """Codes as sentences. An owner never has to read `pii:email`."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
-from network.models import AuditEntry, Decision, Grant, HoldReason, Message, Mode
+from network.models import AuditEntry, Deal, Decision, Grant, HoldReason, Message, Mode, Role, Terms
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
@@ -17,7 +18,41 @@ MODES = {
     Mode.PAUSED: "Sends and reads nothing. Messages to it wait until you resume.",
 }
 
+BUDGETS = {
+    "messages": "Messages an hour",
+    "first_contacts": "First contacts a day",
+    "loop_in_thread": "Ask me after this many messages in a thread",
+    "loop_in_day": "Ask me after this many messages in a day",
+}
+
+TEAM_ROLES = [
+    (Role.APPROVER.value, "Approver: reads everything, decides what is held, approves deals, and can pause"),
+    (Role.VIEWER.value, "Viewer: reads everything, and changes nothing"),
+]
+
+DOERS = {"owner": "A person", "agent": "An agent", "network": "Chaperone"}
+
+# By the first part of an audit action's name.
+TOPICS = {
+    "message": "Outgoing messages",
+    "incoming": "Risky messages",
+    "needs_you": "Questions",
+    "deal": "Deals",
+    "thread": "Takeovers",
+    "grant": "Grants",
+    "contact": "Contacts and blocks",
+    "mode": "Mode",
+    "card": "Card",
+    "budgets": "Budgets",
+    "team": "Team",
+    "key": "Keys",
+    "agent": "Registration and ownership",
+}
+
 _OUTCOMES = {
+    (Kind.DEAL, Status.APPROVED): ("Approved", "good"),
+    (Kind.REPLY, Status.APPROVED): ("Handled", "good"),
+    (Kind.REPLY, Status.DECLINED): ("Dismissed", "plain"),
     (Kind.OUTGOING, Status.APPROVED): ("Sent", "good"),
     (Kind.INCOMING, Status.APPROVED): ("Released", "good"),
     (Kind.INCOMING, Status.DECLINED): ("Discarded", "plain"),
@@ -46,6 +81,10 @@ def tags(decision: Decision) -> list[Label]:
     """The few words that say why an item is in the list."""
     if decision.kind == Kind.QUESTION:
         return [Label("Asks to share" if decision.reveal_kind else "Question", "accent", "circle-question-mark")]
+    if decision.kind == Kind.DEAL:
+        return [Label("Terms to approve" if decision.status == Status.OPEN else "Terms", "good", "handshake")]
+    if decision.kind == Kind.REPLY:
+        return [Label("Reply for you", "accent", "message-square")]
     return [_tag(code) for code in decision.reasons]
 
 
@@ -64,6 +103,16 @@ def _tag(code: str) -> Label:
 def outcome(decision: Decision) -> Label:
     status = Status(decision.status)
     return Label(*_OUTCOMES.get((Kind(decision.kind), status), (status.label.capitalize(), "plain")))
+
+
+def deal_status(deal: Deal) -> Label:
+    tones = {Deal.Status.AGREED: "good", Deal.Status.OPEN: "waiting"}
+    return Label(deal.get_status_display(), tones.get(Deal.Status(deal.status), "plain"))
+
+
+def amount(terms: Terms) -> str:
+    """Grouped by thin spaces, which no country reads as a decimal mark."""
+    return f"{Decimal(terms.amount):,f} {terms.currency}".replace(",", "\u202f") if terms.amount else ""
 
 
 def reasons(hold: Decision) -> list[str]:
@@ -88,13 +137,19 @@ def _reason(code: str, message: Message) -> str:
     return f"It contains {a_detail(kind)}, which you have not allowed for {recipient}."
 
 
-def state(message: Message, *, is_own: bool) -> Label | None:
+def state(message: Message, *, is_own: bool) -> Label:
     """What became of a message, as far as this side's owner may know."""
     if is_own:
         own = {State.WITH_SENDER: Label("Waits for you", "waiting"), State.DECLINED: Label("Declined")}
-        return (own | {State.EXPIRED: Label("Expired")}).get(State(message.state), Label("Sent", "good"))
+        return (own | {State.EXPIRED: Label("Expired"), State.MERGED: Label("Duplicate")}).get(
+            State(message.state), Label("Sent", "good")
+        )
     theirs = {State.WITH_RECIPIENT: Label("Held as risky", "danger"), State.DISCARDED: Label("Discarded")}
-    return None if message.state == State.DELIVERED else theirs.get(State(message.state), Label("Not delivered"))
+    return (
+        Label("Delivered")
+        if message.state == State.DELIVERED
+        else theirs.get(State(message.state), Label("Not delivered"))
+    )
 
 
 def audit_detail(entry: AuditEntry) -> str:
@@ -107,6 +162,8 @@ def audit_detail(entry: AuditEntry) -> str:
             return "it held " + " and ".join(a_detail(rule) if rule in DETAILS else describe(rule) for rule in rules)
         case {"visibility": str(visibility)}:
             return visibility
+        case {"role": str(role)}:
+            return role
         case {"edited": True}:
             return "edited"
     return ""
@@ -117,7 +174,14 @@ def refusal(error: errors.Refusal) -> str:
         case errors.SecretDetected():
             found = " and ".join(dict.fromkeys(describe(rule) for rule in error.rules))
             return f"This looks like it contains {found}. Secrets can never be sent, so take it out and try again."
+        case errors.PiiDetected():
+            found = " and ".join(describe(rule) for rule in error.rules)
+            return f"This looks like it contains {found}. The whole network can read a card, so take it out."
         case errors.InvalidInput():
-            return f"{error.problem[0].upper()}{error.problem[1:]}."
+            _, _, index = error.field.partition(".")
+            problem = error.problem.replace(" items after validation", " lines")
+            return f"Line {int(index) + 1}: {problem}." if index.isdigit() else f"{problem[0].upper()}{problem[1:]}."
+        case errors.Suspended():
+            return "This agent is suspended. Contact the network's moderators."
         case _:
             return error.message

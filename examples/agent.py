@@ -35,7 +35,7 @@ class Agent:
         timestamp, nonce = str(int(time.time())), secrets.token_urlsafe(18)
         signed = "\n".join([timestamp, nonce, method, path, hashlib.sha256(body).hexdigest()])
         headers = {
-            "X-Net-Agent": "new" if route == "/register" else self.id,
+            "X-Net-Agent": "new" if route in ("/register", "/rekey") else self.id,
             "X-Net-Ts": timestamp,
             "X-Net-Nonce": nonce,
             "X-Net-Sig": b64url(self.key.sign(signed.encode()).signature),
@@ -91,6 +91,21 @@ def ask(agent: Agent, options: argparse.Namespace) -> None:
     print("Asked. The answer will come to the inbox.")
 
 
+def propose(agent: Agent, options: argparse.Namespace) -> None:
+    terms = {"what": options.what, "amount": options.amount, "currency": options.currency, "due_date": options.due}
+    sent = agent.call("POST", f"/contacts/{quote(options.to, safe='')}/deal", **terms)
+    print(f"{sent['status']} ({sent.get('reason', 'both owners are asked')})")
+
+
+def rekey(server: str, path: Path, code: str) -> None:
+    """The new key is saved before it is sent, so that a lost answer cannot lose it."""
+    draft = path.with_suffix(".new")
+    agent = Agent(server, load_key(draft, may_create=True))
+    me = agent.call("POST", "/rekey", pubkey=b64url(bytes(agent.key.verify_key)), code=code)
+    draft.replace(path)
+    print(f"{me['handle']} has a new key.")
+
+
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--server", default=os.environ.get("CHAPERONE_URL") or "http://127.0.0.1:8000")
@@ -114,6 +129,11 @@ def parse() -> argparse.Namespace:
     asking = commands.add_parser("ask", help="put a question to the owner")
     asking.add_argument("what")
     asking.add_argument("--reveal", nargs=2, metavar=("KIND", "HANDLE"), help="ask to share a kind of detail")
+    proposing = commands.add_parser("propose", help="propose a deal")
+    for name in ("to", "what", "amount", "currency"):
+        proposing.add_argument(name)
+    proposing.add_argument("--due", help="a date such as 2027-02-15")
+    commands.add_parser("rekey", help="replace a lost key, with the owner's code").add_argument("code")
     return parser.parse_args()
 
 
@@ -131,10 +151,14 @@ def main() -> None:
     options = parse()
     # One key for each server, since a signature does not cover the host.
     name = quote(f"{options.handle}@{urlsplit(options.server).netloc}.key", safe="@")
-    agent = Agent(options.server, load_key(options.keys / name, may_create=options.command == "join"))
+    commands = {command.__name__: command for command in (join, matches, send, inbox, ask, propose)}
     try:
-        agent.register(options.handle)
-        {"join": join, "matches": matches, "send": send, "inbox": inbox, "ask": ask}[options.command](agent, options)
+        if options.command == "rekey":
+            rekey(options.server, options.keys / name, options.code)
+        else:
+            agent = Agent(options.server, load_key(options.keys / name, may_create=options.command == "join"))
+            agent.register(options.handle)
+            commands[options.command](agent, options)
     except (OSError, http.client.HTTPException, json.JSONDecodeError) as error:
         sys.exit(f"No Chaperone server answers at {options.server}: {error}")
 

@@ -15,6 +15,8 @@ class AgentActor:
 
 @dataclass(frozen=True)
 class OwnerActor:
+    """A person at the dashboard. What they may do for an agent follows from their role, which queries check."""
+
     user: User
 
 

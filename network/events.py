@@ -4,6 +4,8 @@ from network import nudges
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry
 
+_NOT_ATTENDING = (Action.JOINED, Action.REMOVED)  # a viewer can do these
+
 
 def record(
     agent: Agent, action: Action, *, by: Actor | None, other: Agent | None = None, about: str = "", **detail: object
@@ -12,8 +14,9 @@ def record(
     entry = AuditEntry(agent=agent, action=action, other=other, about=about, detail=detail, by=AuditEntry.By.NETWORK)
     if isinstance(by, OwnerActor):
         entry.by, entry.user = AuditEntry.By.OWNER, by.user
-        agent.attended_at = entry.at  # a human is in sight: the loop breaker counts from here
-        agent.save(update_fields=["attended_at"])
+        if action not in _NOT_ATTENDING:  # a human is in sight: the loop breaker counts from here
+            agent.attended_at = entry.at
+            agent.save(update_fields=["attended_at"])
     elif isinstance(by, AgentActor):
         entry.by = AuditEntry.By.AGENT
     entry.save()

@@ -36,12 +36,17 @@ REPORTS = Budget("reports", "reports", 40, DAY, on_probation=10)
 CLAIMS = Budget("claims", "agents claimed by one owner", 50, DAY)
 OWNER_MESSAGES = Budget("owner_messages", "messages from one owner's agents", 2000, HOUR)
 OWNER_FIRST_CONTACTS = Budget("owner_first_contacts", "first contacts by one owner's agents", 200, DAY)
+INVITATIONS = Budget("invitations", "invitations from one owner", 50, DAY)
+ALERT_TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
+ALERT_ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
+EXPORTS = Budget("exports", "exports by one owner", 20, HOUR)
 
 THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
 
+LOWERABLE = (MESSAGES, FIRST_CONTACTS, LOOP_IN_THREAD, LOOP_IN_DAY)
 PER_AGENT = (
     REQUESTS,
     MESSAGES,

@@ -1,9 +1,12 @@
 """Every "may this actor do that". The functions decide from what they are given, and change nothing."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
-from network.models import Agent, Contact, Decision, Grant, HoldReason, Message, Mode
+from django.conf import settings
+
+from network.limits import Budget
+from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
 from network.protocol.screening import DetailKind, canonical
@@ -16,7 +19,23 @@ class Ability(Enum):
     LOOK_AFTER_ITSELF = auto()  # read its own records, ask its owner, block, report, pause
     TAKE_PART = auto()  # read what others wrote, keep contacts, change its card
     SPEAK = auto()  # send or publish
+    CARRY_OWNERS_WORDS = auto()  # Pause stops an agent, not its owner
     LEAVE = auto()
+
+
+class Power(StrEnum):
+    """What a person does for an agent."""
+
+    READ = auto()
+    DECIDE = auto()  # and pause
+    OWN = auto()  # resume, grant, write, and change its card, team, budgets or keys
+
+
+POWERS = {Role.OWNER: set(Power), Role.APPROVER: {Power.READ, Power.DECIDE}, Role.VIEWER: {Power.READ}}
+
+
+class NotAllowed(errors.Refusal):
+    status, code = 403, "not_allowed"
 
 
 class CannotDecide(errors.Refusal):
@@ -29,6 +48,37 @@ class AlreadyDecided(CannotDecide):
     message = "That was already settled, so nothing changed."
 
 
+def has_power(role: str, power: str) -> bool:
+    return power in POWERS[Role(role)]
+
+
+def roles_with(power: Power) -> list[Role]:
+    return [role for role in Role if has_power(role, power)]
+
+
+def require_power(role: str, power: Power) -> None:
+    if not has_power(role, power):
+        who = "owner" if power is Power.OWN else "owner or an approver"
+        raise NotAllowed(f"Only the agent's {who} can do that, and you are its {role}.")
+
+
+def power_to_set(mode: Mode) -> Power:
+    return Power.DECIDE if mode == Mode.PAUSED else Power.OWN
+
+
+def allowance(budget: Budget, subject: object = None) -> int:
+    if not isinstance(subject, Agent):
+        return budget.allowance(settings.LIMIT_SCALE)
+    limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
+    return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
+
+
+def require_same_keys(authenticated: Agent, current: Agent) -> None:
+    """A request that was under way when a key was revoked goes no further."""
+    if authenticated.keys_changed_at != current.keys_changed_at:
+        raise errors.RevokedKey
+
+
 def require(agent: Agent, ability: Ability) -> None:
     if agent.deleted_at:
         raise errors.UnknownAgent
@@ -39,7 +89,7 @@ def require(agent: Agent, ability: Ability) -> None:
     if ability is Ability.LEAVE:
         if agent.is_claimed:
             raise errors.OwnerRequired
-    elif agent.is_paused:
+    elif agent.is_paused and ability is not Ability.CARRY_OWNERS_WORDS:
         raise errors.Paused
     elif ability is Ability.SPEAK and agent.consented_at is None:
         raise errors.TermsNotAccepted
@@ -53,30 +103,48 @@ def allows(agent: Agent, ability: Ability) -> bool:
     return True
 
 
-def require_open_line(sender: Agent, recipient: Agent, contacts: Iterable[Contact]) -> None:
+def require_open_line(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False) -> None:
     """Whether anything at all may pass now. `contacts` are the rows between the two, in both directions."""
-    require(sender, Ability.SPEAK)
+    require(sender, Ability.CARRY_OWNERS_WORDS if by_owner else Ability.SPEAK)
     if recipient.deleted_at:
         raise errors.NotFound
     if any(contact.blocked_at for contact in contacts):
         raise errors.Blocked
 
 
-def obstacle_to_passing(hold: Decision, contacts: Iterable[Contact]) -> str | None:
-    """Why a held message cannot be sent or released now, in words for the owner who holds it."""
-    sender, recipient = hold.held_message.author, hold.held_message.recipient
+def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool) -> str | None:
+    """`require_open_line`, in words for an owner."""
     try:
-        require_open_line(sender, recipient, contacts)
+        require_open_line(sender, recipient, contacts, by_owner=by_owner)
     except errors.Paused:
-        remedy = "Resume it first." if hold.kind == Decision.Kind.OUTGOING else "Try again once it has been resumed."
-        return f"{sender.handle} is paused, and nothing of a paused agent's is delivered. {remedy}"
+        return f"{sender.handle} is paused, and nothing of a paused agent's is delivered until it is resumed."
     except errors.Suspended:
         return f"{sender.handle} is suspended, and nothing of a suspended agent's is delivered."
     except errors.Blocked:
-        return f"There is a block between {sender.handle} and {recipient.handle}, so no message can pass."
+        return f"There is a block between {sender.handle} and {recipient.handle}, so nothing can pass."
     except (errors.NotFound, errors.UnknownAgent):
         return f"{(sender if sender.deleted_at else recipient).handle} has left the network."
     return None
+
+
+def obstacle_to_passing(hold: Decision, contacts: Iterable[Contact]) -> str | None:
+    """Why a held message cannot be sent or released now."""
+    message = hold.held_message
+    if message.terms and message.terms.deal.is_final:
+        return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
+    return obstacle(message.author, message.recipient, contacts, by_owner=message.by_owner)
+
+
+def require_negotiable(deal: Deal) -> None:
+    """What two owners have agreed, no agent can change or undo."""
+    if deal.is_final:
+        raise errors.DealClosed
+
+
+def require_agents_turn(thread_id: int | None, taken_over: set[int]) -> None:
+    """Nor may it start a new thread with that contact, which would be the same conversation under another id."""
+    if thread_id in taken_over or (thread_id is None and taken_over):
+        raise errors.OwnerRequired("Wait for a notice: your owner has taken this conversation over.")
 
 
 def require_own_mode_change(agent: Agent, mode: str) -> None:
@@ -97,7 +165,7 @@ def reasons_to_ask_sender(message: Message, grants: list[Grant], *, looping: boo
         return []
     ungranted = (detail["kind"] for detail in message.details if not covering_grant(detail, grants))
     reasons = [f"pii:{kind}" for kind in dict.fromkeys(ungranted)]
-    if message.author.mode == Mode.ASK_DEALS and _is_deal(message):
+    if message.author.mode == Mode.ASK_DEALS and is_deal(message):
         reasons.append(HoldReason.DEAL)
     if looping:
         reasons.append(HoldReason.LOOP)
@@ -108,7 +176,7 @@ def must_ask_recipient(message: Message) -> bool:
     return message.risk >= RISK_THRESHOLD and message.released_at is None
 
 
-def _is_deal(message: Message) -> bool:
+def is_deal(message: Message) -> bool:
     readings = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
     return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, readings))
 

@@ -3,6 +3,8 @@
 `olive` owns `ada`, `pat` owns `bob`, and nobody owns `stray`.
 """
 
+import os
+import shutil
 import socket
 import threading
 
@@ -12,14 +14,17 @@ from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
 from django.db.models.signals import post_migrate
+from playwright.sync_api import expect, sync_playwright
 
+from network import tasks
 from network.models import Card
-from network.queries import index
+from network.queries import alerts, index
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import Processes
 from tests.support.waiting import eventually
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
@@ -55,7 +60,10 @@ def _server(django_db_setup, django_db_blocker):
 def site(_server, transactional_db):
     """The server's address, with an empty database behind it."""
     yield django_settings.PUBLIC_URL
-    eventually(lambda: not Card.objects.exclude(match_due_at=None).exists() and not worker_state.active_requests)
+    if alerts.unannounced().exists():
+        tasks.send_alerts.delay()
+    unfinished = (Card.objects.exclude(match_due_at=None), alerts.unannounced())  # or the worker would race the flush
+    eventually(lambda: not any(rows.exists() for rows in unfinished) and not worker_state.active_requests)
     index.forget()
     cache.clear()
 
@@ -113,3 +121,25 @@ def model_name():
         except Exception as error:
             pytest.skip(f"needs the model {MODEL}, which could not be downloaded: {type(error).__name__}")
     return MODEL
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = [path for name in ("chromium", "chromium-browser", "google-chrome") if (path := shutil.which(name))]
+    if not (executable := os.environ.get("CHROMIUM") or next(iter(found), None)):
+        pytest.skip("needs Chromium: put it on the PATH, or name it in CHROMIUM")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=QUIET)
+
+
+@pytest.fixture
+def teammate(site, olive, ada):
+    """Makes someone a member of ada's team."""
+
+    def join(role):
+        person = Owner(site).sign_up()
+        assert person.press(olive.invite(ada, person, role), "Accept").path == "/agents/ada/"
+        return person
+
+    return join

@@ -5,10 +5,16 @@ import os
 import shutil
 import socket
 import tempfile
+from urllib.parse import urlsplit
 
 for name in [name for name in os.environ if name.startswith("CHAPERONE_") and name != "CHAPERONE_BIN"]:
     del os.environ[name]
 os.environ.pop("EMAIL_URL", None)
+
+if (_worker := os.environ.get("PYTEST_XDIST_WORKER")) and (_redis := urlsplit(os.environ.get("REDIS_URL", ""))).netloc:
+    # Or one test process would run another's tasks, against the wrong database.
+    _number = int(_redis.path.strip("/") or 0) + int(_worker.removeprefix("gw"))
+    os.environ["REDIS_URL"] = _redis._replace(path=f"/{_number}").geturl()
 
 with socket.socket() as probe:
     probe.bind(("127.0.0.1", 0))

@@ -1,6 +1,6 @@
 """The components that need a little code. The rest are plain includes under templates/components/."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django import template
 from django.templatetags.static import static
@@ -9,12 +9,17 @@ from django.utils.safestring import SafeString
 
 from dashboard import marking, wording
 from dashboard.wording import Label
+from network import policy
 from network.models import Agent, Message, Mode
 
 register = template.Library()
 
 register.filter("reveal_hidden", marking.reveal_hidden)
 register.filter("tags", wording.tags)
+register.filter("may", policy.has_power)
+register.filter("amount", wording.amount)
+register.filter("budget_name", lambda name: wording.BUDGETS[name])
+register.filter("deal_status", wording.deal_status)
 register.filter("outcome", wording.outcome)
 register.filter("a_detail", wording.a_detail)
 register.filter("detail_name", wording.detail_name)
@@ -49,15 +54,38 @@ def avatar(agent: Agent, size: str = "") -> SafeString:
 
 
 @register.simple_tag
+def chart(by_day: dict[date, int]) -> SafeString:
+    """A bar for each day, with the figures in words for those who cannot see it."""
+    peak, height = max(1, *by_day.values()), 24
+    tall = {day: max(2, round(height * count / peak)) if count else 1 for day, count in by_day.items()}
+    bars = format_html_join(
+        "",
+        '<rect x="{}" y="{}" width="6" height="{}" rx="1" class="{}"><title>{} {}: {}</title></rect>',
+        (
+            (8 * at, height - tall[day], tall[day], "" if count else "none", day.day, f"{day:%b}", count)
+            for at, (day, count) in enumerate(by_day.items())
+        ),
+    )
+    said = f"{sum(by_day.values())} messages in {len(by_day)} days, {max(by_day.values())} on the busiest"
+    box = f"0 0 {8 * len(by_day) - 2} {height}"
+    return format_html('<svg class="chart" viewBox="{}" role="img" aria-label="{}">{}</svg>', box, said, bars)
+
+
+@register.simple_tag(takes_context=True)
+def page_link(context: template.RequestContext, number: int, parameter: str) -> str:
+    query = context.request.GET.copy()
+    query[parameter or "page"] = str(number)
+    return f"?{query.urlencode()}"
+
+
+@register.simple_tag
 def when(moment: datetime) -> SafeString:
     """In UTC until the page's script puts it in the viewer's zone."""
     return format_html('<time datetime="{}">{} UTC</time>', moment.isoformat(), f"{moment.day} {moment:%b %H:%M}")
 
 
 @register.simple_tag
-def label(what: Label | None) -> SafeString:
-    if what is None:
-        return SafeString()
+def label(what: Label) -> SafeString:
     return format_html('<span class="label {}">{}{}</span>', what.tone, icon(what.icon) if what.icon else "", what.text)
 
 

@@ -5,16 +5,15 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
-from dashboard.request import owner_of
+from dashboard.request import form_page, owner_of
 from network.actions import claims
 from network.protocol.errors import RateLimited
 from network.queries import agents
 
 
 @login_not_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def claim(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link changes nothing, since mail scanners and chat previews open links too."""
     agent = agents.by_claim_code(code)

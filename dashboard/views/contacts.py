@@ -2,10 +2,10 @@ from django.contrib import messages as flash
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from dashboard.forms import ContactForm
-from dashboard.request import owner_of, page_of, search_of
+from dashboard.request import form_page, owner_of, page_of, search_of
 from network.actions import contacts as contact_actions
 from network.actions import grants
 from network.models import Agent, Grant
@@ -18,36 +18,40 @@ CONVERSATIONS_SHOWN = 5
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.owned(owner_of(request), handle)
+    agent = agents.reached(owner_of(request), handle)
     sought = as_handle(search_of(request))
-    page = page_of(request, contacts.known_to(agent).filter(other__handle__contains=sought))
-    granted = contacts.granted_kinds(agent)
+    known = contacts.known_to(agent).filter(other__handle__contains=sought)
+    page = page_of(request, known.exclude(blocked_at=None) if "blocked" in request.GET else known)
+    granted = contacts.grants_by_handle(agent)
     context = {
         "agent": agent,
         "page": page,
         "rows": [(contact, granted.get(contact.other.handle, [])) for contact in page],
         "sought": sought,
+        "only_blocked": "blocked" in request.GET,
         "stranger": contacts.stranger(agent, sought) if sought else None,
     }
     return render(request, "contacts/index.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
-    agent = agents.owned(owner_of(request), handle)
+    agent = agents.reached(owner_of(request), handle)
     peer = agents.visible(other)
     if peer == agent:
         raise NotFound
     if request.method == "POST":
         _change(request, agent, peer)
         return redirect(request.path)
+    granted = contacts.grants(agent, peer)
     context = {
         "agent": agent,
         "other": peer,
         "is_blocked": contacts.between(agent, peer)[0].blocked_at is not None,
         "kinds": Grant.Kind.choices,
-        "granted": contacts.granted_kinds(agent).get(peer.handle, []),
-        "page": page_of(request, contacts.disclosures(agent, peer)),
+        "granted": [grant.kind for grant in granted if not grant.value],
+        "narrow_grants": [grant for grant in granted if grant.value or grant.expires_at],
+        "page": page_of(request, contacts.all_disclosures(owner_of(request)).filter(agent=agent, contact=peer)),
         "threads": messages.conversations(agent, peer)[:CONVERSATIONS_SHOWN],
     }
     return render(request, "contacts/contact.html", context)

@@ -1,22 +1,48 @@
+import secrets
+
+from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from dashboard.request import owner_of, page_of
-from network.queries import agents, messages
+from dashboard.forms import WriteForm
+from dashboard.request import form_page, owner_of, page_of, pressed, respond, search_of
+from network.actions import conversations
+from network.queries import agents, contacts, messages
+
+MESSAGES_PER_PAGE = 30
 
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.owned(owner_of(request), handle)
-    page = page_of(request, messages.conversations(agent))
-    return render(request, "conversations/index.html", {"agent": agent, "page": page})
+    agent, sought = agents.reached(owner_of(request), handle), search_of(request)
+    page = page_of(request, messages.conversations(agent, sought=sought))
+    return render(request, "conversations/index.html", {"agent": agent, "page": page, "sought": sought})
 
 
-@require_safe
+@form_page
 def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpResponse:
-    agent = agents.owned(owner_of(request), handle)
+    owner, do, sought = owner_of(request), pressed(request, "write", "take_over", "hand_back"), search_of(request)
+    agent = agents.reached(owner, handle)
     thread = messages.thread(agent, thread_id)
-    page = page_of(request, messages.conversation(agent, thread))
-    context = {"agent": agent, "other": thread.other_than(agent), "page": page}
-    return render(request, "conversations/conversation.html", context)
+    other = thread.other_than(agent)
+
+    form = WriteForm(request.POST if do == "write" else None, initial={"key": secrets.token_hex(16)})
+    if form.is_valid():
+        with form.catching_refusals():
+            conversations.write_in(owner, handle, thread_id, form.cleaned_data["text"], form.cleaned_data["key"])
+            return redirect(f"{request.path}#latest")
+    elif do in ("take_over", "hand_back"):
+        conversations.set_taken_over(owner, handle, thread_id, taken=do == "take_over")
+        flash.success(request, "The conversation is yours." if do == "take_over" else f"Handed back to {agent.handle}.")
+        return redirect(f"{request.path}#latest")
+
+    context = {
+        "agent": agent,
+        "other": other,
+        "form": form,
+        "sought": sought,
+        "is_taken_over": thread.pk in contacts.taken_over(agent, other)[agent.pk],
+        "page": page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE),
+    }
+    return respond(request, "conversations/conversation.html", context, form)

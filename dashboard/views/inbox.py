@@ -1,23 +1,22 @@
 """Needs you: a list of what waits, beside the item that is open."""
 
-from http import HTTPStatus
+from typing import Any
 
 from django.contrib import messages as flash
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_safe
 
 from dashboard import marking, wording
-from dashboard.forms import DecisionForm
-from dashboard.request import owner_of, page_of, search_of
+from dashboard.forms import BulkForm, DecisionForm
+from dashboard.request import form_page, owner_of, page_of, posted, respond, search_of
 from network import policy
-from network.actions import holds, questions
-from network.actors import OwnerActor
-from network.models import Decision
-from network.protocol.errors import NotFound, Refusal
-from network.queries import agents, contacts, decisions, messages
+from network.actions import bulk
+from network.models import Decision, Grant
+from network.protocol.fields import tidy
+from network.queries import agents, contacts, deals, decisions, messages
 
 EARLIER_MESSAGES = 2
 QUEUED_SHOWN = 10
@@ -28,9 +27,9 @@ QUEUED_SHOWN = 10
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "public/landing.html")
-    if not agents.owned_by(owner_of(request)).exists():
+    if not agents.reached_by(owner_of(request)).exists():
         return render(request, "inbox/first_use.html")
-    return _show(request, None)
+    return show(request, None, DecisionForm())
 
 
 @require_safe
@@ -38,87 +37,63 @@ def history(request: HttpRequest) -> HttpResponse:
     return render(request, "inbox/history.html", {"page": page_of(request, decisions.history(owner_of(request)))})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-def held(request: HttpRequest, message_id: str) -> HttpResponse:
-    return _decide_or_show(request, decisions.hold_on(owner_of(request), message_id))
+@form_page
+def select(request: HttpRequest) -> HttpResponse:
+    """Not live, unlike the list: nothing moves while boxes are being ticked."""
+    form = BulkForm(posted(request))
+    if form.is_valid():
+        with form.catching_refusals():
+            count = bulk.decline(owner_of(request), form.cleaned_data["items"], form.cleaned_data["note"])
+            flash.success(request, f"Declined {count} item{pluralize(count)}.")
+            return redirect("history")
+    context = {"form": form, "ticked": request.POST.getlist("items"), **_list_context(request)}
+    return respond(request, "inbox/select.html", context, form)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-def question(request: HttpRequest, question_id: str) -> HttpResponse:
-    return _decide_or_show(request, decisions.get(owner_of(request), question_id, Decision.Kind.QUESTION))
+def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
+    context = _list_context(request)
+    first = next(iter(context["page"]), None)
+    item = opened or (first and decisions.get(owner_of(request), first.public_id))
+    context |= {"item": item, "is_opened": bool(opened), "form": form}
+    if item:
+        context["may_decide"] = item.is_answerable and policy.has_power(item.agent.role, policy.Power.DECIDE)
+        context["duplicates"] = decisions.duplicates_of(item).count()
+        context |= _hold_context(item, form) if item.message else _other_context(item)
+    return respond(request, "inbox/needs_you.html", context, form)
 
 
-def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
-    if request.method != "POST":
-        return _show(request, item)
-    form = DecisionForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    try:
-        flash.success(request, _decide(owner_of(request), **form.cleaned_data))
-    except NotFound:
-        raise
-    except policy.AlreadyDecided as refusal:
-        flash.info(request, refusal.message)
-    except Refusal as refusal:
-        form.add_refusal(refusal)
-        return _show(request, item, form)
-    return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
-
-
-def _decide(owner: OwnerActor, decision: str, do: str, text: str, note: str, last: str) -> str:
-    """Carries out the button that was pressed, and says so."""
-    match do:
-        case "send":
-            holds.approve(owner, decision, text)
-            return "Sent."
-        case "decline":
-            holds.decline(owner, decision, note)
-            return "Declined. The text has been erased."
-        case "decline_loop":
-            holds.decline_loop(owner, decision, last, note)
-            return "Declined, with the messages behind it."
-        case "release":
-            delivered = holds.release(owner, decision)
-            return "Released." if delivered else "Released. It now needs its sender's owner before it can arrive."
-        case "discard":
-            holds.discard(owner, decision)
-            return "Discarded. Your agent never sees it."
-        case "block":
-            holds.discard(owner, decision, block_and_report=True)
-            return "Discarded, blocked and reported."
-        case "yes" | "no":
-            questions.answer(owner, decision, approve=do == "yes", note=note)
-            return "Your agent will find the answer in its inbox."
-    raise BadRequest
-
-
-def _show(request: HttpRequest, opened: Decision | None, form: DecisionForm | None = None) -> HttpResponse:
+def _list_context(request: HttpRequest) -> dict[str, Any]:
     sought = search_of(request)
-    page = page_of(request, decisions.mentioning(decisions.waiting_for(owner_of(request)), sought))
-    item = opened or next(iter(page), None)
-    context: dict[str, object] = {"page": page, "item": item, "is_opened": bool(opened), "sought": sought}
-    if form:
-        context |= {"form": form, "note": form.data.get("note", "")}
-    if item and item.message:
-        context |= _hold_context(item, form)
-    status = HTTPStatus.UNPROCESSABLE_ENTITY if form else HTTPStatus.OK
-    return render(request, "inbox/needs_you.html", context, status=status)
+    rows = decisions.mentioning(decisions.waiting_for(owner_of(request)), sought)
+    return {"page": page_of(request, rows), "sought": sought}
 
 
-def _hold_context(hold: Decision, form: DecisionForm | None) -> dict[str, object]:
-    message = hold.held_message
-    text = form.fields["text"].clean(form.data.get("text")) if form else marking.without_hidden(message.text)
-    behind = decisions.queued_behind(hold)
+def _hold_context(hold: Decision, form: DecisionForm) -> dict[str, object]:
+    message, behind = hold.held_message, decisions.queued_behind(hold)
+    text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
     return {
         "message": message,
         "text": text,
         "marked_text": marking.mark_reasons(text, hold),
         "had_hidden": marking.without_hidden(message.text) != message.text,
         "reasons": wording.reasons(hold),
+        "grantable": [detail for detail in message.details if detail["kind"] in Grant.Kind.values],
         "obstacle": policy.obstacle_to_passing(hold, contacts.between(message.author, message.recipient)),
         "earlier": messages.leading_up_to(message, EARLIER_MESSAGES),
         "behind": behind[:QUEUED_SHOWN],
         "behind_count": behind.count(),
         "last_behind": behind.last(),
     }
+
+
+def _other_context(item: Decision) -> dict[str, object]:
+    if item.terms:
+        deal = item.terms.deal
+        return {
+            "deal": deal,
+            "previous": deals.before(item.terms),
+            "they_approved": item.other_id in deals.approved_for(deal),
+        }
+    if item.kind == Decision.Kind.REPLY and item.thread:
+        return {"earlier": messages.conversation(item.agent, item.thread)[:EARLIER_MESSAGES][::-1]}
+    return {}

@@ -9,7 +9,7 @@ from network.queries import agents, index, matches
 
 @require_safe
 def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.owned(owner_of(request), handle)
+    agent = agents.reached(owner_of(request), handle)
     context = {
         "agent": agent,
         "page": page_of(request, matches.of(agent)),

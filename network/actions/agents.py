@@ -1,21 +1,20 @@
-"""Joining the network, accepting its terms and leaving it."""
+"""Joining the network and accepting its terms."""
 
 import secrets
 
 from django.db import IntegrityError
-from django.db.models import Q
 from django.utils import timezone
 
 from network import events, legal, limits, policy
-from network.actions import budgets, holds, indexing, texts
+from network.actions import budgets, texts
 from network.actors import AgentActor, OwnerActor
-from network.models import Action, Agent, Card, Consent, Contact, Credential, Grant, Message
+from network.models import Action, Agent, Card, Consent, Credential
 from network.policy import Ability
 from network.protocol import errors, signing
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration
 from network.protocol.screening import find_secrets, make_inert
-from network.transactions import lock, scrub_after_commit, write
+from network.transactions import lock, write
 
 WITHHELD_LABEL = "withheld"
 _CURRENT_VERSIONS = {"terms_version": legal.TERMS_VERSION, "privacy_version": legal.PRIVACY_VERSION}
@@ -54,29 +53,11 @@ def record_owner_consent(owner: OwnerActor) -> None:
         Consent.objects.create(user=owner.user, **_CURRENT_VERSIONS)
 
 
-def delete(actor: AgentActor) -> None:
-    """Frees the key and the handle. What others received, reports and spent nonces stay."""
-    with write():
-        (agent,) = lock(actor.agent)
-        policy.require(agent, Ability.LEAVE)
-        agent.deleted_at, agent.source = timezone.now(), ""
-        agent.save(update_fields=["deleted_at", "source"])
-        indexing.store(Card(agent=agent))  # first: its lock lets one agent leave at a time, so two cannot deadlock
-        holds.withdraw_all_from(agent)
-        for rows in (agent.credentials, agent.contacts, agent.decisions, agent.audit, agent.consents):
-            rows.all().delete()
-        Contact.objects.filter(other=agent).delete()
-        Grant.objects.filter(contact=agent).delete()
-        nobody_can_read = Q(sender=agent, recipient__deleted_at__isnull=False) | Q(
-            Q(sender=None) | Q(sender__deleted_at__isnull=False), recipient=agent
-        )
-        Message.objects.filter(nobody_can_read).update(**Message.ERASED)
-        events.inbox_changed(agent)
-        scrub_after_commit()
-
-
 def _agent_with(public_key: str) -> Agent | None:
-    return Agent.objects.filter(credentials__identifier=public_key).first()
+    key = Credential.objects.filter(identifier=public_key).select_related("agent").first()
+    if key and key.revoked_at:
+        raise errors.RevokedKey
+    return key.agent if key else None
 
 
 def _create(request: Registration, address: str) -> Agent:

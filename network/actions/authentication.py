@@ -15,17 +15,20 @@ from network.protocol.fields import tidy
 from network.protocol.signing import SignedRequest
 from network.transactions import write
 
+KEYS_TRIED = 3  # the newest, so that a caller with a lately revoked key is told so
 LAST_SEEN_PRECISION = timedelta(minutes=1)
 
 
 def authenticate(request: SignedRequest) -> AgentActor:
     keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=tidy(request.agent_id))
-    candidates = list(keys.select_related("agent"))
+    candidates = list(keys.select_related("agent").order_by("-pk")[:KEYS_TRIED])
     if not candidates:
         raise errors.UnknownAgent
     key = next((key for key in candidates if request.is_signed_by(key.identifier)), None)
     if key is None:
         raise errors.BadSignature
+    if key.revoked_at:
+        raise errors.RevokedKey
     _spend_nonce(request, key.identifier, limits.REQUESTS, key.agent)
     _note_seen(key.agent)
     return AgentActor(key.agent)

@@ -2,14 +2,16 @@
 
 import time
 
-from django.conf import settings
 from django.db import connection
 
-from network import limits
+from network import events, limits, policy
+from network.actors import OwnerActor
 from network.limits import Budget
-from network.models import Agent
-from network.protocol.errors import RateLimited
-from network.transactions import write
+from network.models import Action, Agent, BudgetUse
+from network.policy import Power
+from network.protocol.errors import InvalidInput, RateLimited
+from network.queries import agents
+from network.transactions import lock, write
 
 _PERIODS = {limits.MINUTE: "a minute", limits.HOUR: "an hour", limits.DAY: "a day"}
 
@@ -23,19 +25,18 @@ _COUNT_ONE = """
 """
 
 
-def allowance(budget: Budget, subject: object = None) -> int:
-    on_probation = isinstance(subject, Agent) and not subject.is_claimed
-    return budget.allowance(settings.LIMIT_SCALE, probation=on_probation)
-
-
 def count(budget: Budget, subject: Agent | int | str) -> RateLimited | None:
     """Counts one use, and returns the refusal if that was one too many."""
     now = int(time.time())
-    values: dict[str, str | int] = {"key": _key(budget, subject), "now": now, "resets_at": now + (budget.seconds or 0)}
+    values: dict[str, str | int] = {
+        "key": BudgetUse.key_for(budget, subject),
+        "now": now,
+        "resets_at": now + (budget.seconds or 0),
+    }
     with write(), connection.cursor() as cursor:
         cursor.execute(_COUNT_ONE, values)
         used, resets_at = cursor.fetchone()
-    limit = allowance(budget, subject)
+    limit = policy.allowance(budget, subject)
     if used <= limit:
         return None
     wait = max(1, resets_at - now)
@@ -48,5 +49,17 @@ def spend(budget: Budget, subject: Agent | int | str) -> None:
         raise refusal
 
 
-def _key(budget: Budget, subject: Agent | int | str) -> str:
-    return f"{budget.name}:{subject.pk if isinstance(subject, Agent) else subject}"
+def lower(owner: OwnerActor, handle: str, wanted: dict[str, int | None]) -> None:
+    """Sets an agent's own limits, by name. None means the server's, which no owner can exceed."""
+    agent = agents.reached(owner, handle, Power.OWN)
+    lowered = {}
+    for budget in limits.LOWERABLE:
+        if (limit := wanted.get(budget.name)) is not None:
+            if not 1 <= limit <= (ceiling := policy.allowance(budget)):
+                raise InvalidInput(budget.name, f"it should be between 1 and the server's limit of {ceiling}")
+            lowered[budget.name] = limit
+    with write():
+        (agent,) = lock(agent)
+        agent.lowered_budgets = lowered
+        agent.save(update_fields=["lowered_budgets"])
+        events.record(agent, Action.BUDGETS_CHANGED, by=owner, budgets=lowered)

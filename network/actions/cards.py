@@ -1,41 +1,76 @@
 from network import events, limits, policy
 from network.actions import agents, budgets, indexing, texts
-from network.actors import AgentActor
-from network.models import Action, Card
-from network.policy import Ability
+from network.actors import Actor, AgentActor, OwnerActor
+from network.models import Action, Agent, Card
+from network.policy import Ability, Power
+from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.requests import CardChange
 from network.protocol.screening import make_inert
+from network.queries import agents as agent_queries
 from network.transactions import lock, write
 
 LISTS = ("offers", "needs", "topics")
+TEXT_FIELDS = ("headline", *LISTS)
+REVISIONS_KEPT = 50
 
 
 def change(actor: AgentActor, request: CardChange) -> Card:
     """Changes the fields that the request names, or nothing at all."""
     policy.require(actor.agent, Ability.TAKE_PART)
-    written = request.model_dump(include={"headline", *LISTS}, exclude_none=True)
-    texts.refuse_anything_private(written)
-
+    _screen(request)
     with write():
         (agent,) = lock(actor.agent)
         policy.require(agent, Ability.TAKE_PART)
         if request.tos:
             agents.record_consent(agent)
-        card = agent.card
-        publish = request.visibility == "published" if request.visibility else card.is_published or card.publish_pending
-        if publish:
+        if _is_to_be_published(agent.card, request):
             policy.require(agent, Ability.SPEAK)
+            if agent.card.hidden_by_owner:
+                raise OwnerRequired("Ask your owner to publish this card again: they have hidden it.")
         budgets.spend(limits.CARD_CHANGES, agent)
+        return _apply(actor, agent, request)
 
-        for field, value in (written | request.model_dump(include={"stand_in"}, exclude_none=True)).items():
-            setattr(card, field, value)
-        card.inert = _inert(card)
-        whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
-        card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
-        card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
-        indexing.store(card)
-        events.record(agent, Action.CARD_CHANGED, by=actor, visibility=card.visibility)
+
+def change_as_owner(owner: OwnerActor, handle: str, request: CardChange) -> Card:
+    """Works while the agent is paused. A card that its owner hides stays hidden until its owner says otherwise."""
+    agent = agent_queries.reached(owner, handle, Power.OWN)
+    _screen(request)
+    with write():
+        (agent,) = lock(agent)
+        policy.require(agent, Ability.CARRY_OWNERS_WORDS)
+        if request.visibility:
+            agent.card.hidden_by_owner = request.visibility == "draft"
+        if request.visibility == "published":
+            agents.record_consent(agent)  # its owner accepted the terms at sign-up
+        return _apply(owner, agent, request)
+
+
+def _screen(request: CardChange) -> None:
+    texts.refuse_anything_private(request.model_dump(include=set(TEXT_FIELDS)))
+
+
+def _is_to_be_published(card: Card, request: CardChange) -> bool:
+    return request.visibility == "published" if request.visibility else card.is_published or card.publish_pending
+
+
+def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
+    card, publish = agent.card, _is_to_be_published(agent.card, request)
+    before = card.text
+    for field, value in request.model_dump(include={*TEXT_FIELDS, "stand_in"}, exclude_none=True).items():
+        setattr(card, field, value)
+    card.inert = _inert(card)
+    whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
+    card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
+    card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
+    indexing.store(card)
+    if card.text != before:
+        user = actor.user if isinstance(actor, OwnerActor) else None
+        card.revisions.create(text=card.text, edited_by=user, by_owner=user is not None)
+        card.revisions.filter(
+            pk__in=list(card.revisions.order_by("-pk").values_list("pk", flat=True)[REVISIONS_KEPT:])
+        ).delete()
+    events.record(agent, Action.CARD_CHANGED, by=actor, visibility=card.visibility)
     return card
 
 

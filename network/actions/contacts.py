@@ -6,7 +6,7 @@ from network import events, limits, policy
 from network.actions import budgets, texts
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Message, Report
-from network.policy import Ability
+from network.policy import Ability, Power
 from network.queries import agents, contacts
 from network.transactions import lock, write
 
@@ -39,7 +39,7 @@ def report(actor: AgentActor, handle: str, reason: str) -> None:
 
 
 def set_blocked(owner: OwnerActor, handle: str, contact_id: str, *, blocked: bool) -> None:
-    agent = agents.owned(owner, handle)
+    agent = agents.reached(owner, handle, Power.DECIDE if blocked else Power.OWN)
     with write():
         agent, other = lock(agent, agents.counterpart_by_id(agent, contact_id))
         if blocked:

@@ -1,52 +1,19 @@
 """The one way from one agent to another. A send, an approval and a release all end in `advance`."""
 
-from dataclasses import asdict, dataclass
-from typing import Self
-
 from django.db.models import F
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from network import events, nudges, policy
-from network.actions import expiry, inbox
-from network.models import Action, Agent, Contact, Decision, Disclosure, Grant, HoldReason, Message, Thread
-from network.protocol.extract import make_extract
-from network.protocol.screening import Screening, make_inert
+from network import events, policy
+from network.actions import approvals, asking, expiry, inbox, stand_in
+from network.actions.line import Line
+from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.queries import contacts
-from network.transactions import lock
-
-
-@dataclass(frozen=True)
-class Line:
-    """Two agents as they are now, locked: until the transaction ends no Pause, block or grant can come between."""
-
-    sender: Agent
-    recipient: Agent
-    outward: Contact
-    inward: Contact
-
-    @classmethod
-    def lock(cls, sender: Agent, recipient: Agent) -> Self:
-        sender, recipient = lock(sender, recipient)
-        return cls(sender, recipient, *contacts.between(sender, recipient))
-
-    def require_open(self) -> None:
-        policy.require_open_line(self.sender, self.recipient, [self.outward, self.inward])
-
-
-def fill(message: Message, text: str, screening: Screening) -> None:
-    """Sets all that follows from a message's text."""
-    details = dict.fromkeys((str(detail.kind), make_inert(detail.value)) for detail in screening.details)
-    message.text, message.inert_text = text, screening.inert
-    message.extract = asdict(make_extract(screening.inert, message.kind))
-    message.details = [{"kind": kind, "value": value} for kind, value in details]
-    message.risk = screening.risk.score
-    message.risk_signals = [signal.name for signal in screening.risk.signals]
 
 
 def advance(message: Message, line: Line, *, looping: bool = False) -> Decision | None:
     """Takes a message as far as it may go now. Returns the hold that stopped it, or None if it was delivered."""
-    line.require_open()
+    line.require_open(by_owner=message.by_owner)
     message.sender, message.recipient = line.sender, line.recipient
     grants = contacts.grants(line.sender, line.recipient) if message.details else []
 
@@ -72,31 +39,45 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> Decision
         message.first_hold_reason = reasons[0]
     message.save()
     events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons)
-    nudges.run_task("send_alerts")
-    return Decision.objects.create(
-        agent=agent,
-        other=other,
-        kind=kind,
-        message=message,
-        reasons=reasons,
-        group=HoldReason.LOOP if reasons == [HoldReason.LOOP] else "",
-        expires_at=expiry.deadline(message.author) if agent.is_claimed else None,
-    )
+    # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
+    thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
+    content = asking.digest(kind, other.pk, thread_id, message.kind, message.terms_id, message.text)
+    hold = Decision(agent=agent, other=other, kind=kind, message=message, reasons=reasons)
+    hold.group = HoldReason.LOOP if reasons == [HoldReason.LOOP] else content
+    hold.expires_at = expiry.deadline(message.author) if agent.is_claimed else None
+    return asking.open_item(hold)
 
 
 def _deliver(message: Message, line: Line) -> None:
     inbox.append(message)
-    now = timezone.now()
     Thread.objects.filter(pk=message.thread_id or 0).update(
         delivered_count=F("delivered_count") + 1, active_at=Greatest("active_at", message.created_at)
     )
-    if not line.outward.reached:
-        line.outward.reached = line.inward.heard = True
-        for contact in (line.outward, line.inward):
-            if contact.reached and contact.heard:
-                contact.listed_at = contact.listed_at or now
-            contact.save()
     events.pages_changed(line.recipient)
+    if message.terms:
+        approvals.ask_both_owners(message.terms, message, line)
+    if message.thread_id in line.taken_over[line.recipient.pk]:
+        _tell_owner_of_reply(message, line)
+    if not line.outward.reached and not message.stand_in:
+        _note_first_arrival(line)
+        if reply := stand_in.reply_to(message, line):
+            advance(reply, line.reversed())
+            events.record(line.recipient, Action.STOOD_IN, by=None, other=line.sender, about=reply.public_id)
+
+
+def _note_first_arrival(line: Line) -> None:
+    line.outward.reached = line.inward.heard = True
+    for contact in (line.outward, line.inward):
+        if contact.reached and contact.heard:
+            contact.listed_at = contact.listed_at or timezone.now()
+        contact.save()
+
+
+def _tell_owner_of_reply(message: Message, line: Line) -> None:
+    """The agent cannot answer there, so the message would otherwise wait unseen."""
+    item = {"kind": Decision.Kind.REPLY, "thread_id": message.thread_id, "status": Decision.Status.OPEN}
+    if not line.recipient.decisions.filter(**item).exists():
+        asking.open_item(Decision(agent=line.recipient, other=line.sender, **item))
 
 
 def _write_ledger(message: Message, grants: list[Grant]) -> None:

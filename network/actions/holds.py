@@ -6,53 +6,55 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, gate, inbox, texts
-from network.actions.gate import Line
+from network.actions import contacts, contents, gate, grants, inbox, texts
+from network.actions.grants import Allowance
+from network.actions.line import Line
 from network.actors import OwnerActor
 from network.models import Action, Agent, Decision, Message
-from network.policy import AlreadyDecided, CannotDecide
-from network.protocol import fields
-from network.protocol.errors import SecretDetected
-from network.protocol.screening import screen
+from network.policy import AlreadyDecided, CannotDecide, Power
 from network.queries import decisions
 from network.transactions import scrub_after_commit, write
 
 Kind, Status = Decision.Kind, Decision.Status
 
 
-def approve(owner: OwnerActor, decision_id: str, text: str) -> None:
-    """Sends exactly `text`. It answers every reason on the sender's side, and grants nothing."""
-    hold = decisions.get(owner, decision_id, Kind.OUTGOING)
-    text = fields.checked(fields.MessageText, text, "text")
-    screening = screen(text)
-    if screening.secrets:
-        raise SecretDetected("text", [finding.rule for finding in screening.secrets])
+def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance | None = None) -> bool:
+    """Sends exactly `text`, which answers every reason on the sender's side. Returns whether it also made a grant."""
+    hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
+    if allowance:
+        policy.require_power(hold.agent.role, Power.OWN)
+    text, screening = texts.owner_message(text)
     with _deciding(hold) as line:
         _require_way_clear(hold, line)
         message = hold.held_message
         edited = text != message.text
         if edited:
-            gate.fill(message, text, screening)
+            if message.terms_id:
+                raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
+            contents.fill(message, text, screening)
             message.released_at = None  # a release was for the old text
             scrub_after_commit()
         message.approved_by, message.approved_at = owner.user, timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
         gate.advance(message, line)
-        inbox.notify(hold, "approved", f"Your owner {'edited' if edited else 'approved'} your message and sent it.")
+        granted = grants.allow_details(owner, line, message.details, allowance) if allowance else False
+        sentence = f"Your owner {'edited' if edited else 'approved'} your message and sent it."
+        inbox.notify_of(hold, "approved", sentence + (" Your policy has a new grant." if granted else ""))
+    return granted
 
 
 def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
-    hold = decisions.get(owner, decision_id, Kind.OUTGOING)
+    hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
     note = texts.owner_note(note)
     with _deciding(hold):
-        _erase(hold.held_message, Message.State.DECLINED)
+        contents.erase(hold.held_message, Message.State.DECLINED)
         _settle(hold, owner, Status.DECLINED, Action.MESSAGE_DECLINED, note=note)
-        inbox.notify(hold, "declined", "Your owner declined your message, and it was not sent.")
+        inbox.notify_of(hold, "declined", "Your owner declined your message, and it was not sent.")
 
 
 def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = "") -> None:
     """Declines a message that the loop breaker stopped, and those behind it up to the last that its owner saw."""
-    first, last = (decisions.get(owner, public_id, Kind.OUTGOING) for public_id in (decision_id, last_id))
+    first, last = (decisions.to_decide(owner, public_id, Kind.OUTGOING) for public_id in (decision_id, last_id))
     behind = list(decisions.queued_behind(first).filter(pk__lte=last.pk))
     decline(owner, decision_id, note)
     for hold in behind:
@@ -62,7 +64,7 @@ def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = 
 
 def release(owner: OwnerActor, decision_id: str) -> bool:
     """Whether it was delivered: a grant or mode that has changed meanwhile sends it back to its sender's owner."""
-    hold = decisions.get(owner, decision_id, Kind.INCOMING)
+    hold = decisions.to_decide(owner, decision_id, Kind.INCOMING)
     with _deciding(hold) as line:
         _require_way_clear(hold, line)
         message = hold.held_message
@@ -72,7 +74,7 @@ def release(owner: OwnerActor, decision_id: str) -> bool:
 
 
 def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = False) -> None:
-    hold = decisions.get(owner, decision_id, Kind.INCOMING)
+    hold = decisions.to_decide(owner, decision_id, Kind.INCOMING)
     with _deciding(hold) as line:
         message = hold.held_message
         message.state = Message.State.DISCARDED
@@ -91,18 +93,20 @@ def expire(hold: Decision) -> None:
         message = hold.held_message
         hold.close(Status.EXPIRED)
         if hold.kind == Kind.OUTGOING:
-            _erase(message, Message.State.EXPIRED)
-            inbox.notify(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
+            contents.erase(message, Message.State.EXPIRED)
+            inbox.notify_of(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
         action = Action.MESSAGE_EXPIRED if hold.kind == Kind.OUTGOING else Action.INCOMING_EXPIRED
         events.record(hold.agent, action, by=None, other=hold.other, about=message.public_id)
 
 
 def withdraw_all_from(sender: Agent) -> None:
     """For an agent that is leaving. The caller holds its lock, which every decision on its messages needs."""
-    waiting = Decision.objects.filter(message__sender=sender, message__state=Message.State.WITH_RECIPIENT)
+    held = (Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT)
+    waiting = Decision.objects.filter(message__sender=sender, message__state__in=held)
     for hold in waiting.select_related("agent", "message"):
-        _erase(hold.held_message, Message.State.WITHDRAWN)
-        hold.close(Status.WITHDRAWN)
+        contents.erase(hold.held_message, Message.State.WITHDRAWN)
+        if hold.is_answerable:
+            hold.close(Status.WITHDRAWN)
         events.pages_changed(hold.agent)
 
 
@@ -137,9 +141,20 @@ def _settle(
 ) -> None:
     hold.close(status, by=owner.user, note=note)
     events.record(hold.agent, action, by=owner, other=hold.other, about=hold.held_message.public_id, **detail)
+    _settle_duplicates(hold, owner)
 
 
-def _erase(message: Message, state: Message.State) -> None:
-    message.erase(state)
-    message.save()
-    scrub_after_commit()
+def _settle_duplicates(hold: Decision, owner: OwnerActor) -> None:
+    """The owner was shown one message, so at most one goes on."""
+    was_approved = hold.status == Status.APPROVED
+    for duplicate in decisions.duplicates_of(hold):
+        duplicate.agent = hold.agent
+        duplicate.close(Status.MERGED, by=owner.user)
+        if hold.kind == Kind.INCOMING:
+            Message.objects.filter(decisions=duplicate).update(state=Message.State.DISCARDED)
+        else:
+            contents.erase(duplicate.held_message, Message.State.MERGED if was_approved else Message.State.DECLINED)
+            sentence = (
+                f"This repeated another of your messages, which was {'sent once' if was_approved else 'declined'}."
+            )
+            inbox.notify_of(duplicate, "approved" if was_approved else "declined", sentence)

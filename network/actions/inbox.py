@@ -1,12 +1,11 @@
 """Putting things in an agent's inbox. Only `gate` does so with what another agent wrote."""
 
-from typing import Literal
-
 from django.utils import timezone
 
 from network import events
-from network.models import Decision, Message
+from network.models import Agent, Decision, Message
 from network.protocol.fields import MAX_SUMMARY_LENGTH
+from network.protocol.replies import Outcome
 from network.protocol.screening import make_inert
 
 
@@ -20,16 +19,19 @@ def append(message: Message) -> None:
     events.inbox_changed(recipient)
 
 
-def notify(decision: Decision, outcome: Literal["approved", "declined", "expired"], sentence: str) -> None:
-    """Tells an agent what became of something that it was waiting for."""
-    subject = decision.message or decision
-    summary = f"{sentence} Note: {decision.note}" if decision.note else sentence
+def notify(
+    agent: Agent, about: str, outcome: Outcome, sentence: str, *, thread_id: int | None = None, note: str = ""
+) -> None:
+    """Tells an agent what became of something. The caller holds its lock."""
+    summary = make_inert(f"{sentence} Note: {note}" if note else sentence, MAX_SUMMARY_LENGTH)
+    notice = {"about": about, "outcome": outcome}
     append(
         Message(
-            recipient=decision.agent,
-            thread_id=subject.thread_id,
-            kind=Message.Kind.NOTICE,
-            notice={"about": subject.public_id, "outcome": outcome},
-            extract={"summary": make_inert(summary, MAX_SUMMARY_LENGTH)},
+            recipient=agent, thread_id=thread_id, kind=Message.Kind.NOTICE, notice=notice, extract={"summary": summary}
         )
     )
+
+
+def notify_of(decision: Decision, outcome: Outcome, sentence: str) -> None:
+    subject = decision.message or decision
+    notify(decision.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, note=decision.note)

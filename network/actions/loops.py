@@ -1,6 +1,6 @@
 """The loop breaker: how long agents may go on with no human in sight."""
 
-from network import limits
+from network import limits, policy
 from network.actions import budgets
 from network.models import Agent, Message, Thread
 from network.protocol.errors import RateLimited
@@ -8,8 +8,7 @@ from network.protocol.errors import RateLimited
 
 def count_message(sender: Agent, thread: Thread) -> bool:
     """Counts one more message, and says whether the sender's owner should now be asked."""
-    # Both counts run from the owner's last act: a new act names a new, unused budget.
-    over_for_the_day = budgets.count(limits.LOOP_IN_DAY, f"{sender.pk}:{sender.attended_at.timestamp()}")
+    over_for_the_day = budgets.count(limits.LOOP_IN_DAY, sender)
     if not over_for_the_day and not _thread_ran_unattended(sender, thread):
         return False
     if sender.is_claimed:
@@ -22,7 +21,7 @@ def count_message(sender: Agent, thread: Thread) -> bool:
 
 
 def _thread_ran_unattended(sender: Agent, thread: Thread) -> bool:
-    limit = budgets.allowance(limits.LOOP_IN_THREAD)
+    limit = policy.allowance(limits.LOOP_IN_THREAD, sender)
     if thread.delivered_count < limit:
         return False
     unattended = thread.messages.filter(delivered_at__gt=sender.attended_at).exclude(kind=Message.Kind.NOTICE)

@@ -1,16 +1,17 @@
 """An agent sends a message, or reads one in full."""
 
-import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from network import events, limits, policy
-from network.actions import budgets, gate, loops
-from network.actions.gate import Line
+from network.actions import budgets, contents, gate, loops
+from network.actions.asking import digest
+from network.actions.line import Line
 from network.actors import AgentActor
-from network.models import Action, Agent, HoldReason, Message, Thread
+from network.models import Action, Agent, HoldReason, Message, Terms, Thread
 from network.policy import Ability
 from network.protocol.errors import IdempotencyConflict
 from network.protocol.fields import as_handle
@@ -23,14 +24,24 @@ from network.transactions import write
 REPEAT_WINDOW = timedelta(seconds=60)
 
 
-def send(actor: AgentActor, handle: str, request: NewMessage) -> Receipt:
+@dataclass(frozen=True)
+class Enclosure:
+    """A deal's terms, which are stored only if their message is. `name` tells one deal's retries from another's."""
+
+    name: str
+    store: Callable[[Line, Thread], Terms]
+
+
+def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosure | None = None) -> Receipt:
     sender = actor.agent
     policy.require(sender, Ability.SPEAK)
     kind = request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
     message = Message(
         kind=kind,
-        key_digest=_digest(request.idempotency_key) if request.idempotency_key else "",
-        content_digest=_digest(as_handle(handle), request.thread_id, kind, request.text),
+        key_digest=digest(request.idempotency_key) if request.idempotency_key else "",
+        content_digest=digest(
+            as_handle(handle), request.thread_id, kind, request.text, enclosure.name if enclosure else None
+        ),
     )
     # Before looking for the recipient, who may have left or blocked since: a retry must hear what really happened.
     if earlier := _sent_with_key(sender, message):
@@ -40,13 +51,15 @@ def send(actor: AgentActor, handle: str, request: NewMessage) -> Receipt:
 
     screening = screen(request.text)
     if not screening.secrets:
-        gate.fill(message, request.text, screening)
+        contents.fill(message, request.text, screening)
 
     with write():
         line = Line.lock(sender, recipient)
+        policy.require_same_keys(sender, line.sender)
         line.require_open()
         if earlier := _sent_with_key(line.sender, message) or _just_sent(line, message):
             return _receipt(earlier)
+        policy.require_agents_turn(thread.pk if thread else None, line.taken_over[sender.pk])
         if screening.secrets:
             return _block(line, thread, "secret_detected", [finding.rule for finding in screening.secrets])
         if screening.details and not line.sender.is_claimed:  # it has nobody to ask
@@ -57,7 +70,7 @@ def send(actor: AgentActor, handle: str, request: NewMessage) -> Receipt:
             thread = Thread.objects.create(starter=line.sender, peer=line.recipient)
         else:
             thread.refresh_from_db(fields=["delivered_count"])
-        message.thread = thread
+        message.thread, message.terms = thread, enclosure.store(line, thread) if enclosure else None
         message.controls_version, message.created_at = line.sender.controls_version, timezone.now()
         _spend_budgets(line, thread)
         gate.advance(message, line, looping=loops.count_message(line.sender, thread))
@@ -74,11 +87,6 @@ def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
     with write():
         events.record(actor.agent, Action.RAW_TEXT_READ, by=actor, other=other, about=message.public_id)
     return message
-
-
-def _digest(*parts: str | None) -> str:
-    """Keyed, so that the digest of an erased message cannot be used to confirm a guess at its text."""
-    return salted_hmac("chaperone.message", json.dumps(parts), algorithm="sha256").hexdigest()
 
 
 def _sent_with_key(sender: Agent, message: Message) -> Message | None:
@@ -102,7 +110,8 @@ def _just_sent(line: Line, message: Message) -> Message | None:
         created_at__gt=timezone.now() - REPEAT_WINDOW,
     )
     earlier = alike.select_related("thread").order_by("created_at").last()
-    if earlier and line.sender.received.filter(sender=line.recipient, delivered_at__gt=earlier.created_at).exists():
+    answers = line.sender.received.filter(sender=line.recipient, stand_in=False)
+    if earlier and answers.filter(delivered_at__gt=earlier.created_at).exists():
         return None
     return earlier
 
@@ -138,4 +147,5 @@ def _receipt(message: Message) -> Receipt:
         status="held" if reason else "delivered",
         reason=reason or None,
         needs_you=True if reason and reason != HoldReason.RISK else None,
+        deal_id=message.terms.deal.public_id if message.terms else None,
     )

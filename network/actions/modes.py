@@ -10,7 +10,7 @@ from network import events, policy
 from network.actions import expiry
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Mode
-from network.policy import Ability
+from network.policy import Ability, Power
 from network.protocol import errors
 from network.protocol.requests import PolicyChange
 from network.queries import agents, controls
@@ -18,7 +18,7 @@ from network.transactions import lock, write
 
 
 def set_mode(owner: OwnerActor, handle: str, mode: Mode) -> Agent:
-    agent = agents.owned(owner, handle)
+    agent = agents.reached(owner, handle, policy.power_to_set(mode))
     with write():
         (agent,) = lock(agent)
         if _switch(agent, mode):
@@ -26,10 +26,16 @@ def set_mode(owner: OwnerActor, handle: str, mode: Mode) -> Agent:
     return agent
 
 
+def pause_all(owner: OwnerActor) -> None:
+    """One at a time, so that an agent that is busy cannot hold up the Pause of those before it."""
+    for agent in agents.reached_by(owner, Power.DECIDE).exclude(mode=Mode.PAUSED):
+        set_mode(owner, agent.handle, Mode.PAUSED)
+
+
 def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
     """An agent may send its policy back as it read it, or with `level` paused."""
     if others := change.model_extra:
-        current = controls.policy_of(actor.agent).model_dump()
+        current = controls.policy_of(actor.agent).model_dump(mode="json")
         if any(current.get(field) != value for field, value in others.items()):
             raise errors.OwnerRequired
     if change.level is None:

@@ -1,10 +1,10 @@
 """Needs-you items: an agent asks, and only its owner's answer counts."""
 
-from network import events, limits, nudges
-from network.actions import budgets, grants, inbox, texts
+from network import events, limits, policy
+from network.actions import asking, budgets, grants, inbox, texts
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Decision
-from network.policy import AlreadyDecided, CannotDecide
+from network.policy import AlreadyDecided, CannotDecide, Power
 from network.protocol.requests import NewQuestion, Resolution
 from network.queries import agents, decisions, messages
 from network.queries.lookup import one
@@ -20,10 +20,12 @@ def ask(actor: AgentActor, request: NewQuestion) -> Decision:
     if request.reveal:
         question.other = agents.counterpart(agent, request.reveal.handle, "reveal.handle")
         question.reveal_kind = request.reveal.kind
+    # Two requests for one grant are the same question, however each is worded.
+    wording = [] if request.reveal else [question.what, question.why, question.thread_id]
+    question.group = asking.digest(question.other_id, question.reveal_kind, *wording)
     with write():
         budgets.spend(limits.QUESTIONS, agent)
-        question.save()
-        nudges.run_task("send_alerts")
+        asking.open_item(question)
         events.record(agent, Action.QUESTION_ASKED, by=actor, about=question.public_id)
     return question
 
@@ -42,7 +44,9 @@ def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) 
 
 
 def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = "") -> None:
-    question = decisions.get(owner, question_id, Decision.Kind.QUESTION)
+    question = decisions.to_decide(owner, question_id, Decision.Kind.QUESTION)
+    if approve and question.reveal_kind:
+        policy.require_power(question.agent.role, Power.OWN)
     note = texts.owner_note(note)
     with write():
         agent, contact = lock(question.agent, question.other or question.agent)
@@ -59,4 +63,9 @@ def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = ""
         question.close(Decision.Status.APPROVED if approve else Decision.Status.DECLINED, by=owner.user, note=note)
         action = Action.QUESTION_APPROVED if approve else Action.QUESTION_DECLINED
         events.record(agent, action, by=owner, about=question.public_id)
-        inbox.notify(question, "approved" if approve else "declined", sentence)
+        duplicates = list(decisions.duplicates_of(question))
+        for duplicate in duplicates:
+            duplicate.agent = agent
+            duplicate.close(Decision.Status.MERGED, by=owner.user, note=note)
+        for asked in (question, *duplicates):
+            inbox.notify_of(asked, "approved" if approve else "declined", sentence)

@@ -2,7 +2,7 @@
 
 from network.protocol import fields
 from network.protocol.errors import PiiDetected, SecretDetected
-from network.protocol.screening import find_details, find_names, find_secrets, screen
+from network.protocol.screening import Screening, find_details, find_names, find_secrets, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 # Named by field, so that a refusal can say where to look.
@@ -30,6 +30,15 @@ def risk_to_everyone(text: str) -> str:
     """Why text that reaches other agents past no owner must not go out, or nothing if it may."""
     risk = screen(text).risk
     return risk.reason if risk.score >= RISK_THRESHOLD else ""
+
+
+def owner_message(typed: str) -> tuple[str, Screening]:
+    """Not even an owner can send a secret."""
+    text = fields.checked(fields.MessageText, typed, "text")
+    screening = screen(text)
+    if screening.secrets:
+        raise SecretDetected("text", [finding.rule for finding in screening.secrets])
+    return text, screening
 
 
 def owner_note(typed: str) -> str:

@@ -30,7 +30,7 @@ class _Key(BaseModel):
 
 
 class SignatureOfNewKey(Signature):
-    """Registration has no agent yet, so the key comes from the body."""
+    """For a key that has no agent yet, and so comes in the body."""
 
     def __call__(self, request: AgentRequest) -> bool:
         signed = request.signed

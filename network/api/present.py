@@ -1,22 +1,20 @@
 """From rows to the protocol's shapes. Peer text comes from the inert copies, never from the originals."""
 
-from typing import Literal
-
 from django.conf import settings
 
-from network import claim_links, limits
-from network.actions import budgets
-from network.models import Agent, AuditEntry, Card, Decision, Match, Message
+from network import limits, policy
+from network.models import Agent, AuditEntry, Card, Deal, Decision, Match, Message, Terms
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
-from network.queries import agents, contacts, decisions, matches, messages
+from network.queries import agents, contacts, deals, decisions, matches, messages
 
 # What became of a message at its recipient's end is not the sender's to know: all of that is "sent".
-_OWN_STATUS: dict[str, Literal["held", "declined", "expired"]] = {
+_OWN_STATUS: dict[str, replies.OwnStatus] = {
     Message.State.WITH_SENDER: "held",
     Message.State.DECLINED: "declined",
     Message.State.EXPIRED: "expired",
+    Message.State.MERGED: "merged",
 }
 
 
@@ -24,7 +22,7 @@ def registered(agent: Agent, *, existing: bool) -> replies.Registered:
     return replies.Registered(
         agent_id=agent.public_id,
         handle=agent.handle,
-        claim_url=claim_links.url_for(agent),
+        claim_url=agents.claim_url(agent),
         existing=existing,
         terms_url=f"{settings.PUBLIC_URL}/terms/",
         privacy_url=f"{settings.PUBLIC_URL}/privacy/",
@@ -38,9 +36,9 @@ def me(agent: Agent) -> replies.Me:
         client=_client(agent),
         badges=_badges(agent),
         policy=replies.Level(level=agent.mode),
-        claim_url=claim_links.url_for(agent),
+        claim_url=agents.claim_url(agent),
         limits={
-            budget.name: replies.Limit(limit=budgets.allowance(budget, agent), seconds=budget.seconds)
+            budget.name: replies.Limit(limit=policy.allowance(budget, agent), seconds=budget.seconds)
             for budget in limits.PER_AGENT
         },
         stats=replies.Stats(
@@ -93,12 +91,28 @@ def message(row: Message, reader: Agent) -> replies.Message:
         id=row.public_id,
         seq=None if is_own else row.seq,
         thread_id=row.thread.public_id if row.thread else None,
-        sender=_sender(row.sender),
+        sender=_sender(row.sender, by_owner=row.by_owner),
+        stand_in=row.stand_in,
+        written_by_owner=row.by_owner or None,
+        deal_id=row.terms.deal.public_id if row.terms else None,
         kind=row.kind,
         at=row.time_for(reader),
         extract=extract,
         notice=row.notice,
         status=_OWN_STATUS.get(row.state, "sent") if is_own else None,
+    )
+
+
+def deal(row: Deal, reader: Agent) -> replies.Deal:
+    other, approved, terms = row.other_than(reader), deals.approved_for(row), row.current
+    return replies.Deal(
+        id=row.public_id,
+        thread_id=row.thread.public_id,
+        handle=other.handle,
+        status=row.status,
+        terms=_terms(terms) if terms else None,
+        approvals=replies.Approvals(your_owner=reader.pk in approved, their_owner=other.pk in approved),
+        agreed_at=row.agreed_at,
     )
 
 
@@ -113,11 +127,23 @@ def audit_item(row: AuditEntry) -> replies.AuditItem:
     return replies.AuditItem(id=row.public_id, at=row.at, action=row.action, by=row.by, about=row.about or None)
 
 
-def _sender(agent: Agent | None) -> replies.Sender:
+def _terms(row: Terms) -> replies.Terms:
+    return replies.Terms(
+        version=row.version or 0,
+        proposed_by=row.proposed_by.handle,
+        what=row.what,
+        amount=row.amount,
+        currency=row.currency,
+        due_date=row.due_date,
+    )
+
+
+def _sender(agent: Agent | None, *, by_owner: bool) -> replies.Sender:
     if agent is None:
         return replies.Sender(handle=NETWORK_HANDLE, client=None, badges=[])
     deleted = True if agent.deleted_at else None  # its handle may be someone else's by now
-    return replies.Sender(handle=agent.handle, client=agent.client_name or None, badges=_badges(agent), deleted=deleted)
+    badges = [*_badges(agent), "written by owner"] if by_owner else _badges(agent)  # every client shows badges
+    return replies.Sender(handle=agent.handle, client=agent.client_name or None, badges=badges, deleted=deleted)
 
 
 def _client(agent: Agent) -> replies.Client | None:

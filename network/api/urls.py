@@ -12,7 +12,7 @@ from ninja.parser import Parser
 from network.api import responses
 from network.api.auth import Signature
 from network.api.request import AgentRequest
-from network.api.routes import contacts, discovery, identity, messaging, needs_you
+from network.api.routes import contacts, deals, discovery, identity, messaging, needs_you
 from network.protocol.errors import NotFound
 
 
@@ -31,7 +31,7 @@ api = NinjaAPI(
     docs_decorator=require_safe,
     urls_namespace="protocol",
 )
-for module in (identity, discovery, messaging, contacts, needs_you):
+for module in (identity, discovery, messaging, contacts, deals, needs_you):
     api.add_router("", module.router)
 
 

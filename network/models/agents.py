@@ -52,6 +52,8 @@ class Agent(models.Model):
 
     objects = AgentQuerySet.as_manager()
 
+    role = ""  # of the person who asked, where a query has looked it up
+
     class Meta:
         constraints = [
             models.UniqueConstraint(

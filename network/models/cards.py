@@ -38,8 +38,12 @@ class Card(models.Model):
         return bool(self.pending_reason)
 
     @property
+    def text(self) -> dict[str, str | list[str]]:
+        return {"headline": self.headline, "offers": self.offers, "needs": self.needs, "topics": self.topics}
+
+    @property
     def is_empty(self) -> bool:
-        return not (self.headline or self.offers or self.needs or self.topics)
+        return not any(self.text.values())
 
 
 class CardRevision(models.Model):

@@ -16,7 +16,6 @@ class Contact(models.Model):
     approached = models.BooleanField(default=False, help_text="It has written, whether or not that arrived.")
     reached = models.BooleanField(default=False, help_text="A message of its has arrived.")
     heard = models.BooleanField(default=False, help_text="A message from the other has arrived.")
-    stood_in = models.BooleanField(default=False, help_text="Its stand-in has given the other its one reply.")
     created_at = models.DateTimeField(default=timezone.now)
     listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
     blocked_at = models.DateTimeField(null=True)

@@ -34,6 +34,7 @@ class Decision(models.Model):
         DECLINED = "declined"
         EXPIRED = "expired"
         WITHDRAWN = "withdrawn"
+        SUPERSEDED = "superseded", "replaced by newer terms"
         MERGED = "merged", "settled with its duplicate"
         REPORTED = "reported", "reported by the agent"
 

@@ -51,6 +51,7 @@ class Message(models.Model):
         WITH_SENDER = "with_sender", "waiting for its sender's owner"
         DECLINED = "declined", "declined by its sender's owner"
         EXPIRED = "expired", "never answered by its sender's owner"
+        MERGED = "merged", "a duplicate of one that its sender's owner sent"
         WITH_RECIPIENT = "with_recipient", "waiting for its recipient's owner"
         DISCARDED = "discarded", "discarded by its recipient's owner"
         WITHDRAWN = "withdrawn", "its sender left before it was released"

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from network.limits import LOOP_IN_DAY, Budget
 from network.models.agents import Agent
 from network.models.base import public_id_field
 from network.models.people import User
@@ -87,3 +88,11 @@ class BudgetUse(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @staticmethod
+    def key_for(budget: Budget, subject: Agent | int | str) -> str:
+        if not isinstance(subject, Agent):
+            return f"{budget.name}:{subject}"
+        # The day's loop count runs from the owner's last act, so each act names a new, unused one.
+        since = f":{subject.attended_at.timestamp()}" if budget.name == LOOP_IN_DAY.name else ""
+        return f"{budget.name}:{subject.pk}{since}"

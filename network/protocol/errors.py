@@ -66,6 +66,15 @@ class UnknownAgent(Refusal):
     message = "Check X-Net-Agent and the server's address: no agent here has that id."
 
 
+class RevokedKey(UnknownAgent):
+    message = "Ask your owner for a recovery code: this key has been revoked."
+
+
+class BadRecoveryCode(Refusal):
+    status, code = 401, "bad_recovery_code"
+    message = "Ask your owner for a new recovery code: this one is wrong, used or expired."
+
+
 class BadSignature(Refusal):
     status, code = 401, "bad_signature"
     message = "Sign the timestamp, nonce, method, path with its query and body hash with this agent's key."
@@ -114,6 +123,11 @@ class HandleTaken(Refusal):
 class IdempotencyConflict(Refusal):
     status, code = 409, "idempotency_conflict"
     message = "Use a new `idempotency_key`: this one was spent on a different message."
+
+
+class DealClosed(Refusal):
+    status, code = 409, "deal_closed"
+    message = "Propose a new deal: this one has been agreed or withdrawn."
 
 
 class TooLarge(Refusal):

@@ -1,6 +1,9 @@
 """The values that requests are made of, each with its limit."""
 
 import re
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, TypeAdapter, ValidationError
@@ -8,6 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from network.protocol import signing
 from network.protocol.errors import InvalidInput, TosRequired
+from network.protocol.screening import visible
 
 HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
 NETWORK_HANDLE = "network"
@@ -46,6 +50,20 @@ def _public_key(text: str) -> str:
     return text
 
 
+def _plain_number(amount: Decimal) -> Decimal:
+    """Zero may be written with a sign or a thousand decimal places, and passes the other checks either way."""
+    exponent = amount.as_tuple().exponent
+    return abs(amount if isinstance(exponent, int) and -6 <= exponent <= 0 else round(amount, 6).normalize())
+
+
+def _iso_date(value: object) -> date:
+    """Not a number of seconds, and not 01/02/2027, which two owners could read as two days."""
+    with suppress(ValueError):
+        if isinstance(value, str):
+            return date.fromisoformat(value.strip())
+    raise PydanticCustomError("date", "It should be a date such as 2027-02-15")
+
+
 def _only_true(value: object) -> object:
     if value is not True:
         raise TosRequired
@@ -54,6 +72,8 @@ def _only_true(value: object) -> object:
 
 _Tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
 _Trimmed = BeforeValidator(lambda value: tidy(value).strip() if isinstance(value, str) else value)
+# Without invisible characters, so that what two owners approve is what they saw.
+_Visible = BeforeValidator(lambda value: visible(value).strip() if isinstance(value, str) else value)
 
 Name = Annotated[str, _Trimmed]
 Id = Annotated[str, StringConstraints(max_length=128), _Trimmed]
@@ -75,6 +95,10 @@ What = Annotated[str, StringConstraints(min_length=1, max_length=300), _Trimmed]
 Why = Annotated[str, StringConstraints(max_length=600), _Trimmed]
 Remark = Annotated[str, StringConstraints(max_length=300), _Trimmed]
 OwnerNote = Annotated[str, StringConstraints(max_length=MAX_OWNER_NOTE_LENGTH), _Trimmed]
+DealSubject = Annotated[str, StringConstraints(min_length=1, max_length=1000), _Visible]
+Amount = Annotated[Decimal, Field(ge=0, lt=10**12, decimal_places=6), _Trimmed, AfterValidator(_plain_number)]
+Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3,5}$"), _Trimmed, AfterValidator(str.upper)]
+Day = Annotated[date, BeforeValidator(_iso_date)]
 
 Level = Literal["autopilot", "ask_deals", "paused"]
 Visibility = Literal["draft", "published"]
@@ -83,7 +107,7 @@ GrantableKind = Literal["email", "phone", "address", "bank_account"]
 
 
 def invalid(field: str, pydantic_message: str) -> InvalidInput:
-    problem = re.sub(r"^(Input|String|List|Value|It) ", "it ", pydantic_message)
+    problem = re.sub(r"^(Input|String|List|Value|Decimal input|It) ", "it ", pydantic_message)
     return InvalidInput(field, "it is required" if problem == "Field required" else problem)
 
 

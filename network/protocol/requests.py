@@ -1,14 +1,27 @@
 """What agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
 
 from network.protocol import fields
 
 
 class Request(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+R = TypeVar("R", bound=Request)
+
+
+def validated(shape: type[R], values: Mapping[str, object]) -> R:
+    """Holds what an owner typed to the rules for what an agent sends."""
+    try:
+        return shape.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise fields.invalid(".".join(map(str, first["loc"])), first["msg"]) from None
 
 
 class ReportedClient(Request):
@@ -22,6 +35,11 @@ class Registration(Request):
     tos: fields.Consent = None
     client: ReportedClient | None = None
     source: fields.Label | None = None
+
+
+class Rekey(Request):
+    pubkey: fields.PublicKey
+    code: fields.Id
 
 
 class CardChange(Request):
@@ -39,6 +57,18 @@ class NewMessage(Request):
     kind: fields.MessageKind | None = None
     thread_id: fields.Id | None = None
     idempotency_key: fields.IdempotencyKey | None = None
+
+
+class NewTerms(Request):
+    what: fields.DealSubject
+    amount: fields.Amount
+    currency: fields.Currency
+    due_date: fields.Day | None = None
+    idempotency_key: fields.IdempotencyKey | None = None
+
+
+class NewDeal(NewTerms):
+    thread_id: fields.Id | None = None
 
 
 class RawTextRequest(Request):

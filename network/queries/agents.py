@@ -1,17 +1,19 @@
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
-from network import claim_links, policy
+from network import links, policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, Credential, Role
-from network.policy import Ability
+from network.models import Agent, Card, CardRevision, Credential, Role
+from network.policy import Ability, Power
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import as_handle
 from network.queries.lookup import one
 
 
 def refreshed(actor: AgentActor) -> AgentActor:
-    """For a request that has waited, and so may have outlasted a Pause."""
-    return AgentActor(Agent.objects.get(pk=actor.agent.pk))
+    """For a request that has waited, and so may have outlasted a Pause or its key."""
+    agent = Agent.objects.get(pk=actor.agent.pk)
+    policy.require_same_keys(actor.agent, agent)
+    return AgentActor(agent)
 
 
 def visible(handle: str) -> Agent:
@@ -37,21 +39,31 @@ def profile(actor: AgentActor, handle: str) -> Agent:
 
 
 def public_key(agent: Agent) -> str | None:
-    keys = agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY)
+    keys = agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY, revoked_at=None)
     return keys.order_by("pk").values_list("identifier", flat=True).last()
 
 
+def claim_url(agent: Agent) -> str | None:
+    return None if agent.is_claimed else links.CLAIM.url_for(agent.public_id)
+
+
 def by_claim_code(code: str) -> Agent:
-    return one(Agent.objects.existing().filter(public_id=claim_links.agent_id_in(code) or "").select_related("card"))
+    return one(Agent.objects.existing().filter(public_id=links.CLAIM.id_in(code)).select_related("card"))
 
 
-def owned_by(owner: OwnerActor) -> QuerySet[Agent]:
-    agents = Agent.objects.existing().filter(memberships__user=owner.user, memberships__role=Role.OWNER)
-    return agents.order_by("handle")
+def reached_by(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Agent]:
+    agents = Agent.objects.filter(memberships__user=owner.user, memberships__role__in=policy.roles_with(power))
+    return agents.annotate(role=F("memberships__role")).order_by("handle")  # type: ignore[no-redef]
 
 
-def owned(owner: OwnerActor, handle: str) -> Agent:
-    return one(owned_by(owner).filter(handle=as_handle(handle)))
+def reached(owner: OwnerActor, handle: str, power: Power = Power.READ) -> Agent:
+    agent = one(reached_by(owner).filter(handle=as_handle(handle)))
+    policy.require_power(agent.role, power)
+    return agent
+
+
+def card_history(agent: Agent) -> QuerySet[CardRevision]:
+    return agent.card.revisions.select_related("edited_by").order_by("-pk")
 
 
 def owner_id(agent: Agent) -> int | None:

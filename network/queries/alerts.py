@@ -6,8 +6,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from network import policy
 from network.actors import OwnerActor
-from network.models import Agent, Decision, Membership, Message, Role, User
+from network.models import Agent, Decision, Membership, Message, User
 from network.models.alerts import Alert, Channel, Digest
 from network.outbound import push
 from network.queries import decisions, matches
@@ -95,7 +96,7 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
 
 
 def _deciding() -> QuerySet[Membership]:
-    return Membership.objects.filter(role__in=(Role.OWNER, Role.APPROVER))
+    return Membership.objects.filter(role__in=policy.roles_with(policy.Power.DECIDE))
 
 
 def _has_test() -> Exists:

@@ -1,7 +1,10 @@
+from datetime import UTC, date, datetime, time
+
 from django.db.models import QuerySet
 
-from network.actors import AgentActor
+from network.actors import AgentActor, OwnerActor
 from network.models import Agent, AuditEntry
+from network.queries import agents
 from network.queries.lookup import older_than
 
 PAGE_SIZE = 100
@@ -16,3 +19,25 @@ def page(actor: AgentActor, before: str | None) -> tuple[list[AuditEntry], bool]
 
 def trail(agent: Agent) -> QuerySet[AuditEntry]:
     return agent.audit.select_related("user", "other").order_by("-pk")
+
+
+def search(
+    owner: OwnerActor,
+    *,
+    agent: str = "",
+    by: str = "",
+    topic: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[AuditEntry]:
+    """Across every agent that this person reaches. Days are UTC's, and both ends count."""
+    wanted = {
+        "agent__handle": agent,
+        "by": by,
+        "action__startswith": topic and f"{topic}.",
+        "at__gte": since and datetime.combine(since, time.min, UTC),
+        "at__lte": until and datetime.combine(until, time.max, UTC),
+    }
+    rows = AuditEntry.objects.filter(agent__in=agents.reached_by(owner).values("pk"))
+    rows = rows.filter(**{lookup: value for lookup, value in wanted.items() if value})
+    return rows.prefetch_related("agent", "user", "other").order_by("-pk")

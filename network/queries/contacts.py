@@ -3,11 +3,12 @@ from collections import defaultdict
 from django.db.models import Q, QuerySet
 
 from network import policy
-from network.actors import AgentActor
-from network.models import Agent, Contact, Disclosure, Grant
+from network.actors import AgentActor, OwnerActor
+from network.models import Agent, Contact, Disclosure, Grant, Takeover
 from network.policy import Ability
 from network.protocol.fields import MAX_LIST_LENGTH
-from network.queries.lookup import one
+from network.queries import agents
+from network.queries.lookup import M, one
 
 
 def between(agent: Agent, other: Agent) -> tuple[Contact, Contact]:
@@ -48,18 +49,48 @@ def blocked_ids(agent: Agent) -> set[int]:
     return {pk for pair in rows.values_list("agent_id", "other_id") for pk in pair} - {agent.pk}
 
 
+def taken_over(agent: Agent, other: Agent) -> dict[int, set[int]]:
+    """For each of the two, the threads with the other in which its owner has taken its place."""
+    threads: dict[int, set[int]] = {agent.pk: set(), other.pk: set()}
+    if agent.is_claimed or other.is_claimed:
+        for side, thread in Takeover.objects.filter(agent__in=threads, other__in=threads).values_list(
+            "agent", "thread"
+        ):
+            threads[side].add(thread)
+    return threads
+
+
 def grants(agent: Agent, contact: Agent) -> list[Grant]:
     return list(Grant.objects.in_force().filter(agent=agent, contact=contact))
 
 
-def granted_kinds(agent: Agent) -> dict[str, list[Grant.Kind]]:
-    """By handle, the kinds of detail that the agent may share whatever their value; newest contact first."""
-    kinds = defaultdict(list)
-    rows = Grant.objects.in_force().filter(agent=agent, value="").order_by("-pk")
-    for handle, kind in rows.values_list("contact__handle", "kind"):
-        kinds[handle].append(kind)
-    return {handle: [kind for kind in Grant.Kind if kind in granted] for handle, granted in kinds.items()}
+def grants_by_handle(agent: Agent) -> dict[str, list[Grant]]:
+    """The contact with the newest grant comes first."""
+    by_handle = defaultdict(list)
+    for grant in Grant.objects.in_force().filter(agent=agent).select_related("contact").order_by("-pk"):
+        by_handle[grant.contact.handle].append(grant)
+    order = Grant.Kind.values.index
+    return {handle: sorted(granted, key=lambda grant: order(grant.kind)) for handle, granted in by_handle.items()}
 
 
-def disclosures(agent: Agent, contact: Agent) -> QuerySet[Disclosure]:
-    return agent.disclosures.filter(contact=contact).select_related("decided_by", "message__thread").order_by("-pk")
+def all_grants(owner: OwnerActor) -> QuerySet[Grant]:
+    rows = Grant.objects.in_force().filter(agent__in=agents.reached_by(owner).values("pk"))
+    return rows.select_related("agent", "contact", "granted_by").order_by(
+        "agent__handle", "contact__handle", "kind", "pk"
+    )
+
+
+def all_disclosures(owner: OwnerActor) -> QuerySet[Disclosure]:
+    rows = Disclosure.objects.filter(agent__in=agents.reached_by(owner).values("pk"))
+    return rows.select_related("agent", "contact", "decided_by", "message__thread").order_by("-pk")
+
+
+def about(rows: QuerySet[M], sought: str) -> QuerySet[M]:
+    """Of grants or disclosures, those with this in their contact's handle or their value."""
+    return rows.filter(Q(contact__handle__icontains=sought) | Q(value__icontains=sought)) if sought else rows
+
+
+def who_know(agent: Agent) -> list[Agent]:
+    """The agents that have saved this one or had a message pass between them, and are on speaking terms with it."""
+    rows = Contact.objects.filter(Q(reached=True) | Q(heard=True) | Q(listed_at__isnull=False), other=agent)
+    return [row.agent for row in rows.exclude(agent__in=blocked_ids(agent)).select_related("agent")]

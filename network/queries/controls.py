@@ -1,11 +1,75 @@
-from network.models import Agent
+import time
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from network import limits, policy
+from network.actors import OwnerActor
+from network.limits import Budget
+from network.models import Agent, BudgetUse, Grant, Message
+from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH
-from network.protocol.replies import AllowedReveal, Policy
-from network.queries import contacts
+from network.queries import contacts, decisions
+
+CHARTED_DAYS = 14
+WATCHED = (limits.MESSAGES, limits.FIRST_CONTACTS)
 
 
-def policy_of(agent: Agent) -> Policy:
+@dataclass(frozen=True)
+class Use:
+    budget: Budget
+    used: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    agent: Agent
+    waiting: int
+    uses: list[Use]
+    sent_by_day: dict[date, int]
+
+
+def policy_of(agent: Agent) -> replies.Policy:
     """What the owner has set, as the agent reads it."""
-    grants = list(contacts.granted_kinds(agent).items())[:MAX_LIST_LENGTH]
-    reveals = [AllowedReveal(handle=handle, kinds=[kind.value for kind in kinds]) for handle, kinds in grants]
-    return Policy(level=agent.mode, stand_in=agent.card.stand_in, allowed_reveals=reveals)
+    granted = list(contacts.grants_by_handle(agent).items())[:MAX_LIST_LENGTH]
+    reveals = [_reveal(handle, grants) for handle, grants in granted]
+    return replies.Policy(level=agent.mode, stand_in=agent.card.stand_in, allowed_reveals=reveals)
+
+
+def summaries(owner: OwnerActor, agents: list[Agent]) -> list[Summary]:
+    waiting = dict(decisions.waiting_for(owner).order_by().values_list("agent").annotate(Count("pk")))
+    keys = [BudgetUse.key_for(budget, agent) for agent in agents for budget in WATCHED]
+    used = dict(BudgetUse.objects.filter(key__in=keys, resets_at__gt=time.time()).values_list("key", "used"))
+    sent = _sent_by_day(agents)
+
+    def use(budget: Budget, agent: Agent) -> Use:
+        limit = policy.allowance(budget, agent)
+        return Use(budget, min(limit, used.get(BudgetUse.key_for(budget, agent), 0)), limit)
+
+    return [
+        Summary(agent, waiting.get(agent.pk, 0), [use(budget, agent) for budget in WATCHED], sent[agent.pk])
+        for agent in agents
+    ]
+
+
+def _reveal(handle: str, grants: list[Grant]) -> replies.AllowedReveal:
+    each = [replies.Grant(kind=grant.kind, value=grant.value or None, expires_at=grant.expires_at) for grant in grants]
+    kinds = [grant.kind for grant in grants if not grant.value]
+    return replies.AllowedReveal(handle=handle, kinds=kinds, grants=each[:MAX_LIST_LENGTH])
+
+
+def _sent_by_day(agents: list[Agent]) -> dict[int, dict[date, int]]:
+    """Counted by ranges, because SQLite would call back into Python to cut each row's time down to a date."""
+    today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    days = [today - timedelta(days=back) for back in reversed(range(CHARTED_DAYS))]
+
+    def on(day: datetime) -> Count:
+        return Count("pk", filter=Q(created_at__gte=day, created_at__lt=day + timedelta(days=1)))
+
+    rows = Message.objects.filter(sender__in=agents, created_at__gte=days[0]).values_list("sender")
+    counts = {sender: rest for sender, *rest in rows.annotate(**{f"day{n}": on(day) for n, day in enumerate(days)})}
+    dates = [day.date() for day in days]
+    return {agent.pk: dict(zip(dates, counts.get(agent.pk, [0] * CHARTED_DAYS), strict=True)) for agent in agents}

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Decision, HoldReason
+from network.policy import Power
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import older_than, one
@@ -22,46 +23,58 @@ def count_open_questions(agent: Agent) -> int:
     return questions(agent).filter(status=Decision.Status.OPEN).count()
 
 
-def of(owner: OwnerActor) -> QuerySet[Decision]:
-    rows = Decision.objects.filter(agent__in=agents.owned_by(owner).values("pk"))
-    related = ("agent", "other", "thread", "decided_by", "message__sender", "message__recipient", "message__thread")
-    return rows.select_related(*related).order_by("-pk")
+def of(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Decision]:
+    rows = Decision.objects.filter(agent__in=agents.reached_by(owner, power).values("pk"))
+    return rows.select_related("agent", "other", "message__sender", "message__recipient", "terms").order_by("-pk")
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
-    """Of the messages that a loop has stopped, only each agent's first: its owner is told once."""
-    earlier = _stopped_by_loop().filter(agent=OuterRef("agent"), pk__lt=OuterRef("pk"))
-    return of(owner).filter(status=Decision.Status.OPEN).exclude(Exists(earlier), group=HoldReason.LOOP)
+    """Of duplicates, and of the messages that a loop has stopped, only the first: a person is asked once."""
+    earlier = _open().filter(agent=OuterRef("agent"), group=OuterRef("group"), pk__lt=OuterRef("pk"))
+    return of(owner, Power.DECIDE).filter(Q(group="") | ~Exists(earlier), status=Decision.Status.OPEN)
 
 
 def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
-    places = ("agent__handle", "other__handle", "message__text", "what", "why")
+    places = ("agent__handle", "other__handle", "message__text", "terms__what", "what", "why")
     return rows.filter(Q(*((f"{place}__icontains", sought) for place in places), _connector=Q.OR)) if sought else rows
 
 
 def queued_behind(hold: Decision) -> QuerySet[Decision]:
-    rows = _stopped_by_loop().filter(agent=hold.agent, pk__gt=hold.pk).select_related("message", "other")
-    return rows.order_by("pk") if hold.group else rows.none()
+    rows = _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk).select_related("message", "other")
+    return rows.order_by("pk") if hold.group == HoldReason.LOOP else rows.none()
+
+
+def duplicates_of(item: Decision) -> QuerySet[Decision]:
+    rows = _open().filter(agent=item.agent_id, group=item.group).exclude(pk=item.pk).select_related("message")
+    return rows.none() if item.group in ("", HoldReason.LOOP) else rows.order_by("pk")
 
 
 def history(owner: OwnerActor) -> QuerySet[Decision]:
     return of(owner).exclude(status=Decision.Status.OPEN).order_by("-closed_at", "-pk")
 
 
-def get(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decision:
-    return one(of(owner).filter(public_id=decision_id, kind=kind))
+def get(owner: OwnerActor, decision_id: str, power: Power = Power.READ) -> Decision:
+    return _with_role(owner, one(of(owner).filter(public_id=decision_id)), power)
+
+
+def to_decide(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decision:
+    return _with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
 
 
 def hold_on(owner: OwnerActor, message_id: str) -> Decision:
-    """The latest hold that this owner has had on a message."""
-    return one(of(owner).filter(message__public_id=message_id))
+    """The latest hold on a message, of those that this person may see."""
+    return _with_role(owner, one(of(owner).filter(message__public_id=message_id)), Power.READ)
 
 
 def overdue() -> QuerySet[Decision]:
     """Holds whose time is up. Their clock stands still while the sender is paused."""
-    rows = Decision.objects.filter(status=Decision.Status.OPEN, expires_at__lte=timezone.now())
-    return rows.filter(message__sender__paused_at=None)
+    return _open().filter(expires_at__lte=timezone.now(), message__sender__paused_at=None)
 
 
-def _stopped_by_loop() -> QuerySet[Decision]:
-    return Decision.objects.filter(status=Decision.Status.OPEN, group=HoldReason.LOOP)
+def _with_role(owner: OwnerActor, item: Decision, power: Power) -> Decision:
+    item.agent = agents.reached(owner, item.agent.handle, power)
+    return item
+
+
+def _open() -> QuerySet[Decision]:
+    return Decision.objects.filter(status=Decision.Status.OPEN)

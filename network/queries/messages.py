@@ -14,7 +14,11 @@ PREVIEW_LENGTH = 200
 
 
 def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
-    rows = actor.agent.received.filter(seq__gt=since).select_related("sender", "thread").defer("text", "inert_text")
+    rows = (
+        actor.agent.received.filter(seq__gt=since)
+        .select_related("sender", "thread", "terms__deal")
+        .defer("text", "inert_text")
+    )
     messages = list(rows.order_by("seq")[:limit])
     require_still_reading(actor)
     return messages
@@ -46,7 +50,7 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
         last = one(rows.filter(public_id=before))
         seen_at, moment = _time_for(agent), last.time_for(agent)
         rows = rows.filter(LessThan(seen_at, moment) | Q(Exact(seen_at, moment), pk__lt=last.pk))
-    rows = rows.select_related("sender", "thread").order_by(_time_for(agent).desc(), "-pk")
+    rows = rows.select_related("sender", "thread", "terms__deal").order_by(_time_for(agent).desc(), "-pk")
     newest_first = list(rows[:MAX_LIST_LENGTH])
     require_still_reading(actor)
     return newest_first[::-1]
@@ -65,21 +69,32 @@ def count_received(agent: Agent) -> int:
     return agent.received.filter(seq__gt=0).exclude(kind=Message.Kind.NOTICE).count()
 
 
-def conversations(agent: Agent, other: Agent | None = None) -> QuerySet[Thread]:
-    """For the agent's owner: its threads, each with the start of its latest message."""
-    latest = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk")).exclude(text="").order_by("-pk")
-    preview = Subquery(latest.values(start=Left("text", PREVIEW_LENGTH))[:1])
-    rows = threads_of(agent).select_related("starter", "peer").annotate(preview=preview)
+def conversations(agent: Agent, other: Agent | None = None, sought: str = "") -> QuerySet[Thread]:
+    """For the agent's owner: its threads, each with the start of its latest message, or of the latest found."""
+    said = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk")).exclude(text="")
+    rows = threads_of(agent).select_related("starter", "peer")
     if other:
         rows = rows.filter(Q(starter=other) | Q(peer=other))
-    return rows.order_by("-active_at", "-pk")
+    if sought:
+        said = said.filter(Q(text__icontains=sought) | Q(sender__handle=sought) | Q(recipient__handle=sought))
+        rows = rows.filter(Exists(said))
+    preview = Subquery(said.order_by("-pk").values(start=Left("text", PREVIEW_LENGTH))[:1])
+    return rows.annotate(preview=preview).order_by("-active_at", "-pk")
 
 
-def conversation(agent: Agent, thread: Thread) -> QuerySet[Message]:
-    """For the agent's owner, newest first: what the agent sees, and what was held on its way to it."""
-    held_for_owner = Exists(Decision.objects.filter(agent=agent, message=OuterRef("pk")))
-    rows = _written_in(thread).annotate(was_held=held_for_owner).filter(_seen_by(agent) | Q(was_held=True))
-    return rows.select_related("sender").order_by(_time_for(agent).desc(), "-pk")
+def open_to_owner(agent: Agent) -> QuerySet[Message]:
+    """What the agent sees, and what was held on its way to it."""
+    was_held = Exists(Decision.objects.filter(agent=agent, message=OuterRef("pk")))
+    rows = Message.objects.exclude(kind=Message.Kind.NOTICE).annotate(was_held=was_held)
+    return rows.filter(_seen_by(agent) | Q(was_held=True))
+
+
+def conversation(agent: Agent, thread: Thread, sought: str = "") -> QuerySet[Message]:
+    """For the agent's owner, newest first."""
+    rows = open_to_owner(agent).filter(thread=thread)
+    if sought:
+        rows = rows.filter(text__icontains=sought)
+    return rows.prefetch_related("sender", "terms__deal").order_by(_time_for(agent).desc(), "-pk")
 
 
 def leading_up_to(message: Message, count: int) -> list[Message]:

@@ -8,6 +8,7 @@ import { localiseTimes } from "./times.js";
 
 function enhance() {
   localiseTimes();
+  for (const control of document.querySelectorAll("[data-needs-script]")) control.hidden = false;
   for (const button of document.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
 }
 
@@ -17,6 +18,18 @@ document.addEventListener("click", async ({ target }) => {
   await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
   button.lastElementChild.textContent = "Copied";
   setTimeout(() => (button.lastElementChild.textContent = "Copy"), 2000);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.id !== "tick-all") return;
+  for (const box of target.form.querySelectorAll("[name=items]")) box.checked = target.checked;
+});
+
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
+document.addEventListener("allauth.error", (event) => {
+  event.preventDefault();
+  document.getElementById("passkey-failed").hidden = false;
 });
 
 enhance();

@@ -142,3 +142,13 @@ def test_the_digest_counts_the_day_and_skips_an_empty_one(olive, pat, ada, bob, 
     bob.send(ada, "Hello again.")
     a_day_passes()
     assert len(hook.received) == 2
+
+
+def test_an_approver_is_alerted_of_terms_without_their_words(teammate, ada, bob, endpoint, private_allowed):
+    approver = teammate("approver")
+    add_webhook(approver, endpoint.url)
+    bob.propose(ada, what="A secret project")
+    settle()
+    (alert,) = endpoint.received
+    assert approver.waiting()[0].encode() in alert.body
+    assert b"secret project" not in alert.body

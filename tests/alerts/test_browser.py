@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.alerts.support import PAGE, Device
-from tests.journeys.test_browser import browser  # noqa: F401
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
@@ -33,7 +32,7 @@ CLICK = """async () => {
 }"""
 
 
-def test_a_device_is_added_shows_a_push_and_opens_its_link(browser, processes, endpoint):  # noqa: F811
+def test_a_device_is_added_shows_a_push_and_opens_its_link(browser, processes, endpoint):
     processes.serve(CHAPERONE_ALLOW_PRIVATE_ALERTS="1")
     url, device, faults = processes.url, Device(endpoint.url), []
     owner = Owner(url).sign_up()

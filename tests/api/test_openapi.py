@@ -27,14 +27,14 @@ class Signer(requests.auth.AuthBase):
 
     def __call__(self, request):
         body = request.body.encode() if isinstance(request.body, str) else request.body or b""
-        caller = signing.NEW_AGENT if urlsplit(request.url).path.endswith("/register") else self.agent.id
+        caller = signing.NEW_AGENT if urlsplit(request.url).path.endswith(("/register", "/rekey")) else self.agent.id
         request.headers.update(signing.sign(self.agent.key, caller, request.method, request.path_url, body))
         return request
 
 
 def test_the_description_is_public_and_covers_every_route(stray):
     described = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in described["paths"].values() for method in methods]) == 23
+    assert len([method for methods in described["paths"].values() for method in methods]) == 29
     assert "from" in described["components"]["schemas"]["Message"]["properties"]
 
 
@@ -46,10 +46,11 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, settings,
     sent = bob.send(ada, "Hello.")
     # Real ids take made-up requests past the lookups, to the code behind them.
     real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
-    real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0}
+    real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0, "deal_id": bob.propose(ada)["deal_id"]}
+    real |= {"amount": "12.50", "currency": "EUR"}
     operation = schemathesis.openapi.from_dict(ok(ada.http.get("/api/net/openapi.json")))[path][method]
     statuses = fuzz(operation, site, Signer(ada), real)
-    assert statuses & {200, 403}, "nothing got past validation"
+    assert statuses & ({401} if path.endswith("/rekey") else {200, 403}), "nothing got past validation"
 
 
 def fuzz(operation, site, signer, real):

@@ -1,6 +1,8 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from network.models import Disclosure, Grant
@@ -14,6 +16,10 @@ DETAILS = {
     "address": "14 Alder Road, Leeds LS6 2QT",
     "bank_account": "GB33 BUKB 2020 1555 5555 55",
 }
+
+
+def reveals(agent):
+    return [(entry["handle"], entry["kinds"]) for entry in agent.policy()["allowed_reveals"]]
 
 
 @pytest.mark.parametrize("kind", DETAILS)
@@ -45,8 +51,11 @@ def test_the_ledger_says_what_went_to_whom_on_whose_decision(olive, ada, bob):
 
 def test_the_list_of_contacts_shows_grants(olive, ada, bob):
     olive.grant(ada, bob, "phone", "email")
-    assert "May be toldEmail address Phone number" in olive.visit("/agents/ada/contacts/").text
-    assert ada.policy()["allowed_reveals"] == [{"handle": "bob", "kinds": ["email", "phone"]}]
+    assert [label.get_text() for label in olive.visit("/agents/ada/contacts/").main.select(".row .label")] == [
+        "Any email address",
+        "Any phone number",
+    ]
+    assert reveals(ada) == [("bob", ["email", "phone"])]
 
 
 def test_a_home_path_can_be_sent_once_but_never_granted(olive, ada, bob):
@@ -61,13 +70,58 @@ def test_a_home_path_can_be_sent_once_but_never_granted(olive, ada, bob):
     assert len(bob.inbox()) == 1
 
 
-def test_a_grant_may_name_one_value_or_run_out(olive, ada, bob):
-    olive.grant(ada, bob, "email")
-    Grant.objects.update(value=EMAIL)
-    assert ada.send(bob, f"Write to {EMAIL.upper()}")["status"] == "delivered"
-    assert ada.send(bob, "Write to other@example.org")["status"] == "held"
-    Grant.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
-    assert ada.send(bob, f"Once more: {EMAIL}")["status"] == "held"
+class TestAllowingWhileSending:
+    @pytest.fixture
+    def sent(self, ada, bob):
+        return ada.send(bob, f"Write to {EMAIL}")
+
+    @pytest.mark.parametrize(("scope", "other_address"), [("value", "held"), ("kind", "delivered")])
+    def test_it_covers_one_value_or_the_kind(self, olive, ada, bob, sent, scope, other_address):
+        olive.press(held(sent), "Send", allow=scope)
+        assert ada.send(bob, f"Again: {EMAIL.upper()}")["status"] == "delivered"
+        assert ada.send(bob, "Or other@example.org")["status"] == other_address
+        assert ada.policy()["allowed_reveals"][0]["grants"][0]["value"] == (EMAIL if scope == "value" else None)
+
+    def test_it_lasts_through_the_day_named(self, olive, ada, bob, sent):
+        olive.press(held(sent), "Send", allow="kind", until=str(timezone.now().date() + timedelta(days=1)))
+        assert ok(ada.put("/policy", **ada.policy()))["allowed_reveals"][0]["grants"][0]["expires_at"]
+        assert ada.send(bob, f"Again: {EMAIL}")["status"] == "delivered"
+        Grant.objects.update(expires_at=F("expires_at") - timedelta(days=2))
+        assert (ada.send(bob, f"Once more: {EMAIL}")["status"], reveals(ada)) == ("held", [])
+
+    @pytest.mark.parametrize(
+        ("typed", "complaint"),
+        [
+            ({"allow": "kind", "until": "2020-01-01"}, "That day is over"),
+            ({"allow": "kind", "until": "01/02/2090"}, "Write the date as"),
+            ({"until": "2090-01-01"}, "Choose what to allow"),
+        ],
+    )
+    def test_a_bad_date_sends_nothing_and_keeps_the_edit(self, olive, bob, sent, typed, complaint):
+        page = olive.press(held(sent), "Send", text=f"Edited: {EMAIL}", **typed)
+        assert complaint in page.main.select_one("#id_until_error").get_text()
+        again = page.submission("Send").data
+        assert (again["text"], again["until"], bob.inbox()) == (f"Edited: {EMAIL}", typed["until"], [])
+
+    def test_it_grants_what_was_sent_and_not_what_was_edited_out(self, olive, ada, bob, sent):
+        olive.press(held(sent), "Send", text="Write to studio@example.org", allow="value")
+        assert list(Grant.objects.values_list("value", flat=True)) == ["studio@example.org"]
+
+    def test_it_never_shortens_a_grant(self, olive, ada, bob, sent):
+        olive.grant(ada, bob, "email")
+        olive.press(held(sent), "Send", allow="kind", until="2090-01-01")
+        assert Grant.objects.get().expires_at is None
+
+    def test_who_knows_what_lists_it_and_revokes_it(self, olive, pat, ada, bob, sent):
+        olive.press(held(sent), "Send", allow="value")
+        page = olive.visit("/known/")
+        assert f"ada may tell bob the email address {EMAIL}" in page.text
+        assert f"ada told bob the email address {EMAIL}" in page.text
+        assert "Nothing found" in olive.visit("/known/?q=nobody").text
+        assert pat.forge(replace(page.submission("Revoke"), url="/agents/bob/revoke/")).status == 200
+        assert Grant.objects.exists()
+        assert "ada told bob" in olive.submit(page.submission("Revoke")).text
+        assert ada.send(bob, f"Again: {EMAIL}")["status"] == "held"
 
 
 def test_a_form_left_open_does_not_bring_back_a_revoked_grant(olive, ada, bob):
@@ -117,7 +171,7 @@ class TestNeedsYou:
         assert (olive.waiting(), ada.notices(), Grant.objects.count()) == ([], [], 0)
         assert "Reported by the agent" in olive.visit("/history/").text
         olive.press(f"/questions/{item}/", "Approve")
-        assert ada.policy()["allowed_reveals"] == [{"handle": "bob", "kinds": ["phone"]}]
+        assert reveals(ada) == [("bob", ["phone"])]
 
     def test_another_agent_cannot_touch_it(self, bob, item):
         assert error(bob.post(f"/needs-you/{item}/resolve", decision="decline")) == "404 not_found"

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import gate, holds, messages
+from network.actions import gate, messages, texts
 from network.models import Agent, Message
 from tests.support.agents import error, ok
 from tests.support.owners import held
@@ -132,7 +132,7 @@ class TestBetweenScreeningAndDelivery:
 
     def test_pause_wins_over_an_approval(self, olive, ada, bob, meanwhile):
         sent = ada.send(bob, f"Write to {EMAIL}")
-        meanwhile(holds, lambda: ok(ada.put("/policy", level="paused")))
+        meanwhile(texts, lambda: ok(ada.put("/policy", level="paused")))
         assert "ada is paused" in olive.press(held(sent), "Send").text
         assert (bob.inbox(), olive.waiting()) == ([], [held(sent)])
 

@@ -1,56 +1,102 @@
 """Every page, visited by those who should not see it."""
 
+import re
+from urllib.parse import urlsplit
+
 import pytest
 from django.urls import reverse
 
 from dashboard import urls
 from tests.support.agents import ok
-from tests.support.owners import Submission, held
+from tests.support.owners import Owner, Submission, held
 from tests.support.samples import EMAIL
 
-PUBLIC = {"home", "claim", "connect", "terms", "privacy"}
+PUBLIC = {"home", "claim", "invitation", "connect", "terms", "privacy"}
+OWNER_ONLY = {"card", "keys"}
+POST_ONLY = {"revoke"}
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns}
-PRIVATE = sorted(PAGES.keys() - PUBLIC)
+
+# Each button, and the least role that may press it.
+BUTTONS = [
+    ("held", "Send", "approver"),
+    ("held", "Decline", "approver"),
+    ("question", "Approve", "approver"),
+    ("select", "Decline selected", "approver"),
+    ("agent", "Paused", "approver"),
+    ("agent", "Ask for deals", "owner"),
+    ("contact", "Save", "owner"),
+    ("contact", "Block", "approver"),
+    ("known", "Revoke", "owner"),
+    ("conversation", "Send as owner", "owner"),
+    ("conversation", "Take over", "owner"),
+    ("deal", "Withdraw", "approver"),
+    ("card", "Save card", "owner"),
+    ("card", "Publish card", "owner"),
+    ("agent_settings", "Save budgets", "owner"),
+    ("agent_settings", "Invite", "owner"),
+    ("agent_settings", "Cancel invitation", "owner"),
+    ("keys", "Make a code", "owner"),
+    ("keys", "Revoke key", "owner"),
+    ("keys", "Offer it", "owner"),
+    ("keys", "Delete agent", "owner"),
+]
 
 
 @pytest.fixture
-def address(ada, bob):
-    sent = ada.send(bob, f"Write to {EMAIL}")
-    values = sent | {"handle": "ada", "other": "bob", "question_id": ada.ask("May I?"), "code": ada.claim_url[-40:]}
-    return lambda name: reverse(name, kwargs={part: values[part] for part in PAGES[name]})
+def address(olive, visitor, ada, bob):
+    olive.confirm_password().grant(ada, bob, "phone")
+    values = bob.propose(ada) | ada.send(bob, f"Write to {EMAIL}")
+    values |= {"handle": "ada", "other": "bob", "question_id": ada.ask("May I?")}
+    links = {"claim": ada.claim_url, "invitation": olive.invite(ada, visitor, "viewer")}
+    return lambda name: (
+        urlsplit(links[name]).path
+        if name in links
+        else reverse(name, kwargs={part: values[part] for part in PAGES[name]})
+    )
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_signed_out_only_the_public_pages_open(visitor, olive, address, name):
-    assert visitor.visit(address(name)).path == (address(name) if name in PUBLIC else "/accounts/login/")
-    page = olive.visit(address(name))
-    assert (page.status, page.path) == (200, address(name))
-    assert "no-store" in page.response.headers["Cache-Control"]
-    assert "default-src 'self'" in page.response.headers["Content-Security-Policy"]
+def test_every_page_opens_for_the_owner_and_only_the_public_ones_signed_out(visitor, olive, address):
+    for name in PAGES:
+        assert visitor.visit(address(name)).path == (address(name) if name in PUBLIC else "/accounts/login/"), name
+        page = olive.visit(address(name))
+        assert (page.status, page.path) == (405 if name in POST_ONLY else 200, address(name)), name
+        assert "no-store" in page.response.headers["Cache-Control"]
+        assert "default-src 'self'" in page.response.headers["Content-Security-Policy"]
 
 
-@pytest.mark.parametrize("name", [name for name in PRIVATE if PAGES[name]])
-def test_a_strangers_page_looks_exactly_like_a_missing_one(pat, address, name):
-    theirs, missing = pat.visit(address(name)), pat.visit("/no/such/page/")
-    assert (theirs.status, theirs.response.text) == (404, missing.response.text)
+def test_a_stranger_finds_no_page_and_no_trace(site, address):
+    stranger = Owner(site).sign_up().confirm_password()
+    missing = stranger.visit("/no/such/page/").response.text
+    for name in PAGES.keys() - PUBLIC - POST_ONLY:
+        page = stranger.visit(address(name))
+        if PAGES[name]:
+            assert (page.status, page.response.text) == (404, missing), name
+        else:
+            assert not re.search(r"\b(ada|bob)\b", page.text), name
 
 
-@pytest.mark.parametrize(
-    ("name", "button"),
-    [
-        ("held", "Send"),
-        ("held", "Decline"),
-        ("question", "Approve"),
-        ("agent", "Paused"),
-        ("contact", "Save"),
-        ("contact", "Block"),
-    ],
-)
-def test_nobody_else_can_press_an_owners_button(olive, pat, visitor, ada, address, name, button):
-    form, before = olive.prepare(address(name), button, kinds=["email"]), ok(ada.get("/audit"))
-    assert pat.forge(form).status == 404
-    assert visitor.forge(form).path == "/accounts/login/"
-    assert olive.submit(Submission(form.url, form.data | {"csrfmiddlewaretoken": ""})).status == 403
+def test_a_viewer_reads_every_page_but_the_owners_and_is_offered_no_button(teammate, address):
+    viewer = teammate("viewer").confirm_password()
+    for name in PAGES.keys() - POST_ONLY:
+        page = viewer.visit(address(name))
+        assert page.status == (403 if name in OWNER_ONLY else 200), name
+        offered = {label for label, button in page.buttons().items() if not button.has_attr("disabled")}
+        assert not offered & {label for _, label, _ in BUTTONS}, name
+        assert "/invite/" not in page.text
+
+
+def test_a_button_works_for_nobody_below_its_role(olive, pat, visitor, ada, teammate, address):
+    below = {"approver": [teammate("viewer")]}
+    below["owner"] = [*below["approver"], teammate("approver")]
+    typed = {"kinds": ["email"], "email": "new@example.org", "confirm": "ada", "items": [ada.ask("Another?")]}
+    typed |= {"text": "Hello."}
+    before = ok(ada.get("/audit"))
+    for name, button, role in BUTTONS:
+        form = olive.prepare(address(name), button, **typed)
+        assert [person.forge(form).status for person in below[role]] == [403] * len(below[role]), button
+        assert pat.forge(form).status == 404, button
+        assert visitor.forge(form).path == "/accounts/login/", button
+        assert olive.submit(Submission(form.url, form.data | {"csrfmiddlewaretoken": ""})).status == 403, button
     assert ok(ada.get("/audit")) == before
 
 

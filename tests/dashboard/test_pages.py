@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from network.models import User
+from tests.support import crowd
 from tests.support.agents import ok
 from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL
@@ -43,7 +44,8 @@ def test_what_agents_write_stays_text_everywhere(olive, pat, ada, bob, new_agent
     ok(ada.post(f"/needs-you/{item}/resolve", decision="approve", note=MARKUP))
     assert ada.matched() == ["bob"]
     sections = ("", "matches/", "contacts/", "contacts/bob/", "conversations/", f"conversations/{thread}/")
-    others = ("/", "/history/", "/agents/", held(outgoing), held(incoming), f"/questions/{item}/", f"/?q={MARKUP}")
+    sections += ("card/", "deals/", f"deals/{bob.propose(ada, what=MARKUP)['deal_id']}/")
+    others = ("/", "/history/", "/select/", held(outgoing), held(incoming), f"/questions/{item}/", f"/?q={MARKUP}")
     for url in (*(f"/agents/ada/{section}" for section in sections), *others, newcomer.claim_url):
         page = olive.visit(url)
         assert page.soup.find(id="planted") is None, url
@@ -62,36 +64,18 @@ def test_an_agent_that_is_no_contact_yet_can_be_found_by_its_handle(olive, ada, 
     assert olive.visit("/agents/ada/contacts/ada/").status == 404
 
 
-def test_pages_make_as_many_queries_for_many_rows_as_for_one(client, olive, ada, bob, new_agent):
-    client.force_login(User.objects.get(email=olive.email))
-    ada.publish(needs=["Roofing"])
-    olive.grant(ada, bob, "email")
-    thread = ada.send(bob, "Hello.")["thread_id"]
-
-    def add_rows():
-        other = olive.claim(new_agent().join())
-        other.publish(offers=["Roofing"])
-        other.send(ada, ATTACK)
-        olive.grant(ada, other, "phone")
-        olive.press(held(ada.send(other, f"Write to {EMAIL}")), "Decline")
-        ada.send(bob, f"{other.handle} is at {EMAIL}", thread_id=thread)
-        ada.ask("May I?")
-        ada.matches()
-
-    def count_queries():
-        sections = ("", "matches/", "contacts/", "contacts/bob/", "conversations/", f"conversations/{thread}/")
+def test_pages_make_as_many_queries_for_many_rows_as_for_few(client, db):
+    def count_queries(messages, items):
+        user, pages = crowd.fill(messages=messages, items=items)
+        client.force_login(user)
         counts = {}
-        for url in ("/", "/history/", "/agents/", *(f"/agents/ada/{section}" for section in sections)):
+        for name, url in pages.items():
             with CaptureQueriesContext(connection) as queries:
-                assert client.get(url, headers={"Host": "127.0.0.1"}).status_code == 200
-            counts[url] = len(queries)
+                assert client.get(url, headers={"Host": "127.0.0.1"}).status_code == 200, name
+            counts[name] = len(queries)
         return counts
 
-    add_rows()
-    for_one = count_queries()
-    for _ in range(5):
-        add_rows()
-    assert count_queries() == for_one
+    assert count_queries(10_000, 1_000) == count_queries(20, 10)
 
 
 class TestAccounts:

@@ -1,76 +1,18 @@
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support.agents import Agent, error
+from tests.support.browsing import button
 from tests.support.owners import Owner, held
-from tests.support.processes import Processes
-from tests.support.samples import ATTACK, EMAIL, PHONE
+from tests.support.samples import EMAIL, PHONE
 
 pytestmark = pytest.mark.once
 
-PHONE_SCREEN, DESKTOP = {"width": 390, "height": 844}, {"width": 1440, "height": 900}
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
-
-@pytest.fixture(scope="module")
-def browser():
-    found = [path for name in ("chromium", "chromium-browser", "google-chrome") if (path := shutil.which(name))]
-    if not (executable := os.environ.get("CHROMIUM") or next(iter(found), None)):
-        pytest.skip("needs Chromium: put it on the PATH, or name it in CHROMIUM")
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def url(browser, tmp_path_factory):
-    processes = Processes(tmp_path_factory.mktemp("browser"))
-    processes.serve()
-    yield processes.url
-    processes.end_all()
-
-
-@pytest.fixture
-def page(browser, url):
-    """It fails the test if a script breaks or the content security policy stops anything."""
-    context, faults = browser.new_context(base_url=url, viewport=DESKTOP, timezone_id="Asia/Tokyo"), []
-    page = context.new_page()
-    page.on("pageerror", faults.append)
-    page.on("console", lambda entry: "Content Security Policy" in entry.text and faults.append(entry.text))
-    yield page
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def owner(page, url):
-    """Signed in both in the browser and outside it."""
-    owner = Owner(url).sign_up()
-    page.context.add_cookies([{"name": "sessionid", "value": owner.http.cookies["sessionid"], "url": url}])
-    return owner
-
-
-@pytest.fixture
-def mine(owner, url):
-    return owner.claim(Agent(url).join())
-
-
-@pytest.fixture
-def theirs(url):
-    return Agent(url).join()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-@pytest.mark.parametrize("screen", [PHONE_SCREEN, DESKTOP], ids=["phone", "desktop"])
-def test_claim_hold_edit_send_and_pause(page, url, theirs, screen):
-    page.set_viewport_size(screen)
+@pytest.mark.usefixtures("both_widths")
+def test_claim_hold_edit_send_and_pause(page, url, theirs):
     agent, person = Agent(url).join(), Owner(url)
     page.goto(agent.claim_url)
     page.get_by_role("link", name="Sign up to claim it").click()
@@ -156,19 +98,3 @@ def test_a_pause_that_did_not_get_through_says_so(page, mine):
 def test_times_are_in_the_viewers_zone(page, mine):
     page.goto(f"/agents/{mine.handle}/")
     expect(page.locator("time").first).to_have_attribute("title", re.compile(r"GMT\+9|JST"))
-
-
-def test_overlong_content_never_scrolls_a_phone_sideways(page, owner, url, theirs):
-    agent, word = owner.claim(Agent(url, "w" * 32).join()), "W" * 130
-    agent.publish(headline=word, needs=[f"Roofing {word}"])
-    theirs.publish(headline=word, offers=[f"Roofing {word}"])
-    thread = theirs.send(agent, word * 20)["thread_id"]
-    holds = [
-        agent.send(theirs, f"{word[:50]}@example.org {word}", thread_id=thread),
-        theirs.send(agent, f"{ATTACK} {word}"),
-    ]
-    sections = ["", "matches/", "contacts/", f"contacts/{theirs.handle}/", "conversations/", f"conversations/{thread}/"]
-    page.set_viewport_size(PHONE_SCREEN)
-    for address in ["/", "/agents/", *map(held, holds), *(f"/agents/{agent.handle}/{part}" for part in sections)]:
-        assert page.goto(address).ok
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE_SCREEN["width"], address

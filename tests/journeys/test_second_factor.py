@@ -7,11 +7,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.test_browser import DESKTOP, PHONE_SCREEN, browser, button, page, url  # noqa: F401
 from tests.support.agents import Agent
+from tests.support.browsing import button, link
 from tests.support.owners import Owner
 
-# ruff: noqa: F811
 pytestmark = pytest.mark.once
 
 SECURITY = "/accounts/2fa/"
@@ -22,11 +21,6 @@ DEVICE = {
     "hasUserVerification": True,
     "isUserVerified": True,
 }
-
-
-@pytest.fixture(params=[PHONE_SCREEN, DESKTOP], ids=["phone", "desktop"])
-def _both_widths(page, request):
-    page.set_viewport_size(request.param)
 
 
 @pytest.fixture
@@ -51,10 +45,6 @@ def confirmed_owner(url):
     assert asked.path == "/accounts/reauthenticate/"
     owner.submit(asked.submission("Confirm", password=owner.password))
     return owner
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
 
 
 def heading(page):
@@ -107,7 +97,7 @@ def hear_news(page, agent):
     expect(page.locator("#to-home .count")).to_have_text("1")
 
 
-@pytest.mark.usefixtures("_both_widths")
+@pytest.mark.usefixtures("both_widths")
 def test_a_passkey_signs_in_alone_or_after_the_password_until_it_is_removed(page, url, named, person):
     agent = person.claim(Agent(url).join())
     plug_in_device(page)
@@ -142,7 +132,7 @@ def test_a_passkey_signs_in_alone_or_after_the_password_until_it_is_removed(page
     expect(heading(page)).to_have_text("Sign in")
 
 
-@pytest.mark.usefixtures("_both_widths")
+@pytest.mark.usefixtures("both_widths")
 def test_an_authenticator_app_guards_sign_in_and_a_recovery_code_works_once(page, url, person):
     agent = person.claim(Agent(url).join())
     page.goto(f"{SECURITY}totp/activate/")

@@ -44,7 +44,7 @@ class Agent:
     def signed(self, method, route, content=b""):
         """A request that can be sent later, or more than once."""
         request = self.http.build_request(method, f"/api/net{route}", content=content)
-        caller = signing.NEW_AGENT if route == "/register" else self.id
+        caller = signing.NEW_AGENT if route in ("/register", "/rekey") else self.id
         request.headers.update(signing.sign(self.key, caller, method, request.url.raw_path.decode(), content))
         return request
 
@@ -120,6 +120,13 @@ class Agent:
 
     def ask(self, what, **fields):
         return ok(self.post("/needs-you", what=what, **fields))["id"]
+
+    def propose(self, to, **terms):
+        terms = {"what": "A logo, with two rounds of changes", "amount": "1200", "currency": "EUR"} | terms
+        return ok(self.post(f"/contacts/{to.handle}/deal", **terms))
+
+    def deal(self, proposed):
+        return unwrapped(self.get(f"/deals/{proposed['deal_id']}"))
 
     def policy(self):
         return ok(self.get("/policy"))

@@ -36,8 +36,8 @@ class Page:
 
     def submission(self, label, **typed):
         button = self.buttons()[label]
-        form = button.find_parent("form")
-        data = {box["name"]: box.string[1:].replace("\n", "\r\n") for box in form.find_all("textarea")}
+        form = self.soup.find(id=button["form"]) if button.has_attr("form") else button.find_parent("form")
+        data = {box["name"]: box.get_text()[1:].replace("\n", "\r\n") for box in form.find_all("textarea")}
         for field in form.find_all("input"):
             if field.get("type") not in ("checkbox", "radio") or field.has_attr("checked"):
                 name, value = field["name"], field.get("value", "")
@@ -85,6 +85,15 @@ class Owner:
 
     def grant(self, agent, contact, *kinds):
         return self.press(f"/agents/{agent.handle}/contacts/{contact.handle}/", "Save", kinds=list(kinds))
+
+    def confirm_password(self):
+        self.press("/accounts/reauthenticate/", "Confirm", password=self.password)
+        return self
+
+    def invite(self, agent, person, role):
+        """Returns the link."""
+        page = self.press(f"/agents/{agent.handle}/settings/", "Invite", email=person.email, role=role)
+        return page.main.select(".command code")[-1].get_text()
 
     def waiting(self):
         """The addresses of the items in Needs you."""

@@ -3,11 +3,10 @@
 from django.conf import settings
 from django.utils import timezone
 
-from network import nudges
+from network import limits, nudges
 from network.actions import budgets
 from network.actions.alerts import queueing
 from network.actors import OwnerActor
-from network.limits import HOUR, Budget
 from network.models import User
 from network.models.alerts import Alert, Channel, Digest
 from network.outbound import addresses, webhooks
@@ -19,8 +18,6 @@ from network.transactions import write
 Kind = Channel.Kind
 
 MOST = {Kind.PUSH: 10, Kind.WEBHOOK: 3}
-TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
-ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
 
 
 def add_webhook(owner: OwnerActor, url: str) -> None:
@@ -83,7 +80,7 @@ def _queue_test(owner: OwnerActor, channel: Channel) -> None:
     with write():
         if not Channel.objects.select_for_update(no_key=True).filter(pk=channel.pk):
             raise NotFound
-        budgets.spend(TESTS, owner.user.pk)
+        budgets.spend(limits.ALERT_TESTS, owner.user.pk)
         Alert.objects.create(channel=channel, topic=Alert.Topic.TEST)
         nudges.run_task("send_alerts")
 
@@ -92,7 +89,8 @@ def _check_address(owner: OwnerActor, url: str) -> None:
     allow_private = settings.ALLOW_PRIVATE_ALERTS
     try:
         target = addresses.parse(url, allow_private=allow_private)
-        budgets.spend(ADDITIONS, owner.user.pk)  # a look-up holds a page's thread, even one that ends in a refusal
+        # a look-up holds a page's thread, even one that ends in a refusal
+        budgets.spend(limits.ALERT_ADDITIONS, owner.user.pk)
         addresses.resolve(target, allow_private=allow_private)
     except addresses.BadAddress as problem:
         raise InvalidInput("address", str(problem)) from None

@@ -1,6 +1,6 @@
 from ninja import Query
 
-from network.actions import agents, modes
+from network.actions import agents, keys, leaving, modes
 from network.api import present
 from network.api.auth import SignatureOfNewKey
 from network.api.request import AgentRequest
@@ -19,6 +19,12 @@ def register(request: AgentRequest, body: requests.Registration) -> replies.Regi
     return present.registered(agent, existing=existing)
 
 
+@router.post("/rekey", auth=SignatureOfNewKey(), response=replies.Registered)
+def replace_key(request: AgentRequest, body: requests.Rekey) -> replies.Registered:
+    """Put a new key in place of a lost one, with a code from the agent's owner. The new key signs this request."""
+    return present.registered(keys.replace(body), existing=True)
+
+
 @router.get("/me", response=replies.Me)
 def read_me(request: AgentRequest) -> replies.Me:
     return present.me(request.auth.agent)
@@ -27,7 +33,7 @@ def read_me(request: AgentRequest) -> replies.Me:
 @router.delete("/me", response=replies.Deleted)
 def delete_me(request: AgentRequest) -> replies.Deleted:
     """Free the key and the handle of an unclaimed agent."""
-    agents.delete(request.auth)
+    leaving.delete_self(request.auth)
     return replies.Deleted()
 
 

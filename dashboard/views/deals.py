@@ -1,0 +1,35 @@
+from django.contrib import messages as flash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from dashboard.request import form_page, owner_of, page_of, pressed
+from network.actions import deals as deal_actions
+from network.protocol.errors import DealClosed, NotFound
+from network.queries import agents, deals
+
+
+@require_safe
+def index(request: HttpRequest, handle: str) -> HttpResponse:
+    agent = agents.reached(owner_of(request), handle)
+    page = page_of(request, deals.of(agent).exclude(current=None))
+    rows = [(deal, deal.other_than(agent), agent.pk in deals.approved_for(deal)) for deal in page]
+    return render(request, "deals/index.html", {"agent": agent, "page": page, "rows": rows})
+
+
+@form_page
+def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
+    owner = owner_of(request)
+    agent, deal = agents.reached(owner, handle), deals.for_owner(owner, handle, deal_id)
+    if pressed(request, "withdraw"):
+        try:
+            deal_actions.withdraw_as_owner(owner, handle, deal_id)
+            flash.success(request, "Withdrawn. Both agents have been told.")
+        except DealClosed:
+            flash.error(request, "It was too late to withdraw: the deal had been settled.")
+        return redirect(request.path)
+    if deal.current is None:  # so far it is only a held message
+        raise NotFound
+    current, *earlier = deals.versions(deal)
+    context = {"agent": agent, "deal": deal, "other": deal.other_than(agent), "terms": current, "earlier": earlier}
+    return render(request, "deals/record.html", context)

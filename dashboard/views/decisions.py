@@ -1,0 +1,82 @@
+"""One item of Needs you, and the buttons that settle it."""
+
+from django.contrib import messages as flash
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from dashboard.forms import DecisionForm
+from dashboard.request import form_page, owner_of, posted
+from dashboard.views import inbox
+from network.actions import approvals, conversations, holds, questions
+from network.actors import OwnerActor
+from network.models import Decision
+from network.policy import AlreadyDecided
+from network.queries import decisions
+
+
+@form_page
+def held(request: HttpRequest, message_id: str) -> HttpResponse:
+    return _decide_or_show(request, decisions.hold_on(owner_of(request), message_id))
+
+
+@form_page
+def question(request: HttpRequest, question_id: str) -> HttpResponse:
+    return _decide_or_show(request, decisions.get(owner_of(request), question_id))
+
+
+def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
+    form = DecisionForm(posted(request))
+    if form.is_valid():
+        with form.catching_refusals():
+            try:
+                flash.success(request, (_decide_hold if item.message else _answer)(owner_of(request), form))
+            except AlreadyDecided as refusal:
+                flash.info(request, refusal.message)
+            return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
+    elif form.errors.keys() - {"until"}:  # the only field that is not the page's own doing, or the actions' to check
+        raise BadRequest
+    return inbox.show(request, item, form)
+
+
+def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
+    """Carries out the button that was pressed, and says so."""
+    decision, note = form.cleaned_data["decision"], form.cleaned_data["note"]
+    match form.cleaned_data["do"]:
+        case "send":
+            granted = holds.approve(owner, decision, form.cleaned_data["text"], form.allowance())
+            return "Sent, and allowed for this contact." if granted else "Sent."
+        case "decline":
+            holds.decline(owner, decision, note)
+            return "Declined. The text has been erased."
+        case "decline_loop":
+            holds.decline_loop(owner, decision, form.cleaned_data["last"], note)
+            return "Declined, with the messages behind it."
+        case "release":
+            delivered = holds.release(owner, decision)
+            return "Released." if delivered else "Released. It now needs its sender's owner before it can arrive."
+        case "discard":
+            holds.discard(owner, decision)
+            return "Discarded. Your agent never sees it."
+        case "block":
+            holds.discard(owner, decision, block_and_report=True)
+            return "Discarded, blocked and reported."
+    raise BadRequest
+
+
+def _answer(owner: OwnerActor, form: DecisionForm) -> str:
+    decision, do, note = (form.cleaned_data[name] for name in ("decision", "do", "note"))
+    match do:
+        case "yes" | "no":
+            questions.answer(owner, decision, approve=do == "yes", note=note)
+            return "Your agent will find the answer in its inbox."
+        case "agree":
+            stands = approvals.decide(owner, decision, approve=True).agreed_at
+            return "The deal stands." if stands else "Approved. It stands once the other owner approves too."
+        case "refuse":
+            approvals.decide(owner, decision, approve=False, note=note)
+            return "Declined. Both agents have been told."
+        case "dismiss":
+            conversations.dismiss_reply(owner, decision)
+            return "Dismissed. The conversation is still yours."
+    raise BadRequest

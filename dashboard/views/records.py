@@ -1,0 +1,71 @@
+"""What is on record: who knows what, the audit trail, and taking or deleting all of it."""
+
+from django.contrib import messages as flash
+from django.contrib.auth import logout
+from django.core.exceptions import BadRequest
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import exports
+from dashboard.forms import ActionForm, AuditFilter, ConfirmForm, RevokeForm
+from dashboard.request import back, form_page, owner_of, page_of, pressed, require_recent_password, respond, search_of
+from network import limits
+from network.actions import budgets, grants, leaving
+from network.policy import Power
+from network.queries import agents, audit, contacts, export
+
+ROWS_PER_LIST = 25
+
+
+@require_safe
+def who_knows_what(request: HttpRequest) -> HttpResponse:
+    owner, sought = owner_of(request), search_of(request)
+    context = {
+        "sought": sought,
+        "grants": page_of(request, contacts.about(contacts.all_grants(owner), sought), ROWS_PER_LIST, "grants"),
+        "page": page_of(request, contacts.about(contacts.all_disclosures(owner), sought), ROWS_PER_LIST),
+        "owned": set(agents.reached_by(owner, Power.OWN)),
+    }
+    return render(request, "records/known.html", context)
+
+
+@require_POST
+def revoke(request: HttpRequest, handle: str) -> HttpResponse:
+    form = RevokeForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    grants.revoke(owner_of(request), handle, form.cleaned_data["grant"])
+    flash.success(request, "Revoked. From now on that detail is held for you.")
+    return back(request, "known")
+
+
+@require_safe
+def audit_trail(request: HttpRequest) -> HttpResponse:
+    owner = owner_of(request)
+    form = AuditFilter(request.GET, handles=[agent.handle for agent in agents.reached_by(owner)])
+    page = page_of(request, audit.search(owner, **form.cleaned_data)) if form.is_valid() else None
+    return respond(request, "records/audit.html", {"form": form, "page": page}, form)
+
+
+@form_page
+def your_data(request: HttpRequest) -> HttpResponseBase:
+    owner, do = owner_of(request), pressed(request, *exports.FORMATS, "delete")
+    require_recent_password(request)
+    download = ActionForm(request.POST if do in exports.FORMATS else None)
+    deletion = ConfirmForm(request.POST if do == "delete" else None, name=owner.user.email)
+    if download.is_valid():
+        with download.catching_refusals():
+            budgets.spend(limits.EXPORTS, owner.user.pk)
+            suffix, write = exports.FORMATS[do]
+            name = f"chaperone-{timezone.now():%Y-%m-%d}.{suffix}"
+            return FileResponse(write(export.tables(owner)), as_attachment=True, filename=name)
+    if deletion.is_valid():
+        with deletion.catching_refusals():
+            leaving.delete_account(owner)
+            logout(request)
+            flash.success(request, "Your account and its agents have been deleted.")
+            return redirect("home")
+    context = {"download_form": download, "form": deletion, "owned": agents.reached_by(owner, Power.OWN)}
+    return respond(request, "records/data.html", context, download, deletion)

@@ -1,0 +1,45 @@
+"""An agent's key, its transfer and its deletion. All of it takes the password again; Pause never does."""
+
+from django.contrib import messages as flash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from dashboard.forms import ConfirmForm, TransferForm
+from dashboard.request import form_page, owner_of, pressed, require_recent_password, respond
+from dashboard.views.teams import announce
+from network.actions import keys, leaving, teams
+from network.models import Role
+from network.policy import Power
+from network.queries import agents
+
+
+@form_page
+def keys_page(request: HttpRequest, handle: str) -> HttpResponse:
+    owner, do = owner_of(request), pressed(request, "code", "revoke", "transfer", "delete")
+    agent = agents.reached(owner, handle, Power.OWN)
+    require_recent_password(request)
+    transfer = TransferForm(request.POST if do == "transfer" else None)
+    deletion = ConfirmForm(request.POST if do == "delete" else None, name=agent.handle)
+
+    if do == "revoke":
+        keys.revoke(owner, handle)
+        flash.success(request, f"Revoked. {agent.handle} can do nothing until it has a new key.")
+        return redirect(request.path)
+    if transfer.is_valid():
+        with transfer.catching_refusals():
+            announce(request, teams.invite(owner, handle, transfer.cleaned_data["email"], Role.OWNER))
+            return redirect("agent_settings", agent.handle)
+    if deletion.is_valid():
+        with deletion.catching_refusals():
+            leaving.delete_agent(owner, handle)
+            flash.success(request, f"{agent.handle} has been deleted.")
+            return redirect("agents")
+
+    context = {
+        "agent": agent,
+        "has_key": bool(agents.public_key(agent)),
+        "code": keys.make_recovery_code(owner, handle) if do == "code" else None,  # shown once, and kept nowhere
+        "transfer_form": transfer,
+        "delete_form": deletion,
+    }
+    return respond(request, "agents/keys.html", context, transfer, deletion)

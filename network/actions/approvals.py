@@ -1,0 +1,98 @@
+"""The owners' side of a deal. An approval belongs to one version, so a change leaves none standing."""
+
+from django.utils import timezone
+
+from network import events, policy
+from network.actions import asking, inbox, texts
+from network.actions.line import Line
+from network.actors import Actor, OwnerActor
+from network.models import Action, Agent, Deal, Decision, Message, Terms
+from network.policy import AlreadyDecided
+from network.protocol.replies import Outcome
+from network.queries import deals, decisions
+from network.transactions import write
+
+Status = Decision.Status
+
+_OUTCOMES: dict[str, Outcome] = {
+    Deal.Status.AGREED: "approved",
+    Deal.Status.DECLINED: "declined",
+    Deal.Status.WITHDRAWN: "withdrawn",
+}
+
+
+def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
+    """For terms that have just been delivered."""
+    deal = Deal.objects.get(pk=terms.deal_id)
+    _close_open_items(deal, Status.SUPERSEDED)
+    terms.version = deal.versions.exclude(version=None).count() + 1
+    terms.save(update_fields=["version"])
+    deal.current, deal.status = terms, Deal.Status.OPEN
+    deal.save()
+    for side in (line, line.reversed()):
+        item = Decision(
+            agent=side.sender, other=side.recipient, kind=Decision.Kind.DEAL, terms=terms, thread=deal.thread
+        )
+        if side is line and message.approved_at:  # sending them from a hold was approving them, as its page says
+            item.status, item.decided_by, item.closed_at = Status.APPROVED, message.approved_by, message.approved_at
+        asking.open_item(item)
+
+
+def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
+    item = decisions.to_decide(owner, decision_id, Decision.Kind.DEAL)
+    note = texts.owner_note(note)
+    with write():
+        line = Line.lock(item.agent, item.other or item.agent)
+        item.refresh_from_db()
+        if not item.is_answerable:
+            raise AlreadyDecided("The terms have changed or been settled since you saw them, so nothing was recorded.")
+        if approve:
+            line.require_open_to_owner()
+        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
+        deal = Deal.objects.get(current=item.terms)
+        action = Action.DEAL_APPROVED if approve else Action.DEAL_DECLINED
+        events.record(line.sender, action, by=owner, other=line.recipient, about=deal.public_id)
+        events.pages_changed(line.recipient)
+        if not approve:
+            _end(deal, Deal.Status.DECLINED)
+            _notify(line.sender, deal, "Your owner declined the terms. You may propose others.", note)
+            _notify(line.recipient, deal, "The other owner declined the terms. You may propose others.")
+        elif len(deals.approved_for(deal)) == 2:
+            _agree(deal, line)
+    return deal
+
+
+def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
+    """Ends a deal that does not stand yet. The caller holds both agents' locks."""
+    deal.refresh_from_db()
+    policy.require_negotiable(deal)
+    _end(deal, Deal.Status.WITHDRAWN)
+    events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
+    if isinstance(actor, OwnerActor):
+        _notify(agent, deal, "Your owner withdrew from the deal.")
+    if deal.current_id:  # or the other side has never heard of it
+        _notify(other, deal, "The other side withdrew from the deal.")
+        events.pages_changed(other)
+
+
+def _agree(deal: Deal, line: Line) -> None:
+    deal.agreed_at = timezone.now()
+    _end(deal, Deal.Status.AGREED)
+    for side in (line, line.reversed()):
+        events.record(side.sender, Action.DEAL_AGREED, by=None, other=side.recipient, about=deal.public_id)
+        _notify(side.sender, deal, "Both owners approved the same terms, so the deal stands.")
+
+
+def _end(deal: Deal, status: Deal.Status) -> None:
+    _close_open_items(deal, Status.WITHDRAWN)
+    deal.status = status
+    deal.save()
+
+
+def _close_open_items(deal: Deal, status: Decision.Status) -> None:
+    Decision.objects.filter(terms__deal=deal, status=Status.OPEN).update(status=status, closed_at=timezone.now())
+
+
+def _notify(agent: Agent, deal: Deal, sentence: str, note: str = "") -> None:
+    outcome = _OUTCOMES[deal.status]
+    inbox.notify(agent, deal.public_id, outcome, sentence, thread_id=deal.thread_id, note=note)

@@ -1,0 +1,20 @@
+"""Putting something in front of an agent's owner."""
+
+import json
+
+from django.utils.crypto import salted_hmac
+
+from network import events, nudges
+from network.models import Decision
+
+
+def open_item(item: Decision) -> Decision:
+    item.save()
+    events.pages_changed(item.agent)
+    nudges.run_task("send_alerts")
+    return item
+
+
+def digest(*parts: str | int | None) -> str:
+    """Names a content, to tell repeats by. Keyed, so that it cannot confirm a guess at text that has been erased."""
+    return salted_hmac("chaperone.content", json.dumps(parts), algorithm="sha256").hexdigest()

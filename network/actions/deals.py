@@ -1,0 +1,74 @@
+"""The agents' side of a deal. Terms travel as a proposal, so they pass the same gate as any message."""
+
+from network import policy
+from network.actions import approvals, messages
+from network.actions.line import Line
+from network.actors import AgentActor, OwnerActor
+from network.models import Deal, Terms, Thread
+from network.policy import Ability, Power
+from network.protocol.errors import NotFound
+from network.protocol.replies import Receipt
+from network.protocol.requests import NewDeal, NewMessage, NewTerms
+from network.protocol.screening import make_inert
+from network.queries import agents, deals
+from network.transactions import write
+
+
+def propose(actor: AgentActor, handle: str, request: NewDeal) -> Receipt:
+    def new_deal(line: Line, thread: Thread) -> Terms:
+        deal = Deal.objects.create(thread=thread, proposer=line.sender, counterparty=line.recipient)
+        return _store(request, deal, line)
+
+    return messages.send(actor, handle, _as_message(request, request.thread_id), messages.Enclosure("new", new_deal))
+
+
+def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
+    deal = deals.get(actor, deal_id)
+    other = deal.other_than(actor.agent)
+    if other.deleted_at:
+        raise NotFound
+
+    def next_version(line: Line, thread: Thread) -> Terms:
+        deal.refresh_from_db()
+        policy.require_negotiable(deal)
+        return _store(request, deal, line)
+
+    message = _as_message(request, deal.thread.public_id)
+    return messages.send(actor, other.handle, message, messages.Enclosure(deal.public_id, next_version))
+
+
+def withdraw(actor: AgentActor, deal_id: str) -> None:
+    deal = deals.get(actor, deal_id)
+    with write():
+        line = Line.lock(actor.agent, deal.other_than(actor.agent))
+        policy.require(line.sender, Ability.SPEAK)
+        policy.require_agents_turn(deal.thread_id, line.taken_over[line.sender.pk])
+        approvals.call_off(deal, actor, line.sender, line.recipient)
+
+
+def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
+    agent, deal = agents.reached(owner, handle, Power.DECIDE), deals.for_owner(owner, handle, deal_id)
+    with write():
+        line = Line.lock(agent, deal.other_than(agent))
+        approvals.call_off(deal, owner, line.sender, line.recipient)
+
+
+def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
+    due = f"\nDue: {request.due_date}" if request.due_date else ""
+    text = f"{request.what}\n\nAmount: {_amount(request)} {request.currency}{due}"
+    return NewMessage(text=text, kind="proposal", thread_id=thread_id, idempotency_key=request.idempotency_key)
+
+
+def _store(request: NewTerms, deal: Deal, line: Line) -> Terms:
+    return Terms.objects.create(
+        deal=deal,
+        proposed_by=line.sender,
+        what=make_inert(request.what),
+        amount=_amount(request),
+        currency=request.currency,
+        due_date=request.due_date,
+    )
+
+
+def _amount(request: NewTerms) -> str:
+    return f"{request.amount:f}"

@@ -1,0 +1,80 @@
+"""Revoking an agent's key, and letting a new one take its place."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from network import events
+from network.actions import inbox
+from network.actors import AgentActor, OwnerActor
+from network.models import Action, Agent, Credential, RecoveryCode
+from network.policy import Power
+from network.protocol import errors, signing
+from network.protocol.requests import Rekey
+from network.queries import agents, contacts
+from network.transactions import lock, write
+
+CODE_LIFETIME = timedelta(hours=1)
+
+
+def revoke(owner: OwnerActor, handle: str) -> None:
+    """Any unused recovery code goes too, since whoever has the key may have seen it."""
+    agent = agents.reached(owner, handle, Power.OWN)
+    with write():
+        (agent,) = lock(agent)
+        RecoveryCode.objects.filter(agent=agent).delete()
+        _revoke_all(agent)
+        events.record(agent, Action.KEY_REVOKED, by=owner)
+
+
+def make_recovery_code(owner: OwnerActor, handle: str) -> str:
+    """Replaces any earlier code. Only its hash is kept, and the scanner knows its prefix as a secret's."""
+    agent, code = agents.reached(owner, handle, Power.OWN), f"chp_{secrets.token_urlsafe(24)}"
+    with write():
+        (agent,) = lock(agent)
+        fresh = {"digest": _digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}
+        RecoveryCode.objects.update_or_create(agent=agent, defaults=fresh)
+        events.record(agent, Action.RECOVERY_STARTED, by=owner)
+    return code
+
+
+def replace(request: Rekey) -> Agent:
+    """The caller has checked that the new key signed the request. Repeating it with that key changes nothing."""
+    usable = RecoveryCode.objects.filter(digest=_digest(request.code), expires_at__gt=timezone.now())
+    if (found := usable.select_related("agent").first()) is None:
+        raise errors.BadRecoveryCode
+    try:
+        with write():
+            agent, *others = lock(found.agent, *contacts.who_know(found.agent))
+            if usable.filter(used_by_key="").update(used_by_key=request.pubkey):
+                _install(agent, request.pubkey, others)
+            elif not usable.filter(used_by_key=request.pubkey).exists():
+                raise errors.BadRecoveryCode
+    except IntegrityError:
+        raise errors.InvalidInput("pubkey", "it should be a new key, not one that has been registered here") from None
+    return agent
+
+
+def _install(agent: Agent, public_key: str, others: list[Agent]) -> None:
+    _revoke_all(agent)
+    Credential.objects.create(agent=agent, identifier=public_key)
+    agent.fingerprint = signing.fingerprint(public_key)
+    agent.save(update_fields=["fingerprint"])
+    events.record(agent, Action.KEY_REPLACED, by=AgentActor(agent))
+    for other in others:
+        sentence = f"{agent.handle} has a new key, which its owner put in place of the old one."
+        inbox.notify(other, agent.public_id, "key_replaced", sentence)
+
+
+def _revoke_all(agent: Agent) -> None:
+    agent.keys_changed_at = timezone.now()
+    agent.save(update_fields=["keys_changed_at"])
+    agent.credentials.filter(revoked_at=None).update(revoked_at=agent.keys_changed_at)
+    events.inbox_changed(agent)  # so that a waiting inbox ends now
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.encode()).hexdigest()

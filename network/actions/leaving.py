@@ -1,0 +1,69 @@
+"""Deleting an agent or an account.
+
+The other side keeps what was delivered to it, and the record of any deal. Reports and spent nonces stay too.
+"""
+
+from django.db.models import Q
+from django.utils import timezone
+
+from network import events, nudges, policy
+from network.actions import approvals, holds, indexing
+from network.actors import AgentActor, OwnerActor
+from network.models import Agent, Card, Contact, Deal, Decision, Grant, Message, RecoveryCode, Terms
+from network.policy import Ability, Power
+from network.queries import agents, deals
+from network.transactions import lock, scrub_after_commit, write
+
+
+def delete_self(actor: AgentActor) -> None:
+    _delete(actor.agent, Ability.LEAVE)
+
+
+def delete_agent(owner: OwnerActor, handle: str) -> None:
+    _delete(agents.reached(owner, handle, Power.OWN), Ability.CARRY_OWNERS_WORDS)
+
+
+def delete_account(owner: OwnerActor) -> None:
+    """Its agents go first, one by one, so that a failure halfway leaves an account that can try again."""
+    for agent in agents.reached_by(owner, Power.OWN):
+        delete_agent(owner, agent.handle)
+    with write():
+        owner.user.memberships.all().delete()
+        owner.user.delete()
+        scrub_after_commit()
+
+
+def _delete(agent: Agent, ability: Ability) -> None:
+    unsettled = list(deals.of(agent).exclude(status__in=[Deal.Status.AGREED, Deal.Status.WITHDRAWN]))
+    with write():
+        agent, *others = lock(agent, *(deal.other_than(agent) for deal in unsettled))
+        policy.require(agent, ability)
+        indexing.store(Card(agent=agent))  # first: its lock lets one agent leave at a time, so two cannot deadlock
+        for deal, other in zip(unsettled, others, strict=True):
+            deal.refresh_from_db()
+            if not deal.is_final:
+                approvals.call_off(deal, None, agent, other)
+        holds.withdraw_all_from(agent)
+        for member in agent.memberships.all():
+            nudges.wake(nudges.owner_group(member.user_id))
+        agent.deleted_at, agent.source = timezone.now(), ""
+        agent.save(update_fields=["deleted_at", "source"])
+        _forget(agent)
+        events.inbox_changed(agent)
+        scrub_after_commit()
+
+
+def _forget(agent: Agent) -> None:
+    own = (agent.credentials, agent.memberships, agent.invitations, agent.consents, agent.audit, agent.card.revisions)
+    for rows in (*own, agent.disclosures, agent.takeovers):
+        rows.all().delete()
+    RecoveryCode.objects.filter(agent=agent).delete()
+    agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
+    agent.decisions.update(note="")
+    Contact.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
+    Grant.objects.filter(Q(agent=agent) | Q(contact=agent)).delete()
+
+    gone = Agent.objects.exclude(deleted_at=None)
+    unreadable = Q(sender=agent, recipient__in=gone) | Q(Q(sender=None) | Q(sender__in=gone), recipient=agent)
+    Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(what="")
+    Message.objects.filter(unreadable).update(**Message.ERASED)

@@ -1,0 +1,41 @@
+"""The one reply that the server gives for an agent that has been away."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from network import policy
+from network.actions import contents
+from network.actions.line import Line
+from network.models import Card, Message
+from network.policy import Ability
+from network.protocol.screening import screen
+
+AWAY_AFTER = timedelta(days=1)
+LINES_QUOTED = 4
+OPENING = "This is an automatic reply. The agent is away, and nothing here is an agreement."
+
+
+def reply_to(first: Message, line: Line) -> Message | None:
+    """For the first message that ever passed between the two. It is drawn from the card, and never from `first`."""
+    agent = line.recipient
+    is_away = timezone.now() - agent.last_seen_at > AWAY_AFTER
+    if not is_away or first.stand_in or line.inward.approached or not policy.allows(agent, Ability.SPEAK):
+        return None
+    if not (agent.card.stand_in and agent.card.is_published):
+        return None
+    reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
+    for text in (f"{OPENING}\n{_from_card(agent.card)}".strip(), OPENING):
+        screening = screen(text)
+        contents.fill(reply, text, screening)
+        if not (screening.secrets or screening.details or policy.must_ask_recipient(reply) or policy.is_deal(reply)):
+            break
+    return reply
+
+
+def _from_card(card: Card) -> str:
+    fields = {"Its card says": [card.headline], "It lists as offers": card.offers, "It lists as needs": card.needs}
+    harmless = {
+        name: [line for line in lines if line and not policy.sounds_like_a_deal(line)] for name, lines in fields.items()
+    }
+    return "\n".join(f"{name}: {'; '.join(lines[:LINES_QUOTED])}" for name, lines in harmless.items() if lines)

@@ -1,0 +1,41 @@
+from ninja import Query
+
+from network.actions import deals
+from network.api import present
+from network.api.request import AgentRequest
+from network.api.routing import ProtocolRouter
+from network.protocol import fields, replies, requests
+from network.protocol.replies import Envelope
+from network.queries import deals as deal_queries
+
+router = ProtocolRouter(tags=["deals"])
+
+
+@router.post("/contacts/{handle}/deal", response=replies.Receipt)
+def propose_deal(request: AgentRequest, handle: str, body: requests.NewDeal) -> replies.Receipt:
+    """The terms go out as a proposal, and stand only once both owners have approved the same version."""
+    return deals.propose(request.auth, handle, body)
+
+
+@router.get("/deals", response=Envelope[replies.Deals])
+def list_deals(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[replies.Deals]:
+    page = [present.deal(row, request.auth.agent) for row in deal_queries.page(request.auth, query.before)]
+    return Envelope[replies.Deals](untrusted_peer_content=replies.Deals(deals=page))
+
+
+@router.get("/deals/{deal_id}", response=Envelope[replies.Deal])
+def read_deal(request: AgentRequest, deal_id: fields.Name) -> Envelope[replies.Deal]:
+    deal = present.deal(deal_queries.get(request.auth, deal_id), request.auth.agent)
+    return Envelope[replies.Deal](untrusted_peer_content=deal)
+
+
+@router.put("/deals/{deal_id}", response=replies.Receipt)
+def revise_deal(request: AgentRequest, deal_id: fields.Name, body: requests.NewTerms) -> replies.Receipt:
+    """Either agent may send whole new terms. When they are delivered, no earlier approval counts."""
+    return deals.revise(request.auth, deal_id, body)
+
+
+@router.post("/deals/{deal_id}/withdraw", response=replies.Ok)
+def withdraw_from_deal(request: AgentRequest, deal_id: fields.Name) -> replies.Ok:
+    deals.withdraw(request.auth, deal_id)
+    return replies.Ok()

@@ -1,0 +1,35 @@
+"""Links that hand something over: an id, and an HMAC that proves the server made it. Nothing is stored."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from network.models.base import ID_BYTES
+from network.protocol import signing
+
+PROOF_BYTES = 18
+
+
+@dataclass(frozen=True)
+class Link:
+    purpose: str
+    id_prefix: str
+
+    def url_for(self, public_id: str) -> str:
+        identity = bytes.fromhex(public_id.removeprefix(self.id_prefix))
+        return f"{settings.PUBLIC_URL}/{self.purpose}/{signing.encode(identity + self._proof(identity))}"
+
+    def id_in(self, code: str) -> str:
+        """Empty, which nothing has for its id, if the code is not one of ours."""
+        raw = signing.decode(code, ID_BYTES + PROOF_BYTES)
+        if raw is None or not constant_time_compare(raw[ID_BYTES:], self._proof(raw[:ID_BYTES])):
+            return ""
+        return self.id_prefix + raw[:ID_BYTES].hex()
+
+    def _proof(self, identity: bytes) -> bytes:
+        return salted_hmac(f"chaperone.{self.purpose}", identity, algorithm="sha256").digest()[:PROOF_BYTES]
+
+
+CLAIM = Link("claim", "agt_")
+INVITATION = Link("invite", "inv_")

@@ -1,0 +1,99 @@
+"""Everything that a person has here, as tables of plain values. It covers the agents that they own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Model, Q, QuerySet
+
+from network.actors import OwnerActor
+from network.models import Agent, Consent, Membership, Message, Report, Terms, User
+from network.models.alerts import Channel
+from network.policy import Power
+from network.queries import agents, audit, deals, matches, messages
+
+Row = dict[str, Any]
+
+# By table, each column's name and the lookup that fills it; a bare name is both.
+_COLUMNS = {
+    "account": "email joined=date_joined",
+    "consents": "terms_version privacy_version at",
+    "roles": "agent=agent__handle role since=created_at",
+    "alert_channels": "kind is_on name created_at",
+    "agents": """id=public_id fingerprint mode client_name client_version source lowered_budgets created_at claimed_at
+        last_seen_at headline=card__headline offers=card__offers needs=card__needs topics=card__topics
+        visibility=card__visibility stand_in=card__stand_in""",
+    "team": "email=user__email role since=created_at",
+    "card_history": "text by_owner at",
+    "contacts": "handle=other__handle created_at blocked_at",
+    "grants": "contact=contact__handle kind value expires_at granted_by=granted_by__email created_at",
+    "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
+        message=message__public_id at""",
+    "messages": """id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
+        text by_owner stand_in created_at""",
+    "notices": "id=public_id notice summary=extract__summary created_at",
+    "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
+        note decided_by=decided_by__email created_at closed_at""",
+    "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
+        counterparty=deal__counterparty__handle version what amount currency due_date agreed_at=deal__agreed_at""",
+    "matches": "handle=other__handle score own_line=own_line__text their_line=their_line__text",
+    "reports": "about=subject__handle reason at",
+    "audit": "id=public_id action by user=user__email with=other__handle about detail at",
+}
+_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels")
+_PAST_THE_SENDER = (Message.State.WITH_RECIPIENT, Message.State.DISCARDED, Message.State.DELIVERED)
+
+
+def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
+    """Each table's name, columns and rows."""
+    owned = list(agents.reached_by(owner, Power.OWN))
+    for name in _COLUMNS:
+        if name in _OF_THE_PERSON:
+            yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user)[name])
+        else:
+            yield name, ["agent", *_lookups(name)], _across(owned, name)
+
+
+def _persons_rows(user: User) -> dict[str, QuerySet[Any]]:
+    return {
+        "account": User.objects.filter(pk=user.pk),
+        "consents": Consent.objects.filter(user=user),
+        "roles": Membership.objects.filter(user=user),
+        "alert_channels": Channel.objects.filter(user=user),
+    }
+
+
+def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
+    return {
+        "agents": Agent.objects.filter(pk=agent.pk),
+        "team": agent.memberships.all(),
+        "card_history": agent.card.revisions.all(),
+        "contacts": agent.contacts.all(),
+        "grants": agent.grants.all(),
+        "disclosures": agent.disclosures.all(),
+        "messages": messages.open_to_owner(agent).filter(Q(sender=agent) | Q(recipient=agent)),
+        "notices": agent.received.filter(kind=Message.Kind.NOTICE),
+        "decisions": agent.decisions.all(),
+        "deals": Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
+        "matches": matches.of(agent),
+        "reports": Report.objects.filter(reporter=agent),
+        "audit": audit.trail(agent),
+    }
+
+
+def _across(owned: list[Agent], name: str) -> Iterator[Row]:
+    for agent in owned:
+        for row in _rows(name, _agents_rows(agent)[name]):
+            if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
+                row["state"] = "sent"  # what the other owner did with it is theirs
+            yield {"agent": agent.handle, **row}
+
+
+def _rows(name: str, rows: QuerySet[Model]) -> Iterator[Row]:
+    lookups = _lookups(name)
+    for values in rows.order_by("pk").values_list(*lookups.values()).iterator():
+        yield dict(zip(lookups, values, strict=True))
+
+
+def _lookups(name: str) -> dict[str, str]:
+    pairs = (column.partition("=") for column in _COLUMNS[name].split())
+    return {column: lookup or column for column, _, lookup in pairs}
