@@ -6,7 +6,10 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Sequence
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import NoReturn
@@ -30,7 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             django.setup()
             execute_from_command_line(["chaperone manage", *arguments[1:]])
         elif (options := _parser().parse_args(arguments)).command == "serve":
-            serve(options.host, options.port)
+            serve(options.host, options.port, _greet)
+            _exit_now()
+        elif options.command == "demo":
+            demo(options.port, open_browser=options.browser)
+            _exit_now()
         else:
             work(with_beat=options.beat)
     except ImproperlyConfigured as error:
@@ -39,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(128 + signal.SIGINT)
 
 
-def serve(host: str, port: int) -> NoReturn:
+def serve(host: str, port: int, greet: Callable[[str, str], None]) -> None:
     # Uvicorn raises a signal again once it has stopped. As an exception, SIGTERM lets the clean-up below run.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener = _listen(host, port)
@@ -54,13 +61,37 @@ def serve(host: str, port: int) -> NoReturn:
     server, worker = WebServer(), None if settings.REDIS_URL else EmbeddedWorker()
     with suppress(KeyboardInterrupt):
         listener.listen(socket.SOMAXCONN)
-        _greet(host, address)
+        greet(host, address)
         if worker:
             worker.start()
         server.run([listener])
     with suppress(KeyboardInterrupt):
         if worker:
             worker.stop()
+
+
+def demo(port: int, *, open_browser: bool) -> None:
+    def greet(host: str, address: str) -> None:
+        from chaperone.demo.settings import DEMO_ENTRANCE
+
+        entrance = f"{address}/{DEMO_ENTRANCE}"
+        print(f"The demo is at {entrance}\nIts agents are made up. Ctrl-C stops it, and deletes its data.", flush=True)  # noqa: T201
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
+
+    # Nothing that points at real data may reach the demo's settings.
+    for name in list(os.environ):
+        if (
+            name.startswith(("CHAPERONE_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"))
+            and name != "CHAPERONE_EMBEDDING_MODEL"
+        ):
+            del os.environ[name]
+    with tempfile.TemporaryDirectory(prefix="chaperone-demo-", ignore_cleanup_errors=True) as folder:
+        os.environ.update(CHAPERONE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="chaperone.demo.settings")
+        serve("127.0.0.1", port, greet)
+
+
+def _exit_now() -> NoReturn:
     logging.shutdown()
     os._exit(0)  # an ordinary exit would wait for the pools' threads, and one may be in a long download
 
@@ -82,6 +113,9 @@ def _parser() -> argparse.ArgumentParser:
     serving = commands.add_parser("serve", help="migrate the database, then serve the network")
     serving.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serving.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+    showing = commands.add_parser("demo", help="try a throwaway server with made-up agents")
+    showing.add_argument("--port", type=int, default=0, help="the port to listen on (default: any that is free)")
+    showing.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
     working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
     working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too; one worker should")
     commands.add_parser("manage", help="run one of Django's commands")

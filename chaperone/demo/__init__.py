@@ -1,0 +1,1 @@
+"""`chaperone demo`: a throwaway server with a signed-in owner and made-up agents. No real server loads any of this."""

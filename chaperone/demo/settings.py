@@ -1,0 +1,10 @@
+import secrets
+
+from chaperone.settings import *  # noqa: F403
+
+ROOT_URLCONF = "chaperone.demo.urls"
+DEMO_PASSWORD = f"demo-{secrets.token_hex(4)}"
+DEMO_ENTRANCE = f"demo/{secrets.token_urlsafe(16)}"
+
+# Cookies ignore ports, so under the usual names these would sign the visitor out of a real server on this machine.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "demo_session", "demo_csrf"

@@ -1,0 +1,19 @@
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from chaperone import urls
+from chaperone.demo import story
+from chaperone.demo.settings import DEMO_ENTRANCE
+
+
+@login_not_required
+def enter(request: HttpRequest) -> HttpResponse:
+    login(request, story.welcome())
+    return redirect("home")
+
+
+urlpatterns = [path(DEMO_ENTRANCE, enter), *urls.urlpatterns]
+handler429 = urls.handler429
