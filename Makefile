@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3
 
 .PHONY: serve demo test lint wheel
 
@@ -23,6 +24,7 @@ lint: .venv/has-tools
 wheel: .venv/has-tools
 	rm -rf dist
 	$(BIN)/python -m build
+	$(BIN)/python -m connector.wheel dist
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chaperone needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...")'
@@ -36,6 +38,6 @@ $(BIN)/pip:
 .venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Chaperone and its test tools into .venv."
 	@$(INSTALL) '.[dev]'
-	@# Only the accessibility test needs this, and it is skipped without it.
-	-@! command -v npm >/dev/null || npm install --silent --no-save --no-audit --prefix .venv axe-core@4.14.1
+	@# The tests that need these are skipped without them.
+	-@! command -v npm >/dev/null || npm install --silent --no-save --no-audit --prefix .venv $(NODE_TOOLS)
 	@touch $@ .venv/has-server

@@ -7,6 +7,7 @@ import os
 import shutil
 import socket
 import threading
+from pathlib import Path
 
 import pytest
 from celery.worker import state as worker_state
@@ -19,6 +20,7 @@ from playwright.sync_api import expect, sync_playwright
 from network import tasks
 from network.models import Card
 from network.queries import alerts, index
+from tests.support import cast
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import Processes
@@ -26,6 +28,11 @@ from tests.support.waiting import eventually
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(Path(__file__).with_name("protocol")):
+        item.add_marker("once")  # they touch no database
 
 
 def pytest_runtest_setup(item):
@@ -38,6 +45,8 @@ def _server(django_db_setup, django_db_blocker):
     from chaperone.server import EmbeddedWorker, WebServer
 
     post_migrate.receivers.clear()  # or each test would end by remaking permissions that nothing uses
+    if connection.vendor == "postgresql":  # on tables this small, TRUNCATE takes far longer
+        connection.ops.sql_flush = lambda style, tables, **_: [f'DELETE FROM "{table}"' for table in tables]
     with django_db_blocker.unblock(), socket.create_server(("127.0.0.1", django_settings.TEST_PORT)) as listener:
         server, worker = WebServer(), EmbeddedWorker()
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -80,27 +89,38 @@ def visitor(site):
 
 @pytest.fixture
 def olive(site):
-    return Owner(site).sign_up()
+    return cast.signed_in(site)
 
 
 @pytest.fixture
 def pat(site):
-    return Owner(site).sign_up()
+    return cast.signed_in(site)
 
 
 @pytest.fixture
 def ada(new_agent, olive):
-    return olive.claim(new_agent("ada").join())
+    return cast.owned_by(olive, new_agent("ada").join())
 
 
 @pytest.fixture
 def bob(new_agent, pat):
-    return pat.claim(new_agent("bob").join())
+    return cast.owned_by(pat, new_agent("bob").join())
 
 
 @pytest.fixture
 def stray(new_agent):
     return new_agent("stray").join()
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home folder, for the connector's profiles and the clients' settings."""
+    (folder := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / ".config"))
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "CHAPERONE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
 
 
 @pytest.fixture
@@ -138,7 +158,7 @@ def teammate(site, olive, ada):
     """Makes someone a member of ada's team."""
 
     def join(role):
-        person = Owner(site).sign_up()
+        person = cast.signed_in(site)
         assert person.press(olive.invite(ada, person, role), "Accept").path == "/agents/ada/"
         return person
 

@@ -7,7 +7,7 @@ import socket
 import tempfile
 from urllib.parse import urlsplit
 
-for name in [name for name in os.environ if name.startswith("CHAPERONE_") and name != "CHAPERONE_BIN"]:
+for name in [name for name in os.environ if name.startswith("CHAPERONE_") and not name.endswith("_BIN")]:
     del os.environ[name]
 os.environ.pop("EMAIL_URL", None)
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from network import limits
 from network.models import BudgetUse, Message
 from tests.support.agents import error, ok
-from tests.support.owners import held
+from tests.support.owners import Owner, held
 from tests.support.waiting import together
 
 
@@ -106,7 +106,8 @@ def test_a_forwarded_address_is_not_believed(new_agent, lower):
     assert [error(agent.try_register()) for agent in (first, second)] == ["200", "429 rate_limited"]
 
 
-def test_guessing_passwords_is_limited_but_cannot_lock_an_owner_out(olive, visitor):
+def test_guessing_passwords_is_limited_but_cannot_lock_an_owner_out(site, visitor):
+    olive = Owner(site).sign_up()
     olive.press("/account/", "Sign out")
     guess = visitor.prepare("/accounts/login/", "Sign in", login=olive.email, password="not-the-password")
     pages = [visitor.submit(guess) for _ in range(limits.SIGN_INS.limit + 1)]

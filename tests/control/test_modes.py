@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import gate, messages, texts
+from network.actions import gate, messages
 from network.models import Agent, Message
+from network.protocol import texts
 from tests.support.agents import error, ok
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
