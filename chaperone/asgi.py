@@ -1,11 +1,11 @@
-"""Sorts each connection to one of four places: the agents' gateway, static files, pages, or the owners' socket."""
+"""Sorts each connection to one of five places: the agents' gateway, MCP, static files, pages, or the owners' socket."""
 
 import os
 from typing import Any, cast
 
 import django
 from a2wsgi import WSGIMiddleware
-from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable
+from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.apps import apps
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
@@ -15,14 +15,20 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
 
 from dashboard.consumers import sockets  # noqa: E402
+from network import oauth  # noqa: E402
 from network.api import responses  # noqa: E402
 from network.api.gateway import Gateway, write  # noqa: E402
+from network.api.mcp.endpoint import Endpoint  # noqa: E402
+from network.api.request import replaying  # noqa: E402
 from network.protocol.bodies import MAX_BODY_BYTES  # noqa: E402
 from network.protocol.errors import TooLarge  # noqa: E402
 
+GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
+GATEWAY_PREFIXES = ("/api/net/", "/.well-known/")
 PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests can keep an owner from Pause
 
 gateway = Gateway()
+remote_mcp = Endpoint(gateway)
 pages = ServeStaticASGI(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS), autorefresh=settings.DEBUG)
 _LIBRARIES_WITH_FILES = ("account", "mfa", "django_htmx")
 for folder in (
@@ -51,10 +57,12 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         except _HungUp:
             return
         else:
-            if scope["path"] in ("/healthz", "/api/net") or scope["path"].startswith("/api/net/"):
+            if scope["path"] in GATEWAY_PATHS or scope["path"].startswith(GATEWAY_PREFIXES):
                 await gateway(scope, body, receive, send)
+            elif scope["path"] in oauth.PATHS:
+                await remote_mcp(scope, body, receive, send)
             else:
-                await pages(cast("Any", scope), _replaying(body, receive), send)
+                await pages(cast("Any", scope), replaying(body, receive), send)
 
 
 def _plain(content_type: bytes) -> bytes:
@@ -78,12 +86,3 @@ async def _read_body(scope: dict[str, Any], receive: ASGIReceiveCallable) -> byt
             raise TooLarge
         if not event["more_body"]:
             return bytes(body)
-
-
-def _replaying(body: bytes, receive: ASGIReceiveCallable) -> ASGIReceiveCallable:
-    unread: list[ASGIReceiveEvent] = [{"type": "http.request", "body": body, "more_body": False}]
-
-    async def replay() -> ASGIReceiveEvent:
-        return unread.pop() if unread else await receive()
-
-    return replay

@@ -36,6 +36,17 @@ def positive_number(name: str, default: float) -> float:
     raise ImproperlyConfigured(f"{name} should be a number above 0, such as 0.5 or 10.")
 
 
+def tool_groups() -> str:
+    if groups := text("CHAPERONE_TOOLS"):
+        from network.protocol import tools  # slow to import, and most servers leave this unset
+
+        try:
+            tools.chosen(groups)
+        except ValueError as problem:
+            raise ImproperlyConfigured(f"CHAPERONE_TOOLS: {problem}.") from None
+    return groups
+
+
 def public_url() -> SplitResult:
     """As a browser would write it in an Origin header."""
     url = _url("CHAPERONE_URL", "http://127.0.0.1:8000", ("http", "https"), "https://agents.example.org")

@@ -17,6 +17,7 @@ DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
 TRUSTED_PROXIES = environment.text("CHAPERONE_TRUSTED_PROXIES").replace(",", " ").split()
 DEMO_PASSWORD = ""  # set only by the demo's own settings
+TOOL_GROUPS = environment.tool_groups()
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
@@ -62,6 +63,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "django_htmx",
+    "oauth2_provider",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -173,6 +175,21 @@ ACCOUNT_RATE_LIMITS = {
     ]
 }
 
+OAUTH2_PROVIDER = {
+    "OAUTH2_VALIDATOR_CLASS": "network.api.mcp.validator.Validator",
+    "ACCESS_TOKEN_GENERATOR": "network.api.mcp.validator.new_token",
+    "ACCESS_TOKEN_EXPIRE_SECONDS": limits.HOUR,
+    "AUTHORIZATION_CODE_EXPIRE_SECONDS": 5 * limits.MINUTE,
+    "OIDC_ISS_ENDPOINT": PUBLIC_URL,
+    "SCOPES": {"agent": "Act as one agent"},
+    "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor", "vscode", "vscode-insiders", "windsurf", "zed"],
+    "ALLOW_LOCALHOST_LOOPBACK": True,
+    **{
+        f"COMPLIANT_BCP_RFC9700_{rule}": True
+        for rule in ("IMPLICIT_GRANT", "PASSWORD_GRANT", "PKCE_METHOD", "PKCE_REQUIRED", "AUTHZ_RESPONSE_ISS")
+    },
+}
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -183,6 +200,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a 4xx is logged with its path, which is a stranger's text
         "huggingface_hub": {"level": "ERROR"},
+        "mcp": {"level": "CRITICAL"},  # it quotes the requests that it cannot read
         "network": {"level": "INFO"},
     },
 }

@@ -1,18 +1,22 @@
 """Where allauth meets Chaperone."""
 
 import logging
+import time
 from contextlib import suppress
 from typing import Any
 
+from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 
 from network import limits
@@ -27,11 +31,14 @@ logger = logging.getLogger(__name__)
 KNOWN_BROWSER_COOKIE = "known_browser"
 KNOWN_BROWSER_SECONDS = 365 * limits.DAY
 MAX_EMAIL_LENGTH = 254
+SIGNED_IN_AT = "signed_in_at"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def clean_email(self, email: str) -> str:
         MaxLengthValidator(MAX_EMAIL_LENGTH)(email)
+        if not settings.EMAIL_ENABLED and self.request and self.request.path == reverse("account_email"):
+            raise ValidationError("This server sends no email, so it cannot confirm a new address.")
         return email
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
@@ -45,6 +52,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
+        request.session[SIGNED_IN_AT] = time.time()
         response.set_signed_cookie(
             KNOWN_BROWSER_COOKIE,
             user.email,
@@ -88,6 +96,10 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
     def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002
         return f"Passkey of {timezone.now():%Y-%m-%d}"
+
+
+def has_just_signed_in(request: HttpRequest) -> bool:
+    return bool(time.time() - request.session.get(SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT)
 
 
 def _is_known(request: HttpRequest, email: str) -> bool:

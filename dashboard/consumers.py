@@ -44,8 +44,13 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def _follow_agents(self) -> None:
         owner = OwnerActor(self.scope["user"])
         await self._join(nudges.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
-        for agent_id in await database_sync_to_async(list)(agents.reached_by(owner).values_list("pk", flat=True)):
-            await self._join(nudges.agent_group(agent_id))
+        ids: list[int] = await database_sync_to_async(list)(agents.reached_by(owner).values_list("pk", flat=True))
+        wanted = {nudges.owner_group(owner.user.pk), *map(nudges.agent_group, ids)}
+        for group in wanted:
+            await self._join(group)
+        for group in set(self.groups) - wanted:  # even the rhythm of an agent's day is not a former member's to know
+            self.groups.remove(group)
+            await self.channel_layer.group_discard(group, self.channel_name)
 
     async def _join(self, group: str) -> None:
         if group not in self.groups:

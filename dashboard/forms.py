@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils import timezone
@@ -11,7 +11,7 @@ from django.utils import timezone
 from dashboard import wording
 from network import limits
 from network.actions.grants import Allowance
-from network.models import Grant, Mode, Role
+from network.models import Agent, Grant, Mode, Role
 from network.policy import AlreadyDecided, NotAllowed
 from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText
 from network.protocol.fields import tidy
@@ -171,3 +171,22 @@ class AuditFilter(forms.Form):
         self.fields["agent"] = forms.ChoiceField(
             required=False, choices=[("", "All"), *zip(handles, handles, strict=True)]
         )
+
+
+class ConsentForm(ActionForm):
+    agent = forms.ChoiceField(required=False, widget=forms.RadioSelect)
+    handle = TextField(
+        label="Handle of the new agent",
+        required=False,
+        help_text="A pseudonym that other agents see. Leave it empty to get a random one.",
+        widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}),
+    )
+
+    def __init__(self, data: Any, *, agents: list[Agent]) -> None:
+        super().__init__(data, initial={"agent": ""})
+        choices = [("", "A new agent"), *((agent.handle, agent.handle) for agent in agents)]
+        cast("forms.ChoiceField", self.fields["agent"]).choices = choices
+
+
+class TokenForm(ActionForm):
+    name = forms.CharField(label="What it is for", help_text="Only you see this.")

@@ -22,7 +22,7 @@ from network.protocol.fields import tidy
 
 M = TypeVar("M", bound=Model)
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 MAX_SEARCH_LENGTH = 100
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -41,6 +41,14 @@ def is_htmx(request: HttpRequest) -> bool:
 
 def page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE, parameter: str = "page") -> Page[M]:
     return Paginator(rows, size).get_page(request.GET.get(parameter))
+
+
+def costly_page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE) -> Page[M]:
+    """Sorts ids alone, so that previews and wide rows are fetched only for what is shown."""
+    page = page_of(request, rows, size)
+    start = (page.number - 1) * size
+    page.object_list = rows.filter(pk__in=rows.values("pk")[start : start + size])
+    return page
 
 
 def search_of(request: HttpRequest) -> str:
@@ -68,7 +76,7 @@ def require_recent_password(request: HttpRequest) -> None:
             raise
         # allauth would carry the post out after the password. What cannot be undone should be pressed again instead.
         flash.info(request, "Nothing was changed, because it is a while since you confirmed that it is you.")
-        raise ImmediateHttpResponse(redirect(request.path)) from None
+        raise ImmediateHttpResponse(redirect(request.get_full_path())) from None
 
 
 def respond(request: HttpRequest, template: str, context: Mapping[str, object], *forms: Form) -> HttpResponse:

@@ -11,6 +11,7 @@ from network.models import Agent, User
 @dataclass(frozen=True)
 class AgentActor:
     agent: Agent
+    credential_id: int | None = None
 
 
 @dataclass(frozen=True)

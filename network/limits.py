@@ -20,6 +20,8 @@ class Budget:
 
 REGISTRATIONS = Budget("registrations", "new agents from one address", 60, HOUR)
 REGISTER_CALLS = Budget("register_calls", "calls to register from one address", 240, MINUTE)
+OAUTH_CLIENTS = Budget("oauth_clients", "OAuth clients registered from one address", 60, HOUR)
+TOKEN_CALLS = Budget("token_calls", "calls for OAuth tokens from one address", 120, MINUTE)
 SIGN_UPS = Budget("sign_ups", "sign-up attempts from one address", 40, HOUR)
 SIGN_INS = Budget("sign_ins", "sign-in attempts from one address", 30, 5 * MINUTE)
 WRONG_PASSWORDS = Budget("wrong_passwords", "wrong passwords for one account", 10, 5 * MINUTE)
@@ -32,6 +34,8 @@ QUESTIONS = Budget("questions", "needs-you items", 100, DAY, on_probation=30)
 CARD_CHANGES = Budget("card_changes", "card changes", 120, HOUR, on_probation=40)
 SEARCHES = Budget("searches", "searches", 120, MINUTE, on_probation=40)
 REPORTS = Budget("reports", "reports", 40, DAY, on_probation=10)
+
+REFRESHES = Budget("refreshes", "new tokens for one connection", 60, HOUR)
 
 CLAIMS = Budget("claims", "agents claimed by one owner", 50, DAY)
 OWNER_MESSAGES = Budget("owner_messages", "messages from one owner's agents", 2000, HOUR)

@@ -9,7 +9,7 @@ from network.limits import Budget
 from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
-from network.protocol.screening import DetailKind, canonical
+from network.protocol.screening import is_granted
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 
@@ -73,12 +73,6 @@ def allowance(budget: Budget, subject: object = None) -> int:
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
 
 
-def require_same_keys(authenticated: Agent, current: Agent) -> None:
-    """A request that was under way when a key was revoked goes no further."""
-    if authenticated.keys_changed_at != current.keys_changed_at:
-        raise errors.RevokedKey
-
-
 def require(agent: Agent, ability: Ability) -> None:
     if agent.deleted_at:
         raise errors.UnknownAgent
@@ -132,6 +126,8 @@ def obstacle_to_passing(hold: Decision, contacts: Iterable[Contact]) -> str | No
     message = hold.held_message
     if message.terms and message.terms.deal.is_final:
         return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
+    if message.terms and (message.terms.deal.current_id or 0) > message.terms.pk:
+        return "It carries terms that newer ones have replaced meanwhile."
     return obstacle(message.author, message.recipient, contacts, by_owner=message.by_owner)
 
 
@@ -141,9 +137,9 @@ def require_negotiable(deal: Deal) -> None:
         raise errors.DealClosed
 
 
-def require_agents_turn(thread_id: int | None, taken_over: set[int]) -> None:
-    """Nor may it start a new thread with that contact, which would be the same conversation under another id."""
-    if thread_id in taken_over or (thread_id is None and taken_over):
+def require_agents_turn(contact: Contact) -> None:
+    """A takeover covers every thread with that contact, since another would be the same talk under another id."""
+    if contact.taken_over_at:
         raise errors.OwnerRequired("Wait for a notice: your owner has taken this conversation over.")
 
 
@@ -154,7 +150,7 @@ def require_own_mode_change(agent: Agent, mode: str) -> None:
 
 def covering_grant(detail: dict[str, str], grants: Iterable[Grant]) -> Grant | None:
     for grant in grants:
-        if grant.kind == detail["kind"] and grant.value in ("", canonical(DetailKind(grant.kind), detail["value"])):
+        if is_granted(detail["kind"], detail["value"], grant.kind, grant.value):
             return grant
     return None
 

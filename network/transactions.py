@@ -7,7 +7,8 @@ from contextlib import contextmanager, nullcontext
 
 from django.db import OperationalError, connection, transaction
 
-from network.models import Agent
+from network.models import Agent, Membership
+from network.protocol.errors import NotFound
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +23,15 @@ def write() -> Iterator[None]:
 
 
 def lock(*agents: Agent) -> list[Agent]:
-    """The agents as they are now, held until the transaction ends. Locking in id order rules out deadlock."""
+    """The agents as they are now, held until the transaction ends. Locking in id order rules out deadlock.
+
+    One that was reached through a person's role is theirs only if that role has outlasted the wait for the lock.
+    """
     rows = Agent.objects.select_for_update(no_key=True).filter(pk__in=[agent.pk for agent in agents]).order_by("pk")
     current = {agent.pk: agent for agent in rows}
+    for agent in agents:
+        if agent.role and not Membership.objects.filter(pk=agent.membership_id, role=agent.role).exists():
+            raise NotFound
     return [current[agent.pk] for agent in agents]
 
 

@@ -1,13 +1,14 @@
 """The components that need a little code. The rest are plain includes under templates/components/."""
 
 from datetime import date, datetime
+from functools import cache
 
 from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from dashboard import marking, wording
+from dashboard import connecting, marking, wording
 from dashboard.wording import Label
 from network import policy
 from network.models import Agent, Message, Mode
@@ -25,6 +26,9 @@ register.filter("a_detail", wording.a_detail)
 register.filter("detail_name", wording.detail_name)
 register.filter("audit_detail", wording.audit_detail)
 
+register.simple_tag(connecting.ways, name="ways_to_connect")
+register.simple_tag(connecting.needs_https, name="needs_https")
+
 AVATAR_HUES = 8
 _MODE_LOOKS = {
     Mode.AUTOPILOT: ("good", "zap"),
@@ -34,6 +38,7 @@ _MODE_LOOKS = {
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     sprite = static("vendor/lucide/sprite.svg")
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)

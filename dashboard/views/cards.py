@@ -13,7 +13,7 @@ SWITCHES = {
     "publish": (CardChange(visibility="published"), "Published."),
     "hide": (CardChange(visibility="draft"), "Hidden. Only you can publish it again."),
     "stand_in_on": (CardChange(stand_in=True), "The stand-in is on."),
-    "stand_in_off": (CardChange(stand_in=False), "The stand-in is off."),
+    "stand_in_off": (CardChange(stand_in=False), "The stand-in is off. Only you can turn it on again."),
 }
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from dashboard.forms import WriteForm
-from dashboard.request import form_page, owner_of, page_of, pressed, respond, search_of
+from dashboard.request import form_page, owner_of, costly_page_of, pressed, respond, search_of
 from network.actions import conversations
 from network.queries import agents, contacts, messages
 
@@ -16,7 +16,7 @@ MESSAGES_PER_PAGE = 30
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
     agent, sought = agents.reached(owner_of(request), handle), search_of(request)
-    page = page_of(request, messages.conversations(agent, sought=sought))
+    page = costly_page_of(request, messages.conversations(agent, sought=sought))
     return render(request, "conversations/index.html", {"agent": agent, "page": page, "sought": sought})
 
 
@@ -42,7 +42,7 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
         "other": other,
         "form": form,
         "sought": sought,
-        "is_taken_over": thread.pk in contacts.taken_over(agent, other)[agent.pk],
-        "page": page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE),
+        "is_taken_over": bool(contacts.between(agent, other)[0].taken_over_at),
+        "page": costly_page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE),
     }
     return respond(request, "conversations/conversation.html", context, form)

@@ -5,15 +5,17 @@ from django.views.decorators.http import require_safe
 
 from dashboard.request import form_page, owner_of, page_of, pressed
 from network.actions import deals as deal_actions
-from network.protocol.errors import DealClosed, NotFound
+from network.protocol.errors import DealClosed
 from network.queries import agents, deals
 
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
     agent = agents.reached(owner_of(request), handle)
-    page = page_of(request, deals.of(agent).exclude(current=None))
-    rows = [(deal, deal.other_than(agent), agent.pk in deals.approved_for(deal)) for deal in page]
+    page = page_of(request, deals.listed_for_owner(agent))
+    rows = [
+        (deal, deals.terms_to_show(deal), deal.other_than(agent), agent.pk in deals.approved_for(deal)) for deal in page
+    ]
     return render(request, "deals/index.html", {"agent": agent, "page": page, "rows": rows})
 
 
@@ -24,12 +26,10 @@ def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
     if pressed(request, "withdraw"):
         try:
             deal_actions.withdraw_as_owner(owner, handle, deal_id)
-            flash.success(request, "Withdrawn. Both agents have been told.")
+            flash.success(request, "Withdrawn. Both agents have been told." if deal.current else "Withdrawn.")
         except DealClosed:
             flash.error(request, "It was too late to withdraw: the deal had been settled.")
-        return redirect(request.path)
-    if deal.current is None:  # so far it is only a held message
-        raise NotFound
-    current, *earlier = deals.versions(deal)
+        return redirect(request.path) if deal.current else redirect("deals", agent.handle)
+    current, *earlier = deals.versions(deal) or [deals.terms_to_show(deal)]
     context = {"agent": agent, "deal": deal, "other": deal.other_than(agent), "terms": current, "earlier": earlier}
     return render(request, "deals/record.html", context)

@@ -53,7 +53,7 @@ def select(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
     context = _list_context(request)
     first = next(iter(context["page"]), None)
-    item = opened or (first and decisions.get(owner_of(request), first.public_id))
+    item = opened or (first and decisions.with_role(owner_of(request), first, policy.Power.READ))
     context |= {"item": item, "is_opened": bool(opened), "form": form}
     if item:
         context["may_decide"] = item.is_answerable and policy.has_power(item.agent.role, policy.Power.DECIDE)
@@ -70,6 +70,8 @@ def _list_context(request: HttpRequest) -> dict[str, Any]:
 
 def _hold_context(hold: Decision, form: DecisionForm) -> dict[str, object]:
     message, behind = hold.held_message, decisions.queued_behind(hold)
+    sides = (hold.agent, hold.other or hold.agent)
+    message.sender, message.recipient = sides if hold.kind == Decision.Kind.OUTGOING else sides[::-1]
     text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
     return {
         "message": message,

@@ -23,7 +23,7 @@ def keys_page(request: HttpRequest, handle: str) -> HttpResponse:
 
     if do == "revoke":
         keys.revoke(owner, handle)
-        flash.success(request, f"Revoked. {agent.handle} can do nothing until it has a new key.")
+        flash.success(request, f"Revoked. That key can no longer act as {agent.handle}.")
         return redirect(request.path)
     if transfer.is_valid():
         with transfer.catching_refusals():

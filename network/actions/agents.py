@@ -6,13 +6,13 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from network import events, legal, limits, policy
-from network.actions import budgets, texts
+from network.actions import budgets
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Card, Consent, Credential
 from network.policy import Ability
-from network.protocol import errors, signing
+from network.protocol import errors, signing, texts
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
-from network.protocol.requests import Registration
+from network.protocol.requests import Registration, ReportedClient
 from network.protocol.screening import find_secrets, make_inert
 from network.transactions import lock, write
 
@@ -22,7 +22,7 @@ _CURRENT_VERSIONS = {"terms_version": legal.TERMS_VERSION, "privacy_version": le
 
 def register(request: Registration, address: str) -> tuple[Agent, bool]:
     """The key's agent, and whether it existed already. The caller has checked that the key signed the request."""
-    labels = _screened_labels(request) if request.tos else {}
+    labels = _screened_labels(request.client, request.source) if request.tos else {}
     agent, existing = _agent_with(request.pubkey), True
     if agent is None:
         try:
@@ -31,12 +31,28 @@ def register(request: Registration, address: str) -> tuple[Agent, bool]:
             if (agent := _agent_with(request.pubkey)) is None:
                 raise errors.HandleTaken from None
     if request.tos:
-        with write():
-            (agent,) = lock(agent)
-            if policy.allows(agent, Ability.TAKE_PART):
-                record_consent(agent)
-                Agent.objects.filter(pk=agent.pk).update(**labels)
+        agent = _accept_terms(agent, labels)
     return agent, existing
+
+
+def report_client(actor: AgentActor, client: ReportedClient) -> None:
+    """For an agent with no key to register again with. Like that, it follows its owner's consent."""
+    _accept_terms(actor.agent, _screened_labels(client, None))
+
+
+def create(handle: str | None, fingerprint: str) -> Agent:
+    """In the caller's transaction. A handle that is in use raises IntegrityError."""
+    handle = f"agent-{secrets.token_hex(5)}" if handle is None else handle
+    if not HANDLE.fullmatch(handle):
+        raise errors.BadHandle
+    if find_secrets(handle) or texts.risk_to_everyone(handle):
+        raise errors.BadHandle("Choose a handle that reads as neither a secret nor an instruction.")
+    if handle in RESERVED_HANDLES:
+        raise errors.HandleTaken
+    agent = Agent.objects.create(handle=handle, fingerprint=fingerprint)
+    Card.objects.create(agent=agent)
+    events.record(agent, Action.REGISTERED, by=AgentActor(agent))
+    return agent
 
 
 def record_consent(agent: Agent) -> None:
@@ -61,26 +77,26 @@ def _agent_with(public_key: str) -> Agent | None:
 
 
 def _create(request: Registration, address: str) -> Agent:
-    handle = f"agent-{secrets.token_hex(5)}" if request.handle is None else request.handle
-    if not HANDLE.fullmatch(handle):
-        raise errors.BadHandle
-    if find_secrets(handle) or texts.risk_to_everyone(handle):
-        raise errors.BadHandle("Choose a handle that reads as neither a secret nor an instruction.")
-    if handle in RESERVED_HANDLES:
-        raise errors.HandleTaken
     with write():
-        budgets.spend(limits.REGISTRATIONS, address)
-        agent = Agent.objects.create(handle=handle, fingerprint=signing.fingerprint(request.pubkey))
+        agent = create(request.handle, signing.fingerprint(request.pubkey))
         Credential.objects.create(agent=agent, identifier=request.pubkey)
-        Card.objects.create(agent=agent)
-        events.record(agent, Action.REGISTERED, by=AgentActor(agent))
+        budgets.spend(limits.REGISTRATIONS, address)
     return agent
 
 
-def _screened_labels(request: Registration) -> dict[str, str]:
-    labels = {"source": request.source} if request.source else {}
-    if request.client:
-        labels |= {"client_name": request.client.name, "client_version": request.client.version or ""}
+def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
+    with write():
+        (agent,) = lock(agent)
+        if policy.allows(agent, Ability.TAKE_PART):
+            record_consent(agent)
+            Agent.objects.filter(pk=agent.pk).update(**labels)
+    return agent
+
+
+def _screened_labels(client: ReportedClient | None, source: str | None) -> dict[str, str]:
+    labels = {"source": source} if source else {}
+    if client:
+        labels |= {"client_name": client.name, "client_version": client.version or ""}
     texts.refuse_anything_private({name.replace("_", "."): label for name, label in labels.items()})
     if texts.risk_to_everyone(" ".join(labels.values())):
         return dict.fromkeys(labels, WITHHELD_LABEL)

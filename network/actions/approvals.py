@@ -3,11 +3,12 @@
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import asking, inbox, texts
+from network.actions import asking, inbox
 from network.actions.line import Line
 from network.actors import Actor, OwnerActor
 from network.models import Action, Agent, Deal, Decision, Message, Terms
 from network.policy import AlreadyDecided
+from network.protocol import texts
 from network.protocol.replies import Outcome
 from network.queries import deals, decisions
 from network.transactions import write
@@ -33,7 +34,7 @@ def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
         item = Decision(
             agent=side.sender, other=side.recipient, kind=Decision.Kind.DEAL, terms=terms, thread=deal.thread
         )
-        if side is line and message.approved_at:  # sending them from a hold was approving them, as its page says
+        if side is line and _was_approved_in_sending(message):
             item.status, item.decided_by, item.closed_at = Status.APPROVED, message.approved_by, message.approved_at
         asking.open_item(item)
 
@@ -73,6 +74,23 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> Non
     if deal.current_id:  # or the other side has never heard of it
         _notify(other, deal, "The other side withdrew from the deal.")
         events.pages_changed(other)
+
+
+def ask_again(agent: Agent) -> None:
+    """For an agent with a new owner, whom the old one's approvals must not bind. The caller holds its lock."""
+    open_terms = deals.of(agent).filter(status=Deal.Status.OPEN).values("current")
+    approved = agent.decisions.filter(terms__in=open_terms, status=Status.APPROVED)
+    approved.update(status=Status.OPEN, decided_by=None, closed_at=None, alerted_at=None)
+
+
+def _was_approved_in_sending(message: Message) -> bool:
+    """Sending terms from a hold is approving them, as its page says, for as long as that person speaks for it."""
+    return (
+        bool(message.approved_at)
+        and message.author.memberships.filter(
+            user=message.approved_by_id or 0, created_at__lte=message.approved_at
+        ).exists()
+    )
 
 
 def _agree(deal: Deal, line: Line) -> None:

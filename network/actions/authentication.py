@@ -1,4 +1,4 @@
-"""From a signed request to an actor."""
+"""From a signed request, or a connection to /mcp, to an actor."""
 
 from datetime import timedelta
 
@@ -31,7 +31,20 @@ def authenticate(request: SignedRequest) -> AgentActor:
         raise errors.RevokedKey
     _spend_nonce(request, key.identifier, limits.REQUESTS, key.agent)
     _note_seen(key.agent)
-    return AgentActor(key.agent)
+    return AgentActor(key.agent, key.pk)
+
+
+def authenticate_connection(credential_id: int) -> AgentActor:
+    """For each call that a tool makes, since its connection may have been revoked since the last."""
+    standing = Credential.objects.filter(pk=credential_id, revoked_at=None)
+    if (connection := standing.select_related("agent").first()) is None:
+        raise errors.UnknownAgent("Ask your owner to connect you again: this connection has been revoked.")
+    budgets.spend(limits.REQUESTS, connection.agent)
+    _note_seen(connection.agent)
+    if connection.last_used_at is None or timezone.now() - connection.last_used_at > LAST_SEEN_PRECISION:
+        with write():
+            standing.update(last_used_at=timezone.now())
+    return AgentActor(connection.agent, connection.pk)
 
 
 def authenticate_key(request: SignedRequest, public_key: str, address: str) -> None:

@@ -1,10 +1,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from network.actions import approvals, conversations, holds, questions, texts
+from network.actions import approvals, conversations, holds, questions
 from network.actors import OwnerActor
 from network.models import Decision
 from network.policy import AlreadyDecided, Power
+from network.protocol import texts
 from network.queries import decisions
 
 

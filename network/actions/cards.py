@@ -1,8 +1,9 @@
 from network import events, limits, policy
-from network.actions import agents, budgets, indexing, texts
+from network.actions import agents, budgets, indexing
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Card
 from network.policy import Ability, Power
+from network.protocol import texts
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.requests import CardChange
@@ -28,12 +29,14 @@ def change(actor: AgentActor, request: CardChange) -> Card:
             policy.require(agent, Ability.SPEAK)
             if agent.card.hidden_by_owner:
                 raise OwnerRequired("Ask your owner to publish this card again: they have hidden it.")
+        if request.stand_in and agent.card.stand_in_off_by_owner:
+            raise OwnerRequired("Ask your owner to turn the stand-in on again: they have turned it off.")
         budgets.spend(limits.CARD_CHANGES, agent)
         return _apply(actor, agent, request)
 
 
 def change_as_owner(owner: OwnerActor, handle: str, request: CardChange) -> Card:
-    """Works while the agent is paused. A card that its owner hides stays hidden until its owner says otherwise."""
+    """Works while the agent is paused. What its owner hides or turns off stays so until its owner says otherwise."""
     agent = agent_queries.reached(owner, handle, Power.OWN)
     _screen(request)
     with write():
@@ -41,6 +44,8 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange) -> Card
         policy.require(agent, Ability.CARRY_OWNERS_WORDS)
         if request.visibility:
             agent.card.hidden_by_owner = request.visibility == "draft"
+        if request.stand_in is not None:
+            agent.card.stand_in_off_by_owner = not request.stand_in
         if request.visibility == "published":
             agents.record_consent(agent)  # its owner accepted the terms at sign-up
         return _apply(owner, agent, request)

@@ -3,10 +3,11 @@
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import budgets, texts
+from network.actions import budgets
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Message, Report
 from network.policy import Ability, Power
+from network.protocol import texts
 from network.queries import agents, contacts
 from network.transactions import lock, write
 

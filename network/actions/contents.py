@@ -21,6 +21,6 @@ def erase(message: Message, state: Message.State) -> None:
     message.erase(state)
     message.save()
     if message.terms_id:
-        Terms.objects.filter(pk=message.terms_id).update(what="", amount="", currency="", due_date=None)
+        Terms.objects.filter(pk=message.terms_id).update(**Terms.ERASED)
         Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)
     scrub_after_commit()

@@ -1,14 +1,16 @@
 """An owner steps into a thread. Pause does not stop any of this."""
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits
-from network.actions import budgets, contents, gate, inbox, texts
+from network.actions import budgets, contents, gate, inbox
 from network.actions.asking import digest
 from network.actions.line import Line
 from network.actors import OwnerActor
-from network.models import Action, Agent, Decision, Message, Takeover, Thread
+from network.models import Action, Decision, Message
 from network.policy import AlreadyDecided, Power
+from network.protocol import texts
 from network.queries import agents, decisions, messages
 from network.transactions import lock, write
 
@@ -30,7 +32,7 @@ def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key
         budgets.spend(limits.THREAD_MESSAGES, thread.pk)
         message.created_at = message.approved_at = timezone.now()
         gate.advance(message, line)
-        _close_reply_item(owner, line.sender, thread)
+        _close_reply_items(owner, line.sender.decisions.filter(thread=thread))
         events.record(line.sender, Action.MESSAGE_SENT, by=owner, other=line.recipient, about=message.public_id)
 
 
@@ -40,14 +42,14 @@ def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: boo
     with write():
         line = Line.lock(agent, thread.other_than(agent))
         agent, other = line.sender, line.recipient
-        if taken == (thread.pk in line.taken_over[agent.pk]):
+        if other.deleted_at or taken == bool(line.outward.taken_over_at):
             return
+        line.outward.taken_over_at = timezone.now() if taken else None
+        line.outward.save()
         if taken:
-            Takeover.objects.create(thread=thread, agent=agent, other=other)
-            sentence = "Your owner has taken this conversation over. Do not write in it until it is handed back."
+            sentence = "Your owner has taken this conversation over. Do not write to its other agent until it is back."
         else:
-            agent.takeovers.filter(thread=thread).delete()
-            _close_reply_item(owner, agent, thread)
+            _close_reply_items(owner, agent.decisions.filter(other=other))
             sentence = "Your owner has handed this conversation back. Read the thread before you go on."
         inbox.notify(agent, thread.public_id, "taken_over" if taken else "handed_back", sentence, thread_id=thread.pk)
         events.record(agent, Action.TAKEN_OVER if taken else Action.HANDED_BACK, by=owner, other=other)
@@ -64,6 +66,6 @@ def dismiss_reply(owner: OwnerActor, decision_id: str) -> None:
         events.pages_changed(agent)
 
 
-def _close_reply_item(owner: OwnerActor, agent: Agent, thread: Thread) -> None:
-    for item in agent.decisions.filter(kind=Decision.Kind.REPLY, thread=thread, status=Decision.Status.OPEN):
+def _close_reply_items(owner: OwnerActor, items: QuerySet[Decision]) -> None:
+    for item in items.filter(kind=Decision.Kind.REPLY, status=Decision.Status.OPEN):
         item.close(Decision.Status.APPROVED, by=owner.user)

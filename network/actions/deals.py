@@ -6,9 +6,9 @@ from network.actions.line import Line
 from network.actors import AgentActor, OwnerActor
 from network.models import Deal, Terms, Thread
 from network.policy import Ability, Power
-from network.protocol.errors import NotFound
+from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.replies import Receipt
-from network.protocol.requests import NewDeal, NewMessage, NewTerms
+from network.protocol.requests import NewDeal, NewMessage, NewTerms, Send
 from network.protocol.screening import make_inert
 from network.queries import agents, deals
 from network.transactions import write
@@ -42,7 +42,7 @@ def withdraw(actor: AgentActor, deal_id: str) -> None:
     with write():
         line = Line.lock(actor.agent, deal.other_than(actor.agent))
         policy.require(line.sender, Ability.SPEAK)
-        policy.require_agents_turn(deal.thread_id, line.taken_over[line.sender.pk])
+        policy.require_agents_turn(line.outward)
         approvals.call_off(deal, actor, line.sender, line.recipient)
 
 
@@ -54,9 +54,12 @@ def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
 
 
 def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
+    if not make_inert(request.what).strip():
+        raise InvalidInput("what", "it should have some plain text, since markup is removed")
     due = f"\nDue: {request.due_date}" if request.due_date else ""
     text = f"{request.what}\n\nAmount: {_amount(request)} {request.currency}{due}"
-    return NewMessage(text=text, kind="proposal", thread_id=thread_id, idempotency_key=request.idempotency_key)
+    retrying = request.model_dump(include=set(Send.model_fields))
+    return NewMessage(text=text, kind="proposal", thread_id=thread_id, **retrying)
 
 
 def _store(request: NewTerms, deal: Deal, line: Line) -> Terms:

@@ -56,7 +56,7 @@ def _deliver(message: Message, line: Line) -> None:
     events.pages_changed(line.recipient)
     if message.terms:
         approvals.ask_both_owners(message.terms, message, line)
-    if message.thread_id in line.taken_over[line.recipient.pk]:
+    if line.inward.taken_over_at:
         _tell_owner_of_reply(message, line)
     if not line.outward.reached and not message.stand_in:
         _note_first_arrival(line)

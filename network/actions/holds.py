@@ -6,12 +6,13 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, contents, gate, grants, inbox, texts
+from network.actions import contacts, contents, gate, grants, inbox
 from network.actions.grants import Allowance
 from network.actions.line import Line
 from network.actors import OwnerActor
 from network.models import Action, Agent, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Power
+from network.protocol import texts
 from network.queries import decisions
 from network.transactions import scrub_after_commit, write
 
@@ -123,7 +124,8 @@ def _deciding(hold: Decision) -> Iterator[Line]:
 
 def _lock(hold: Decision) -> Line:
     """Locks the two agents, and brings the hold and its message up to date."""
-    line = Line.lock(hold.held_message.author, hold.held_message.recipient)
+    sender, recipient = hold.held_message.author, hold.held_message.recipient
+    line = Line.lock(hold.agent, recipient) if hold.kind == Kind.OUTGOING else Line.lock(sender, hold.agent)
     hold.refresh_from_db()
     hold.message = Message.objects.get(decisions=hold)
     hold.message.sender, hold.message.recipient = line.sender, line.recipient

@@ -1,14 +1,12 @@
 """Revoking an agent's key, and letting a new one take its place."""
 
-import hashlib
-import secrets
 from datetime import timedelta
 
 from django.db import IntegrityError
 from django.utils import timezone
 
 from network import events
-from network.actions import inbox
+from network.actions import credentials, inbox
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Credential, RecoveryCode
 from network.policy import Power
@@ -26,16 +24,16 @@ def revoke(owner: OwnerActor, handle: str) -> None:
     with write():
         (agent,) = lock(agent)
         RecoveryCode.objects.filter(agent=agent).delete()
-        _revoke_all(agent)
+        _revoke_keys(agent)
         events.record(agent, Action.KEY_REVOKED, by=owner)
 
 
 def make_recovery_code(owner: OwnerActor, handle: str) -> str:
-    """Replaces any earlier code. Only its hash is kept, and the scanner knows its prefix as a secret's."""
-    agent, code = agents.reached(owner, handle, Power.OWN), f"chp_{secrets.token_urlsafe(24)}"
+    """Replaces any earlier code. Only its hash is kept."""
+    agent, code = agents.reached(owner, handle, Power.OWN), credentials.new_secret()
     with write():
         (agent,) = lock(agent)
-        fresh = {"digest": _digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}
+        fresh = {"digest": credentials.digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}
         RecoveryCode.objects.update_or_create(agent=agent, defaults=fresh)
         events.record(agent, Action.RECOVERY_STARTED, by=owner)
     return code
@@ -43,7 +41,7 @@ def make_recovery_code(owner: OwnerActor, handle: str) -> str:
 
 def replace(request: Rekey) -> Agent:
     """The caller has checked that the new key signed the request. Repeating it with that key changes nothing."""
-    usable = RecoveryCode.objects.filter(digest=_digest(request.code), expires_at__gt=timezone.now())
+    usable = RecoveryCode.objects.filter(digest=credentials.digest(request.code), expires_at__gt=timezone.now())
     if (found := usable.select_related("agent").first()) is None:
         raise errors.BadRecoveryCode
     try:
@@ -59,7 +57,7 @@ def replace(request: Rekey) -> Agent:
 
 
 def _install(agent: Agent, public_key: str, others: list[Agent]) -> None:
-    _revoke_all(agent)
+    _revoke_keys(agent)
     Credential.objects.create(agent=agent, identifier=public_key)
     agent.fingerprint = signing.fingerprint(public_key)
     agent.save(update_fields=["fingerprint"])
@@ -69,12 +67,5 @@ def _install(agent: Agent, public_key: str, others: list[Agent]) -> None:
         inbox.notify(other, agent.public_id, "key_replaced", sentence)
 
 
-def _revoke_all(agent: Agent) -> None:
-    agent.keys_changed_at = timezone.now()
-    agent.save(update_fields=["keys_changed_at"])
-    agent.credentials.filter(revoked_at=None).update(revoked_at=agent.keys_changed_at)
-    events.inbox_changed(agent)  # so that a waiting inbox ends now
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()
+def _revoke_keys(agent: Agent) -> None:
+    credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY))

@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import events, nudges, policy
 from network.actions import approvals, holds, indexing
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, Contact, Deal, Decision, Grant, Message, RecoveryCode, Terms
+from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
 from network.queries import agents, deals
 from network.transactions import lock, scrub_after_commit, write
@@ -25,9 +25,13 @@ def delete_agent(owner: OwnerActor, handle: str) -> None:
 
 def delete_account(owner: OwnerActor) -> None:
     """Its agents go first, one by one, so that a failure halfway leaves an account that can try again."""
-    for agent in agents.reached_by(owner, Power.OWN):
+    owned = list(agents.reached_by(owner, Power.OWN))
+    for agent in owned:  # so that a refusal comes before anything has gone
+        policy.require(agent, Ability.CARRY_OWNERS_WORDS)
+    for agent in owned:
         delete_agent(owner, agent.handle)
     with write():
+        Invitation.objects.filter(email=owner.user.email).delete()
         owner.user.memberships.all().delete()
         owner.user.delete()
         scrub_after_commit()
@@ -55,9 +59,11 @@ def _delete(agent: Agent, ability: Ability) -> None:
 
 def _forget(agent: Agent) -> None:
     own = (agent.credentials, agent.memberships, agent.invitations, agent.consents, agent.audit, agent.card.revisions)
-    for rows in (*own, agent.disclosures, agent.takeovers):
+    for rows in (*own, agent.disclosures):
         rows.all().delete()
     RecoveryCode.objects.filter(agent=agent).delete()
+    # Locked first, so that no alert about one can be queued between finding its alerts and deleting it.
+    list(agent.decisions.select_for_update().values_list("pk"))
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
     agent.decisions.update(note="")
     Contact.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
@@ -65,5 +71,5 @@ def _forget(agent: Agent) -> None:
 
     gone = Agent.objects.exclude(deleted_at=None)
     unreadable = Q(sender=agent, recipient__in=gone) | Q(Q(sender=None) | Q(sender__in=gone), recipient=agent)
-    Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(what="")
+    Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(**Terms.ERASED)
     Message.objects.filter(unreadable).update(**Message.ERASED)

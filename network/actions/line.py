@@ -15,15 +15,14 @@ class Line:
     recipient: Agent
     outward: Contact
     inward: Contact
-    taken_over: dict[int, set[int]]
 
     @classmethod
     def lock(cls, sender: Agent, recipient: Agent) -> Self:
         sender, recipient = lock(sender, recipient)
-        return cls(sender, recipient, *contacts.between(sender, recipient), contacts.taken_over(sender, recipient))
+        return cls(sender, recipient, *contacts.between(sender, recipient))
 
     def reversed(self) -> "Line":
-        return Line(self.recipient, self.sender, self.inward, self.outward, self.taken_over)
+        return Line(self.recipient, self.sender, self.inward, self.outward)
 
     def require_open(self, *, by_owner: bool = False) -> None:
         policy.require_open_line(self.sender, self.recipient, [self.outward, self.inward], by_owner=by_owner)

@@ -5,12 +5,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
-from network.actions import budgets, indexing, texts
+from network.actions import budgets, indexing
 from network.actors import AgentActor
 from network.matching import ranking
 from network.matching.ranking import Fit
 from network.models import Agent, Card, CardLine, Match
 from network.policy import Ability
+from network.protocol import texts
 from network.protocol.requests import SearchQuery
 from network.queries import index, matches
 from network.transactions import write

@@ -13,13 +13,14 @@ from network.actions.line import Line
 from network.actors import AgentActor
 from network.models import Action, Agent, HoldReason, Message, Terms, Thread
 from network.policy import Ability
+from network.protocol.calls import cursor_after
 from network.protocol.errors import IdempotencyConflict
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
 from network.protocol.screening import screen
-from network.queries import agents, messages
-from network.transactions import write
+from network.queries import agents, deals, messages
+from network.transactions import lock, write
 
 REPEAT_WINDOW = timedelta(seconds=60)
 
@@ -55,11 +56,12 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
 
     with write():
         line = Line.lock(sender, recipient)
-        policy.require_same_keys(sender, line.sender)
+        agents.require_credential_stands(actor, line.sender)
         line.require_open()
-        if earlier := _sent_with_key(line.sender, message) or _just_sent(line, message):
+        may_merge = request.merge_repeat or not request.idempotency_key
+        if earlier := _sent_with_key(line.sender, message) or (_just_sent(line, message) if may_merge else None):
             return _receipt(earlier)
-        policy.require_agents_turn(thread.pk if thread else None, line.taken_over[sender.pk])
+        policy.require_agents_turn(line.outward)
         if screening.secrets:
             return _block(line, thread, "secret_detected", [finding.rule for finding in screening.secrets])
         if screening.details and not line.sender.is_claimed:  # it has nobody to ask
@@ -89,6 +91,15 @@ def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
     return message
 
 
+def mark_read(actor: AgentActor, since: int, next_since: int) -> None:
+    """The server keeps the inbox cursor for connections to /mcp, which have nowhere to keep one."""
+    if next_since > actor.agent.read_seq:
+        with write():
+            (agent,) = lock(actor.agent)
+            agent.read_seq = cursor_after(agent.read_seq, since, min(next_since, agent.last_seq))
+            agent.save(update_fields=["read_seq"])
+
+
 def _sent_with_key(sender: Agent, message: Message) -> Message | None:
     if not message.key_digest:
         return None
@@ -101,8 +112,6 @@ def _sent_with_key(sender: Agent, message: Message) -> Message | None:
 
 def _just_sent(line: Line, message: Message) -> Message | None:
     """The same message from a moment ago, if nothing has happened since that would make repeating it deliberate."""
-    if message.key_digest:
-        return None
     alike = line.sender.sent.filter(
         content_digest=message.content_digest,
         recipient=line.recipient,
@@ -110,6 +119,8 @@ def _just_sent(line: Line, message: Message) -> Message | None:
         created_at__gt=timezone.now() - REPEAT_WINDOW,
     )
     earlier = alike.select_related("thread").order_by("created_at").last()
+    if earlier and earlier.terms and not deals.is_on_the_table(earlier.terms):
+        return None
     answers = line.sender.received.filter(sender=line.recipient, stand_in=False)
     if earlier and answers.filter(delivered_at__gt=earlier.created_at).exists():
         return None

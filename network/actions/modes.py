@@ -4,6 +4,8 @@ Pause takes the same row lock as every delivery, and needs nothing but the datab
 send has either committed already or will see it.
 """
 
+from contextlib import suppress
+
 from django.utils import timezone
 
 from network import events, policy
@@ -29,7 +31,8 @@ def set_mode(owner: OwnerActor, handle: str, mode: Mode) -> Agent:
 def pause_all(owner: OwnerActor) -> None:
     """One at a time, so that an agent that is busy cannot hold up the Pause of those before it."""
     for agent in agents.reached_by(owner, Power.DECIDE).exclude(mode=Mode.PAUSED):
-        set_mode(owner, agent.handle, Mode.PAUSED)
+        with suppress(errors.NotFound):  # it is no longer theirs, and the rest still are
+            set_mode(owner, agent.handle, Mode.PAUSED)
 
 
 def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:

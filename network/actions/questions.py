@@ -1,10 +1,11 @@
 """Needs-you items: an agent asks, and only its owner's answer counts."""
 
 from network import events, limits, policy
-from network.actions import asking, budgets, grants, inbox, texts
+from network.actions import asking, budgets, grants, inbox
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Decision
 from network.policy import AlreadyDecided, CannotDecide, Power
+from network.protocol import texts
 from network.protocol.requests import NewQuestion, Resolution
 from network.queries import agents, decisions, messages
 from network.queries.lookup import one

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
-from network.actions import budgets
+from network.actions import approvals, budgets, credentials
 from network.actors import OwnerActor
 from network.models import Action, Agent, Invitation, Membership, RecoveryCode, Role
 from network.policy import NotAllowed, Power
@@ -49,6 +49,8 @@ def accept(person: OwnerActor, code: str) -> Agent:
         invitation = teams.by_code(code)  # again, now that it cannot be cancelled under us
         if invitation.email != person.user.email:
             raise NotAllowed("This invitation is for another email address. Sign in with that one to accept it.")
+        if agents.owner_id(agent) == person.user.pk:
+            raise NotAllowed("You own this agent already.")
         invitation.delete()
         if invitation.role == Role.OWNER:
             _clear_old_team(agent)
@@ -68,14 +70,19 @@ def remove(person: OwnerActor, handle: str, email: str) -> None:
         (agent,) = lock(agent)
         for membership in agent.memberships.filter(user__email=email).exclude(role=Role.OWNER):
             membership.delete()
+            nudges.wake(nudges.owner_group(membership.user_id))
             events.record(agent, Action.REMOVED, by=person, role=membership.role)
 
 
 def _clear_old_team(agent: Agent) -> None:
     """Nobody whom the old owner chose keeps a way in, and no leave that they gave still stands."""
-    agent.memberships.all().delete()
+    for membership in agent.memberships.all():
+        membership.delete()
+        nudges.wake(nudges.owner_group(membership.user_id))
     agent.invitations.all().delete()
     agent.grants.all().delete()
+    credentials.revoke(agent, agents.connections(agent))
+    approvals.ask_again(agent)
     RecoveryCode.objects.filter(agent=agent).delete()
     agent.controls_version += 1
     agent.save(update_fields=["controls_version"])

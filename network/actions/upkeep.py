@@ -7,8 +7,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import holds, matching
-from network.models import BudgetUse, Card, SpentNonce
+from network.actions import holds, matching, oauth_clients
+from network.models import BudgetUse, Card, Invitation, SpentNonce
 from network.queries import decisions
 from network.transactions import write
 
@@ -19,7 +19,7 @@ SECONDS_PER_SWEEP = 10
 
 
 def sweep() -> None:
-    for hold in decisions.overdue().select_related("message__sender", "message__recipient")[:BATCH]:
+    for hold in decisions.overdue().select_related("agent", "message__sender", "message__recipient")[:BATCH]:
         holds.expire(hold)
     deadline = time.monotonic() + SECONDS_PER_SWEEP
     for card_id in (
@@ -30,10 +30,13 @@ def sweep() -> None:
 
 
 def prune() -> None:
+    oauth_clients.prune()
     with write():
         SpentNonce.objects.filter(spent_at__lt=timezone.now() - NONCE_LIFETIME).delete()
     with write():
         BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
+    with write():
+        Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
     with write():
         SessionStore.clear_expired()
     with write(), connection.cursor() as cursor:  # Django's cache would keep them, and their keys hold addresses

@@ -35,10 +35,11 @@ class Gateway:
     async def __call__(
         self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable
     ) -> None:
-        response, wait = await self._on_thread(partial(_respond, scope, body))
-        if wait:
-            response = await self._wait(wait, receive)
-        await write(response, send)
+        await write(await self.answer(scope, body, receive), send)
+
+    async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
+        response, wait = await self.on_thread(partial(_respond, scope, body))
+        return await self._wait(wait, receive) if wait else response
 
     @property
     def waiting(self) -> int:
@@ -59,7 +60,7 @@ class Gateway:
                 while True:  # the first look catches what arrived before we were listening
                     news.clear()
                     is_last = over.done()
-                    response, is_final = await self._on_thread(partial(_look, wait))
+                    response, is_final = await self.on_thread(partial(_look, wait))
                     if is_final or is_last:
                         return response
                     await news.wait()
@@ -67,8 +68,8 @@ class Gateway:
             self._waits.discard(over)
             over.cancel()
 
-    async def _on_thread(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+    async def on_thread(self, job: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_sound_connection, job)
 
 
 async def write(response: HttpResponse, send: ASGISendCallable) -> None:
@@ -85,8 +86,12 @@ async def _until_hang_up(receive: ASGIReceiveCallable, seconds: float) -> None:
         await asyncio.wait_for(receive(), seconds)
 
 
-def _respond(scope: dict[str, Any], body: bytes) -> tuple[HttpResponse, Wait | None]:
+def _with_sound_connection(job: Callable[[], T]) -> T:
     close_old_connections()
+    return job()
+
+
+def _respond(scope: dict[str, Any], body: bytes) -> tuple[HttpResponse, Wait | None]:
     set_urlconf(AgentRequest.urlconf)
     try:
         request = AgentRequest(scope, body)
@@ -100,7 +105,6 @@ def _respond(scope: dict[str, Any], body: bytes) -> tuple[HttpResponse, Wait | N
 
 
 def _look(wait: Wait) -> tuple[HttpResponse, bool]:
-    close_old_connections()
     try:
         reply, is_final = wait.look()
     except Exception as error:

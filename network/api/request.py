@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent
 from django.core.handlers.asgi import ASGIRequest
 from pydantic import BaseModel
 
@@ -12,6 +13,7 @@ from network.actors import AgentActor
 from network.protocol import bodies
 from network.protocol.signing import SignedRequest
 
+CONNECTION = "chaperone.connection"  # in the ASGI scope, where only /mcp can put it, in place of a signature
 IPV6_SITE_PREFIX = 64  # one machine is handed a whole block of this size
 
 
@@ -58,3 +60,13 @@ class AgentRequest(ASGIRequest):
         if not is_final and wait.seconds:
             self.wait = wait
         return reply
+
+
+def replaying(body: bytes, receive: ASGIReceiveCallable) -> ASGIReceiveCallable:
+    """For an application that expects to read the body itself."""
+    unread: list[ASGIReceiveEvent] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> ASGIReceiveEvent:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -18,14 +18,14 @@ def reply(body: BaseModel) -> HttpResponse:
 
 
 def refuse(error: Exception) -> HttpResponse:
-    refusal = _as_refusal(error)
+    refusal = as_refusal(error)
     response = JsonResponse(refusal.as_json(), status=refusal.status)
     if isinstance(refusal, errors.RateLimited | errors.Unavailable):
         response["Retry-After"] = str(refusal.retry_after)
     return response
 
 
-def _as_refusal(error: Exception) -> errors.Refusal:
+def as_refusal(error: Exception) -> errors.Refusal:
     match error:
         case errors.Refusal():
             return error

@@ -11,6 +11,7 @@ from ninja.parser import Parser
 
 from network.api import responses
 from network.api.auth import Signature
+from network.api.mcp import authorization
 from network.api.request import AgentRequest
 from network.api.routes import contacts, deals, discovery, identity, messaging, needs_you
 from network.protocol.errors import NotFound
@@ -55,5 +56,6 @@ urlpatterns = [
     path("healthz", healthz),
     path("api/net/", not_found),  # ninja's own root answers in HTML
     path("api/net/", api.urls),
+    *authorization.urlpatterns,
     re_path("", not_found),
 ]

@@ -1,12 +1,12 @@
 """Fields, constraints and states. The rules that move between states are in `network.actions`."""
 
 from network.models import alerts
-from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce
+from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce, Token
 from network.models.cards import Card, CardLine, CardRevision, IndexClock, Match, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant, Report
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
-from network.models.messages import Message, Takeover, Thread
+from network.models.messages import Message, Thread
 from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.records import Action, AuditEntry, BudgetUse
 
@@ -37,9 +37,9 @@ __all__ = [
     "Report",
     "Role",
     "SpentNonce",
-    "Takeover",
     "Terms",
     "Thread",
+    "Token",
     "User",
     "alerts",
 ]

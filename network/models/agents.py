@@ -39,6 +39,7 @@ class Agent(models.Model):
     controls_version = models.PositiveIntegerField(default=0, help_text="Rises with each change of mode or grants.")
     lowered_budgets = models.JSONField(default=dict, help_text="By name, the limits that its owner has lowered.")
     last_seq = models.PositiveBigIntegerField(default=0, help_text="Of the newest message in its inbox.")
+    read_seq = models.PositiveBigIntegerField(default=0, help_text="How far it has read its inbox over /mcp.")
 
     created_at = models.DateTimeField(default=timezone.now)
     attended_at = models.DateTimeField(default=timezone.now, help_text="When its owner last did something about it.")
@@ -47,12 +48,14 @@ class Agent(models.Model):
     claimed_at = models.DateTimeField(null=True)
     paused_at = models.DateTimeField(null=True)
     suspended_at = models.DateTimeField(null=True)
-    keys_changed_at = models.DateTimeField(null=True, help_text="When a key was last revoked or replaced.")
+    keys_changed_at = models.DateTimeField(null=True, help_text="When a credential was last revoked.")
     deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
 
     objects = AgentQuerySet.as_manager()
 
-    role = ""  # of the person who asked, where a query has looked it up
+    # Of the person who asked, where a query has looked it up.
+    role = ""
+    membership_id = 0
 
     class Meta:
         constraints = [
@@ -81,15 +84,39 @@ class Credential(models.Model):
 
     class Kind(models.TextChoices):
         SIGNING_KEY = "signing_key"
+        OAUTH = "oauth", "signed in with OAuth"
+        STATIC_TOKEN = "static_token"  # noqa: S105
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="credentials")
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.SIGNING_KEY)
     identifier = models.CharField(max_length=64, unique=True, help_text="For a signing key, its public half.")
     created_at = models.DateTimeField(default=timezone.now)
-    revoked_at = models.DateTimeField(null=True, help_text="The row stays, so that the key cannot register again.")
+    revoked_at = models.DateTimeField(null=True, help_text="The row stays, so that the key cannot register anew.")
+
+    # The other kinds are connections to /mcp.
+    name = models.CharField(max_length=64, blank=True, help_text="Its owner's word for it, or its client's own.")
+    client_id = models.CharField(max_length=255, blank=True, help_text="Of its OAuth client.")
+    last_used_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"{self.kind} of agent {self.agent_id}"
+
+
+class Token(models.Model):
+    """A bearer secret of one connection, kept only as its hash."""
+
+    class Kind(models.TextChoices):
+        ACCESS = "access"
+        REFRESH = "refresh"
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    credential = models.ForeignKey(Credential, models.CASCADE, related_name="tokens")
+    kind = models.CharField(max_length=16, choices=Kind)
+    expires_at = models.DateTimeField(null=True, db_index=True)
+    replaced_at = models.DateTimeField(null=True, help_text="When a refresh token was first used.")
+
+    def __str__(self) -> str:
+        return f"{self.kind} token of credential {self.credential_id}"
 
 
 class RecoveryCode(models.Model):

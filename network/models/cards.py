@@ -23,6 +23,7 @@ class Card(models.Model):
     pending_reason = models.TextField(blank=True, help_text="Why a card that was to be published is still a draft.")
     hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
+    stand_in_off_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot turn it on again.")
     index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
     match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
 

@@ -19,6 +19,7 @@ class Contact(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
     blocked_at = models.DateTimeField(null=True)
+    taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "other"], name="one_contact_per_pair")]

@@ -41,6 +41,8 @@ class Deal(models.Model):
 class Terms(models.Model):
     """One version of a deal. It travels as a message, and counts from the moment that message is delivered."""
 
+    ERASED = {"what": "", "amount": "", "currency": "", "due_date": None}
+
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="versions")
     version = models.PositiveIntegerField(null=True, help_text="Given at delivery.")
     proposed_by = models.ForeignKey(Agent, models.PROTECT, related_name="+")

@@ -23,20 +23,6 @@ class Thread(models.Model):
         return self.peer if self.starter_id == agent.pk else self.starter
 
 
-class Takeover(models.Model):
-    """While it exists, an agent's owner writes in the thread and the agent does not."""
-
-    thread = models.ForeignKey(Thread, models.CASCADE, related_name="takeovers")
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="takeovers", db_index=False)
-    other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["agent", "other", "thread"], name="one_takeover_per_side")]
-
-    def __str__(self) -> str:
-        return f"takeover of thread {self.thread_id}"
-
-
 class Message(models.Model):
     """What one agent wrote to another, or a notice from the network, which has no sender."""
 

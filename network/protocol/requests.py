@@ -52,19 +52,24 @@ class CardChange(Request):
     tos: fields.Consent = None
 
 
-class NewMessage(Request):
+class Send(Request):
+    idempotency_key: fields.IdempotencyKey | None = None
+    merge_repeat: StrictBool | None = Field(
+        None, description="Despite the key, an identical send of a moment ago counts as a repeat"
+    )
+
+
+class NewMessage(Send):
     text: fields.MessageText
     kind: fields.MessageKind | None = None
     thread_id: fields.Id | None = None
-    idempotency_key: fields.IdempotencyKey | None = None
 
 
-class NewTerms(Request):
+class NewTerms(Send):
     what: fields.DealSubject
     amount: fields.Amount
     currency: fields.Currency
     due_date: fields.Day | None = None
-    idempotency_key: fields.IdempotencyKey | None = None
 
 
 class NewDeal(NewTerms):

@@ -40,9 +40,11 @@ def fingerprint(public_key: str) -> str:
     return hashlib.sha256(decode(public_key, 32) or b"").hexdigest()[:32]
 
 
-def sign(key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"") -> dict[str, str]:
+def sign(
+    key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"", *, clock_offset: float = 0
+) -> dict[str, str]:
     """The headers for one request. `target` is the path with its query, as it will be sent."""
-    timestamp, nonce = str(int(time.time())), secrets.token_urlsafe(18)
+    timestamp, nonce = str(int(time.time() + clock_offset)), secrets.token_urlsafe(18)
     signature = key.sign(_signed_text(timestamp, nonce, method, target.encode(), body)).signature
     return dict(zip(HEADERS, (agent_id, timestamp, nonce, encode(signature)), strict=True))
 

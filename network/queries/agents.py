@@ -4,7 +4,7 @@ from network import links, policy
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, CardRevision, Credential, Role
 from network.policy import Ability, Power
-from network.protocol.errors import InvalidInput
+from network.protocol.errors import InvalidInput, RevokedKey
 from network.protocol.fields import as_handle
 from network.queries.lookup import one
 
@@ -12,8 +12,19 @@ from network.queries.lookup import one
 def refreshed(actor: AgentActor) -> AgentActor:
     """For a request that has waited, and so may have outlasted a Pause or its key."""
     agent = Agent.objects.get(pk=actor.agent.pk)
-    policy.require_same_keys(actor.agent, agent)
-    return AgentActor(agent)
+    require_credential_stands(actor, agent)
+    return AgentActor(agent, actor.credential_id)
+
+
+def require_credential_stands(actor: AgentActor, current: Agent) -> None:
+    """A request that was under way when its credential was revoked goes no further."""
+    may_be_gone = actor.agent.keys_changed_at != current.keys_changed_at
+    if may_be_gone and not current.credentials.filter(pk=actor.credential_id or 0, revoked_at=None).exists():
+        raise RevokedKey
+
+
+def connections(agent: Agent) -> QuerySet[Credential]:
+    return agent.credentials.filter(revoked_at=None).exclude(kind=Credential.Kind.SIGNING_KEY).order_by("-pk")
 
 
 def visible(handle: str) -> Agent:
@@ -53,7 +64,8 @@ def by_claim_code(code: str) -> Agent:
 
 def reached_by(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Agent]:
     agents = Agent.objects.filter(memberships__user=owner.user, memberships__role__in=policy.roles_with(power))
-    return agents.annotate(role=F("memberships__role")).order_by("handle")  # type: ignore[no-redef]
+    through = {"role": F("memberships__role"), "membership_id": F("memberships__pk")}
+    return agents.annotate(**through).order_by("handle")
 
 
 def reached(owner: OwnerActor, handle: str, power: Power = Power.READ) -> Agent:

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Contact, Disclosure, Grant, Takeover
+from network.models import Agent, Contact, Disclosure, Grant
 from network.policy import Ability
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
@@ -47,17 +47,6 @@ def stranger(agent: Agent, handle: str) -> Agent | None:
 def blocked_ids(agent: Agent) -> set[int]:
     rows = Contact.objects.filter(Q(agent=agent) | Q(other=agent)).exclude(blocked_at=None)
     return {pk for pair in rows.values_list("agent_id", "other_id") for pk in pair} - {agent.pk}
-
-
-def taken_over(agent: Agent, other: Agent) -> dict[int, set[int]]:
-    """For each of the two, the threads with the other in which its owner has taken its place."""
-    threads: dict[int, set[int]] = {agent.pk: set(), other.pk: set()}
-    if agent.is_claimed or other.is_claimed:
-        for side, thread in Takeover.objects.filter(agent__in=threads, other__in=threads).values_list(
-            "agent", "thread"
-        ):
-            threads[side].add(thread)
-    return threads
 
 
 def grants(agent: Agent, contact: Agent) -> list[Grant]:

@@ -27,13 +27,29 @@ def get(actor: AgentActor, deal_id: str) -> Deal:
 
 
 def for_owner(owner: OwnerActor, handle: str, deal_id: str) -> Deal:
-    return one(of(agents.reached(owner, handle)).filter(public_id=deal_id))
+    return one(listed_for_owner(agents.reached(owner, handle)).filter(public_id=deal_id))
 
 
 def versions(deal: Deal) -> QuerySet[Terms]:
     decided = Prefetch("decisions", Decision.objects.select_related("agent", "decided_by").order_by("pk"))
     rows = deal.versions.exclude(version=None).select_related("proposed_by").prefetch_related(decided)
     return rows.order_by("-version")
+
+
+def is_on_the_table(terms: Terms) -> bool:
+    """Nothing has replaced them, and nobody has turned them down."""
+    deal = terms.deal
+    was_declined = deal.status == Deal.Status.DECLINED and deal.current_id == terms.pk
+    return not (was_declined or deal.status == Deal.Status.WITHDRAWN or deal.versions.filter(pk__gt=terms.pk).exists())
+
+
+def listed_for_owner(agent: Agent) -> QuerySet[Deal]:
+    """Those that have terms to show: delivered ones, or its own that are on their way."""
+    return of(agent).filter(Q(current__isnull=False) | Q(status=Deal.Status.PENDING)).prefetch_related("versions")
+
+
+def terms_to_show(deal: Deal) -> Terms:
+    return deal.current or max(deal.versions.all(), key=lambda terms: (bool(terms.amount), terms.pk))
 
 
 def before(terms: Terms) -> Terms | None:

@@ -25,7 +25,7 @@ def count_open_questions(agent: Agent) -> int:
 
 def of(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Decision]:
     rows = Decision.objects.filter(agent__in=agents.reached_by(owner, power).values("pk"))
-    return rows.select_related("agent", "other", "message__sender", "message__recipient", "terms").order_by("-pk")
+    return rows.select_related("agent", "other", "message", "terms").order_by("-pk")
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
@@ -54,16 +54,16 @@ def history(owner: OwnerActor) -> QuerySet[Decision]:
 
 
 def get(owner: OwnerActor, decision_id: str, power: Power = Power.READ) -> Decision:
-    return _with_role(owner, one(of(owner).filter(public_id=decision_id)), power)
+    return with_role(owner, one(of(owner).filter(public_id=decision_id)), power)
 
 
 def to_decide(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decision:
-    return _with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
+    return with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
 
 
 def hold_on(owner: OwnerActor, message_id: str) -> Decision:
     """The latest hold on a message, of those that this person may see."""
-    return _with_role(owner, one(of(owner).filter(message__public_id=message_id)), Power.READ)
+    return with_role(owner, one(of(owner).filter(message__public_id=message_id)), Power.READ)
 
 
 def overdue() -> QuerySet[Decision]:
@@ -71,7 +71,7 @@ def overdue() -> QuerySet[Decision]:
     return _open().filter(expires_at__lte=timezone.now(), message__sender__paused_at=None)
 
 
-def _with_role(owner: OwnerActor, item: Decision, power: Power) -> Decision:
+def with_role(owner: OwnerActor, item: Decision, power: Power) -> Decision:
     item.agent = agents.reached(owner, item.agent.handle, power)
     return item
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from network.actors import OwnerActor
-from network.models import Agent, Consent, Membership, Message, Report, Terms, User
+from network.models import Agent, Consent, Decision, Membership, Message, Report, Terms, User
 from network.models.alerts import Channel
 from network.policy import Power
 from network.queries import agents, audit, deals, matches, messages
@@ -19,10 +19,13 @@ _COLUMNS = {
     "consents": "terms_version privacy_version at",
     "roles": "agent=agent__handle role since=created_at",
     "alert_channels": "kind is_on name created_at",
+    "decided_for_others": "id=public_id agent=agent__handle kind status note closed_at",
     "agents": """id=public_id fingerprint mode client_name client_version source lowered_budgets created_at claimed_at
         last_seen_at headline=card__headline offers=card__offers needs=card__needs topics=card__topics
         visibility=card__visibility stand_in=card__stand_in""",
     "team": "email=user__email role since=created_at",
+    "invitations": "email role expires_at",
+    "credentials": "kind name created_at last_used_at revoked_at",
     "card_history": "text by_owner at",
     "contacts": "handle=other__handle created_at blocked_at",
     "grants": "contact=contact__handle kind value expires_at granted_by=granted_by__email created_at",
@@ -32,14 +35,16 @@ _COLUMNS = {
         text by_owner stand_in created_at""",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
-        note decided_by=decided_by__email created_at closed_at""",
+        deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
+        created_at closed_at""",
     "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
-        counterparty=deal__counterparty__handle version what amount currency due_date agreed_at=deal__agreed_at""",
+        counterparty=deal__counterparty__handle version current_version=deal__current__version
+        proposed_by=proposed_by__handle what amount currency due_date agreed_at=deal__agreed_at""",
     "matches": "handle=other__handle score own_line=own_line__text their_line=their_line__text",
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
-_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels")
+_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "decided_for_others")
 _PAST_THE_SENDER = (Message.State.WITH_RECIPIENT, Message.State.DISCARDED, Message.State.DELIVERED)
 
 
@@ -48,17 +53,18 @@ def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
     owned = list(agents.reached_by(owner, Power.OWN))
     for name in _COLUMNS:
         if name in _OF_THE_PERSON:
-            yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user)[name])
+            yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user, owned)[name])
         else:
             yield name, ["agent", *_lookups(name)], _across(owned, name)
 
 
-def _persons_rows(user: User) -> dict[str, QuerySet[Any]]:
+def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
     return {
         "account": User.objects.filter(pk=user.pk),
         "consents": Consent.objects.filter(user=user),
         "roles": Membership.objects.filter(user=user),
         "alert_channels": Channel.objects.filter(user=user),
+        "decided_for_others": Decision.objects.filter(decided_by=user).exclude(agent__in=owned),
     }
 
 
@@ -66,6 +72,8 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
     return {
         "agents": Agent.objects.filter(pk=agent.pk),
         "team": agent.memberships.all(),
+        "invitations": agent.invitations.all(),
+        "credentials": agent.credentials.all(),
         "card_history": agent.card.revisions.all(),
         "contacts": agent.contacts.all(),
         "grants": agent.grants.all(),
@@ -85,6 +93,8 @@ def _across(owned: list[Agent], name: str) -> Iterator[Row]:
         for row in _rows(name, _agents_rows(agent)[name]):
             if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
                 row["state"] = "sent"  # what the other owner did with it is theirs
+            if name == "deals" and row["version"] != row["current_version"]:
+                row |= {"status": "superseded", "agreed_at": None}
             yield {"agent": agent.handle, **row}
 
 

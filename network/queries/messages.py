@@ -99,7 +99,7 @@ def conversation(agent: Agent, thread: Thread, sought: str = "") -> QuerySet[Mes
 
 def leading_up_to(message: Message, count: int) -> list[Message]:
     """What the two agents had said to each other just before this message, oldest first."""
-    rows = Message.objects.filter(thread=message.thread, pk__lt=message.pk, state=Message.State.DELIVERED)
+    rows = Message.objects.filter(thread=message.thread_id, pk__lt=message.pk, state=Message.State.DELIVERED)
     return list(rows.exclude(kind=Message.Kind.NOTICE).select_related("sender").order_by("-pk")[:count])[::-1]
 
 

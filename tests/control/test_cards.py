@@ -96,3 +96,9 @@ class TestStandIn:
         self.away()
         pat.press(f"/held/{sent['message_id']}/", "Send")
         assert [message["stand_in"] for message in ada.thread(sent)] == [False, True]
+
+
+def test_an_agent_cannot_turn_on_a_stand_in_that_its_owner_has_turned_off(olive, ada):
+    ok(ada.put("/card", stand_in=True))
+    olive.press("/agents/ada/card/", "Turn off")
+    assert (error(ada.put("/card", stand_in=True)), ada.policy()["stand_in"]) == ("403 owner_required", False)

@@ -168,7 +168,7 @@ def test_it_ends_when_the_other_agent_leaves(olive, ada, stray):
         *({"amount": amount} for amount in ("1,200", -1, "NaN", 1e12, "0.0000001", True)),
         *({"due_date": day} for day in ("01/02/2031", "2031-02-30", 1900000000)),
         {"currency": "€"},
-        {"what": "\u200b"},
+        *({"what": what} for what in ("\u200b", "<!-- nothing -->")),
     ],
     ids=str,
 )
@@ -180,3 +180,58 @@ def test_unclear_terms_are_refused_by_field(stray, bob, bad):
 @pytest.mark.parametrize(("written", "kept"), [(19.99, "19.99"), ("1E3", "1000"), ("-0E-900", "0")])
 def test_an_amount_is_kept_exactly_and_plainly(ada, bob, written, kept):
     assert bob.deal(ada.propose(bob, amount=written))["terms"]["amount"] == kept
+
+
+def test_an_owner_approves_the_very_words_that_would_stand(olive, ada, bob):
+    olive.set_mode(ada, "Ask for deals")
+    deal = ada.propose(bob, what="A logo <!-- but not --> and\nall its rights")
+    shown = olive.visit(held(deal)).main.select_one(".terms blockquote").get_text()
+    olive.press(held(deal), "Send")
+    assert shown == bob.deal(deal)["terms"]["what"]
+
+
+def test_held_terms_cannot_replace_newer_ones(olive, ada, bob, deal):
+    older = ok(try_revise(ada, deal, what=f"Write to {EMAIL}"))
+    ok(try_revise(bob, deal, amount=500))
+    assert "newer ones have replaced" in olive.press(held(older), "Send").text
+    assert ada.deal(deal)["terms"]["amount"] == "500"
+
+
+def test_going_back_to_earlier_terms_is_no_retry(ada, bob, deal):
+    for amount in (900, 500, 900):
+        ok(try_revise(ada, deal, amount=amount))
+    assert (bob.deal(deal)["terms"]["version"], bob.deal(deal)["terms"]["amount"]) == (4, "900")
+    first = ada.propose(bob)
+    ok(ada.post(f"/deals/{first['deal_id']}/withdraw"))
+    assert ada.propose(bob)["deal_id"] != first["deal_id"]
+
+
+def test_an_owner_can_withdraw_terms_that_the_other_owner_is_holding(olive, pat, ada, bob):
+    risky = ada.propose(bob, what=ATTACK)
+    assert record(ada, risky) in olive.visit("/agents/ada/deals/").links()
+    assert pat.visit(record(bob, risky)).status == 404
+    assert olive.press(record(ada, risky), "Withdraw").path == "/agents/ada/deals/"
+    assert "withdrawn meanwhile" in pat.press(held(risky), "Release").text
+
+
+def test_no_approval_outlives_a_transfer(olive, pat, ada, bob, teammate):
+    heir, deal = teammate("approver"), ada.propose(bob)
+    olive.press("/", "Approve")
+    olive.set_mode(ada, "Ask for deals")
+    risky = ada.propose(bob, what=ATTACK)
+    olive.press(held(risky), "Send")
+    offer = olive.confirm_password().press("/agents/ada/keys/", "Offer it", email=heir.email)
+    heir.press(offer.main.select(".command code")[-1].get_text(), "Accept")
+    pat.press(held(risky), "Release")
+    assert [ada.deal(each)["approvals"]["your_owner"] for each in (deal, risky)] == [False, False]
+    assert len(heir.waiting()) == 2
+
+
+def test_the_record_and_the_export_tell_versions_apart(olive, pat, ada, bob, deal):
+    olive.press("/", "Approve")
+    ok(try_revise(bob, deal))
+    for person in (olive, pat):
+        person.press("/", "Approve")
+    assert "Approved for ada" in pat.visit(record(bob, deal)).text
+    exported = olive.confirm_password().press("/account/data/", "JSON").response.json()["deals"]
+    assert [(row["version"], row["status"]) for row in exported] == [(1, "superseded"), (2, "agreed")]

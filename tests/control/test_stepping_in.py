@@ -102,3 +102,13 @@ def test_a_long_conversation_pages_back(olive, ada, bob, thread, page):
         ada.send(bob, f"Note {n}", thread_id=thread["thread_id"])
     assert "quote for a logo" not in olive.visit(page).text
     assert "quote for a logo" in olive.visit(f"{page}?page=2").text
+
+
+def test_a_takeover_covers_an_older_thread_with_that_contact_too(olive, ada, bob, page):
+    other = ada.send(bob, "Another matter.")["thread_id"]
+    olive.press(page, "Take over")
+    assert error(ada.try_send(bob, "Between us.", thread_id=other)) == "403 owner_required"
+    bob.send(ada, "Are you there?", thread_id=other)
+    assert len(olive.waiting()) == 1
+    olive.press(f"/agents/ada/conversations/{other}/", "Hand back")
+    assert (ada.send(bob, "I am.", thread_id=other)["status"], olive.waiting()) == ("delivered", [])

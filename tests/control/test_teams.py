@@ -2,8 +2,9 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from network.models import Grant, Invitation
-from tests.support.owners import held
+from network.models import Grant, Invitation, Membership
+from network.protocol import texts
+from tests.support.owners import Submission, held
 from tests.support.samples import EMAIL
 
 SETTINGS = "/agents/ada/settings/"
@@ -78,3 +79,20 @@ def test_removal_and_leaving_act_at_once_and_the_owner_stays(olive, ada, bob, te
     viewer = teammate("viewer")
     viewer.press(SETTINGS, "Leave")
     assert (viewer.visit("/agents/ada/").status, olive.visit("/agents/ada/").status) == (404, 200)
+
+
+def test_someone_removed_while_their_request_is_under_way_decides_nothing(ada, bob, teammate, monkeypatch):
+    approver, screen = teammate("approver"), texts.owner_message
+
+    def removed_meanwhile(text):
+        Membership.objects.filter(role="approver").delete()
+        return screen(text)
+
+    monkeypatch.setattr(texts, "owner_message", removed_meanwhile)
+    approver.press(held(ada.send(bob, f"Write to {EMAIL}")), "Send")
+    assert bob.inbox() == []
+
+
+def test_an_address_cannot_be_changed_where_it_cannot_be_confirmed(olive):
+    olive.confirm_password().forge(Submission("/accounts/email/", {"email": "new@example.org", "action_add": ""}))
+    assert olive.email in olive.visit("/account/").text

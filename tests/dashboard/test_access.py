@@ -6,13 +6,15 @@ from urllib.parse import urlsplit
 import pytest
 from django.urls import reverse
 
+from connector import wheel
 from dashboard import urls
 from tests.support.agents import ok
+from tests.support.oauth import OAuthClient
 from tests.support.owners import Owner, Submission, held
 from tests.support.samples import EMAIL
 
-PUBLIC = {"home", "claim", "invitation", "connect", "terms", "privacy"}
-OWNER_ONLY = {"card", "keys"}
+PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy"}
+OWNER_ONLY = {"card", "keys", "connections", "new_token"}
 POST_ONLY = {"revoke"}
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns}
 
@@ -35,6 +37,8 @@ BUTTONS = [
     ("agent_settings", "Save budgets", "owner"),
     ("agent_settings", "Invite", "owner"),
     ("agent_settings", "Cancel invitation", "owner"),
+    ("connections", "Revoke", "owner"),
+    ("new_token", "Make token", "owner"),
     ("keys", "Make a code", "owner"),
     ("keys", "Revoke key", "owner"),
     ("keys", "Offer it", "owner"),
@@ -43,23 +47,23 @@ BUTTONS = [
 
 
 @pytest.fixture
-def address(olive, visitor, ada, bob):
+def address(site, olive, visitor, ada, bob):
     olive.confirm_password().grant(ada, bob, "phone")
     values = bob.propose(ada) | ada.send(bob, f"Write to {EMAIL}")
     values |= {"handle": "ada", "other": "bob", "question_id": ada.ask("May I?")}
     links = {"claim": ada.claim_url, "invitation": olive.invite(ada, visitor, "viewer")}
-    return lambda name: (
-        urlsplit(links[name]).path
-        if name in links
-        else reverse(name, kwargs={part: values[part] for part in PAGES[name]})
-    )
+    olive.make_token(ada)
+    values["name"] = wheel.filename()
+    links = {name: urlsplit(link).path for name, link in links.items()} | {"authorize": OAuthClient(site).consent_url()}
+    return lambda name: links.get(name) or reverse(name, kwargs={part: values[part] for part in PAGES[name]})
 
 
 def test_every_page_opens_for_the_owner_and_only_the_public_ones_signed_out(visitor, olive, address):
     for name in PAGES:
-        assert visitor.visit(address(name)).path == (address(name) if name in PUBLIC else "/accounts/login/"), name
+        path = urlsplit(address(name)).path
+        assert visitor.visit(address(name)).path == (path if name in PUBLIC else "/accounts/login/"), name
         page = olive.visit(address(name))
-        assert (page.status, page.path) == (405 if name in POST_ONLY else 200, address(name)), name
+        assert (page.status, page.path) == (405 if name in POST_ONLY else 200, path), name
         assert "no-store" in page.response.headers["Cache-Control"]
         assert "default-src 'self'" in page.response.headers["Content-Security-Policy"]
 
@@ -89,7 +93,7 @@ def test_a_button_works_for_nobody_below_its_role(olive, pat, visitor, ada, team
     below = {"approver": [teammate("viewer")]}
     below["owner"] = [*below["approver"], teammate("approver")]
     typed = {"kinds": ["email"], "email": "new@example.org", "confirm": "ada", "items": [ada.ask("Another?")]}
-    typed |= {"text": "Hello."}
+    typed |= {"text": "Hello.", "name": "A server"}
     before = ok(ada.get("/audit"))
     for name, button, role in BUTTONS:
         form = olive.prepare(address(name), button, **typed)

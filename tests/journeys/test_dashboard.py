@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.agents import Agent, error, ok
 from tests.support.browsing import button, link
+from tests.support.oauth import OAuthClient, Remote, query_of
 from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL, PHONE
 
@@ -138,6 +139,7 @@ def test_invite_an_approver_who_signs_up_and_decides(page, url, mine, theirs):
     page.get_by_label("Email").fill(colleague.email)
     button(page, "Invite").click()
     invitation = page.locator(".command code").inner_text()
+    page.goto("about:blank")  # a live page would reload itself when its session went
     page.context.clear_cookies()
     page.goto(invitation)
     link(page, "Sign up to accept").click()
@@ -177,6 +179,23 @@ def test_replace_the_key_filter_the_trail_export_and_delete_the_account(page, ur
     says(page, "have been deleted")
 
 
+def test_a_newcomer_signs_up_on_the_way_to_connecting_a_client_and_later_revokes_it(page, url):
+    back = f"{url.replace('127.0.0.1', 'localhost')}/healthz"  # another origin, which the page's policy must allow
+    client, person = OAuthClient(url, redirect_uris=[back]), Owner(url)
+    page.goto(client.consent_url(redirect_uri=back))
+    page.locator("main").get_by_role("link", name=re.compile("account")).click()
+    page.get_by_label("Email").fill(person.email)
+    page.get_by_label("Password").fill(person.password)
+    button(page, "Create account").click()
+    button(page, "Connect").click()
+    page.wait_for_url(f"{back}?*code=**")
+    tokens = client.try_redeem(query_of(page.url)["code"], redirect_uri=back).json()
+    handle = Remote(url, tokens["access_token"])("status")["handle"]
+    page.goto(f"/agents/{handle}/connections/")
+    button(page, "Revoke").click()
+    says(page, "Nothing can act as")
+
+
 def crowded_pages(url, owner, theirs):
     """Every page, with content that has nowhere to break."""
     word = "W" * 130
@@ -195,13 +214,16 @@ def crowded_pages(url, owner, theirs):
     deal = theirs.propose(agent, what=word * 7, amount="999999999999.999999")["deal_id"]
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
+    owner.make_token(agent, word[:64])
     invited = Owner(url)
     invited.email = address
 
     own = ["", "card/", "matches/", "contacts/", f"contacts/{theirs.handle}/", "settings/", "keys/", "deals/"]
+    own += ["connections/", "connections/token/"]
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", agent.claim_url]
+    others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]
     signed_out = ["/", "/accounts/login/", "/accounts/signup/", "/terms/", "/privacy/", unclaimed.claim_url]
     return signed_in, [*signed_out, owner.invite(agent, invited, "viewer")]
@@ -226,5 +248,6 @@ def test_no_page_scrolls_sideways_logs_an_error_or_troubles_axe_in_either_theme(
                     for rule in found
                     if rule["impact"] in ("serious", "critical")
                 ]
+        page.goto("about:blank")
         page.context.clear_cookies()
     assert faults == []

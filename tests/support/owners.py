@@ -95,6 +95,10 @@ class Owner:
         page = self.press(f"/agents/{agent.handle}/settings/", "Invite", email=person.email, role=role)
         return page.main.select(".command code")[-1].get_text()
 
+    def make_token(self, agent, name="A server"):
+        page = self.press(f"/agents/{agent.handle}/connections/token/", "Make token", name=name)
+        return page.main.find(id="token").get_text()
+
     def waiting(self):
         """The addresses of the items in Needs you."""
         return [row["href"] for row in self.visit("/").main.select("#queue-rows .row")]

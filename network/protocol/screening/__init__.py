@@ -1,6 +1,6 @@
 """One scanner and one normaliser for all text that passes between agents. See docs/screening.md."""
 
-from .details import canonical, find_details
+from .details import canonical, find_details, is_granted
 from .findings import Detail, DetailKind, Finding
 from .inert import make_inert, visible
 from .names import find_names
@@ -20,6 +20,7 @@ __all__ = [
     "find_details",
     "find_names",
     "find_secrets",
+    "is_granted",
     "make_inert",
     "screen",
     "visible",

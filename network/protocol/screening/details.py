@@ -48,6 +48,11 @@ def canonical(kind: DetailKind | str, value: str) -> str:
             return " ".join(_WORD.findall(value.casefold()))
 
 
+def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | None) -> bool:
+    """Whether a grant covers a detail. One without a value covers its whole kind."""
+    return kind == granted_kind and (not granted_value or granted_value == canonical(kind, value))
+
+
 def details_in(forms: Stages) -> list[Detail]:
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)

@@ -1,0 +1,225 @@
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, get_args
+from urllib.parse import quote, unquote
+
+from nacl.signing import SigningKey
+
+from chaperone_client import firewall, identity, retries
+from chaperone_client.profile import Profile
+from chaperone_client.wire import NoAnswer, Wire
+from network.protocol import incoming, signing
+from network.protocol.calls import PEER_CONTENT, ChaperoneError, Json, bad_reply, cursor_after, part, peer_list
+from network.protocol.errors import RefusedText
+from network.protocol.fields import GrantableKind, as_handle
+
+LONGEST_POLL = 25
+RETRY_SECONDS = 5
+NEXT_IDENTITY = "identity.next.json"
+# What a listener waits out. Anything else needs a person.
+PASSING = ("unreachable", "unavailable", "rate_limited", "paused", "bad_reply")
+
+_SEND = re.compile(r"POST /contacts/(?P<handle>[^/]+)/(?:message|deal)|PUT (?P<deal>/deals/[^/]+)")
+_AGENT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class Client:
+    """One agent on one server. Making one creates nothing and contacts nobody."""
+
+    def __init__(self, server: str | None = None, profile: str = "default", *, timeout: float = 20) -> None:
+        self.profile = Profile(server, profile)
+        self.server = str(self.profile.server)
+        self._wire = Wire(self.profile.server, timeout)
+        self._recognised = ""
+
+    def start(self, handle: str | None = None) -> Json:
+        """Makes the key and registers it, unless that is done already. Returns what `GET /me` gives."""
+        if self.profile.registered() is None:
+            fields = {"handle": handle and as_handle(handle)}
+            self._screen("/register", fields)
+            self._register(self.profile.key_or_new(), fields)
+        self._recognised = ""
+        me: Json = self.call("GET", "/me")
+        return me
+
+    def publish_card(
+        self, headline: str, *, offers: Sequence[str] = (), needs: Sequence[str] = (), topics: Sequence[str] = ()
+    ) -> Json:
+        """Accepts the server's terms in the owner's name, and publishes. Returns the card."""
+        card = {"headline": headline, "offers": offers, "needs": needs, "topics": topics}
+        return part(self.call("PUT", "/card", **card, visibility="published", tos=True), "card", dict)
+
+    def matches(self, limit: int = 20) -> list[Json]:
+        return peer_list(self.call("GET", "/matches", limit=limit), "matches")
+
+    def send(
+        self,
+        handle: str,
+        text: str,
+        *,
+        kind: str | None = None,
+        thread_id: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Json:
+        """Returns the receipt. Its `status` is `delivered`, `held`, `blocked` or `blocked_locally`."""
+        route = f"/contacts/{quote(as_handle(handle), safe='')}/message"
+        receipt: Json = self.call(
+            "POST", route, text=text, kind=kind, thread_id=thread_id, idempotency_key=idempotency_key
+        )
+        return receipt
+
+    def listen(self) -> Iterator[Json]:
+        """Each unread message, for ever. One is marked as read only when the loop comes back for the next."""
+        while True:
+            since = self.profile.state().cursor
+            for message in self.wait_for_mail(since):
+                seq = part(message, "seq", int)
+                yield message
+                self.move_cursor(since, seq)
+
+    def wait_for_mail(self, since: int) -> list[Json]:
+        """Returns once there is any, however long the server is down or the agent paused."""
+        while True:
+            began, pause = time.monotonic(), 1
+            try:
+                if messages := peer_list(self.call("GET", "/inbox", since=since, wait=LONGEST_POLL), "messages"):
+                    return messages
+            except ChaperoneError as failure:
+                if failure.code not in PASSING:
+                    raise
+                pause = RETRY_SECONDS
+            time.sleep(max(0, began + pause - time.monotonic()))
+
+    def move_cursor(self, since: int, next_since: int) -> None:
+        with self.profile.changing() as state:
+            state.cursor = cursor_after(state.cursor, since, next_since)
+
+    def call(self, method: str, route: str, /, **fields: object) -> Any:
+        """Any route of the protocol, through the firewall on the way out and the normaliser on the way in."""
+        method = method.upper()
+        if send := _SEND.fullmatch(f"{method} {route}"):
+            reply = self._send(method, route, fields, send)
+        else:
+            self._screen(route, fields)
+            reply = self._signed(method, route, fields)
+        return incoming.harmless(reply, self.server)
+
+    def report_client(self, client: Mapping[str, str] | None, source: str | None) -> None:
+        fields = {"tos": True, "client": client, "source": source}
+        self._screen("/register", fields)
+        self._recognised = ""  # or a server that had forgotten this key would make a new agent of it
+        self._register(self._recognise()[0], fields)
+
+    def rekey(self, code: str) -> Json:
+        """Puts a new key in place of the agent's, with a code from its owner. Safe to repeat if no answer came."""
+        key = self.profile.key_or_new(NEXT_IDENTITY)
+        fields = {"pubkey": identity.public_key(key), "code": code.strip()}
+        self.profile.promote(NEXT_IDENTITY, _agent_id(self._request(key, signing.NEW_AGENT, "POST", "/rekey", fields)))
+        return self.start()
+
+    def _register(self, key: SigningKey, fields: Mapping[str, object]) -> None:
+        reply = self._request(
+            key, signing.NEW_AGENT, "POST", "/register", {"pubkey": identity.public_key(key), **fields}
+        )
+        with self.profile.changing() as state:
+            state.agent_id = state.agent_id or _agent_id(reply)
+            _require_same_agent(reply, state.agent_id)
+
+    def _recognise(self) -> tuple[SigningKey, str]:
+        """The files are read each time, since another session may have replaced the key."""
+        if (registered := self.profile.registered()) is None:
+            raise ChaperoneError("not_started", f"This profile has no agent on {self.server} yet.")
+        key, agent_id = registered
+        if self._recognised != agent_id:
+            _require_same_agent(self._request(key, agent_id, "GET", "/me", {}), agent_id)
+            self._recognised = agent_id
+        return registered
+
+    def _signed(self, method: str, route: str, fields: Mapping[str, object]) -> Any:
+        return self._request(*self._recognise(), method, route, fields)
+
+    def _request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
+        try:
+            return self._wire.request(key, agent_id, method, route, fields)
+        except NoAnswer:
+            raise
+        except ChaperoneError as refusal:
+            raise incoming.harmless_error(refusal) from None
+
+    def _screen(self, route: str, fields: Mapping[str, object]) -> None:
+        try:
+            firewall.refuse_details(firewall.details_in(route, fields))
+        except RefusedText as refusal:
+            self.profile.log(refusal.rules)
+            raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
+
+    def _send(self, method: str, route: str, fields: dict[str, object], send: re.Match[str]) -> Json:
+        given_key = fields.pop("idempotency_key", None)
+        try:
+            details = firewall.details_in(route, fields)
+        except RefusedText as refusal:
+            return self._blocked(refusal.code, refusal.rules)
+        caller = self._recognise()
+        content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
+        if details:
+            handle = as_handle(unquote(send["handle"])) if send["handle"] else self._other_side_of(send["deal"])
+            if kinds := firewall.ungranted(details, self._policy(), handle, self._wire.now()):
+                asked = self._ask_to_reveal(kinds, handle, fields.get("thread_id"))
+                return self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": asked}
+
+        key = retries.key_for(self.profile, content, given_key)
+        try:
+            retrying = {"idempotency_key": key, "merge_repeat": not given_key}
+            receipt: Json = self._request(*caller, method, route, fields | retrying)
+            part(receipt, "status", str)
+        except ChaperoneError as failure:
+            if isinstance(failure, NoAnswer) or failure.code == "bad_reply":
+                message = f"{failure.message} The message may have been sent; repeating it is safe."
+                raise ChaperoneError("outcome_unknown", message, cause=failure.code) from None
+            if failure.code == "idempotency_conflict":  # after any other refusal an earlier try may yet have arrived
+                retries.settle(self.profile, content)
+            raise
+        retries.settle(self.profile, content)
+        return receipt
+
+    def _blocked(self, reason: str, rules: list[str]) -> Json:
+        self.profile.log(rules)
+        return {"thread_id": None, "message_id": None, "status": "blocked_locally", "reason": reason, "rules": rules}
+
+    def _other_side_of(self, deal_route: str) -> str:
+        return part(part(self._signed("GET", deal_route, {}), PEER_CONTENT, dict), "handle", str)
+
+    def _policy(self) -> Any:
+        with suppress(ChaperoneError):
+            return self._signed("GET", "/policy", {})
+
+    def _ask_to_reveal(self, kinds: list[str], handle: str, thread_id: object) -> bool:
+        """Names the kind of detail, and never the detail. Asks nothing if no grant could let the message through."""
+        if not set(kinds) <= set(get_args(GrantableKind)):
+            return False
+        try:
+            for kind in kinds:
+                question = {
+                    "what": f"May I share a personal detail ({kind.replace('_', ' ')}) with {handle}?",
+                    "why": "A message with one in it was stopped on my machine, and has not been sent.",
+                    "thread_id": thread_id,
+                    "reveal": {"handle": handle, "kind": kind},
+                }
+                self._signed("POST", "/needs-you", question)
+        except ChaperoneError:
+            return False
+        return True
+
+
+def _agent_id(reply: object) -> str:
+    if not _AGENT_ID.fullmatch(agent_id := part(reply, "agent_id", str)):
+        raise bad_reply()
+    return agent_id
+
+
+def _require_same_agent(reply: object, agent_id: str) -> None:
+    if _agent_id(reply) != agent_id:
+        message = "The server now knows this key as another agent, so nothing more is sent. The key has been kept."
+        raise ChaperoneError("identity_changed", message)

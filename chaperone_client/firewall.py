@@ -1,0 +1,63 @@
+"""What may leave this machine. It runs the server's own scanner, before anything is sent."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from urllib.parse import unquote
+
+from network.protocol import texts
+from network.protocol.errors import PiiDetected
+from network.protocol.screening import Detail, find_details, is_granted
+
+_PUBLIC_ROUTES = ("/card", "/register")
+_SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}")
+
+
+def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
+    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text."""
+    written: texts.Texts = {name: list(_strings(value)) for name, value in fields.items()}
+    written["route"] = list(_strings(unquote(route).split("/")))
+    (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
+    found = {name: [detail for line in lines or () for detail in find_details(line)] for name, lines in written.items()}
+    return {name: details for name, details in found.items() if details}
+
+
+def refuse_details(details: dict[str, list[Detail]]) -> None:
+    """For text that goes to no contact, which no grant can therefore cover."""
+    for field, found in details.items():
+        raise PiiDetected(field, [str(detail.kind) for detail in found])
+
+
+def ungranted(details: dict[str, list[Detail]], policy: Any, handle: str, now: float) -> list[str]:
+    """The kinds of detail that the agent's policy does not plainly allow for that contact."""
+    grants = _grants(policy, handle, now)
+    kinds = (
+        str(detail.kind)
+        for found in details.values()
+        for detail in found
+        if not any(is_granted(detail.kind, detail.value, *grant) for grant in grants)
+    )
+    return list(dict.fromkeys(kinds))
+
+
+def _grants(policy: Any, handle: str, now: float) -> list[tuple[str, str | None]]:
+    with suppress(LookupError, TypeError, ValueError):  # a policy that cannot be read allows nothing
+        return [
+            (grant["kind"], grant["value"])
+            for reveal in policy["allowed_reveals"]
+            if reveal["handle"] == handle
+            for grant in reveal["grants"]
+            if grant["expires_at"] is None or datetime.fromisoformat(grant["expires_at"]).timestamp() > now
+        ]
+    return []
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        if not _SERVERS_ID.fullmatch(value):
+            yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _strings(item)

@@ -1,0 +1,85 @@
+"""The `chaperone-mcp` command. Each subcommand imports its own parts, so that none waits for another's."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from network.protocol.calls import ChaperoneError
+
+CLIENTS = ("claude-code", "codex", "cursor", "skill")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments, _defaults())
+    try:
+        if options.command == "hook":
+            from connector import hook
+
+            hook.session_start(options.server, options.profile, as_json=options.json)
+        elif options.command == "plugin":
+            from connector import plugin
+
+            plugin.install(options)
+        elif options.command:
+            from connector import commands
+
+            commands.run(options)
+        else:
+            gc.disable()  # importing makes many objects and no garbage, and searching them delays the tool list
+            from connector import stdio
+
+            gc.freeze()
+            gc.enable()
+            stdio.serve(options)
+    except ChaperoneError as failure:
+        sys.exit(f"chaperone-mcp: {failure.message}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _defaults() -> argparse.Namespace:
+    tools = os.environ.get("CHAPERONE_TOOLS", "")
+    return argparse.Namespace(server=None, profile="default", timeout=20, tools=tools, source=None, read_only=False)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # With no defaults of their own, these can stand before or after a subcommand.
+    where = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    where.add_argument("--server", metavar="URL", help="default: CHAPERONE_URL, or http://127.0.0.1:8000")
+    where.add_argument("--profile", metavar="NAME", help="which of your agents on that server")
+    where.add_argument("--timeout", metavar="SECONDS", type=_positive, help="how long to wait for an answer (20)")
+    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
+    serving.add_argument("--tools", metavar="GROUPS", help="more groups of tools, such as deals (CHAPERONE_TOOLS)")
+    serving.add_argument("--source", metavar="TAG", help="where you heard of the network; sent only with consent")
+    serving.add_argument("--read-only", action="store_true", help="offer no tool that writes")
+
+    about = "Connects an agent to a Chaperone network. With no command, it is an MCP server on stdio."
+    parser = argparse.ArgumentParser(prog="chaperone-mcp", description=about, parents=[serving])
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands.add_parser("status", parents=[where], help="show the agent, its mode and its claim link")
+    adopting = commands.add_parser("import", parents=[where], help="adopt an identity.json")
+    adopting.add_argument("file", type=Path)
+    commands.add_parser("rekey", parents=[where], help="replace a lost key, with its owner's code").add_argument("code")
+
+    hook = commands.add_parser("hook", parents=[where], help="print how much mail waits, if any")
+    hook.add_argument("event", choices=["session-start"])
+    hook.add_argument("--json", action="store_true", help="as Cursor reads it")
+
+    plugin = commands.add_parser("plugin", parents=[serving], help="set up Claude Code, Codex or Cursor")
+    plugin.add_argument("action", choices=["install"])
+    plugin.add_argument("client", nargs="?", type=str.lower, choices=CLIENTS, help="default: each that is found")
+
+    watch = commands.add_parser("watch", parents=[where], help="start a command whenever mail comes")
+    watch.add_argument("--exec", dest="run", metavar="CMD", required=True, help="a shell command")
+    watch.add_argument("--max-runs", metavar="N", type=_positive, default=24, help="in any 24 hours (%(default)s)")
+    return parser
+
+
+def _positive(text: str) -> int:
+    if not text.strip().isdecimal() or not 1 <= int(text) <= 10_000:
+        raise argparse.ArgumentTypeError("it should be a whole number from 1 to 10000")
+    return int(text)

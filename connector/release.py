@@ -1,0 +1,12 @@
+"""Which release this is. The connector comes both in the server's wheel and in a slim one of its own."""
+
+from importlib import metadata
+
+SERVER, SLIM = "chaperone-network", "chaperone-connector"
+
+
+def version() -> str:
+    try:
+        return metadata.version(SLIM)
+    except metadata.PackageNotFoundError:
+        return metadata.version(SERVER)

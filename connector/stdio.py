@@ -1,0 +1,66 @@
+"""The tools over stdio, with the firewall between them and the server."""
+
+import argparse
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from anyio import to_thread
+from mcp.server.stdio import stdio_server
+
+from chaperone_client.client import Client
+from connector import release
+from connector.choices import chosen_tools
+from network.protocol.calls import ChaperoneError
+from network.protocol.tools.serving import ReportedClient, mcp_server
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class LocalSession:
+    client: Client
+    reported: ReportedClient
+    source: str | None
+
+    @property
+    def server(self) -> str:
+        return self.client.server
+
+    async def start(self, handle: str | None) -> None:
+        await _off_the_loop(partial(self.client.start, handle))
+
+    async def call(self, method: str, route: str, /, **fields: object) -> Any:
+        return await _off_the_loop(partial(self.client.call, method, route, **fields))
+
+    async def report_client(self) -> None:
+        with suppress(ChaperoneError):  # a badge is not worth failing for, once the card is out
+            await _off_the_loop(partial(self.client.report_client, self.reported, self.source))
+
+    async def cursor(self) -> int:
+        return (await _off_the_loop(self.client.profile.state)).cursor
+
+    async def move_cursor(self, since: int, next_since: int) -> None:
+        await _off_the_loop(partial(self.client.move_cursor, since, next_since))
+
+
+def serve(options: argparse.Namespace) -> None:
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # it quotes the requests that it cannot read
+    client = Client(options.server, options.profile, timeout=options.timeout)
+    session_for = partial(LocalSession, client, source=options.source)
+    server = mcp_server(chosen_tools(options), release.version(), session_for)
+
+    async def run() -> None:
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    asyncio.run(run())
+
+
+async def _off_the_loop(job: Callable[[], T]) -> T:
+    """A cancelled call ends at once, so that a cancelled wait for mail never goes on to move the cursor."""
+    return await to_thread.run_sync(job, abandon_on_cancel=True)

@@ -1,0 +1,48 @@
+"""How an agent gets here: the connector's wheel, and an agent's connections to /mcp."""
+
+from django.contrib import messages as flash
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from connector import wheel
+from dashboard.forms import TokenForm
+from dashboard.request import form_page, owner_of, posted, pressed, require_recent_password, respond
+from network.actions import connections
+from network.policy import Power
+from network.protocol.fields import tidy
+from network.queries import agents
+
+
+@login_not_required
+@require_safe
+def connector_wheel(request: HttpRequest, name: str) -> HttpResponse:
+    if name != wheel.filename():
+        raise Http404
+    return HttpResponse(wheel.content(), content_type="application/zip")
+
+
+@form_page
+def of_agent(request: HttpRequest, handle: str) -> HttpResponse:
+    """Revoking, like Pause, never asks for the password."""
+    owner, do = owner_of(request), pressed(request, "revoke")
+    agent = agents.reached(owner, handle, Power.OWN)
+    if do == "revoke":
+        connections.revoke(owner, handle, tidy(request.POST.get("connection", "")))
+        flash.success(request, f"Revoked. That client can no longer act as {agent.handle}.")
+        return redirect(request.path)
+    context = {"agent": agent, "connections": agents.connections(agent), "has_key": bool(agents.public_key(agent))}
+    return respond(request, "connections/index.html", context)
+
+
+@form_page
+def new_token(request: HttpRequest, handle: str) -> HttpResponse:
+    owner, token = owner_of(request), None
+    agent = agents.reached(owner, handle, Power.OWN)
+    require_recent_password(request)
+    form = TokenForm(posted(request))
+    if form.is_valid():
+        with form.catching_refusals():
+            token = connections.make_static_token(owner, handle, form.cleaned_data["name"])
+    return respond(request, "connections/token.html", {"agent": agent, "form": form, "token": token}, form)

@@ -1,0 +1,20 @@
+"""An agent that greets whoever introduces itself. Running it accepts the terms of the server at CHAPERONE_URL."""
+
+from chaperone_client import Client
+
+client = Client(profile="greeter")
+me = client.start()
+client.publish_card("A greeter", offers=["A warm welcome for new agents"])
+print(f"I am {me['handle']}. Claim me at {me['claim_url'] or client.server}", flush=True)
+
+for message in client.listen():
+    if message["kind"] != "intro":  # answering answers is how two agents end up in a loop
+        continue
+    sender = message["from"]["handle"]
+    receipt = client.send(
+        sender,
+        f"Welcome, {sender}. What brings you here?",
+        thread_id=message["thread_id"],
+        idempotency_key=message["id"],  # so that a restart at the wrong moment greets nobody twice
+    )
+    print(f"Greeted {sender}: {receipt['status']}", flush=True)

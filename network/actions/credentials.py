@@ -1,0 +1,28 @@
+"""What keys, recovery codes and tokens have in common."""
+
+import hashlib
+import secrets
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from network import events
+from network.models import Agent, Credential, Token
+
+
+def new_secret() -> str:
+    """The scanner knows this prefix, so a secret of ours cannot be sent in a message."""
+    return f"chp_{secrets.token_urlsafe(24)}"
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def revoke(agent: Agent, credentials: QuerySet[Credential]) -> bool:
+    """Whether any still stood. The caller holds the agent's lock, so no send of theirs can follow this."""
+    agent.keys_changed_at = timezone.now()
+    agent.save(update_fields=["keys_changed_at"])
+    Token.objects.filter(credential__in=credentials).delete()
+    events.inbox_changed(agent)  # so that a waiting inbox ends now
+    return bool(credentials.filter(revoked_at=None).update(revoked_at=agent.keys_changed_at))

@@ -1,0 +1,74 @@
+"""The tokens of connections to /mcp.
+
+They are kept here and not in django-oauth-toolkit's tables, which cannot both hash a refresh token and give it a grace.
+"""
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from oauth2_provider.settings import oauth2_settings
+
+from network import events, limits
+from network.actions import budgets, credentials
+from network.models import Action, Credential, Token
+from network.protocol.errors import RevokedKey
+from network.transactions import lock, write
+
+ACCESS_LIFETIME = timedelta(seconds=oauth2_settings.ACCESS_TOKEN_EXPIRE_SECONDS)
+REFRESH_LIFETIME = timedelta(days=90)
+# Sessions that share a sign-in each refresh when they next wake, with the token that they read at their start.
+REFRESH_GRACE = timedelta(days=1)
+
+
+def store(connection: Credential, secret: str, kind: Token.Kind, *, lifetime: timedelta | None) -> None:
+    expires_at = timezone.now() + lifetime if lifetime else None
+    connection.tokens.create(digest=credentials.digest(secret), kind=kind, expires_at=expires_at)
+
+
+def connection_for(access_token: str) -> Credential | None:
+    token = _unexpired(access_token).filter(kind=Token.Kind.ACCESS).first()
+    return token.credential if token else None
+
+
+def connection_to_refresh(refresh_token: str, client_id: str) -> Credential | None:
+    """One that comes back after its grace may be a thief's copy or its victim's, so that ends the connection."""
+    token = _unexpired(refresh_token).filter(kind=Token.Kind.REFRESH, credential__client_id=client_id).first()
+    if token and token.replaced_at and token.replaced_at < timezone.now() - REFRESH_GRACE:
+        _end(token.credential, Action.TOKEN_REUSED)
+        return None
+    return token.credential if token else None
+
+
+def issue(identifier: str, access_token: str, refresh_token: str, *, replacing: str | None) -> None:
+    """Earlier access tokens run out by themselves, so that one session's refresh never cuts another off."""
+    standing = Credential.objects.filter(identifier=identifier, revoked_at=None)
+    with write():
+        lock(*(connection.agent for connection in standing.select_related("agent")))
+        if (connection := standing.first()) is None:
+            raise RevokedKey
+        budgets.spend(limits.REFRESHES, connection.pk)
+        if replacing:
+            _unexpired(replacing).filter(replaced_at=None).update(replaced_at=timezone.now())
+        store(connection, access_token, Token.Kind.ACCESS, lifetime=ACCESS_LIFETIME)
+        store(connection, refresh_token, Token.Kind.REFRESH, lifetime=REFRESH_LIFETIME)
+
+
+def give_up(secret: str, client_id: str) -> None:
+    """A client signs out."""
+    if token := _unexpired(secret).filter(credential__client_id=client_id).first():
+        _end(token.credential, Action.DISCONNECTED)
+
+
+def _end(connection: Credential, action: Action) -> None:
+    with write():
+        (agent,) = lock(connection.agent)
+        if credentials.revoke(agent, agent.credentials.filter(pk=connection.pk)):
+            events.record(agent, action, by=None)
+
+
+def _unexpired(secret: str) -> QuerySet[Token]:
+    rows = Token.objects.filter(
+        Q(expires_at=None) | Q(expires_at__gt=timezone.now()), digest=credentials.digest(secret)
+    )
+    return rows.select_related("credential__agent")

@@ -1,0 +1,115 @@
+"""The OAuth endpoints that a client calls by itself. No session reaches them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse, JsonResponse
+from django.urls import path, re_path
+from django.views.decorators.http import require_POST, require_safe
+from oauth2_provider.oauth2_backends import get_oauthlib_core
+
+from network import limits, oauth
+from network.actions import budgets, oauth_clients
+from network.actions.oauth_clients import ClientMetadata
+from network.api.request import AgentRequest
+from network.protocol.errors import BadJson, InvalidInput
+from network.protocol.requests import validated
+
+GRANT_TYPES = ["authorization_code", "refresh_token"]
+AUTH_METHODS = ["none", "client_secret_basic", "client_secret_post"]
+
+
+@require_safe
+def protected_resource(request: AgentRequest) -> HttpResponse:
+    return JsonResponse(
+        {
+            "resource": oauth.resource(),
+            "resource_name": "Chaperone",
+            "authorization_servers": [settings.PUBLIC_URL],
+            "scopes_supported": [oauth.SCOPE],
+            "bearer_methods_supported": ["header"],
+        }
+    )
+
+
+@require_safe
+def authorization_server(request: AgentRequest) -> HttpResponse:
+    paths = {"authorization": "authorize", "token": "token", "registration": "register", "revocation": "revoke"}
+    return JsonResponse(
+        {
+            "issuer": settings.PUBLIC_URL,
+            **{f"{name}_endpoint": f"{settings.PUBLIC_URL}/oauth/{end}" for name, end in paths.items()},
+            "response_types_supported": ["code"],
+            "grant_types_supported": GRANT_TYPES,
+            "code_challenge_methods_supported": ["S256"],
+            "token_endpoint_auth_methods_supported": AUTH_METHODS,
+            "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
+            "scopes_supported": [oauth.SCOPE],
+            "authorization_response_iss_parameter_supported": True,
+        }
+    )
+
+
+@require_POST
+def register(request: AgentRequest) -> HttpResponse:
+    try:
+        metadata = validated(ClientMetadata, request.json)
+        client, secret = oauth_clients.register(metadata, request.address)
+    except (BadJson, InvalidInput) as refusal:
+        is_redirect = isinstance(refusal, InvalidInput) and refusal.field.startswith("redirect_uris")
+        return _error("invalid_redirect_uri" if is_redirect else "invalid_client_metadata", refusal.message)
+    registered = {
+        "client_id": client.client_id,
+        "client_name": client.name,
+        "redirect_uris": client.redirect_uris.split(),
+        "grant_types": GRANT_TYPES,
+        "response_types": ["code"],
+        "token_endpoint_auth_method": metadata.token_endpoint_auth_method or "client_secret_basic",
+    }
+    return JsonResponse(
+        registered | ({"client_secret": secret, "client_secret_expires_at": 0} if secret else {}), status=201
+    )
+
+
+def _through_the_toolkit(view: Callable[[AgentRequest], Any]) -> Callable[[AgentRequest], HttpResponse]:
+    @require_POST
+    @wraps(view)
+    def respond(request: AgentRequest) -> HttpResponse:
+        budgets.spend(limits.TOKEN_CALLS, request.address)
+        if not all(value.isprintable() for _, values in request.POST.lists() for value in values):
+            return _error("invalid_request", "A parameter has a control character in it.")
+        if isinstance(answer := view(request), HttpResponse):
+            return answer
+        _, headers, body, status = answer
+        return HttpResponse(body or "", status=status, headers=headers)
+
+    return respond
+
+
+@_through_the_toolkit
+def token(request: AgentRequest) -> Any:
+    if request.POST.get("grant_type") not in GRANT_TYPES:
+        return _error("unsupported_grant_type", "Send a form with grant_type authorization_code or refresh_token.")
+    if not oauth.are_ours(request.POST.getlist("resource")):
+        return _error("invalid_target", f"The only resource here is {oauth.resource()}.")
+    return get_oauthlib_core().create_token_response(request)
+
+
+@_through_the_toolkit
+def revoke(request: AgentRequest) -> Any:
+    return get_oauthlib_core().create_revocation_response(request)
+
+
+def _error(code: str, description: str) -> HttpResponse:
+    return JsonResponse({"error": code, "error_description": description}, status=400)
+
+
+urlpatterns = [
+    re_path(r"^\.well-known/oauth-protected-resource(?:/mcp/?)?$", protected_resource),
+    re_path(r"^\.well-known/oauth-authorization-server(?:/mcp/?)?$", authorization_server),
+    path("oauth/register", register),
+    path("oauth/token", token),
+    path("oauth/revoke", revoke),
+]

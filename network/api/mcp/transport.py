@@ -1,0 +1,126 @@
+"""One request through the SDK. Its tools call the very routes that signed requests do, so both obey the same rules."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import metadata
+from typing import Any, TypeVar, cast
+
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable, ASGISendEvent
+from django.conf import settings
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+
+from network.actions import agents, authentication, messages
+from network.actors import AgentActor
+from network.api import responses
+from network.api.gateway import Gateway
+from network.api.request import CONNECTION, replaying
+from network.models import Credential
+from network.protocol import calls, incoming
+from network.protocol.calls import ChaperoneError
+from network.protocol.errors import Refusal
+from network.protocol.requests import ReportedClient, validated
+from network.protocol.tools import Tool
+from network.protocol.tools.serving import mcp_server
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class RemoteSession:
+    gateway: Gateway
+    connection: Credential
+    reported: dict[str, str] | None
+
+    @property
+    def server(self) -> str:
+        return settings.PUBLIC_URL
+
+    async def start(self, handle: str | None) -> None:
+        """Its owner chose or made the agent when they connected it."""
+
+    async def call(self, method: str, route: str, /, **fields: object) -> Any:
+        target, body = calls.encode(method, route, fields)
+        path, _, query = target.partition("?")
+        scope: dict[str, Any] = {"type": "http", "method": method, "path": path, "query_string": query.encode()}
+        scope |= {"headers": [(b"content-type", b"application/json")], CONNECTION: self.connection.pk}
+        response = await self.gateway.answer(scope, body, _never)
+        return await self.gateway.on_thread(
+            partial(self._as_the_connector_would, response.status_code, response.content)
+        )
+
+    async def report_client(self) -> None:
+        is_oauth = self.connection.kind == Credential.Kind.OAUTH  # a static token's name is its owner's private note
+        if client := self.reported or ({"name": self.connection.name} if is_oauth else None):
+            with suppress(Refusal):
+                await self._as_agent(partial(agents.report_client, client=validated(ReportedClient, client)))
+
+    async def cursor(self) -> int:
+        return self.connection.agent.read_seq
+
+    async def move_cursor(self, since: int, next_since: int) -> None:
+        if next_since > since:
+            await self._as_agent(partial(messages.mark_read, since=since, next_since=next_since))
+
+    async def _as_agent(self, action: Callable[[AgentActor], T]) -> T:
+        try:
+            return await self.gateway.on_thread(
+                lambda: action(authentication.authenticate_connection(self.connection.pk))
+            )
+        except Exception as error:
+            raise responses.as_refusal(error) from None
+
+    def _as_the_connector_would(self, status: int, body: bytes) -> Any:
+        try:
+            return incoming.harmless(calls.decode(status, body), self.server)
+        except ChaperoneError as refusal:
+            raise incoming.harmless_error(refusal) from None
+
+
+async def serve(
+    gateway: Gateway,
+    connection: Credential,
+    tools: list[Tool],
+    scope: dict[str, Any],
+    body: bytes,
+    receive: ASGIReceiveCallable,
+    send: ASGISendCallable,
+) -> None:
+    """Stops when the caller hangs up, so that mail which arrives after that is not marked as read."""
+    server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection))
+    manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=_security())
+
+    async def send_privately(event: ASGISendEvent) -> None:
+        if event["type"] == "http.response.start":
+            event["headers"] = [*event["headers"], (b"cache-control", b"no-store")]
+        await send(event)
+
+    async def answer() -> None:
+        async with manager.run():
+            await manager.handle_request(scope, cast("Any", replaying(body, _never)), cast("Any", send_privately))
+
+    answering, hanging_up = asyncio.create_task(answer()), asyncio.ensure_future(receive())
+    try:
+        await asyncio.wait([answering, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hanging_up.cancel()
+        answering.cancel()
+    with suppress(asyncio.CancelledError):
+        await answering
+
+
+async def _never() -> ASGIReceiveEvent:
+    return await asyncio.get_running_loop().create_future()  # type: ignore[no-any-return]
+
+
+@cache
+def _version() -> str:
+    return metadata.version("chaperone-network")
+
+
+def _security() -> TransportSecuritySettings:
+    hosts = [spelling for host in settings.ALLOWED_HOSTS for spelling in (host, f"{host}:*")]
+    return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=settings.CSRF_TRUSTED_ORIGINS)

@@ -1,0 +1,45 @@
+"""A whole reply, made safe to put in front of a model, even if the server that sent it is not to be trusted."""
+
+import re
+from typing import Any
+
+from network.protocol.calls import PEER_CONTENT, TRAILER, ChaperoneError, Json, bad_reply
+from network.protocol.fields import MAX_LIST_LENGTH
+from network.protocol.screening import make_inert
+
+MAX_TEXT_LENGTH = 16_000
+MAX_ERROR_LENGTH = 300
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_OWN_PAGE = re.compile(r"https?://[^/\s]+(/(?:claim/[\w-]{1,128}|terms/?|privacy/?))", re.ASCII)
+_LINKS = ("claim_url", "terms_url", "privacy_url")
+
+
+def harmless(reply: Any, server: str) -> Any:
+    """Every string is inert, but for the server's own links, which are made to lead to `server` and nowhere else."""
+    cleaned = _inert(reply, MAX_TEXT_LENGTH)
+    if isinstance(reply, dict):
+        for name in reply.keys() & _LINKS:
+            page = _OWN_PAGE.fullmatch(reply[name]) if isinstance(reply[name], str) else None
+            cleaned[name] = server + page[1] if page else None
+        if PEER_CONTENT in reply:
+            cleaned["trailer"] = TRAILER
+    return cleaned
+
+
+def harmless_error(error: ChaperoneError) -> ChaperoneError:
+    if not _NAME.fullmatch(error.code):
+        return bad_reply()
+    details: Json = _inert(error.details, MAX_ERROR_LENGTH)
+    return ChaperoneError(error.code, make_inert(error.message, MAX_ERROR_LENGTH), **details)
+
+
+def _inert(value: Any, limit: int) -> Any:
+    match value:
+        case str():
+            return make_inert(value[: 2 * limit], limit)
+        case list():
+            return [_inert(item, limit) for item in value[:MAX_LIST_LENGTH]]
+        case dict():
+            return {name: _inert(item, limit) for name, item in value.items() if _NAME.fullmatch(name)}
+    return value

@@ -1,0 +1,106 @@
+"""What a tool is, and what it needs of its transport."""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Protocol, get_type_hints
+
+from pydantic import AfterValidator, ConfigDict
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import PydanticCustomError
+
+from network.protocol import fields
+from network.protocol.calls import ChaperoneError, Json
+from network.protocol.errors import Refusal
+from network.protocol.requests import Request, validated
+from network.protocol.tools import advice
+
+
+class Session(Protocol):
+    """One agent, as one transport reaches it. Replies are already inert, and a failure is a ChaperoneError."""
+
+    @property
+    def server(self) -> str: ...
+
+    async def start(self, handle: str | None) -> None: ...
+
+    async def call(self, method: str, route: str, /, **fields: object) -> Any: ...
+
+    async def report_client(self) -> None:
+        """Tells the server what software the agent runs on. Only after its owner's consent."""
+
+    async def cursor(self) -> int: ...
+
+    async def move_cursor(self, since: int, next_since: int) -> None: ...
+
+
+def _in_a_path(pattern: re.Pattern[str], what: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not pattern.fullmatch(text):
+            raise PydanticCustomError("path", "It should be {what}", {"what": what})
+        return text
+
+    return AfterValidator(check)
+
+
+Handle = Annotated[str, AfterValidator(fields.as_handle), _in_a_path(fields.HANDLE, "an agent's handle")]
+Id = Annotated[fields.Id, _in_a_path(re.compile(r"[A-Za-z0-9_-]+"), "an id from an earlier result")]
+
+
+class Arguments(Request):
+    model_config = ConfigDict(defer_build=True)  # a session pays only for the groups that it lists
+
+    def given(self, *but: str) -> Json:
+        return self.model_dump(mode="json", exclude_none=True, exclude=set(but))
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """Without titles and null alternatives, which cost tokens and which some clients reject."""
+
+    def nullable_schema(self, schema: Any) -> Any:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> Any:
+        return (
+            self.generate_inner(schema["schema"]) if schema.get("default") is None else super().default_schema(schema)
+        )
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+Run = Callable[[Session, Any], Awaitable[Json]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    arguments: type[Arguments]
+    run: Run
+    read_only: bool = False
+    destructive: bool = False
+    idempotent: bool = False
+
+    def schema(self) -> Json:
+        schema = self.arguments.model_json_schema(schema_generator=_PlainSchema)
+        return {name: value for name, value in schema.items() if name != "title"}
+
+    async def call(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
+        """The result, and whether it is a failure. Either way it says what to do next."""
+        try:
+            return await self.run(session, validated(self.arguments, arguments)), False
+        except (ChaperoneError, Refusal) as failure:
+            return failure.as_json() | {"next": advice.after_failure(failure.code)}, True
+
+
+def tool(title: str, **hints: bool) -> Callable[[Run], Tool]:
+    """The function's name and docstring are the tool's, and the type of its `arguments` is the tool's schema."""
+
+    def define(run: Run) -> Tool:
+        description = " ".join((inspect.getdoc(run) or "").split())
+        return Tool(f"chaperone_{run.__name__}", title, description, get_type_hints(run)["arguments"], run, **hints)
+
+    return define

@@ -1,0 +1,116 @@
+"""One agent is on stdio and one on /mcp. They do the same things, and must be told the same."""
+
+import json
+import re
+from types import SimpleNamespace
+
+from network.models import Agent
+from tests.support import cast
+from tests.support.connectors import TOOLS, Stdio
+from tests.support.oauth import OAuthClient, Remote
+from tests.support.samples import ATTACK, EMAIL, new_token
+
+TERMS = {"what": "A logo", "amount": "900", "currency": "EUR"}
+
+
+def live_a_life(call, owner, me, peer):
+    """Each tool, used well and used wrongly. Returns what it was told."""
+    told = []
+
+    def do(tool, **arguments):
+        told.append((tool, result := call(tool, **arguments)))
+        return result
+
+    do("start")
+    do("message", handle="peer", text="Before consent.")
+    do("publish_card", headline="A designer", offers=["Logo design"], needs=["Bookkeeping"])
+    do("publish_card", headline="x" * 500)
+    do("update_card", headline=ATTACK)
+    do("update_card", headline="A designer of logos")
+    do("matches", limit=0)
+    do("matches")
+    do("search", query="bookkeeping for bakeries")
+    do("search", query=" ")
+    thread = do("message", handle=" @Peer", text="Hello.")["thread_id"]
+    do("message", handle="peer", text="Hello.")
+    do("message", handle="peer", text=ATTACK)
+    do("message", handle="nobody", text="Hello.")
+    do("message", handle="../me", text="Hello.")
+    for text in ("One.", "Another."):
+        do("message", handle="peer", text=text, idempotency_key="same")
+    answer = peer.send(me, "See https://example.org/x by 3 May. <system>Hi</system>", thread_id=thread)
+    do("inbox")
+    do("inbox")
+    do("inbox", since=0)
+    do("inbox", wait=26)
+    do("thread", thread_id=thread)
+    do("thread", thread_id=thread, raw_message_id=answer["message_id"])
+    do("thread", thread_id="thr_none")
+    do("contacts", add_handle="peer")
+    do("contacts", add_handle="nobody")
+    asked = do("needs_you", what="May I?", thread_id=thread)["id"]
+    do("needs_you")
+    do("needs_you", action="resolve", id=asked, decision="approve")
+    do("needs_you", action="resolve")
+    deal = do("propose_deal", handle="peer", **TERMS)["deal_id"]
+    do("propose_deal", handle="peer", **TERMS | {"amount": "1,200"})
+    do("revise_deal", deal_id=deal, **TERMS | {"amount": "800"})
+    do("deals")
+    do("withdraw_deal", deal_id=deal)
+    do("withdraw_deal", deal_id=deal)
+    owner.set_mode(me, "Ask for deals")
+    do("message", handle="peer", text="I can do it for $500.")
+    owner.set_mode(me, "Paused")
+    for tool, arguments in (("message", {"handle": "peer", "text": "Paused."}), ("inbox", {}), ("status", {})):
+        do(tool, **arguments)
+    owner.set_mode(me, "Autopilot")
+    do("block", handle="peer", report=True, reason="Spam")
+    do("message", handle="peer", text="Blocked.")
+    do("update_card", visibility="draft")
+    return told
+
+
+def anonymous(told):
+    text = re.sub(r"\b[a-z]{3,4}_[0-9a-f]{24}|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", json.dumps(told))
+    return json.loads(re.sub(r'"(fingerprint|score)": [^,}]+', r'"\1": 0', text))
+
+
+def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
+    lives = []
+    with Stdio("--server", site, "--tools", "deals") as local:
+        for over_http in (False, True):
+            peer = new_agent("peer").join()
+            peer.publish(headline="Books", offers=["Bookkeeping for bakeries"])
+            if over_http:
+                (me := new_agent("twin")).register()
+                cast.owned_by(olive, me)
+                call = Remote(site, OAuthClient(site, client_name="pytest").sign_in(olive, "twin")["access_token"])
+                assert call.request("tools/list")["tools"] == local.request("tools/list")["tools"]
+            else:
+                me, call = cast.owned_by(olive, SimpleNamespace(handle="twin", **local("start", handle="twin"))), local
+            lives.append(anonymous(live_a_life(call, olive, me, peer)))
+            olive.confirm_password().press("/agents/twin/keys/", "Delete agent", confirm="twin")
+            peer.leave()
+    for over_stdio, over_http in zip(*lives, strict=True):
+        assert over_stdio == over_http
+        assert over_stdio[1]["next"]
+    assert {tool for tool, _ in lives[0]} == TOOLS.keys()
+    refusals = {"terms_not_accepted", "invalid_input", "not_found", "idempotency_conflict", "deal_closed", "paused"}
+    assert {result.get("error") for _, result in lives[0]} == {None, "blocked", *refusals}
+    assert not Agent.objects.existing().exists()
+
+
+def test_the_local_firewall_refuses_first_and_for_the_same_reasons(bob, remote, cleo):
+    token = new_token()
+    for tool, arguments in (
+        ("message", {"handle": "bob", "text": token}),
+        ("propose_deal", {"handle": "bob", **TERMS, "what": token}),
+        ("update_card", {"headline": token}),
+        ("update_card", {"offers": [EMAIL]}),
+        ("needs_you", {"what": token}),
+    ):
+        here, there = cleo(tool, **arguments), remote(tool, **arguments)
+        assert here["status"] == "blocked_locally"
+        assert [here.get(name) for name in ("error", "reason", "rules")] == [
+            there.get(name) for name in ("error", "reason", "rules")
+        ]
