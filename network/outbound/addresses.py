@@ -13,7 +13,7 @@ MAX_URL_LENGTH = 2000
 LOOKUP_SECONDS = 3
 
 _PORTS = {"https": 443, "http": 80}
-_VISIBLE_ASCII = re.compile(r"[!-~]+")
+VISIBLE_ASCII = re.compile(r"[!-~]+")
 _HOST = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
@@ -37,6 +37,10 @@ class Target:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"
 
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.authority}"
+
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv6Address):
@@ -50,7 +54,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 def parse(url: str, *, allow_private: bool) -> Target:
     if len(url) > MAX_URL_LENGTH:
         raise BadAddress(f"should be {MAX_URL_LENGTH:,} characters at most")
-    if not _VISIBLE_ASCII.fullmatch(url):
+    if not VISIBLE_ASCII.fullmatch(url):
         raise BadAddress("should be in plain ASCII, with no spaces")
     try:
         parts = urlsplit(url)

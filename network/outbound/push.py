@@ -49,7 +49,7 @@ def request(to: Subscription, payload: Mapping[str, object], *, server_secret: s
     body = pusher.encode(json.dumps(payload).encode(), "aes128gcm")["body"]
     service = addresses.parse(to.endpoint, allow_private=True)  # only for its origin: `post` is the guard
     claims = {
-        "aud": f"{service.scheme}://{service.authority}",
+        "aud": service.origin,
         "sub": contact,
         "exp": int(time.time()) + SIGNATURE_SECONDS,
     }

@@ -1,0 +1,8 @@
+"""Readers of public posts, one module a source. No Django."""
+
+from network.sources import github, hn, mastodon, rss
+from network.sources.kit import Batch, Item, Kind, Reading, SourceError
+
+__all__ = ["KINDS", "Batch", "Item", "Kind", "Reading", "SourceError"]
+
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (hn.KIND, rss.KIND, github.KIND, mastodon.KIND)}
