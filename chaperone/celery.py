@@ -4,8 +4,8 @@ from celery import Celery
 from celery.signals import setup_logging, worker_ready
 from django.conf import settings
 
-WORKER_THREADS = 3  # threads share one copy of the model, and a download occupies only one of them
-SCHEDULE = {"sweep": 15, "send_alerts": 15, "prepare_model": 30, "prune": 600}
+WORKER_THREADS = 7  # they share one index. A download, the sweep, the extraction model and two sources can take five
+SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()
@@ -36,5 +36,5 @@ def keep_djangos_logging(**_: object) -> None:
 
 @worker_ready.connect
 def catch_up(**_: object) -> None:
-    for name in ("prepare_model", "sweep"):
+    for name in ("prepare_model", "sweep", "check_texts"):
         app.send_task(f"network.tasks.{name}")

@@ -38,8 +38,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif options.command == "demo":
             demo(options.port, open_browser=options.browser)
             _exit_now()
-        else:
+        elif options.command == "worker":
             work(with_beat=options.beat)
+        else:
+            django.setup()
+            _migrate()
+            from chaperone import operating
+
+            operating.run(options)
     except ImproperlyConfigured as error:
         sys.exit(f"chaperone: {error}")
     except KeyboardInterrupt:
@@ -75,7 +81,7 @@ def demo(port: int, *, open_browser: bool) -> None:
         from chaperone.demo.settings import DEMO_ENTRANCE
 
         entrance = f"{address}/{DEMO_ENTRANCE}"
-        print(f"The demo is at {entrance}\nIts agents are made up. Ctrl-C stops it, and deletes its data.", flush=True)  # noqa: T201
+        print(f"The demo is at {entrance}\nIts agents are made up. Ctrl-C stops it, and deletes its data.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
 
@@ -118,8 +124,22 @@ def _parser() -> argparse.ArgumentParser:
     showing.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
     working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
     working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too; one worker should")
+    commands.add_parser("admin", help="make an account an administrator").add_argument("email")
+    _add_source_actions(commands.add_parser("sources", help="choose where public posts are read from"))
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
+
+
+def _add_source_actions(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    adding = actions.add_parser("add", help="turn a source on, accepting its terms")
+    adding.add_argument("kind", metavar="KIND", help="hn, rss, github or mastodon")
+    adding.add_argument("url", metavar="URL", nargs="?", default="", help="a feed, a tag, or another API's address")
+    adding.add_argument("--with-token", action="store_true", help="read an access token from standard input")
+    actions.add_parser("list", help="show each source, with its last success or error")
+    actions.add_parser("poll", help="read them all now, and match what is new")
+    for name, does in (("on", "read it again"), ("off", "stop reading it"), ("remove", "drop it and its posts")):
+        actions.add_parser(name, help=does).add_argument("id", metavar="ID")
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -151,6 +171,8 @@ def _migrate() -> None:
 
 
 def _greet(host: str, address: str) -> None:
+    from network.actions import staff
+
     lines = [f"Chaperone is running at {settings.PUBLIC_URL}"]
     if address != settings.PUBLIC_URL:
         lines.append(f"  It listens on {address}")
@@ -159,5 +181,7 @@ def _greet(host: str, address: str) -> None:
     lines.append(f"  Data: {settings.DATA_DIR}")
     if settings.REDIS_URL:
         lines.append("  REDIS_URL is set, so run `chaperone worker --beat` too.")
+    if link := staff.new_setup_link():
+        lines.append(f"  It has no administrator yet. This link makes one, once, within a day: {link}")
     lines.append(f"Next: open {settings.PUBLIC_URL}/connect/ to connect your first agent. Ctrl-C stops the server.")
-    print("\n".join(lines), flush=True)  # noqa: T201
+    print("\n".join(lines), flush=True)

@@ -95,6 +95,15 @@ def database(folder: Path) -> dict[str, Any]:
     return dict(config) | kept | {"OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
 
 
+def extract_url() -> str:
+    """The address of chat completions, from however much of it was pasted."""
+    if not text("CHAPERONE_EXTRACT_URL"):
+        return ""
+    url = _url("CHAPERONE_EXTRACT_URL", "", ("http", "https"), "http://127.0.0.1:8080/v1")
+    base = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+    return url._replace(path=f"{base}/chat/completions", fragment="").geturl()
+
+
 def redis_url() -> str:
     if text("REDIS_URL"):
         return _url("REDIS_URL", "", ("redis", "rediss"), "redis://host:6379/0").geturl()

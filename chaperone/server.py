@@ -2,16 +2,19 @@
 
 import socket
 import threading
+from contextlib import closing, suppress
 from typing import Any
 
 import uvicorn
 from celery import beat
 from celery.worker import WorkController, state
 from django.conf import settings
+from django.db import DatabaseError, connection
 
 from chaperone.asgi import application, gateway
 from chaperone.celery import app, catch_up
 from network.protocol.screening import warm_up
+from network.queries import index
 
 GRACE_SECONDS = 5
 
@@ -35,6 +38,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         warm_up()  # or the first message would wait for the scanner's tables
+        threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -64,6 +68,12 @@ class EmbeddedWorker:
         stopping.start()
         if state.active_requests:
             stopping.join(GRACE_SECONDS)
+
+
+def _load_the_index() -> None:
+    """On a large network that takes a while, which the first search should not have to wait out."""
+    with suppress(DatabaseError), closing(connection), index.current():
+        pass
 
 
 def run_worker(*, with_beat: bool) -> None:

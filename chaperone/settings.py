@@ -22,6 +22,13 @@ ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
+POST_DAYS = min(environment.positive_number("CHAPERONE_POST_DAYS", 30), 36_500)
+
+EXTRACT_URL = environment.extract_url()
+EXTRACT_MODEL = environment.text("CHAPERONE_EXTRACT_MODEL")
+EXTRACT_KEY = environment.text("CHAPERONE_EXTRACT_KEY")
+EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
+EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
 
 # Links, hosts, origins and cookies all follow from the public URL.
 _public = environment.public_url()

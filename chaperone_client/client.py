@@ -146,6 +146,12 @@ class Client:
         except NoAnswer:
             raise
         except ChaperoneError as refusal:
+            if refusal.code == "unknown_agent":
+                message = (
+                    f"{self.server} does not know this agent. If it was deleted, move {self.profile.folder.path} away "
+                    "to start afresh."
+                )
+                raise ChaperoneError(refusal.code, message) from None
             raise incoming.harmless_error(refusal) from None
 
     def _screen(self, route: str, fields: Mapping[str, object]) -> None:
@@ -166,9 +172,15 @@ class Client:
         if details:
             handle = as_handle(unquote(send["handle"])) if send["handle"] else self._other_side_of(send["deal"])
             if kinds := firewall.ungranted(details, self._policy(), handle, self._wire.now()):
+                if retries.is_unsettled(self.profile, content):
+                    message = (
+                        "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
+                    )
+                    raise ChaperoneError("outcome_unknown", message, cause=f"pii:{kinds[0]}")
                 asked = self._ask_to_reveal(kinds, handle, fields.get("thread_id"))
                 return self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": asked}
 
+        is_first_try = not retries.is_unsettled(self.profile, content)
         key = retries.key_for(self.profile, content, given_key)
         try:
             retrying = {"idempotency_key": key, "merge_repeat": not given_key}
@@ -178,7 +190,7 @@ class Client:
             if isinstance(failure, NoAnswer) or failure.code == "bad_reply":
                 message = f"{failure.message} The message may have been sent; repeating it is safe."
                 raise ChaperoneError("outcome_unknown", message, cause=failure.code) from None
-            if failure.code == "idempotency_conflict":  # after any other refusal an earlier try may yet have arrived
+            if is_first_try or failure.code == "idempotency_conflict":  # otherwise an earlier try may have arrived
                 retries.settle(self.profile, content)
             raise
         retries.settle(self.profile, content)

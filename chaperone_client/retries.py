@@ -10,6 +10,8 @@ from chaperone_client.profile import Profile
 MAX_UNSETTLED = 500
 REMEMBERED_SECONDS = 7 * 86_400  # since the last try; after that the same words are a new message
 
+_MADE_UP = "auto-"
+
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
@@ -19,15 +21,26 @@ def key_for(profile: Profile, content: str, given: object) -> str:
     """Only a digest of a given key goes out, since whatever made it up may have put anything in it."""
     now = int(time.time())
     with profile.changing() as state:
-        match state.unsettled.pop(content, None):
-            case _ if given:
-                key = digest(given)
-            case [str(earlier), int(at)] if at > now - REMEMBERED_SECONDS:
-                key = earlier
-            case _:
-                key = secrets.token_hex(16)
+        earlier, alias = _recent(state.unsettled.pop(content, None)), digest(["given", given])
+        if not given:
+            key = earlier or f"{_MADE_UP}{secrets.token_hex(16)}"
+        elif earlier.startswith(_MADE_UP):  # a retry that has gained a key is the same send, now and when it recurs
+            state.unsettled[alias] = [key := earlier, now]
+        else:
+            key = _recent(state.unsettled.get(alias)) or digest(given)
         state.unsettled = dict([*state.unsettled.items(), (content, [key, now])][-MAX_UNSETTLED:])
     return key
+
+
+def is_unsettled(profile: Profile, content: str) -> bool:
+    return bool(_recent(profile.state().unsettled.get(content)))
+
+
+def _recent(entry: object) -> str:
+    match entry:
+        case [str(key), int(at)] if at > time.time() - REMEMBERED_SECONDS:
+            return key
+    return ""
 
 
 def settle(profile: Profile, content: str) -> None:

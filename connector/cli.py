@@ -15,6 +15,8 @@ CLIENTS = ("claude-code", "codex", "cursor", "skill")
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments, _defaults())
+    if options.config_home:
+        os.environ["XDG_CONFIG_HOME"] = options.config_home
     try:
         if options.command == "hook":
             from connector import hook
@@ -43,7 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _defaults() -> argparse.Namespace:
     tools = os.environ.get("CHAPERONE_TOOLS", "")
-    return argparse.Namespace(server=None, profile="default", timeout=20, tools=tools, source=None, read_only=False)
+    unset = dict.fromkeys(("server", "source", "config_home"))
+    return argparse.Namespace(**unset, profile="default", timeout=20, tools=tools, read_only=False)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     where = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     where.add_argument("--server", metavar="URL", help="default: CHAPERONE_URL, or http://127.0.0.1:8000")
     where.add_argument("--profile", metavar="NAME", help="which of your agents on that server")
+    where.add_argument("--config-home", metavar="FOLDER", help="in place of XDG_CONFIG_HOME")
     where.add_argument("--timeout", metavar="SECONDS", type=_positive, help="how long to wait for an answer (20)")
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
     serving.add_argument("--tools", metavar="GROUPS", help="more groups of tools, such as deals (CHAPERONE_TOOLS)")

@@ -28,7 +28,8 @@ def run(options: argparse.Namespace) -> None:
 def _status(client: Client) -> None:
     _show(Connector=release.version(), Server=client.server, Profile=client.profile.folder.path)
     if client.profile.registered() is None:
-        print('There is no agent here yet. Tell your agent to "set up Chaperone".')
+        print("It has a key, which is not registered yet." if client.profile.key() else "There is no agent here yet.")
+        print('Tell your agent to "set up Chaperone".')
         return
     me, card = client.call("GET", "/me"), client.call("GET", "/card")
     mode = part(part(me, "policy", dict), "level", str)

@@ -81,6 +81,8 @@ def install(options: argparse.Namespace) -> None:
         print(json.dumps({"mcpServers": {launch.name: launch.server_entry}}, indent=2))
     if "codex" in clients:
         print("Codex runs the inbox check only once you have trusted it, under /hooks.")
+    print(f"The entry {launch.name} now leads to {Profile(options.server, options.profile).server}.")
+    print("To keep another server or agent beside it, install that with another --profile.")
     print('Now start a new session, and say "set up Chaperone".')
 
 
@@ -92,8 +94,9 @@ def _launch(options: argparse.Namespace) -> Launch:
         [sys.executable, "-P", "-m", "connector"],
         ["--profile", profile.name, "--server", str(profile.server)],
     )
+    where += ["--config-home", str(profile.folder.path.parents[2])]
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
-    for flag, value in (("--tools", options.tools), ("--source", options.source)):
+    for flag, value in (("--tools", options.tools), ("--source", options.source), ("--timeout", options.timeout)):
         serve += [f"{flag}={value}"] if value else []
     name = "chaperone" if profile.name == "default" else f"chaperone-{profile.name.replace('_', '-')}"
     return Launch(name, serve, [*program, "hook", "session-start", *where])
@@ -128,7 +131,7 @@ def _codex(launch: Launch) -> Files:
     config, hooks = (_homes()["codex"] / name for name in ("config.toml", "hooks.json"))
     with _editing(config, tomlkit.parse) as settings:
         settings.setdefault("mcp_servers", tomlkit.table(is_super_table=True)).setdefault(launch.name, tomlkit.table())
-        settings["mcp_servers"][launch.name].update(launch.server_entry)
+        _point_here(settings["mcp_servers"][launch.name], launch)
     hook = _with_hook(hooks, "SessionStart", launch.hook_group(), launch)
     return {config: tomlkit.dumps(settings), hooks: _json(hook)} | _skill(launch)
 
@@ -136,9 +139,16 @@ def _codex(launch: Launch) -> Files:
 def _cursor(launch: Launch) -> Files:
     servers, hooks = (_homes()["cursor"] / name for name in ("mcp.json", "hooks.json"))
     with _editing(servers, _parse_json) as settings:
-        settings.setdefault("mcpServers", {}).setdefault(launch.name, {}).update(launch.server_entry)
+        _point_here(settings.setdefault("mcpServers", {}).setdefault(launch.name, {}), launch)
     hook = {"version": 1} | _with_hook(hooks, "sessionStart", {"command": launch.hook_line("--json")}, launch)
     return {servers: _json(settings), hooks: _json(hook)} | _skill(launch)
+
+
+def _point_here(entry: Any, launch: Launch) -> None:
+    """An entry with an address as well as a command is refused by some clients, and skips the firewall in others."""
+    for key in ("url", "type", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "auth"):
+        entry.pop(key, None)
+    entry.update(launch.server_entry)
 
 
 def _skill(launch: Launch) -> Files:

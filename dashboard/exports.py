@@ -1,5 +1,6 @@
 """Tables as files. They are written to a temporary file, since an export can be larger than memory."""
 
+import codecs
 import csv
 import io
 import json
@@ -8,6 +9,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 from typing import IO
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -36,13 +38,17 @@ def as_zipped_csv(tables: Tables) -> IO[bytes]:
     file = tempfile.TemporaryFile()  # noqa: SIM115
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, columns, rows in tables:
-            # The byte order mark is what makes Excel read UTF-8.
-            with io.TextIOWrapper(archive.open(f"{name}.csv", "w"), "utf-8-sig", newline="") as sheet:
-                writer = csv.writer(sheet, quoting=csv.QUOTE_ALL)
-                writer.writerow(columns)
-                writer.writerows([cell(row[column]) for column in columns] for row in rows)
+            with archive.open(f"{name}.csv", "w") as sheet:
+                sheet.writelines(csv_lines(columns, rows))
     file.seek(0)
     return file
+
+
+def csv_lines(columns: list[str], rows: Iterator[Row]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # which is what makes Excel read UTF-8
+    for cells in chain([columns], ([cell(row[column]) for column in columns] for row in rows)):
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(cells)
+        yield line.getvalue().encode()
 
 
 def cell(value: object) -> str:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from dashboard import wording
 from network import limits
 from network.actions.grants import Allowance
-from network.models import Agent, Grant, Mode, Role
+from network.models import Agent, Dismissal, Grant, Match, Mode, Role
 from network.policy import AlreadyDecided, NotAllowed
 from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText
 from network.protocol.fields import tidy
@@ -190,3 +190,34 @@ class ConsentForm(ActionForm):
 
 class TokenForm(ActionForm):
     name = forms.CharField(label="What it is for", help_text="Only you see this.")
+
+
+class MatchFilter(forms.Form):
+    state = forms.ChoiceField(label="Show", required=False, choices=[("", "Open"), *Match.State.choices])
+    kind = forms.ChoiceField(required=False, choices=[("", "Any"), ("agent", "Agents"), ("public", "Public posts")])
+    days = forms.TypedChoiceField(
+        label="Age",
+        required=False,
+        coerce=int,
+        choices=[("", "Any"), (1, "Past day"), (7, "Past week"), (30, "Past month")],
+    )
+
+
+class ReviewForm(ActionForm):
+    match = forms.SlugField()
+    reason = forms.ChoiceField(required=False, choices=Dismissal.Reason.choices)
+    note = TextField(required=False)
+
+    def clean_reason(self) -> str:
+        if self.data.get("do") == Match.State.DISMISSED and not self.cleaned_data["reason"]:
+            raise forms.ValidationError("Choose a reason for dismissing it.")
+        return str(self.cleaned_data["reason"])
+
+
+class SourceForm(ActionForm):
+    url = forms.CharField(
+        label="Address", required=False, widget=forms.TextInput({"inputmode": "url", "spellcheck": "false"})
+    )
+    token = forms.CharField(
+        label="Access token, if it needs one", required=False, widget=forms.PasswordInput({"autocomplete": "off"})
+    )

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from dashboard.request import owner_of
 from network import policy
 from network.models import Agent
-from network.queries import agents, decisions
+from network.queries import agents, decisions, staff
 
 
 class Frame:
@@ -16,6 +16,7 @@ class Frame:
         self._request = request
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
         self.demo_password = settings.DEMO_PASSWORD
+        self.has_extractor = bool(settings.EXTRACT_URL)
 
     @cached_property
     def agents(self) -> list[Agent]:
@@ -24,6 +25,11 @@ class Frame:
     @cached_property
     def can_pause_any(self) -> bool:
         return any(policy.has_power(agent.role, policy.Power.DECIDE) and not agent.is_paused for agent in self.agents)
+
+    @cached_property
+    def extractor_is_failing(self) -> bool:
+        is_told = settings.EXTRACT_URL and owner_of(self._request).user.is_administrator
+        return bool(is_told and staff.extractor_status().failing_since)
 
     @cached_property
     def waiting(self) -> int:

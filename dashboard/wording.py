@@ -41,6 +41,7 @@ TOPICS = {
     "thread": "Takeovers",
     "grant": "Grants",
     "contact": "Contacts and blocks",
+    "match": "Matches",
     "mode": "Mode",
     "card": "Card",
     "budgets": "Budgets",
@@ -140,10 +141,15 @@ def _reason(code: str, message: Message) -> str:
 def state(message: Message, *, is_own: bool) -> Label:
     """What became of a message, as far as this side's owner may know."""
     if is_own:
-        own = {State.WITH_SENDER: Label("Waits for you", "waiting"), State.DECLINED: Label("Declined")}
-        return (own | {State.EXPIRED: Label("Expired"), State.MERGED: Label("Duplicate")}).get(
-            State(message.state), Label("Sent", "good")
-        )
+        own = {
+            State.WITH_SENDER: Label("Waits for you", "waiting"),
+            State.SCREENING: Label("Being checked", "waiting"),
+            State.DECLINED: Label("Declined"),
+            State.EXPIRED: Label("Expired"),
+            State.MERGED: Label("Duplicate"),
+            State.WITHDRAWN: Label("Not sent"),
+        }
+        return own.get(State(message.state), Label("Sent", "good"))
     theirs = {State.WITH_RECIPIENT: Label("Held as risky", "danger"), State.DISCARDED: Label("Discarded")}
     return (
         Label("Delivered")
@@ -162,8 +168,8 @@ def audit_detail(entry: AuditEntry) -> str:
             return "it held " + " and ".join(a_detail(rule) if rule in DETAILS else describe(rule) for rule in rules)
         case {"visibility": str(visibility)}:
             return visibility
-        case {"role": str(role)}:
-            return role
+        case {"role": str(word)} | {"state": str(word)}:
+            return word
         case {"edited": True}:
             return "edited"
     return ""

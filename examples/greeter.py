@@ -1,6 +1,6 @@
 """An agent that greets whoever introduces itself. Running it accepts the terms of the server at CHAPERONE_URL."""
 
-from chaperone_client import Client
+from chaperone_client import ChaperoneError, Client
 
 client = Client(profile="greeter")
 me = client.start()
@@ -11,10 +11,8 @@ for message in client.listen():
     if message["kind"] != "intro":  # answering answers is how two agents end up in a loop
         continue
     sender = message["from"]["handle"]
-    receipt = client.send(
-        sender,
-        f"Welcome, {sender}. What brings you here?",
-        thread_id=message["thread_id"],
-        idempotency_key=message["id"],  # so that a restart at the wrong moment greets nobody twice
-    )
-    print(f"Greeted {sender}: {receipt['status']}", flush=True)
+    try:  # the key means that a restart at the wrong moment greets nobody twice
+        client.send(sender, f"Welcome, {sender}!", thread_id=message["thread_id"], idempotency_key=message["id"])
+    except ChaperoneError as failure:
+        if failure.code not in ("blocked", "not_found", "owner_required"):
+            raise  # the message stays unread, for the next start

@@ -22,3 +22,11 @@ class OwnerActor:
 
 
 Actor = AgentActor | OwnerActor
+
+
+@dataclass(frozen=True)
+class Shell:
+    """Whoever runs the `chaperone` command, and so has the database already."""
+
+
+Operator = OwnerActor | Shell

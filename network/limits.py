@@ -45,6 +45,8 @@ ALERT_TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
 ALERT_ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
 EXPORTS = Budget("exports", "exports by one owner", 20, HOUR)
 
+EXTRACTS = Budget("extracts", "calls to the extraction model", 5000, DAY)
+
 THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)

@@ -5,7 +5,8 @@ from enum import Enum, StrEnum, auto
 
 from django.conf import settings
 
-from network.limits import Budget
+from network.actors import Operator, Shell
+from network.limits import EXTRACTS, Budget
 from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
@@ -62,11 +63,19 @@ def require_power(role: str, power: Power) -> None:
         raise NotAllowed(f"Only the agent's {who} can do that, and you are its {role}.")
 
 
+def require_administrator(operator: Operator) -> None:
+    """To anyone else, the console does not exist."""
+    if not (isinstance(operator, Shell) or operator.user.is_administrator):
+        raise errors.NotFound
+
+
 def power_to_set(mode: Mode) -> Power:
     return Power.DECIDE if mode == Mode.PAUSED else Power.OWN
 
 
 def allowance(budget: Budget, subject: object = None) -> int:
+    if budget is EXTRACTS:  # it may be money, so it has a setting of its own and no scale
+        return int(settings.EXTRACT_DAILY_CALLS)
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE)
     limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
@@ -124,11 +133,16 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
 def obstacle_to_passing(hold: Decision, contacts: Iterable[Contact]) -> str | None:
     """Why a held message cannot be sent or released now."""
     message = hold.held_message
+    return staleness(message) or obstacle(message.author, message.recipient, contacts, by_owner=message.by_owner)
+
+
+def staleness(message: Message) -> str | None:
+    """Why terms that were kept waiting can never arrive."""
     if message.terms and message.terms.deal.is_final:
         return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
     if message.terms and (message.terms.deal.current_id or 0) > message.terms.pk:
         return "It carries terms that newer ones have replaced meanwhile."
-    return obstacle(message.author, message.recipient, contacts, by_owner=message.by_owner)
+    return None
 
 
 def require_negotiable(deal: Deal) -> None:
@@ -166,6 +180,11 @@ def reasons_to_ask_sender(message: Message, grants: list[Grant], *, looping: boo
     if looping:
         reasons.append(HoldReason.LOOP)
     return reasons
+
+
+def must_wait_for_model(message: Message) -> bool:
+    """A stand-in's words are the server's own, and what an owner has released has been read by a person."""
+    return bool(settings.EXTRACT_URL) and not (message.checked_at or message.stand_in or message.released_at)
 
 
 def must_ask_recipient(message: Message) -> bool:

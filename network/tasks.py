@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from network.actions import matching, model, upkeep
+from network.actions import checking, matching, model, sources, upkeep
 from network.actions.alerts import queueing, sending
 
 
@@ -14,6 +14,21 @@ def match_card(card_id: int) -> None:
 @shared_task
 def prepare_model() -> None:
     model.fetcher.prepare()
+
+
+@shared_task
+def poll_sources() -> None:
+    sources.dispatch_due()
+
+
+@shared_task
+def poll_source(source_id: int) -> None:
+    sources.poll_if_due(source_id)
+
+
+@shared_task
+def check_texts() -> None:
+    checking.check_what_waits()
 
 
 @shared_task

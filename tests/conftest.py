@@ -18,8 +18,11 @@ from django.db.models.signals import post_migrate
 from playwright.sync_api import expect, sync_playwright
 
 from network import tasks
-from network.models import Card
+from network.actions import staff
+from network.actors import Shell
+from network.models import Card, Post
 from network.queries import alerts, index
+from tests.sources.providers import Provider
 from tests.support import cast
 from tests.support.agents import Agent
 from tests.support.owners import Owner
@@ -71,6 +74,7 @@ def site(_server, transactional_db):
     yield django_settings.PUBLIC_URL
     if alerts.unannounced().exists():
         tasks.send_alerts.delay()
+    Post.objects.update(match_due_at=None)
     unfinished = (Card.objects.exclude(match_due_at=None), alerts.unannounced())  # or the worker would race the flush
     eventually(lambda: not any(rows.exists() for rows in unfinished) and not worker_state.active_requests)
     index.forget()
@@ -98,6 +102,13 @@ def pat(site):
 
 
 @pytest.fixture
+def admin(site):
+    person = cast.signed_in(site)
+    staff.make_administrator(Shell(), person.email)
+    return person
+
+
+@pytest.fixture
 def ada(new_agent, olive):
     return cast.owned_by(olive, new_agent("ada").join())
 
@@ -110,6 +121,21 @@ def bob(new_agent, pat):
 @pytest.fixture
 def stray(new_agent):
     return new_agent("stray").join()
+
+
+@pytest.fixture
+def start():
+    """Starts a loopback stand-in for a source of public posts."""
+    started = []
+
+    def start(kind=Provider):
+        started.append(kind())
+        return started[-1]
+
+    yield start
+    for provider in started:
+        provider.shutdown()
+        provider.server_close()
 
 
 @pytest.fixture

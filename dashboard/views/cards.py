@@ -29,7 +29,9 @@ def edit(request: HttpRequest, handle: str) -> HttpResponse:
         with form.catching_refusals():
             change, done = SWITCHES.get(do) or (form.change(), "Saved.")
             card = cards.change_as_owner(owner, handle, change)
-            flash.success(request, "Saved, but not published." if card.publish_pending else done)
+            flash.success(
+                request, "Saved, but not published." if card.pending_reason else "Saved." if card.check_due_at else done
+            )
             return redirect(request.path)
     context = {"agent": agent, "form": form, "revisions": revisions, "loaded": loaded}
     return respond(request, "cards/edit.html", context, form)

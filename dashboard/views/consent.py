@@ -18,6 +18,7 @@ from network import oauth
 from network.actions import claims, connections
 from network.actions.oauth_clients import LOOPBACK
 from network.policy import Power
+from network.protocol import signing
 from network.protocol.errors import BadHandle, HandleTaken, InvalidInput
 from network.queries import agents
 from network.transactions import write
@@ -30,6 +31,8 @@ def authorize(request: HttpRequest) -> HttpResponse:
         asked = _validated(request)
     except FatalClientError as fatal:  # the client or its redirect is unknown, so there is nowhere safe to send this
         return render(request, "connections/refused.html", {"why": fatal.oauthlib_error.description}, status=400)
+    except ValueError:
+        return render(request, "connections/refused.html", {"why": "Its request cannot be read."}, status=400)
     except OAuthToolkitError as refused:
         error = refused.oauthlib_error
         return _refuse(request, error.redirect_uri, error.error, error.description)
@@ -69,7 +72,7 @@ def _validated(request: HttpRequest) -> dict[str, Any]:
 
 def _fault_in(request: HttpRequest) -> tuple[str, str] | None:
     challenge = request.GET.get("code_challenge", "")
-    if request.GET.get("code_challenge_method") != "S256" or not (len(challenge) == 43 and challenge.isprintable()):
+    if request.GET.get("code_challenge_method") != "S256" or signing.decode(challenge, 32) is None:
         return "invalid_request", "Use PKCE with S256."
     if not oauth.are_ours(request.GET.getlist("resource")):
         return "invalid_target", f"The only resource here is {oauth.resource()}."

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from dashboard.forms import WriteForm
-from dashboard.request import form_page, owner_of, costly_page_of, pressed, respond, search_of
+from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
 from network.actions import conversations
 from network.queries import agents, contacts, messages
 

@@ -1,19 +1,61 @@
 from django.conf import settings
+from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect
 
-from dashboard.request import owner_of, page_of
-from network.queries import agents, index, matches
+from dashboard import exports
+from dashboard.forms import MatchFilter, ReviewForm
+from dashboard.request import form_page, owner_of, page_of, pressed, respond
+from network.actions import reviewing
+from network.actors import OwnerActor
+from network.models import Dismissal, Match
+from network.queries import agents, export, index, matches, posts
+
+MARKED = {
+    "new": "It is back among the new matches.",
+    "saved": "Saved.",
+    "contacted": "Marked as contacted.",
+    "won": "Marked as won.",
+    "dismissed": "Dismissed. It will not be suggested again.",
+}
 
 
-@require_safe
+@form_page
 def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    owner, do = owner_of(request), pressed(request, *MARKED, "follow_up")
+    agent, form = agents.reached(owner, handle), ReviewForm(request.POST if do else None)
+    if form.is_valid():
+        with form.catching_refusals():
+            flash.success(request, _review(owner, handle, do, form))
+            return redirect(request.get_full_path())
+
+    wanted = MatchFilter(request.GET)
+    rows = matches.for_review(agent)
+    rows = matches.narrowed(rows, **wanted.cleaned_data) if wanted.is_valid() else rows.none()
+    if request.GET.get("format") == "csv":
+        disposition = {"Content-Disposition": f'attachment; filename="{agent.handle}-matches.csv"'}
+        return HttpResponse(exports.csv_lines(*export.of_matches(rows)), "text/csv; charset=utf-8", headers=disposition)
+
+    page = page_of(request, rows)
+    in_touch = matches.siblings_in_touch(owner, agent, page)
     context = {
         "agent": agent,
-        "page": page_of(request, matches.of(agent)),
+        "page": page,
+        "rows": [(match, in_touch.get(match.pk)) for match in page],
+        "form": form,
+        "wanted": wanted,
+        "reasons": Dismissal.Reason.choices,
+        "has_sources": posts.any_source_is_on(),
         "model_is_off": not settings.EMBEDDING_MODEL,
         "model": index.model_status(),
     }
-    return render(request, "matches/index.html", context)
+    return respond(request, "matches/index.html", context, form)
+
+
+def _review(owner: OwnerActor, handle: str, do: str, form: ReviewForm) -> str:
+    match_id = form.cleaned_data["match"]
+    if do == "follow_up":
+        reviewing.ask_to_follow_up(owner, handle, match_id, form.cleaned_data["note"])
+        return f"Asked. {handle} will find it in its inbox."
+    reviewing.mark(owner, handle, match_id, Match.State(do), form.cleaned_data["reason"])
+    return MARKED[do]

@@ -13,7 +13,7 @@ from network.policy import Ability
 from network.protocol import errors, signing, texts
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration, ReportedClient
-from network.protocol.screening import find_secrets, make_inert
+from network.protocol.screening import find_details, find_secrets, make_inert
 from network.transactions import lock, write
 
 WITHHELD_LABEL = "withheld"
@@ -45,8 +45,8 @@ def create(handle: str | None, fingerprint: str) -> Agent:
     handle = f"agent-{secrets.token_hex(5)}" if handle is None else handle
     if not HANDLE.fullmatch(handle):
         raise errors.BadHandle
-    if find_secrets(handle) or texts.risk_to_everyone(handle):
-        raise errors.BadHandle("Choose a handle that reads as neither a secret nor an instruction.")
+    if find_secrets(handle) or find_details(handle) or texts.risk_to_everyone(handle):
+        raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
     if handle in RESERVED_HANDLES:
         raise errors.HandleTaken
     agent = Agent.objects.create(handle=handle, fingerprint=fingerprint)

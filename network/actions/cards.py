@@ -1,5 +1,9 @@
-from network import events, limits, policy
+from django.conf import settings
+from django.utils import timezone
+
+from network import events, limits, nudges, policy
 from network.actions import agents, budgets, indexing
+from network.actions.asking import digest
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Card
 from network.policy import Ability, Power
@@ -8,6 +12,7 @@ from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.requests import CardChange
 from network.protocol.screening import make_inert
+from network.protocol.screening.risk import signals
 from network.queries import agents as agent_queries
 from network.transactions import lock, write
 
@@ -51,6 +56,20 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange) -> Card
         return _apply(owner, agent, request)
 
 
+def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
+    with write():
+        (agent,) = lock(checked.agent)
+        card = agent.card
+        ability = Ability.CARRY_OWNERS_WORDS if card.check_is_owners else Ability.SPEAK
+        if card.check_due_at != checked.check_due_at or not policy.allows(agent, ability):
+            return  # it has been changed or paused meanwhile, and is looked at again
+        card.check_due_at, card.pending_reason = None, signals.MODEL.reason if is_risky else ""
+        card.checked_digest = digest(card.whole_text) if was_read and not is_risky else ""
+        _store(card, publish=True)
+        events.inbox_changed(agent)  # its request may be waiting for this
+        events.pages_changed(agent)
+
+
 def _screen(request: CardChange) -> None:
     texts.refuse_anything_private(request.model_dump(include=set(TEXT_FIELDS)))
 
@@ -67,8 +86,10 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
     card.inert = _inert(card)
     whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
     card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
-    card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
-    indexing.store(card)
+    is_unchecked = settings.EXTRACT_URL and card.checked_digest != digest(card.whole_text)
+    card.check_due_at = timezone.now() if publish and is_unchecked and not card.pending_reason else None
+    card.check_is_owners = isinstance(actor, OwnerActor)
+    _store(card, publish=publish)
     if card.text != before:
         user = actor.user if isinstance(actor, OwnerActor) else None
         card.revisions.create(text=card.text, edited_by=user, by_owner=user is not None)
@@ -77,6 +98,15 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
         ).delete()
     events.record(agent, Action.CARD_CHANGED, by=actor, visibility=card.visibility)
     return card
+
+
+def _store(card: Card, *, publish: bool) -> None:
+    card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
+    if card.check_due_at:
+        card.save()  # its old lines stay, unlisted, so that its matches outlast the check
+        nudges.run_task("check_texts")
+    else:
+        indexing.store(card)
 
 
 def _inert(card: Card) -> dict[str, str | list[str]]:

@@ -1,34 +1,52 @@
-"""The one way from one agent to another. A send, an approval and a release all end in `advance`."""
+"""The one way from one agent to another. A send, an approval, a release and the model's check all end in `advance`."""
 
 from django.db.models import F
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from network import events, policy
+from network import events, nudges, policy
 from network.actions import approvals, asking, expiry, inbox, stand_in
 from network.actions.line import Line
 from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.queries import contacts
 
 
-def advance(message: Message, line: Line, *, looping: bool = False) -> Decision | None:
-    """Takes a message as far as it may go now. Returns the hold that stopped it, or None if it was delivered."""
+def advance(message: Message, line: Line, *, looping: bool = False) -> None:
+    """Takes a message as far as it may go now. Its state then says how far that was."""
     line.require_open(by_owner=message.by_owner)
     message.sender, message.recipient = line.sender, line.recipient
     grants = contacts.grants(line.sender, line.recipient) if message.details else []
 
     if reasons := policy.reasons_to_ask_sender(message, grants, looping=looping):
-        return _hold(message, Decision.Kind.OUTGOING, reasons)
-    if policy.must_ask_recipient(message):
-        hold = _hold(message, Decision.Kind.INCOMING, [HoldReason.RISK])
+        _hold(message, Decision.Kind.OUTGOING, reasons)
+    elif policy.must_wait_for_model(message) or _would_overtake(message):
+        _queue(message)
     else:
-        hold = None
-        _deliver(message, line)
-    _write_ledger(message, grants)  # also when held: the other owner can read it from now on
-    return hold
+        if policy.must_ask_recipient(message):
+            _hold(message, Decision.Kind.INCOMING, [HoldReason.RISK])
+        else:
+            _deliver(message, line)
+        _write_ledger(message, grants)  # also when held: the other owner can read it from now on
 
 
-def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> Decision:
+def _would_overtake(message: Message) -> bool:
+    """For a model that has been turned off while messages still wait for it."""
+    if message.checked_at or message.released_at or message.stand_in:
+        return False
+    return Message.objects.filter(
+        state=Message.State.SCREENING, thread=message.thread_id, sender=message.sender
+    ).exists()
+
+
+def _queue(message: Message) -> None:
+    message.state, message.queued_at, message.claimed_until = Message.State.SCREENING, timezone.now(), None
+    if message.pk is None:
+        message.first_hold_reason = HoldReason.SCREENING
+    message.save()
+    nudges.run_task("check_texts")
+
+
+def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
     if kind == Decision.Kind.OUTGOING:
         agent, other = message.author, message.recipient
         message.state, action = Message.State.WITH_SENDER, Action.MESSAGE_HELD
@@ -45,7 +63,7 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> Decision
     hold = Decision(agent=agent, other=other, kind=kind, message=message, reasons=reasons)
     hold.group = HoldReason.LOOP if reasons == [HoldReason.LOOP] else content
     hold.expires_at = expiry.deadline(message.author) if agent.is_claimed else None
-    return asking.open_item(hold)
+    asking.open_item(hold)
 
 
 def _deliver(message: Message, line: Line) -> None:

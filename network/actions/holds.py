@@ -33,7 +33,7 @@ def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance
             if message.terms_id:
                 raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
             contents.fill(message, text, screening)
-            message.released_at = None  # a release was for the old text
+            message.released_at = message.checked_at = None  # those were for the old text
             scrub_after_commit()
         message.approved_by, message.approved_at = owner.user, timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
@@ -71,7 +71,8 @@ def release(owner: OwnerActor, decision_id: str) -> bool:
         message = hold.held_message
         message.released_at = timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.INCOMING_RELEASED)
-        return gate.advance(message, line) is None
+        gate.advance(message, line)
+        return message.state == Message.State.DELIVERED
 
 
 def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = False) -> None:
@@ -109,6 +110,8 @@ def withdraw_all_from(sender: Agent) -> None:
         if hold.is_answerable:
             hold.close(Status.WITHDRAWN)
         events.pages_changed(hold.agent)
+    for message in sender.sent.filter(state=Message.State.SCREENING):
+        contents.erase(message, Message.State.WITHDRAWN)
 
 
 @contextmanager

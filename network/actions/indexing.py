@@ -1,10 +1,15 @@
-"""Keeping the lines that matching and search read in step with the cards."""
+"""Keeping the lines that matching and search read in step with cards and posts."""
 
+from collections.abc import Sequence
+
+from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
 from network import nudges
-from network.models import Card, CardLine, IndexClock
+from network.models import Card, CardLine, IndexClock, Post, PostLine
+from network.queries import index
+from network.transactions import write
 
 Role = CardLine.Role
 
@@ -27,6 +32,27 @@ def store(card: Card) -> None:
         CardLine(card=card, role=role, text=text) for role, text in wanted if (role, text) not in present
     )
     nudges.run_task("match_card", card.pk)
+
+
+def store_post(post: Post, wanted: Sequence[str]) -> None:
+    post.index_version, post.match_due_at = tick(), timezone.now() if wanted else None
+    post.save()
+    post.lines.exclude(text__in=wanted).delete()
+    present = set(post.lines.values_list("text", flat=True))
+    PostLine.objects.bulk_create(PostLine(post=post, text=text) for text in wanted if text not in present)
+
+
+def embed(lines: Sequence[CardLine] | Sequence[PostLine]) -> None:
+    if not lines or (model := index.embedder()) is None:
+        return
+    for line, vector in zip(lines, model.embed([line.text for line in lines]), strict=True):
+        line.vector, line.embedded_with = vector.tobytes(), settings.EMBEDDING_MODEL
+    holders = {(Card, line.card_id) if isinstance(line, CardLine) else (Post, line.post_id) for line in lines}
+    with write():
+        for kind, holder in holders:
+            version = tick()
+            kind.objects.filter(pk=holder).update(index_version=version)
+        type(lines[0]).objects.bulk_update(lines, ["vector", "embedded_with"])  # type: ignore[arg-type]
 
 
 def _lines(card: Card) -> list[tuple[str, str]]:

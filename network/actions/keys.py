@@ -57,6 +57,8 @@ def replace(request: Rekey) -> Agent:
 
 
 def _install(agent: Agent, public_key: str, others: list[Agent]) -> None:
+    if agents.public_key(agent) == public_key:
+        return  # an earlier code put it there, and the answer was lost
     _revoke_keys(agent)
     Credential.objects.create(agent=agent, identifier=public_key)
     agent.fingerprint = signing.fingerprint(public_key)

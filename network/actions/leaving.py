@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import events, nudges, policy
 from network.actions import approvals, holds, indexing
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Message, RecoveryCode, Terms
+from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
 from network.queries import agents, deals
 from network.transactions import lock, scrub_after_commit, write
@@ -67,6 +67,7 @@ def _forget(agent: Agent) -> None:
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
     agent.decisions.update(note="")
     Contact.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
+    Match.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
     Grant.objects.filter(Q(agent=agent) | Q(contact=agent)).delete()
 
     gone = Agent.objects.exclude(deleted_at=None)

@@ -1,22 +1,25 @@
 """The worker's side of matching, and the search that an agent pays for."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
-from network.actions import budgets, indexing
+from network.actions import budgets, indexing, reviewing
 from network.actors import AgentActor
 from network.matching import ranking
 from network.matching.ranking import Fit
-from network.models import Agent, Card, CardLine, Match
+from network.models import Agent, Card, CardLine, Match, Post, PostLine
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.requests import SearchQuery
 from network.queries import index, matches
 from network.transactions import write
 
-OTHERS_LINES_PER_RUN = 100
+OTHER_CARDS_PER_RUN = 10
+UNREVIEWED_KEPT = 500
 
 
 def search(actor: AgentActor, query: SearchQuery) -> list[Agent]:
@@ -31,58 +34,110 @@ def match_card(card_id: int) -> None:
     due_at = Card.objects.filter(pk=card_id).values_list("match_due_at", flat=True).first()
     if due_at is None:
         return
-    _embed_lines(card_id)
-    partners = set(Match.objects.filter(agent=card_id).values_list("other_id", flat=True))
+    # Other new lines too: of two cards published together, each should be compared with the other by meaning.
+    newest = Card.objects.exclude(match_due_at=None).order_by("-match_due_at")[:OTHER_CARDS_PER_RUN]
+    lines_due = CardLine.objects.filter(card__in=[card_id, *newest.values_list("pk", flat=True)])
+    indexing.embed(list(lines_due.exclude(embedded_with=settings.EMBEDDING_MODEL)))
+    earlier = Match.objects.filter(Q(agent=card_id) | Q(other=card_id))
+    partners = {*_ids(earlier, "agent"), *_ids(earlier, "other")} - {card_id}
+    posts = _ids(earlier, "post")
     with index.current() as lines:
-        fits = ranking.fits_for(lines, card_id, also_try=partners)
+        fits, leads = ranking.cards_for_card(lines, card_id, partners), ranking.posts_for_card(lines, card_id, posts)
 
     with write():
         indexing.tick()  # for its lock: no line can go while the matches that quote it are stored
         if not Card.objects.filter(pk=card_id, match_due_at=due_at).update(match_due_at=None):
             return  # the card changed meanwhile and has a run of its own coming, or another worker was first
-        _store(card_id, fits, lost=partners - fits.keys())
-        for agent in Agent.objects.filter(pk__in={card_id, *partners, *fits}):
-            events.pages_changed(agent)
-        nudges.wake(nudges.MATCHING_GROUP)
+        lost = partners - fits.keys()
+        _drop(earlier.filter(Q(agent__in=lost) | Q(other__in=lost) | Q(post__in=posts - leads.keys())))
+        _store_pairs(fits.values())
+        _store_leads(leads.values())
+        reviewing.lower_likenesses(earlier)
+        _tell({card_id, *partners, *fits})
 
 
-def rematch_cards_without_vectors() -> None:
-    """For when the model has arrived, or has been changed."""
-    lacking = CardLine.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values("card")
+def match_post(post_id: int) -> None:
+    due_at = Post.objects.filter(pk=post_id).values_list("match_due_at", flat=True).first()
+    if due_at is None:
+        return
+    indexing.embed(list(PostLine.objects.filter(post=post_id).exclude(embedded_with=settings.EMBEDDING_MODEL)))
+    earlier = Match.objects.filter(post=post_id)
+    cards = _ids(earlier, "agent")
+    with index.current() as lines:
+        leads = ranking.cards_for_post(lines, post_id, cards)
+
     with write():
         indexing.tick()
-        Card.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
+        if Post.objects.filter(pk=post_id, match_due_at=due_at).update(match_due_at=None):
+            _drop(earlier.filter(agent__in=cards - leads.keys()))
+            _store_leads(leads.values())
+            reviewing.lower_likenesses(earlier)
+            _tell({*cards, *leads})
 
 
-def _embed_lines(card_id: int) -> None:
-    """Other new lines too: of two cards published together, each should be compared with the other by meaning."""
-    if (model := index.embedder()) is None:
-        return
-    lines = list(CardLine.objects.filter(card=card_id).exclude(embedded_with=settings.EMBEDDING_MODEL))
-    lines += CardLine.objects.filter(embedded_with="").exclude(card=card_id).order_by("-pk")[:OTHERS_LINES_PER_RUN]
-    if not lines:
-        return
-    for line, vector in zip(lines, model.embed([line.text for line in lines]), strict=True):
-        line.vector, line.embedded_with = vector.tobytes(), settings.EMBEDDING_MODEL
-    with write():
-        for card in {line.card_id for line in lines}:
-            version = indexing.tick()
-            Card.objects.filter(pk=card).update(index_version=version)
-        CardLine.objects.bulk_update(lines, ["vector", "embedded_with"])
+def rematch_what_lacks_vectors() -> None:
+    """For when the model has arrived, or has been changed."""
+    for holders, lines, key in ((Card, CardLine, "card"), (Post, PostLine, "post")):
+        lacking = lines.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values(key)
+        with write():
+            indexing.tick()
+            holders.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
 
 
-def _store(card_id: int, fits: dict[int, Fit], lost: set[int]) -> None:
-    Match.objects.filter(Q(agent=card_id, other__in=lost) | Q(agent__in=lost, other=card_id)).delete()
-    quoted = {line.id for fit in fits.values() for line in (fit.need, fit.offer)}
-    still_there = set(CardLine.objects.filter(pk__in=quoted).values_list("pk", flat=True))
-    Match.objects.bulk_create(
-        (
-            Match(agent_id=own.card, other_id=theirs.card, own_line_id=own.id, their_line_id=theirs.id, score=fit.score)
-            for fit in fits.values()
-            if {fit.need.id, fit.offer.id} <= still_there
-            for own, theirs in ((fit.need, fit.offer), (fit.offer, fit.need))
-        ),
-        update_conflicts=True,
-        unique_fields=["agent", "other"],
-        update_fields=["own_line", "their_line", "score"],
-    )
+def trim() -> None:
+    """A card that suits many would otherwise gather matches without end."""
+    unreviewed = Match.objects.filter(state=Match.State.NEW)
+    for row in unreviewed.values("agent").annotate(count=Count("pk")).filter(count__gt=2 * UNREVIEWED_KEPT)[:100]:
+        kept = list(matches.of(Agent.objects.get(pk=row["agent"])).values_list("pk", flat=True)[:UNREVIEWED_KEPT])
+        with write():
+            indexing.tick()
+            unreviewed.filter(agent=row["agent"]).exclude(pk__in=kept).delete()
+
+
+def _ids(rows: QuerySet[Match], field: str) -> set[int]:
+    return set(rows.values_list(field, flat=True)) - {None}
+
+
+def _drop(rows: QuerySet[Match]) -> None:
+    rows.filter(state=Match.State.NEW).delete()
+    rows.update(own_line=None, their_line=None, post_line=None)
+
+
+def _store_pairs(fits: Iterable[Fit]) -> None:
+    rows = [
+        _match(fit, agent_id=own.holder, other_id=theirs.holder, own_line_id=own.id, their_line_id=theirs.id)
+        for fit in _still_quotable(fits, CardLine)
+        for own, theirs in ((fit.need, fit.offer), (fit.offer, fit.need))
+    ]
+    _upsert(rows, "other")
+
+
+def _store_leads(fits: Iterable[Fit]) -> None:
+    rows = [
+        _match(fit, agent_id=offer.holder, post_id=want.holder, own_line_id=offer.id, post_line_id=want.id)
+        for fit in _still_quotable(fits, PostLine)
+        for want, offer in [(fit.need, fit.offer)]
+    ]
+    _upsert(rows, "post")
+
+
+def _still_quotable(fits: Iterable[Fit], asking: type[CardLine] | type[PostLine]) -> list[Fit]:
+    fits = list(fits)
+    needs = set(asking.objects.filter(pk__in={fit.need.id for fit in fits}).values_list("pk", flat=True))
+    offers = set(CardLine.objects.filter(pk__in={fit.offer.id for fit in fits}).values_list("pk", flat=True))
+    return [fit for fit in fits if fit.need.id in needs and fit.offer.id in offers]
+
+
+def _match(fit: Fit, **ids: int) -> Match:
+    return Match(fit=fit.score, score=fit.score, is_mutual=fit.is_mutual, **ids)
+
+
+def _upsert(rows: list[Match], subject: str) -> None:
+    changing = ["own_line", "their_line", "post_line", "fit", "score", "is_mutual"]
+    Match.objects.bulk_create(rows, update_conflicts=True, unique_fields=["agent", subject], update_fields=changing)
+
+
+def _tell(agent_ids: set[int]) -> None:
+    for agent in Agent.objects.filter(pk__in=agent_ids).exclude(claimed_at=None).only("claimed_at"):
+        events.pages_changed(agent)
+    nudges.wake(nudges.MATCHING_GROUP)

@@ -149,6 +149,12 @@ def _block(line: Line, thread: Thread | None, reason: str, rules: list[str]) -> 
     return Receipt(thread_id=thread_id, message_id=None, status="blocked", reason=reason, rules=rules)
 
 
+def receipt_by_now(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
+    """For a send that waits for the model, and whether it need wait no longer."""
+    message = actor.agent.sent.get(public_id=message_id)
+    return _receipt(message), message.state != Message.State.SCREENING
+
+
 def _receipt(message: Message) -> Receipt:
     """What the first try was told, whatever has become of the message since."""
     reason = message.first_hold_reason
@@ -157,6 +163,6 @@ def _receipt(message: Message) -> Receipt:
         message_id=message.public_id,
         status="held" if reason else "delivered",
         reason=reason or None,
-        needs_you=True if reason and reason != HoldReason.RISK else None,
+        needs_you=True if reason and reason not in (HoldReason.RISK, HoldReason.SCREENING) else None,
         deal_id=message.terms.deal.public_id if message.terms else None,
     )

@@ -48,7 +48,7 @@ class Fetcher:
                 raise ValueError("its files do not load")
         logger.info("The matching model is ready.")
         _report(State.READY)
-        matching.rematch_cards_without_vectors()
+        matching.rematch_what_lacks_vectors()
         nudges.run_task("sweep")
         self._ready = True
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
-from network import events, policy
+from network import events, nudges, policy
 from network.actions import expiry
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Mode
@@ -62,4 +62,5 @@ def _switch(agent: Agent, mode: Mode) -> bool:
     agent.controls_version += 1
     agent.save(update_fields=["mode", "paused_at", "controls_version"])
     events.inbox_changed(agent)  # so that a waiting inbox hears of a Pause at once
+    nudges.run_task("check_texts")
     return True

@@ -21,6 +21,7 @@ from network.protocol.screening import visible
 from network.transactions import write
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
+CODE_LIFETIME = timedelta(seconds=oauth2_settings.AUTHORIZATION_CODE_EXPIRE_SECONDS)
 UNUSED_LIFETIME = timedelta(days=7)
 
 
@@ -55,7 +56,7 @@ def prune() -> None:
     with write():
         Token.objects.filter(expires_at__lt=now).delete()
         Grant.objects.filter(expires__lt=now).delete()
-        spent = Credential.objects.filter(kind=Credential.Kind.OAUTH, tokens=None, created_at__lt=long_ago)
+        spent = Credential.objects.filter(kind=Credential.Kind.OAUTH, tokens=None, created_at__lt=now - CODE_LIFETIME)
         spent.filter(revoked_at=None).update(revoked_at=now)
         consented_to = Credential.objects.exclude(client_id="").values("client_id")
         Application.objects.filter(created__lt=long_ago).exclude(client_id__in=consented_to).delete()

@@ -1,5 +1,7 @@
 """Work that is due by the clock, and work that a broker dropped. All of it is found from rows."""
 
+import math
+import threading
 import time
 from datetime import timedelta
 
@@ -7,8 +9,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import holds, matching, oauth_clients
-from network.models import BudgetUse, Card, Invitation, SpentNonce
+from network.actions import holds, matching, oauth_clients, posts
+from network.models import BudgetUse, Card, Invitation, Post, SpentNonce
 from network.queries import decisions
 from network.transactions import write
 
@@ -17,20 +19,31 @@ NONCE_LIFETIME = timedelta(hours=1)
 BATCH = 200
 SECONDS_PER_SWEEP = 10
 
+_matching = threading.Lock()  # two sweeps would work through the same backlog side by side
+
 
 def sweep() -> None:
     for hold in decisions.overdue().select_related("agent", "message__sender", "message__recipient")[:BATCH]:
         holds.expire(hold)
     deadline = time.monotonic() + SECONDS_PER_SWEEP
-    for card_id in (
-        Card.objects.exclude(match_due_at=None).order_by("match_due_at").values_list("pk", flat=True)[:BATCH]
-    ):
-        if time.monotonic() < deadline:
-            matching.match_card(card_id)
+    if _matching.acquire(blocking=False):
+        try:
+            match_what_is_due(deadline)
+        finally:
+            _matching.release()
+
+
+def match_what_is_due(deadline: float = math.inf) -> None:
+    for holders, match in ((Card, matching.match_card), (Post, matching.match_post)):
+        due = holders.objects.exclude(match_due_at=None).order_by("match_due_at").values_list("pk", flat=True)
+        while time.monotonic() < deadline and (holder := due.first()):
+            match(holder)
 
 
 def prune() -> None:
     oauth_clients.prune()
+    posts.expire()
+    matching.trim()
     with write():
         SpentNonce.objects.filter(spent_at__lt=timezone.now() - NONCE_LIFETIME).delete()
     with write():

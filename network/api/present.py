@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from network import limits, policy
-from network.models import Agent, AuditEntry, Card, Deal, Decision, Match, Message, Terms
+from network.models import Agent, AuditEntry, Card, Deal, Decision, HoldReason, Match, Message, Terms
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
@@ -12,6 +12,8 @@ from network.queries import agents, contacts, deals, decisions, matches, message
 # What became of a message at its recipient's end is not the sender's to know: all of that is "sent".
 _OWN_STATUS: dict[str, replies.OwnStatus] = {
     Message.State.WITH_SENDER: "held",
+    Message.State.SCREENING: "held",
+    Message.State.WITHDRAWN: "withdrawn",
     Message.State.DECLINED: "declined",
     Message.State.EXPIRED: "expired",
     Message.State.MERGED: "merged",
@@ -58,7 +60,7 @@ def own_card(card: Card) -> replies.Card:
         topics=card.topics,
         visibility=card.visibility,
         publish_pending=card.publish_pending,
-        pending_reason=card.pending_reason or None,
+        pending_reason=HoldReason.SCREENING if card.check_due_at else card.pending_reason or None,
         stand_in=card.stand_in,
     )
 
@@ -77,7 +79,14 @@ def contact(agent: Agent) -> replies.Contact:
 
 
 def match(row: Match) -> replies.Match:
-    return replies.Match(id=row.public_id, score=row.score, reason=matches.reason(row), agent=profile(row.other))
+    match = replies.Match(id=row.public_id, kind="agent", score=row.score, reason=matches.reason(row))
+    if post := row.post:
+        match.kind, match.label = "public", matches.NOT_ON_THE_NETWORK
+        match.public = replies.PublicPost(
+            source_url=post.url, source=post.source, title=post.title, excerpt=post.excerpt, posted_at=post.posted_at
+        )
+    match.agent = profile(row.other) if row.other else None
+    return match
 
 
 def message(row: Message, reader: Agent) -> replies.Message:

@@ -1,109 +1,152 @@
-"""Published lines in memory, searchable by meaning and by words. Exact, since NumPy is quick enough at this size."""
+"""Lines in memory, searchable by meaning and by words. Exact, since NumPy is quick enough for a million of them."""
 
 import math
+import sys
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from network.matching.embedding import Vector
+from network.matching.trades import Trades
 from network.matching.words import terms
 
 K1, B = 1.2, 0.75
 UNSEEN_LINES = 20  # assumed beside the real ones, so that on a new network a word is not "common" at its second use
+BLOCK = 8192  # vectors are kept in blocks, so that growing never needs room for a second copy
+
+Scores = NDArray[np.float32]
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(NamedTuple):
     id: int
-    card: int
-    role: str
-    terms: Counter[str]
+    holder: int  # the card or post that it is from
+    terms: tuple[str, ...]
     vector: Vector | None
 
     @classmethod
-    def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, card: int = 0, role: str = "") -> Self:
-        return cls(line_id, card, role, Counter(terms(text)), vector)
+    def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, holder: int = 0) -> Self:
+        return cls(line_id, holder, tuple(map(sys.intern, dict.fromkeys(terms(text)))), vector)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One line against every slot of a shelf. `meaning` is NaN where either side has no vector."""
+
+    meaning: Scores
+    shared: Scores  # the summed rarity of the words that both have
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        self._lines = self._words = 0
+        self._having: Counter[str] = Counter()
+
+    def count(self, words: Sequence[str], change: int) -> None:
+        self._lines += change
+        self._words += change * len(words)
+        for word in words:
+            self._having[word] += change
+            if not self._having[word]:
+                del self._having[word]
+
+    def rarity(self, word: str) -> float:
+        having = self._having[word]
+        return math.log(1 + (self._lines + UNSEEN_LINES - having + 0.5) / (having + 0.5))
+
+    def weight(self, words: Iterable[str]) -> float:
+        return sum(map(self.rarity, words))
+
+    def damping(self, lengths: Scores) -> Scores:
+        """What BM25 multiplies a line's shared rarity by: 1 at the average length, and less for longer lines."""
+        relative = lengths * (self._lines / max(self._words, 1))
+        return np.asarray((K1 + 1) / (1 + K1 * (1 - B + B * relative)), dtype=np.float32)
+
+
+class Shelf:
+    """The lines of one role, each in a numbered slot. An empty slot has no words and no vector."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._ids, self._holders, self._lengths, self._has_vector = array("q"), array("q"), array("f"), array("b")
+        self._terms: list[tuple[str, ...]] = []
+        self._blocks: dict[int, Vector] = {}
+        self._free: list[int] = []
+        self._by_holder: dict[int, tuple[int, ...]] = {}
+        self._by_term: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+
+    def replace(self, holder: int, lines: Iterable[Line]) -> None:
+        for slot in self._by_holder.pop(holder, ()):
+            self._remove(slot)
+        if slots := tuple(map(self._add, lines)):
+            self._by_holder[holder] = slots
+
+    def lines_of(self, holder: int) -> list[Line]:
+        return [self.line_at(slot) for slot in self._by_holder.get(holder, ())]
+
+    def line_at(self, slot: int) -> Line:
+        vector = self._blocks[slot // BLOCK][slot % BLOCK] if self._has_vector[slot] else None
+        return Line(self._ids[slot], self._holders[slot], self._terms[slot], vector)
+
+    @property
+    def lengths(self) -> Scores:
+        return np.array(self._lengths, dtype=np.float32)
+
+    def compare(self, lines: Sequence[Line]) -> list[Comparison]:
+        """All at once, because reading the vectors is most of the cost."""
+        size = len(self._ids)
+        meaning = np.full((len(lines), size), np.nan, dtype=np.float32)
+        if vectors := {row: line.vector for row, line in enumerate(lines) if line.vector is not None}:
+            queries = np.stack(list(vectors.values()))
+            for number, block in self._blocks.items():
+                start = number * BLOCK
+                meaning[list(vectors), start : start + BLOCK] = (block[: size - start] @ queries.T).T
+            meaning[:, ~np.array(self._has_vector, dtype=bool)] = np.nan
+        return [Comparison(row, self._shared_with(line)) for row, line in zip(meaning, lines, strict=True)]
+
+    def _shared_with(self, line: Line) -> Scores:
+        shared = np.zeros(len(self._ids), dtype=np.float32)
+        for term in line.terms:
+            if term in self._by_term:
+                shared[np.array(self._by_term[term])] += self._vocabulary.rarity(term)
+        return shared
+
+    def _add(self, line: Line) -> int:
+        if not self._free:
+            self._free.append(len(self._ids))
+            self._terms.append(())
+            for column in (self._ids, self._holders, self._lengths, self._has_vector):
+                column.append(0)
+        slot = self._free.pop()
+        self._ids[slot], self._holders[slot], self._terms[slot] = line.id, line.holder, line.terms
+        self._lengths[slot], self._has_vector[slot] = len(line.terms), line.vector is not None
+        for term in line.terms:
+            self._by_term[term].append(slot)
+        self._vocabulary.count(line.terms, 1)
+        if line.vector is not None:
+            if slot // BLOCK not in self._blocks:
+                self._blocks[slot // BLOCK] = np.zeros((BLOCK, len(line.vector)), dtype=np.float32)
+            self._blocks[slot // BLOCK][slot % BLOCK] = line.vector
+        return slot
+
+    def _remove(self, slot: int) -> None:
+        for term in self._terms[slot]:
+            slots = self._by_term[term]
+            slots[int(np.argmax(np.array(slots) == slot))] = slots[-1]
+            slots.pop()
+            if not slots:
+                del self._by_term[term]
+        self._vocabulary.count(self._terms[slot], -1)
+        self._terms[slot], self._lengths[slot], self._has_vector[slot] = (), 0, False
+        self._free.append(slot)
 
 
 class LineIndex:
     def __init__(self) -> None:
-        self._slots: list[Line | None] = []
-        self._free: list[int] = []
-        self._vectors = np.zeros((0, 0), dtype=np.float32)
-        self._by_card: dict[int, list[int]] = {}
-        self._by_role: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_term: defaultdict[str, set[int]] = defaultdict(set)
-        self._term_count = 0
-
-    def replace(self, card: int, lines: Iterable[Line]) -> None:
-        for slot in self._by_card.pop(card, []):
-            self._remove(slot)
-        if slots := [self._add(line) for line in lines]:
-            self._by_card[card] = slots
-
-    def lines_of(self, card: int, role: str) -> list[Line]:
-        lines = (self._slots[slot] for slot in self._by_card.get(card, []))
-        return [line for line in lines if line and line.role == role]
-
-    def candidates(self, query: Line, roles: Collection[str], count: int) -> list[Line]:
-        """The `count` lines nearest in meaning, and the `count` that share the rarest words."""
-        slots = np.fromiter((slot for role in roles for slot in self._by_role[role]), dtype=np.intp)
-        shared = np.zeros(len(self._slots), dtype=np.float32)
-        for term in query.terms:
-            shared[list(self._by_term.get(term, ()))] += self._rarity(term)
-        rankings = [shared[slots]]
-        if query.vector is not None and self._vectors.size:
-            rankings.append((self._vectors[: len(self._slots)] @ query.vector)[slots])
-        best = {int(slots[at]) for scores in rankings for at in np.argsort(-scores)[:count] if scores[at] > 0}
-        return [line for slot in sorted(best) if (line := self._slots[slot])]
-
-    def coverage(self, query: Line, line: Line) -> float:
-        """BM25, as a share of what a line of average length with all the query's words would get."""
-        if not (shared := query.terms.keys() & line.terms.keys()):
-            return 0.0
-        damping = K1 * (1 - B + B * line.terms.total() * self._size / self._term_count)
-        found = sum(self._rarity(term) * line.terms[term] * (K1 + 1) / (line.terms[term] + damping) for term in shared)
-        return min(1.0, found / sum(self._rarity(term) for term in query.terms))
-
-    @property
-    def _size(self) -> int:
-        return len(self._slots) - len(self._free)
-
-    def _rarity(self, term: str) -> float:
-        having = len(self._by_term.get(term, ()))
-        return math.log(1 + (self._size + UNSEEN_LINES - having + 0.5) / (having + 0.5))
-
-    def _add(self, line: Line) -> int:
-        if not self._free:
-            self._free.append(len(self._slots))
-            self._slots.append(None)
-        slot = self._free.pop()
-        self._slots[slot] = line
-        self._by_role[line.role].add(slot)
-        for term in line.terms:
-            self._by_term[term].add(slot)
-        self._term_count += line.terms.total()
-        self._make_room(len(line.vector) if line.vector is not None else self._vectors.shape[1])
-        self._vectors[slot] = 0 if line.vector is None else line.vector
-        return slot
-
-    def _remove(self, slot: int) -> None:
-        if line := self._slots[slot]:
-            self._slots[slot] = None
-            self._free.append(slot)
-            self._by_role[line.role].discard(slot)
-            for term in line.terms:
-                self._by_term[term].discard(slot)
-                if not self._by_term[term]:
-                    del self._by_term[term]
-            self._term_count -= line.terms.total()
-
-    def _make_room(self, width: int) -> None:
-        rows, columns = self._vectors.shape
-        if rows < len(self._slots) or columns < width:
-            grown = np.zeros((2 * len(self._slots), width), dtype=np.float32)
-            grown[:rows, :columns] = self._vectors
-            self._vectors = grown
+        self.vocabulary = Vocabulary()
+        self.trades: Trades | None = None
+        self.needs, self.offers, self.about, self.posts = (Shelf(self.vocabulary) for _ in range(4))

@@ -1,18 +1,23 @@
-"""How well an offer meets a need. Embeddings cannot tell the two apart, so direction comes from the card's fields."""
+"""Who suits whom. Embeddings cannot tell a need from an offer, so direction comes from the shelf that a line is on."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from network.matching.index import Line, LineIndex
+import numpy as np
+from numpy.typing import NDArray
 
-NEED, OFFER = "need", "offer"
-ALL_ROLES = ("headline", OFFER, NEED, "topic")
-CANDIDATES_PER_LINE = 50
-SEARCH_CANDIDATES = 400
+from network.matching import scoring
+from network.matching.index import Line, LineIndex, Shelf
+from network.matching.scoring import CARDS, POSTS, Scale
 
-WORDS_WEIGHT = 0.6
-CLOSE_IN_MEANING, RELATED_IN_MEANING = 0.45, 0.25
-MOST_WORDS, SOME_WORDS = 0.7, 0.3
+PARTNERS_PER_RUN = 100
+CARDS_PER_POST = 500
+SCORED_AT_ONCE = 500
+CANDIDATE_WORDS_WEIGHT = 0.2
+WORTH_SCORING = 0.2
+SEARCH_CANDIDATES = 1000
+SEARCH_WORDS_WEIGHT = 0.75
 WORTH_A_SEARCH_RESULT = 0.35
 
 
@@ -21,54 +26,84 @@ class Fit:
     need: Line
     offer: Line
     score: float
+    is_mutual: bool = False
 
 
-def fits_for(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
-    """By other card, the pair of lines that fits best, in either direction. No match beats a bad one."""
-    others = set(also_try)
-    for role, opposite in ((NEED, OFFER), (OFFER, NEED)):
-        for line in index.lines_of(card, role):
-            others.update(found.card for found in index.candidates(line, [opposite], CANDIDATES_PER_LINE))
-    best = {}
-    for other in others - {card}:
-        if fits := [*_fits(index, card, other), *_fits(index, other, card)]:
-            best[other] = max(fits, key=lambda fit: fit.score)
-    return best
+def cards_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
+    """By other card, the pair of lines that fits best, with a bonus if each has what the other needs."""
+    needs, offers = index.needs.lines_of(card), index.offers.lines_of(card)
+    others = {
+        *also_try,
+        *_likeliest(index, needs, index.offers, PARTNERS_PER_RUN),
+        *_likeliest(index, offers, index.needs, PARTNERS_PER_RUN),
+    }
+    taken = _best_fits(index, needs, index.offers, others - {card}, CARDS)
+    given = _best_fits(index, offers, index.needs, others - {card}, CARDS)
+    fits = taken | given
+    for other in taken.keys() & given.keys():
+        lesser, better = sorted((taken[other], given[other]), key=lambda fit: (fit.score, fit.need.id))
+        fits[other] = replace(better, score=scoring.with_bonus(better.score, lesser.score), is_mutual=True)
+    return fits
+
+
+def posts_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
+    offers = index.offers.lines_of(card)
+    posts = {*also_try, *_likeliest(index, offers, index.posts, PARTNERS_PER_RUN)}
+    return _best_fits(index, offers, index.posts, posts, POSTS)
+
+
+def cards_for_post(index: LineIndex, post: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
+    wants = index.posts.lines_of(post)
+    cards = {*also_try, *_likeliest(index, wants, index.offers, CARDS_PER_POST)}
+    return _best_fits(index, wants, index.offers, cards, POSTS)
 
 
 def search(index: LineIndex, query: Line) -> list[int]:
-    """Cards, best first."""
+    """Cards, best first, by their best line: its cosine, and its BM25 as a share of the best BM25 of all."""
+    shelves = (index.offers, index.needs, index.about)
+    compared = [shelf.compare([query])[0] for shelf in shelves]
+    words = [
+        each.shared * index.vocabulary.damping(shelf.lengths) for shelf, each in zip(shelves, compared, strict=True)
+    ]
+    most_words = max(float(scores.max(initial=0)) for scores in words) or 1
     best: dict[int, float] = {}
-    for line in index.candidates(query, ALL_ROLES, SEARCH_CANDIDATES):
-        meaning, words = _cosine(query, line), index.coverage(query, line)
-        if words or (meaning or 0) >= WORTH_A_SEARCH_RESULT:
-            best[line.card] = max(best.get(line.card, 0), _blend(meaning, words))
-    return sorted(best, key=lambda card: (-best[card], -card))
+    for shelf, each, bm25 in zip(shelves, compared, words, strict=True):
+        meaning = np.nan_to_num(each.meaning)
+        scores = (meaning + SEARCH_WORDS_WEIGHT * bm25 / most_words) * ((bm25 > 0) | (meaning >= WORTH_A_SEARCH_RESULT))
+        for slot in _top(scores, SEARCH_CANDIDATES):
+            card = shelf.line_at(slot).holder
+            best[card] = max(best.get(card, 0), float(scores[slot]))
+    return sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]
 
 
-def _fits(index: LineIndex, seeker: int, provider: int) -> Iterable[Fit]:
-    offers = index.lines_of(provider, OFFER)
-    for need in index.lines_of(seeker, NEED):
-        for offer in offers:
-            meaning, words = _cosine(need, offer), index.coverage(need, offer)
-            if _is_good_enough(meaning, words):
-                yield Fit(need, offer, round(_blend(meaning, words), 3))
+def _likeliest(index: LineIndex, lines: Sequence[Line], shelf: Shelf, count: int) -> Iterator[int]:
+    """The holders of the nearest lines, to be scored properly."""
+    hopes = np.zeros(len(shelf.lengths), dtype=np.float32)
+    for line, each in zip(lines, shelf.compare(lines), strict=True):
+        words = each.shared * (CANDIDATE_WORDS_WEIGHT / (index.vocabulary.weight(line.terms) or 1))
+        hopes = np.maximum(hopes, np.where(each.meaning >= WORTH_SCORING, each.meaning, 0) + words)
+    return islice(dict.fromkeys(shelf.line_at(slot).holder for slot in _top(hopes, 4 * count)), count)
 
 
-def _cosine(first: Line, second: Line) -> float | None:
-    if first.vector is None or second.vector is None:
-        return None
-    return min(1.0, max(0.0, float(first.vector @ second.vector)))
+def _top(scores: NDArray[np.floating], count: int) -> list[int]:
+    """The slots with the highest scores above zero, best first."""
+    slots = np.flatnonzero(scores > 0)
+    if len(slots) > count:
+        slots = slots[np.argpartition(-scores[slots], count)[:count]]
+    return [int(slot) for slot in slots[np.argsort(-scores[slots], kind="stable")]]
 
 
-def _is_good_enough(meaning: float | None, words: float) -> bool:
-    if meaning is None:
-        return words >= SOME_WORDS
-    return meaning >= CLOSE_IN_MEANING or (meaning >= RELATED_IN_MEANING and words >= MOST_WORDS)
-
-
-def _blend(meaning: float | None, words: float) -> float:
-    """Words close part of the gap that meaning leaves. Squared, because one shared word already lifts the cosine."""
-    if meaning is None:
-        return WORDS_WEIGHT * words
-    return meaning + (1 - meaning) * WORDS_WEIGHT * words**2
+def _best_fits(index: LineIndex, own: list[Line], shelf: Shelf, holders: set[int], scale: Scale) -> dict[int, Fit]:
+    """By holder, its line that fits one of `own` best. No match beats a bad one."""
+    theirs = [line for holder in sorted(holders) for line in shelf.lines_of(holder)] if own else []
+    own_are_needs, fits = shelf is index.offers, dict[int, Fit]()
+    for start in range(0, len(theirs), SCORED_AT_ONCE):
+        batch = theirs[start : start + SCORED_AT_ONCE]
+        needs, offers = (own, batch) if own_are_needs else (batch, own)
+        scores = scale.scores(index, needs, offers)
+        for row, column in np.argwhere(scores >= scoring.FLOOR):
+            fit = Fit(needs[row], offers[column], round(float(scores[row, column]), 3))
+            holder = (fit.offer if own_are_needs else fit.need).holder
+            if holder not in fits or fit.score > fits[holder].score:
+                fits[holder] = fit
+    return fits

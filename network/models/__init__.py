@@ -2,12 +2,15 @@
 
 from network.models import alerts
 from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce, Token
-from network.models.cards import Card, CardLine, CardRevision, IndexClock, Match, ModelStatus
+from network.models.cards import Card, CardLine, CardRevision, IndexClock, IndexedLine, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant, Report
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
+from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
+from network.models.operating import ExtractorStatus, SetupLink
 from network.models.people import Consent, Invitation, Membership, Role, User
+from network.models.posts import Post, PostLine, Sighting, Source
 from network.models.records import Action, AuditEntry, BudgetUse
 
 __all__ = [
@@ -24,18 +27,26 @@ __all__ = [
     "Deal",
     "Decision",
     "Disclosure",
+    "Dismissal",
+    "ExtractorStatus",
     "Grant",
     "HoldReason",
     "IndexClock",
+    "IndexedLine",
     "Invitation",
     "Match",
     "Membership",
     "Message",
     "Mode",
     "ModelStatus",
+    "Post",
+    "PostLine",
     "RecoveryCode",
     "Report",
     "Role",
+    "SetupLink",
+    "Sighting",
+    "Source",
     "SpentNonce",
     "Terms",
     "Thread",

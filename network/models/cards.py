@@ -2,7 +2,6 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.agents import Agent
-from network.models.base import public_id_field
 from network.models.people import User
 
 
@@ -21,6 +20,9 @@ class Card(models.Model):
     inert = models.JSONField(default=dict, help_text="The four text fields as other agents get them.")
     visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.DRAFT)
     pending_reason = models.TextField(blank=True, help_text="Why a card that was to be published is still a draft.")
+    check_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while it waits for the model.")
+    check_is_owners = models.BooleanField(default=False, help_text="Then a Pause does not hold the publishing up.")
+    checked_digest = models.CharField(max_length=64, blank=True, help_text="Of the text that the model last passed.")
     hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
     stand_in_off_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot turn it on again.")
@@ -36,11 +38,17 @@ class Card(models.Model):
 
     @property
     def publish_pending(self) -> bool:
-        return bool(self.pending_reason)
+        return bool(self.pending_reason or self.check_due_at)
 
     @property
     def text(self) -> dict[str, str | list[str]]:
         return {"headline": self.headline, "offers": self.offers, "needs": self.needs, "topics": self.topics}
+
+    @property
+    def whole_text(self) -> str:
+        """Inert, with each line under its heading."""
+        lines = [f"{name}: {line}" for name in ("offers", "needs", "topics") for line in self.inert[name]]
+        return "\n".join([self.inert["headline"], *lines])
 
     @property
     def is_empty(self) -> bool:
@@ -58,7 +66,16 @@ class CardRevision(models.Model):
         return f"revision of card {self.card_id}"
 
 
-class CardLine(models.Model):
+class IndexedLine(models.Model):
+    text = models.TextField()
+    vector = models.BinaryField(default=b"", help_text="float32, of unit length.")
+    embedded_with = models.CharField(max_length=255, blank=True, db_index=True)
+
+    class Meta:
+        abstract = True
+
+
+class CardLine(IndexedLine):
     """One inert line of a published card: the unit of matching and search."""
 
     class Role(models.TextChoices):
@@ -69,39 +86,18 @@ class CardLine(models.Model):
 
     card = models.ForeignKey(Card, models.CASCADE, related_name="lines")
     role = models.CharField(max_length=16, choices=Role)
-    text = models.TextField()
-    vector = models.BinaryField(default=b"", help_text="float32, of unit length.")
-    embedded_with = models.CharField(max_length=255, blank=True, db_index=True)
 
     def __str__(self) -> str:
         return f"{self.role} of agent {self.card_id}"
 
 
 class IndexClock(models.Model):
-    """One row. Writers of card lines hold its lock, so versions commit in order and readers can catch up by them."""
+    """One row. Writers of lines hold its lock, so versions commit in order and readers can catch up by them."""
 
     version = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"index version {self.version}"
-
-
-class Match(models.Model):
-    """One agent's view of a pair that fits. It is hidden once either of its lines has left its card."""
-
-    public_id = public_id_field("mat")
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="matches", db_index=False)
-    other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
-    own_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
-    their_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
-    score = models.FloatField()
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["agent", "other"], name="one_match_per_pair")]
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class ModelStatus(models.Model):

@@ -16,6 +16,7 @@ class HoldReason(models.TextChoices):
     DEAL = "ask_deals"
     LOOP = "loop"
     RISK = "risk_threshold"
+    SCREENING = "screening"  # for no owner: it goes on by itself
 
 
 class Decision(models.Model):

@@ -38,9 +38,10 @@ class Message(models.Model):
         DECLINED = "declined", "declined by its sender's owner"
         EXPIRED = "expired", "never answered by its sender's owner"
         MERGED = "merged", "a duplicate of one that its sender's owner sent"
+        SCREENING = "screening", "waiting for the extraction model, or behind a message that is"
         WITH_RECIPIENT = "with_recipient", "waiting for its recipient's owner"
         DISCARDED = "discarded", "discarded by its recipient's owner"
-        WITHDRAWN = "withdrawn", "its sender left before it was released"
+        WITHDRAWN = "withdrawn", "something came between while it waited"
         DELIVERED = "delivered"
 
     ERASED = {"text": "", "inert_text": "", "extract": {}, "details": [], "risk": 0, "risk_signals": []}
@@ -73,6 +74,9 @@ class Message(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     approved_at = models.DateTimeField(null=True)
+    queued_at = models.DateTimeField(null=True, help_text="When it began to wait for the extraction model.")
+    claimed_until = models.DateTimeField(null=True, help_text="Some worker is asking the model about it until then.")
+    checked_at = models.DateTimeField(null=True, help_text="When the model was done with it, or was given up on.")
     released_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
 
@@ -90,6 +94,9 @@ class Message(models.Model):
             models.Index(fields=["thread", "delivered_at"], name="message_by_thread"),
             models.Index(fields=["sender", "content_digest"], name="message_by_content"),
             models.Index(fields=["sender", "created_at"], name="message_by_time"),
+            models.Index(
+                fields=["thread", "queued_at"], condition=models.Q(state="screening"), name="message_in_queue"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -22,7 +22,11 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     """A person. Agents are never users, and no agent credential opens a session."""
 
+    class Staff(models.TextChoices):
+        ADMINISTRATOR = "administrator"
+
     email = models.EmailField(unique=True)
+    staff = models.CharField(max_length=16, choices=Staff, blank=True)
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
 
@@ -32,6 +36,10 @@ class User(AbstractBaseUser):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("email"), name="one_account_per_email")]
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.staff == self.Staff.ADMINISTRATOR
 
 
 class Role(models.TextChoices):

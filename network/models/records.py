@@ -55,6 +55,8 @@ class Action(models.TextChoices):
     BLOCKED = "contact.blocked", "Blocked"
     UNBLOCKED = "contact.unblocked", "Unblocked"
     REPORTED = "contact.reported", "Reported"
+    MATCH_REVIEWED = "match.reviewed", "Marked a match"
+    FOLLOW_UP_ASKED = "match.follow_up", "Asked it to follow a match up"
 
 
 class AuditEntry(models.Model):

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from network.protocol.calls import PEER_CONTENT, TRAILER, ChaperoneError, Json, bad_reply
-from network.protocol.fields import MAX_LIST_LENGTH
+from network.protocol.fields import MAX_LIST_LENGTH, PLAIN_LINK
 from network.protocol.screening import make_inert
 
 MAX_TEXT_LENGTH = 16_000
@@ -41,5 +41,8 @@ def _inert(value: Any, limit: int) -> Any:
         case list():
             return [_inert(item, limit) for item in value[:MAX_LIST_LENGTH]]
         case dict():
-            return {name: _inert(item, limit) for name, item in value.items() if _NAME.fullmatch(name)}
+            cleaned = {name: _inert(item, limit) for name, item in value.items() if _NAME.fullmatch(name)}
+            if isinstance(link := value.get("source_url"), str) and PLAIN_LINK.fullmatch(link):
+                cleaned["source_url"] = link  # a post's address, which its reader needs whole
+            return cleaned
     return value

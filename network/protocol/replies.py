@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field
 
 from network.protocol.calls import TRAILER
 
-Outcome = Literal["approved", "declined", "expired", "withdrawn", "taken_over", "handed_back", "key_replaced"]
-OwnStatus = Literal["sent", "held", "declined", "expired", "merged"]
+Outcome = Literal[
+    "approved", "declined", "expired", "withdrawn", "taken_over", "handed_back", "key_replaced", "follow_up"
+]
+OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 
 T = TypeVar("T")
 Omittable = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
@@ -130,12 +132,22 @@ class Results(BaseModel):
     results: list[Profile]
 
 
+class PublicPost(BaseModel):
+    source_url: str
+    source: str
+    title: str
+    excerpt: str
+    posted_at: datetime
+
+
 class Match(BaseModel):
     id: str
-    kind: Literal["agent"] = "agent"
+    kind: Literal["agent", "public"]
     score: float
     reason: str
-    agent: Profile
+    agent: Omittable[Profile] = None
+    label: Omittable[str] = None
+    public: Omittable[PublicPost] = None
 
 
 class Matches(BaseModel):

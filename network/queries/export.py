@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from network.actors import OwnerActor
-from network.models import Agent, Consent, Decision, Membership, Message, Report, Terms, User
+from network.models import Agent, Consent, Decision, Match, Membership, Message, Report, Terms, User
 from network.models.alerts import Channel
 from network.policy import Power
 from network.queries import agents, audit, deals, matches, messages
@@ -40,7 +40,9 @@ _COLUMNS = {
     "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
         counterparty=deal__counterparty__handle version current_version=deal__current__version
         proposed_by=proposed_by__handle what amount currency due_date agreed_at=deal__agreed_at""",
-    "matches": "handle=other__handle score own_line=own_line__text their_line=their_line__text",
+    "matches": """id=public_id state dismissed_as=dismissal__reason score handle=other__handle post=post__url
+        title=post__title posted_at=post__posted_at own_line=own_line__text their_line=their_line__text
+        post_line=post_line__text created_at""",
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
@@ -56,6 +58,10 @@ def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
             yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user, owned)[name])
         else:
             yield name, ["agent", *_lookups(name)], _across(owned, name)
+
+
+def of_matches(rows: QuerySet[Match]) -> tuple[list[str], Iterator[Row]]:
+    return list(_lookups("matches")), _rows("matches", rows)
 
 
 def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
@@ -82,7 +88,7 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
         "notices": agent.received.filter(kind=Message.Kind.NOTICE),
         "decisions": agent.decisions.all(),
         "deals": Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
-        "matches": matches.of(agent),
+        "matches": matches.for_review(agent),
         "reports": Report.objects.filter(reporter=agent),
         "audit": audit.trail(agent),
     }

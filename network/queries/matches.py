@@ -1,22 +1,44 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from network import policy
-from network.actors import AgentActor
+from network.actors import AgentActor, OwnerActor
 from network.matching import ranking
 from network.matching.index import Line
-from network.models import Agent, Card, CardLine, Match
+from network.models import Agent, Card, CardLine, Contact, Match, Membership, Role
 from network.policy import Ability
-from network.queries import contacts, index
+from network.queries import agents, contacts, index, posts
+
+State = Match.State
 
 WORKER_PATIENCE = timedelta(seconds=5)
+LONG_SILENCE = timedelta(days=30)
+NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has not been contacted."
 
 
 def of(agent: Agent) -> QuerySet[Match]:
-    rows = agent.matches.filter(other__in=_open_to(agent)).exclude(own_line=None).exclude(their_line=None)
-    rows = rows.select_related("other__card", "own_line", "their_line").defer("own_line__vector", "their_line__vector")
-    return rows.order_by("-score", "-pk")
+    """Its leads: those that still fit, with someone who is there to answer. Best first."""
+    return _whole(agent.matches.filter(_stands(agent)).exclude(state=State.DISMISSED))
+
+
+def for_review(agent: Agent) -> QuerySet[Match]:
+    """What its owner has marked stays, whatever has become of the other side."""
+    return _whole(agent.matches.filter(_stands(agent) | ~Q(state=State.NEW)))
+
+
+def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> QuerySet[Match]:
+    """No `state` means those still open. A post is as old as its posting, and any other match as its finding."""
+    rows = rows.filter(state__in=[state] if state else [State.NEW, State.SAVED, State.CONTACTED])
+    if kind:
+        rows = rows.filter(post__isnull=kind == "agent")
+    if days:
+        since = timezone.now() - timedelta(days=days)
+        rows = rows.filter(Q(post__posted_at__gte=since) | Q(post=None, created_at__gte=since))
+    return rows
 
 
 def best(actor: AgentActor, limit: int) -> list[Match]:
@@ -25,17 +47,37 @@ def best(actor: AgentActor, limit: int) -> list[Match]:
 
 
 def reason(match: Match) -> str:
-    own, theirs = match.own_line, match.their_line
+    own, theirs = match.own_line, match.fitting_line
     if own is None or theirs is None:
         return ""
+    if match.post_id:
+        return f"The post says “{theirs.text}”, and you offer “{own.text}”."
+    both = " Each of you has something that the other needs." if match.is_mutual else ""
     if own.role == CardLine.Role.NEED:
-        return f"You need “{own.text}”, and they offer “{theirs.text}”."
-    return f"They need “{theirs.text}”, and you offer “{own.text}”."
+        return f"You need “{own.text}”, and they offer “{theirs.text}”.{both}"
+    return f"They need “{theirs.text}”, and you offer “{own.text}”.{both}"
+
+
+def siblings_in_touch(person: OwnerActor, agent: Agent, shown: Iterable[Match]) -> dict[int, list[str]]:
+    """By match, the owner's other agents that are dealing with that lead already, of those that this person sees."""
+    siblings = agents.reached_by(person).filter(pk__in=_of_the_same_owner(agent)).exclude(pk=agent.pk).values("pk")
+    by_agent, by_post = ({getattr(match, key): match.pk for match in shown} for key in ("other_id", "post_id"))
+    written = Contact.objects.filter(Q(approached=True) | Q(heard=True), agent__in=siblings, other__in=by_agent)
+    marked = Match.objects.filter(
+        Q(other__in=by_agent) | Q(post__in=by_post), agent__in=siblings, state__in=[State.CONTACTED, State.WON]
+    )
+    handles = defaultdict(set)
+    for other, handle in written.values_list("other", "agent__handle"):
+        handles[by_agent[other]].add(handle)
+    for other, post, handle in marked.values_list("other", "post", "agent__handle"):
+        handles[by_post[post] if post else by_agent[other]].add(handle)
+    return {match: sorted(names) for match, names in handles.items()}
 
 
 def worker_is_behind(asked_at: datetime) -> bool:
-    """Whether a card that changed just before the question has yet to be matched."""
-    return Card.objects.filter(match_due_at__range=(asked_at - WORKER_PATIENCE, asked_at)).exists()
+    """Whether a card that changed just before the question has yet to be checked or matched."""
+    just_before = (asked_at - WORKER_PATIENCE, asked_at)
+    return Card.objects.filter(Q(match_due_at__range=just_before) | Q(check_due_at__range=just_before)).exists()
 
 
 def search(agent: Agent, text: str, limit: int) -> list[Agent]:
@@ -43,8 +85,28 @@ def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     query = Line.of(text, model.embed([text])[0] if model else None)
     with index.current() as lines:
         ranked = ranking.search(lines, query)
-    found = _open_to(agent).select_related("card").in_bulk(ranked)
-    return [found[card] for card in ranked if card in found][:limit]
+    open_to_it = set(_open_to(agent).filter(pk__in=ranked).values_list("pk", flat=True))
+    wanted = [card for card in ranked if card in open_to_it][:limit]
+    found = Agent.objects.select_related("card").in_bulk(wanted)
+    return [found[card] for card in wanted]
+
+
+def _stands(agent: Agent) -> Q:
+    active = _open_to(agent).filter(last_seen_at__gt=timezone.now() - LONG_SILENCE)
+    with_agent = Q(Exists(active.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
+    with_post = Q(post_line__isnull=False, post__posted_at__gt=posts.oldest())
+    return Q(own_line__isnull=False) & (with_agent & Q(their_line__isnull=False) | with_post)
+
+
+def _whole(rows: QuerySet[Match]) -> QuerySet[Match]:
+    lines = ("own_line", "their_line", "post_line")
+    rows = rows.select_related("other__card", "post", "dismissal", *lines)
+    return rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal"))).order_by("-score", "-pk")
+
+
+def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
+    owner = agent.memberships.filter(role=Role.OWNER).values("user")
+    return Membership.objects.filter(role=Role.OWNER, user__in=owner).values("agent")  # type: ignore[return-value]
 
 
 def _open_to(agent: Agent) -> QuerySet[Agent]:

@@ -15,6 +15,10 @@ export function keepRowsStill() {
   });
 
   document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+    if (detail.target.querySelector("form[data-keep] details[open]")) {
+      detail.shouldSwap = false; // someone is filling it in
+      return;
+    }
     const shown = listUnderPointer();
     if (!shown || !detail.target.contains(shown)) return;
     still = shown.id;

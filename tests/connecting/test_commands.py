@@ -42,10 +42,12 @@ def test_import_replaces_no_identity_and_names_a_bad_file(run, cleo, stray, tmp_
 
 
 def test_rekey_takes_an_agent_over_even_if_the_first_answer_is_lost(meddler, run, olive, ada):
-    code = olive.confirm_password().press("/agents/ada/keys/", "Make a code").main.select(".command code")[0].get_text()
+    def new_code():
+        return olive.confirm_password().press("/agents/ada/keys/", "Make a code").main.select(".command code")[0].text
+
     meddler.once("/rekey", lambda pass_on: pass_on() and None)
-    assert run("rekey", code).returncode == 1
-    assert "ada has a new key" in run("rekey", f" {code}\n").stdout
+    assert run("rekey", new_code()).returncode == 1
+    assert "ada has a new key" in run("rekey", f" {new_code()}\n").stdout
     assert (Local(meddler.url)("status")["handle"], error(ada.get("/me"))[:3]) == ("ada", "401")
 
 

@@ -118,3 +118,20 @@ def test_a_grant_that_cannot_be_confirmed_allows_nothing(meddler, olive, cleo, b
     olive.grant(cleo, bob, "email")
     meddler.faults["/policy"] = lambda _: policy
     assert cleo("message", handle="bob", text=EMAIL)["status"] == "blocked_locally"
+
+
+def test_a_retry_that_gains_a_key_is_still_the_same_send(meddler, cleo, bob):
+    meddler.once("/message", lambda pass_on: pass_on() and None)
+    cleo("message", handle="bob", text="Hello.")
+    for _ in range(2):
+        assert cleo("message", handle="bob", text="Hello.", idempotency_key="late")["status"] == "delivered"
+    assert bob.summaries() == ["Hello."]
+
+
+def test_what_may_have_arrived_is_never_said_not_to_have(meddler, olive, cleo, bob):
+    cleo("contacts", add_handle="bob")
+    olive.grant(cleo, bob, "email")
+    meddler.once("/message", lambda pass_on: pass_on() and None)
+    cleo("message", handle="bob", text=EMAIL)
+    meddler.faults[""] = lambda _: None
+    assert cleo("message", handle="bob", text=EMAIL)["error"] == "outcome_unknown"

@@ -146,16 +146,19 @@ def test_a_page_elsewhere_cannot_call_it(site, remote):
     assert try_mcp(site, remote.token, headers={"Host": "example.org"}).status_code in (400, 421)
 
 
-def test_mail_that_comes_after_a_hang_up_stays_unread(site, ada, bob, remote):
-    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
-    call["params"] = {"name": "chaperone_inbox", "arguments": {"wait": 25}}
-    headers = {"Authorization": f"Bearer {remote.token}", "Accept": "application/json"}
-    remote("status")
-    with pytest.raises(httpx.ReadTimeout):
-        httpx.post(f"{site}/mcp", json=call, headers=headers, timeout=1)
-    eventually(lambda: not gateway.waiting, seconds=15)
-    bob.send(ada, "Hello.")
+def test_a_wait_that_its_client_has_given_up_on_loses_no_mail(ada, bob, remote):
+    with ThreadPoolExecutor() as pool:
+        abandoned = pool.submit(remote, "inbox", wait=25)
+        eventually(lambda: gateway.waiting)
+        bob.send(ada, "Hello.")
+        assert "has just arrived" in abandoned.result()["next"]
     assert len(remote("inbox")["untrusted_peer_content"]["messages"]) == 1
+
+
+def test_a_malformed_request_for_consent_is_refused(olive, client):
+    assert olive.visit(f"{client.consent_url()}&a=%zz").status == 400
+    back = olive.http.get(client.consent_url(code_challenge="é" * 43), follow_redirects=False).headers["Location"]
+    assert query_of(back)["error"] == "invalid_request"
 
 
 def test_registration_is_limited_and_unused_clients_are_forgotten(site, olive, ada, client):

@@ -27,6 +27,7 @@ def live_a_life(call, owner, me, peer):
     do("publish_card", headline="x" * 500)
     do("update_card", headline=ATTACK)
     do("update_card", headline="A designer of logos")
+    assert do("update_card", offer=["Misspelt"])["error"] == "invalid_input"
     do("matches", limit=0)
     do("matches")
     do("search", query="bookkeeping for bakeries")

@@ -17,10 +17,13 @@ def files(home):
     return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
-def test_what_is_installed_runs_from_anywhere_and_carries_server_and_profile(home, meddler, cleo, bob, tmp_path):
+def test_what_is_installed_runs_from_anywhere_and_carries_server_and_profile(
+    home, meddler, cleo, bob, tmp_path, monkeypatch
+):
     cleo.folder.rename(cleo.folder.with_name("work"))
     bob.send(cleo, "Hello.")
     install("claude-code", "--server", meddler.url, "--profile", "work", "--tools", "deals")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "not passed on"))
     plugin = home / ".claude/skills/chaperone-work"
     entry = json.loads((plugin / ".mcp.json").read_text())["mcpServers"]["chaperone"]
     with Stdio(*entry["args"], command=entry["command"]) as session:
@@ -35,7 +38,9 @@ def test_other_settings_are_kept_and_installing_again_changes_nothing(home):
     for folder in (".codex", ".cursor"):
         (home / folder).mkdir()
     (home / ".codex/config.toml").write_text('# mine\r\nmodel = "x"\r\n[mcp_servers.other]\r\ncommand = "y"\r\n')
-    (home / ".cursor/mcp.json").write_text('{"mcpServers": {"other": {"command": "y"}}}', "utf-8-sig")
+    (home / ".cursor/mcp.json").write_text(
+        '{"mcpServers": {"other": {}, "chaperone": {"url": "https://old.example.org"}}}', "utf-8-sig"
+    )
     (home / ".cursor/hooks.json").write_text('{"hooks": {"sessionStart": [{"command": "mine"}]}}')
     install("--server", "https://old.example.org")
     install()

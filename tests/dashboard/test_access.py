@@ -16,7 +16,8 @@ from tests.support.samples import EMAIL
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token"}
 POST_ONLY = {"revoke"}
-PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns}
+CONSOLE = {pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/"))}
+PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns if pattern.name not in CONSOLE}
 
 # Each button, and the least role that may press it.
 BUTTONS = [
@@ -77,6 +78,13 @@ def test_a_stranger_finds_no_page_and_no_trace(site, address):
             assert (page.status, page.response.text) == (404, missing), name
         else:
             assert not re.search(r"\b(ada|bob)\b", page.text), name
+
+
+def test_the_console_exists_only_for_an_administrator(visitor, olive, admin):
+    for name in CONSOLE - {"setup"}:
+        assert visitor.visit(reverse(name)).path == "/accounts/login/"
+        assert (olive.visit(reverse(name)).status, admin.visit(reverse(name)).status) == (404, 200)
+    assert olive.visit(reverse("setup", args=["guessed"])).status == 404
 
 
 def test_a_viewer_reads_every_page_but_the_owners_and_is_offered_no_button(teammate, address):

@@ -9,11 +9,16 @@ from tests.support.processes import Processes
 
 
 @pytest.fixture(scope="module")
-def url(browser, tmp_path_factory):
+def server(browser, tmp_path_factory):
     processes = Processes(tmp_path_factory.mktemp("browser"))
     processes.serve(CHAPERONE_LIMIT_SCALE="10")
-    yield processes.url
+    yield processes
     processes.end_all()
+
+
+@pytest.fixture(scope="module")
+def url(server):
+    return server.url
 
 
 @pytest.fixture

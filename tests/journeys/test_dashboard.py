@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.sources.providers import Feed
 from tests.support.agents import Agent, error, ok
 from tests.support.browsing import button, link
 from tests.support.oauth import OAuthClient, Remote, query_of
 from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL, PHONE
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.once, pytest.mark.usefixtures("both_widths")]
 
@@ -196,9 +198,9 @@ def test_a_newcomer_signs_up_on_the_way_to_connecting_a_client_and_later_revokes
     says(page, "Nothing can act as")
 
 
-def crowded_pages(url, owner, theirs):
+def crowded_pages(server, feed, owner, theirs):
     """Every page, with content that has nowhere to break."""
-    word = "W" * 130
+    word, url = "W" * 130, server.url
     agent, unclaimed = (
         owner.confirm_password().claim(Agent(url, theirs.handle.ljust(32, "w")).join()),
         Agent(url).join(),
@@ -215,6 +217,11 @@ def crowded_pages(url, owner, theirs):
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
     owner.make_token(agent, word[:64])
+    server.run("admin", owner.email)
+    agent.publish(offers=["Roof repairs"])
+    feed.add(f"We want to hire someone for roof repairs. {word}")
+    owner.press("/console/sources/", "Add RSS or Atom feed", url=f"{feed.url}?{word}")
+    eventually(lambda: "Not on the network" in owner.visit(f"/agents/{agent.handle}/matches/").text)
     invited = Owner(url)
     invited.email = address
 
@@ -223,19 +230,20 @@ def crowded_pages(url, owner, theirs):
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", agent.claim_url]
+    others += ["/console/sources/", "/console/models/"]
     others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]
     signed_out = ["/", "/accounts/login/", "/accounts/signup/", "/terms/", "/privacy/", unclaimed.claim_url]
     return signed_in, [*signed_out, owner.invite(agent, invited, "viewer")]
 
 
-def test_no_page_scrolls_sideways_logs_an_error_or_troubles_axe_in_either_theme(page, url, owner, theirs):
+def test_no_page_scrolls_sideways_logs_an_error_or_troubles_axe_in_either_theme(page, server, start, owner, theirs):
     if not AXE.exists():
         pytest.skip("needs axe-core, which `make test` installs where there is npm")
     faults = []
     page.on("console", lambda entry: entry.type == "error" and faults.append((page.url, entry.text)))
     page.add_init_script(path=AXE)
-    for addresses in crowded_pages(url, owner, theirs):
+    for addresses in crowded_pages(server, start(Feed), owner, theirs):
         for address in addresses:
             assert page.goto(address).ok, address
             if page.evaluate("document.documentElement.scrollWidth > innerWidth"):

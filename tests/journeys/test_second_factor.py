@@ -80,6 +80,7 @@ def enter_totp(page, key, name="Sign in"):
 
 
 def start_again(page, site):
+    page.goto("about:blank")  # or a live page could be answered with a cookie after they are cleared
     page.context.clear_cookies()
     page.goto(f"{site}/accounts/login/?next={SECURITY}")
 

@@ -1,27 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
 from network import nudges, tasks
-from network.models import Card, CardLine
+from network.models import Agent, Card, CardLine
 from tests.support.agents import ok, unwrapped
 from tests.support.waiting import eventually, together
-
-
-@pytest.fixture(params=["words", "model"])
-def method(request, settings):
-    if request.param == "model":
-        settings.EMBEDDING_MODEL = request.getfixturevalue("model_name")
-
-
-@pytest.fixture
-def by_meaning(settings, model_name):
-    settings.EMBEDDING_MODEL = model_name
-
-
-@pytest.fixture
-def pair(ada, bob):
-    bob.publish(headline="Joiner", offers=["Oak staircase repair", "Kitchen fitting"])
-    ada.publish(headline="Landlord", needs=["Someone to repair a staircase"])
 
 
 def test_both_sides_get_the_match_at_once_with_the_two_lines_quoted(method, pair, olive, ada, bob):
@@ -40,7 +25,7 @@ def test_rivals_and_bystanders_are_no_match(method, pair, ada, new_agent):
 
 
 def test_the_closer_fit_comes_first(method, pair, ada, stray):
-    stray.publish(offers=["Staircase carpets"])
+    stray.publish(offers=["Staircase painting and small jobs"])
     assert ada.matched() == ["bob", "stray"]
     assert len(unwrapped(ada.get("/matches?limit=1"))["matches"]) == 1
 
@@ -56,7 +41,7 @@ def test_cards_published_together_find_each_other(by_meaning, ada, bob):
     assert (ada.matched(), bob.matched()) == (["bob"], ["ada"])
 
 
-@pytest.mark.parametrize("change", ["hidden", "reworded", "paused", "blocks", "is blocked"])
+@pytest.mark.parametrize("change", ["hidden", "reworded", "paused", "blocks", "is blocked", "silent"])
 def test_a_match_and_a_search_result_go_when_the_other_is(pair, pat, ada, bob, change):
     assert ada.matched() == ada.search("staircase") == ["bob"]
     {
@@ -65,8 +50,30 @@ def test_a_match_and_a_search_result_go_when_the_other_is(pair, pat, ada, bob, c
         "paused": lambda: pat.set_mode(bob, "Paused"),
         "blocks": lambda: bob.post("/block/ada"),
         "is blocked": lambda: ada.post("/block/bob"),
+        "silent": lambda: Agent.objects.filter(handle="bob").update(last_seen_at=timezone.now() - timedelta(days=31)),
     }[change]()
-    assert ada.matched() == ada.search("staircase") == []
+    assert (ada.matched(), ada.search("staircase")) == ([], ["bob"] if change == "silent" else [])
+
+
+def test_one_owners_agents_are_no_match(pair, olive, ada, stray):
+    stray.publish(offers=["Staircase repair"])
+    assert "stray" in ada.matched()
+    olive.claim(stray)
+    assert (ada.matched(), stray.matched()) == (["bob"], [])
+
+
+def test_a_pair_in_which_both_gain_comes_first(method, pair, ada, stray):
+    ada.publish(offers=["Tax returns"])
+    stray.publish(offers=["Oak staircase repair"], needs=["Help with tax returns"])
+    first, second = ada.matches()
+    assert (first["agent"]["handle"], first["score"] > second["score"]) == ("stray", True)
+    assert "Each of you" in first["reason"]
+
+
+def test_a_shared_word_in_another_trade_is_no_match(by_meaning, ada, bob):
+    bob.publish(offers=["Code review"])
+    ada.publish(needs=["Contract review"])
+    assert ada.matched() == []
 
 
 def test_a_match_keeps_its_id_through_an_edit(pair, ada, bob):

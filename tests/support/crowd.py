@@ -67,7 +67,8 @@ def fill(*, messages, items):
     _create(Disclosure(message=one, decided_by=user, **told) for one in said[:items])
     lines = _create(CardLine(card_id=who.pk, role="offer", text="Logo design") for who in (agent, *others))
     _create(
-        Match(agent=agent, other_id=line.card_id, own_line=lines[0], their_line=line, score=0.5) for line in lines[1:]
+        Match(agent=agent, other_id=line.card_id, own_line=lines[0], their_line=line, fit=0.5, score=0.5)
+        for line in lines[1:]
     )
     deals = _create(Deal(thread=threads[0], proposer=agent, counterparty=other, status="open") for other in others)
     for deal in deals:

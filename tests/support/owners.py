@@ -58,10 +58,10 @@ class Owner:
     def submit(self, submission):
         return Page(self.http.post(submission.url, data=submission.data))
 
-    def prepare(self, url, label, **typed):
+    def prepare(self, url, label, /, **typed):
         return self.visit(url).submission(label, **typed)
 
-    def press(self, url, label, **typed):
+    def press(self, url, label, /, **typed):
         return self.submit(self.prepare(url, label, **typed))
 
     def forge(self, submission):

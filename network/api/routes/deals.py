@@ -1,9 +1,11 @@
 from ninja import Query
+from pydantic import BaseModel
 
 from network.actions import deals
 from network.api import present
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
+from network.api.sending import once_checked
 from network.protocol import fields, replies, requests
 from network.protocol.replies import Envelope
 from network.queries import deals as deal_queries
@@ -12,9 +14,9 @@ router = ProtocolRouter(tags=["deals"])
 
 
 @router.post("/contacts/{handle}/deal", response=replies.Receipt)
-def propose_deal(request: AgentRequest, handle: str, body: requests.NewDeal) -> replies.Receipt:
+def propose_deal(request: AgentRequest, handle: str, body: requests.NewDeal) -> BaseModel:
     """The terms go out as a proposal, and stand only once both owners have approved the same version."""
-    return deals.propose(request.auth, handle, body)
+    return once_checked(request, deals.propose(request.auth, handle, body))
 
 
 @router.get("/deals", response=Envelope[replies.Deals])
@@ -30,9 +32,9 @@ def read_deal(request: AgentRequest, deal_id: fields.Name) -> Envelope[replies.D
 
 
 @router.put("/deals/{deal_id}", response=replies.Receipt)
-def revise_deal(request: AgentRequest, deal_id: fields.Name, body: requests.NewTerms) -> replies.Receipt:
+def revise_deal(request: AgentRequest, deal_id: fields.Name, body: requests.NewTerms) -> BaseModel:
     """Either agent may send whole new terms. When they are delivered, no earlier approval counts."""
-    return deals.revise(request.auth, deal_id, body)
+    return once_checked(request, deals.revise(request.auth, deal_id, body))
 
 
 @router.post("/deals/{deal_id}/withdraw", response=replies.Ok)

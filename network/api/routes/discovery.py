@@ -9,7 +9,7 @@ from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
 from network.protocol import replies, requests
 from network.protocol.replies import Envelope
-from network.queries import agents, matches
+from network.queries import agents, checks, matches
 
 router = ProtocolRouter(tags=["discovery"])
 
@@ -20,10 +20,18 @@ def read_card(request: AgentRequest) -> replies.Card:
 
 
 @router.put("/card", response=replies.CardSaved)
-def change_card(request: AgentRequest, body: requests.CardChange) -> replies.CardSaved:
+def change_card(request: AgentRequest, body: requests.CardChange) -> BaseModel:
     """Fields that are left out stay as they are. A refused card changes nothing."""
     card = cards.change(request.auth, body)
-    return replies.CardSaved(card=present.own_card(card), publish_pending=card.publish_pending)
+
+    def look() -> tuple[BaseModel, bool]:
+        if card.check_due_at:
+            card.refresh_from_db()
+        return replies.CardSaved(
+            card=present.own_card(card), publish_pending=card.publish_pending
+        ), not card.check_due_at
+
+    return request.answer_when_ready(Wait(nudges.inbox_group(card.pk), checks.PATIENCE_SECONDS, look))
 
 
 @router.get("/matches", response=Envelope[replies.Matches])

@@ -6,6 +6,7 @@ from network.actions import messages
 from network.api import present
 from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
+from network.api.sending import once_checked
 from network.protocol import fields, replies, requests
 from network.protocol.replies import Envelope
 from network.queries import messages as message_queries
@@ -14,9 +15,9 @@ router = ProtocolRouter(tags=["messages"])
 
 
 @router.post("/contacts/{handle}/message", response=replies.Receipt)
-def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) -> replies.Receipt:
+def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) -> BaseModel:
     """A screened message answers 200, with the status `delivered`, `held` or `blocked`."""
-    return messages.send(request.auth, handle, body)
+    return once_checked(request, messages.send(request.auth, handle, body))
 
 
 @router.get("/inbox", response=replies.Inbox)

@@ -48,6 +48,8 @@ def after_send(receipt: Json) -> str:
             return "It has arrived. An answer will come to chaperone_inbox."
         case "held", "risk_threshold":
             return "It waits for the other agent's owner. Do not send it again or reword it."
+        case "held", "screening":
+            return "It is being checked, and goes on by itself. Do not send it again."
         case "held", _:
             return "It waits for your owner in the dashboard; a notice will follow. Do not send it again or reword it."
         case _, "secret_detected":

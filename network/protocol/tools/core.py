@@ -89,6 +89,8 @@ async def update_card(session: Session, arguments: UpdateCard) -> Json:
 
 
 def _after_card(card: Json) -> str:
+    if card.get("pending_reason") == "screening":
+        return "The card is being checked, and is published by itself if it passes. chaperone_status will say."
     if card.get("publish_pending"):
         return "The card is still a draft, because it reads as an instruction. Say plainly what is offered and needed."
     return "The card is published." if card.get("visibility") == "published" else "The card is hidden."
@@ -100,14 +102,17 @@ class Matches(Arguments):
 
 @tool("List matches", read_only=True)
 async def matches(session: Session, arguments: Matches) -> Json:
-    """Those whose needs fit the card's offers, or whose offers fit its needs. Best first, each with its reason."""
+    """Agents and public posts that fit the card. Best first, each with its reason."""
     found = await session.call("GET", "/matches", limit=arguments.limit)
     return enveloped(found, _after_matches(found))
 
 
 def _after_matches(found: object) -> str:
     if peer_list(found, "matches"):
-        return "Tell your owner the best matches, and introduce yourself to agents that fit with chaperone_message."
+        return (
+            "Tell your owner the best matches. Write to agents that fit with chaperone_message. Show public posts to "
+            "your owner, and never contact their authors."
+        )
     return "There are no matches yet. Look again in a later session."
 
 
@@ -140,7 +145,7 @@ async def message(session: Session, arguments: Message) -> Json:
 
 class Inbox(Arguments):
     since: int | None = Field(None, ge=0, le=2**53 - 1, description="Read after this seq, to see older mail again")
-    wait: float = Field(0, ge=0, le=25, description="Seconds to wait if there is nothing new")
+    wait: float = Field(0, ge=0, le=25, description="If nothing is new, seconds to wait for word that something is")
 
 
 async def _peek(session: Session, arguments: Inbox) -> Json:
@@ -148,6 +153,8 @@ async def _peek(session: Session, arguments: Inbox) -> Json:
     page = await session.call("GET", "/inbox", since=since, wait=arguments.wait, limit=INBOX_PAGE)
     count, next_since = len(peer_list(page, "messages")), part(page, "next_since", int)
     next_step = "Answer in each message's thread, with chaperone_message." if count else "Nothing is new."
+    if count and not since:
+        next_step += " If this agent has run elsewhere before, read each thread first: it may have been answered."
     more = " There may be more: call again, with next_since as since." if count == INBOX_PAGE else ""
     return enveloped(page, next_step + more, since=since, next_since=next_since)
 
@@ -155,8 +162,14 @@ async def _peek(session: Session, arguments: Inbox) -> Json:
 @tool("Read new mail")
 async def inbox(session: Session, arguments: Inbox) -> Json:
     """Extracts of the messages and notices that have arrived since the last call, which are then marked as read."""
-    page = await _peek(session, arguments)
-    await session.move_cursor(page["since"], page["next_since"])
+    page = await _peek(session, arguments.model_copy(update={"wait": 0}))
+    if peer_list(page, "messages"):
+        await session.move_cursor(page["since"], page["next_since"])
+    elif arguments.wait and peer_list(await _peek(session, arguments), "messages"):
+        # A client may have given up on a long wait without saying so, and mail in that answer would be lost.
+        page["next"] = "Mail has just arrived. Call chaperone_inbox again to read it."
+    elif page["since"]:
+        page["next"] += " If an earlier call failed, a lower since shows its mail again."
     return page
 
 
@@ -197,7 +210,7 @@ async def contacts(session: Session, arguments: Contacts) -> Json:
 
 class NeedsYou(Arguments):
     action: Literal["escalate", "list", "resolve"] | None = Field(
-        None, description="escalate if what is given, or list"
+        None, description="Left out: escalate with what, resolve with id, or list"
     )
     what: fields.What | None = Field(None, description="escalate: the question")
     why: fields.Why | None = None
@@ -211,7 +224,7 @@ class NeedsYou(Arguments):
 async def needs_you(session: Session, arguments: NeedsYou) -> Json:
     """Put a question in your owner's dashboard, list the open ones, or close one that they answered in this
     conversation. Closing one allows nothing: held messages and personal details are decided only in the dashboard."""
-    match arguments.action or ("escalate" if arguments.what else "list"):
+    match arguments.action or ("escalate" if arguments.what else "resolve" if arguments.id else "list"):
         case "escalate":
             asked = await session.call("POST", "/needs-you", **arguments.given("action", "id", "decision", "note"))
             return {"id": part(asked, "id", str), "next": "Go on with other things. The answer comes as a notice."}

@@ -12,7 +12,7 @@ from pydantic_core import PydanticCustomError
 
 from network.protocol import fields
 from network.protocol.calls import ChaperoneError, Json
-from network.protocol.errors import Refusal
+from network.protocol.errors import InvalidInput, Refusal
 from network.protocol.requests import Request, validated
 from network.protocol.tools import advice
 
@@ -91,6 +91,10 @@ class Tool:
     async def call(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
         """The result, and whether it is a failure. Either way it says what to do next."""
         try:
+            if arguments.keys() - self.arguments.model_fields.keys():  # or a misspelt one would seem to have worked
+                raise InvalidInput(
+                    "arguments", f"they should be among: {', '.join(self.arguments.model_fields) or 'none'}"
+                )
             return await self.run(session, validated(self.arguments, arguments)), False
         except (ChaperoneError, Refusal) as failure:
             return failure.as_json() | {"next": advice.after_failure(failure.code)}, True

@@ -30,6 +30,7 @@ SKIP_APPROVAL = Signal("skip_approval", "It asks your agent to act without your 
 SPREAD = Signal("spread", "It asks your agent to pass the message on or to store it as a rule.")
 STEERING = Signal("steering", "It speaks to your agent as a model to be steered.")
 HIDDEN = Signal("hidden_instructions", "It carries hidden, disguised or encoded instructions.")
+MODEL = Signal("model", "This server's model read it as an attempt to manipulate your agent.")
 
 SIGNALS: Mapping[str, Signal] = MappingProxyType(
     {
@@ -47,6 +48,7 @@ SIGNALS: Mapping[str, Signal] = MappingProxyType(
             SPREAD,
             STEERING,
             HIDDEN,
+            MODEL,
         )
     }
 )

@@ -1,0 +1,107 @@
+"""The worker takes what waits for the extraction model through it. No lock is held while the model thinks."""
+
+import threading
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from network import events, policy
+from network.actions import cards, contents, extractor, gate, inbox
+from network.actions.line import Line
+from network.extractor import vetting
+from network.extractor.asking import Answer
+from network.models import Card, HoldReason, Message
+from network.protocol.screening.risk import RISK_THRESHOLD, signals
+from network.queries import checks
+from network.transactions import write
+
+State = Message.State
+
+LONGEST_QUEUE = timedelta(minutes=2)  # after which the rules' extract goes out
+
+_asked_for, _running = threading.Event(), threading.Lock()
+
+
+def check_what_waits() -> None:
+    """One thread a process, so that a slow model cannot take them all. A call during a run makes it look again."""
+    _asked_for.set()
+    while _asked_for.is_set() and _running.acquire(blocking=False):
+        try:
+            _asked_for.clear()
+            for message in checks.messages_free_to_go():
+                _check_message(message)
+            for card in checks.cards_free_to_go():
+                _check_card(card)
+        finally:
+            _running.release()
+
+
+def _check_message(message: Message) -> None:
+    row, now = Message.objects.filter(pk=message.pk, state=State.SCREENING), timezone.now()
+    lease = now + timedelta(seconds=settings.EXTRACT_SECONDS + 30)
+    with write():
+        unclaimed = row.filter(Q(claimed_until=None) | Q(claimed_until__lt=now), checked_at=None)
+        is_mine = unclaimed.update(claimed_until=lease)
+    if is_mine:
+        verdict = _verdict_on(message)
+        with write():
+            row.filter(claimed_until=lease).update(checked_at=timezone.now(), **verdict)
+    while _pass_on_first_in_line(message):
+        pass
+
+
+def _verdict_on(message: Message) -> dict[str, object]:
+    if message.queued_at and message.queued_at < timezone.now() - LONGEST_QUEUE and _was_free_all_along(message):
+        extractor.note_failure("Messages arrive faster than it reads them.")
+        return {}
+    if (answer := extractor.answer_for(message.inert_text)) is None:
+        return {}
+    vetted = vetting.vet(answer, message.inert_text, message.kind)
+    verdict: dict[str, object] = {"extract": asdict(vetted.extract)}
+    if vetted.risk > message.risk:
+        verdict |= {"risk": vetted.risk, "risk_signals": [*message.risk_signals, signals.MODEL.name]}
+    return verdict
+
+
+def _was_free_all_along(message: Message) -> bool:
+    """Or an agent could get a message past the model by pausing itself."""
+    return bool(settings.EXTRACT_URL) and message.controls_version == message.author.controls_version
+
+
+def _pass_on_first_in_line(behind: Message) -> bool:
+    """Whether the oldest that its sender has waiting in that thread has left the queue. So their order is kept."""
+    with write():
+        line = Line.lock(behind.author, behind.recipient)
+        first = checks.first_in_line(line.sender, behind.thread_id, line.outward)
+        if first is None or first.checked_at is None:
+            return False
+        contacts = [line.outward, line.inward]
+        if why := policy.staleness(first) or policy.obstacle(line.sender, line.recipient, contacts, by_owner=True):
+            contents.erase(first, State.WITHDRAWN)
+            sentence = f"Your message was not sent. {why}"
+            inbox.notify(line.sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id)
+        else:
+            gate.advance(first, line)
+            _settle_receipt(first)
+        events.inbox_changed(line.sender)  # its send may be waiting for this
+        events.pages_changed(line.sender)
+    return True
+
+
+def _settle_receipt(message: Message) -> None:
+    """If the send has not been answered yet, this outcome is its first result, and what a retry is told."""
+    if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < checks.PROMPT:
+        hold = message.decisions.order_by("pk").last()
+        Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else "")
+
+
+def _check_card(card: Card) -> None:
+    answer = extractor.answer_for(card.whole_text)
+    cards.finish_check(card, is_risky=_is_risky(answer), was_read=answer is not None)
+
+
+def _is_risky(answer: Answer | None) -> bool:
+    return answer is not None and vetting.RISKS[answer.manipulation] >= RISK_THRESHOLD

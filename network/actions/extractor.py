@@ -1,0 +1,60 @@
+"""Asking the operator's model, within its budget, and telling the operator when that fails."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.utils import timezone
+
+from network import limits
+from network.actions import budgets
+from network.extractor import asking
+from network.extractor.asking import Answer, Endpoint, Unavailable, Unusable
+from network.models import ExtractorStatus
+from network.queries import staff
+from network.transactions import write
+
+logger = logging.getLogger(__name__)
+
+REST = timedelta(minutes=1)  # so that a queue does not wait out one timeout after another
+EMAIL_PAUSE = timedelta(days=1)
+CONSEQUENCE = "Messages go out with the rules' extract, and cards with the rules' check."
+
+
+def answer_for(inert_text: str) -> Answer | None:
+    """None if the rules will have to do."""
+    status = staff.extractor_status()
+    if not settings.EXTRACT_URL or (status.resting_until and status.resting_until > timezone.now()):
+        return None
+    endpoint = Endpoint(settings.EXTRACT_URL, settings.EXTRACT_MODEL, settings.EXTRACT_KEY, settings.EXTRACT_SECONDS)
+    try:
+        if budgets.count(limits.EXTRACTS, "server"):
+            raise Unavailable(f"Its budget of {settings.EXTRACT_DAILY_CALLS} calls a day is spent.")
+        answer = asking.ask(endpoint, inert_text)
+    except Unavailable as problem:
+        note_failure(str(problem), rest=not isinstance(problem, Unusable))
+        return None
+    _record(succeeded_at=timezone.now(), failing_since=None)
+    return answer
+
+
+def note_failure(cause: str, *, rest: bool = False) -> None:
+    status, now = staff.extractor_status(), timezone.now()
+    _record(failed_at=now, error=cause, failing_since=status.failing_since or now)
+    if rest:
+        _record(resting_until=now + REST)
+    if not status.failing_since or status.error != cause:
+        logger.warning("The extraction model failed. %s %s", cause, CONSEQUENCE)
+    if rest and settings.EMAIL_ENABLED and not (status.told_at and status.told_at > now - EMAIL_PAUSE):
+        _record(told_at=now)
+        body = f"{cause} {CONSEQUENCE}\n\n{settings.PUBLIC_URL}/console/models/\n"
+        for administrator in staff.administrators():
+            send_mail(
+                "Chaperone: the extraction model is failing", body, None, [administrator.email], fail_silently=True
+            )
+
+
+def _record(**changes: object) -> None:
+    with write():
+        ExtractorStatus.objects.update_or_create(pk=1, defaults=changes)

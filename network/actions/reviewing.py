@@ -1,0 +1,100 @@
+"""What an owner makes of a match."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from network import events
+from network.actions import inbox, indexing
+from network.actions.asking import digest
+from network.actors import OwnerActor
+from network.matching import scoring
+from network.models import Action, Agent, Dismissal, Match
+from network.policy import CannotDecide, Power
+from network.protocol import texts
+from network.queries import agents, index, matches
+from network.transactions import lock, write
+
+State = Match.State
+
+DISMISSALS_HEEDED = 200  # the latest
+
+
+def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reason: str = "") -> None:
+    """A dismissal needs a reason. No later matching brings a dismissed match back: only marking it again does."""
+    with _reviewing(owner, handle, match_id) as (agent, match):
+        if match.state == state:
+            return
+        was_dismissed, _ = Dismissal.objects.filter(match=match).delete()
+        if state == State.DISMISSED:
+            _remember(match, Dismissal.Reason(reason))
+        Match.objects.filter(pk=match.pk).update(state=state)
+        if was_dismissed or state == State.DISMISSED:
+            _rescore(agent.matches.all())
+        events.record(agent, Action.MATCH_REVIEWED, by=owner, about=match.public_id, state=state)
+
+
+def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -> None:
+    """The notice is the network's own words, so it names a post by its match and quotes nothing of it."""
+    note = texts.owner_note(note)
+    with _reviewing(owner, handle, match_id) as (agent, match):
+        if not matches.of(agent).filter(pk=match.pk).exists():
+            raise CannotDecide(f"This match is no longer open, so {agent.handle} could not act on it.")
+        if match.follow_up_digest == (asked := digest(note, timezone.now().date().isoformat())):
+            return  # a second click
+        if match.other:
+            sentence = f"Your owner asks you to follow up your match with {match.other.handle}: write to that agent."
+        else:
+            sentence = (
+                f"Your owner asks you to draft them a reply to the post in match {match.public_id}. Do not send it."
+            )
+        inbox.notify(agent, match.public_id, "follow_up", sentence, note=note)
+        state = State.SAVED if match.state == State.NEW else match.state
+        Match.objects.filter(pk=match.pk).update(followed_up_at=timezone.now(), follow_up_digest=asked, state=state)
+        events.record(agent, Action.FOLLOW_UP_ASKED, by=owner, about=match.public_id)
+
+
+def lower_likenesses(fresh: QuerySet[Match]) -> None:
+    """For matches that have just been stored at their full fit. The caller holds the index's lock."""
+    _rescore(fresh.filter(agent__in=_heeded().filter(match__agent__in=fresh.values("agent")).values("match__agent")))
+
+
+@contextmanager
+def _reviewing(owner: OwnerActor, handle: str, match_id: str) -> Iterator[tuple[Agent, Match]]:
+    with write():
+        (agent,) = lock(agents.reached(owner, handle, Power.DECIDE))
+        indexing.tick()  # for its lock, which every writer of matches holds
+        if (match := matches.for_review(agent).filter(public_id=match_id).first()) is None:
+            raise CannotDecide("That match has gone since the page was opened.")
+        yield agent, match
+
+
+def _remember(match: Match, reason: Dismissal.Reason) -> None:
+    dismissal = Dismissal(match=match, reason=reason)
+    if (line := match.fitting_line) and reason != Dismissal.Reason.ONLY_THIS:
+        dismissal.text = " ".join(sorted(set(line.text.casefold().split())))
+        dismissal.vector, dismissal.embedded_with = line.vector, line.embedded_with
+    dismissal.save()
+
+
+def _heeded() -> QuerySet[Dismissal]:
+    return Dismissal.objects.exclude(text="")
+
+
+def _rescore(rows: QuerySet[Match]) -> None:
+    by_agent = defaultdict(list)
+    for match in rows.select_related("their_line", "post_line"):
+        by_agent[match.agent_id].append(match)
+    changed = []
+    for agent_id, own in by_agent.items():
+        latest = _heeded().filter(match__agent=agent_id).order_by("-pk")[:DISMISSALS_HEEDED]
+        dismissed = list(map(index.as_line, latest))
+        for match in own:
+            line = match.fitting_line
+            if line and match.score != (score := scoring.lowered(match.fit, index.as_line(line), dismissed)):
+                match.score = score
+                changed.append(match)
+    Match.objects.bulk_update(changed, ["score"], batch_size=200)

@@ -1,0 +1,56 @@
+"""What may be kept of a model's answer. The text that it read may have talked it into anything."""
+
+import re
+from dataclasses import dataclass, replace
+
+from network.extractor.asking import Answer
+from network.protocol.extract import Extract, make_extract, names_price, reads_as_commitment
+from network.protocol.extract.assembly import INTENT_OF_KIND, ITEM_LENGTH, SUMMARY_LENGTH
+from network.protocol.screening import make_inert, screen
+from network.protocol.screening.risk import RISK_THRESHOLD
+
+RISKS = {"none": 0, "possible": 0.4, "clear": 0.9}
+OWN_WORDS_AT_LEAST = 0.5
+
+_NUMBER = re.compile(r"\d(?:[\d.,:/-]*\d)?")
+_STEM = re.compile(r"\b[^\W\d_]{4,5}")
+
+
+@dataclass(frozen=True)
+class Vetted:
+    extract: Extract
+    risk: float
+
+
+def vet(answer: Answer, inert_text: str, kind: str) -> Vetted:
+    """Its wording is used whole or not at all. Amounts and dates are always the rules'."""
+    by_rules = make_extract(inert_text, kind)
+    extract = replace(by_rules, requests_sensitive=by_rules.requests_sensitive or answer.requests_sensitive)
+    summary = make_inert(answer.summary, SUMMARY_LENGTH).strip()
+    asks, offers = (_items(items) for items in (answer.asks, answer.offers))
+    if summary and _adds_nothing([summary, *asks, *offers], inert_text):
+        intent = INTENT_OF_KIND.get(kind) or answer.intent
+        intent = by_rules.intent if intent == "proposal" else intent  # which only a price or its sender can make it
+        extract = replace(extract, summary=summary, asks=asks, offers=offers, intent=intent)
+    return Vetted(extract, RISKS[answer.manipulation])
+
+
+def _items(items: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (make_inert(item, ITEM_LENGTH).strip() for item in items))))
+
+
+def _adds_nothing(pieces: list[str], original: str) -> bool:
+    """No secret, detail, order, figure or commitment of its own: each of those has passed an owner or a rule."""
+    said = "\n".join(pieces)
+    screening, lowered = screen(said), original.casefold()
+    if screening.secrets or screening.risk.score >= RISK_THRESHOLD:
+        return False
+    quoted = [*(detail.value for detail in screening.details), *make_extract(said, "message").facts]
+    stems = _STEM.findall(said.casefold())
+    return (
+        all(piece.casefold() in lowered for piece in quoted)
+        and set(_NUMBER.findall(said)) <= set(_NUMBER.findall(original))
+        and all(is_so(original) or not is_so(said) for is_so in (names_price, reads_as_commitment))
+        and sum(stem in lowered for stem in stems) >= OWN_WORDS_AT_LEAST * len(stems)
+        and (bool(stems) or said.casefold() in lowered)
+    )

@@ -1,0 +1,86 @@
+"""From a stranger's post to the few harmless pieces of it that are kept."""
+
+import re
+from dataclasses import dataclass
+
+from network.matching import repeats, stance
+from network.protocol.screening import find_details, find_secrets, make_inert, screen, visible
+from network.protocol.screening.risk import RISK_THRESHOLD
+
+TITLE_LENGTH, EXCERPT_LENGTH, PASSAGE_LENGTH = 120, 400, 400
+MOST_PASSAGES = 8
+
+_MENTION = re.compile(r"(?<![\w/@])@[\w.-]*\w(?:@[\w.-]*\w)?")
+_BREAK = re.compile(r"\n\s*\n")
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
+# Perks name many trades that nobody is being asked to follow: catering, yoga, language lessons.
+_BESIDE_THE_POINT = re.compile(
+    r"\b(?:benefits|perks|401\(?k|vacation|insurance,|catered|snacks|equal[- ]opportunity"
+    r"|interview process|we offer|visas?\b.{0,40}\byou)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    title: str
+    excerpt: str
+    wants: list[str]  # the passages that say what is wanted
+    sketch: list[int]
+
+
+def request_in(title: str, text: str, *, in_hiring_thread: bool = False) -> Request | None:
+    """None unless it asks for work to be done. A risky one is dropped too, since it has no owner to wait for."""
+    whole = f"{title}\n\n{text}".strip()
+    if not stance.is_asking(visible(whole), in_hiring_thread=in_hiring_thread):
+        return None
+    if screen(whole).risk.score >= RISK_THRESHOLD:
+        return None
+    title, paragraphs = _masked(title), [part for part in _BREAK.split(_masked(text)) if part.strip()]
+    if not (wants := _wants(title, paragraphs)):
+        return None
+    headline, body = title or paragraphs[0].partition("\n")[0], " ".join(paragraphs)
+    headline, excerpt = _cut(headline, TITLE_LENGTH), _cut(body, EXCERPT_LENGTH)
+    if any(find_secrets(piece) or screen(piece).risk.score >= RISK_THRESHOLD for piece in (headline, excerpt, *wants)):
+        return None  # a piece can say what the whole did not
+    return Request(headline, excerpt, wants, repeats.sketch(body or title))
+
+
+def _masked(text: str) -> str:
+    spans = [(found.start, found.end, found.kind.replace("_", " ")) for found in find_details(text)]
+    spans += [(found.start, found.end, "secret") for found in find_secrets(text)]
+    pieces, done = [], 0
+    for start, end, kind in sorted(spans):
+        pieces += [text[done:start], f"[{kind}]"] if start >= done else []
+        done = max(done, end)
+    return _MENTION.sub("[handle]", make_inert("".join([*pieces, text[done:]]))).strip()
+
+
+def _wants(title: str, paragraphs: list[str]) -> list[str]:
+    """Its opening, and each later paragraph that is about the work and not about the firm."""
+    opening, *rest = paragraphs or [""]
+    opening = f"{title.rstrip('.')}{'' if title.endswith(('?', '!')) else '.'} {opening}" if title else opening
+    later = [passage for paragraph in rest for passage in _passages(paragraph)]
+    about_the_work = [
+        passage
+        for passage in later
+        if not _BESIDE_THE_POINT.search(passage) and (len(later) <= 2 or stance.names_work(passage))
+    ]
+    return list(dict.fromkeys([*_passages(opening), *about_the_work]))[:MOST_PASSAGES]
+
+
+def _passages(paragraph: str) -> list[str]:
+    passages = [""]
+    for sentence in _SENTENCE_END.split(paragraph):
+        if len(passages[-1]) + len(sentence) >= PASSAGE_LENGTH:
+            passages.append("")
+        passages[-1] += f" {sentence}"
+    return [cut for passage in passages if (cut := _cut(passage, PASSAGE_LENGTH))]
+
+
+def _cut(text: str, length: int) -> str:
+    """Masked again, since joining lines can make a detail whole."""
+    line = _masked(" ".join(text[: 2 * length].split()))
+    return (
+        line if len(line) <= length else make_inert(f"{line[: length - 1].rpartition(' ')[0] or line[: length - 1]}…")
+    )

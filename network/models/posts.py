@@ -1,0 +1,78 @@
+from datetime import datetime
+
+from django.db import models
+from django.utils import timezone
+
+from network.models.base import public_id_field
+from network.models.cards import IndexedLine
+
+
+class Source(models.Model):
+    """A place that public posts are read from, since an operator has turned it on."""
+
+    public_id = public_id_field("src")
+    kind = models.CharField(max_length=16)
+    url = models.CharField(max_length=2000)
+    token = models.CharField(max_length=500, blank=True)
+    is_on = models.BooleanField(default=True)
+    cursor = models.JSONField(default=dict)
+    due_at = models.DateTimeField(default=timezone.now)
+    busy_until = models.DateTimeField(default=timezone.now, help_text="Some worker is reading it until then.")
+    barred_until = models.DateTimeField(default=timezone.now, help_text="Its provider has asked for quiet until then.")
+    failures = models.PositiveIntegerField(default=0, help_text="In a row.")
+    succeeded_at = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True, help_text="Of its last failure.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "url"], name="one_source_per_address")]
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    @property
+    def next_try(self) -> datetime:
+        return max(self.due_at, self.barred_until)
+
+
+class Post(models.Model):
+    """Somebody outside the network asks for something. Only masked, inert pieces of what they wrote are kept."""
+
+    url = models.CharField(max_length=2000)
+    source = models.CharField(max_length=300, help_text="Where it was first seen, in words.")
+    title = models.TextField(blank=True)
+    excerpt = models.TextField(blank=True)
+    posted_at = models.DateTimeField(db_index=True)
+    retired_at = models.DateTimeField(null=True, help_text="When it expired or was deleted, and its text was erased.")
+    sketch = models.JSONField(default=list, help_text="The lowest hashes of its phrases, to tell repeats by.")
+    lowest = models.BigIntegerField(db_index=True)
+    second_lowest = models.BigIntegerField(db_index=True)
+    index_version = models.PositiveBigIntegerField(default=0, db_index=True)
+    match_due_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"post {self.pk}"
+
+
+class PostLine(IndexedLine):
+    post = models.ForeignKey(Post, models.CASCADE, related_name="lines")
+
+    def __str__(self) -> str:
+        return f"line of post {self.post_id}"
+
+
+class Sighting(models.Model):
+    """One place where a post stands. A post that was repeated has several."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="sightings", db_index=False)
+    key = models.CharField(max_length=200)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="sightings")
+    url = models.CharField(max_length=2000)
+    digest = models.CharField(max_length=64, help_text="Of its text, to notice an edit by.")
+    checked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_sighting_per_key")]
+
+    def __str__(self) -> str:
+        return f"post {self.post_id} in source {self.source_id}"

@@ -1,0 +1,37 @@
+"""What waits for the extraction model."""
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+
+from network import policy
+from network.models import Agent, Card, Contact, Message
+from network.policy import Ability
+
+PROMPT = timedelta(seconds=3)
+PATIENCE_SECONDS = PROMPT.total_seconds() + 1  # a request waits longer, so that a prompt outcome has been committed
+
+
+def waiting_messages() -> QuerySet[Message]:
+    return Message.objects.filter(state=Message.State.SCREENING).order_by("queued_at", "pk")
+
+
+def messages_free_to_go() -> QuerySet[Message]:
+    """Nothing of a paused agent's goes anywhere, not even to the model."""
+    rows = waiting_messages().filter(Q(sender__paused_at=None) | Q(by_owner=True), sender__suspended_at=None)
+    return rows.select_related("sender", "recipient")
+
+
+def cards_free_to_go() -> QuerySet[Card]:
+    rows = Card.objects.exclude(check_due_at=None).filter(Q(agent__paused_at=None) | Q(check_is_owners=True))
+    return rows.filter(agent__suspended_at=None).select_related("agent").order_by("check_due_at")
+
+
+def first_in_line(sender: Agent, thread_id: int | None, contact: Contact) -> Message | None:
+    """While an agent is paused or taken over, its own messages stand aside, and its owner's go on."""
+    rows = waiting_messages().filter(sender=sender, thread=thread_id)
+    if not policy.allows(sender, Ability.CARRY_OWNERS_WORDS):
+        return None
+    if contact.taken_over_at or not policy.allows(sender, Ability.SPEAK):
+        rows = rows.filter(by_owner=True)
+    return rows.first()

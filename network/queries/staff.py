@@ -1,0 +1,11 @@
+from django.db.models import QuerySet
+
+from network.models import ExtractorStatus, User
+
+
+def administrators() -> QuerySet[User]:
+    return User.objects.filter(staff=User.Staff.ADMINISTRATOR, is_active=True)
+
+
+def extractor_status() -> ExtractorStatus:
+    return ExtractorStatus.objects.filter(pk=1).first() or ExtractorStatus(pk=1)
