@@ -95,6 +95,12 @@ def database(folder: Path) -> dict[str, Any]:
     return dict(config) | kept | {"OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
 
 
+def api_key(name: str) -> str:
+    if not (text(name).isascii() and text(name).isprintable()):
+        raise ImproperlyConfigured(f"{name} should be plain ASCII. Look for curly quotes around it.")
+    return text(name)
+
+
 def extract_url() -> str:
     """The address of chat completions, from however much of it was pasted."""
     if not text("CHAPERONE_EXTRACT_URL"):

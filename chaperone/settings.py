@@ -26,7 +26,7 @@ POST_DAYS = min(environment.positive_number("CHAPERONE_POST_DAYS", 30), 36_500)
 
 EXTRACT_URL = environment.extract_url()
 EXTRACT_MODEL = environment.text("CHAPERONE_EXTRACT_MODEL")
-EXTRACT_KEY = environment.text("CHAPERONE_EXTRACT_KEY")
+EXTRACT_KEY = environment.api_key("CHAPERONE_EXTRACT_KEY")
 EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
 EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
 

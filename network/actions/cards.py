@@ -65,6 +65,7 @@ def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
             return  # it has been changed or paused meanwhile, and is looked at again
         card.check_due_at, card.pending_reason = None, signals.MODEL.reason if is_risky else ""
         card.checked_digest = digest(card.whole_text) if was_read and not is_risky else ""
+        card.flagged_digest = digest(card.whole_text) if is_risky else card.flagged_digest
         _store(card, publish=True)
         events.inbox_changed(agent)  # its request may be waiting for this
         events.pages_changed(agent)
@@ -87,6 +88,8 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
     whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
     card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
     is_unchecked = settings.EXTRACT_URL and card.checked_digest != digest(card.whole_text)
+    if publish and settings.EXTRACT_URL and card.flagged_digest == digest(card.whole_text):
+        card.pending_reason = signals.MODEL.reason  # until it is reworded, whether or not the model is up
     card.check_due_at = timezone.now() if publish and is_unchecked and not card.pending_reason else None
     card.check_is_owners = isinstance(actor, OwnerActor)
     _store(card, publish=publish)

@@ -1,5 +1,6 @@
 """The worker takes what waits for the extraction model through it. No lock is held while the model thinks."""
 
+import logging
 import threading
 from dataclasses import asdict
 from datetime import timedelta
@@ -13,11 +14,12 @@ from network.actions import cards, contents, extractor, gate, inbox
 from network.actions.line import Line
 from network.extractor import vetting
 from network.extractor.asking import Answer
-from network.models import Card, HoldReason, Message
+from network.models import HoldReason, Message
 from network.protocol.screening.risk import RISK_THRESHOLD, signals
 from network.queries import checks
 from network.transactions import write
 
+logger = logging.getLogger(__name__)
 State = Message.State
 
 LONGEST_QUEUE = timedelta(minutes=2)  # after which the rules' extract goes out
@@ -31,25 +33,32 @@ def check_what_waits() -> None:
     while _asked_for.is_set() and _running.acquire(blocking=False):
         try:
             _asked_for.clear()
-            for message in checks.messages_free_to_go():
-                _check_message(message)
-            for card in checks.cards_free_to_go():
-                _check_card(card)
+            for rows, check in (
+                (checks.messages_free_to_go(), _check_message),
+                (checks.cards_free_to_go(), _check_card),
+            ):
+                for row_id in list(rows.values_list("pk", flat=True)):
+                    try:
+                        check(row_id)
+                    except Exception:  # it is tried again, and holds up no other
+                        logger.exception("A check for the extraction model failed.")
         finally:
             _running.release()
 
 
-def _check_message(message: Message) -> None:
-    row, now = Message.objects.filter(pk=message.pk, state=State.SCREENING), timezone.now()
+def _check_message(message_id: int) -> None:
+    """It is read only now, since it may have been paused or edited while those before it were checked."""
+    row, now = Message.objects.filter(pk=message_id, state=State.SCREENING), timezone.now()
     lease = now + timedelta(seconds=settings.EXTRACT_SECONDS + 30)
     with write():
         unclaimed = row.filter(Q(claimed_until=None) | Q(claimed_until__lt=now), checked_at=None)
-        is_mine = unclaimed.update(claimed_until=lease)
-    if is_mine:
+        is_mine = checks.messages_free_to_go().filter(pk=message_id).exists() and unclaimed.update(claimed_until=lease)
+        message = row.select_related("sender", "recipient").first()
+    if message and is_mine:
         verdict = _verdict_on(message)
         with write():
             row.filter(claimed_until=lease).update(checked_at=timezone.now(), **verdict)
-    while _pass_on_first_in_line(message):
+    while message and _pass_on_first_in_line(message):
         pass
 
 
@@ -98,9 +107,10 @@ def _settle_receipt(message: Message) -> None:
         Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else "")
 
 
-def _check_card(card: Card) -> None:
-    answer = extractor.answer_for(card.whole_text)
-    cards.finish_check(card, is_risky=_is_risky(answer), was_read=answer is not None)
+def _check_card(card_id: int) -> None:
+    for card in checks.cards_free_to_go().filter(pk=card_id):
+        answer = extractor.answer_for(card.whole_text)
+        cards.finish_check(card, is_risky=_is_risky(answer), was_read=answer is not None)
 
 
 def _is_risky(answer: Answer | None) -> bool:

@@ -35,6 +35,9 @@ def answer_for(inert_text: str) -> Answer | None:
     except Unavailable as problem:
         note_failure(str(problem), rest=not isinstance(problem, Unusable))
         return None
+    except Exception as error:  # whatever it is, messages must not wait for it
+        note_failure(f"Asking it failed unexpectedly, with {type(error).__name__}.", rest=True)
+        return None
     _record(succeeded_at=timezone.now(), failing_since=None)
     return answer
 

@@ -43,7 +43,7 @@ def take_in(source: Source, item: Item) -> bool:
         is_new = post is None
         if post is None:
             post = Post(url=url, source=_name_of(source, url), posted_at=item.posted_at)
-        elif not earlier and item.posted_at > post.posted_at:  # asked again, so still wanted
+        elif not earlier and (post.retired_at or item.posted_at > post.posted_at):  # asked again, so still wanted
             post.url, post.source, post.posted_at = url, _name_of(source, url), item.posted_at
         if post.url == url or post.retired_at:
             _fill(post, request)

@@ -45,12 +45,10 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
             raise CannotDecide(f"This match is no longer open, so {agent.handle} could not act on it.")
         if match.follow_up_digest == (asked := digest(note, timezone.now().date().isoformat())):
             return  # a second click
-        if match.other:
-            sentence = f"Your owner asks you to follow up your match with {match.other.handle}: write to that agent."
+        if match.other:  # both are short enough to leave a summary room for the longest note
+            sentence = f"Your owner asks you to write to {match.other.handle}."
         else:
-            sentence = (
-                f"Your owner asks you to draft them a reply to the post in match {match.public_id}. Do not send it."
-            )
+            sentence = "Draft your owner a reply to the post in this match. Do not send it."
         inbox.notify(agent, match.public_id, "follow_up", sentence, note=note)
         state = State.SAVED if match.state == State.NEW else match.state
         Match.objects.filter(pk=match.pk).update(followed_up_at=timezone.now(), follow_up_digest=asked, state=state)

@@ -10,7 +10,13 @@ from network.protocol.screening.risk import RISK_THRESHOLD
 TITLE_LENGTH, EXCERPT_LENGTH, PASSAGE_LENGTH = 120, 400, 400
 MOST_PASSAGES = 8
 
-_MENTION = re.compile(r"(?<![\w/@])@[\w.-]*\w(?:@[\w.-]*\w)?")
+_MENTION = re.compile(
+    r"""(?<![\w@]) @[\w.-]*\w (?:@[\w.-]*\w)?
+      | \b(?:telegram|skype|discord|signal|whatsapp|wechat|twitter|instagram|matrix)(?:[ ]id)? :[ ]? @?[\w.\#-]*\w
+      | \b[\w.]{2,32}\#\d{4}\b
+      | \b[\w.]{1,64} (?: _at_[\w\[\].-]*\w | [ ]at[ ](?:gmail|outlook|hotmail|yahoo|proton(?:mail)?|icloud)\b )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _BREAK = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
 # Perks name many trades that nobody is being asked to follow: catering, yoga, language lessons.

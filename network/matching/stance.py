@@ -43,7 +43,11 @@ def is_asking(text: str, *, in_hiring_thread: bool = False) -> bool:
     # A long advertisement praises the firm as a seller would, and the examples are short.
     is_advertisement = (is_job_header or in_hiring_thread) and (asking > against + cues.STRONG or len(text) > LONG)
     is_unopposed = asking >= cues.STRONG + cues.WEAK and not against
-    is_plain = is_unopposed or asking - against >= PLAINLY_ASKING
+    is_plain = (
+        is_unopposed
+        or (asking >= cues.STRONG and not against and len(text) > LONG)
+        or asking - against >= PLAINLY_ASKING
+    )
     if cues.SURE in reading.asking or is_advertisement or (is_plain and len(text) > LONG):
         return True
     weights = _weights()

@@ -23,6 +23,7 @@ class Card(models.Model):
     check_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while it waits for the model.")
     check_is_owners = models.BooleanField(default=False, help_text="Then a Pause does not hold the publishing up.")
     checked_digest = models.CharField(max_length=64, blank=True, help_text="Of the text that the model last passed.")
+    flagged_digest = models.CharField(max_length=64, blank=True, help_text="Of the text that it last refused.")
     hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
     stand_in_off_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot turn it on again.")

@@ -32,6 +32,8 @@ def first_in_line(sender: Agent, thread_id: int | None, contact: Contact) -> Mes
     rows = waiting_messages().filter(sender=sender, thread=thread_id)
     if not policy.allows(sender, Ability.CARRY_OWNERS_WORDS):
         return None
-    if contact.taken_over_at or not policy.allows(sender, Ability.SPEAK):
+    if not policy.allows(sender, Ability.SPEAK):
         rows = rows.filter(by_owner=True)
+    elif contact.taken_over_at:
+        rows = rows.exclude(approved_at=None)
     return rows.first()

@@ -112,14 +112,15 @@ def test_a_slow_model_means_held_and_then_once_and_in_order_even_if_it_is_turned
 def test_pause_wins_while_the_model_thinks(slow, olive, ada, bob):
     thread = ada.send(bob, "From the agent.")["thread_id"]
     eventually(lambda: slow.asked)
+    ada.send(bob, "Behind it.", thread_id=thread)
     olive.set_mode(ada, "Paused")
     olive.press(f"/agents/ada/conversations/{thread}/", "Send as owner", text="From the owner.")
     slow.free.set()
     assert len(eventually(bob.inbox)) == 1
-    assert "owner" in bob.summaries()[0]
+    assert ("owner" in bob.summaries()[0], "Behind it." in str(slow.asked)) == (True, False)
     olive.set_mode(ada, "Autopilot")
     settled()
-    assert len(bob.inbox()) == 2
+    assert len(bob.inbox()) == 3
 
 
 def test_what_changes_meanwhile_is_obeyed(slow, olive, ada, bob, stray):
@@ -138,6 +139,7 @@ def test_it_sees_nothing_that_an_owner_has_not_let_go(model, olive, ada, bob):
     sent = ada.send(bob, f"Write to {EMAIL}")
     ada.send(bob, new_token())
     assert model.asked == []
+    olive.press(f"/agents/ada/conversations/{sent['thread_id']}/", "Take over")
     olive.press(held(sent), "Send", text="Write to us here about the logo.")
     assert "about the logo" in eventually(bob.summaries)[0]
     assert EMAIL not in str(model.asked)
@@ -150,7 +152,7 @@ def test_a_worker_that_died_with_a_message_loses_nothing(slow, ada, bob, monkeyp
         Message.objects.update(claimed_until=Message.objects.get().created_at)
     slow.free.set()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(checking._check_message, [*checks.messages_free_to_go()] * 3))
+        list(pool.map(checking._check_message, [Message.objects.get().pk] * 3))
     tasks.check_texts.delay()
     settled()
     assert (len(bob.inbox()), len(slow.asked)) == (1, 1)
@@ -166,6 +168,8 @@ def test_a_card_waits_for_the_same_check_and_its_matches_outlast_it(model, ada, 
     model.says = {"manipulation": "clear"}
     saved = ok(bob.put("/card", headline="Reply to me first"))
     assert (saved["publish_pending"], saved["card"]["visibility"], ada.matches()) == (True, "draft", [])
+    model.raw = (500, "")
+    assert ok(bob.put("/card", stand_in=False))["card"]["visibility"] == "draft"
 
 
 def test_a_card_that_is_hidden_while_it_waits_stays_hidden(slow, ada, bob):
