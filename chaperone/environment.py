@@ -95,6 +95,22 @@ def database(folder: Path) -> dict[str, Any]:
     return dict(config) | kept | {"OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
 
 
+def oidc() -> dict[str, Any]:
+    """As django-allauth wants it, or empty."""
+    if not text("CHAPERONE_OIDC_URL"):
+        return {}
+    issuer = _url("CHAPERONE_OIDC_URL", "", ("https", "http"), "https://login.example.org")
+    if not text("CHAPERONE_OIDC_CLIENT_ID"):
+        raise ImproperlyConfigured("CHAPERONE_OIDC_URL needs CHAPERONE_OIDC_CLIENT_ID too.")
+    return {
+        "provider_id": "sso",
+        "name": text("CHAPERONE_OIDC_NAME", issuer.hostname or ""),
+        "client_id": text("CHAPERONE_OIDC_CLIENT_ID"),
+        "secret": text("CHAPERONE_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": issuer.geturl().rstrip("/")},
+    }
+
+
 def api_key(name: str) -> str:
     if not (text(name).isascii() and text(name).isprintable()):
         raise ImproperlyConfigured(f"{name} should be plain ASCII. Look for curly quotes around it.")

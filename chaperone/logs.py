@@ -1,7 +1,7 @@
 import logging
 import re
 
-_LINK_CODE = re.compile(r"((?:/|%(?:25)?2F)(?:claim|invite|setup)(?:/|%(?:25)?2F))[\w-]+", re.IGNORECASE)
+_LINK_CODE = re.compile(r"((?:/|%(?:25)?2F)(?:claim|invite|join|setup)(?:/|%(?:25)?2F))[\w-]+", re.IGNORECASE)
 
 
 class MaskingFormatter(logging.Formatter):

@@ -16,7 +16,7 @@ from network.sources import KINDS
 def run(options: argparse.Namespace) -> None:
     try:
         if options.command == "admin":
-            print(f"{staff.make_administrator(Shell(), options.email).email} is an administrator.")
+            print(f"{staff.appoint(Shell(), options.email).email} is an administrator.")
         elif options.action == "add":
             _add(options)
         elif options.action == "poll":

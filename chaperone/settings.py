@@ -30,6 +30,9 @@ EXTRACT_KEY = environment.api_key("CHAPERONE_EXTRACT_KEY")
 EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
 EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
 
+OIDC = environment.oidc()
+OIDC_NAME = OIDC.get("name", "")
+
 # Links, hosts, origins and cookies all follow from the public URL.
 _public = environment.public_url()
 _LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
@@ -50,7 +53,8 @@ CONTENT_SECURITY_POLICY = {
             *(origin.replace("http", "ws", 1) for origin in CSRF_TRUSTED_ORIGINS if "[" not in origin),
         ],
         "img-src": [SELF, "data:"],  # the QR code for an authenticator app
-        "form-action": [SELF],
+        # It covers redirects too, and a provider may sign people in on another of its hosts.
+        "form-action": [SELF, *([OIDC["settings"]["server_url"].partition("/")[0]] if OIDC else [])],
         "base-uri": [NONE],
         "object-src": [NONE],
         "frame-ancestors": [NONE],
@@ -69,6 +73,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.openid_connect"] if OIDC else []),
     "django_htmx",
     "oauth2_provider",
 ]
@@ -162,6 +168,8 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_ENABLED else "none"
 ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = EMAIL_ENABLED
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]  # not a code by email: an agent may read its owner's mail
+SOCIALACCOUNT_ADAPTER = "dashboard.accounts.SingleSignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC], "OAUTH_PKCE_ENABLED": True}} if OIDC else {}
 MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_ALLOW_UNVERIFIED_EMAIL = not EMAIL_ENABLED

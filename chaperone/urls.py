@@ -1,10 +1,11 @@
 """The pages. The agents' routes have a URLconf of their own, `network.api.urls`, which no session can reach."""
 
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from dashboard.views import alerts, errors
 
 urlpatterns = [
+    re_path(r"^accounts/(?:3rdparty|social)/", errors.not_found),  # linking accounts is not offered
     path("accounts/", include("allauth.urls")),
     path("", include("dashboard.urls")),
     path("", include(alerts.urlpatterns)),

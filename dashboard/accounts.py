@@ -9,6 +9,7 @@ from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -21,8 +22,10 @@ from django.utils import timezone
 
 from network import limits
 from network.actions import agents
+from network.actions import rules as rule_actions
 from network.actors import OwnerActor
 from network.models import User
+from network.queries import rules
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +34,7 @@ logger = logging.getLogger(__name__)
 KNOWN_BROWSER_COOKIE = "known_browser"
 KNOWN_BROWSER_SECONDS = 365 * limits.DAY
 MAX_EMAIL_LENGTH = 254
-SIGNED_IN_AT = "signed_in_at"
+SIGNED_IN_AT, ADMISSION = "signed_in_at", "admission"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -39,7 +42,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         MaxLengthValidator(MAX_EMAIL_LENGTH)(email)
         if not settings.EMAIL_ENABLED and self.request and self.request.path == reverse("account_email"):
             raise ValidationError("This server sends no email, so it cannot confirm a new address.")
+        if obstacle := self._obstacle_to(email):
+            raise ValidationError(obstacle)
         return email
+
+    def _obstacle_to(self, email: str) -> str | None:
+        page = self.request.resolver_match.url_name if self.request and self.request.resolver_match else ""
+        if page == "account_signup":
+            code = self.request.session.get(ADMISSION, "")
+            return rules.obstacle_to_joining(email, code, is_confirmed=settings.EMAIL_ENABLED)
+        return rules.obstacle_by_domain(email) if page == "account_email" else None
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         try:
@@ -47,7 +59,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except IntegrityError:  # a double click, whose first half won
             messages.info(request, "That account has just been created. Sign in to go on.")
             raise ImmediateHttpResponse(redirect("account_login")) from None
-        agents.record_owner_consent(OwnerActor(user))
+        _welcome(user)
         return user
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
@@ -91,11 +103,42 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
 
+class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
+        """An account that exists is never joined to a provider's by its address, which would skip its second factor."""
+        addresses = [address.email.lower() for address in sociallogin.email_addresses if address.verified]
+        if not addresses or sociallogin.user.email.lower() != addresses[0] or len(addresses[0]) > MAX_EMAIL_LENGTH:
+            obstacle: str | None = f"{settings.OIDC_NAME} did not give a confirmed email address."
+        elif User.objects.filter(email=addresses[0]).exists():
+            obstacle = "That address has an account here already. Sign in with its password."
+        else:
+            obstacle = rules.obstacle_to_joining(addresses[0], "", is_confirmed=True)
+        if obstacle:
+            messages.error(request, obstacle)
+            raise ImmediateHttpResponse(redirect("account_login"))
+        return True
+
+    def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> User:
+        sociallogin.user.email = sociallogin.user.email.lower()
+        user: User = super().save_user(request, sociallogin, form)
+        _welcome(user)
+        return user
+
+    def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        messages.error(request, f"Signing in with {settings.OIDC_NAME} did not work. Try again.")
+        raise ImmediateHttpResponse(redirect("account_login"))
+
+
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code or passkey was not accepted."}
 
     def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002
         return f"Passkey of {timezone.now():%Y-%m-%d}"
+
+
+def _welcome(user: User) -> None:
+    agents.record_owner_consent(OwnerActor(user))
+    rule_actions.spend_admission(user.email)
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:

@@ -11,7 +11,7 @@ from redis.exceptions import RedisError
 
 from network import nudges
 from network.actors import OwnerActor
-from network.queries import agents
+from network.queries import agents, staff
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +46,8 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self._join(nudges.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
         ids: list[int] = await database_sync_to_async(list)(agents.reached_by(owner).values_list("pk", flat=True))
         wanted = {nudges.owner_group(owner.user.pk), *map(nudges.agent_group, ids)}
+        if await database_sync_to_async(_is_staff)(owner.user.pk):
+            wanted.add(nudges.STAFF_GROUP)
         for group in wanted:
             await self._join(group)
         for group in set(self.groups) - wanted:  # even the rhythm of an agent's day is not a former member's to know
@@ -56,6 +58,10 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         if group not in self.groups:
             self.groups.append(group)  # Channels leaves these on disconnect
             await self.channel_layer.group_add(group, self.channel_name)
+
+
+def _is_staff(user_id: int) -> bool:
+    return staff.members().filter(pk=user_id, is_suspended=False).exists()
 
 
 sockets = AuthMiddlewareStack(OwnerSocket.as_asgi())

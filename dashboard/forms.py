@@ -214,10 +214,10 @@ class ReviewForm(ActionForm):
         return str(self.cleaned_data["reason"])
 
 
-class SourceForm(ActionForm):
-    url = forms.CharField(
-        label="Address", required=False, widget=forms.TextInput({"inputmode": "url", "spellcheck": "false"})
-    )
-    token = forms.CharField(
-        label="Access token, if it needs one", required=False, widget=forms.PasswordInput({"autocomplete": "off"})
-    )
+class ReportForm(ActionForm):
+    reason = TextField(label="What is wrong", required=False, widget=forms.Textarea({"rows": 2, "dir": "auto"}))
+
+
+class AppealForm(ActionForm):
+    sanction = forms.SlugField()
+    reason = TextField(required=False)

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from dashboard.request import owner_of
 from network import policy
-from network.models import Agent
-from network.queries import agents, decisions, staff
+from network.models import Agent, Role, Rules
+from network.queries import agents, decisions, moderation, rules, staff
 
 
 class Frame:
@@ -17,6 +17,7 @@ class Frame:
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
         self.demo_password = settings.DEMO_PASSWORD
         self.has_extractor = bool(settings.EXTRACT_URL)
+        self.oidc_name = settings.OIDC_NAME
 
     @cached_property
     def agents(self) -> list[Agent]:
@@ -30,6 +31,28 @@ class Frame:
     def extractor_is_failing(self) -> bool:
         is_told = settings.EXTRACT_URL and owner_of(self._request).user.is_administrator
         return bool(is_told and staff.extractor_status().failing_since)
+
+    @cached_property
+    def is_sanctioned(self) -> bool:
+        own = (agent for agent in self.agents if agent.role == Role.OWNER)
+        is_suspended = owner_of(self._request).user.is_suspended
+        return is_suspended or any(agent.suspended_at or agent.is_limited or agent.card_is_hidden for agent in own)
+
+    @cached_property
+    def network_is_paused(self) -> bool:
+        return any(agent.network_is_paused for agent in self.agents)
+
+    @cached_property
+    def has_new_terms(self) -> bool:
+        return not rules.has_accepted(owner_of(self._request).user)
+
+    @cached_property
+    def cases(self) -> int:
+        return moderation.queue(owner_of(self._request)).count()
+
+    @cached_property
+    def sign_up(self) -> Rules:
+        return rules.current()
 
     @cached_property
     def waiting(self) -> int:

@@ -16,8 +16,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
+from dashboard.accounts import has_just_signed_in
+from network import policy
 from network.actors import OwnerActor
 from network.models import User
+from network.policy import NotAllowed
 from network.protocol.fields import tidy
 
 M = TypeVar("M", bound=Model)
@@ -69,6 +72,10 @@ def pressed(request: HttpRequest, *buttons: str) -> str:
 
 
 def require_recent_password(request: HttpRequest) -> None:
+    if not owner_of(request).user.has_usable_password():  # they sign in through OIDC, and can only do that again
+        if not has_just_signed_in(request):
+            raise NotAllowed("It is a while since you signed in. Sign out and in again, and then come back here.")
+        return
     try:
         reauthentication_required(lambda request: None)(request)
     except ReauthenticationRequired:
@@ -89,3 +96,13 @@ def back(request: HttpRequest, otherwise: str = "") -> HttpResponse:
     came_from = request.POST.get("next", "")
     is_ours = came_from.startswith("/") and came_from.isprintable() and url_has_allowed_host_and_scheme(came_from, None)
     return redirect(came_from if is_ours else otherwise or request.path)
+
+
+def moderator_of(request: HttpRequest) -> OwnerActor:
+    policy.require_moderator(person := owner_of(request))
+    return person
+
+
+def administrator_of(request: HttpRequest) -> OwnerActor:
+    policy.require_administrator(person := owner_of(request))
+    return person

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from network.models import AuditEntry, Deal, Decision, Grant, HoldReason, Message, Mode, Role, Terms
+from network.models import AuditEntry, Deal, Decision, Grant, HoldReason, Message, Mode, ModerationEvent, Role, Terms
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
@@ -42,6 +42,7 @@ TOPICS = {
     "grant": "Grants",
     "contact": "Contacts and blocks",
     "match": "Matches",
+    "moderation": "Moderation",
     "mode": "Mode",
     "card": "Card",
     "budgets": "Budgets",
@@ -99,6 +100,13 @@ def _tag(code: str) -> Label:
             return Label("Long exchange", "waiting", "repeat")
         case reason:
             return Label(DETAILS[reason.removeprefix("pii:")].capitalize(), "waiting", "lock-keyhole")
+
+
+def rule_name(rule: str) -> str:
+    """For a reason to hold, or a rule of the scanner's."""
+    if rule in HoldReason.values or rule.startswith("pii:"):
+        return _tag(rule).text
+    return DETAILS[rule].capitalize() if rule in DETAILS else rule
 
 
 def outcome(decision: Decision) -> Label:
@@ -170,6 +178,8 @@ def audit_detail(entry: AuditEntry) -> str:
             return visibility
         case {"role": str(word)} | {"state": str(word)}:
             return word
+        case {"decision": str(kind)}:
+            return str(ModerationEvent.Kind(kind).label).lower()
         case {"edited": True}:
             return "edited"
     return ""
@@ -188,6 +198,6 @@ def refusal(error: errors.Refusal) -> str:
             problem = error.problem.replace(" items after validation", " lines")
             return f"Line {int(index) + 1}: {problem}." if index.isdigit() else f"{problem[0].upper()}{problem[1:]}."
         case errors.Suspended():
-            return "This agent is suspended. Contact the network's moderators."
+            return "That cannot be done during a suspension. Standing, under Account, says why and lets you appeal."
         case _:
             return error.message

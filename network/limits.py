@@ -52,6 +52,9 @@ THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
 
+OUTREACH = (MESSAGES, FIRST_CONTACTS)  # what reputation scales, and a moderator's limit cuts
+LIMITED_SHARE = 0.1
+
 LOWERABLE = (MESSAGES, FIRST_CONTACTS, LOOP_IN_THREAD, LOOP_IN_DAY)
 PER_AGENT = (
     REQUESTS,

@@ -33,3 +33,4 @@ class Link:
 
 CLAIM = Link("claim", "agt_")
 INVITATION = Link("invite", "inv_")
+ADMISSION = Link("join", "adm_")

@@ -16,7 +16,7 @@ from django.db import transaction
 
 logger = logging.getLogger(__name__)
 
-MATCHING_GROUP = "matching"
+MATCHING_GROUP, STAFF_GROUP = "matching", "staff"
 BACKLOG = 10_000
 PATIENCE_SECONDS = 2
 

@@ -5,9 +5,9 @@ from enum import Enum, StrEnum, auto
 
 from django.conf import settings
 
-from network.actors import Operator, Shell
-from network.limits import EXTRACTS, Budget
-from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role
+from network.actors import Operator, OwnerActor, Shell
+from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget
+from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, ModerationEvent, Role, User
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
 from network.protocol.screening import is_granted
@@ -69,6 +69,30 @@ def require_administrator(operator: Operator) -> None:
         raise errors.NotFound
 
 
+def require_moderator(person: OwnerActor) -> None:
+    if not person.user.is_moderator:
+        raise errors.NotFound
+
+
+def require_may_moderate(person: User, owner: User | None, *, is_escalated: bool, has_colleagues: bool) -> None:
+    """For a decision about an agent of `owner`'s."""
+    if owner == person and has_colleagues:
+        raise CannotDecide("This is about an agent of your own, so another moderator must decide it.")
+    if not person.is_administrator and (is_escalated or (owner and owner.staff)):
+        raise CannotDecide("Only an administrator can decide a case that is escalated, or is about a member of staff.")
+
+
+def require_impartial(person: User, sanction: ModerationEvent, *, has_colleagues: bool) -> None:
+    if sanction.by_id == person.pk and has_colleagues:
+        raise CannotDecide("This appeal is against a decision of yours, so another moderator must decide it.")
+
+
+def require_good_standing(user: User) -> None:
+    """A suspended owner can neither take on a new agent nor get away from the suspension."""
+    if user.is_suspended:
+        raise errors.Suspended
+
+
 def power_to_set(mode: Mode) -> Power:
     return Power.DECIDE if mode == Mode.PAUSED else Power.OWN
 
@@ -79,6 +103,8 @@ def allowance(budget: Budget, subject: object = None) -> int:
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE)
     limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
+    if budget in OUTREACH:
+        limit = max(1, round(limit * subject.reputation * (LIMITED_SHARE if subject.is_limited else 1)))
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
 
 
@@ -94,8 +120,12 @@ def require(agent: Agent, ability: Ability) -> None:
             raise errors.OwnerRequired
     elif agent.is_paused and ability is not Ability.CARRY_OWNERS_WORDS:
         raise errors.Paused
+    elif agent.network_is_paused and ability is not Ability.CARRY_OWNERS_WORDS:
+        raise errors.Paused("The whole network is paused, so wait until its operator resumes it.")
     elif ability is Ability.SPEAK and agent.consented_at is None:
         raise errors.TermsNotAccepted
+    elif ability is Ability.SPEAK and agent.must_be_claimed and not agent.is_claimed:
+        raise errors.OwnerRequired("Give your owner the claim link: here only claimed agents can publish or write.")
 
 
 def allows(agent: Agent, ability: Ability) -> bool:
@@ -119,7 +149,11 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
     """`require_open_line`, in words for an owner."""
     try:
         require_open_line(sender, recipient, contacts, by_owner=by_owner)
+    except errors.OwnerRequired:
+        return f"{sender.handle} has no owner, and here only claimed agents can write."
     except errors.Paused:
+        if not sender.is_paused:
+            return "The whole network is paused, and nothing of any agent's is delivered until it is resumed."
         return f"{sender.handle} is paused, and nothing of a paused agent's is delivered until it is resumed."
     except errors.Suspended:
         return f"{sender.handle} is suspended, and nothing of a suspended agent's is delivered."

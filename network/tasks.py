@@ -1,9 +1,17 @@
 """Celery's entry points. A task takes an id at most, and calls an action."""
 
+from typing import Any
+
 from celery import shared_task
+from celery.signals import task_success
 
 from network.actions import checking, matching, model, sources, upkeep
 from network.actions.alerts import queueing, sending
+
+
+@task_success.connect
+def note_finished(sender: Any, **_: object) -> None:
+    upkeep.note_finished(sender.name.rpartition(".")[2])
 
 
 @shared_task

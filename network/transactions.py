@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 
 from django.db import OperationalError, connection, transaction
 
-from network.models import Agent, Membership
+from network.models import Agent, Membership, User
 from network.protocol.errors import NotFound
 
 logger = logging.getLogger(__name__)
@@ -51,3 +51,8 @@ def _truncate_log() -> None:
             logger.warning("The write-ahead log could not be emptied now; the next checkpoint will overwrite it.")
         finally:
             cursor.execute(f"PRAGMA busy_timeout = {patience}")
+
+
+def lock_person(user: User) -> User:
+    """Before any agent's lock. While it is held, no agent becomes this person's."""
+    return User.objects.select_for_update(no_key=True).get(pk=user.pk)

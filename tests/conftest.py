@@ -18,8 +18,6 @@ from django.db.models.signals import post_migrate
 from playwright.sync_api import expect, sync_playwright
 
 from network import tasks
-from network.actions import staff
-from network.actors import Shell
 from network.models import Card, Post
 from network.queries import alerts, index
 from tests.sources.providers import Provider
@@ -103,9 +101,12 @@ def pat(site):
 
 @pytest.fixture
 def admin(site):
-    person = cast.signed_in(site)
-    staff.make_administrator(Shell(), person.email)
-    return person
+    return cast.staff_member(site, "administrator")
+
+
+@pytest.fixture
+def moderator(site):
+    return cast.staff_member(site, "moderator")
 
 
 @pytest.fixture

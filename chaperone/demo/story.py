@@ -14,7 +14,7 @@ from django.conf import settings
 from django.utils import timezone
 from nacl.signing import SigningKey
 
-from network.actions import approvals, claims, modes
+from network.actions import agents, approvals, claims, modes
 from network.actors import OwnerActor
 from network.models import Decision, Mode, User
 from network.protocol import signing
@@ -75,6 +75,7 @@ def _set_the_stage() -> User:
 def _person(email: str) -> OwnerActor:
     user = User.objects.create_user(email, settings.DEMO_PASSWORD)
     EmailAddress.objects.create(user=user, email=email, primary=True)
+    agents.record_owner_consent(OwnerActor(user))
     return OwnerActor(user)
 
 

@@ -17,6 +17,7 @@ register = template.Library()
 
 register.filter("reveal_hidden", marking.reveal_hidden)
 register.filter("tags", wording.tags)
+register.filter("total", lambda by_day: sum(by_day.values()))
 register.filter("may", policy.has_power)
 register.filter("amount", wording.amount)
 register.filter("budget_name", lambda name: wording.BUDGETS[name])
@@ -59,7 +60,7 @@ def avatar(agent: Agent, size: str = "") -> SafeString:
 
 
 @register.simple_tag
-def chart(by_day: dict[date, int]) -> SafeString:
+def chart(by_day: dict[date, int], things: str = "messages") -> SafeString:
     """A bar for each day, with the figures in words for those who cannot see it."""
     peak, height = max(1, *by_day.values()), 24
     tall = {day: max(2, round(height * count / peak)) if count else 1 for day, count in by_day.items()}
@@ -71,7 +72,7 @@ def chart(by_day: dict[date, int]) -> SafeString:
             for at, (day, count) in enumerate(by_day.items())
         ),
     )
-    said = f"{sum(by_day.values())} messages in {len(by_day)} days, {max(by_day.values())} on the busiest"
+    said = f"{sum(by_day.values())} {things} in {len(by_day)} days, {max(by_day.values())} on the busiest"
     box = f"0 0 {8 * len(by_day) - 2} {height}"
     return format_html('<svg class="chart" viewBox="{}" role="img" aria-label="{}">{}</svg>', box, said, bars)
 

@@ -11,7 +11,7 @@ from dashboard.forms import ModeForm
 from dashboard.request import back, form_page, is_htmx, owner_of, page_of
 from network import policy
 from network.actions import modes
-from network.queries import agents, audit, controls
+from network.queries import agents, audit, controls, moderation
 
 AGENTS_PER_PAGE = 25
 ACTIVITY_SHOWN = 8
@@ -35,7 +35,11 @@ def overview(request: HttpRequest, handle: str) -> HttpResponse:
         return _set_mode(request, handle)
     choices = [(mode, meaning, policy.power_to_set(mode)) for mode, meaning in wording.MODES.items()]
     context = {"agent": agent, "modes": choices, "entries": audit.trail(agent)[:ACTIVITY_SHOWN]}
-    return render(request, "agents/overview.html", context | {"has_key": bool(agents.public_key(agent))})
+    return render(
+        request,
+        "agents/overview.html",
+        context | {"sanctions": moderation.sanctions_in_force(agent), "has_key": bool(agents.public_key(agent))},
+    )
 
 
 def _set_mode(request: HttpRequest, handle: str) -> HttpResponse:

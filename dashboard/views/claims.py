@@ -6,9 +6,11 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from dashboard import wording
 from dashboard.request import form_page, owner_of
 from network.actions import claims
-from network.protocol.errors import RateLimited
+from network.policy import CannotDecide
+from network.protocol.errors import RateLimited, Suspended
 from network.queries import agents
 
 
@@ -27,6 +29,9 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
             response = render(request, "claims/claim.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
             response["Retry-After"] = refusal.retry_after
             return response
+        except (CannotDecide, Suspended) as refusal:
+            context = {"agent": agent, "refusal": wording.refusal(refusal)}
+            return render(request, "claims/claim.html", context, status=refusal.status)
     if not agent.is_claimed:
         return render(request, "claims/claim.html", {"agent": agent})
 

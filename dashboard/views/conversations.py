@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from dashboard.forms import WriteForm
+from dashboard.forms import ReportForm, WriteForm
 from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
-from network.actions import conversations
+from network.actions import conversations, reports
 from network.queries import agents, contacts, messages
 
 MESSAGES_PER_PAGE = 30
@@ -22,13 +22,23 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
 
 @form_page
 def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpResponse:
-    owner, do, sought = owner_of(request), pressed(request, "write", "take_over", "hand_back"), search_of(request)
+    owner, do, sought = (
+        owner_of(request),
+        pressed(request, "write", "take_over", "hand_back", "report"),
+        search_of(request),
+    )
     agent = agents.reached(owner, handle)
     thread = messages.thread(agent, thread_id)
     other = thread.other_than(agent)
 
     form = WriteForm(request.POST if do == "write" else None, initial={"key": secrets.token_hex(16)})
-    if form.is_valid():
+    report = ReportForm(request.POST if do == "report" else None)
+    if report.is_valid():
+        with report.catching_refusals():
+            reports.by_owner(owner, handle, thread_id, report.cleaned_data["reason"])
+            flash.success(request, "Reported. The moderators have a copy of this conversation.")
+            return redirect(request.path)
+    elif form.is_valid():
         with form.catching_refusals():
             conversations.write_in(owner, handle, thread_id, form.cleaned_data["text"], form.cleaned_data["key"])
             return redirect(f"{request.path}#latest")
@@ -41,8 +51,9 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
         "agent": agent,
         "other": other,
         "form": form,
+        "report_form": report,
         "sought": sought,
         "is_taken_over": bool(contacts.between(agent, other)[0].taken_over_at),
         "page": costly_page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE),
     }
-    return respond(request, "conversations/conversation.html", context, form)
+    return respond(request, "conversations/conversation.html", context, form, report)

@@ -1,6 +1,7 @@
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
@@ -17,3 +18,8 @@ def too_many_attempts(request: HttpRequest) -> HttpResponse:
     response = render(request, "errors/429.html", {"minutes": seconds // 60}, status=HTTPStatus.TOO_MANY_REQUESTS)
     response["Retry-After"] = seconds
     return response
+
+
+@login_not_required
+def not_found(request: HttpRequest) -> HttpResponse:
+    raise Http404

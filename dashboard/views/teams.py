@@ -11,11 +11,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
+from dashboard import wording
 from dashboard.forms import BudgetsForm, InviteForm
 from dashboard.request import form_page, owner_of, pressed, respond
 from network import limits, policy
 from network.actions import budgets, teams
 from network.models import Invitation, Role
+from network.policy import CannotDecide, NotAllowed
+from network.protocol.errors import Suspended
 from network.protocol.fields import tidy
 from network.queries import agents
 from network.queries import teams as team_queries
@@ -68,7 +71,10 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "teams/invitation.html", {"offer": offer, "is_transfer": offer.role == Role.OWNER})
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
-    agent = teams.accept(owner_of(request), code)
+    try:
+        agent = teams.accept(owner_of(request), code)
+    except (CannotDecide, Suspended) as refusal:
+        raise NotAllowed(wording.refusal(refusal)) from None
     flash.success(request, f"You are now {agent.handle}'s {offer.role}.")
     return redirect("agent", agent.handle)
 

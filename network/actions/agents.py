@@ -5,7 +5,7 @@ import secrets
 from django.db import IntegrityError
 from django.utils import timezone
 
-from network import events, legal, limits, policy
+from network import events, limits, policy
 from network.actions import budgets
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Card, Consent, Credential
@@ -14,10 +14,10 @@ from network.protocol import errors, signing, texts
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration, ReportedClient
 from network.protocol.screening import find_details, find_secrets, make_inert
+from network.queries import rules
 from network.transactions import lock, write
 
 WITHHELD_LABEL = "withheld"
-_CURRENT_VERSIONS = {"terms_version": legal.TERMS_VERSION, "privacy_version": legal.PRIVACY_VERSION}
 
 
 def register(request: Registration, address: str) -> tuple[Agent, bool]:
@@ -49,7 +49,9 @@ def create(handle: str | None, fingerprint: str) -> Agent:
         raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
     if handle in RESERVED_HANDLES:
         raise errors.HandleTaken
-    agent = Agent.objects.create(handle=handle, fingerprint=fingerprint)
+    now = rules.held()
+    stamps = {"network_is_paused": now.is_paused, "must_be_claimed": now.claim_first}
+    agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps)
     Card.objects.create(agent=agent)
     events.record(agent, Action.REGISTERED, by=AgentActor(agent))
     return agent
@@ -57,16 +59,17 @@ def create(handle: str | None, fingerprint: str) -> Agent:
 
 def record_consent(agent: Agent) -> None:
     """The caller holds the agent's lock."""
-    if not agent.consents.filter(**_CURRENT_VERSIONS).exists():
-        agent.consents.create(**_CURRENT_VERSIONS)
+    if not agent.consents.filter(**(versions := rules.versions())).exists():
+        agent.consents.create(**versions)
         agent.consented_at = agent.consented_at or timezone.now()
         agent.save(update_fields=["consented_at"])
         events.record(agent, Action.CONSENTED, by=AgentActor(agent))
 
 
 def record_owner_consent(owner: OwnerActor) -> None:
-    with write():
-        Consent.objects.create(user=owner.user, **_CURRENT_VERSIONS)
+    if not rules.has_accepted(owner.user):
+        with write():
+            Consent.objects.create(user=owner.user, **rules.versions())
 
 
 def _agent_with(public_key: str) -> Agent | None:

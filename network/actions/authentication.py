@@ -6,7 +6,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from network import limits
-from network.actions import budgets
+from network.actions import budgets, reports
 from network.actors import AgentActor
 from network.limits import Budget
 from network.models import Agent, Credential, SpentNonce
@@ -68,6 +68,9 @@ def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spende
 
 def _note_seen(agent: Agent) -> None:
     now = timezone.now()
+    if agent.suspended_at and agent.review_at and agent.review_at <= now:  # time ends it, whether or not a worker runs
+        reports.review(agent)
+        agent.refresh_from_db()
     if now - agent.last_seen_at > LAST_SEEN_PRECISION:
         with write():
             Agent.objects.filter(pk=agent.pk).update(last_seen_at=now)

@@ -3,21 +3,23 @@ import secrets
 from django.db import IntegrityError
 from django.utils import timezone
 
-from network import events, limits, nudges
-from network.actions import budgets, expiry
+from network import events, limits, nudges, policy
+from network.actions import budgets, expiry, reports
 from network.actions.agents import create
 from network.actors import OwnerActor
-from network.models import Action, Agent, Membership, Role
+from network.models import Action, Agent, Membership, Role, User
+from network.policy import CannotDecide
 from network.protocol.errors import HandleTaken, NotFound
 from network.protocol.fields import as_handle
-from network.queries import agents
-from network.transactions import lock, write
+from network.queries import agents, moderation, rules
+from network.transactions import lock, lock_person, write
 
 
 def claim(owner: OwnerActor, code: str) -> Agent:
     """Makes the agent this owner's, unless someone was first."""
     agent = agents.by_claim_code(code)
     with write():
+        lock_person(owner.user)
         (agent,) = lock(agent)
         if agent.deleted_at:
             raise NotFound
@@ -30,6 +32,7 @@ def new_agent(owner: OwnerActor, handle: str) -> Agent:
     """One that is owned from the start and has no key, for a connection to /mcp."""
     try:
         with write():
+            lock_person(owner.user)
             agent = create(as_handle(handle) or None, fingerprint=secrets.token_hex(16))
             _give_to(owner, agent)
     except IntegrityError:
@@ -37,11 +40,20 @@ def new_agent(owner: OwnerActor, handle: str) -> Agent:
     return agent
 
 
+def require_room_for_another(user: User) -> None:
+    """The caller holds that person's lock."""
+    policy.require_good_standing(User.objects.get(pk=user.pk))
+    if moderation.owned_by(user).count() >= (most := rules.current().agents_per_owner):
+        raise CannotDecide(f"Here one person can own {most} agent{'' if most == 1 else 's'}. Delete one to make room.")
+
+
 def _give_to(owner: OwnerActor, agent: Agent) -> None:
+    require_room_for_another(owner.user)
     budgets.spend(limits.CLAIMS, owner.user.pk)
     Membership.objects.create(user=owner.user, agent=agent, role=Role.OWNER)
     agent.claimed_at = timezone.now()
     agent.save(update_fields=["claimed_at"])
+    reports.watch(agent)  # it shares its owner's reputation from now on
     expiry.start_clocks_for(agent)
     events.record(agent, Action.CLAIMED, by=owner)
     nudges.wake(nudges.owner_group(owner.user.pk))

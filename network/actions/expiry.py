@@ -21,6 +21,10 @@ def start_clocks_for(claimed: Agent) -> None:
         hold.save(update_fields=["expires_at"])
 
 
-def extend_holds_from(sender: Agent, time_paused: timedelta) -> None:
-    holds = Decision.objects.filter(status=Decision.Status.OPEN, message__sender=sender)
-    holds.update(expires_at=F("expires_at") + time_paused)
+def set_clocks(sender: Agent) -> None:
+    """Stops or restarts those of its held messages, for whatever now stops it. The caller saves `paused_at`."""
+    is_stopped, now = sender.is_paused or sender.suspended_at or sender.network_is_paused, timezone.now()
+    if sender.paused_at and not is_stopped:
+        holds = Decision.objects.filter(status=Decision.Status.OPEN, message__sender=sender)
+        holds.update(expires_at=F("expires_at") + (now - sender.paused_at))
+    sender.paused_at = (sender.paused_at or now) if is_stopped else None

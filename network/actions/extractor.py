@@ -51,7 +51,7 @@ def note_failure(cause: str, *, rest: bool = False) -> None:
         logger.warning("The extraction model failed. %s %s", cause, CONSEQUENCE)
     if rest and settings.EMAIL_ENABLED and not (status.told_at and status.told_at > now - EMAIL_PAUSE):
         _record(told_at=now)
-        body = f"{cause} {CONSEQUENCE}\n\n{settings.PUBLIC_URL}/console/models/\n"
+        body = f"{cause} {CONSEQUENCE}\n\n{settings.PUBLIC_URL}/console/health/\n"
         for administrator in staff.administrators():
             send_mail(
                 "Chaperone: the extraction model is failing", body, None, [administrator.email], fail_silently=True

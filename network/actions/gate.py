@@ -5,7 +5,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import approvals, asking, expiry, inbox, stand_in
+from network.actions import approvals, asking, expiry, inbox, reports, stand_in
 from network.actions.line import Line
 from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.queries import contacts
@@ -52,6 +52,7 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
         message.state, action = Message.State.WITH_SENDER, Action.MESSAGE_HELD
     else:
         agent, other = message.recipient, message.author
+        reports.watch(other)
         message.state, action = Message.State.WITH_RECIPIENT, Action.INCOMING_HELD
     if message.pk is None:
         message.first_hold_reason = reasons[0]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, contents, gate, grants, inbox
+from network.actions import contacts, contents, gate, grants, inbox, reports
 from network.actions.grants import Allowance
 from network.actions.line import Line
 from network.actors import OwnerActor
@@ -84,7 +84,7 @@ def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = Fal
         _settle(hold, owner, Status.DECLINED, Action.INCOMING_DISCARDED)
         if block_and_report:
             contacts.put_block(owner, line.recipient, line.sender)
-            contacts.file_report(owner, line.recipient, line.sender, message=message)
+            reports.file(owner, line.recipient, line.sender, thread=message.thread, held=message)
 
 
 def expire(hold: Decision) -> None:

@@ -1,7 +1,11 @@
 """Deleting an agent or an account.
 
-The other side keeps what was delivered to it, and the record of any deal. Reports and spent nonces stay too.
+The other side keeps what was delivered to it, and the record of any deal. Reports, the moderation log and spent
+nonces stay too.
 """
+
+from contextlib import suppress
+from datetime import timedelta
 
 from django.db.models import Q
 from django.utils import timezone
@@ -11,8 +15,11 @@ from network.actions import approvals, holds, indexing
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
-from network.queries import agents, deals
+from network.protocol.errors import Refusal
+from network.queries import agents, deals, rules
 from network.transactions import lock, scrub_after_commit, write
+
+BATCH = 200
 
 
 def delete_self(actor: AgentActor) -> None:
@@ -26,6 +33,7 @@ def delete_agent(owner: OwnerActor, handle: str) -> None:
 def delete_account(owner: OwnerActor) -> None:
     """Its agents go first, one by one, so that a failure halfway leaves an account that can try again."""
     owned = list(agents.reached_by(owner, Power.OWN))
+    policy.require_good_standing(owner.user)
     for agent in owned:  # so that a refusal comes before anything has gone
         policy.require(agent, Ability.CARRY_OWNERS_WORDS)
     for agent in owned:
@@ -35,6 +43,15 @@ def delete_account(owner: OwnerActor) -> None:
         owner.user.memberships.all().delete()
         owner.user.delete()
         scrub_after_commit()
+
+
+def expire_abandoned() -> None:
+    """Agents that nobody has claimed, and that have long stopped coming. A suspended one keeps its key's record."""
+    before = timezone.now() - timedelta(days=rules.current().abandoned_days)
+    abandoned = Agent.objects.existing().filter(claimed_at=None, suspended_at=None, last_seen_at__lt=before)
+    for agent in abandoned[:BATCH]:
+        with suppress(Refusal):  # it has just been claimed
+            _delete(agent, Ability.LEAVE)
 
 
 def _delete(agent: Agent, ability: Ability) -> None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import budgets, contents, gate, loops
+from network.actions import budgets, contents, gate, loops, reports
 from network.actions.asking import digest
 from network.actions.line import Line
 from network.actors import AgentActor
@@ -138,13 +138,15 @@ def _spend_budgets(line: Line, thread: Thread) -> None:
         if is_first_contact:
             budgets.spend(limits.OWNER_FIRST_CONTACTS, owner_id)
     if not line.outward.approached:
-        line.outward.approached = True
+        line.outward.approached, line.outward.approached_at = True, timezone.now() if is_first_contact else None
         line.outward.save()
+        reports.watch(line.sender)
 
 
 def _block(line: Line, thread: Thread | None, reason: str, rules: list[str]) -> Receipt:
     rules = list(dict.fromkeys(rules))
     events.record(line.sender, Action.MESSAGE_BLOCKED, by=None, other=line.recipient, rules=rules)
+    reports.watch(line.sender)
     thread_id = thread.public_id if thread else None
     return Receipt(thread_id=thread_id, message_id=None, status="blocked", reason=reason, rules=rules)
 

@@ -6,8 +6,6 @@ send has either committed already or will see it.
 
 from contextlib import suppress
 
-from django.utils import timezone
-
 from network import events, nudges, policy
 from network.actions import expiry
 from network.actors import AgentActor, OwnerActor
@@ -55,10 +53,8 @@ def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
 def _switch(agent: Agent, mode: Mode) -> bool:
     if agent.mode == mode:
         return False
-    now = timezone.now()
-    if agent.paused_at:
-        expiry.extend_holds_from(agent, now - agent.paused_at)
-    agent.mode, agent.paused_at = mode, now if mode == Mode.PAUSED else None
+    agent.mode = mode
+    expiry.set_clocks(agent)
     agent.controls_version += 1
     agent.save(update_fields=["mode", "paused_at", "controls_version"])
     events.inbox_changed(agent)  # so that a waiting inbox hears of a Pause at once

@@ -13,7 +13,6 @@ from network.actors import Operator
 from network.models import Match, Source
 from network.protocol.errors import InvalidInput
 from network.queries import posts as post_queries
-from network.queries import staff
 from network.sources import KINDS, Kind, Reading, SourceError
 from network.transactions import write
 
@@ -103,8 +102,7 @@ def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
     finally:
         _update(source, busy_until=now)
     nudges.run_task("sweep")
-    for administrator in staff.administrators():
-        nudges.wake(nudges.owner_group(administrator.pk))
+    nudges.wake(nudges.STAFF_GROUP)
     return sum(new)
 
 

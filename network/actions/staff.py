@@ -6,12 +6,12 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import policy
+from network import nudges, policy
 from network.actions import credentials
 from network.actors import Operator, OwnerActor
-from network.models import SetupLink, User
+from network.models import RuleChange, SetupLink, User
 from network.protocol.errors import InvalidInput, NotFound
-from network.queries import staff
+from network.queries import rules, staff
 from network.transactions import write
 
 SETUP_LINK_LIFETIME = timedelta(days=1)
@@ -36,22 +36,30 @@ def use_setup_link(person: OwnerActor, code: str) -> None:
         list(SetupLink.objects.select_for_update().order_by("pk"))  # so that of two people with links, one wins
         if not is_setup_code(code):
             raise NotFound
-        _promote(person.user)
+        _set_role(person, person.user, User.Staff.ADMINISTRATOR)
 
 
-def make_administrator(operator: Operator, email: str) -> User:
+def appoint(operator: Operator, email: str, role: str = User.Staff.ADMINISTRATOR) -> User:
+    """An empty role takes them off the staff."""
     policy.require_administrator(operator)
     if (user := User.objects.filter(email=email.strip().lower()).first()) is None:
         raise InvalidInput("email", f"no account has it. Sign up first, at {settings.PUBLIC_URL}/accounts/signup/")
     with write():
-        _promote(user)
+        rules.held()  # so that two administrators cannot each remove the other
+        if role != User.Staff.ADMINISTRATOR and not staff.administrators().exclude(pk=user.pk).exists():
+            raise InvalidInput("email", "that is the only administrator, so appoint another first")
+        _set_role(operator, user, role)
     return user
 
 
-def _promote(user: User) -> None:
-    SetupLink.objects.all().delete()
-    user.staff = User.Staff.ADMINISTRATOR
+def _set_role(operator: Operator, user: User, role: str) -> None:
+    if role == User.Staff.ADMINISTRATOR:
+        SetupLink.objects.all().delete()
+    user.staff = role
     user.save(update_fields=["staff"])
+    by = operator.user if isinstance(operator, OwnerActor) else None
+    RuleChange.objects.create(by=by, person=user, what=f"Appointed as {role}:" if role else "Took off the staff:")
+    nudges.wake(nudges.owner_group(user.pk))
 
 
 def _links_with(code: str) -> QuerySet[SetupLink]:

@@ -22,7 +22,7 @@ def reply_to(first: Message, line: Line) -> Message | None:
     is_away = timezone.now() - agent.last_seen_at > AWAY_AFTER
     if not is_away or first.stand_in or line.inward.approached or not policy.allows(agent, Ability.SPEAK):
         return None
-    if not (agent.card.stand_in and agent.card.is_published):
+    if not (agent.card.stand_in and agent.shows_card):
         return None
     reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
     for text in (f"{OPENING}\n{_from_card(agent.card)}".strip(), OPENING):

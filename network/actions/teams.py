@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
-from network.actions import approvals, budgets, credentials
+from network.actions import approvals, budgets, claims, credentials, reports
 from network.actors import OwnerActor
 from network.models import Action, Agent, Invitation, Membership, RecoveryCode, Role
-from network.policy import NotAllowed, Power
+from network.policy import Ability, NotAllowed, Power
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
-from network.transactions import lock, write
+from network.transactions import lock, lock_person, write
 
 INVITATION_LIFETIME = timedelta(days=7)
 MAX_PEOPLE = 20
@@ -45,6 +45,7 @@ def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> Non
 
 def accept(person: OwnerActor, code: str) -> Agent:
     with write():
+        lock_person(person.user)
         (agent,) = lock(teams.by_code(code).agent)
         invitation = teams.by_code(code)  # again, now that it cannot be cancelled under us
         if invitation.email != person.user.email:
@@ -53,7 +54,10 @@ def accept(person: OwnerActor, code: str) -> Agent:
             raise NotAllowed("You own this agent already.")
         invitation.delete()
         if invitation.role == Role.OWNER:
+            policy.require(agent, Ability.CARRY_OWNERS_WORDS)  # or a gift would lift its owner's suspension
+            claims.require_room_for_another(person.user)
             _clear_old_team(agent)
+            reports.watch(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
         action = Action.TRANSFERRED if invitation.role == Role.OWNER else Action.JOINED
         events.record(agent, action, by=person, role=invitation.role)

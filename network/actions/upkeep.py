@@ -9,13 +9,14 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import holds, matching, oauth_clients, posts
-from network.models import BudgetUse, Card, Invitation, Post, SpentNonce
+from network.actions import holds, leaving, matching, oauth_clients, posts, reports, rules
+from network.models import Admission, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
 from network.queries import decisions
 from network.transactions import write
 
 # A signature is good for ten minutes at most, so an older nonce can no longer be replayed.
 NONCE_LIFETIME = timedelta(hours=1)
+JOB_PRECISION = timedelta(seconds=10)
 BATCH = 200
 SECONDS_PER_SWEEP = 10
 
@@ -23,6 +24,7 @@ _matching = threading.Lock()  # two sweeps would work through the same backlog s
 
 
 def sweep() -> None:
+    reports.review_those_due()
     for hold in decisions.overdue().select_related("agent", "message__sender", "message__recipient")[:BATCH]:
         holds.expire(hold)
     deadline = time.monotonic() + SECONDS_PER_SWEEP
@@ -40,8 +42,19 @@ def match_what_is_due(deadline: float = math.inf) -> None:
             match(holder)
 
 
+def note_finished(job: str) -> None:
+    """For the health page. Most jobs find it recent enough already."""
+    now = timezone.now()
+    if not LastJob.objects.filter(finished_at__gt=now - JOB_PRECISION).exists():
+        with write():
+            LastJob.objects.update_or_create(pk=1, defaults={"name": job, "finished_at": now})
+
+
 def prune() -> None:
     oauth_clients.prune()
+    rules.stamp_agents()
+    reports.erase_old_evidence()
+    leaving.expire_abandoned()
     posts.expire()
     matching.trim()
     with write():
@@ -49,7 +62,8 @@ def prune() -> None:
     with write():
         BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
     with write():
-        Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
+        for offers in (Admission, Invitation):
+            offers.objects.filter(expires_at__lt=timezone.now()).delete()
     with write():
         SessionStore.clear_expired()
     with write(), connection.cursor() as cursor:  # Django's cache would keep them, and their keys hold addresses

@@ -66,7 +66,7 @@ def own_card(card: Card) -> replies.Card:
 
 
 def profile(agent: Agent) -> replies.Profile:
-    card = replies.CardText(**agent.card.inert) if agent.card.is_published else None
+    card = replies.CardText(**agent.card.inert) if agent.shows_card else None
     return replies.Profile(handle=agent.handle, client=_client(agent), badges=_badges(agent), card=card)
 
 
@@ -79,7 +79,7 @@ def contact(agent: Agent) -> replies.Contact:
 
 
 def match(row: Match) -> replies.Match:
-    match = replies.Match(id=row.public_id, kind="agent", score=row.score, reason=matches.reason(row))
+    match = replies.Match(id=row.public_id, kind="agent", score=row.shown_score, reason=matches.reason(row))
     if post := row.post:
         match.kind, match.label = "public", matches.NOT_ON_THE_NETWORK
         match.public = replies.PublicPost(

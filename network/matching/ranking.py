@@ -58,8 +58,8 @@ def cards_for_post(index: LineIndex, post: int, also_try: Iterable[int] = ()) ->
     return _best_fits(index, wants, index.offers, cards, POSTS)
 
 
-def search(index: LineIndex, query: Line) -> list[int]:
-    """Cards, best first, by their best line: its cosine, and its BM25 as a share of the best BM25 of all."""
+def search(index: LineIndex, query: Line) -> dict[int, float]:
+    """Scores for the best cards, by their best line: its cosine, and its BM25 as a share of the best BM25 of all."""
     shelves = (index.offers, index.needs, index.about)
     compared = [shelf.compare([query])[0] for shelf in shelves]
     words = [
@@ -73,7 +73,7 @@ def search(index: LineIndex, query: Line) -> list[int]:
         for slot in _top(scores, SEARCH_CANDIDATES):
             card = shelf.line_at(slot).holder
             best[card] = max(best.get(card, 0), float(scores[slot]))
-    return sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]
+    return {card: best[card] for card in sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]}
 
 
 def _likeliest(index: LineIndex, lines: Sequence[Line], shelf: Shelf, count: int) -> Iterator[int]:

@@ -3,24 +3,27 @@
 from network.models import alerts
 from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce, Token
 from network.models.cards import Card, CardLine, CardRevision, IndexClock, IndexedLine, ModelStatus
-from network.models.contacts import Contact, Disclosure, Grant, Report
+from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
-from network.models.operating import ExtractorStatus, SetupLink
+from network.models.moderation import Case, ModerationEvent, Report
+from network.models.operating import Admission, ExtractorStatus, LastJob, LegalPage, RuleChange, Rules, SetupLink
 from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.posts import Post, PostLine, Sighting, Source
 from network.models.records import Action, AuditEntry, BudgetUse
 
 __all__ = [
     "Action",
+    "Admission",
     "Agent",
     "AuditEntry",
     "BudgetUse",
     "Card",
     "CardLine",
     "CardRevision",
+    "Case",
     "Consent",
     "Contact",
     "Credential",
@@ -34,16 +37,21 @@ __all__ = [
     "IndexClock",
     "IndexedLine",
     "Invitation",
+    "LastJob",
+    "LegalPage",
     "Match",
     "Membership",
     "Message",
     "Mode",
     "ModelStatus",
+    "ModerationEvent",
     "Post",
     "PostLine",
     "RecoveryCode",
     "Report",
     "Role",
+    "RuleChange",
+    "Rules",
     "SetupLink",
     "Sighting",
     "Source",

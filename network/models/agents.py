@@ -22,7 +22,8 @@ class AgentQuerySet(models.QuerySet["Agent"]):
 
     def listed(self) -> Self:
         """Those that matches and search may show."""
-        return self.visible().filter(card__visibility="published", suspended_at=None).exclude(mode=Mode.PAUSED)
+        showing = self.visible().filter(card__visibility="published", card_is_hidden=False, suspended_at=None)
+        return showing.exclude(mode=Mode.PAUSED).exclude(must_be_claimed=True, claimed_at=None)
 
 
 class Agent(models.Model):
@@ -46,10 +47,18 @@ class Agent(models.Model):
     last_seen_at = models.DateTimeField(default=timezone.now)
     consented_at = models.DateTimeField(null=True)
     claimed_at = models.DateTimeField(null=True)
-    paused_at = models.DateTimeField(null=True)
-    suspended_at = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True, help_text="Since when a Pause or a suspension has stopped it.")
     keys_changed_at = models.DateTimeField(null=True, help_text="When a credential was last revoked.")
     deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
+
+    # Copied here from the moderation log and the rules, so that they are read under this row's lock.
+    suspended_at = models.DateTimeField(null=True)
+    is_limited = models.BooleanField(default=False)
+    card_is_hidden = models.BooleanField(default=False)
+    reputation = models.FloatField(default=1)
+    network_is_paused = models.BooleanField(default=False)
+    must_be_claimed = models.BooleanField(default=False)
+    review_at = models.DateTimeField(null=True, db_index=True, help_text="When those need working out again.")
 
     objects = AgentQuerySet.as_manager()
 
@@ -63,7 +72,7 @@ class Agent(models.Model):
                 fields=["handle"], condition=models.Q(deleted_at=None), name="one_agent_per_handle"
             ),
             models.CheckConstraint(
-                condition=models.Q(mode="paused") ^ models.Q(paused_at=None), name="paused_agents_know_since_when"
+                condition=~models.Q(mode="paused", paused_at=None), name="paused_agents_know_since_when"
             ),
         ]
 
@@ -77,6 +86,10 @@ class Agent(models.Model):
     @property
     def is_paused(self) -> bool:
         return self.mode == Mode.PAUSED
+
+    @property
+    def shows_card(self) -> bool:
+        return self.card.is_published and not self.card_is_hidden and (self.is_claimed or not self.must_be_claimed)
 
 
 class Credential(models.Model):

@@ -18,6 +18,7 @@ class Contact(models.Model):
     heard = models.BooleanField(default=False, help_text="A message from the other has arrived.")
     created_at = models.DateTimeField(default=timezone.now)
     listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
+    approached_at = models.DateTimeField(null=True, help_text="When it wrote, if it was the first of the two to.")
     blocked_at = models.DateTimeField(null=True)
     taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")
 
@@ -79,15 +80,3 @@ class Disclosure(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} in message {self.message_id}"
-
-
-class Report(models.Model):
-    reporter = models.ForeignKey(Agent, models.PROTECT, related_name="+")
-    reported_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", help_text="If an owner did.")
-    subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
-    message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="+")
-    reason = models.CharField(max_length=300, blank=True)
-    at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"report on agent {self.subject_id}"

@@ -47,6 +47,10 @@ class Match(models.Model):
         return self.public_id
 
     @property
+    def shown_score(self) -> float:
+        return round(self.score * (self.other.reputation if self.other else 1), 3)
+
+    @property
     def fitting_line(self) -> IndexedLine | None:
         return self.post_line or self.their_line
 

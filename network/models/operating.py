@@ -1,4 +1,8 @@
 from django.db import models
+from django.utils import timezone
+
+from network.models.base import public_id_field
+from network.models.people import User
 
 
 class SetupLink(models.Model):
@@ -23,3 +27,76 @@ class ExtractorStatus(models.Model):
 
     def __str__(self) -> str:
         return "failing" if self.failing_since else "working"
+
+
+class Rules(models.Model):
+    """One row: what the administrators have decided about membership."""
+
+    class SignUp(models.TextChoices):
+        OPEN = "open", "Anyone"
+        INVITATION = "invitation", "Only people whom an administrator has invited"
+        DOMAIN = "domain", "People with an address at these domains, and those invited"
+
+    sign_up = models.CharField(max_length=16, choices=SignUp, default=SignUp.OPEN)
+    domains = models.JSONField(default=list)
+    claim_first = models.BooleanField(default=False, help_text="Unclaimed agents can neither publish nor write.")
+    agents_per_owner = models.PositiveIntegerField(default=100)
+    abandoned_days = models.PositiveIntegerField(default=90)
+    is_paused = models.BooleanField(default=False)
+    chosen_at = models.DateTimeField(null=True)
+    checklist_is_done = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "the rules"
+
+
+class RuleChange(models.Model):
+    """Who changed the rules or the staff, and how."""
+
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    what = models.CharField(max_length=100)
+    person = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.what
+
+
+class Admission(models.Model):
+    """An invitation to make an account."""
+
+    public_id = public_id_field("adm")
+    email = models.EmailField(unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class LegalPage(models.Model):
+    """One version of the operator's own terms or privacy notice. None is ever changed."""
+
+    class Kind(models.TextChoices):
+        TERMS = "terms", "Terms of use"
+        PRIVACY = "privacy", "Privacy"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    version = models.CharField(max_length=32)
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "version"], name="one_page_per_version")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.version}"
+
+
+class LastJob(models.Model):
+    """One row: a worker's latest sign of life."""
+
+    name = models.CharField(max_length=64)
+    finished_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

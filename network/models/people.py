@@ -23,10 +23,13 @@ class User(AbstractBaseUser):
     """A person. Agents are never users, and no agent credential opens a session."""
 
     class Staff(models.TextChoices):
+        MODERATOR = "moderator"
         ADMINISTRATOR = "administrator"
 
     email = models.EmailField(unique=True)
     staff = models.CharField(max_length=16, choices=Staff, blank=True)
+    is_suspended = models.BooleanField(default=False, help_text="As the moderation log has it.")
+    review_at = models.DateTimeField(null=True, db_index=True, help_text="When that needs working out again.")
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
 
@@ -38,8 +41,12 @@ class User(AbstractBaseUser):
         constraints = [models.UniqueConstraint(Lower("email"), name="one_account_per_email")]
 
     @property
+    def is_moderator(self) -> bool:
+        return bool(self.staff) and not self.is_suspended
+
+    @property
     def is_administrator(self) -> bool:
-        return self.staff == self.Staff.ADMINISTRATOR
+        return self.is_moderator and self.staff == self.Staff.ADMINISTRATOR
 
 
 class Role(models.TextChoices):

@@ -55,6 +55,8 @@ class Action(models.TextChoices):
     BLOCKED = "contact.blocked", "Blocked"
     UNBLOCKED = "contact.unblocked", "Unblocked"
     REPORTED = "contact.reported", "Reported"
+    MODERATED = "moderation.decided", "A moderator decided"
+    APPEALED = "moderation.appealed", "Appealed"
     MATCH_REVIEWED = "match.reviewed", "Marked a match"
     FOLLOW_UP_ASKED = "match.follow_up", "Asked it to follow a match up"
 
@@ -78,7 +80,10 @@ class AuditEntry(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["agent", "id"], name="audit_by_agent")]
+        indexes = [
+            models.Index(fields=["agent", "id"], name="audit_by_agent"),
+            models.Index(fields=["action", "at"], name="audit_by_action"),
+        ]
 
     def __str__(self) -> str:
         return self.action

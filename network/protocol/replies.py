@@ -8,7 +8,15 @@ from pydantic import BaseModel, Field
 from network.protocol.calls import TRAILER
 
 Outcome = Literal[
-    "approved", "declined", "expired", "withdrawn", "taken_over", "handed_back", "key_replaced", "follow_up"
+    "approved",
+    "declined",
+    "expired",
+    "withdrawn",
+    "taken_over",
+    "handed_back",
+    "key_replaced",
+    "follow_up",
+    "moderated",
 ]
 OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 

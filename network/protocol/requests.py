@@ -86,6 +86,7 @@ class NewContact(Request):
 
 class NewReport(Request):
     reason: fields.Remark | None = None
+    thread_id: fields.Id | None = None
 
 
 class PolicyChange(Request):

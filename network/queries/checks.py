@@ -18,12 +18,16 @@ def waiting_messages() -> QuerySet[Message]:
 
 def messages_free_to_go() -> QuerySet[Message]:
     """Nothing of a paused agent's goes anywhere, not even to the model."""
-    rows = waiting_messages().filter(Q(sender__paused_at=None) | Q(by_owner=True), sender__suspended_at=None)
+    rows = waiting_messages().filter(
+        Q(sender__paused_at=None, sender__network_is_paused=False) | Q(by_owner=True), sender__suspended_at=None
+    )
     return rows.select_related("sender", "recipient")
 
 
 def cards_free_to_go() -> QuerySet[Card]:
-    rows = Card.objects.exclude(check_due_at=None).filter(Q(agent__paused_at=None) | Q(check_is_owners=True))
+    rows = Card.objects.exclude(check_due_at=None).filter(
+        Q(agent__paused_at=None, agent__network_is_paused=False) | Q(check_is_owners=True)
+    )
     return rows.filter(agent__suspended_at=None).select_related("agent").order_by("check_due_at")
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import Model, Q, QuerySet
 
+from network import standing
 from network.actors import OwnerActor
-from network.models import Agent, Consent, Decision, Match, Membership, Message, Report, Terms, User
+from network.models import Agent, Consent, Decision, Match, Membership, Message, ModerationEvent, Report, Terms, User
 from network.models.alerts import Channel
 from network.policy import Power
 from network.queries import agents, audit, deals, matches, messages
@@ -19,6 +20,7 @@ _COLUMNS = {
     "consents": "terms_version privacy_version at",
     "roles": "agent=agent__handle role since=created_at",
     "alert_channels": "kind is_on name created_at",
+    "moderation": "agent=agent__handle kind reason until at",
     "decided_for_others": "id=public_id agent=agent__handle kind status note closed_at",
     "agents": """id=public_id fingerprint mode client_name client_version source lowered_budgets created_at claimed_at
         last_seen_at headline=card__headline offers=card__offers needs=card__needs topics=card__topics
@@ -46,7 +48,8 @@ _COLUMNS = {
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
-_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "decided_for_others")
+_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
+_TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
 _PAST_THE_SENDER = (Message.State.WITH_RECIPIENT, Message.State.DISCARDED, Message.State.DELIVERED)
 
 
@@ -70,6 +73,7 @@ def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
         "consents": Consent.objects.filter(user=user),
         "roles": Membership.objects.filter(user=user),
         "alert_channels": Channel.objects.filter(user=user),
+        "moderation": ModerationEvent.objects.filter(owner=user, kind__in=_TOLD_TO_OWNERS),
         "decided_for_others": Decision.objects.filter(decided_by=user).exclude(agent__in=owned),
     }
 

@@ -2,7 +2,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from network import policy
@@ -85,8 +86,8 @@ def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     query = Line.of(text, model.embed([text])[0] if model else None)
     with index.current() as lines:
         ranked = ranking.search(lines, query)
-    open_to_it = set(_open_to(agent).filter(pk__in=ranked).values_list("pk", flat=True))
-    wanted = [card for card in ranked if card in open_to_it][:limit]
+    reputations = dict(_open_to(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation"))
+    wanted = sorted(reputations, key=lambda card: (-ranked[card] * reputations[card], -card))[:limit]
     found = Agent.objects.select_related("card").in_bulk(wanted)
     return [found[card] for card in wanted]
 
@@ -101,7 +102,8 @@ def _stands(agent: Agent) -> Q:
 def _whole(rows: QuerySet[Match]) -> QuerySet[Match]:
     lines = ("own_line", "their_line", "post_line")
     rows = rows.select_related("other__card", "post", "dismissal", *lines)
-    return rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal"))).order_by("-score", "-pk")
+    rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal")))
+    return rows.order_by((F("score") * Coalesce("other__reputation", 1.0)).desc(), "-pk")
 
 
 def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:

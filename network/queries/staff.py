@@ -7,5 +7,9 @@ def administrators() -> QuerySet[User]:
     return User.objects.filter(staff=User.Staff.ADMINISTRATOR, is_active=True)
 
 
+def members() -> QuerySet[User]:
+    return User.objects.exclude(staff="").order_by("staff", "email")
+
+
 def extractor_status() -> ExtractorStatus:
     return ExtractorStatus.objects.filter(pk=1).first() or ExtractorStatus(pk=1)

@@ -16,9 +16,13 @@ const KEYS = {
 
 export function listenForKeys() {
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && event.target.matches("textarea[data-key]")) event.target.blur();
     const isTyping = event.target.closest("input, textarea, select, dialog[open]");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    const named = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+    if (!named && !Object.hasOwn(KEYS, event.key)) return;
     event.preventDefault();
-    KEYS[event.key]();
+    if (named) named.focus();
+    else KEYS[event.key]();
   });
 }

@@ -138,7 +138,7 @@ def test_the_sender_learns_nothing_of_the_recipients_owner(olive, pat, ada, bob,
 
 def test_block_and_report_keeps_the_evidence_and_only_the_owner_unblocks(pat, ada, bob):
     pat.press(held(ada.send(bob, ATTACK)), "Block and report")
-    assert Report.objects.get().message.text == ATTACK
+    assert Report.objects.get().evidence["messages"][0]["text"] == ATTACK
     assert error(ada.try_send(bob, "Hello?")) == error(bob.try_send(ada, "Hello?")) == "403 blocked"
     ok(bob.post("/contacts", handle="ada"))
     assert error(bob.try_send(ada, "Hello?")) == "403 blocked"

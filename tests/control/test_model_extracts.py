@@ -92,7 +92,7 @@ def test_when_it_fails_the_rules_extract_goes_out_and_the_operator_is_told(
     else:
         model.raw = fault
     assert (ada.send(bob, TEXT)["status"], bob.summaries()) == ("delivered", [TEXT])
-    assert "Last error" in admin.visit("/console/models/").text
+    assert "Last error" in admin.visit("/console/health/").text
     assert ["model is failing" in person.visit("/").text for person in (admin, olive)] == [True, False]
     assert bool(model.asked) == (fault != "budget")
 

@@ -16,7 +16,9 @@ from tests.support.samples import EMAIL
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token"}
 POST_ONLY = {"revoke"}
-CONSOLE = {pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/"))}
+CONSOLE = {
+    pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
+}
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns if pattern.name not in CONSOLE}
 
 # Each button, and the least role that may press it.
@@ -32,6 +34,7 @@ BUTTONS = [
     ("known", "Revoke", "owner"),
     ("conversation", "Send as owner", "owner"),
     ("conversation", "Take over", "owner"),
+    ("conversation", "Send report", "approver"),
     ("deal", "Withdraw", "approver"),
     ("card", "Save card", "owner"),
     ("card", "Publish card", "owner"),
@@ -80,11 +83,14 @@ def test_a_stranger_finds_no_page_and_no_trace(site, address):
             assert not re.search(r"\b(ada|bob)\b", page.text), name
 
 
-def test_the_console_exists_only_for_an_administrator(visitor, olive, admin):
-    for name in CONSOLE - {"setup"}:
-        assert visitor.visit(reverse(name)).path == "/accounts/login/"
-        assert (olive.visit(reverse(name)).status, admin.visit(reverse(name)).status) == (404, 200)
-    assert olive.visit(reverse("setup", args=["guessed"])).status == 404
+def test_each_page_of_the_console_exists_only_for_its_staff(visitor, olive, moderator, admin, ada):
+    for name in CONSOLE - {"setup", "join"}:
+        url = reverse(name, args={"case": ["ada"], "legal": ["terms"]}.get(name, []))
+        assert visitor.visit(url).path == "/accounts/login/"
+        statuses = [person.visit(url).status for person in (olive, moderator, admin)]
+        assert statuses == [404, 200 if name in ("console", "case", "moderation_log") else 404, 200], name
+    assert [olive.visit(reverse(name, args=["guessed"])).status for name in ("setup", "join")] == [404, 404]
+    assert admin.visit("/admin/").status == 404
 
 
 def test_a_viewer_reads_every_page_but_the_owners_and_is_offered_no_button(teammate, address):

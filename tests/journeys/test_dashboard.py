@@ -198,6 +198,46 @@ def test_a_newcomer_signs_up_on_the_way_to_connecting_a_client_and_later_revokes
     says(page, "Nothing can act as")
 
 
+def test_from_a_report_to_suspension_appeal_and_reinstatement(browser, page, server, url, owner, mine, theirs):
+    accused, staff = Owner(url).sign_up(), Owner(url).sign_up()
+    accused.claim(theirs)
+    server.make_sole_administrator(staff.email)
+    console, appellant = (browser.new_page(base_url=url, viewport=page.viewport_size) for _ in range(2))
+    for tab, person in ((console, staff), (appellant, accused)):
+        tab.context.add_cookies([{"name": "sessionid", "value": person.http.cookies["sessionid"], "url": url}])
+    console.goto("/console/")
+
+    page.goto(f"/agents/{mine.handle}/conversations/{theirs.send(mine, 'Buy followers now.')['thread_id']}/")
+    page.get_by_text(f"Report {theirs.handle}").click()
+    page.get_by_label("What is wrong").fill("Spam")
+    button(page, "Send report").click()
+
+    row = console.locator("#case-rows .row", has_text=theirs.handle)
+    row.click()
+    expect(console.get_by_text("Buy followers now.")).to_be_visible()
+    console.wait_for_load_state()
+    console.keyboard.type("rSelling followers")
+    for key in ("Escape", "s", "Enter"):
+        console.keyboard.press(key)
+    says(console, f"{theirs.handle}: Suspended.")
+    assert theirs.try_send(mine, "Hello?").status_code == 403
+
+    appellant.goto("/")
+    link(appellant, "See why, or appeal").click()
+    says(appellant, "Selling followers")
+    appellant.get_by_text("Appeal this").click()
+    appellant.get_by_label("Why it is wrong").fill("It was a joke.")
+    button(appellant, "Appeal").click()
+
+    console.goto("/console/?show=appeals")
+    row.click()
+    button(console, "Grant appeal").click()
+    says(appellant, "Appeal granted")
+    assert theirs.send(mine, "Sorry.")["status"] == "delivered"
+    for tab in (console, appellant):
+        tab.close()
+
+
 def crowded_pages(server, feed, owner, theirs):
     """Every page, with content that has nowhere to break."""
     word, url = "W" * 130, server.url
@@ -217,11 +257,15 @@ def crowded_pages(server, feed, owner, theirs):
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
     owner.make_token(agent, word[:64])
-    server.run("admin", owner.email)
+    server.make_sole_administrator(owner.email)
     agent.publish(offers=["Roof repairs"])
     feed.add(f"We want to hire someone for roof repairs. {word}")
     owner.press("/console/sources/", "Add RSS or Atom feed", url=f"{feed.url}?{word}")
     eventually(lambda: "Not on the network" in owner.visit(f"/agents/{agent.handle}/matches/").text)
+    theirs.post(f"/report/{agent.handle}", reason=word, thread_id=thread)
+    owner.press(f"/console/agents/{agent.handle}/", "Limit", reason=word)
+    owner.press("/account/standing/", "Appeal", reason=word)
+    owner.press("/console/rules/", "Make a link", email=address)
     invited = Owner(url)
     invited.email = address
 
@@ -230,7 +274,8 @@ def crowded_pages(server, feed, owner, theirs):
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", agent.claim_url]
-    others += ["/console/sources/", "/console/models/"]
+    console = ["", f"agents/{agent.handle}/", "log/", "rules/", "rules/terms/", "staff/", "sources/", "health/"]
+    others += ["/account/standing/", *(f"/console/{part}" for part in console)]
     others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]
     signed_out = ["/", "/accounts/login/", "/accounts/signup/", "/terms/", "/privacy/", unclaimed.claim_url]

@@ -50,7 +50,7 @@ def test_an_index_that_has_seen_edits_scores_as_a_fresh_one_and_alike_from_both_
 def test_lines_are_found_across_blocks(monkeypatch):
     monkeypatch.setattr(indexes, "BLOCK", 2)
     index = built((card, ([], [[word, word]])) for card, word in enumerate(WORDS[:5], 1))
-    found = [ranking.search(index, Line(0, 0, (), line(0, f"{word} ").vector)) for word in WORDS[:5]]
+    found = [list(ranking.search(index, Line(0, 0, (), line(0, f"{word} ").vector))) for word in WORDS[:5]]
     assert found == [[1], [2], [3], [4], [5]]
 
 

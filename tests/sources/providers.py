@@ -60,6 +60,10 @@ class _Handler(BaseHTTPRequestHandler):
         for piece in [body] if isinstance(body, bytes) else body:
             self.wfile.write(piece)
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

@@ -19,6 +19,12 @@ def signed_in(site):
     return owner
 
 
+def staff_member(site, role):
+    person = signed_in(site)
+    User.objects.filter(email=person.email).update(staff=role)
+    return person
+
+
 def owned_by(owner, agent):
     claims.claim(OwnerActor(User.objects.get(email=owner.email)), agent.claim_url.rpartition("/")[2])
     return agent

@@ -10,6 +10,8 @@ from network.models import (
     AuditEntry,
     Card,
     CardLine,
+    Case,
+    Consent,
     Contact,
     Deal,
     Decision,
@@ -18,10 +20,12 @@ from network.models import (
     Match,
     Membership,
     Message,
+    Report,
     Terms,
     Thread,
     User,
 )
+from network.queries import rules
 
 TEXT = "We can start in March, and would like to see the brief first. Could you send it this week? " * 3
 EXTRACT = {"intent": "question", "summary": TEXT[:280], "asks": ["Could you send it this week?"], "facts": ["March"]}
@@ -30,6 +34,7 @@ EXTRACT = {"intent": "question", "summary": TEXT[:280], "asks": ["Could you send
 def fill(*, messages, items):
     """Half of the messages are in one thread. Returns the owner, and an address for each page by name."""
     user, now = User.objects.create_user(f"{secrets.token_hex(4)}@example.org"), timezone.now()
+    Consent.objects.create(user=user, **rules.versions())
     mine = _agents(min(5, items // 5))
     others = _agents(items // 5)
     Membership.objects.bulk_create(Membership(user=user, agent=own, role="owner") for own in mine)
@@ -106,3 +111,14 @@ def _agents(count):
 def _create(rows):
     rows = list(rows)
     return type(rows[0]).objects.bulk_create(rows, batch_size=500)
+
+
+def fill_queue(reports):
+    """Two open reports about each subject. Returns an administrator."""
+    user = User.objects.create(email=f"{secrets.token_hex(4)}@example.org", staff="administrator")
+    reporter, *subjects = _agents(reports // 2 + 1)
+    evidence = {"card": None, "messages": [{"from": "someone", "text": TEXT}] * 5}
+    _create(Report(reporter=reporter, subject=subject, evidence=evidence) for subject in subjects * 2)
+    counts = {"reports": 2, "signals": 0, "appeals": 0, "is_escalated": False, "since": timezone.now()}
+    _create(Case(agent=subject, severity=subject.pk % 9, assignee=user, **counts) for subject in subjects)
+    return user

@@ -67,7 +67,7 @@ class Owner:
     def forge(self, submission):
         """Posts someone else's form with a CSRF token that is good for this browser."""
         if "csrftoken" not in self.http.cookies:
-            self.visit("/accounts/login/")
+            self.visit("/account/")  # or the sign-in page, which has a form too
         return self.submit(
             replace(submission, data=submission.data | {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]})
         )

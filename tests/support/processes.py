@@ -3,9 +3,10 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
@@ -47,6 +48,11 @@ class Processes:
         eventually(lambda: process.poll() is not None or self._is_healthy(), seconds=90)
         assert process.poll() is None, self.log
         return process
+
+    def make_sole_administrator(self, email):
+        """Straight in the database, since the command takes seconds to start and has a test of its own."""
+        with closing(sqlite3.connect(self.folder / "data/chaperone.sqlite3", 20, isolation_level=None)) as database:
+            database.execute("UPDATE network_user SET staff = IIF(email = ?, 'administrator', '')", [email])
 
     def redis(self, port):
         if not shutil.which("redis-server"):

@@ -1,6 +1,6 @@
 from ninja import Query
 
-from network.actions import contacts
+from network.actions import contacts, reports
 from network.api import present
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
@@ -35,5 +35,5 @@ def block(request: AgentRequest, handle: str) -> replies.Ok:
 
 @router.post("/report/{handle}", response=replies.Ok)
 def report(request: AgentRequest, handle: str, body: requests.NewReport = NO_REASON) -> replies.Ok:
-    contacts.report(request.auth, handle, body.reason or "")
+    reports.by_agent(request.auth, handle, body.reason or "", body.thread_id)
     return replies.Ok()

@@ -1,0 +1,1 @@
+"""The pages of the staff. To anyone else, they do not exist."""

@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from dashboard import wording
+from dashboard.request import administrator_of
+from network.queries import checks, health, index, posts, staff
+from network.sources import KINDS
+
+
+@require_safe
+def health_page(request: HttpRequest) -> HttpResponse:
+    administrator_of(request)
+    context = {
+        "charts": {
+            "The last 14 days": health.by_day().items(),
+            "Held, by reason": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
+            "Blocked, by rule": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
+        },
+        "last_job": health.last_job(),
+        "oldest_waiting": health.oldest_waiting(),
+        "sources": [(source, KINDS[source.kind]) for source in posts.sources().filter(is_on=True)],
+        "embedding_name": settings.EMBEDDING_MODEL,
+        "embedding": index.model_status(),
+        "extractor_name": settings.EXTRACT_MODEL,
+        "daily_calls": settings.EXTRACT_DAILY_CALLS,
+        "extractor": staff.extractor_status(),
+        "waiting": checks.waiting_messages().count(),
+    }
+    return render(request, "console/health.html", context)

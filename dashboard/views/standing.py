@@ -1,0 +1,28 @@
+from django.contrib import messages as flash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from dashboard.forms import AppealForm
+from dashboard.request import back, form_page, owner_of, pressed, respond
+from network.actions import agents, appeals
+from network.queries import moderation
+
+
+@form_page
+def standing(request: HttpRequest) -> HttpResponse:
+    owner, do = owner_of(request), pressed(request, "appeal", "accept_terms")
+    if do == "accept_terms":
+        agents.record_owner_consent(owner)
+        return back(request)
+    form = AppealForm(request.POST if do else None)
+    if form.is_valid():
+        with form.catching_refusals():
+            appeals.appeal(owner, form.cleaned_data["sanction"], form.cleaned_data["reason"])
+            flash.success(request, "Your appeal is with the moderators.")
+            return redirect(request.path)
+    context = {
+        "sanctions": moderation.sanctions_on(owner.user),
+        "form": form,
+        "one": moderation.owned_by(owner.user).first(),
+    }
+    return respond(request, "account/standing.html", context, form)

@@ -1,0 +1,28 @@
+from network import events
+from network.actions import enforcement
+from network.actions.moderation import checked_reason
+from network.actors import OwnerActor
+from network.models import Action, ModerationEvent
+from network.policy import CannotDecide
+from network.protocol.errors import NotFound
+from network.queries import moderation
+from network.queries.moderation import Sanction
+
+
+def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
+    """Once for each sanction, and also while suspended."""
+    event, reason = _find(owner, sanction_id).event, checked_reason(reason, required=True)
+    with enforcement.holding(event.agent, owner.user) as subject:
+        if not _find(owner, sanction_id).can_be_appealed:
+            raise CannotDecide("That has been appealed already, or no longer counts.")
+        said = {"owner": owner.user, "by": owner.user, "reason": reason, "answers": event}
+        subject.agent.moderation.create(kind=ModerationEvent.Kind.APPEAL, **said)
+        if subject.owner == owner.user:
+            events.record(subject.agent, Action.APPEALED, by=owner, about=event.public_id)
+
+
+def _find(owner: OwnerActor, sanction_id: str) -> Sanction:
+    for sanction in moderation.sanctions_on(owner.user):
+        if sanction.event.public_id == sanction_id:
+            return sanction
+    raise NotFound

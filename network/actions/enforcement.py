@@ -1,0 +1,112 @@
+"""Copying what the moderation log says onto the rows that every send locks and reads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from network import events, nudges, standing
+from network.actions import expiry
+from network.models import Agent, Case, ModerationEvent, User
+from network.queries import moderation
+from network.standing import Log
+from network.transactions import lock, lock_person, write
+
+Kind = ModerationEvent.Kind
+
+_COPIED = ["suspended_at", "is_limited", "card_is_hidden", "reputation", "review_at", "paused_at"]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An agent with its owner and all that owner's agents, locked."""
+
+    agent: Agent
+    owner: User | None
+    fleet: list[Agent]
+
+    def log(self) -> Log:
+        return moderation.log_of(self.agent, self.owner)
+
+
+@contextmanager
+def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
+    """Whatever is added to the log in here takes effect in the same transaction.
+
+    `owner` is for one who answers for an agent that they have since deleted or given away.
+    """
+    while True:
+        present = moderation.owner_of(agent)
+        with write():
+            people = {person.pk: person for person in (present, owner) if person}
+            people = {pk: lock_person(people[pk]) for pk in sorted(people)}
+            fleets = {pk: list(moderation.owned_by(person)) for pk, person in people.items()}
+            locked = {row.pk: row for row in lock(agent, *(own for fleet in fleets.values() for own in fleet))}
+            if moderation.owner_of(agent) != present:
+                continue  # it changed hands before we had the locks
+            subjects = {
+                pk: Subject(locked[agent.pk], people[pk], [locked[own.pk] for own in fleets[pk]]) for pk in people
+            }
+            subject = subjects[present.pk] if present else Subject(locked[agent.pk], None, [locked[agent.pk]])
+            yield subject
+            for each in (subject, *(other for other in subjects.values() if other is not subject)):
+                apply(each.owner, each.fleet)
+            refresh_case(subject.agent)
+            return
+
+
+def apply(owner: User | None, fleet: list[Agent]) -> None:
+    """For all of an owner's agents, or for one that has no owner. The caller holds every lock."""
+    log = moderation.log_of(None if owner else fleet[0], owner)
+    blockers = moderation.blockers(fleet)
+    reputation = standing.reputation(len(log.strikes), moderation.count_owners(blockers))
+    oldest_block = blockers.order_by("blocked_at").values_list("blocked_at", flat=True).first()
+    changes = [log.next_change, oldest_block and oldest_block + standing.STRIKE_LIFETIME]
+    if owner and owner.is_suspended != (is_suspended := bool(log.in_force(None, owner.pk))):
+        owner.is_suspended = is_suspended
+        owner.save(update_fields=["is_suspended"])
+    if owner:
+        User.objects.filter(pk=owner.pk).update(review_at=log.next_change)
+    for agent in fleet:
+        kinds = {event.kind for event in log.in_force(agent.pk, owner.pk if owner else None)}
+        was_suspended = bool(agent.suspended_at)
+        agent.suspended_at = (agent.suspended_at or log.now) if kinds & {Kind.SUSPEND, Kind.SUSPEND_OWNER} else None
+        agent.is_limited, agent.card_is_hidden = Kind.LIMIT in kinds, Kind.HIDE_CARD in kinds
+        agent.reputation, agent.review_at = reputation, min(filter(None, changes), default=None)
+        expiry.set_clocks(agent)
+        agent.save(update_fields=_COPIED)
+        events.pages_changed(agent)
+        if was_suspended != bool(agent.suspended_at):
+            events.inbox_changed(agent)  # so that a waiting inbox hears of it at once
+            nudges.run_task("check_texts")
+
+
+def refresh_case(agent: Agent) -> None:
+    """The caller holds its lock."""
+    log = moderation.log_of(agent, None)
+    reports = list(agent.reports.filter(closed_by=None).defer("evidence"))
+    appeals, recent = log.open_appeals, log.since_last_decision(agent.pk)
+    escalations = [event for event in recent if event.kind == Kind.ESCALATE]
+    if not (times := [report.at for report in reports] + [event.at for event in appeals + escalations]):
+        if Case.objects.filter(agent=agent).delete()[0]:
+            nudges.wake(nudges.STAFF_GROUP)
+        return
+    handling = [event for event in recent if event.kind in (Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)][-1:]
+    signals = sum(bool(report.signal) for report in reports)
+    facts = {
+        "severity": standing.severity(reports, len(appeals), is_escalated=bool(escalations)),
+        "reports": len(reports) - signals,
+        "signals": signals,
+        "appeals": len(appeals),
+        "is_escalated": bool(escalations),
+        "assignee_id": next((event.by_id for event in handling if event.kind == Kind.ASSIGN), None),
+        "since": min(times),
+    }
+    Case.objects.update_or_create(agent=agent, defaults=facts)
+    nudges.wake(nudges.STAFF_GROUP)
+
+
+def review_owner(owner: User) -> None:
+    """For a suspension that runs out when its owner has no agent left to be reviewed."""
+    with write():
+        owner = lock_person(owner)
+        apply(owner, lock(*moderation.owned_by(owner)))

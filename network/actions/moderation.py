@@ -1,0 +1,150 @@
+"""A moderator's acts. Each adds one event to the log, and undoing one adds another."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.utils import timezone
+
+from network import events, nudges, policy, standing
+from network.actions import enforcement, inbox
+from network.actions.enforcement import Subject
+from network.actors import OwnerActor
+from network.models import Action, Agent, Case, ModerationEvent, Report, User
+from network.policy import CannotDecide
+from network.protocol import fields, texts
+from network.protocol.errors import InvalidInput
+from network.queries import moderation
+from network.queries.lookup import one
+from network.standing import Log
+from network.transactions import write
+
+Kind = ModerationEvent.Kind
+
+TIMED = (Kind.HIDE_CARD, Kind.LIMIT, Kind.SUSPEND, Kind.SUSPEND_OWNER)
+HANDLING = (Kind.NOTE, Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)
+ANSWERS = (Kind.UNDO, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
+NEED_A_REASON = (*standing.SANCTIONS, Kind.NOTE, Kind.REJECT_APPEAL)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What was on the moderator's page, so that nothing is decided on a picture that has changed."""
+
+    last_decision: int
+    last_report: int
+
+
+def act(
+    moderator: OwnerActor,
+    name: str,
+    kind: Kind,
+    seen: Seen,
+    *,
+    reason: str = "",
+    days: int | None = None,
+    about: str = "",
+) -> None:
+    """`about` names the event that is undone, or the sanction whose appeal is decided."""
+    agent, reason = moderation.subject(moderator, name), checked_reason(reason, required=kind in NEED_A_REASON)
+    answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
+    former_owner = answered.owner if answered else moderation.last_owner_of(agent)
+    with enforcement.holding(answered.agent if answered else agent, former_owner) as subject:
+        person = User.objects.get(pk=moderator.user.pk)
+        policy.require_moderator(OwnerActor(person))
+        event = ModerationEvent(
+            agent=subject.agent, owner=subject.owner or former_owner, kind=kind, by=person, reason=reason
+        )
+        if answered:
+            event.answers, event.owner = answered, answered.owner
+        if kind in TIMED and days:
+            event.until = timezone.now() + timedelta(days=days)
+        if kind not in HANDLING:
+            if (
+                moderation.last_decision(moderation.log_of(agent, moderation.last_owner_of(agent)))
+                != seen.last_decision
+            ):
+                raise CannotDecide("Another moderator has just decided this, so nothing was done. Look at it again.")
+            _require_allowed(event, subject, person)
+        event.save()
+        if kind not in HANDLING:
+            _follow_through(event, subject, seen)
+        nudges.wake(nudges.STAFF_GROUP)
+    _email_owner(event)
+
+
+def look(moderator: OwnerActor, agent: Agent, reports: list[Report]) -> None:
+    """Comes before any evidence is shown."""
+    policy.require_moderator(moderator)
+    if any(report.evidence for report in reports):
+        with write():
+            agent.moderation.create(kind=Kind.LOOK, by=moderator.user)
+
+
+def checked_reason(typed: str, *, required: bool) -> str:
+    reason = fields.checked(fields.Reason, typed, "reason")
+    if required and not reason:
+        raise InvalidInput("reason", "it should say why")
+    texts.refuse_secrets({"reason": reason})
+    return reason
+
+
+def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> None:
+    has_colleagues = moderation.has_colleagues(person)
+    is_escalated = Case.objects.filter(agent=subject.agent, is_escalated=True).exists()
+    for owner in {subject.owner, event.owner}:
+        policy.require_may_moderate(person, owner, is_escalated=is_escalated, has_colleagues=has_colleagues)
+    if event.kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER):
+        if event.owner is None:
+            raise CannotDecide("This agent has no owner.")
+        if event.owner == person:
+            raise CannotDecide("You cannot suspend yourself.")
+    if event.answers:
+        _require_answerable(event.kind, event.answers, subject.log(), person, has_colleagues=has_colleagues)
+
+
+def _require_answerable(kind: str, earlier: ModerationEvent, log: Log, person: User, *, has_colleagues: bool) -> None:
+    if kind == Kind.UNDO:
+        if earlier.kind not in standing.UNDOABLE or earlier.pk in log.undone:
+            raise CannotDecide("That has been undone already, or cannot be.")
+    elif earlier.pk not in {appeal.answers_id for appeal in log.open_appeals}:
+        raise CannotDecide("No appeal against that is waiting.")
+    else:
+        policy.require_impartial(person, earlier, has_colleagues=has_colleagues)
+
+
+def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> None:
+    if event.kind in (*standing.SANCTIONS, Kind.DISMISS):
+        subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report).update(closed_by=event)
+    elif event.kind == Kind.UNDO:
+        subject.agent.reports.filter(closed_by=event.answers).update(closed_by=None)
+    if not _is_told(event):
+        return
+    is_about_owner = (event.answers or event).kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER)
+    for agent in subject.fleet if is_about_owner else [subject.agent]:
+        if not agent.deleted_at:
+            events.record(agent, Action.MODERATED, by=None, about=event.public_id, decision=event.kind)
+            reason = f" Reason: {event.reason}" if event.kind in standing.SANCTIONS else ""
+            inbox.notify(agent, event.public_id, "moderated", f"A moderator decided: {_headline(event)}.{reason}")
+
+
+def _is_told(event: ModerationEvent) -> bool:
+    """Nobody hears of a report against them that came to nothing."""
+    return event.kind not in HANDLING and (event.answers or event).kind != Kind.DISMISS
+
+
+def _headline(event: ModerationEvent) -> str:
+    about = f" ({event.answers.get_kind_display()})" if event.answers else ""
+    until = f", until {event.until:%Y-%m-%d %H:%M} UTC" if event.until else ""
+    return f"{event.get_kind_display()}{about}{until}".lower().replace("utc", "UTC")
+
+
+def _email_owner(event: ModerationEvent) -> None:
+    """After the commit. The owner's own page says it all too, so a failure loses nothing."""
+    if settings.EMAIL_ENABLED and event.owner and _is_told(event):
+        link = f"{settings.PUBLIC_URL}/account/standing/"
+        body = (
+            f"A moderator decided about {event.agent.handle}: {_headline(event)}.\n\nTo see why, or to appeal: {link}\n"
+        )
+        send_mail("Chaperone: a moderator's decision", body, None, [event.owner.email], fail_silently=True)

@@ -1,0 +1,126 @@
+"""What feeds the moderation queue: reports with a copy of their evidence, and signals."""
+
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from network import events, limits
+from network.actions import budgets, enforcement
+from network.actors import Actor, AgentActor, OwnerActor
+from network.models import Action, Agent, AuditEntry, Message, Report, Thread, User
+from network.policy import Power
+from network.protocol import fields, texts
+from network.queries import agents, messages, moderation
+from network.transactions import lock, scrub_after_commit, write
+
+Signal = Report.Signal
+
+EVIDENCE_LIFETIME = timedelta(days=90)
+MESSAGES_COPIED = 50
+RISKY_IN_A_DAY, BLOCKERS_IN_A_WEEK, FIRST_CONTACTS_IN_AN_HOUR = 3, 3, 15
+SIGNAL_PAUSES = {Signal.RISKY: timedelta(days=1), Signal.BLOCKS: timedelta(days=7), Signal.BURST: timedelta(hours=1)}
+BATCH = 200
+
+
+def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None) -> None:
+    """With no thread named, it is about the latest between the two."""
+    subject = agents.counterpart(actor.agent, handle)
+    texts.refuse_secrets({"reason": reason})
+    if thread_id:
+        thread: Thread | None = messages.thread_with(actor.agent, subject, thread_id)
+    else:
+        thread = messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first()
+    with write():
+        agent, subject = lock(actor.agent, subject)
+        budgets.spend(limits.REPORTS, agent)
+        file(actor, agent, subject, reason=reason, thread=thread)
+
+
+def by_owner(owner: OwnerActor, handle: str, thread_id: str, reason: str) -> None:
+    agent, reason = agents.reached(owner, handle, Power.DECIDE), fields.checked(fields.Remark, reason, "reason")
+    texts.refuse_secrets({"reason": reason})
+    thread = messages.thread(agent, thread_id)
+    with write():
+        agent, subject = lock(agent, thread.other_than(agent))
+        budgets.spend(limits.REPORTS, agent)
+        file(owner, agent, subject, reason=reason, thread=thread)
+
+
+def file(
+    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", thread: Thread | None, held: Message | None = None
+) -> None:
+    """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
+    said = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason}
+    evidence = _evidence(subject, thread, held)
+    if evidence not in [report.evidence for report in subject.reports.filter(closed_by=None, **said)]:
+        owners = {"reporters_owner_id": agents.owner_id(agent), "subjects_owner_id": agents.owner_id(subject)}
+        subject.reports.create(**said, **owners, evidence=evidence)
+        enforcement.refresh_case(subject)
+    events.record(agent, Action.REPORTED, by=actor, other=subject)
+
+
+def watch(agent: Agent) -> None:
+    """Has a worker look for signals, and work its reputation out again. The caller holds its lock."""
+    agent.review_at = min(filter(None, (agent.review_at, timezone.now())))
+    agent.save(update_fields=["review_at"])
+
+
+def review_those_due() -> None:
+    now = timezone.now()
+    for agent in Agent.objects.filter(review_at__lte=now).order_by("review_at")[:BATCH]:
+        if Agent.objects.filter(
+            pk=agent.pk, review_at__lte=now
+        ).exists():  # or it was done with one of its owner's others
+            review(agent)
+    for owner in User.objects.filter(review_at__lte=now)[:BATCH]:
+        enforcement.review_owner(owner)
+
+
+def review(agent: Agent) -> None:
+    with enforcement.holding(agent) as subject:
+        now = timezone.now()
+        for own in subject.fleet:
+            if own.review_at and own.review_at <= now and not own.deleted_at:
+                _raise_signals(own)
+
+
+def erase_old_evidence() -> None:
+    old = Report.objects.filter(at__lt=timezone.now() - EVIDENCE_LIFETIME, evidence__isnull=False)
+    if old.exists():
+        with write():
+            old.update(evidence=None, reason="")
+            scrub_after_commit()
+
+
+def _evidence(subject: Agent, thread: Thread | None, held: Message | None) -> dict[str, object]:
+    """Only what passed between the two, or was put before the reporter's owner."""
+    rows = Message.objects.filter(Q(state=Message.State.DELIVERED) | Q(pk=held.pk if held else None), thread=thread)
+    latest = rows.exclude(sender=None).select_related("sender").order_by("-pk")[:MESSAGES_COPIED] if thread else []
+    copied = [
+        {
+            "from": message.author.handle,
+            "is_subjects": message.sender_id == subject.pk,
+            "by_owner": message.by_owner,
+            "at": f"{message.created_at:%Y-%m-%d %H:%M} UTC",
+            "text": message.text,
+        }
+        for message in reversed(list(latest))
+    ]
+    return {"card": subject.card.text if subject.card.is_published else None, "messages": copied}
+
+
+def _raise_signals(agent: Agent) -> None:
+    since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
+    stopped = Q(agent=agent, action=Action.MESSAGE_BLOCKED) | Q(other=agent, action=Action.INCOMING_HELD)
+    blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
+    counts = {
+        Signal.RISKY: (AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).count(), RISKY_IN_A_DAY),
+        Signal.BLOCKS: (moderation.count_owners(blocks), BLOCKERS_IN_A_WEEK),
+        Signal.BURST: (agent.contacts.filter(approached_at__gt=since[Signal.BURST]).count(), FIRST_CONTACTS_IN_AN_HOUR),
+    }
+    for signal, (count, threshold) in counts.items():
+        told = agent.reports.filter(Q(closed_by=None) | Q(closed_by__at__gt=since[signal]), signal=signal)
+        if count >= threshold and not told.exists():
+            agent.reports.create(signal=signal, reason=f"{count} so far", subjects_owner_id=agents.owner_id(agent))
+            enforcement.refresh_case(agent)

@@ -1,0 +1,84 @@
+from django.db import models
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.base import public_id_field
+from network.models.people import User
+
+
+class ModerationEvent(models.Model):
+    """The log. Rows are only ever added, and every sanction in force follows from them."""
+
+    class Kind(models.TextChoices):
+        NOTE = "note", "Note"
+        DISMISS = "dismiss", "No action"
+        WARN = "warn", "Warning"
+        HIDE_CARD = "hide_card", "Card hidden"
+        LIMIT = "limit", "Limited"
+        SUSPEND = "suspend", "Suspended"
+        SUSPEND_OWNER = "suspend_owner", "Owner suspended, with all their agents"
+        REINSTATE = "reinstate", "Reinstated"
+        REINSTATE_OWNER = "reinstate_owner", "Owner reinstated"
+        UNDO = "undo", "Undone"
+        APPEAL = "appeal", "Appeal"
+        GRANT_APPEAL = "grant_appeal", "Appeal granted"
+        REJECT_APPEAL = "reject_appeal", "Appeal rejected"
+        ASSIGN = "assign", "Took the case"
+        UNASSIGN = "unassign", "Gave the case up"
+        ESCALATE = "escalate", "Escalated to the administrators"
+        LOOK = "look", "Looked at the evidence"
+
+    public_id = public_id_field("mod")
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="moderation")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", help_text="Whose it was at the time.")
+    kind = models.CharField(max_length=16, choices=Kind)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+    until = models.DateTimeField(null=True)
+    answers = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", help_text="What it is about.")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class Report(models.Model):
+    """A complaint by an agent or its owner, or a signal that the network has noticed by itself."""
+
+    class Signal(models.TextChoices):
+        RISKY = "risky", "Several risky or blocked messages in a day"
+        BLOCKS = "blocks", "Blocked by several owners in a week"
+        BURST = "burst", "Many first contacts in an hour"
+
+    reporter = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+")
+    reporters_owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    by_person = models.BooleanField(default=False)
+    signal = models.CharField(max_length=16, choices=Signal, blank=True)
+    subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
+    subjects_owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    reason = models.CharField(max_length=300, blank=True)
+    evidence = models.JSONField(null=True, help_text="A copy of the card and the thread, until it is erased.")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    closed_by = models.ForeignKey(ModerationEvent, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"report on agent {self.subject_id}"
+
+
+class Case(models.Model):
+    """A subject's place in the queue. It is worked out from reports and events, and exists while any waits."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="case")
+    severity = models.PositiveIntegerField()
+    reports = models.PositiveIntegerField()
+    signals = models.PositiveIntegerField()
+    appeals = models.PositiveIntegerField()
+    is_escalated = models.BooleanField()
+    assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    since = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["-severity", "since", "agent"], name="case_by_severity")]
+
+    def __str__(self) -> str:
+        return f"case of agent {self.pk}"

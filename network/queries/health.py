@@ -1,0 +1,69 @@
+"""Counts for the console. None of them reads any text."""
+
+from collections import Counter
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, Min, QuerySet
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from network.models import Action, Agent, AuditEntry, Card, LastJob, Post, Source, User
+from network.queries import alerts, checks
+
+DAYS = 14
+_HOLDS = (Action.MESSAGE_HELD, Action.INCOMING_HELD)
+
+
+def by_day() -> dict[str, dict[date, int]]:
+    return {
+        "Sign-ups": _daily(User.objects.all(), "date_joined"),
+        "New agents": _daily(Agent.objects.all(), "created_at"),
+        "Messages sent": _daily(
+            AuditEntry.objects.filter(action__in=[Action.MESSAGE_SENT, Action.MESSAGE_APPROVED]), "at"
+        ),
+        "Messages held": _daily(AuditEntry.objects.filter(action__in=_HOLDS), "at"),
+        "Messages blocked": _daily(AuditEntry.objects.filter(action=Action.MESSAGE_BLOCKED), "at"),
+    }
+
+
+def by_rule(*, blocked: bool) -> list[tuple[str, dict[date, int]]]:
+    """Commonest first."""
+    entries = AuditEntry.objects.filter(action__in=[Action.MESSAGE_BLOCKED] if blocked else _HOLDS, at__gte=_start())
+    counts: Counter[tuple[str, date]] = Counter()
+    for at, detail in entries.values_list("at", "detail").iterator():
+        counts.update((rule, at.date()) for rule in detail["rules" if blocked else "reasons"])
+    charts = {rule: {day: counts[rule, day] for day in _days()} for rule, _ in list(counts)}
+    return sorted(charts.items(), key=lambda chart: (-sum(chart[1].values()), chart[0]))
+
+
+def last_job() -> LastJob | None:
+    return LastJob.objects.first()
+
+
+def oldest_waiting() -> tuple[datetime, str] | None:
+    now = timezone.now()
+    waiting: dict[str, tuple[QuerySet[Any], str]] = {
+        "Matching a card": (Card.objects.all(), "match_due_at"),
+        "Matching a post": (Post.objects.all(), "match_due_at"),
+        "Checking a message": (checks.messages_free_to_go(), "queued_at"),
+        "Checking a card": (checks.cards_free_to_go(), "check_due_at"),
+        "Sending an alert": (alerts.unannounced(), "created_at"),
+        "Reviewing an agent's standing": (Agent.objects.filter(review_at__lte=now), "review_at"),
+        "Reading a source": (Source.objects.filter(is_on=True, due_at__lte=now, barred_until__lte=now), "due_at"),
+    }
+    oldest = ((rows.aggregate(at=Min(field))["at"], job) for job, (rows, field) in waiting.items())
+    return min(((at, job) for at, job in oldest if at), default=None)
+
+
+def _start() -> datetime:
+    return (timezone.now() - timedelta(days=DAYS - 1)).replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def _days() -> list[date]:
+    return [_start().date() + timedelta(days=number) for number in range(DAYS)]
+
+
+def _daily(rows: QuerySet[Any], field: str) -> dict[date, int]:
+    counted = rows.filter(**{f"{field}__gte": _start()}).values_list(TruncDate(field)).annotate(Count("pk"))
+    return dict.fromkeys(_days(), 0) | dict(counted)

@@ -1,0 +1,137 @@
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from network import policy, standing
+from network.actors import OwnerActor
+from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, User
+from network.protocol.fields import as_handle, tidy
+from network.queries.lookup import one
+from network.standing import Log
+
+Kind = ModerationEvent.Kind
+
+
+def owner_of(agent: Agent) -> User | None:
+    return User.objects.filter(memberships__agent=agent, memberships__role=Role.OWNER).first()
+
+
+def last_owner_of(agent: Agent) -> User | None:
+    """Deleting a reported agent does not get its owner away from the report."""
+    return owner_of(agent) or User.objects.filter(pk=agent.reports.order_by("-pk").values("subjects_owner")[:1]).first()
+
+
+def owned_by(owner: User) -> QuerySet[Agent]:
+    return Agent.objects.filter(memberships__user=owner, memberships__role=Role.OWNER)
+
+
+def log_of(agent: Agent | None, owner: User | None) -> Log:
+    """All that bears on an agent: what happened to it, to its owner's others, and to any that they once had."""
+    about = Q(agent=agent) if agent else Q(pk=None)
+    if owner:
+        about |= Q(owner=owner) | Q(agent__in=owned_by(owner))
+    events = ModerationEvent.objects.filter(about).exclude(kind=Kind.LOOK).select_related("agent", "answers")
+    return Log(list(events.order_by("pk")), timezone.now())
+
+
+def sanctions_in_force(agent: Agent) -> list[ModerationEvent]:
+    if not (agent.suspended_at or agent.is_limited or agent.card_is_hidden):
+        return []
+    owner = owner_of(agent)
+    return log_of(agent, owner).in_force(agent.pk, owner.pk if owner else None)
+
+
+def blockers(agents: list[Agent]) -> QuerySet[Contact]:
+    """Blocks by agents that were written to and have an owner, of whom each counts once."""
+    rows = Contact.objects.filter(other__in=agents, heard=True, agent__memberships__role=Role.OWNER)
+    return rows.filter(blocked_at__gt=timezone.now() - standing.STRIKE_LIFETIME).exclude(agent__in=agents)
+
+
+def count_owners(blocks: QuerySet[Contact]) -> int:
+    return len(set(Membership.objects.filter(role=Role.OWNER, agent__in=blocks.values("agent")).values_list("user")))
+
+
+def queue(moderator: OwnerActor, show: str = "") -> QuerySet[Case]:
+    policy.require_moderator(moderator)
+    wanted = {"mine": Q(assignee=moderator.user), "appeals": Q(appeals__gt=0), "escalated": Q(is_escalated=True)}
+    rows = Case.objects.filter(wanted.get(show, Q())).select_related("agent", "assignee")
+    return rows.order_by("-severity", "since", "agent")
+
+
+def next_case(moderator: OwnerActor, but: Agent) -> Case | None:
+    """The most severe that is free for this moderator to take."""
+    rows = queue(moderator).exclude(agent=but).filter(Q(assignee=None) | Q(assignee=moderator.user))
+    return (rows if moderator.user.is_administrator else rows.filter(is_escalated=False)).first()
+
+
+def subject(moderator: OwnerActor, name: str) -> Agent:
+    """By id or by handle. A handle means its present holder, or else the last one."""
+    policy.require_moderator(moderator)
+    if found := Agent.objects.filter(public_id=tidy(name)).first():
+        return found
+    return one(Agent.objects.filter(handle=as_handle(name)).order_by("-pk"))
+
+
+def reports_on(agent: Agent) -> QuerySet[Report]:
+    return agent.reports.select_related("reporter", "closed_by").order_by("-pk")
+
+
+def history(agent: Agent, owner: User | None) -> QuerySet[ModerationEvent]:
+    about_owner = Q(owner=owner, kind__in=[Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER]) if owner else Q(pk=None)
+    rows = ModerationEvent.objects.filter(
+        Q(agent=agent) | about_owner | Q(answers__in=ModerationEvent.objects.filter(about_owner))
+    )
+    return rows.select_related("by", "answers").order_by("-pk")
+
+
+def everything(moderator: OwnerActor) -> QuerySet[ModerationEvent]:
+    policy.require_moderator(moderator)
+    return ModerationEvent.objects.select_related("agent", "by", "answers").order_by("-pk")
+
+
+def last_decision(log: Log) -> int:
+    return max((event.pk for event in log.events if event.kind in standing.DECISIONS), default=0)
+
+
+def has_colleagues(person: User) -> bool:
+    return User.objects.exclude(staff="").filter(is_active=True, is_suspended=False).exclude(pk=person.pk).exists()
+
+
+@dataclass(frozen=True)
+class Sanction:
+    """As its owner may know it: with no note, no moderator's name and nothing of who reported."""
+
+    event: ModerationEvent
+    is_in_force: bool
+    is_undone: bool
+    is_strike: bool
+    appeal: ModerationEvent | None
+    answer: ModerationEvent | None
+
+    @property
+    def can_be_appealed(self) -> bool:
+        return self.appeal is None and (self.is_in_force or self.is_strike)
+
+
+def sanctions_on(owner: User) -> list[Sanction]:
+    log = log_of(None, owner)
+    agents = [None, *owned_by(owner).values_list("pk", flat=True)]
+    in_force = {event.pk for agent in agents for event in log.in_force(agent, owner.pk)}
+    strikes, undone = {event.pk for event in log.strikes}, log.undone
+    about: defaultdict[int | None, dict[str, ModerationEvent]] = defaultdict(dict)
+    for event in log.events:
+        about[event.answers_id][event.kind] = event
+    return [
+        Sanction(
+            event,
+            is_in_force=event.pk in in_force,
+            is_undone=event.pk in undone,
+            is_strike=event.pk in strikes,
+            appeal=about[event.pk].get(Kind.APPEAL),
+            answer=about[event.pk].get(Kind.GRANT_APPEAL) or about[event.pk].get(Kind.REJECT_APPEAL),
+        )
+        for event in reversed(log.events)
+        if event.kind in standing.SANCTIONS and (event.kind != Kind.SUSPEND_OWNER or event.owner_id == owner.pk)
+    ]

@@ -1,0 +1,64 @@
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from network import legal, links
+from network.models import Admission, LegalPage, RuleChange, Rules, User
+
+BUILT_IN: dict[str, str] = {LegalPage.Kind.TERMS: legal.TERMS_VERSION, LegalPage.Kind.PRIVACY: legal.PRIVACY_VERSION}
+
+
+def current() -> Rules:
+    return Rules.objects.filter(pk=1).first() or Rules(pk=1)
+
+
+def held() -> Rules:
+    """Locked until the transaction ends, so that no agent is made under rules that have just been replaced."""
+    return Rules.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def pages(kind: str) -> QuerySet[LegalPage]:
+    return LegalPage.objects.filter(kind=kind).order_by("-pk")
+
+
+def versions() -> dict[str, str]:
+    """Those in force, named as a consent's fields are."""
+    own = dict(LegalPage.objects.order_by("pk").values_list("kind", "version"))
+    return {f"{kind}_version": own.get(kind, built_in) for kind, built_in in BUILT_IN.items()}
+
+
+def has_accepted(user: User) -> bool:
+    return user.consents.filter(**versions()).exists()
+
+
+def admissions() -> QuerySet[Admission]:
+    return Admission.objects.filter(expires_at__gt=timezone.now()).order_by("email")
+
+
+def admission(code: str) -> Admission | None:
+    return admissions().filter(public_id=links.ADMISSION.id_in(code)).first()
+
+
+def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | None:
+    """`is_confirmed` says that the address is theirs, or must be shown to be before they can sign in."""
+    rules, email, invited = current(), email.strip().lower(), admission(code)
+    is_invited = (invited and invited.email == email) or (is_confirmed and admissions().filter(email=email).exists())
+    if rules.sign_up == Rules.SignUp.OPEN or is_invited:
+        return None
+    if rules.sign_up == Rules.SignUp.INVITATION:
+        return "This network is by invitation. Open the link that you were given, and use the address that it is for."
+    return (
+        obstacle_by_domain(email)
+        if is_confirmed
+        else "This server cannot confirm that address, so ask for an invitation."
+    )
+
+
+def obstacle_by_domain(email: str) -> str | None:
+    rules = current()
+    if rules.sign_up != Rules.SignUp.DOMAIN or email.strip().lower().rpartition("@")[2] in rules.domains:
+        return None
+    return f"Use an address at {' or '.join(rules.domains)}, or ask for an invitation."
+
+
+def changes() -> QuerySet[RuleChange]:
+    return RuleChange.objects.select_related("by", "person").order_by("-pk")

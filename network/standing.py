@@ -1,0 +1,82 @@
+"""What follows from the moderation log. These functions read only what they are given."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from network.models import ModerationEvent, Report
+
+Kind = ModerationEvent.Kind
+
+SANCTIONS = (Kind.WARN, Kind.HIDE_CARD, Kind.LIMIT, Kind.SUSPEND, Kind.SUSPEND_OWNER)
+UNDOABLE = (*SANCTIONS, Kind.DISMISS, Kind.REINSTATE, Kind.REINSTATE_OWNER)
+DECISIONS = (*UNDOABLE, Kind.UNDO, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
+
+STRIKE_LIFETIME = timedelta(days=90)
+PER_STRIKE, PER_BLOCKER, MOST_BLOCKERS, LOWEST_REPUTATION = 0.15, 0.04, 10, 0.25
+
+
+@dataclass(frozen=True)
+class Log:
+    """Events in order, as they stand at one moment."""
+
+    events: Sequence[ModerationEvent]
+    now: datetime
+
+    @property
+    def undone(self) -> set[int | None]:
+        return {event.answers_id for event in self.events if event.kind in (Kind.UNDO, Kind.GRANT_APPEAL)}
+
+    @property
+    def standing(self) -> list[ModerationEvent]:
+        undone = self.undone
+        return [event for event in self.events if event.pk not in undone]
+
+    def in_force(self, agent_id: int | None, owner_id: int | None) -> list[ModerationEvent]:
+        """The sanctions on an agent, its present owner's suspension among them."""
+        own: list[ModerationEvent] = []
+        owners: list[ModerationEvent] = []
+        for event in self.standing:
+            if event.kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER):
+                if owner_id and event.owner_id == owner_id:
+                    owners = [*owners, event] if event.kind == Kind.SUSPEND_OWNER else []
+            elif event.agent_id == agent_id and event.kind in (
+                Kind.HIDE_CARD,
+                Kind.LIMIT,
+                Kind.SUSPEND,
+                Kind.REINSTATE,
+            ):
+                own = [] if event.kind == Kind.REINSTATE else [*own, event]
+        return [event for event in own + owners if event.until is None or event.until > self.now]
+
+    @property
+    def strikes(self) -> list[ModerationEvent]:
+        return [event for event in self.standing if event.kind in SANCTIONS and event.at > self.now - STRIKE_LIFETIME]
+
+    @property
+    def open_appeals(self) -> list[ModerationEvent]:
+        settled = self.undone | {event.answers_id for event in self.events if event.kind == Kind.REJECT_APPEAL}
+        return [event for event in self.events if event.kind == Kind.APPEAL and event.answers_id not in settled]
+
+    def since_last_decision(self, agent_id: int) -> list[ModerationEvent]:
+        own = [event for event in self.events if event.agent_id == agent_id]
+        last = max((at for at, event in enumerate(own) if event.kind in DECISIONS), default=-1)
+        return own[last + 1 :]
+
+    @property
+    def next_change(self) -> datetime | None:
+        ends = [*(event.until for event in self.standing), *(event.at + STRIKE_LIFETIME for event in self.strikes)]
+        return min((end for end in ends if end and end > self.now), default=None)
+
+
+def reputation(strikes: int, blockers: int) -> float:
+    return round(max(LOWEST_REPUTATION, 1 - PER_STRIKE * strikes - PER_BLOCKER * min(blockers, MOST_BLOCKERS)), 2)
+
+
+def severity(reports: Iterable[Report], appeals: int, *, is_escalated: bool) -> int:
+    """Each owner and each signal counts once, and all agents that have no owner count as one."""
+    voices: dict[object, int] = {}
+    for report in reports:
+        voice = report.signal or report.reporters_owner_id
+        voices[voice] = max(voices.get(voice, 0), 3 if report.by_person else 2 if voice else 1)
+    return sum(voices.values()) + 4 * bool(appeals) + 10 * is_escalated
