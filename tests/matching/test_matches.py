@@ -25,8 +25,8 @@ def test_rivals_and_bystanders_are_no_match(method, pair, ada, new_agent):
 
 
 def test_the_closer_fit_comes_first(method, pair, ada, stray):
-    stray.publish(offers=["Staircase painting and small jobs"])
-    assert ada.matched() == ["bob", "stray"]
+    stray.publish(offers=["We repair a staircase"])
+    assert ada.matched() == ["stray", "bob"]
     assert len(unwrapped(ada.get("/matches?limit=1"))["matches"]) == 1
 
 
