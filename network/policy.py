@@ -1,13 +1,13 @@
 """Every "may this actor do that". The functions decide from what they are given, and change nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, StrEnum, auto
 
 from django.conf import settings
 
 from network.actors import Operator, OwnerActor, Shell
 from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget
-from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, ModerationEvent, Role, User
+from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role, User
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
 from network.protocol.screening import is_granted
@@ -74,16 +74,25 @@ def require_moderator(person: OwnerActor) -> None:
         raise errors.NotFound
 
 
-def require_may_moderate(person: User, owner: User | None, *, is_escalated: bool, has_colleagues: bool) -> None:
-    """For a decision about an agent of `owner`'s."""
-    if owner == person and has_colleagues:
-        raise CannotDecide("This is about an agent of your own, so another moderator must decide it.")
-    if not person.is_administrator and (is_escalated or (owner and owner.staff)):
+def require_may_moderate(
+    person: User,
+    colleagues: Iterable[User],
+    *,
+    owners: Collection[User],
+    needs_administrator: bool,
+    author_id: int | None,
+) -> None:
+    """`author_id` is whose decision is appealed against. An interest bars nobody who is the only one able to decide."""
+
+    def has_rank(member: User) -> bool:
+        return member.is_administrator or not (needs_administrator or any(owner.staff for owner in owners))
+
+    if not has_rank(person):
         raise CannotDecide("Only an administrator can decide a case that is escalated, or is about a member of staff.")
-
-
-def require_impartial(person: User, sanction: ModerationEvent, *, has_colleagues: bool) -> None:
-    if sanction.by_id == person.pk and has_colleagues:
+    others = [member for member in colleagues if has_rank(member) and member not in owners]
+    if person in owners and others:
+        raise CannotDecide("This is about an agent of your own, so another moderator must decide it.")
+    if person.pk == author_id and others:
         raise CannotDecide("This appeal is against a decision of yours, so another moderator must decide it.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from network.models import ModerationEvent, Report
+from network.models import ModerationEvent
 
 Kind = ModerationEvent.Kind
 
@@ -59,9 +59,18 @@ class Log:
         return [event for event in self.events if event.kind == Kind.APPEAL and event.answers_id not in settled]
 
     def since_last_decision(self, agent_id: int) -> list[ModerationEvent]:
-        own = [event for event in self.events if event.agent_id == agent_id]
+        undone = {event.answers_id for event in self.events if event.kind == Kind.UNDO}
+        own = [
+            event
+            for event in self.events
+            if event.agent_id == agent_id and event.kind != Kind.UNDO and event.pk not in undone
+        ]
         last = max((at for at, event in enumerate(own) if event.kind in DECISIONS), default=-1)
         return own[last + 1 :]
+
+    def was_escalated(self, decision: ModerationEvent) -> bool:
+        before = Log([event for event in self.events if event.pk < decision.pk], self.now)
+        return any(event.kind == Kind.ESCALATE for event in before.since_last_decision(decision.agent_id))
 
     @property
     def next_change(self) -> datetime | None:
@@ -73,10 +82,13 @@ def reputation(strikes: int, blockers: int) -> float:
     return round(max(LOWEST_REPUTATION, 1 - PER_STRIKE * strikes - PER_BLOCKER * min(blockers, MOST_BLOCKERS)), 2)
 
 
-def severity(reports: Iterable[Report], appeals: int, *, is_escalated: bool) -> int:
-    """Each owner and each signal counts once, and all agents that have no owner count as one."""
+def severity(reports: Iterable[tuple[str, int | None, bool]], appeals: int, *, is_escalated: bool) -> int:
+    """From each report's signal, reporting owner and whether a person made it.
+
+    Each owner and each signal counts once, and all agents that have no owner count as one.
+    """
     voices: dict[object, int] = {}
-    for report in reports:
-        voice = report.signal or report.reporters_owner_id
-        voices[voice] = max(voices.get(voice, 0), 3 if report.by_person else 2 if voice else 1)
+    for signal, owner_id, by_person in reports:
+        voice = signal or owner_id
+        voices[voice] = max(voices.get(voice, 0), 3 if by_person else 2 if voice else 1)
     return sum(voices.values()) + 4 * bool(appeals) + 10 * is_escalated

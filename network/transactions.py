@@ -55,4 +55,6 @@ def _truncate_log() -> None:
 
 def lock_person(user: User) -> User:
     """Before any agent's lock. While it is held, no agent becomes this person's."""
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if (current := User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()) is None:
+        raise NotFound
+    return current

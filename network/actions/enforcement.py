@@ -22,7 +22,11 @@ class Subject:
 
     agent: Agent
     owner: User | None
-    fleet: list[Agent]
+    fleets: dict[int | None, list[Agent]]  # by owner
+
+    @property
+    def fleet(self) -> list[Agent]:
+        return self.fleets[self.owner.pk if self.owner else None]
 
     def log(self) -> Log:
         return moderation.log_of(self.agent, self.owner)
@@ -43,13 +47,12 @@ def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
             locked = {row.pk: row for row in lock(agent, *(own for fleet in fleets.values() for own in fleet))}
             if moderation.owner_of(agent) != present:
                 continue  # it changed hands before we had the locks
-            subjects = {
-                pk: Subject(locked[agent.pk], people[pk], [locked[own.pk] for own in fleets[pk]]) for pk in people
-            }
-            subject = subjects[present.pk] if present else Subject(locked[agent.pk], None, [locked[agent.pk]])
+            held: dict[int | None, list[Agent]] = {pk: [locked[own.pk] for own in fleets[pk]] for pk in people}
+            held |= {} if present else {None: [locked[agent.pk]]}
+            subject = Subject(locked[agent.pk], people[present.pk] if present else None, held)
             yield subject
-            for each in (subject, *(other for other in subjects.values() if other is not subject)):
-                apply(each.owner, each.fleet)
+            for pk, fleet in held.items():
+                apply(people[pk] if pk else None, fleet)
             refresh_case(subject.agent)
             return
 
@@ -83,18 +86,18 @@ def apply(owner: User | None, fleet: list[Agent]) -> None:
 def refresh_case(agent: Agent) -> None:
     """The caller holds its lock."""
     log = moderation.log_of(agent, None)
-    reports = list(agent.reports.filter(closed_by=None).defer("evidence"))
+    voices = list(moderation.open_voices(agent))
     appeals, recent = log.open_appeals, log.since_last_decision(agent.pk)
     escalations = [event for event in recent if event.kind == Kind.ESCALATE]
-    if not (times := [report.at for report in reports] + [event.at for event in appeals + escalations]):
+    if not (times := [since for *_, since in voices] + [event.at for event in appeals + escalations]):
         if Case.objects.filter(agent=agent).delete()[0]:
             nudges.wake(nudges.STAFF_GROUP)
         return
     handling = [event for event in recent if event.kind in (Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)][-1:]
-    signals = sum(bool(report.signal) for report in reports)
+    signals = sum(count for signal, _, _, count, _ in voices if signal)
     facts = {
-        "severity": standing.severity(reports, len(appeals), is_escalated=bool(escalations)),
-        "reports": len(reports) - signals,
+        "severity": standing.severity((voice[:3] for voice in voices), len(appeals), is_escalated=bool(escalations)),
+        "reports": sum(count for *_, count, _ in voices) - signals,
         "signals": signals,
         "appeals": len(appeals),
         "is_escalated": bool(escalations),

@@ -17,7 +17,7 @@ from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitati
 from network.policy import Ability, Power
 from network.protocol.errors import Refusal
 from network.queries import agents, deals, rules
-from network.transactions import lock, scrub_after_commit, write
+from network.transactions import lock, lock_person, scrub_after_commit, write
 
 BATCH = 200
 
@@ -39,6 +39,8 @@ def delete_account(owner: OwnerActor) -> None:
     for agent in owned:
         delete_agent(owner, agent.handle)
     with write():
+        policy.require_good_standing(lock_person(owner.user))
+        lock(*Agent.objects.filter(former_owner=owner.user))
         Invitation.objects.filter(email=owner.user.email).delete()
         owner.user.memberships.all().delete()
         owner.user.delete()
@@ -67,8 +69,8 @@ def _delete(agent: Agent, ability: Ability) -> None:
         holds.withdraw_all_from(agent)
         for member in agent.memberships.all():
             nudges.wake(nudges.owner_group(member.user_id))
-        agent.deleted_at, agent.source = timezone.now(), ""
-        agent.save(update_fields=["deleted_at", "source"])
+        agent.deleted_at, agent.source, agent.former_owner_id = timezone.now(), "", agents.owner_id(agent)
+        agent.save(update_fields=["deleted_at", "source", "former_owner"])
         _forget(agent)
         events.inbox_changed(agent)
         scrub_after_commit()

@@ -17,7 +17,6 @@ from network.protocol import fields, texts
 from network.protocol.errors import InvalidInput
 from network.queries import moderation
 from network.queries.lookup import one
-from network.standing import Log
 from network.transactions import write
 
 Kind = ModerationEvent.Kind
@@ -48,6 +47,7 @@ def act(
 ) -> None:
     """`about` names the event that is undone, or the sanction whose appeal is decided."""
     agent, reason = moderation.subject(moderator, name), checked_reason(reason, required=kind in NEED_A_REASON)
+    moderation.require_not_own_case(moderator, agent)
     answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
     former_owner = answered.owner if answered else moderation.last_owner_of(agent)
     with enforcement.holding(answered.agent if answered else agent, former_owner) as subject:
@@ -91,27 +91,26 @@ def checked_reason(typed: str, *, required: bool) -> str:
 
 
 def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> None:
-    has_colleagues = moderation.has_colleagues(person)
-    is_escalated = Case.objects.filter(agent=subject.agent, is_escalated=True).exists()
-    for owner in {subject.owner, event.owner}:
-        policy.require_may_moderate(person, owner, is_escalated=is_escalated, has_colleagues=has_colleagues)
+    log, earlier = subject.log(), event.answers
+    was_escalated = earlier is not None and log.was_escalated(earlier)
+    policy.require_may_moderate(
+        person,
+        moderation.colleagues_of(person),
+        owners={owner for owner in (subject.owner, event.owner) if owner},
+        needs_administrator=Case.objects.filter(agent=subject.agent, is_escalated=True).exists()
+        or (event.kind == Kind.UNDO and was_escalated),
+        author_id=earlier.by_id if earlier and event.kind != Kind.UNDO else None,
+    )
     if event.kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER):
         if event.owner is None:
             raise CannotDecide("This agent has no owner.")
         if event.owner == person:
             raise CannotDecide("You cannot suspend yourself.")
-    if event.answers:
-        _require_answerable(event.kind, event.answers, subject.log(), person, has_colleagues=has_colleagues)
-
-
-def _require_answerable(kind: str, earlier: ModerationEvent, log: Log, person: User, *, has_colleagues: bool) -> None:
-    if kind == Kind.UNDO:
+    if earlier and event.kind == Kind.UNDO:
         if earlier.kind not in standing.UNDOABLE or earlier.pk in log.undone:
             raise CannotDecide("That has been undone already, or cannot be.")
-    elif earlier.pk not in {appeal.answers_id for appeal in log.open_appeals}:
+    elif earlier and earlier.pk not in {appeal.answers_id for appeal in log.open_appeals}:
         raise CannotDecide("No appeal against that is waiting.")
-    else:
-        policy.require_impartial(person, earlier, has_colleagues=has_colleagues)
 
 
 def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> None:
@@ -122,7 +121,7 @@ def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> Non
     if not _is_told(event):
         return
     is_about_owner = (event.answers or event).kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER)
-    for agent in subject.fleet if is_about_owner else [subject.agent]:
+    for agent in subject.fleets.get(event.owner_id, []) if is_about_owner else [subject.agent]:
         if not agent.deleted_at:
             events.record(agent, Action.MODERATED, by=None, about=event.public_id, decision=event.kind)
             reason = f" Reason: {event.reason}" if event.kind in standing.SANCTIONS else ""

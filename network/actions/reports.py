@@ -1,5 +1,6 @@
 """What feeds the moderation queue: reports with a copy of their evidence, and signals."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db.models import Q
@@ -11,6 +12,7 @@ from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry, Message, Report, Thread, User
 from network.policy import Power
 from network.protocol import fields, texts
+from network.protocol.errors import NotFound
 from network.queries import agents, messages, moderation
 from network.transactions import lock, scrub_after_commit, write
 
@@ -54,8 +56,7 @@ def file(
     said = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason}
     evidence = _evidence(subject, thread, held)
     if evidence not in [report.evidence for report in subject.reports.filter(closed_by=None, **said)]:
-        owners = {"reporters_owner_id": agents.owner_id(agent), "subjects_owner_id": agents.owner_id(subject)}
-        subject.reports.create(**said, **owners, evidence=evidence)
+        subject.reports.create(**said, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
         enforcement.refresh_case(subject)
     events.record(agent, Action.REPORTED, by=actor, other=subject)
 
@@ -72,9 +73,11 @@ def review_those_due() -> None:
         if Agent.objects.filter(
             pk=agent.pk, review_at__lte=now
         ).exists():  # or it was done with one of its owner's others
-            review(agent)
+            with suppress(NotFound):  # its owner has just left
+                review(agent)
     for owner in User.objects.filter(review_at__lte=now)[:BATCH]:
-        enforcement.review_owner(owner)
+        with suppress(NotFound):
+            enforcement.review_owner(owner)
 
 
 def review(agent: Agent) -> None:
@@ -122,5 +125,5 @@ def _raise_signals(agent: Agent) -> None:
     for signal, (count, threshold) in counts.items():
         told = agent.reports.filter(Q(closed_by=None) | Q(closed_by__at__gt=since[signal]), signal=signal)
         if count >= threshold and not told.exists():
-            agent.reports.create(signal=signal, reason=f"{count} so far", subjects_owner_id=agents.owner_id(agent))
+            agent.reports.create(signal=signal, reason=f"{count} so far")
             enforcement.refresh_case(agent)

@@ -12,7 +12,7 @@ from network.actors import Operator, OwnerActor
 from network.models import RuleChange, SetupLink, User
 from network.protocol.errors import InvalidInput, NotFound
 from network.queries import rules, staff
-from network.transactions import write
+from network.transactions import lock_person, write
 
 SETUP_LINK_LIFETIME = timedelta(days=1)
 
@@ -45,6 +45,7 @@ def appoint(operator: Operator, email: str, role: str = User.Staff.ADMINISTRATOR
     if (user := User.objects.filter(email=email.strip().lower()).first()) is None:
         raise InvalidInput("email", f"no account has it. Sign up first, at {settings.PUBLIC_URL}/accounts/signup/")
     with write():
+        lock_person(user)
         rules.held()  # so that two administrators cannot each remove the other
         if role != User.Staff.ADMINISTRATOR and not staff.administrators().exclude(pk=user.pk).exists():
             raise InvalidInput("email", "that is the only administrator, so appoint another first")

@@ -24,11 +24,12 @@ class Scale:
 
     def scores(self, index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
         """A row for each need, and a column for each offer."""
-        base, *weights = self.by_meaning
-        odds = base + meaning_of(index, needs, offers) @ np.array(weights)
-        for row, column in np.argwhere(np.isnan(odds)):
-            share = self.share_of(index.vocabulary, needs[row], offers[column])
-            odds[row, column] = self.by_words[0] + self.by_words[1] * share
+        if index.trades is None:
+            shares = [[self.share_of(index.vocabulary, need, offer) for offer in offers] for need in needs]
+            odds = self.by_words[0] + self.by_words[1] * np.array(shares)
+        else:  # a line with no vector yet fits nothing: it has a run of its own coming
+            base, *weights = self.by_meaning
+            odds = np.nan_to_num(base + meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
         return np.asarray(1 / (1 + np.exp(-odds)), dtype=np.float32)
 
     def share_of(self, vocabulary: Vocabulary, need: Line, offer: Line) -> float:

@@ -51,6 +51,8 @@ class Agent(models.Model):
     keys_changed_at = models.DateTimeField(null=True, help_text="When a credential was last revoked.")
     deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
 
+    former_owner = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+", help_text="Once deleted.")
+
     # Copied here from the moderation log and the rules, so that they are read under this row's lock.
     suspended_at = models.DateTimeField(null=True)
     is_limited = models.BooleanField(default=False)

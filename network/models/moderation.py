@@ -55,7 +55,6 @@ class Report(models.Model):
     by_person = models.BooleanField(default=False)
     signal = models.CharField(max_length=16, choices=Signal, blank=True)
     subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
-    subjects_owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     reason = models.CharField(max_length=300, blank=True)
     evidence = models.JSONField(null=True, help_text="A copy of the card and the thread, until it is erased.")
     at = models.DateTimeField(default=timezone.now, db_index=True)

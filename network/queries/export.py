@@ -3,11 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Case, Model, Q, QuerySet, When
 
 from network import standing
 from network.actors import OwnerActor
-from network.models import Agent, Consent, Decision, Match, Membership, Message, ModerationEvent, Report, Terms, User
+from network.models import (
+    Agent,
+    Card,
+    Consent,
+    Decision,
+    Match,
+    Membership,
+    Message,
+    ModerationEvent,
+    Report,
+    Terms,
+    User,
+)
 from network.models.alerts import Channel
 from network.policy import Power
 from network.queries import agents, audit, deals, matches, messages
@@ -43,7 +55,7 @@ _COLUMNS = {
         counterparty=deal__counterparty__handle version current_version=deal__current__version
         proposed_by=proposed_by__handle what amount currency due_date agreed_at=deal__agreed_at""",
     "matches": """id=public_id state dismissed_as=dismissal__reason score handle=other__handle post=post__url
-        title=post__title posted_at=post__posted_at own_line=own_line__text their_line=their_line__text
+        title=post__title posted_at=post__posted_at own_line=own_line__text their_line=shown_line
         post_line=post_line__text created_at""",
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
@@ -64,7 +76,12 @@ def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
 
 
 def of_matches(rows: QuerySet[Match]) -> tuple[list[str], Iterator[Row]]:
-    return list(_lookups("matches")), _rows("matches", rows)
+    return list(_lookups("matches")), _rows("matches", _with_shown_line(rows))
+
+
+def _with_shown_line(rows: QuerySet[Match]) -> QuerySet[Match]:
+    is_shown = Q(other__card__visibility=Card.Visibility.PUBLISHED, other__card_is_hidden=False)
+    return rows.annotate(shown_line=Case(When(is_shown, then="their_line__text")))
 
 
 def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
@@ -92,7 +109,7 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
         "notices": agent.received.filter(kind=Message.Kind.NOTICE),
         "decisions": agent.decisions.all(),
         "deals": Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
-        "matches": matches.for_review(agent),
+        "matches": _with_shown_line(matches.for_review(agent)),
         "reports": Report.objects.filter(reporter=agent),
         "audit": audit.trail(agent),
     }

@@ -1,7 +1,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
 from network import policy, standing
@@ -19,8 +20,8 @@ def owner_of(agent: Agent) -> User | None:
 
 
 def last_owner_of(agent: Agent) -> User | None:
-    """Deleting a reported agent does not get its owner away from the report."""
-    return owner_of(agent) or User.objects.filter(pk=agent.reports.order_by("-pk").values("subjects_owner")[:1]).first()
+    """Deleting an agent does not get its owner away from a report about it."""
+    return owner_of(agent) or agent.former_owner
 
 
 def owned_by(owner: User) -> QuerySet[Agent]:
@@ -31,7 +32,7 @@ def log_of(agent: Agent | None, owner: User | None) -> Log:
     """All that bears on an agent: what happened to it, to its owner's others, and to any that they once had."""
     about = Q(agent=agent) if agent else Q(pk=None)
     if owner:
-        about |= Q(owner=owner) | Q(agent__in=owned_by(owner))
+        about |= Q(owner=owner) | Q(agent__in=owned_by(owner)) | Q(owner=None, agent__former_owner=owner)
     events = ModerationEvent.objects.filter(about).exclude(kind=Kind.LOOK).select_related("agent", "answers")
     return Log(list(events.order_by("pk")), timezone.now())
 
@@ -74,6 +75,19 @@ def subject(moderator: OwnerActor, name: str) -> Agent:
     return one(Agent.objects.filter(handle=as_handle(name)).order_by("-pk"))
 
 
+def require_not_own_case(moderator: OwnerActor, agent: Agent) -> None:
+    if last_owner_of(agent) == moderator.user and any(
+        other.is_administrator for other in colleagues_of(moderator.user)
+    ):
+        raise policy.NotAllowed("This is about an agent of your own, so it is for an administrator other than you.")
+
+
+def open_voices(agent: Agent) -> QuerySet[Report, Any]:
+    """Its open reports, counted by who made them. There can be thousands, and this is read under its lock."""
+    rows = agent.reports.filter(closed_by=None).values_list("signal", "reporters_owner", "by_person")
+    return rows.annotate(Count("pk"), Min("at")).order_by()
+
+
 def reports_on(agent: Agent) -> QuerySet[Report]:
     return agent.reports.select_related("reporter", "closed_by").order_by("-pk")
 
@@ -88,15 +102,16 @@ def history(agent: Agent, owner: User | None) -> QuerySet[ModerationEvent]:
 
 def everything(moderator: OwnerActor) -> QuerySet[ModerationEvent]:
     policy.require_moderator(moderator)
-    return ModerationEvent.objects.select_related("agent", "by", "answers").order_by("-pk")
+    rows = ModerationEvent.objects.select_related("agent", "by", "answers").order_by("-pk")
+    return rows.exclude(owner=moderator.user, kind__in=[Kind.NOTE, Kind.ESCALATE])
 
 
 def last_decision(log: Log) -> int:
     return max((event.pk for event in log.events if event.kind in standing.DECISIONS), default=0)
 
 
-def has_colleagues(person: User) -> bool:
-    return User.objects.exclude(staff="").filter(is_active=True, is_suspended=False).exclude(pk=person.pk).exists()
+def colleagues_of(person: User) -> list[User]:
+    return list(User.objects.exclude(staff="").filter(is_active=True, is_suspended=False).exclude(pk=person.pk))
 
 
 @dataclass(frozen=True)
@@ -121,8 +136,13 @@ def sanctions_on(owner: User) -> list[Sanction]:
     in_force = {event.pk for agent in agents for event in log.in_force(agent, owner.pk)}
     strikes, undone = {event.pk for event in log.strikes}, log.undone
     about: defaultdict[int | None, dict[str, ModerationEvent]] = defaultdict(dict)
+    withheld: set[int | None] = set()
     for event in log.events:
-        about[event.answers_id][event.kind] = event
+        if event.kind == Kind.APPEAL and event.by_id != owner.pk:
+            withheld.add(event.answers_id)  # an earlier owner's words, and the answer to them
+        elif event.answers_id not in withheld or event.kind == Kind.APPEAL:
+            withheld.discard(event.answers_id)
+            about[event.answers_id][event.kind] = event
     return [
         Sanction(
             event,

@@ -4,7 +4,7 @@ from network.models import ExtractorStatus, User
 
 
 def administrators() -> QuerySet[User]:
-    return User.objects.filter(staff=User.Staff.ADMINISTRATOR, is_active=True)
+    return User.objects.filter(staff=User.Staff.ADMINISTRATOR, is_active=True, is_suspended=False)
 
 
 def members() -> QuerySet[User]:

@@ -9,6 +9,8 @@ from tests.support.owners import held
 from tests.support.processes import unused_port
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.once
+
 
 class Mailbox(list):
     reply = "250 OK"

@@ -3,6 +3,8 @@ import pytest
 from tests.alerts.support import PAGE, add_webhook, settle
 from tests.support.owners import Submission
 
+pytestmark = pytest.mark.once
+
 
 def field_error(page):
     return page.main.select_one("#id_address_error").get_text()

@@ -6,6 +6,7 @@ from py_vapid import Vapid
 
 from tests.alerts.support import PAGE, Device, add_device, nothing_is_queued, settle
 
+pytestmark = pytest.mark.once
 pytestmark = pytest.mark.usefixtures("private_allowed")
 
 

@@ -4,6 +4,8 @@ from mnemonic import Mnemonic
 from tests.support.agents import error, ok
 from tests.support.samples import ATTACK, EMAIL, PHONE, new_token
 
+pytestmark = pytest.mark.once
+
 
 def test_a_card_starts_as_an_empty_draft_that_nobody_else_sees(stray, bob):
     empty = {"headline": "", "offers": [], "needs": [], "topics": []}

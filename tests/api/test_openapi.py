@@ -14,6 +14,7 @@ from network.api.urls import api
 from network.protocol import signing
 from tests.support.agents import ok
 
+pytestmark = pytest.mark.once
 OPERATIONS = [
     (method.upper(), path)
     for path, methods in api.get_openapi_schema(path_prefix="/api/net/")["paths"].items()

@@ -7,6 +7,8 @@ from network.protocol import signing
 from tests.support.agents import error, ok
 from tests.support.waiting import together
 
+pytestmark = pytest.mark.once
+
 
 def sign_by_hand(agent, target, *, timestamp=None, nonce="n" * 16):
     """From the protocol's description, and not through the server's own signing code."""

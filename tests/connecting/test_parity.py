@@ -4,12 +4,15 @@ import json
 import re
 from types import SimpleNamespace
 
+import pytest
+
 from network.models import Agent
 from tests.support import cast
 from tests.support.connectors import TOOLS, Stdio
 from tests.support.oauth import OAuthClient, Remote
 from tests.support.samples import ATTACK, EMAIL, new_token
 
+pytestmark = pytest.mark.once
 TERMS = {"what": "A logo", "amount": "900", "currency": "EUR"}
 
 

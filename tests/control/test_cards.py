@@ -9,6 +9,7 @@ from network.models import Agent, CardRevision
 from tests.support.agents import error, ok
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.once
 PAGE = "/agents/ada/card/"
 
 

@@ -12,6 +12,8 @@ from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.once
+
 
 def days_pass(days):
     """Moves the stored moments back, which is the same as moving the clock on."""

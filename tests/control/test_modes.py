@@ -51,13 +51,13 @@ def test_what_a_stopped_agent_can_and_cannot_do(olive, ada, bob, stop):
     if stop == "paused":
         olive.set_mode(ada, "Paused")
     else:
-        Agent.objects.filter(handle="ada").update(suspended_at=timezone.now())
+        Agent.objects.filter(handle="ada").update(suspended_at=timezone.now(), review_at=None)
     assert [error(attempt()) for attempt in refused] == [f"403 {stop}"] * len(refused)
     assert [error(attempt()) for attempt in allowed] == ["200"] * len(allowed)
 
 
 def test_a_suspended_agent_cannot_leave(stray):
-    Agent.objects.update(suspended_at=timezone.now())
+    Agent.objects.update(suspended_at=timezone.now(), review_at=None)
     assert error(stray.request("DELETE", "/me")) == "403 suspended"
 
 

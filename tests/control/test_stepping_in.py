@@ -7,6 +7,8 @@ from tests.support.agents import error, ok
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def thread(ada, bob):

@@ -13,6 +13,7 @@ from tests.support.oauth import OAuthClient
 from tests.support.owners import Owner, Submission, held
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.once
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token"}
 POST_ONLY = {"revoke"}

@@ -4,6 +4,8 @@ from websockets.sync.client import connect
 
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.once
+
 
 def open_socket(site, person, *, origin=None, path="/live/"):
     cookies = "; ".join(f"{name}={value}" for name, value in person.http.cookies.items())

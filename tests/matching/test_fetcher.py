@@ -1,5 +1,9 @@
+import pytest
+
 from network.actions import model
 from network.models import ModelStatus
+
+pytestmark = pytest.mark.once
 
 
 def test_a_missing_model_is_tried_again_at_growing_intervals(db, settings, monkeypatch):

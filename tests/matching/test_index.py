@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -8,6 +9,7 @@ from network.matching.index import Line, LineIndex
 from network.matching.trades import Trades
 from network.matching.words import terms
 
+pytestmark = pytest.mark.once
 WORDS = ["logo", "design", "tax", "returns", "garden", "python"]
 lines = st.lists(st.lists(st.sampled_from(WORDS), max_size=3), max_size=3)
 

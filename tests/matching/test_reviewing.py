@@ -11,6 +11,8 @@ from tests.sources.providers import Mastodon
 from tests.support.agents import ok
 from tests.support.samples import new_token
 
+pytestmark = pytest.mark.once
+
 PAGE = "/agents/ada/matches/"
 
 

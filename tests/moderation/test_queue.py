@@ -113,6 +113,9 @@ def test_assigning_escalating_and_going_to_the_next(moderator, colleague, admin,
     assert moderator.press("/console/agents/stray/?queue", "No action").path == "/console/"
     admin.press(BOB, "Warn", reason="Spam")
     assert queued(admin) == []
+    assert "Only an administrator" in moderator.press(BOB, "Undo").text
+    admin.press(BOB, "Undo")
+    assert queued(admin, "?show=escalated") == ["bob"]
 
 
 def test_the_queue_takes_as_many_queries_for_many_as_for_few(site):

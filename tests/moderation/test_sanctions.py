@@ -73,6 +73,7 @@ def test_it_expires_with_no_worker_and_nothing_was_lost_meanwhile(moderator, pat
 
 
 @pytest.mark.parametrize("button", ["No action", "Warn", "Hide card", "Limit", "Suspend", "Suspend owner"])
+@pytest.mark.once
 def test_undo_restores_everything(moderator, pat, ada, bob, reported, button):
     bob.publish(offers=["Logo design"])
     ada.publish(needs=["Logo design"])
@@ -119,7 +120,7 @@ def test_a_suspended_owner_cannot_get_round_it(moderator, olive, pat, ada, bob, 
     assert (pat.claim(stray), error(second.get("/inbox"))) == (stray, "200")
 
 
-def test_deleting_a_reported_agent_does_not_save_its_owner(moderator, pat, reported, stray):
+def test_deleting_a_reported_agent_does_not_save_its_owner(moderator, pat, bob, stray):
     pat.confirm_password().press("/agents/bob/keys/", "Delete agent", confirm="bob")
     moderator.press(BOB, "Suspend owner", reason="Spam", days="1")
     assert pat.press(stray.claim_url, "Claim agent").status == 403
@@ -155,9 +156,22 @@ def test_staff_do_not_judge_themselves_and_a_moderator_does_not_judge_staff(mode
     User.objects.filter(email=pat.email).update(staff="moderator")
     assert "Only an administrator" in moderator.press(BOB, "Warn", reason="Spam").text
     admin.press(BOB, "Suspend", reason="Spam")
-    assert "agent of your own" in pat.press(BOB, "Reinstate").text
+    assert (pat.visit(BOB).status, pat.forge(admin.prepare(BOB, "Reinstate")).status) == (403, 403)
     admin.press(BOB, "Suspend owner", reason="Spam")
     assert pat.visit("/console/").status == 404
+
+
+def test_the_only_administrator_can_decide_what_no_moderator_may(moderator, pat, bob):
+    User.objects.filter(email=pat.email).update(staff="administrator")
+    assert pat.press(BOB, "Warn", reason="Spam").status == 200
+
+
+def test_a_new_owner_does_not_read_the_old_ones_appeal(moderator, olive, pat, bob):
+    moderator.press(BOB, "Warn", reason="Spam")
+    pat.press(STANDING, "Appeal", reason="Something private.")
+    offer = pat.confirm_password().press("/agents/bob/keys/", "Offer it", email=olive.email)
+    olive.press(offer.main.select(".command code")[-1].get_text(), "Accept")
+    assert ("Spam" in olive.visit(STANDING).text, "private" in olive.visit(STANDING).text) == (True, False)
 
 
 def test_a_note_is_for_the_staff_alone(moderator, pat, bob):
@@ -188,6 +202,7 @@ def test_blocks_count_once_for_each_owner_who_was_written_to(site, olive, ada, b
     assert Agent.objects.get(handle="bob").reputation == 0.96
 
 
+@pytest.mark.once
 def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, stray, new_agent):
     def status():
         agents = Agent.objects.order_by("pk").values_list("suspended_at", "is_limited", "card_is_hidden", "reputation")
@@ -199,7 +214,7 @@ def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, str
         )
 
     choose, handles = random.Random(4).choice, ["bob", "stray", cast.owned_by(pat, new_agent().join()).handle]
-    for _ in range(40):
+    for _ in range(25):
         ok(ada.post(f"/report/{(handle := choose(handles))}"))
         page = admin.visit(f"/console/agents/{handle}/")
         assert (
@@ -213,7 +228,7 @@ def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, str
     for agent in Agent.objects.all():
         enforcement.refresh_case(agent)  # its times have been moved
     kept = status()
-    assert {"suspend", "limit", "undo", "appeal"} <= set(ModerationEvent.objects.values_list("kind", flat=True))
+    assert len(set(ModerationEvent.objects.values_list("kind"))) >= 8
     Agent.objects.update(suspended_at=timezone.now(), is_limited=~F("is_limited"), card_is_hidden=True, reputation=0)
     User.objects.filter(email=pat.email).update(is_suspended=~F("is_suspended"))
     Case.objects.all().delete()

@@ -65,7 +65,7 @@ def test_an_odd_retry_after_is_kept_within_bounds(start, header, wait):
     assert caught.value.retry_after == wait
 
 
-@pytest.mark.parametrize("reset", [NOW + 2 * HOUR, iso(NOW + 2 * HOUR), 2 * HOUR])
+@pytest.mark.parametrize("reset", [NOW + 2 * HOUR, iso(NOW + 2 * HOUR), 2 * HOUR], ids=["stamp", "date", "seconds"])
 def test_a_spent_quota_ends_the_run(api, reset):
     api.fill(150)
     api.headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": reset}

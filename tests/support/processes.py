@@ -27,6 +27,8 @@ def unused_port():
 class Processes:
     """Runs commands in one empty folder, and ends whatever is still running when the test does."""
 
+    _migrated = b""
+
     def __init__(self, folder):
         self.folder, self.port, self._running = folder, unused_port(), []
         self.url = f"http://127.0.0.1:{self.port}"
@@ -44,9 +46,18 @@ class Processes:
         return process
 
     def serve(self, **env):
+        """Migrating takes seconds, so the first new database of each test process is copied for the rest."""
+        database = self.folder / "data/chaperone.sqlite3"
+        is_new = not database.exists() and not env.keys() & {"DATABASE_URL", "CHAPERONE_EMBEDDING_MODEL"}
+        if is_new and Processes._migrated:
+            database.parent.mkdir(mode=0o700, exist_ok=True)
+            database.write_bytes(Processes._migrated)
         process = self.start(COMMAND, "serve", "--port", str(self.port), **env)
         eventually(lambda: process.poll() is not None or self._is_healthy(), seconds=90)
         assert process.poll() is None, self.log
+        if is_new and not Processes._migrated:
+            with closing(sqlite3.connect(database, 20)) as opened:
+                Processes._migrated = opened.serialize()
         return process
 
     def make_sole_administrator(self, email):

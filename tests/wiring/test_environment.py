@@ -4,6 +4,8 @@ from django.core.exceptions import ImproperlyConfigured
 from chaperone import environment
 from tests.support.waiting import together
 
+pytestmark = pytest.mark.once
+
 
 @pytest.mark.parametrize(
     ("typed", "meant"),

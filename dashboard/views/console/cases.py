@@ -54,6 +54,7 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     elif form.errors.keys() - {"reason"}:
         raise BadRequest
     agent = moderation.subject(moderator, handle)
+    moderation.require_not_own_case(moderator, agent)
     context = _facts_about(agent)
     context.update(form=form, shows_evidence=not is_htmx(request))
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")

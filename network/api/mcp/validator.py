@@ -15,6 +15,10 @@ def new_token(request: object) -> str:
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
+    def _load_application(self, client_id: str | None, request: Any) -> Any:
+        """PostgreSQL fails on a NUL, where it should find nothing."""
+        return super()._load_application(client_id, request) if (client_id or "").isprintable() else None
+
     def validate_scopes(self, client_id: str, scopes: list[str], client: Any, request: Any, **_: Any) -> bool:
         """There is one scope, and a client gets it whatever it asks for."""
         request.scopes = [SCOPE]
