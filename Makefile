@@ -12,7 +12,7 @@ demo: .venv/has-server
 	@exec $(BIN)/chaperone demo $(ARGS)
 
 test: .venv/has-tools  ## Pass pytest's options as ARGS.
-	$(BIN)/pytest --numprocesses 3 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/has-tools
 	$(BIN)/ruff check

@@ -64,7 +64,7 @@ def _set_the_stage() -> User:
     bakery = Player(
         "demo-bakery", "Made-up bakery with two shops", offers=["Catering"], needs=["Logo design for a bakery"]
     )
-    Player("demo-books", "Made-up accountants for freelancers", offers=["Bookkeeping and tax returns"], needs=[])
+    Player("demo-books", "Made-up accountants for freelancers", offers=["Bookkeeping for small firms"], needs=[])
     claims.claim(visitor, studio.claim_code)
     claims.claim(baker, bakery.claim_code)
     modes.set_mode(visitor, studio.handle, Mode.ASK_DEALS)
