@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpResponse, JsonResponse
 from django.urls import path, re_path
 from django.views.decorators.http import require_POST, require_safe
@@ -94,7 +95,10 @@ def token(request: AgentRequest) -> Any:
         return _error("unsupported_grant_type", "Send a form with grant_type authorization_code or refresh_token.")
     if not oauth.are_ours(request.POST.getlist("resource")):
         return _error("invalid_target", f"The only resource here is {oauth.resource()}.")
-    return get_oauthlib_core().create_token_response(request)
+    try:
+        return get_oauthlib_core().create_token_response(request)
+    except ObjectDoesNotExist:  # the toolkit reads a code several times, and a racing request can spend it in between
+        return _error("invalid_grant", "That code has been used.")
 
 
 @_through_the_toolkit
