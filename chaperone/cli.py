@@ -40,6 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _exit_now()
         elif options.command == "worker":
             work(with_beat=options.beat)
+        elif options.command in ("backup", "restore"):
+            django.setup()
+            from chaperone.backups import commands
+
+            commands.run(options)
         else:
             django.setup()
             _migrate()
@@ -126,6 +131,11 @@ def _parser() -> argparse.ArgumentParser:
     working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too; one worker should")
     commands.add_parser("admin", help="make an account an administrator").add_argument("email")
     _add_source_actions(commands.add_parser("sources", help="choose where public posts are read from"))
+    saving = commands.add_parser("backup", help="write everything to one file, while the server runs")
+    saving.add_argument("file", metavar="FILE", help="a new file, a folder to make one in, or - for standard output")
+    restoring = commands.add_parser("restore", help="fill the database from a backup of either kind of database")
+    restoring.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
+    restoring.add_argument("--replace", action="store_true", help="allow a database that is not empty, and empty it")
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
