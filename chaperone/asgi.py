@@ -1,4 +1,4 @@
-"""Sorts each connection to one of five places: the agents' gateway, MCP, static files, pages, or the owners' socket."""
+"""Sorts each connection to its place: the agents' gateway, MCP, the probes, pages and files, or the owners' socket."""
 
 import os
 from typing import Any, cast
@@ -14,6 +14,8 @@ from servestatic import ServeStaticASGI
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
 
+from chaperone import probes  # noqa: E402
+from chaperone.observing import observed  # noqa: E402
 from dashboard.consumers import sockets  # noqa: E402
 from network import oauth  # noqa: E402
 from network.api import responses  # noqa: E402
@@ -42,9 +44,10 @@ class _HungUp(Exception):
     pass
 
 
+@observed
 async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
     if scope["type"] == "websocket":
-        await sockets(scope, receive, send)
+        await (probes.shake_hands(receive, send) if probes.is_from_doctor(scope) else sockets(scope, receive, send))
     elif scope["type"] == "http":
         scope["scheme"] = settings.PUBLIC_URL.partition(":")[0]  # behind a proxy, the hop to us says nothing of it
         scope["headers"] = [
@@ -57,12 +60,21 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         except _HungUp:
             return
         else:
-            if scope["path"] in GATEWAY_PATHS or scope["path"].startswith(GATEWAY_PREFIXES):
-                await gateway(scope, body, receive, send)
-            elif scope["path"] in oauth.PATHS:
-                await remote_mcp(scope, body, receive, send)
-            else:
-                await pages(cast("Any", scope), replaying(body, receive), send)
+            await _sort(scope, body, receive, send)
+
+
+async def _sort(scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+    if probes.is_from_doctor(scope):
+        await write(probes.as_it_arrived(scope), send)
+    elif scope["path"] in GATEWAY_PATHS or scope["path"].startswith(GATEWAY_PREFIXES):
+        await gateway(scope, body, receive, send)
+    elif scope["path"] in oauth.PATHS:
+        scope["route"] = scope["path"]
+        await remote_mcp(scope, body, receive, send)
+    elif scope["path"] in probes.PATHS:
+        await write(await probes.answer(scope, gateway), send)
+    else:
+        await pages(cast("Any", scope), replaying(body, receive), send)
 
 
 def _plain(content_type: bytes) -> bytes:

@@ -1,8 +1,13 @@
 """The Celery application. Tasks are hints that work is due; losing one loses nothing, since `sweep` reads the rows."""
 
-from celery import Celery
-from celery.signals import setup_logging, worker_ready
+import threading
+from typing import Any
+
+from celery import Celery, beat
+from celery.signals import setup_logging, task_prerun, worker_ready
 from django.conf import settings
+
+from network.tracing import request_id
 
 WORKER_THREADS = 7  # they share one index. A download, the sweep, the extraction model and two sources can take five
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
@@ -31,10 +36,31 @@ app.conf.update(
 
 @setup_logging.connect
 def keep_djangos_logging(**_: object) -> None:
-    """Having a receiver stops Celery from replacing the handlers, which mask claim codes."""
+    """Having a receiver stops Celery from replacing the handlers, which mask secrets."""
+
+
+@task_prerun.connect
+def name_the_task_in_logs(task: Any, task_id: str, **_: object) -> None:
+    request_id.set(f"{task.name.rpartition('.')[2]}-{task_id[:8]}")
 
 
 @worker_ready.connect
 def catch_up(**_: object) -> None:
     for name in ("prepare_model", "sweep", "check_texts"):
         app.send_task(f"network.tasks.{name}")
+
+
+def run_worker(*, with_beat: bool) -> None:
+    if with_beat:
+        start_beat()
+    app.worker_main(["--quiet", "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"])
+
+
+def new_beat() -> beat.Service:
+    return beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
+
+
+def start_beat() -> beat.Service:
+    service = new_beat()
+    threading.Thread(target=service.start, name="celery-beat", daemon=True).start()
+    return service

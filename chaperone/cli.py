@@ -1,6 +1,7 @@
 """The `chaperone` command."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -10,54 +11,60 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
-from django.db import DatabaseError, connection
+from django.core.management import execute_from_command_line
+from django.db import connection
 
-from chaperone import environment
+from chaperone import environment, starting
 
 EVERY_INTERFACE = ("0.0.0.0", "::")  # noqa: S104
+MOST_WORKERS = 64
+OBJECTS_PER_COLLECTION = 20_000  # at Python's own 700, collecting takes a fifth of the start
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ["DJANGO_SETTINGS_MODULE"] = "chaperone.settings"
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
         if arguments and arguments[0] == "manage":  # not through argparse, which would take Django's options for ours
             django.setup()
             execute_from_command_line(["chaperone manage", *arguments[1:]])
-        elif (options := _parser().parse_args(arguments)).command == "serve":
-            serve(options.host, options.port, _greet)
-            _exit_now()
-        elif options.command == "demo":
-            demo(options.port, open_browser=options.browser)
-            _exit_now()
-        elif options.command == "worker":
-            work(with_beat=options.beat)
-        elif options.command in ("backup", "restore"):
-            django.setup()
-            from chaperone.backups import commands
-
-            commands.run(options)
         else:
-            django.setup()
-            _migrate()
-            from chaperone import operating
-
-            operating.run(options)
+            _run(_parser().parse_args(arguments))
     except ImproperlyConfigured as error:
         sys.exit(f"chaperone: {error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 
 
-def serve(host: str, port: int, greet: Callable[[str, str], None]) -> None:
+def _run(options: argparse.Namespace) -> None:
+    if options.command == "serve":
+        serve(options.host, options.port, _greet, options.workers)
+        _exit_now()
+    if options.command == "demo":
+        demo(options.port, open_browser=options.browser)
+        _exit_now()
+    django.setup()
+    if options.command in ("worker", "beat"):
+        work(options)
+    elif options.command in ("backup", "restore"):
+        import_module("chaperone.backups.commands").run(options)
+    elif options.command == "doctor":
+        sys.exit(import_module("chaperone.doctor").examine(options.email))
+    else:
+        starting.migrate()
+        import_module("chaperone.operating").run(options)
+
+
+def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int = 1) -> None:
     # Uvicorn raises a signal again once it has stopped. As an exception, SIGTERM lets the clean-up below run.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener = _listen(host, port)
@@ -65,20 +72,29 @@ def serve(host: str, port: int, greet: Callable[[str, str], None]) -> None:
     if not environment.text("CHAPERONE_URL"):
         os.environ["CHAPERONE_URL"] = address
     django.setup()
-    _migrate()
+    starting.refuse_what_is_unsafe(workers)
+    if not settings.REDIS_URL:
+        starting.be_the_only_server()
+    starting.migrate()
+    starting.agree_on_secret_key()
+    starting.allow_many_connections()
 
-    from chaperone.server import EmbeddedWorker, WebServer
+    with ExitStack() as clean_up, suppress(KeyboardInterrupt):
+        if workers > 1:  # before the metrics are imported
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = clean_up.enter_context(tempfile.TemporaryDirectory())
+        from chaperone import server, supervisor
 
-    server, worker = WebServer(), None if settings.REDIS_URL else EmbeddedWorker()
-    with suppress(KeyboardInterrupt):
+        server.load()
         listener.listen(socket.SOMAXCONN)
         greet(host, address)
-        if worker:
-            worker.start()
-        server.run([listener])
-    with suppress(KeyboardInterrupt):
-        if worker:
-            worker.stop()
+        connection.close()
+        if workers > 1:
+            supervisor.supervise(workers, lambda: server.WebServer().run([listener]))
+        if not settings.REDIS_URL:
+            (worker := server.EmbeddedWorker()).start()
+            clean_up.enter_context(suppress(KeyboardInterrupt))
+            clean_up.callback(worker.stop)
+        server.WebServer().run([listener])
 
 
 def demo(port: int, *, open_browser: bool) -> None:
@@ -107,14 +123,21 @@ def _exit_now() -> NoReturn:
     os._exit(0)  # an ordinary exit would wait for the pools' threads, and one may be in a long download
 
 
-def work(*, with_beat: bool) -> None:
-    django.setup()
+def work(options: argparse.Namespace) -> None:
     if not settings.REDIS_URL:
-        raise ImproperlyConfigured("A separate worker needs REDIS_URL. Without it, `chaperone serve` runs its own.")
+        raise ImproperlyConfigured(
+            f"A separate {options.command} needs REDIS_URL. Without it, `chaperone serve` runs its own."
+        )
+    from chaperone import celery
 
-    from chaperone.server import run_worker
-
-    run_worker(with_beat=with_beat)
+    if options.command == "beat":
+        signal.signal(signal.SIGTERM, lambda *_: _exit_now())
+        celery.new_beat().start()
+    else:
+        starting.refuse_what_is_unsafe()
+        starting.migrate()
+        starting.agree_on_secret_key()
+        celery.run_worker(with_beat=options.beat)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -124,11 +147,17 @@ def _parser() -> argparse.ArgumentParser:
     serving = commands.add_parser("serve", help="migrate the database, then serve the network")
     serving.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serving.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
+    serving.add_argument(
+        "--workers", type=_workers, default=1, metavar="N", help="web processes, with PostgreSQL and Redis (default: 1)"
+    )
     showing = commands.add_parser("demo", help="try a throwaway server with made-up agents")
     showing.add_argument("--port", type=int, default=0, help="the port to listen on (default: any that is free)")
     showing.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
     working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
-    working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too; one worker should")
+    working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too, in place of `beat`")
+    commands.add_parser("beat", help="schedule the periodic tasks, for servers with REDIS_URL")
+    examining = commands.add_parser("doctor", help="check the settings, the services and the public address")
+    examining.add_argument("--email", metavar="ADDRESS", help="send a test message there too")
     commands.add_parser("admin", help="make an account an administrator").add_argument("email")
     _add_source_actions(commands.add_parser("sources", help="choose where public posts are read from"))
     saving = commands.add_parser("backup", help="write everything to one file, while the server runs")
@@ -138,6 +167,12 @@ def _parser() -> argparse.ArgumentParser:
     restoring.add_argument("--replace", action="store_true", help="allow a database that is not empty, and empty it")
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
+
+
+def _workers(typed: str) -> int:
+    if not (typed.strip().isdecimal() and 1 <= int(typed) <= MOST_WORKERS):
+        raise argparse.ArgumentTypeError(f"it should be a whole number from 1 to {MOST_WORKERS}")
+    return int(typed)
 
 
 def _add_source_actions(parser: argparse.ArgumentParser) -> None:
@@ -170,16 +205,6 @@ def _address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _migrate() -> None:
-    try:
-        connection.ensure_connection()
-    except DatabaseError as error:
-        place = "in DATABASE_URL" if environment.text("DATABASE_URL") else connection.settings_dict["NAME"]
-        raise ImproperlyConfigured(f"Cannot open the database {place}: {str(error).splitlines()[0]}") from None
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=False)
-    connection.close()
-
-
 def _greet(host: str, address: str) -> None:
     from network.actions import staff
 
@@ -190,7 +215,7 @@ def _greet(host: str, address: str) -> None:
         lines.append("  To open it from other machines, set CHAPERONE_URL to the address that they will use.")
     lines.append(f"  Data: {settings.DATA_DIR}")
     if settings.REDIS_URL:
-        lines.append("  REDIS_URL is set, so run `chaperone worker --beat` too.")
+        lines.append("  REDIS_URL is set, so a worker and beat must run too: `chaperone worker --beat`.")
     if link := staff.new_setup_link():
         lines.append(f"  It has no administrator yet. This link makes one, once, within a day: {link}")
     lines.append(f"Next: open {settings.PUBLIC_URL}/connect/ to connect your first agent. Ctrl-C stops the server.")

@@ -1,5 +1,6 @@
 """Reading the operator's settings. A bad one stops the start, with its name and the cure."""
 
+import ipaddress
 import math
 import os
 import secrets
@@ -13,7 +14,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-MIN_SECRET_LENGTH = 32
+MIN_SECRET_LENGTH, MIN_TOKEN_LENGTH = 32, 16
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -34,6 +35,30 @@ def positive_number(name: str, default: float) -> float:
         if 0 < (value := float(text(name, str(default)))) < math.inf:
             return value
     raise ImproperlyConfigured(f"{name} should be a number above 0, such as 0.5 or 10.")
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first is the default."""
+    if (value := text(name, choices[0]).lower()) not in choices:
+        raise ImproperlyConfigured(f"{name} should be {' or '.join(choices)}.")
+    return value
+
+
+def trusted_proxies() -> list[str]:
+    name = "CHAPERONE_TRUSTED_PROXIES"
+    try:
+        networks = [ipaddress.ip_network(entry, strict=False) for entry in text(name).replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} should list addresses or networks: 127.0.0.1, 10.0.0.0/24") from None
+    if any(network.prefixlen == 0 for network in networks):
+        raise ImproperlyConfigured(f"{name} would let anyone forge their address. Name only the proxy's own.")
+    return list(map(str, networks))
+
+
+def metrics_token() -> str:
+    if 0 < len(token := api_key("CHAPERONE_METRICS_TOKEN")) < MIN_TOKEN_LENGTH:
+        raise ImproperlyConfigured(f"CHAPERONE_METRICS_TOKEN should be {MIN_TOKEN_LENGTH} characters or more.")
+    return token
 
 
 def tool_groups() -> str:
@@ -92,7 +117,9 @@ def database(folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(f"DATABASE_URL should name a database: {example}")
     if url.scheme == "sqlite":
         return kept | _sqlite(Path(config["NAME"]))
-    return dict(config) | kept | {"OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
+    # Without the last two, a server that vanishes with no goodbye would hold each thread for many minutes.
+    patience = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
+    return dict(config) | kept | {"OPTIONS": patience | config.get("OPTIONS", {})}
 
 
 def oidc() -> dict[str, Any]:
@@ -151,7 +178,7 @@ def _url(name: str, default: str, schemes: tuple[str, ...], example: str) -> Spl
 
 def _sqlite(path: Path) -> dict[str, Any]:
     # IMMEDIATE takes the write lock at BEGIN, where SQLite can wait for it; an upgrade halfway fails at once.
-    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+    pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY"
     options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
 

@@ -1,18 +1,51 @@
 import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from itertools import count
 from typing import Any
 
-from channels.layers import InMemoryChannelLayer
+from channels.layers import BaseChannelLayer
+
+Event = dict[str, Any]
 
 
-class InProcessChannelLayer(InMemoryChannelLayer):  # type: ignore[misc]
-    """Channels' in-memory layer, made safe to send to from other threads: it sends on the listeners' own loop."""
+class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
+    """For one process. Channels' own is not safe to send to from other threads, and walks every group at each send."""
 
-    _loop: asyncio.AbstractEventLoop | None = None
+    extensions = ["groups"]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._numbers = count()
+        self._queues: dict[str, asyncio.Queue[Event]] = {}
+        self.groups: defaultdict[str, set[str]] = defaultdict(set)
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    async def new_channel(self, prefix: str = "specific.") -> str:
+        self._loop, channel = asyncio.get_running_loop(), f"{prefix}{next(self._numbers)}"
+        self._queues[channel] = asyncio.Queue(self.capacity)
+        return channel
+
+    async def receive(self, channel: str) -> Event:
+        try:
+            return await self._queues[channel].get()
+        except asyncio.CancelledError:  # how a listener leaves
+            del self._queues[channel]
+            raise
 
     async def group_add(self, group: str, channel: str) -> None:
-        self._loop = asyncio.get_running_loop()
-        await super().group_add(group, channel)
+        self.groups[group].add(channel)
 
-    async def group_send(self, group: str, message: dict[str, Any]) -> None:
+    async def group_discard(self, group: str, channel: str) -> None:
+        self.groups[group].discard(channel)
+        if not self.groups[group]:
+            del self.groups[group]
+
+    async def group_send(self, group: str, message: Event) -> None:
         if self._loop and group in self.groups:
-            asyncio.run_coroutine_threadsafe(super().group_send(group, message), self._loop)
+            self._loop.call_soon_threadsafe(self._deliver, group, message)
+
+    def _deliver(self, group: str, message: Event) -> None:
+        for channel in self.groups.get(group, ()):
+            with suppress(KeyError, asyncio.QueueFull):
+                self._queues[channel].put_nowait(message)

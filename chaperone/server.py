@@ -1,8 +1,12 @@
 """The web server, and the Celery worker and beat that run beside it in one process."""
 
+import asyncio
+import gc
 import socket
 import threading
+import time
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any
 
 import uvicorn
@@ -12,7 +16,10 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from chaperone.asgi import application, gateway
-from chaperone.celery import app, catch_up
+from chaperone.celery import SCHEDULE, app, catch_up, start_beat
+from network import pulse
+from network.actions import model
+from network.api.request import AgentRequest
 from network.protocol.screening import warm_up
 from network.queries import index
 
@@ -37,13 +44,22 @@ class WebServer(uvicorn.Server):
         super().__init__(config)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        warm_up()  # or the first message would wait for the scanner's tables
+        if settings.REDIS_URL:
+            self._pulse = asyncio.create_task(pulse.keep())
         threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         gateway.end_waits()
         await super().shutdown(sockets)
+
+
+def load() -> None:
+    """All that the first requests would otherwise wait for."""
+    for urlconf in (settings.ROOT_URLCONF, AgentRequest.urlconf):
+        import_module(urlconf)
+    warm_up()
+    gc.freeze()  # or each full collection would walk all this, and stall every request
 
 
 class EmbeddedWorker:
@@ -57,7 +73,7 @@ class EmbeddedWorker:
 
     def start(self, *, with_beat: bool = True) -> None:
         threading.Thread(target=self._worker.start, name="celery-worker", daemon=True).start()
-        self._beat = _start_beat() if with_beat else None
+        self._beat = start_beat() if with_beat else None
         catch_up()
 
     def stop(self) -> None:
@@ -74,15 +90,8 @@ def _load_the_index() -> None:
     """On a large network that takes a while, which the first search should not have to wait out."""
     with suppress(DatabaseError), closing(connection), index.current():
         pass
-
-
-def run_worker(*, with_beat: bool) -> None:
-    if with_beat:
-        _start_beat()
-    app.worker_main(["worker", "--without-mingle", "--without-gossip", "--without-heartbeat"])
-
-
-def _start_beat() -> beat.Service:
-    service = beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
-    threading.Thread(target=service.start, name="celery-beat", daemon=True).start()
-    return service
+    # Search needs the model here, and the workers may all be on other machines.
+    while settings.REDIS_URL and settings.EMBEDDING_MODEL and index.embedder() is None:
+        with suppress(DatabaseError), closing(connection):
+            model.fetcher.prepare()
+        time.sleep(SCHEDULE["prepare_model"])

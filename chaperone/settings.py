@@ -15,7 +15,9 @@ DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
-TRUSTED_PROXIES = environment.text("CHAPERONE_TRUSTED_PROXIES").replace(",", " ").split()
+TRUSTED_PROXIES = environment.trusted_proxies()
+METRICS_TOKEN = environment.metrics_token()
+LOG_REQUESTS = environment.flag("CHAPERONE_LOG_REQUESTS")
 DEMO_PASSWORD = ""  # set only by the demo's own settings
 TOOL_GROUPS = environment.tool_groups()
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
@@ -23,6 +25,7 @@ ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
 POST_DAYS = min(environment.positive_number("CHAPERONE_POST_DAYS", 30), 36_500)
+AUDIT_DAYS = min(environment.positive_number("CHAPERONE_AUDIT_DAYS", 400), 36_500)
 
 EXTRACT_URL = environment.extract_url()
 EXTRACT_MODEL = environment.text("CHAPERONE_EXTRACT_MODEL")
@@ -208,12 +211,19 @@ OAUTH2_PROVIDER = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "chaperone.logs.MaskingFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"text": {"()": "chaperone.logs.TextFormatter"}, "json": {"()": "chaperone.logs.JsonFormatter"}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": environment.choice("CHAPERONE_LOG_FORMAT", "text", "json"),
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a 4xx is logged with its path, which is a stranger's text
+        "chaperone": {"level": "INFO"},
+        "channels_redis": {"level": "CRITICAL"},  # a traceback a second while Redis is down, which we say once
         "huggingface_hub": {"level": "ERROR"},
         "mcp": {"level": "CRITICAL"},  # it quotes the requests that it cannot read
         "network": {"level": "INFO"},

@@ -11,4 +11,5 @@ urlpatterns = [
     path("", include(alerts.urlpatterns)),
 ]
 
+handler500 = errors.server_error
 handler429 = errors.too_many_attempts

@@ -1,29 +1,38 @@
 """One socket for each open page. It only ever says "changed", and the page then fetches what it may see."""
 
-import logging
+import asyncio
+from contextlib import suppress
 from typing import Any
 
 from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.db import DatabaseError
 from redis.exceptions import RedisError
 
-from network import nudges
+from network import nudges, pulse
 from network.actors import OwnerActor
 from network.queries import agents, staff
-
-logger = logging.getLogger(__name__)
 
 PATH = "/live/"
 
 
 class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    _closing: asyncio.Future[None] | None = None
+
     async def __call__(self, *args: Any) -> None:
         try:
-            await super().__call__(*args)
-        except RedisError as error:
-            logger.warning("A page cannot be kept live, and will poll instead: %s", error)
+            with pulse.in_doubt(self._hang_up):
+                await super().__call__(*args)
+        except (RedisError, DatabaseError):  # the page polls until it can connect again
+            await self.close()
+
+    def _hang_up(self) -> None:
+        self._closing = self._closing or asyncio.ensure_future(self._close_if_open())
+
+    async def _close_if_open(self) -> None:
+        with suppress(RuntimeError, OSError):
             await self.close()
 
     async def connect(self) -> None:

@@ -3,6 +3,7 @@
 from network import nudges
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry
+from network.prepared import save
 
 _NOT_ATTENDING = (Action.JOINED, Action.REMOVED)  # a viewer can do these
 
@@ -19,7 +20,7 @@ def record(
             agent.save(update_fields=["attended_at"])
     elif isinstance(by, AgentActor):
         entry.by = AuditEntry.By.AGENT
-    entry.save()
+    save(entry)
     pages_changed(agent)
 
 

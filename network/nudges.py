@@ -5,16 +5,19 @@ They leave from background threads, so a broker that is down or slow never holds
 
 import asyncio
 import logging
-import queue
 import threading
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Generic, TypeVar
 
 from celery import current_app
 from channels.layers import get_channel_layer
-from django.db import transaction
+
+from network.prepared import database
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 MATCHING_GROUP, STAFF_GROUP = "matching", "staff"
 BACKLOG = 10_000
@@ -34,36 +37,38 @@ def owner_group(user_id: int) -> str:
 
 
 def wake(group: str) -> None:
-    transaction.on_commit(partial(_listeners.post, partial(_group_send, group)))
+    database().on_commit(partial(_listeners.post, group))
 
 
 def run_task(name: str, *ids: int) -> None:
-    send = partial(current_app.send_task, f"network.tasks.{name}", ids, retry=False, ignore_result=True)
-    transaction.on_commit(partial(_workers.post, send))
+    database().on_commit(partial(_workers.post, (name, ids)))
 
 
-class _Courier:
-    """Runs jobs in order on a thread of its own, and drops them when too many are waiting."""
+class _Courier(Generic[T]):
+    """Delivers hints in order on a thread of its own, each once however often it is posted while it waits."""
 
-    def __init__(self, audience: str) -> None:
-        self._audience = audience
-        self._jobs: queue.Queue[Callable[[], object]] = queue.Queue(BACKLOG)
+    def __init__(self, audience: str, deliver: Callable[[list[T]], None]) -> None:
+        self._audience, self._deliver = audience, deliver
+        self._waiting: dict[T, None] = {}
+        self._news = threading.Condition(threading.Lock())
         self._thread = threading.Thread(target=self._run, name=f"nudge-{audience}", daemon=True)
-        self._starting = threading.Lock()
 
-    def post(self, job: Callable[[], object]) -> None:
-        with self._starting:
+    def post(self, hint: T) -> None:
+        with self._news:
             if self._thread.ident is None:
                 self._thread.start()
-            if not self._jobs.full():
-                self._jobs.put_nowait(job)
+            if len(self._waiting) < BACKLOG:
+                self._waiting[hint] = None
+            self._news.notify()
 
     def _run(self) -> None:
         failing = False
         while True:
-            job = self._jobs.get()
+            with self._news:
+                self._news.wait_for(lambda: self._waiting)
+                hints, self._waiting = list(self._waiting), {}
             try:
-                job()
+                self._deliver(hints)
             except Exception as error:
                 if not failing:
                     logger.warning(
@@ -80,10 +85,19 @@ def _event_loop() -> asyncio.AbstractEventLoop:
     return asyncio.new_event_loop()
 
 
-def _group_send(group: str) -> None:
-    sending = get_channel_layer().group_send(group, {"type": "changed", "group": group})
-    _event_loop().run_until_complete(asyncio.wait_for(sending, PATIENCE_SECONDS))
+def _wake_groups(groups: list[str]) -> None:
+    async def send_all() -> None:
+        for group in groups:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await get_channel_layer().group_send(group, {"type": "changed", "group": group})
+
+    _event_loop().run_until_complete(send_all())
 
 
-_listeners = _Courier("listeners")
-_workers = _Courier("workers")
+def _send_tasks(tasks: list[tuple[str, tuple[int, ...]]]) -> None:
+    for name, ids in tasks:
+        current_app.send_task(f"network.tasks.{name}", ids, retry=False, ignore_result=True)
+
+
+_listeners = _Courier("listeners", _wake_groups)
+_workers = _Courier("workers", _send_tasks)

@@ -2,24 +2,97 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TypeVar
 
 from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
 
 from network.models import Agent, Membership, User
+from network.prepared import Slot, database, prepared, run
 from network.protocol.errors import NotFound
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 # SQLite has one writer at a time. Waiting here is fair and prompt; its own busy handler sleeps and retries.
-_sqlite_writer = threading.RLock()
+_sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
+_sharing = threading.local()
+
+
+def write() -> AbstractContextManager[None]:
+    """All that is written inside is kept, or none of it. Inside another, it is part of that one."""
+    if getattr(_sharing, "is_between_writes", False):
+        return _part_of_shared_commit()
+    return transaction.mark_for_rollback_on_error() if database().in_atomic_block else _transaction()
+
+
+def in_one_commit(jobs: Iterable[Callable[[], T]]) -> list[T]:
+    """Runs jobs in turn, and has them share one wait for the disk. Each `write` in them still succeeds or fails alone.
+
+    For SQLite only, where writers take turns anyway. If this raises, nothing was kept.
+    """
+    results, db = [], database()
+    with _transaction():
+        _sharing.is_between_writes = True
+        try:
+            for job in jobs:
+                results.append(job())
+                if db.needs_rollback or not db.connection.in_transaction:  # as after a full disk
+                    raise OperationalError("SQLite gave up the transaction")
+        finally:
+            _sharing.is_between_writes = False
+    return results
 
 
 @contextmanager
-def write() -> Iterator[None]:
-    with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic(savepoint=False):
+def _transaction() -> Iterator[None]:
+    with _turn_to_write() if database().vendor == "sqlite" else nullcontext(), transaction.atomic():
         yield
+
+
+@contextmanager
+def _turn_to_write() -> Iterator[None]:
+    with _turnstile:  # held by whoever is next, so that a busy thread cannot take turn after turn ahead of a Pause
+        _sqlite_writer.acquire()
+    try:
+        yield
+    finally:
+        _sqlite_writer.release()
+
+
+@contextmanager
+def _part_of_shared_commit() -> Iterator[None]:
+    """What a nested `atomic` does, at a fifth of its cost."""
+    db = database()
+    hooks = len(db.run_on_commit)
+    run("SAVEPOINT part")
+    _sharing.is_between_writes = False
+    try:
+        yield
+        if db.needs_rollback:
+            raise transaction.TransactionManagementError("A write went on after a part of it had failed.")
+    except BaseException:
+        del db.run_on_commit[hooks:]
+        db.needs_rollback = False
+        with transaction.mark_for_rollback_on_error():
+            run("ROLLBACK TO part")
+        raise
+    finally:
+        _sharing.is_between_writes = True
+        if not db.needs_rollback:
+            run("RELEASE part")
+
+
+@prepared
+def _locked(first: Slot, second: Slot) -> QuerySet[Agent]:
+    return _for_update(first, second)
+
+
+def _for_update(*ids: int) -> QuerySet[Agent]:
+    return Agent.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
 
 
 def lock(*agents: Agent) -> list[Agent]:
@@ -27,8 +100,8 @@ def lock(*agents: Agent) -> list[Agent]:
 
     One that was reached through a person's role is theirs only if that role has outlasted the wait for the lock.
     """
-    rows = Agent.objects.select_for_update(no_key=True).filter(pk__in=[agent.pk for agent in agents]).order_by("pk")
-    current = {agent.pk: agent for agent in rows}
+    ids = [agent.pk for agent in agents]
+    current = {agent.pk: agent for agent in (_locked(*ids) if len(ids) == 2 else _for_update(*ids))}
     for agent in agents:
         if agent.role and not Membership.objects.filter(pk=agent.membership_id, role=agent.role).exists():
             raise NotFound

@@ -3,6 +3,7 @@
 `olive` owns `ada`, `pat` owns `bob`, and nobody owns `stray`.
 """
 
+import gc
 import os
 import shutil
 import socket
@@ -17,6 +18,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from playwright.sync_api import expect, sync_playwright
 
+from chaperone.cli import OBJECTS_PER_COLLECTION
 from network import tasks
 from network.models import Card, Post
 from network.queries import alerts, index
@@ -31,6 +33,10 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
+def pytest_configure():
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+
+
 def pytest_itemcollected(item):
     if item.path.is_relative_to(Path(__file__).with_name("protocol")):
         item.add_marker("once")  # they touch no database
@@ -43,8 +49,9 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def _server(django_db_setup, django_db_blocker):
-    from chaperone.server import EmbeddedWorker, WebServer
+    from chaperone.server import EmbeddedWorker, WebServer, load
 
+    load()
     post_migrate.receivers.clear()  # or each test would end by remaking permissions that nothing uses
     if connection.vendor == "postgresql":  # on tables this small, TRUNCATE takes far longer
         connection.ops.sql_flush = lambda style, tables, **_: [f'DELETE FROM "{table}"' for table in tables]
@@ -82,6 +89,12 @@ def site(_server, transactional_db):
 @pytest.fixture
 def new_agent(site):
     return lambda handle=None: Agent(site, handle)
+
+
+@pytest.fixture
+def unbatched(monkeypatch):
+    """On SQLite a brief send is screened within its transaction, where nothing can come between. A long one is not."""
+    monkeypatch.setattr("network.api.gateway.BRIEF_BYTES", -1)
 
 
 @pytest.fixture

@@ -1,11 +1,16 @@
+import sys
 from http import HTTPStatus
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from network import limits
+from network.protocol.errors import Unavailable
+from network.tracing import request_id
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -18,6 +23,17 @@ def too_many_attempts(request: HttpRequest) -> HttpResponse:
     response = render(request, "errors/429.html", {"minutes": seconds // 60}, status=HTTPStatus.TOO_MANY_REQUESTS)
     response["Retry-After"] = seconds
     return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Rendered without the request, whose session is in the database."""
+    if not isinstance(sys.exception(), OperationalError | InterfaceError):
+        page = render_to_string("500.html", {"request_id": request_id.get()})
+        return HttpResponse(page, status=HTTPStatus.INTERNAL_SERVER_ERROR)
+    headers = {"Retry-After": str(Unavailable.retry_after), "Cache-Control": "no-store"}
+    if "text/html" in request.headers.get("Accept", ""):
+        return HttpResponse(render_to_string("errors/503.html"), status=Unavailable.status, headers=headers)
+    return JsonResponse(Unavailable().as_json(), status=Unavailable.status, headers=headers)
 
 
 @login_not_required

@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import limits
 from network.actions import budgets, reports
 from network.actors import AgentActor
 from network.limits import Budget
-from network.models import Agent, Credential, SpentNonce
+from network.models import Agent, Credential
+from network.prepared import Slot, prepared, run
 from network.protocol import errors
 from network.protocol.fields import tidy
 from network.protocol.signing import SignedRequest
@@ -18,11 +19,19 @@ from network.transactions import write
 KEYS_TRIED = 3  # the newest, so that a caller with a lately revoked key is told so
 LAST_SEEN_PRECISION = timedelta(minutes=1)
 
+_SPEND_NONCE = """
+    INSERT INTO network_spentnonce (public_key, nonce, spent_at) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING RETURNING 1
+"""
+
+
+@prepared
+def _signing_keys(agent_id: Slot) -> QuerySet[Credential]:
+    keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=agent_id)
+    return keys.select_related("agent").defer("created_at").order_by("-pk")[:KEYS_TRIED]
+
 
 def authenticate(request: SignedRequest) -> AgentActor:
-    keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=tidy(request.agent_id))
-    candidates = list(keys.select_related("agent").order_by("-pk")[:KEYS_TRIED])
-    if not candidates:
+    if not (candidates := _signing_keys(tidy(request.agent_id))):
         raise errors.UnknownAgent
     key = next((key for key in candidates if request.is_signed_by(key.identifier)), None)
     if key is None:
@@ -56,12 +65,10 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str) -> N
 
 def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
     """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
-    try:
-        with write():
-            SpentNonce.objects.create(public_key=public_key, nonce=request.nonce)
-            over_budget = budgets.count(budget, spender)
-    except IntegrityError:
-        raise errors.ReplayedNonce from None
+    with write():
+        if not run(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
+            raise errors.ReplayedNonce
+        (over_budget,) = budgets.count_each((budget, spender))
     if over_budget:
         raise over_budget
 

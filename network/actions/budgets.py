@@ -2,13 +2,12 @@
 
 import time
 
-from django.db import connection
-
 from network import events, limits, policy
 from network.actors import OwnerActor
 from network.limits import Budget
 from network.models import Action, Agent, BudgetUse
 from network.policy import Power
+from network.prepared import run
 from network.protocol.errors import InvalidInput, RateLimited
 from network.queries import agents
 from network.transactions import lock, write
@@ -16,30 +15,35 @@ from network.transactions import lock, write
 _PERIODS = {limits.MINUTE: "a minute", limits.HOUR: "an hour", limits.DAY: "a day"}
 
 # One statement, because a read followed by a write would let racing requests overspend.
-_COUNT_ONE = """
-    INSERT INTO network_budgetuse AS use (key, used, resets_at) VALUES (%(key)s, 1, %(resets_at)s)
+_COUNT = """
+    INSERT INTO network_budgetuse AS use (key, used, resets_at) VALUES {rows}
     ON CONFLICT (key) DO UPDATE SET
-        used = CASE WHEN use.resets_at <= %(now)s THEN 1 ELSE use.used + 1 END,
-        resets_at = CASE WHEN use.resets_at <= %(now)s THEN %(resets_at)s ELSE use.resets_at END
-    RETURNING used, resets_at
+        used = CASE WHEN use.resets_at <= %s THEN 1 ELSE use.used + 1 END,
+        resets_at = CASE WHEN use.resets_at <= %s THEN excluded.resets_at ELSE use.resets_at END
+    RETURNING key, used, resets_at
 """
+
+Use = tuple[Budget, Agent | int | str]
 
 
 def count(budget: Budget, subject: Agent | int | str) -> RateLimited | None:
     """Counts one use, and returns the refusal if that was one too many."""
-    now = int(time.time())
-    values: dict[str, str | int] = {
-        "key": BudgetUse.key_for(budget, subject),
-        "now": now,
-        "resets_at": now + (budget.seconds or 0),
-    }
-    with write(), connection.cursor() as cursor:
-        cursor.execute(_COUNT_ONE, values)
-        used, resets_at = cursor.fetchone()
-    limit = policy.allowance(budget, subject)
-    if used <= limit:
+    with write():
+        return count_each((budget, subject))[0]
+
+
+def count_each(*uses: Use) -> list[RateLimited | None]:
+    """As `count`, for several budgets at once, in the caller's transaction."""
+    now, keyed = int(time.time()), {BudgetUse.key_for(*use): use for use in uses}
+    values = [value for key, (budget, _) in keyed.items() for value in (key, now + (budget.seconds or 0))]
+    rows = run(_COUNT.format(rows=", ".join(["(%s, 1, %s)"] * len(uses))), [*values, now, now])
+    counted = {key: (used, max(1, resets_at - now)) for key, used, resets_at in rows}
+    return [_refusal(*use, *counted[key]) for key, use in keyed.items()]
+
+
+def _refusal(budget: Budget, subject: Agent | int | str, used: int, wait: int) -> RateLimited | None:
+    if used <= (limit := policy.allowance(budget, subject)):
         return None
-    wait = max(1, resets_at - now)
     message = f"Wait {wait} seconds: the limit is {limit} {budget.counts} {_PERIODS[budget.seconds or 0]}."
     return RateLimited(message, budget=budget.name, retry_after=wait)
 

@@ -22,16 +22,19 @@ EMAIL_PAUSE = timedelta(days=1)
 CONSEQUENCE = "Messages go out with the rules' extract, and cards with the rules' check."
 
 
+def endpoint() -> Endpoint:
+    return Endpoint(settings.EXTRACT_URL, settings.EXTRACT_MODEL, settings.EXTRACT_KEY, settings.EXTRACT_SECONDS)
+
+
 def answer_for(inert_text: str) -> Answer | None:
     """None if the rules will have to do."""
     status = staff.extractor_status()
     if not settings.EXTRACT_URL or (status.resting_until and status.resting_until > timezone.now()):
         return None
-    endpoint = Endpoint(settings.EXTRACT_URL, settings.EXTRACT_MODEL, settings.EXTRACT_KEY, settings.EXTRACT_SECONDS)
     try:
         if budgets.count(limits.EXTRACTS, "server"):
             raise Unavailable(f"Its budget of {settings.EXTRACT_DAILY_CALLS} calls a day is spent.")
-        answer = asking.ask(endpoint, inert_text)
+        answer = asking.ask(endpoint(), inert_text)
     except Unavailable as problem:
         note_failure(str(problem), rest=not isinstance(problem, Unusable))
         return None

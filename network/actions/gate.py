@@ -1,14 +1,20 @@
 """The one way from one agent to another. A send, an approval, a release and the model's check all end in `advance`."""
 
-from django.db.models import F
-from django.db.models.functions import Greatest
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, nudges, policy
 from network.actions import approvals, asking, expiry, inbox, reports, stand_in
 from network.actions.line import Line
-from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message, Thread
+from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message
+from network.prepared import Slot, prepared, run
 from network.queries import contacts
+
+_COUNT_DELIVERY = """
+    UPDATE network_thread
+    SET delivered_count = delivered_count + 1, active_at = CASE WHEN active_at < %s THEN %s ELSE active_at END
+    WHERE id = %s
+"""
 
 
 def advance(message: Message, line: Line, *, looping: bool = False) -> None:
@@ -33,9 +39,12 @@ def _would_overtake(message: Message) -> bool:
     """For a model that has been turned off while messages still wait for it."""
     if message.checked_at or message.released_at or message.stand_in:
         return False
-    return Message.objects.filter(
-        state=Message.State.SCREENING, thread=message.thread_id, sender=message.sender
-    ).exists()
+    return bool(_waiting_for_model(message.thread_id, message.sender_id))
+
+
+@prepared
+def _waiting_for_model(thread: Slot, sender: Slot) -> QuerySet[Message]:
+    return Message.objects.filter(state=Message.State.SCREENING, thread=thread, sender=sender).only("pk")[:1]
 
 
 def _queue(message: Message) -> None:
@@ -69,9 +78,7 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
 
 def _deliver(message: Message, line: Line) -> None:
     inbox.append(message)
-    Thread.objects.filter(pk=message.thread_id or 0).update(
-        delivered_count=F("delivered_count") + 1, active_at=Greatest("active_at", message.created_at)
-    )
+    run(_COUNT_DELIVERY, [message.created_at, message.created_at, message.thread_id])
     events.pages_changed(line.recipient)
     if message.terms:
         approvals.ask_both_owners(message.terms, message, line)

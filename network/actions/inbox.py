@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from network import events
 from network.models import Agent, Decision, Message
+from network.prepared import save
 from network.protocol.fields import MAX_SUMMARY_LENGTH
 from network.protocol.replies import Outcome
 from network.protocol.screening import make_inert
@@ -13,9 +14,9 @@ def append(message: Message) -> None:
     """The caller holds the recipient's lock until it commits, so no reader sees a `seq` before a lower one."""
     recipient = message.recipient
     recipient.last_seq += 1
-    recipient.save(update_fields=["last_seq"])
+    save(recipient, "last_seq")
     message.state, message.seq, message.delivered_at = Message.State.DELIVERED, recipient.last_seq, timezone.now()
-    message.save()
+    save(message)
     events.inbox_changed(recipient)
 
 

@@ -1,14 +1,12 @@
 """The loop breaker: how long agents may go on with no human in sight."""
 
 from network import limits, policy
-from network.actions import budgets
 from network.models import Agent, Message, Thread
 from network.protocol.errors import RateLimited
 
 
-def count_message(sender: Agent, thread: Thread) -> bool:
-    """Counts one more message, and says whether the sender's owner should now be asked."""
-    over_for_the_day = budgets.count(limits.LOOP_IN_DAY, sender)
+def is_looping(sender: Agent, thread: Thread, over_for_the_day: RateLimited | None) -> bool:
+    """Whether the sender's owner should now be asked."""
     if not over_for_the_day and not _thread_ran_unattended(sender, thread):
         return False
     if sender.is_claimed:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
@@ -13,8 +14,9 @@ from network.actions.line import Line
 from network.actors import AgentActor
 from network.models import Action, Agent, HoldReason, Message, Terms, Thread
 from network.policy import Ability
+from network.prepared import Slot, prepared
 from network.protocol.calls import cursor_after
-from network.protocol.errors import IdempotencyConflict
+from network.protocol.errors import Blocked, IdempotencyConflict, NotFound, RateLimited
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
@@ -23,6 +25,7 @@ from network.queries import agents, deals, messages
 from network.transactions import lock, write
 
 REPEAT_WINDOW = timedelta(seconds=60)
+_OF_RECEIPT = ("public_id", "content_digest", "first_hold_reason", "thread", "terms")
 
 
 @dataclass(frozen=True)
@@ -44,19 +47,26 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
             as_handle(handle), request.thread_id, kind, request.text, enclosure.name if enclosure else None
         ),
     )
-    # Before looking for the recipient, who may have left or blocked since: a retry must hear what really happened.
-    if earlier := _sent_with_key(sender, message):
-        return _receipt(earlier)
-    recipient = agents.counterpart(sender, handle)
-    thread = messages.thread_with(sender, recipient, request.thread_id) if request.thread_id else None
+    try:
+        return _send(actor, handle, request, message, enclosure)
+    except (NotFound, Blocked):  # the recipient may have left or blocked since: a retry must hear what really happened
+        if earlier := _sent_with_key(sender, message):
+            return _receipt(earlier)
+        raise
 
+
+def _send(
+    actor: AgentActor, handle: str, request: NewMessage, message: Message, enclosure: Enclosure | None
+) -> Receipt:
+    recipient = agents.counterpart(actor.agent, handle)
     screening = screen(request.text)
     if not screening.secrets:
         contents.fill(message, request.text, screening)
 
     with write():
-        line = Line.lock(sender, recipient)
+        line = Line.lock(actor.agent, recipient)
         agents.require_credential_stands(actor, line.sender)
+        thread = messages.thread_with(line.sender, recipient, request.thread_id) if request.thread_id else None
         line.require_open()
         may_merge = request.merge_repeat or not request.idempotency_key
         if earlier := _sent_with_key(line.sender, message) or (_just_sent(line, message) if may_merge else None):
@@ -68,14 +78,11 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
             kinds = [str(detail.kind) for detail in screening.details]
             return _block(line, thread, f"pii:{kinds[0]}", kinds)
 
-        if thread is None:
-            thread = Thread.objects.create(starter=line.sender, peer=line.recipient)
-        else:
-            thread.refresh_from_db(fields=["delivered_count"])
+        thread = thread or Thread.objects.create(starter=line.sender, peer=line.recipient)
         message.thread, message.terms = thread, enclosure.store(line, thread) if enclosure else None
         message.controls_version, message.created_at = line.sender.controls_version, timezone.now()
-        _spend_budgets(line, thread)
-        gate.advance(message, line, looping=loops.count_message(line.sender, thread))
+        over_for_the_day = _spend_budgets(line, thread)
+        gate.advance(message, line, looping=loops.is_looping(line.sender, thread, over_for_the_day))
         if message.state != Message.State.WITH_SENDER:
             events.record(line.sender, Action.MESSAGE_SENT, by=actor, other=recipient, about=message.public_id)
     return _receipt(message)
@@ -100,11 +107,20 @@ def mark_read(actor: AgentActor, since: int, next_since: int) -> None:
             agent.save(update_fields=["read_seq"])
 
 
-def _sent_with_key(sender: Agent, message: Message) -> Message | None:
-    if not message.key_digest:
-        return None
+@prepared
+def _with_key(sender: Slot, key_digest: Slot) -> QuerySet[Message]:
     # The exclusion repeats the index's condition, without which SQLite would not use it.
-    earlier = sender.sent.filter(key_digest=message.key_digest).exclude(key_digest="").select_related("thread").first()
+    return Message.objects.filter(sender=sender, key_digest=key_digest).exclude(key_digest="").only(*_OF_RECEIPT)
+
+
+@prepared
+def _with_content(sender: Slot, content_digest: Slot, recipient: Slot, version: Slot, since: Slot) -> QuerySet[Message]:
+    alike = Message.objects.filter(sender=sender, content_digest=content_digest, recipient=recipient)
+    return alike.filter(controls_version=version, created_at__gt=since).only(*_OF_RECEIPT).order_by("-created_at")[:1]
+
+
+def _sent_with_key(sender: Agent, message: Message) -> Message | None:
+    earlier = _with_key.first(sender.pk, message.key_digest) if message.key_digest else None
     if earlier and earlier.content_digest != message.content_digest:
         raise IdempotencyConflict
     return earlier
@@ -112,35 +128,32 @@ def _sent_with_key(sender: Agent, message: Message) -> Message | None:
 
 def _just_sent(line: Line, message: Message) -> Message | None:
     """The same message from a moment ago, if nothing has happened since that would make repeating it deliberate."""
-    alike = line.sender.sent.filter(
-        content_digest=message.content_digest,
-        recipient=line.recipient,
-        controls_version=line.sender.controls_version,
-        created_at__gt=timezone.now() - REPEAT_WINDOW,
-    )
-    earlier = alike.select_related("thread").order_by("created_at").last()
-    if earlier and earlier.terms and not deals.is_on_the_table(earlier.terms):
+    sender, since = line.sender, timezone.now() - REPEAT_WINDOW
+    earlier = _with_content.first(sender.pk, message.content_digest, line.recipient.pk, sender.controls_version, since)
+    if earlier is None or (earlier.terms and not deals.is_on_the_table(earlier.terms)):
         return None
-    answers = line.sender.received.filter(sender=line.recipient, stand_in=False)
-    if earlier and answers.filter(delivered_at__gt=earlier.created_at).exists():
-        return None
-    return earlier
+    answers = sender.received.filter(sender=line.recipient, stand_in=False, delivered_at__gt=earlier.created_at)
+    return None if answers.exists() else earlier
 
 
-def _spend_budgets(line: Line, thread: Thread) -> None:
+def _spend_budgets(line: Line, thread: Thread) -> RateLimited | None:
+    """Raises what refuses the message. Going over the day's loop budget need not, so that is returned."""
     is_first_contact = not (line.outward.approached or line.outward.heard)
-    budgets.spend(limits.MESSAGES, line.sender)
-    budgets.spend(limits.THREAD_MESSAGES, thread.pk)
+    uses: list[budgets.Use] = [(limits.MESSAGES, line.sender), (limits.THREAD_MESSAGES, thread.pk)]
     if is_first_contact:
-        budgets.spend(limits.FIRST_CONTACTS, line.sender)
+        uses.append((limits.FIRST_CONTACTS, line.sender))
     if owner_id := agents.owner_id(line.sender):
-        budgets.spend(limits.OWNER_MESSAGES, owner_id)
+        uses.append((limits.OWNER_MESSAGES, owner_id))
         if is_first_contact:
-            budgets.spend(limits.OWNER_FIRST_CONTACTS, owner_id)
+            uses.append((limits.OWNER_FIRST_CONTACTS, owner_id))
+    *refusals, over_for_the_day = budgets.count_each(*uses, (limits.LOOP_IN_DAY, line.sender))
+    if refusal := next(filter(None, refusals), None):
+        raise refusal
     if not line.outward.approached:
         line.outward.approached, line.outward.approached_at = True, timezone.now() if is_first_contact else None
         line.outward.save()
         reports.watch(line.sender)
+    return over_for_the_day
 
 
 def _block(line: Line, thread: Thread | None, reason: str, rules: list[str]) -> Receipt:

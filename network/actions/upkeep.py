@@ -3,21 +3,25 @@
 import math
 import threading
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network.actions import holds, leaving, matching, oauth_clients, posts, reports, rules
-from network.models import Admission, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
+from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
 from network.queries import decisions
 from network.transactions import write
 
 # A signature is good for ten minutes at most, so an older nonce can no longer be replayed.
-NONCE_LIFETIME = timedelta(hours=1)
+NONCE_LIFETIME = timedelta(minutes=15)
 JOB_PRECISION = timedelta(seconds=10)
 BATCH = 200
+ROWS_PER_DELETE = 2000
 SECONDS_PER_SWEEP = 10
 
 _matching = threading.Lock()  # two sweeps would work through the same backlog side by side
@@ -57,8 +61,9 @@ def prune() -> None:
     leaving.expire_abandoned()
     posts.expire()
     matching.trim()
-    with write():
-        SpentNonce.objects.filter(spent_at__lt=timezone.now() - NONCE_LIFETIME).delete()
+    _delete_before(SpentNonce.objects.all(), "spent_at", timezone.now() - NONCE_LIFETIME)
+    for action in Action:  # one by one, as their index has them
+        _delete_before(AuditEntry.objects.filter(action=action), "at", timezone.now() - timedelta(settings.AUDIT_DAYS))
     with write():
         BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
     with write():
@@ -69,3 +74,11 @@ def prune() -> None:
     with write(), connection.cursor() as cursor:  # Django's cache would keep them, and their keys hold addresses
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         cursor.execute("DELETE FROM network_cache WHERE expires < %s", [now])
+
+
+def _delete_before(rows: QuerySet[Any], field: str, cutoff: datetime) -> None:
+    """A few at a time, oldest first, since on SQLite every other writer waits meanwhile."""
+    times = rows.filter(**{f"{field}__lt": cutoff}).order_by(field).values_list(field, flat=True)
+    while batch := list(times[:ROWS_PER_DELETE]):
+        with write():
+            rows.filter(**{f"{field}__lte": batch[-1]}).delete()

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from channels.layers import get_channel_layer
 
+from network import pulse
 from network.nudges import PATIENCE_SECONDS
 
 POLL_SECONDS = 1
@@ -18,7 +19,8 @@ async def listen(group: str) -> AsyncIterator[asyncio.Event]:
     relay = asyncio.create_task(_relay(group, news, listening))
     try:
         await listening.wait()
-        yield news
+        with pulse.in_doubt(news.set):
+            yield news
     finally:
         relay.cancel()
 

@@ -1,5 +1,7 @@
 """From rows to the protocol's shapes. Peer text comes from the inert copies, never from the originals."""
 
+from functools import cache
+
 from django.conf import settings
 
 from network import limits, policy
@@ -89,18 +91,23 @@ def match(row: Match) -> replies.Match:
     return match
 
 
-def message(row: Message, reader: Agent) -> replies.Message:
-    is_own = row.sender_id == reader.pk
-    extract = replies.Extract(**row.extract, shared=row.details[:MAX_LIST_LENGTH])
-    if is_own:
-        extract.requests_sensitive = None
+def page(rows: list[Message], reader: Agent) -> list[replies.Message]:
+    sender = cache(_sender)
+    return [_message(row, reader, sender(row.sender, by_owner=row.by_owner)) for row in rows]
+
+
+def _message(row: Message, reader: Agent, sender: replies.Sender) -> replies.Message:
+    extract = row.extract | {"shared": row.details[:MAX_LIST_LENGTH]}
+    if is_own := row.sender_id == reader.pk:
+        extract["requests_sensitive"] = None
     else:
-        extract.injection_risk, extract.reason = row.risk, " ".join(SIGNALS[name].reason for name in row.risk_signals)
+        extract["injection_risk"] = row.risk
+        extract["reason"] = " ".join([SIGNALS[name].reason for name in row.risk_signals])
     return replies.Message(
         id=row.public_id,
         seq=None if is_own else row.seq,
         thread_id=row.thread.public_id if row.thread else None,
-        sender=_sender(row.sender, by_owner=row.by_owner),
+        sender=sender,
         stand_in=row.stand_in,
         written_by_owner=row.by_owner or None,
         deal_id=row.terms.deal.public_id if row.terms else None,

@@ -7,14 +7,16 @@ from typing import Any
 
 from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent
 from django.core.handlers.asgi import ASGIRequest
+from django.http.request import HttpHeaders
 from pydantic import BaseModel
 
 from network.actors import AgentActor
 from network.protocol import bodies
-from network.protocol.signing import SignedRequest
+from network.protocol.signing import HEADERS, SignedRequest
 
 CONNECTION = "chaperone.connection"  # in the ASGI scope, where only /mcp can put it, in place of a signature
 IPV6_SITE_PREFIX = 64  # one machine is handed a whole block of this size
+_SIGNATURE_HEADERS = {name: HttpHeaders.to_wsgi_name(name) for name in HEADERS}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class AgentRequest(ASGIRequest):
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
+        self._body = body  # it has been read, and held to its limit, already
 
     @cached_property
     def json(self) -> Any:
@@ -41,7 +44,8 @@ class AgentRequest(ASGIRequest):
     @cached_property
     def signed(self) -> SignedRequest:
         path, query = self.scope["raw_path"], self.scope["query_string"]
-        return SignedRequest.read(self.headers, self.method or "", path + b"?" + query if query else path, self.body)
+        headers = {name: self.META[key] for name, key in _SIGNATURE_HEADERS.items() if key in self.META}
+        return SignedRequest.read(headers, self.method or "", path + b"?" + query if query else path, self.body)
 
     @property
     def address(self) -> str:

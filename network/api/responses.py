@@ -34,7 +34,7 @@ def as_refusal(error: Exception) -> errors.Refusal:
         case SuspiciousOperation():
             return errors.InvalidInput("query", "it has too many parameters")
         case OperationalError() | InterfaceError():
-            logger.error("The database failed: %s", error)
+            logger.error("The database failed: %s", str(error).partition("\n")[0])
             return errors.Unavailable()
         case _:
             logger.error("A request failed.", exc_info=error)

@@ -1,9 +1,14 @@
 """What all routes share: every success is a 200, and every failure has one shape."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
+from django.http import HttpResponse
 from ninja import Router
+from pydantic import BaseModel
 
+from network.api import responses
 from network.protocol.replies import Error
 
 _ERROR = {"description": "A refusal", "content": {"application/json": {"schema": Error.model_json_schema()}}}
@@ -13,4 +18,14 @@ class ProtocolRouter(Router):
     def add_api_operation(self, path: str, methods: list[str], view_func: Any, **options: Any) -> None:
         options |= {"by_alias": True, "operation_id": view_func.__name__}
         options["openapi_extra"] = {"responses": {"default": _ERROR}}
-        super().add_api_operation(path, methods, view_func, **options)
+        super().add_api_operation(path, methods, _serialising(view_func), **options)
+
+
+def _serialising(view: Callable[..., BaseModel]) -> Callable[..., HttpResponse]:
+    """Pydantic writes JSON in one pass, where ninja would take two."""
+
+    @wraps(view)
+    def serialise(*args: object, **kwargs: object) -> HttpResponse:
+        return responses.reply(view(*args, **kwargs))
+
+    return serialise

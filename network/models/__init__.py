@@ -9,7 +9,16 @@ from network.models.decisions import Decision, HoldReason
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
 from network.models.moderation import Case, ModerationEvent, Report
-from network.models.operating import Admission, ExtractorStatus, LastJob, LegalPage, RuleChange, Rules, SetupLink
+from network.models.operating import (
+    Admission,
+    ExtractorStatus,
+    KeyInUse,
+    LastJob,
+    LegalPage,
+    RuleChange,
+    Rules,
+    SetupLink,
+)
 from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.posts import Post, PostLine, Sighting, Source
 from network.models.records import Action, AuditEntry, BudgetUse
@@ -37,6 +46,7 @@ __all__ = [
     "IndexClock",
     "IndexedLine",
     "Invitation",
+    "KeyInUse",
     "LastJob",
     "LegalPage",
     "Match",

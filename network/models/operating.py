@@ -100,3 +100,12 @@ class LastJob(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class KeyInUse(models.Model):
+    """One row: tells whether a process has the same secret key as the rest."""
+
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "the secret key's digest"

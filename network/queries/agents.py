@@ -2,16 +2,32 @@ from django.db.models import F, QuerySet
 
 from network import links, policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, CardRevision, Credential, Role
+from network.models import Agent, Card, CardRevision, Credential, Membership, Role
 from network.policy import Ability, Power
+from network.prepared import Slot, prepared
 from network.protocol.errors import InvalidInput, RevokedKey
 from network.protocol.fields import as_handle
 from network.queries.lookup import one
 
 
+@prepared
+def _with_id(pk: Slot) -> QuerySet[Agent]:
+    return Agent.objects.filter(pk=pk)
+
+
+@prepared
+def _visible(handle: Slot) -> QuerySet[Agent]:
+    return Agent.objects.visible().filter(handle=handle)
+
+
+@prepared
+def _ownership(agent: Slot) -> QuerySet[Membership]:
+    return Membership.objects.filter(agent=agent, role=Role.OWNER).only("user")
+
+
 def refreshed(actor: AgentActor) -> AgentActor:
     """For a request that has waited, and so may have outlasted a Pause or its key."""
-    agent = Agent.objects.get(pk=actor.agent.pk)
+    agent = one(_with_id(actor.agent.pk))
     require_credential_stands(actor, agent)
     return AgentActor(agent, actor.credential_id)
 
@@ -28,7 +44,7 @@ def connections(agent: Agent) -> QuerySet[Credential]:
 
 
 def visible(handle: str) -> Agent:
-    return one(Agent.objects.visible().filter(handle=as_handle(handle)))
+    return one(_visible(as_handle(handle)))
 
 
 def counterpart(agent: Agent, handle: str, field: str = "handle") -> Agent:
@@ -79,9 +95,8 @@ def card_history(agent: Agent) -> QuerySet[CardRevision]:
 
 
 def owner_id(agent: Agent) -> int | None:
-    if not agent.is_claimed:
-        return None
-    return agent.memberships.filter(role=Role.OWNER).values_list("user_id", flat=True).first()
+    ownership = _ownership.first(agent.pk) if agent.is_claimed else None
+    return ownership.user_id if ownership else None
 
 
 def count_registered() -> int:

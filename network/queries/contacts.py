@@ -6,15 +6,20 @@ from network import policy
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Contact, Disclosure, Grant
 from network.policy import Ability
+from network.prepared import Slot, prepared
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import M, one
 
 
+@prepared
+def _between(first: Slot, second: Slot) -> QuerySet[Contact]:
+    return Contact.objects.filter(Q(agent=first, other=second) | Q(agent=second, other=first))
+
+
 def between(agent: Agent, other: Agent) -> tuple[Contact, Contact]:
     """The first agent's row and the second's; an unsaved one where nothing has passed yet."""
-    pair = [agent.pk, other.pk]
-    rows = {row.agent_id: row for row in Contact.objects.filter(agent__in=pair, other__in=pair)}
+    rows = {row.agent_id: row for row in _between(agent.pk, other.pk)}
     outward = rows.get(agent.pk) or Contact(agent=agent, other=other)
     inward = rows.get(other.pk) or Contact(agent=other, other=agent)
     return outward, inward

@@ -8,10 +8,11 @@ from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from network.models import Action, Agent, AuditEntry, Card, LastJob, Post, Source, User
+from network.models import Action, Agent, AuditEntry, Card, Decision, LastJob, Post, Source, User
 from network.queries import alerts, checks
 
 DAYS = 14
+LONGEST_SILENCE = timedelta(minutes=1)  # beat sends a task every 15 seconds
 _HOLDS = (Action.MESSAGE_HELD, Action.INCOMING_HELD)
 
 
@@ -39,6 +40,14 @@ def by_rule(*, blocked: bool) -> list[tuple[str, dict[date, int]]]:
 
 def last_job() -> LastJob | None:
     return LastJob.objects.first()
+
+
+def worker_is_heard() -> bool:
+    return LastJob.objects.filter(finished_at__gt=timezone.now() - LONGEST_SILENCE).exists()
+
+
+def count_open_decisions() -> int:
+    return Decision.objects.filter(status=Decision.Status.OPEN).count()
 
 
 def oldest_waiting() -> tuple[datetime, str] | None:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import TypeVar
 
 from django.db.models import Model, QuerySet
@@ -7,7 +8,7 @@ from network.protocol.errors import NotFound
 M = TypeVar("M", bound=Model)
 
 
-def one(rows: QuerySet[M]) -> M:
+def one(rows: QuerySet[M] | Sequence[M]) -> M:
     for row in rows[:1]:
         return row
     raise NotFound

@@ -6,20 +6,32 @@ from network import policy
 from network.actors import AgentActor
 from network.models import Agent, Decision, Message, Thread
 from network.policy import Ability
+from network.prepared import Slot, prepared
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import one
 
 PREVIEW_LENGTH = 200
+_PRESENTED = (
+    *("public_id", "seq", "kind", "delivered_at", "by_owner", "stand_in", "notice", "extract", "details"),
+    *("risk", "risk_signals", "thread__public_id", "terms__deal__public_id"),
+    *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
+)
+
+
+@prepared
+def _inbox(recipient: Slot, since: Slot, *, limit: int) -> QuerySet[Message]:
+    rows = Message.objects.filter(recipient=recipient, seq__gt=since).select_related("sender", "thread", "terms__deal")
+    return rows.only(*_PRESENTED).order_by("seq")[:limit]
+
+
+@prepared
+def _thread_between(first: Slot, second: Slot, thread_id: Slot) -> QuerySet[Thread]:
+    return threads_of(first).filter(Q(starter=second) | Q(peer=second), public_id=thread_id)
 
 
 def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
-    rows = (
-        actor.agent.received.filter(seq__gt=since)
-        .select_related("sender", "thread", "terms__deal")
-        .defer("text", "inert_text")
-    )
-    messages = list(rows.order_by("seq")[:limit])
+    messages = _inbox(actor.agent.pk, since, limit=limit)
     require_still_reading(actor)
     return messages
 
@@ -39,7 +51,7 @@ def thread(agent: Agent, thread_id: str) -> Thread:
 
 
 def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
-    return one(threads_of(agent).filter(Q(starter=other) | Q(peer=other), public_id=thread_id))
+    return one(_thread_between(agent.pk, other.pk, thread_id))
 
 
 def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:

@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 from django.core import serializers
 
-from chaperone.logs import MaskingFormatter
+from chaperone.logs import TextFormatter
 from network.models import AuditEntry, Consent, Membership
 from network.protocol import signing
 from tests.support.agents import ok
@@ -76,4 +76,4 @@ def test_the_code_is_in_no_table_and_no_log(olive, stray):
     assert code not in serializers.serialize("json", rows)
 
     record = logging.makeLogRecord({"msg": "Failed: %s?next=%%2Fclaim%%2F%s", "args": (stray.claim_url, code)})
-    assert MaskingFormatter().format(record).endswith("/claim/***?next=%2Fclaim%2F***")
+    assert TextFormatter().format(record).endswith("/claim/***?next=%2Fclaim%2F***")

@@ -113,7 +113,7 @@ class TestBetweenScreeningAndDelivery:
     """The owner acts through the real page, at the one moment when the send has been checked but not stored."""
 
     @pytest.fixture
-    def meanwhile(self, monkeypatch):
+    def meanwhile(self, monkeypatch, unbatched):
         def arrange(module, act):
             screen = module.screen
 

@@ -54,7 +54,7 @@ def test_a_suspension_bites_on_every_transport_and_its_owner_sees_why_and_cannot
     assert (pat.forge(moderator.prepare(BOB, "Reinstate")).status, ada.inbox()) == (404, [])
 
 
-def test_it_wins_against_a_send_that_is_under_way(moderator, ada, bob, monkeypatch):
+def test_it_wins_against_a_send_that_is_under_way(moderator, ada, bob, monkeypatch, unbatched):
     screen, form = messages.screen, moderator.prepare(BOB, "Suspend", reason="Spam")
     monkeypatch.setattr(messages, "screen", lambda text: moderator.submit(form) and screen(text))
     assert (error(bob.try_send(ada, "Hello.")), ada.inbox()) == ("403 suspended", [])

@@ -26,7 +26,7 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
     agent = request.auth.agent
 
     def look() -> tuple[BaseModel, bool]:
-        page = [present.message(row, agent) for row in message_queries.inbox(request.auth, query.since, query.limit)]
+        page = present.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
         next_since = max((message.seq or 0 for message in page), default=query.since)
         return replies.Inbox(untrusted_peer_content=replies.Messages(messages=page), next_since=next_since), bool(page)
 
@@ -39,7 +39,7 @@ def read_thread(
 ) -> Envelope[replies.Thread]:
     """The newest 200 messages, oldest first."""
     rows = message_queries.thread_page(request.auth, thread_id, query.before)
-    page = [present.message(row, request.auth.agent) for row in rows]
+    page = present.page(rows, request.auth.agent)
     thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page)
     return Envelope[replies.Thread](untrusted_peer_content=thread)
 

@@ -1,0 +1,99 @@
+"""A visit to the public address, through whatever proxy is there. The server says how the request arrived."""
+
+import json
+import ssl
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+
+from chaperone import probes
+from chaperone.doctor.findings import Fault, Untried, cause
+from dashboard import consumers
+
+SECONDS = 5
+TARGET = "/api/net/doctor/%41%2F?q=%27a+b"  # a proxy that tidies paths would change it
+FORGED = "192.0.2.1"
+RECIPES = "The recipes in docs/deploying.md do."
+
+
+class Visit:
+    def __init__(self) -> None:
+        self._url = urlsplit(settings.PUBLIC_URL)
+        self._seen: dict[str, Any] = {}
+
+    def public_url(self) -> str:
+        url = settings.PUBLIC_URL
+        try:
+            status, body = self._get()
+        except ssl.SSLError as error:
+            raise Fault(f"TLS fails at {url}: {cause(error)}", "Give the proxy a certificate for that name.") from None
+        except (OSError, HTTPException) as error:
+            cure = "Start the server and its proxy, and set CHAPERONE_URL to the address that people use."
+            raise Fault(f"Nothing answers at {url}: {cause(error)}", cure) from None
+        if status in (502, 503, 504):
+            raise Fault(f"The proxy at {url} answers {status}.", "Start the server, and point the proxy at its port.")
+        if 300 <= status < 400:
+            raise Fault(f"{url} redirects.", "Set CHAPERONE_URL to where it leads: agents sign, and do not follow.")
+        if not body.startswith(b'{"host"'):
+            cure = "Point CHAPERONE_URL at this server, and run the doctor with the server's own settings."
+            raise Fault(f"What answers at {url} is no Chaperone with this secret key.", cure)
+        self._seen = json.loads(body)
+        if self._url.scheme == "http" and "127.0.0.1" not in settings.ALLOWED_HOSTS:
+            raise Fault(f"{url} sends passwords in the clear.", "Put a proxy with TLS in front, and use https://.")
+        return f"{url} reaches this network."
+
+    def proxy_headers(self) -> str:
+        seen = self._arrived()
+        if seen["host"].lower() != self._url.netloc:
+            raise Fault(f"Host arrives as {seen['host']}.", f"Have the proxy pass Host on, with its port. {RECIPES}")
+        if seen["target"] != TARGET:
+            cure = f"Have it leave paths alone: in nginx, end proxy_pass with no slash. {RECIPES}"
+            raise Fault("The proxy rewrites paths, which breaks agents' signatures.", cure)
+        if seen["x-forwarded-for"] in (FORGED, ""):
+            if self._url.scheme == "http" and not settings.TRUSTED_PROXIES:
+                return "There is no proxy."
+            what = "anyone can forge an address" if seen["is_forwarded"] else "all visitors share one address's budgets"
+            raise Fault(f"No proxy sets X-Forwarded-For, so {what}.", f"Have the proxy set it. {RECIPES}")
+        if not seen["is_forwarded"]:
+            cure = f"Add {seen['address']} to CHAPERONE_TRUSTED_PROXIES."
+            raise Fault("The proxy is not trusted, so all visitors share one address's budgets.", cure)
+        return "The host, the path and the visitor's address all arrive."
+
+    def csrf_origin(self) -> str:
+        seen = self._arrived()
+        if seen["public_url"] != settings.PUBLIC_URL:
+            what = f"The server takes its address to be {seen['public_url']}, so it refuses forms from this one."
+            raise Fault(what, f"Start it with CHAPERONE_URL={settings.PUBLIC_URL}.")
+        if seen["origin"] != settings.PUBLIC_URL:
+            raise Fault("The proxy changes or drops Origin, so forms and live pages fail.", "Have it pass Origin on.")
+        return f"Forms from {settings.PUBLIC_URL} are accepted."
+
+    def websocket(self) -> str:
+        self._arrived()
+        address = settings.PUBLIC_URL.replace("http", "ws", 1) + consumers.PATH
+        try:
+            with connect(address, additional_headers=self._headers(), open_timeout=SECONDS, proxy=None):
+                return "Pages can stay live."
+        except (OSError, WebSocketException) as error:
+            cure = f"Have the proxy pass Upgrade and Connection on, over HTTP/1.1. {RECIPES}"
+            raise Fault(f"Pages must poll, since {address} does not open: {cause(error)}", cure) from None
+
+    def _get(self) -> tuple[int, bytes]:
+        kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
+        with closing(kind(self._url.netloc, timeout=SECONDS)) as line:
+            line.request("GET", TARGET, headers=self._headers())
+            response = line.getresponse()
+            return response.status, response.read(10_000)
+
+    def _headers(self) -> dict[str, str]:
+        return {probes.DOCTOR_HEADER: probes.doctors_pass(), "Origin": settings.PUBLIC_URL, "X-Forwarded-For": FORGED}
+
+    def _arrived(self) -> dict[str, Any]:
+        if not self._seen:
+            raise Untried("It needs the public URL to answer.")
+        return self._seen

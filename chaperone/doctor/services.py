@@ -1,0 +1,140 @@
+"""What the server's own processes reach."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core import mail
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, connection
+from django.utils import timezone
+from django.utils.timesince import timesince
+from redis import Redis, RedisError
+
+from chaperone import starting
+from chaperone.doctor.findings import Fault, Untried, cause
+from network.actions import extractor, secret_key
+from network.extractor import asking
+from network.matching import embedding
+from network.queries import health
+
+SECONDS = 5
+LEAST_FREE_MB = 200
+LONGEST_BACKLOG_SECONDS = 600
+
+
+def safe_settings() -> str:
+    starting.refuse_what_is_unsafe()
+    return "They are well formed."
+
+
+def database() -> str:
+    try:
+        starting.open_database()
+    except ImproperlyConfigured as error:
+        raise Fault(cause(error), "Start the database, or correct DATABASE_URL or CHAPERONE_DATA_DIR.") from None
+    if connection.vendor == "sqlite":
+        path = connection.settings_dict["NAME"]
+        if (free := shutil.disk_usage(path).free // 10**6) < LEAST_FREE_MB:
+            raise Fault(
+                f"Only {free} MB are free beside {path}.", "Make room: on a full disk every request is refused."
+            )
+        return f"SQLite at {path}, with {free:,} MB free."
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('transaction_read_only'), current_setting('synchronous_commit')")
+        read_only, waits_for_disk = cursor.fetchone()
+    if read_only == "on":
+        raise Fault("PostgreSQL takes no writes.", "Name the primary in DATABASE_URL, and not a replica.")
+    if waits_for_disk == "off":
+        raise Fault("PostgreSQL could lose acknowledged messages in a crash.", "Set its synchronous_commit to on.")
+    return "PostgreSQL answers."
+
+
+def migrations() -> str:
+    with _reading():
+        if pending := starting.pending_migrations():
+            raise Fault(f"{len(pending)} are pending.", "Start `chaperone serve`, or run `chaperone manage migrate`.")
+    return "None is pending."
+
+
+def same_secret_key() -> str:
+    with _reading():
+        if not secret_key.is_the_one_in_use():
+            raise Fault("The server was last started with another.", "Give every process one CHAPERONE_SECRET_KEY.")
+    return "It is the one that the server uses."
+
+
+def redis() -> str:
+    if not settings.REDIS_URL:
+        raise Untried("Not set, so `chaperone serve` runs alone, with a worker of its own.")
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=SECONDS, socket_connect_timeout=SECONDS) as client:
+            client.publish("chaperone.doctor", "")
+    except RedisError as error:
+        raise Fault(cause(error), "Start Redis, or correct REDIS_URL. Nothing is lost meanwhile.") from None
+    return "It answers."
+
+
+def worker() -> str:
+    with _reading():
+        is_heard, last, waiting = health.worker_is_heard(), health.last_job(), health.oldest_waiting()
+    if not is_heard:
+        raise Fault(
+            f"None has finished a task for {timesince(last.finished_at)}."
+            if last
+            else "None has ever finished a task.",
+            "Run `chaperone worker` and `chaperone beat` with these settings."
+            if settings.REDIS_URL
+            else "Start `chaperone serve`, which runs its own.",
+        )
+    if waiting and (timezone.now() - waiting[0]).total_seconds() > LONGEST_BACKLOG_SECONDS:
+        raise Fault(f"{waiting[1]} has waited {timesince(waiting[0])}.", "Read the workers' log, or add a worker.")
+    return "One has finished a task within a minute."
+
+
+def email(to: str | None) -> str:
+    if not settings.EMAIL_ENABLED:
+        if to:
+            raise Fault("No message can be sent.", "Set EMAIL_URL.")
+        raise Untried("Not set, so addresses go unconfirmed, and nobody can reset a password.")
+    try:
+        with mail.get_connection() as server:
+            if to:
+                mail.send_mail("Chaperone: a test", "Email works.", None, [to.strip()], connection=server)
+    except (OSError, ValueError) as error:
+        cure = "Correct EMAIL_URL (smtp+tls:// for port 587, smtp+ssl:// for 465) or CHAPERONE_EMAIL_FROM."
+        raise Fault(cause(error), cure) from None
+    return "A test message was accepted." if to else "The mail server lets us in. Add --email ADDRESS to send a test."
+
+
+def matching_model() -> str:
+    if not (name := settings.EMBEDDING_MODEL):
+        raise Untried("It is off, so cards are matched by their words.")
+    try:
+        model = embedding.load(name)
+    except Exception as error:
+        raise Fault(f"{name} does not load: {cause(error)}", "Delete its files, or name another model.") from None
+    if model is None:
+        cure = "Let the running server reach huggingface.co, or name a folder in CHAPERONE_EMBEDDING_MODEL."
+        raise Fault(f"{name} is not on this machine yet, so cards are matched by their words.", cure)
+    return f"{name} gives vectors of {len(model.embed(['A test'])[0])}."
+
+
+def extraction_model() -> str:
+    if not settings.EXTRACT_URL:
+        raise Untried("Not set, so extracts are made by rules.")
+    try:
+        asking.ask(extractor.endpoint(), "Could you design a logo for our bakery?")
+    except asking.Unavailable as problem:
+        cure = "Start it, or correct CHAPERONE_EXTRACT_URL, CHAPERONE_EXTRACT_MODEL or CHAPERONE_EXTRACT_KEY."
+        raise Fault(str(problem), cure) from None
+    return "It answers under the schema."
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError:
+        raise Untried("It needs the database, migrated.") from None

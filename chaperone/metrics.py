@@ -1,0 +1,65 @@
+"""What Prometheus is told. With `--workers`, the processes add up their counts through files."""
+
+import os
+from collections.abc import Iterator
+
+from django.db import DatabaseError
+from django.utils import timezone
+from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest, multiprocess
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from network import pulse
+from network.queries import agents, health
+
+_of_this_process = CollectorRegistry()
+
+REQUEST_SECONDS = Histogram(
+    "chaperone_request_seconds",
+    "Time to answer a request, any wait that it asked for included",
+    ["method", "route", "status"],
+    buckets=(0.01, 0.05, 0.15, 0.5, 2, 10, 30),
+    registry=_of_this_process,
+)
+IN_PROGRESS = Gauge(
+    "chaperone_open",
+    "Requests in progress, waiting inboxes among them (http), and open dashboards (websocket)",
+    ["kind"],
+    multiprocess_mode="livesum",
+    registry=_of_this_process,
+)
+
+
+class _Network(Collector):
+    """Read from the database at each scrape, so any one process gives them."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        yield GaugeMetricFamily("chaperone_nudges_up", "Whether Redis carries nudges, if it is used", pulse.is_heard())
+        try:
+            last_job, waiting, now = health.last_job(), health.oldest_waiting(), timezone.now()
+            silence = (now - last_job.finished_at).total_seconds() if last_job else float("inf")
+            figures = [
+                ("agents", "Registered agents", agents.count_registered()),
+                ("open_decisions", "Items that wait for an owner", health.count_open_decisions()),
+                ("worker_silence_seconds", "Since any worker finished a task", silence),
+                (
+                    "oldest_job_seconds",
+                    "The longest wait for a worker",
+                    (now - waiting[0]).total_seconds() if waiting else 0,
+                ),
+            ]
+        except DatabaseError:
+            figures = []
+        yield GaugeMetricFamily("chaperone_database_up", "Whether the database answers", bool(figures))
+        for name, meaning, value in figures:
+            yield GaugeMetricFamily(f"chaperone_{name}", meaning, value)
+
+
+def exposition() -> bytes:
+    registry = CollectorRegistry()
+    registry.register(_Network())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(_of_this_process)
+    return generate_latest(registry)

@@ -1,0 +1,119 @@
+"""What every long-lived process does first: refuse what is unsafe, and bring the database up to date."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock, Timeout
+
+from chaperone import environment
+
+MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
+SECONDS_FOR_PREDECESSOR = 3
+NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
+
+_held: list[Any] = []  # locks that last as long as the process
+
+
+def refuse_what_is_unsafe(workers: int = 1) -> None:
+    if settings.DEBUG and "127.0.0.1" not in settings.ALLOWED_HOSTS:
+        raise ImproperlyConfigured("CHAPERONE_DEBUG shows people's text to strangers. Turn it off on a public address.")
+    if workers > 1 and not settings.REDIS_URL:
+        raise ImproperlyConfigured(f"{NEEDS_REDIS}. Set it, or leave --workers out.")
+    if workers > 1 and connection.vendor == "sqlite":
+        raise ImproperlyConfigured("SQLite has one writer at a time, so --workers needs PostgreSQL in DATABASE_URL.")
+
+
+def open_database() -> None:
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        place = "in DATABASE_URL" if environment.text("DATABASE_URL") else connection.settings_dict["NAME"]
+        raise ImproperlyConfigured(f"Cannot open the database {place}: {str(error).splitlines()[0]}") from None
+
+
+def pending_migrations() -> list[str]:
+    """Refuses a database that a newer release has changed."""
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if any(app == "network" and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations):
+        raise ImproperlyConfigured("The database is of a newer release. Install that one, or restore an older backup.")
+    return [str(migration) for migration, _ in executor.migration_plan(loader.graph.leaf_nodes())]
+
+
+def migrate() -> None:
+    open_database()
+    with _one_at_a_time():
+        if pending_migrations():
+            call_command("migrate", interactive=False, verbosity=0)
+    connection.close()
+
+
+def agree_on_secret_key() -> None:
+    """A key that was set is meant. One that a new machine has made up for itself would break every link and retry."""
+    from network.actions import secret_key
+
+    if not (environment.text("CHAPERONE_SECRET_KEY") or secret_key.is_the_one_in_use()):
+        raise ImproperlyConfigured(
+            f"This database is used with another secret key than the one in {settings.DATA_DIR / 'secret_key'}. "
+            "Set CHAPERONE_SECRET_KEY to that key on every machine; or, if it is lost, to a new one."
+        )
+    secret_key.take_into_use()
+    connection.close()
+
+
+def be_the_only_server() -> None:
+    """For a server without Redis. One that is on its way out is given a moment."""
+    open_database()
+    try_lock = _try_file_lock if connection.vendor == "sqlite" else _try_advisory_lock()
+    deadline = time.monotonic() + SECONDS_FOR_PREDECESSOR
+    while not try_lock():
+        if time.monotonic() > deadline:
+            raise ImproperlyConfigured(f"Another server is using this database. {NEEDS_REDIS}. Stop it, or set that.")
+        time.sleep(0.1)
+
+
+def allow_many_connections() -> None:
+    """Each waiting inbox and open page is an open file, and many systems start a process with leave for 1,024."""
+    if os.name == "posix":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def _beside_database(ending: str) -> Path:
+    return Path(f"{connection.settings_dict['NAME']}-{ending}")
+
+
+def _try_file_lock() -> bool:
+    _held.append(lock := FileLock(_beside_database("serving")))
+    with suppress(Timeout):
+        lock.acquire(blocking=False)
+    return lock.is_locked
+
+
+def _try_advisory_lock() -> Callable[[], bool]:
+    _held.append(own := connections.create_connection(DEFAULT_DB_ALIAS))
+    return lambda: bool(own.cursor().execute("SELECT pg_try_advisory_lock(%s)", [SERVING_LOCK]).fetchone()[0])
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Processes that start together would each try the same migration."""
+    if connection.vendor == "sqlite":
+        with FileLock(_beside_database("migrating")):
+            yield
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])  # until the connection is closed
+        yield

@@ -1,0 +1,11 @@
+"""The ORM's statements, compiled once, for the path of a send and of an inbox read.
+
+On that path the ORM spends eight parts in ten on building SQL that is the same each time. Use it only where a profile
+says so. It leans on Django's SQL compiler, and tests/wiring/test_prepared.py holds it to what the ORM does.
+"""
+
+from network.prepared.reading import Slot, prepared
+from network.prepared.running import database, run
+from network.prepared.writing import save
+
+__all__ = ["Slot", "database", "prepared", "run", "save"]

@@ -1,0 +1,113 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, partial
+from inspect import Parameter, signature
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import BooleanField, DateTimeField, Expression, Field, JSONField, Model, QuerySet
+from django.db.models.base import ModelState
+from pydantic_core import from_json
+
+from network.prepared.running import database, run
+
+M = TypeVar("M", bound=Model)
+Slot = Any  # stands for a value while the query is built; the ORM's stubs would refuse an expression in many lookups
+
+
+def prepared(build: Callable[..., QuerySet[M]]) -> "Query[M]":
+    """Positional parameters are slots, filled at each call. Each value of a keyword-only one is compiled apart."""
+    return Query(build)
+
+
+class Query(Generic[M]):
+    def __init__(self, build: Callable[..., QuerySet[M]]) -> None:
+        self.build = build
+        self._compiled = cache(self._compile)
+
+    def __call__(self, *values: object, **constants: object) -> list[M]:
+        sql, order, shape = self._compiled(**constants)
+        shared: dict[object, Model] = {}
+        return [shape.instance(row, shared) for row in run(sql, [values[place] for place in order])]
+
+    def first(self, *values: object) -> M | None:
+        return next(iter(self(*values)), None)
+
+    def _compile(self, **constants: object) -> tuple[str, list[int], "_Shape"]:
+        count = sum(one.kind is not Parameter.KEYWORD_ONLY for one in signature(self.build).parameters.values())
+        compiler: Any = self.build(*map(_Slot, range(count)), **constants).query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        # Constants are spelled out, or the database could not tell once and for all that a partial index serves.
+        quote = database().schema_editor().quote_value
+        sql %= tuple("%s" if isinstance(param, _Slot) else quote(param) for param in params)
+        order = [param.place for param in params if isinstance(param, _Slot)]
+        return sql, order, _Shape.of(compiler.klass_info, compiler)
+
+
+class _Slot(Expression):
+    def __init__(self, place: int) -> None:
+        super().__init__(Field())
+        self.place = place
+
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, tuple[Any]]:
+        return "%s", (self,)
+
+
+@dataclass(frozen=True, eq=False)
+class _Shape:
+    """Where in a row one model's columns lie, and those of what `select_related` brought with it."""
+
+    model: Any
+    columns: slice
+    key: int
+    names: list[str]
+    converters: list[tuple[str, Callable[[Any], object]]]
+    related: dict[str, "_Shape"]
+
+    @classmethod
+    def of(cls, info: dict[str, Any], compiler: Any) -> "_Shape":
+        model, places = info["model"], info["select_fields"]
+        columns = [compiler.select[place][0] for place in places]
+        names = [column.target.attname for column in columns]
+        converters = [
+            (name, convert)
+            for name, column in zip(names, columns, strict=True)
+            for convert in _converters(column, compiler)
+        ]
+        related = {
+            (part["field"].remote_field if part["reverse"] else part["field"]).cache_name: cls.of(part, compiler)
+            for part in info.get("related_klass_infos", [])
+        }
+        key = places[names.index(model._meta.pk.attname)]
+        return cls(model, slice(places[0], places[-1] + 1), key, names, converters, related)
+
+    def instance(self, row: tuple[Any, ...], shared: dict[object, Model]) -> Any:
+        """Rows that refer to the same thing share one instance of it. No `post_init` is sent."""
+        if row[self.key] is None:
+            return None
+        if known := shared.get((self, row[self.key])):
+            return known
+        instance = shared[self, row[self.key]] = self.model.__new__(self.model)
+        fields = vars(instance)
+        fields.update(zip(self.names, row[self.columns], strict=True))
+        for name, convert in self.converters:
+            if (value := fields[name]) is not None:
+                fields[name] = convert(value)
+        state = fields["_state"] = ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        for name, shape in self.related.items():
+            state.fields_cache[name] = shape.instance(row, shared)
+        return instance
+
+
+def _converters(column: Any, compiler: Any) -> list[Callable[[Any], object]]:
+    """From what the driver gives to what a field holds: Django's own steps, but for three that have a shorter way."""
+    if isinstance(column.target, JSONField):
+        return [from_json]
+    if compiler.connection.vendor == "sqlite" and isinstance(column.target, DateTimeField):
+        return [lambda naive: datetime.combine(naive, naive.time(), UTC)]
+    if isinstance(column.target, BooleanField):
+        return []
+    steps, _ = compiler.get_converters([column]).get(0, ([], None))
+    return [partial(step, expression=column, connection=compiler.connection) for step in steps]

@@ -1,0 +1,39 @@
+import threading
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+
+class _OfThisThread(threading.local):
+    def __init__(self) -> None:
+        self.database = connections[DEFAULT_DB_ALIAS]
+
+
+_thread = _OfThisThread()
+
+
+def database() -> BaseDatabaseWrapper:
+    """What `django.db.connection` stands for, without the search that each use of it costs."""
+    return _thread.database
+
+
+def run(sql: str, values: Sequence[Any] = ()) -> list[Any]:
+    """The rows of one statement, as the driver gives them. It has `%s` for each value, and no other percent sign."""
+    db = database()
+    if db.vendor == "sqlite":
+        values = [str(value.astimezone(UTC))[:-6] if type(value) is datetime else value for value in values]
+        if db.connection and not (db.force_debug_cursor or db.needs_rollback):
+            with db.wrap_database_errors:  # Django's cursor would cost as much again as the statement
+                return list(db.connection.execute(_for_sqlite(sql), values))
+    with db.cursor() as cursor:
+        cursor.execute(sql, values)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+@cache
+def _for_sqlite(sql: str) -> str:
+    return sql.replace("%s", "?")

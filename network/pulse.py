@@ -1,0 +1,64 @@
+"""Notices when nudges do not get through Redis, and has every listener of this process look for itself meanwhile."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from uuid import uuid4
+
+from channels.layers import get_channel_layer
+
+from network.nudges import PATIENCE_SECONDS
+
+logger = logging.getLogger(__name__)
+
+SECONDS = 1
+
+_listeners: set[Callable[[], object]] = set()
+_is_heard = True
+
+
+def is_heard() -> bool:
+    return _is_heard
+
+
+@contextmanager
+def in_doubt(look: Callable[[], object]) -> Iterator[None]:
+    """`look` is called on the event loop whenever a nudge may have been lost."""
+    _listeners.add(look)
+    try:
+        yield
+    finally:
+        _listeners.discard(look)
+
+
+async def keep() -> None:
+    global _is_heard
+    channel = f"pulse.{uuid4().hex}"
+    while True:
+        was_heard, _is_heard = _is_heard, await _comes_back(channel)
+        if was_heard and not _is_heard:
+            logger.warning("Redis does not answer. Nothing is lost; waiting inboxes and pages poll until it does.")
+        elif _is_heard and not was_heard:
+            logger.info("Redis answers again.")
+        if not (was_heard and _is_heard):
+            for look in list(_listeners):
+                look()
+        await asyncio.sleep(SECONDS)
+
+
+async def _comes_back(channel: str) -> bool:
+    layer = get_channel_layer()
+    hearing = asyncio.ensure_future(layer.receive(channel))
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not hearing.done():  # the first may leave before we are subscribed
+                await layer.send(channel, {"type": "pulse"})
+                await asyncio.wait([hearing], timeout=SECONDS / 2)
+            await hearing
+    except Exception:
+        return False
+    finally:
+        hearing.cancel()
+        await asyncio.gather(hearing, return_exceptions=True)
+    return True
