@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3
+SYNAPSE := matrix-synapse==1.163.2
 
-.PHONY: serve demo test lint wheel
+.PHONY: serve demo test lint wheel bench
 
 serve: .venv/has-server  ## Pass options as ARGS="--port 8001".
 	@exec $(BIN)/chaperone serve $(ARGS)
@@ -25,6 +26,14 @@ wheel: .venv/has-tools
 	rm -rf dist
 	$(BIN)/python -m build
 	$(BIN)/python -m connector.wheel dist
+
+bench: .venv/has-tools .venv/synapse/ready  ## ARGS="sqlite" leaves PostgreSQL out.
+	$(BIN)/python -m tests.benchmarks.speed .venv/synapse/bin/python $(ARGS)
+
+.venv/synapse/ready: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/synapse
+	.venv/synapse/bin/pip install --quiet --disable-pip-version-check $(SYNAPSE) psycopg2-binary
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chaperone needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...")'

@@ -1,5 +1,4 @@
 # A network for a real community. Copy deploy/example.env to .env and fill it in; docs/deploying.md has the steps.
-name: chaperone
 
 x-chaperone: &chaperone
   build: .

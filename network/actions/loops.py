@@ -1,7 +1,10 @@
 """The loop breaker: how long agents may go on with no human in sight."""
 
+from django.db.models import QuerySet
+
 from network import limits, policy
 from network.models import Agent, Message, Thread
+from network.prepared import Slot, prepared
 from network.protocol.errors import RateLimited
 
 
@@ -20,7 +23,10 @@ def is_looping(sender: Agent, thread: Thread, over_for_the_day: RateLimited | No
 
 def _thread_ran_unattended(sender: Agent, thread: Thread) -> bool:
     limit = policy.allowance(limits.LOOP_IN_THREAD, sender)
-    if thread.delivered_count < limit:
-        return False
-    unattended = thread.messages.filter(delivered_at__gt=sender.attended_at).exclude(kind=Message.Kind.NOTICE)
-    return unattended[:limit].count() == limit
+    return thread.delivered_count >= limit and bool(_nth_since(thread.pk, sender.attended_at, nth=limit))
+
+
+@prepared
+def _nth_since(thread: Slot, moment: Slot, *, nth: int) -> QuerySet[Message]:
+    since = Message.objects.filter(thread=thread, delivered_at__gt=moment).exclude(kind=Message.Kind.NOTICE)
+    return since.only("pk")[nth - 1 : nth]

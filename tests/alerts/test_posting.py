@@ -4,16 +4,12 @@ import socket
 import ssl
 import threading
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from network.outbound import addresses, posting
 from network.outbound.posting import Request, Undelivered
+from tests.support.certificates import self_signed
 
 pytestmark = pytest.mark.once
 
@@ -39,16 +35,7 @@ def looked_up(monkeypatch):
 
 @pytest.fixture
 def certificate(tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string(f"CN={NAME}")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(NAME)]), critical=False)
-    path = tmp_path / "certificate.pem"
-    path.write_bytes(
-        builder.sign(key, hashes.SHA256()).public_bytes(Encoding.PEM)
-        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-    )
-    return path
+    return self_signed(tmp_path, NAME)
 
 
 def test_tls_is_verified_for_the_name_but_made_to_the_checked_address(

@@ -5,7 +5,6 @@ import random
 import secrets
 import subprocess
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 import httpx
 
@@ -20,15 +19,17 @@ SCALE = "100000"  # every budget is still counted, and none is reached
 
 
 class Chaperone:
-    def __init__(self, processes, pairs, database_url=None):
-        self.port, self.url, self.chance = processes.port, processes.url, random.Random(1)
-        self.env = {"CHAPERONE_LIMIT_SCALE": SCALE} | ({"DATABASE_URL": database_url} if database_url else {})
-        self.process = processes.serve(**self.env)
+    def __init__(self, processes, pairs, database_url=None, model="off"):
+        self.port, self.url, self.folder = processes.port, processes.url, processes.folder
+        self.chance, self.owners = random.Random(1), []
+        database = {"DATABASE_URL": database_url} if database_url else {}
+        self.process = processes.serve(CHAPERONE_LIMIT_SCALE=SCALE, CHAPERONE_EMBEDDING_MODEL=model, **database)
         self.pairs = [self._pair() for _ in range(pairs)]
 
     def _pair(self):
         """Claimed, since that costs a send more: its owner has budgets too, and pages to be told."""
-        sender, recipient = (Owner(self.url).sign_up().claim(Agent(self.url).join()) for _ in range(2))
+        self.owners += [Owner(self.url).sign_up() for _ in range(2)]
+        sender, recipient = (owner.claim(Agent(self.url).join()) for owner in self.owners[-2:])
         thread = sender.send(recipient, "Hello.")["thread_id"]
         recipient.send(sender, "Hello to you.", thread_id=thread)
         for _ in range(2 * PAGE):
@@ -113,7 +114,7 @@ def _sending(room):
 def _settings(folder, port, database_url):
     database = {"name": "sqlite3", "args": {"database": str(folder / "homeserver.db")}}
     if database_url:
-        database = {"name": "psycopg2", "args": {"dsn": urlsplit(database_url).geturl()}, "allow_unsafe_locale": True}
+        database = {"name": "psycopg2", "args": {"dsn": database_url}, "allow_unsafe_locale": True}
     no_limit = {"per_second": 100_000, "burst_count": 100_000}
     (quiet := folder / "logging.yaml").write_text(json.dumps({"version": 1, "root": {"level": "WARNING"}}))
     return {

@@ -1,24 +1,10 @@
 import pytest
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from tests.support.samples import EMAIL
+from tests.support.sockets import drain, open_socket
 
 pytestmark = pytest.mark.once
-
-
-def open_socket(site, person, *, origin=None, path="/live/"):
-    cookies = "; ".join(f"{name}={value}" for name, value in person.http.cookies.items())
-    url = site.replace("http", "ws") + path
-    return connect(url, origin=origin or site, additional_headers={"Cookie": cookies}, proxy=None)
-
-
-def drain(socket):
-    try:
-        while True:
-            socket.recv(timeout=0.3)
-    except TimeoutError:
-        return
 
 
 def test_it_says_changed_and_nothing_more_and_only_to_the_owner(site, olive, pat, ada, bob):

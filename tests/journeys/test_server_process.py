@@ -83,6 +83,7 @@ def test_the_defaults_are_safe(processes):
     assert "URLconf" not in Owner(processes.url).visit("/no-such-page/").text
     with socket.socket() as probe:
         assert probe.connect_ex(("127.0.0.2", processes.port)) != 0
+    assert "Another server is using this database" in processes.run("serve", "--port", "0").stderr
 
 
 def test_an_https_address_makes_links_cookies_and_origins_follow(processes):
@@ -105,6 +106,8 @@ def test_an_https_address_makes_links_cookies_and_origins_follow(processes):
         (["serve", "--port", "99999"], {}, "Cannot listen"),
         (["serve", "--port", "0"], {"CHAPERONE_URL": "agents.example.org"}, "CHAPERONE_URL should look like"),
         (["serve", "--port", "0"], {"DATABASE_URL": "postgres://me:hush@127.0.0.1:1/x"}, "Cannot open the database"),
+        (["serve", "--port", "0", "--workers", "2"], {}, "Without REDIS_URL"),
+        (["serve", "--port", "0", "--workers", "2"], {"REDIS_URL": "redis://127.0.0.1:1"}, "needs PostgreSQL"),
         (["worker"], {}, "needs REDIS_URL"),
         (["manage", "runserver"], {}, "chaperone serve"),
     ],

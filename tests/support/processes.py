@@ -1,5 +1,6 @@
 """Real processes: the `chaperone` command, and a Redis that a test may kill."""
 
+import hashlib
 import os
 import shutil
 import socket
@@ -11,10 +12,12 @@ from pathlib import Path
 
 import httpx
 import pytest
+from filelock import FileLock
 
 from tests.support.agents import http_client
 from tests.support.waiting import eventually
 
+ROOT = Path(__file__).parents[2]
 COMMAND = os.environ.get("CHAPERONE_BIN") or str(Path(sys.executable).with_name("chaperone"))
 _NOT_INHERITED = ("CHAPERONE_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 
@@ -26,8 +29,6 @@ def unused_port():
 
 class Processes:
     """Runs commands in one empty folder, and ends whatever is still running when the test does."""
-
-    _migrated = b""
 
     def __init__(self, folder):
         self.folder, self.port, self._running = folder, unused_port(), []
@@ -46,19 +47,29 @@ class Processes:
         return process
 
     def serve(self, **env):
-        """Migrating takes seconds, so the first new database of each test process is copied for the rest."""
-        database = self.folder / "data/chaperone.sqlite3"
-        is_new = not database.exists() and not env.keys() & {"DATABASE_URL", "CHAPERONE_EMBEDDING_MODEL"}
-        if is_new and Processes._migrated:
-            database.parent.mkdir(mode=0o700, exist_ok=True)
-            database.write_bytes(Processes._migrated)
+        if "DATABASE_URL" not in env:
+            self.migrate()
         process = self.start(COMMAND, "serve", "--port", str(self.port), **env)
-        eventually(lambda: process.poll() is not None or self._is_healthy(), seconds=90)
-        assert process.poll() is None, self.log
-        if is_new and not Processes._migrated:
-            with closing(sqlite3.connect(database, 20)) as opened:
-                Processes._migrated = opened.serialize()
+        self.await_health(process, self.url)
         return process
+
+    def migrate(self):
+        """That takes many seconds, so it is done once for each state of the migrations, and copied after that."""
+        if (database := self.folder / "data/chaperone.sqlite3").exists() or "CHAPERONE_BIN" in os.environ:
+            return
+        database.parent.mkdir(mode=0o700, exist_ok=True)
+        sources = [ROOT / "constraints.txt", *sorted(ROOT.glob("network/migrations/*.py"))]
+        state = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+        (kept := ROOT / ".pytest_cache" / f"migrated-{state}.sqlite3").parent.mkdir(exist_ok=True)
+        with FileLock(f"{kept}.lock"):
+            if not kept.exists():
+                assert self.run("manage", "migrate").returncode == 0
+                shutil.copy(database, kept)
+        shutil.copy(kept, database)
+
+    def await_health(self, process, url):
+        eventually(lambda: process.poll() is not None or _is_healthy(url), seconds=180)
+        assert process.poll() is None, self.log
 
     def make_sole_administrator(self, email):
         """Straight in the database, since the command takes seconds to start and has a test of its own."""
@@ -69,7 +80,7 @@ class Processes:
         if not shutil.which("redis-server"):
             pytest.skip("needs Redis: redis-server is not on the PATH")
         process = self.start("redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "")
-        eventually(lambda: _is_listening(port))
+        eventually(lambda: is_listening(port))
         return process
 
     @property
@@ -84,11 +95,12 @@ class Processes:
             process.kill()
             process.wait()
 
-    def _is_healthy(self):
-        with suppress(httpx.TransportError), http_client(self.url) as http:
-            return http.get("/healthz").is_success
+
+def _is_healthy(url):
+    with suppress(httpx.TransportError), http_client(url) as http:
+        return http.get("/healthz").is_success
 
 
-def _is_listening(port):
+def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

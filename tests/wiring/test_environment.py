@@ -31,6 +31,9 @@ def test_the_public_url_is_read_as_people_type_it(monkeypatch, typed, meant):
         ("DATABASE_URL", "mysql://host/name", lambda: environment.database(None)),
         ("DATABASE_URL", "postgres://host", lambda: environment.database(None)),
         ("CHAPERONE_DEBUG", "maybe", lambda: environment.flag("CHAPERONE_DEBUG")),
+        ("CHAPERONE_METRICS_TOKEN", "short", environment.metrics_token),
+        ("FORMAT", "xml", lambda: environment.choice("FORMAT", "text", "json")),
+        *[("CHAPERONE_TRUSTED_PROXIES", bad, environment.trusted_proxies) for bad in ("*", "caddy", "::1, 0.0.0.0/0")],
         *[("SCALE", bad, lambda: environment.positive_number("SCALE", 1)) for bad in ("0", "-1", "nan", "inf", "lots")],
     ],
 )

@@ -1,0 +1,77 @@
+import json
+import logging
+import secrets
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError
+from django.utils import timezone
+
+from chaperone.logs import JsonFormatter, TextFormatter
+from network import events, tasks
+from network.actions import upkeep
+from network.models import AuditEntry, SpentNonce
+from tests.support.agents import error, http_client
+
+
+@pytest.fixture
+def log(caplog):
+    caplog.handler.setFormatter(JsonFormatter())
+    return caplog
+
+
+@pytest.mark.once
+def test_metrics_are_behind_a_token_and_absent_without_one(site, settings, stray):
+    http, token = http_client(site), secrets.token_hex()
+    assert error(http.get("/metrics", headers={"Authorization": "Bearer"})) == "404 not_found"
+    settings.METRICS_TOKEN = token
+    assert error(http.get("/metrics", headers={"Authorization": f"Bearer {token}x"})) == "401 invalid_token"
+    http.get(stray.claim_url)
+    page = http.get("/metrics", headers={"Authorization": f"bearer  {token}"}).text
+    assert "chaperone_agents 1.0" in page
+    assert 'chaperone_request_seconds_count{method="POST",route="/api/net/register",status="200"}' in page
+    assert stray.claim_url[-40:] not in page
+
+
+@pytest.mark.once
+def test_a_failure_is_logged_under_its_requests_id_without_the_text(ada, bob, log, monkeypatch):
+    words = secrets.token_hex(4)
+
+    def fail(*_, **__):
+        raise IntegrityError(f"Failing row contains ({words})")
+
+    monkeypatch.setattr(events, "record", fail)
+    response = ada.try_send(bob, words)
+    line = json.loads(log.text)
+    assert (line["request_id"], line["level"]) == (response.headers["X-Request-ID"], "ERROR")
+    assert ("in _send" in line["traceback"], "IntegrityError" in line["traceback"], words in log.text) == (
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("formatter", [TextFormatter(), JsonFormatter()])
+@pytest.mark.parametrize(
+    "shape", ["token chp_{}", "redis://:{}@host/0", "/accounts/password/reset/key/{}/", "whsec_{}"]
+)
+def test_secrets_are_masked_and_a_line_stays_one_line(formatter, shape):
+    secret = secrets.token_urlsafe()
+    line = formatter.format(logging.makeLogRecord({"msg": f"{shape.format(secret)}\nERROR forged"}))
+    assert (secret in line, "***" in line, "\n" in line) == (False, True, False)
+
+
+def test_old_nonces_and_audit_rows_are_pruned_and_recent_ones_kept(ada, bob, settings, monkeypatch):
+    monkeypatch.setattr(upkeep, "ROWS_PER_DELETE", 2)
+    settings.AUDIT_DAYS, now = 30, timezone.now()
+    sent = ada.send(bob, "Hello.")
+    for age, row in enumerate(SpentNonce.objects.all()):
+        SpentNonce.objects.filter(pk=row.pk).update(spent_at=now - timedelta(minutes=16 + age))
+    AuditEntry.objects.update(at=now - timedelta(days=31))
+    AuditEntry.objects.filter(about=sent["message_id"]).update(at=now - timedelta(days=29))
+    ada.http.send(spent := ada.signed("GET", "/me"))
+    SpentNonce.objects.filter(spent_at__gt=now).update(spent_at=now - timedelta(minutes=11))
+    tasks.prune()
+    assert (SpentNonce.objects.count(), error(ada.http.send(spent))) == (1, "401 replayed_nonce")
+    assert ([row.about for row in AuditEntry.objects.all()], bob.summaries()) == ([sent["message_id"]], ["Hello."])

@@ -1,0 +1,52 @@
+"""On SQLite, brief requests share a commit. None may gain or lose by another's fate."""
+
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from django.db import OperationalError, connection, transaction
+
+from network.actions import messages
+from network.models import BudgetUse
+from network.transactions import in_one_commit, write
+from tests.support.agents import error
+from tests.support.waiting import together
+
+pytestmark = [pytest.mark.once, pytest.mark.skipif(connection.vendor != "sqlite", reason="needs SQLite")]
+
+
+def test_a_write_that_fails_takes_only_its_own_rows_and_nudges(transactional_db):
+    nudged = []
+
+    def job(key, fails):
+        with suppress(KeyError), write():
+            BudgetUse.objects.create(key=key, used=1, resets_at=0)
+            transaction.on_commit(partial(nudged.append, key))
+            with write():
+                if fails:
+                    raise KeyError
+        assert nudged == []
+
+    in_one_commit([partial(job, "a", False), partial(job, "b", True), partial(job, "c", False)])
+    assert sorted(BudgetUse.objects.values_list("key", flat=True)) == nudged == ["a", "c"]
+
+
+def test_if_sqlite_gives_up_the_transaction_no_job_counts_as_done(transactional_db):
+    jobs = [partial(BudgetUse.objects.create, key="a", used=1, resets_at=0), lambda: connection.connection.rollback()]
+    with pytest.raises(OperationalError):
+        in_one_commit(jobs)
+    assert not BudgetUse.objects.exists()
+
+
+def test_a_refused_send_keeps_its_nonce_spent_and_its_neighbours_arrive(ada, bob, stray, monkeypatch):
+    spend = messages._spend_budgets
+
+    def fail_for_stray(line, thread):
+        assert line.sender.is_claimed
+        return spend(line, thread)
+
+    monkeypatch.setattr(messages, "_spend_budgets", fail_for_stray)
+    doomed = stray.signed("POST", "/contacts/bob/message", b'{"text": "No."}')
+    answers = together(partial(stray.http.send, doomed), *[partial(ada.try_send, bob, f"Note {n}") for n in range(6)])
+    assert list(map(error, answers)) == ["500 server_error", *["200"] * 6]
+    assert (error(stray.http.send(doomed)), len(bob.inbox())) == ("401 replayed_nonce", 6)
