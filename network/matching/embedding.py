@@ -29,7 +29,10 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
         """One vector of unit length for each text."""
-        return [row for start in range(0, len(texts), BATCH) for row in self._embed_batch(texts[start : start + BATCH])]
+        by_length = sorted(dict.fromkeys(texts), key=len)  # a batch is padded to its longest text
+        batches = (by_length[start : start + BATCH] for start in range(0, len(by_length), BATCH))
+        vectors = {text: row for batch in batches for text, row in zip(batch, self._embed_batch(batch), strict=True)}
+        return [vectors[text] for text in texts]
 
     def _embed_batch(self, texts: Sequence[str]) -> Vector:
         from tokenizers import Padding, Truncation
@@ -42,6 +45,10 @@ class Embedder:
         tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
         pooled = (tokens * mask[:, :, None]).sum(axis=1)
         return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), dtype=np.float32)
+
+
+def unit(vectors: Vector) -> Vector:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
 
 
 def load(model: str) -> Embedder | None:

@@ -27,10 +27,11 @@ class Line(NamedTuple):
     holder: int  # the card or post that it is from
     terms: tuple[str, ...]
     vector: Vector | None
+    text: str = ""  # only the shelf of posts keeps it
 
     @classmethod
     def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, holder: int = 0) -> Self:
-        return cls(line_id, holder, tuple(map(sys.intern, dict.fromkeys(terms(text)))), vector)
+        return cls(line_id, holder, tuple(map(sys.intern, dict.fromkeys(terms(text)))), vector, text)
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,9 @@ class Vocabulary:
 class Shelf:
     """The lines of one role, each in a numbered slot. An empty slot has no words and no vector."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, *, keeps_text: bool = False) -> None:
+        self._vocabulary, self._keeps_text = vocabulary, keeps_text
+        self._texts: dict[int, str] = {}
         self._ids, self._holders, self._lengths, self._has_vector = array("q"), array("q"), array("f"), array("b")
         self._terms: list[tuple[str, ...]] = []
         self._blocks: dict[int, Vector] = {}
@@ -90,7 +92,7 @@ class Shelf:
 
     def line_at(self, slot: int) -> Line:
         vector = self._blocks[slot // BLOCK][slot % BLOCK] if self._has_vector[slot] else None
-        return Line(self._ids[slot], self._holders[slot], self._terms[slot], vector)
+        return Line(self._ids[slot], self._holders[slot], self._terms[slot], vector, self._texts.get(slot, ""))
 
     @property
     def lengths(self) -> Scores:
@@ -124,6 +126,8 @@ class Shelf:
         slot = self._free.pop()
         self._ids[slot], self._holders[slot], self._terms[slot] = line.id, line.holder, line.terms
         self._lengths[slot], self._has_vector[slot] = len(line.terms), line.vector is not None
+        if self._keeps_text:
+            self._texts[slot] = line.text
         for term in line.terms:
             self._by_term[term].append(slot)
         self._vocabulary.count(line.terms, 1)
@@ -142,6 +146,7 @@ class Shelf:
                 del self._by_term[term]
         self._vocabulary.count(self._terms[slot], -1)
         self._terms[slot], self._lengths[slot], self._has_vector[slot] = (), 0, False
+        self._texts.pop(slot, None)
         self._free.append(slot)
 
 
@@ -149,4 +154,5 @@ class LineIndex:
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
         self.trades: Trades | None = None
-        self.needs, self.offers, self.about, self.posts = (Shelf(self.vocabulary) for _ in range(4))
+        self.needs, self.offers, self.about = (Shelf(self.vocabulary) for _ in range(3))
+        self.posts = Shelf(self.vocabulary, keeps_text=True)

@@ -13,9 +13,9 @@ from network.matching.scoring import CARDS, POSTS, Scale
 
 PARTNERS_PER_RUN = 100
 CARDS_PER_POST = 500
-SCORED_AT_ONCE = 500
+HOLDERS_AT_ONCE = 100
 CANDIDATE_WORDS_WEIGHT = 0.2
-WORTH_SCORING = 0.2
+WORTH_SCORING = 0.2  # between cards; an indirect buyer can be further than that from the offer that suits
 SEARCH_CANDIDATES = 1000
 SEARCH_WORDS_WEIGHT = 0.75
 WORTH_A_SEARCH_RESULT = 0.35
@@ -48,13 +48,13 @@ def cards_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) ->
 
 def posts_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
     offers = index.offers.lines_of(card)
-    posts = {*also_try, *_likeliest(index, offers, index.posts, PARTNERS_PER_RUN)}
+    posts = {*also_try, *_likeliest(index, offers, index.posts, PARTNERS_PER_RUN, least=0)}
     return _best_fits(index, offers, index.posts, posts, POSTS)
 
 
 def cards_for_post(index: LineIndex, post: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
     wants = index.posts.lines_of(post)
-    cards = {*also_try, *_likeliest(index, wants, index.offers, CARDS_PER_POST)}
+    cards = {*also_try, *_likeliest(index, wants, index.offers, CARDS_PER_POST, least=0)}
     return _best_fits(index, wants, index.offers, cards, POSTS)
 
 
@@ -76,12 +76,14 @@ def search(index: LineIndex, query: Line) -> dict[int, float]:
     return {card: best[card] for card in sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]}
 
 
-def _likeliest(index: LineIndex, lines: Sequence[Line], shelf: Shelf, count: int) -> Iterator[int]:
+def _likeliest(
+    index: LineIndex, lines: Sequence[Line], shelf: Shelf, count: int, least: float = WORTH_SCORING
+) -> Iterator[int]:
     """The holders of the nearest lines, to be scored properly."""
     hopes = np.zeros(len(shelf.lengths), dtype=np.float32)
     for line, each in zip(lines, shelf.compare(lines), strict=True):
         words = each.shared * (CANDIDATE_WORDS_WEIGHT / (index.vocabulary.weight(line.terms) or 1))
-        hopes = np.maximum(hopes, np.where(each.meaning >= WORTH_SCORING, each.meaning, 0) + words)
+        hopes = np.maximum(hopes, np.where(each.meaning >= least, each.meaning, 0) + words)
     return islice(dict.fromkeys(shelf.line_at(slot).holder for slot in _top(hopes, 4 * count)), count)
 
 
@@ -95,13 +97,13 @@ def _top(scores: NDArray[np.floating], count: int) -> list[int]:
 
 def _best_fits(index: LineIndex, own: list[Line], shelf: Shelf, holders: set[int], scale: Scale) -> dict[int, Fit]:
     """By holder, its line that fits one of `own` best. No match beats a bad one."""
-    theirs = [line for holder in sorted(holders) for line in shelf.lines_of(holder)] if own else []
+    theirs = [lines for holder in sorted(holders) if (lines := shelf.lines_of(holder))] if own else []
     own_are_needs, fits = shelf is index.offers, dict[int, Fit]()
-    for start in range(0, len(theirs), SCORED_AT_ONCE):
-        batch = theirs[start : start + SCORED_AT_ONCE]
+    for start in range(0, len(theirs), HOLDERS_AT_ONCE):
+        batch = [line for lines in theirs[start : start + HOLDERS_AT_ONCE] for line in lines]
         needs, offers = (own, batch) if own_are_needs else (batch, own)
         scores = scale.scores(index, needs, offers)
-        for row, column in np.argwhere(scores >= scoring.FLOOR):
+        for row, column in np.argwhere(scores >= scale.floor):
             fit = Fit(needs[row], offers[column], round(float(scores[row, column]), 3))
             holder = (fit.offer if own_are_needs else fit.need).holder
             if holder not in fits or fit.score > fits[holder].score:

@@ -1,14 +1,16 @@
 """From likeness to the chance that a lead fits. docs/discovery.md says how the weights were fitted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from network.matching import leads
+from network.matching.embedding import Vector
 from network.matching.index import Line, LineIndex, Scores, Vocabulary
+from network.matching.trades import Trades
 
-FLOOR = 0.5
 MUTUAL_BONUS = 0.5  # of what the better direction leaves, times the other's score
 ALIKE_FROM, ALIKE_FULLY = 0.5, 0.9
 MOST_LOWERING = 0.5
@@ -18,19 +20,31 @@ MOST_LOWERING = 0.5
 class Scale:
     """The weights of two logistic curves: one on meaning, and one on words for where there is no model."""
 
-    by_meaning: tuple[float, ...]  # for 1 and the five of `meaning_of`
+    compare: Callable[[Trades, Sequence[Line], Sequence[Line], Vector], list[Vector]]
+    by_meaning: tuple[float, ...]  # for 1 and each figure of `compare`
     by_words: tuple[float, float]  # for 1 and `share_of`
     is_lopsided: bool  # a post says much else, so the words in common are measured against the offer's alone
+    floor: float  # the least score of a match
 
     def scores(self, index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
-        """A row for each need, and a column for each offer."""
+        """A row for each need, and a column for each offer. The lines of one card or post come together."""
         if index.trades is None:
             shares = [[self.share_of(index.vocabulary, need, offer) for offer in offers] for need in needs]
             odds = self.by_words[0] + self.by_words[1] * np.array(shares)
         else:  # a line with no vector yet fits nothing: it has a run of its own coming
             base, *weights = self.by_meaning
-            odds = np.nan_to_num(base + meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
+            odds = np.nan_to_num(base + self.meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
         return np.asarray(1 / (1 + np.exp(-odds)), dtype=np.float32)
+
+    def meaning_of(self, index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
+        """The figures for each pair. NaN where a line has no vector."""
+        figures = np.full((len(needs), len(offers), len(self.by_meaning) - 1), np.nan, dtype=np.float32)
+        rows, columns = ([at for at, line in enumerate(side) if line.vector is not None] for side in (needs, offers))
+        if rows and columns and index.trades is not None:
+            vectors = np.stack([line.vector for line in (*needs, *offers) if line.vector is not None])
+            compared = self.compare(index.trades, [needs[at] for at in rows], [offers[at] for at in columns], vectors)
+            figures[np.ix_(rows, columns)] = np.stack(compared, axis=-1)
+        return figures
 
     def share_of(self, vocabulary: Vocabulary, need: Line, offer: Line) -> float:
         """How much of the lines' words, weighed by rarity, they have in common."""
@@ -42,18 +56,13 @@ class Scale:
         )
 
 
-CARDS = Scale((-8.9, 8.7, 8.1, 1.6, 0.4, 0.0), (-3.4, 9.3), is_lopsided=False)
-POSTS = Scale((-2.8, 18.1, -0.9, 3.7, -15.1, 1.1), (-4.2, 9.2), is_lopsided=True)
-
-
-def meaning_of(index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
-    """For each pair: its cosine, and how it lies among the trades. NaN where a line has no vector."""
-    known = next((line.vector for line in (*needs, *offers) if line.vector is not None), None)
-    if known is None or index.trades is None:
-        return np.full((len(needs), len(offers), 5), np.nan, dtype=np.float32)
-    vectors = np.stack([known * np.nan if line.vector is None else line.vector for line in (*needs, *offers)])
+def _between_cards(trades: Trades, needs: Sequence[Line], _: Sequence[Line], vectors: Vector) -> list[Vector]:
     asked, offered = vectors[: len(needs)], vectors[len(needs) :]
-    return np.stack([asked @ offered.T, *index.trades.compare(asked, offered, [need.terms for need in needs])], axis=-1)
+    return [asked @ offered.T, *trades.compare(asked, offered)]
+
+
+CARDS = Scale(_between_cards, (-7.9, 8.4, 7.3, 3.2, -1.6), (-3.4, 9.3), is_lopsided=False, floor=0.5)
+POSTS = Scale(leads.compare, (0.9, 2.2, 3.0, 1.4, 22.1, 8.6, -12.5), (-4.0, 9.7), is_lopsided=True, floor=0.6)
 
 
 def with_bonus(better: float, lesser: float) -> float:

@@ -59,6 +59,12 @@ def names_work(paragraph: str) -> bool:
     return _compiled(cues.ABOUT_THE_WORK).search(_plain(paragraph)) is not None
 
 
+def examples() -> list[list[str]]:
+    """A label and a text for each."""
+    lines = Path(__file__).with_name("stances.tsv").read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
 def _read(text: str) -> _Reading:
     plain, features, found = _plain(text), {"": 1.0}, []
     for stance, table in enumerate((cues.ASKING, cues.OFFERING, cues.REPORTING)):
@@ -83,16 +89,15 @@ def _compiled(cue: str) -> re.Pattern[str]:
 
 @cache
 def _weights() -> dict[str, float]:
-    lines = Path(__file__).with_name("stances.tsv").read_text("utf-8").splitlines()
-    examples = [line.split("\t") for line in lines if not line.startswith("#")]
+    labelled = examples()
     places: dict[str, int] = {}
     cells = [
         (row, places.setdefault(name, len(places)), value)
-        for row, (_, text) in enumerate(examples)
+        for row, (_, text) in enumerate(labelled)
         for name, value in _read(text.replace(" // ", "\n")).features.items()
     ]
     rows, columns, values = map(np.array, zip(*cells, strict=True))
-    truth = np.array([label == "asks" for label, _ in examples])
+    truth = np.array([label == "asks" for label, _ in labelled])
     weights, speed = np.zeros(len(places)), np.zeros(len(places))
     for _ in range(STEPS):
         errors = 1 / (1 + np.exp(-np.bincount(rows, values * weights[columns]))) - truth

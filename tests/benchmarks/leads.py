@@ -8,6 +8,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from network.matching.scoring import POSTS
 from tests.benchmarks.calibration import read
 from tests.benchmarks.database import MODEL, new_agent, throwaway
 
@@ -37,7 +38,7 @@ def main(name):
         if match.post_id
     ]
     fitting = sum(len(post["fits"]) for post in written)
-    for floor in (0, 0.6, 0.7, 0.8):
+    for floor in (POSTS.floor, 0.7, 0.8, 0.9):
         leads = Counter(kind for score, kind in shown if score >= floor)
         precision, recall = leads["fits"] / leads.total(), leads["fits"] / fitting
         print(

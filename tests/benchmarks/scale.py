@@ -58,11 +58,11 @@ def main(count):
     from django.db import connection
 
     from network.actions import matching
-    from network.matching import trades as landmarks
+    from network.matching import catalogue
     from network.protocol.requests import SearchQuery
     from network.queries import index, matches
 
-    trades, random = list(landmarks.jargon_by_name()), np.random.default_rng(0)
+    trades, random = [trade.name for trade in catalogue.trades()], np.random.default_rng(0)
     fill(count, trades, np.stack(index.embedder().embed(trades)), random)
     connection.cursor().execute("ANALYZE")
     searcher = new_agent()

@@ -1,0 +1,33 @@
+"""Which of a post's words say what is wanted. In "I'm a florist and need a bookkeeper", it is not the first trade."""
+
+import re
+
+from network.matching.words import terms
+
+ASKED_FOR, ASIDE = 1.7, 0.3
+
+_WORD = r"[^\s.,;!?]{1,40}"
+_ASKED_FOR = re.compile(
+    rf"""\b(?:looking[ ]for|needs?|hire|hiring|seeking|seeks|recommend|wants?|know|after|commission|pay|find
+            |some(?:one|body)[ ](?:to|who)|who[ ]can)(?:[ ]{_WORD}){{1,6}}
+       | (?<!\S)(?:{_WORD}[ ]){{1,3}}(?:wanted|needed|required|sought)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|\s(?:and|but|so)\s")
+_ASIDE = re.compile(
+    r"""^(?:(?:i'm|i[ ]am|we're|we[ ]are|as|being|(?:i|we)[ ](?:run|own))[ ]an?
+           |(?:i|we)[ ](?:do|teach|sell|make|build|offer|consult)|no|not)[ ]
+       | \b(?:already|by[ ](?:trade|day)
+             |(?:is|are)[ ](?:all[ ])?(?:sorted|done|finished|ready|booked|fine|covered))\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def of(passage: str) -> dict[str, float]:
+    """A weight for each term: more if it is asked for, and less if it only tells of the author or of what is done."""
+    passage = passage.replace("’", "'")
+    weights: dict[str, float] = {}
+    for clause in _CLAUSE_END.split(passage):
+        weight = ASIDE if _ASIDE.search(clause.strip()) else 1
+        weights |= {term: max(weight, weights.get(term, 0)) for term in terms(clause)}
+    return weights | dict.fromkeys(terms(" ".join(_ASKED_FOR.findall(passage))), ASKED_FOR)
