@@ -1,0 +1,1 @@
+"""`chaperone backup` and `chaperone restore`: see docs/backups.md."""

@@ -1,0 +1,151 @@
+"""The file: gzipped lines of JSON. A header, then each table's heading and rows, then a checksum."""
+
+import gzip
+import hashlib
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import IO, Annotated, Literal, TypeVar
+
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+
+from chaperone.backups.errors import BackupError, quoted
+from chaperone.environment import MIN_SECRET_LENGTH
+
+VERSION = 1
+SUFFIX = ".jsonl.gz"
+MAX_LINE = 16 * 2**20
+_GZIP_MAGIC = b"\x1f\x8b"
+_COMPRESSION = 3  # the default takes far longer to save little
+_BUFFER = 2**20
+
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+_Line = TypeVar("_Line", bound=BaseModel)
+
+
+class _Signature(BaseModel, strict=True):
+    """What the first line holds in every version, so that any release can tell a later one's file."""
+
+    format: Literal["chaperone-backup"]
+    version: int
+    release: str
+
+
+class Header(_Signature):
+    taken_at: AwareDatetime
+    database: str
+    migrations: list[tuple[str, str]]
+    secret_key: Annotated[str, Field(min_length=MIN_SECRET_LENGTH)] | None = Field(repr=False)
+
+
+class Heading(BaseModel, strict=True):
+    table: str
+    columns: list[str]
+    rows: _Count
+    last_id: _Count | None
+
+
+class _Trailer(BaseModel, strict=True):
+    sha256: str
+
+
+Section = tuple[Heading, Iterator[bytes]]
+
+
+def write(file: IO[bytes], header: Header, sections: Iterable[Section]) -> None:
+    checksum = hashlib.sha256()
+    with io.BufferedWriter(gzip.GzipFile("", "wb", _COMPRESSION, file, mtime=0), _BUFFER) as packed:
+        for line in _lines(header, sections):
+            checksum.update(whole := line + b"\n")
+            packed.write(whole)
+        packed.write(_dumped(_Trailer(sha256=checksum.hexdigest())) + b"\n")
+    file.flush()
+
+
+def _lines(header: Header, sections: Iterable[Section]) -> Iterator[bytes]:
+    yield _dumped(header)
+    for heading, rows in sections:
+        yield _dumped(heading)
+        for row in rows:
+            if len(row) >= MAX_LINE:  # better no backup now than one that is refused when it is needed
+                raise BackupError(f"A row of {heading.table} is over the limit of {MAX_LINE >> 20} MiB.")
+            yield row
+
+
+def _dumped(line: BaseModel) -> bytes:
+    return line.model_dump_json().encode()
+
+
+class Reader:
+    """One pass over a file that can seek. It holds a line at a time, however large the file unpacks to."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        file.seek(0)
+        if (start := file.read(len(_GZIP_MAGIC))) != _GZIP_MAGIC:
+            raise BackupError(f"That is not a Chaperone backup: it is {'not a gzip file' if start else 'empty'}.")
+        file.seek(0)
+        self._unpacked = io.BufferedReader(gzip.GzipFile(fileobj=file, mode="rb"))
+        self._checksum, self.line_number = hashlib.sha256(), 0
+        self.header = self._header(self._next())
+
+    def sections(self) -> Iterator[Section]:
+        """The file is known to be whole only once this has ended."""
+        while True:
+            expected, line = self._checksum.hexdigest(), self._next()
+            if line.startswith(b'{"sha256"'):
+                break
+            heading = self._parsed(Heading, line)
+            rows = (self._next() for _ in range(heading.rows))
+            yield heading, rows
+            for _ in rows:  # those that the caller left
+                pass
+        if self._parsed(_Trailer, line).sha256 != expected:
+            raise _damaged("its checksum does not match")
+        if self._read():
+            raise _damaged("more follows its end")
+
+    def verify(self) -> None:
+        for _ in self.sections():
+            pass
+
+    def _header(self, line: bytes) -> Header:
+        try:
+            signature = _Signature.model_validate_json(line)
+        except ValidationError:
+            raise BackupError("That is not a Chaperone backup: its first line is something else.") from None
+        if signature.version > VERSION:
+            raise too_new(signature.release, f"format {signature.version}")
+        return self._parsed(Header, line)
+
+    def _parsed(self, kind: type[_Line], line: bytes) -> _Line:
+        try:
+            return kind.model_validate_json(line)
+        except ValidationError:
+            raise _damaged(f"line {self.line_number} cannot be read") from None
+
+    def _next(self) -> bytes:
+        line = self._read()
+        self.line_number += 1
+        if not line.endswith(b"\n"):
+            raise _damaged(f"line {self.line_number} is too long" if len(line) == MAX_LINE else "it is cut short")
+        self._checksum.update(line)
+        return line
+
+    def _read(self) -> bytes:
+        try:
+            return self._unpacked.readline(MAX_LINE)
+        except EOFError:
+            raise _damaged("it is cut short") from None
+        except (gzip.BadGzipFile, zlib.error):
+            raise _damaged("it does not unpack") from None
+
+
+def too_new(release: str, unknown: str) -> BackupError:
+    return BackupError(
+        f"The backup is from a newer release: Chaperone {quoted(release)} wrote it, with {quoted(unknown)}. "
+        "Upgrade, then restore it."
+    )
+
+
+def _damaged(how: str) -> BackupError:
+    return BackupError(f"The backup is damaged: {how}.")

@@ -1,0 +1,76 @@
+"""Files that only their owner can read, and that appear whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+
+from chaperone.backups.errors import BackupError
+
+
+@contextmanager
+def new(path: Path) -> Iterator[IO[bytes]]:
+    """Never over another file, even one that turns up meanwhile."""
+    taken = BackupError(f"{path} exists already. Name a new file, or a folder to make one in.")
+    if os.path.lexists(path):
+        raise taken
+    with _draft(path) as draft:
+        yield draft
+        _sync(draft)
+        try:
+            _link(Path(draft.name), path)
+        except FileExistsError:
+            raise taken from None
+
+
+@contextmanager
+def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
+    """The content is written first, so that what is left to do once the block has succeeded needs no space."""
+    with _draft(path) as draft:
+        draft.write(content)
+        _sync(draft)
+        yield
+        Path(draft.name).replace(path)
+
+
+@contextmanager
+def rereadable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    if stream.seekable():
+        yield stream
+    else:
+        with tempfile.TemporaryFile(dir=settings.DATA_DIR) as copy:  # /tmp may be small, or in memory
+            shutil.copyfileobj(stream, copy)
+            yield copy
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[IO[bytes]]:
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".chaperone-", suffix=".part", delete=False) as draft:
+        try:
+            yield draft
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+    with suppress(OSError):  # not every file system can sync a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _sync(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _link(draft: Path, path: Path) -> None:
+    try:
+        path.hardlink_to(draft)
+    except OSError:  # some mounted shares have no hard links
+        path.touch(mode=0o600, exist_ok=False)
+        draft.replace(path)

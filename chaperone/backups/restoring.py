@@ -1,0 +1,66 @@
+"""From a file to the database, in one transaction: whatever goes wrong, the database stays as it was."""
+
+from typing import IO
+
+from django.db import DataError, IntegrityError, connection
+from pydantic import ValidationError
+
+from chaperone.backups import archive, engines, history, inboxes, secret
+from chaperone.backups.engines.base import Engine
+from chaperone.backups.errors import BackupError, quoted
+from chaperone.backups.tables import Table, tables_of
+
+_FILLED_BY_MIGRATING = {"auth_permission", "django_content_type", "django_migrations"}
+
+
+def restore(file: IO[bytes], *, replace: bool) -> archive.Header:
+    engine, first_pass = engines.current(), archive.Reader(file)
+    header = first_pass.header
+    if unknown := history.first_unknown(header.migrations):
+        raise archive.too_new(header.release, f"the migration {unknown}")
+    if not history.are_ours(header.migrations):
+        raise BackupError("The backup holds no network.")
+    with secret.installed_afterwards(header.secret_key), engine.takeover():
+        existing = connection.introspection.table_names()
+        _require_leave(engine, existing, replace=replace)
+        first_pass.verify()  # before the slow part, and so that damage is not reported as whatever it breaks first
+        for name in existing:
+            engine.drop(name)
+        state = history.replay(header.migrations)
+        _load(engine, archive.Reader(file), tables_of(state.apps))
+        inboxes.skip_ahead(history.catch_up(state).apps, header.taken_at)
+    return header
+
+
+def _require_leave(engine: Engine, existing: list[str], *, replace: bool) -> None:
+    if set(existing) - _FILLED_BY_MIGRATING and not history.are_ours(history.applied()):
+        raise BackupError(f"The database {engine.place} holds another program's tables. Name an empty one.")
+    if not replace and any(engine.has_rows(name) for name in existing if name not in _FILLED_BY_MIGRATING):
+        raise BackupError(f"The database {engine.place} holds data. To delete it all and restore, add --replace.")
+
+
+def _load(engine: Engine, reader: archive.Reader, awaited: dict[str, Table]) -> None:
+    try:
+        with engine.loading():
+            for heading, lines in reader.sections():
+                table = awaited.pop(heading.table, None)
+                if table is None or heading.columns != table.column_names:
+                    raise BackupError(f"The backup's table {quoted(heading.table)} does not fit its migrations.")
+                _fill(engine, table, (heading, lines), reader)
+            if awaited:
+                raise BackupError(f"The backup lacks the table {min(awaited)}.")
+    except IntegrityError as error:
+        raise BackupError(f"The backup's rows contradict each other: {quoted(error)}.") from None
+
+
+def _fill(engine: Engine, table: Table, section: archive.Section, reader: archive.Reader) -> None:
+    heading, lines = section
+    engine.empty(table.name)  # the backup has its own copy of any rows that a migration makes
+    try:
+        engine.insert(table, map(table.codec.validator.validate_json, lines))
+    except ValidationError:
+        raise BackupError(f"Line {reader.line_number} of the backup is not a row of {table.name}.") from None
+    except (DataError, OverflowError) as error:
+        raise BackupError(f"This database cannot hold a value in {table.name}: {quoted(error)}.") from None
+    if table.counter and (last_id := max(heading.last_id or 0, engine.highest_id(table))):
+        engine.set_last_id(table, last_id)

@@ -1,0 +1,48 @@
+"""From the database to a file."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import IO
+
+from django.db import connection
+from django.utils import timezone
+
+from chaperone.backups import archive, engines, history
+from chaperone.backups.engines.base import Engine
+from chaperone.backups.errors import BackupError, quoted
+from chaperone.backups.tables import Table, tables_of
+
+
+def save(file: IO[bytes], *, secret_key: str | None) -> None:
+    engine = engines.current()
+    with engine.snapshot():
+        taken_at, migrations = timezone.now(), history.applied()
+        if not history.are_ours(migrations):
+            raise BackupError(f"The database {engine.place} holds no network. Give this command the server's settings.")
+        if unknown := history.first_unknown(migrations):
+            raise BackupError(f"The database is from a newer release: it has {quoted(unknown)}. Back up with that one.")
+        header = archive.Header(
+            format="chaperone-backup",
+            version=archive.VERSION,
+            release=version("chaperone-network"),
+            taken_at=taken_at,
+            database=connection.vendor,
+            migrations=migrations,
+            secret_key=secret_key,
+        )
+        tables = tables_of(history.state().apps).values()
+        archive.write(file, header, ((_heading(engine, table), _lines(engine, table)) for table in tables))
+
+
+def _heading(engine: Engine, table: Table) -> archive.Heading:
+    last_id = engine.last_id(table) if table.counter else None
+    return archive.Heading(table=table.name, columns=table.column_names, rows=engine.count(table.name), last_id=last_id)
+
+
+def _lines(engine: Engine, table: Table) -> Iterator[bytes]:
+    encode = table.codec.serializer.to_json
+    try:
+        for row in engine.rows(table):
+            yield encode(row, warnings="error")
+    except ValueError:  # a restore would refuse it
+        raise BackupError(f"A row of {table.name} holds a value of the wrong type for its column.") from None
