@@ -1,0 +1,1 @@
+"""No migrations, for the other apps."""

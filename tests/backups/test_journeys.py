@@ -1,0 +1,109 @@
+"""A live network is backed up and restored elsewhere, and its agents and owners carry on."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from itertools import count
+from threading import Event
+from urllib.parse import urlsplit
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from tests.backups import databases, visiting
+from tests.backups.make_fixture import FIXTURES
+from tests.backups.visiting import mail, moved, two_agent_journey
+from tests.support.processes import COMMAND
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def live(site, new_database, settings):
+    """The URL of the database behind the tests' server, marked as migrated."""
+    settings.LIMIT_SCALE = 1000
+    recorder, name = MigrationRecorder(connection), connection.settings_dict["NAME"]
+    for key in MigrationLoader(None).disk_migrations:
+        recorder.record_applied(*key)
+    is_sqlite = connection.vendor == "sqlite"
+    yield f"sqlite:///{name}" if is_sqlite else urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    recorder.flush()
+
+
+def during_sends(back_up, sender, recipient):
+    """Returns what the backup must hold, and all that the recipient has read by some time after it."""
+    done = Event()
+
+    def keep_sending():
+        for n in count():
+            sender.send(recipient, f"Message number {n}.")
+            if done.wait(0.05):
+                break
+        sender.send(recipient, "This one is too late for the backup.")
+
+    with ThreadPoolExecutor(1) as pool:
+        sending = pool.submit(keep_sending)
+        try:
+            earlier = eventually(lambda: mail(recipient))
+            back_up()
+        finally:
+            done.set()
+        sending.result()
+    return earlier, mail(recipient)
+
+
+def assert_carries_on(olive, ada, bob, earlier, read):
+    restored = mail(ada)
+    assert len(earlier) <= len(restored) < len(read)
+    assert restored == read[: len(restored)]
+    assert bob.raw({"thread_id": earlier[0]["thread_id"], "message_id": earlier[0]["id"]}) == "Message number 0."
+    two_agent_journey(olive, ada, bob, adas_cursor=read[-1]["seq"])
+
+
+@pytest.mark.once
+def test_from_one_server_to_another_by_the_commands(live, olive, ada, bob, stray, processes, settings):
+    def back_up():
+        made = processes.run("backup", "file", DATABASE_URL=live, CHAPERONE_SECRET_KEY=settings.SECRET_KEY)
+        assert (made.returncode, made.stderr) == (0, "")
+
+    earlier, read = during_sends(back_up, bob, ada)
+    piped = {"input": (processes.folder / "file").read_bytes(), "env": processes.env, "capture_output": True}
+    restored = subprocess.run([COMMAND, "restore", "-"], check=False, **piped)
+    assert (restored.returncode, restored.stderr) == (0, b"")
+    assert b"Every later Pause" in restored.stdout
+
+    processes.serve()
+    with databases.using(f"sqlite:///{processes.folder}/data/chaperone.sqlite3"):
+        assert "Stop the server" in databases.run("restore", processes.folder / "file", replace=True)
+    assert_carries_on(*(moved(one, processes.url) for one in (olive, ada, bob)), earlier, read)
+    assert olive.press(urlsplit(stray.claim_url).path, "Claim agent").path == "/agents/stray/"  # by the old secret key
+
+
+@pytest.mark.postgres
+def test_from_postgresql_to_postgresql(live, olive, ada, bob, switch, quick_schema, tmp_path):
+    earlier, read = during_sends(lambda: databases.run("backup", tmp_path / "file"), bob, ada)
+    switch("postgresql")
+    assert databases.run("restore", tmp_path / "file") is None
+    assert_carries_on(*map(moved, (olive, ada, bob)), earlier, read)
+
+
+@pytest.mark.postgres
+def test_the_move_from_sqlite_to_postgresql(switch, quick_schema, tmp_path):
+    switch("sqlite", FIXTURES / version("chaperone-network"))
+    call_command("migrate", verbosity=0)
+    olive, ada, bob = visiting.signed_in("olive@example.org"), *map(visiting.with_new_key, ("ada", "bob"))
+    sent = bob.send(ada, "Just before the move.", idempotency_key="move")
+    recorded = bob.signed("GET", "/inbox")
+    bob.http.send(recorded)
+    adas, bobs = mail(ada), mail(bob)
+    assert databases.run("backup", tmp_path / "file") is None
+
+    switch("postgresql")
+    assert databases.run("restore", tmp_path / "file") is None
+    assert bob.send(ada, "Just before the move.", idempotency_key="move") == sent
+    assert bob.http.send(recorded).json()["error"] == "replayed_nonce"
+    assert (mail(ada), mail(bob)) == (adas, bobs)
+    two_agent_journey(olive, ada, bob, adas_cursor=adas[-1]["seq"], bobs_cursor=bobs[-1]["seq"])
