@@ -15,9 +15,8 @@ from chaperone.environment import MIN_SECRET_LENGTH
 VERSION = 1
 SUFFIX = ".jsonl.gz"
 MAX_LINE = 16 * 2**20
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC, _GZIP_FRAMING = b"\x1f\x8b", 16 + zlib.MAX_WBITS
 _COMPRESSION = 3  # the default takes far longer to save little
-_BUFFER = 2**20
 
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 _Line = TypeVar("_Line", bound=BaseModel)
@@ -53,12 +52,12 @@ Section = tuple[Heading, Iterator[bytes]]
 
 
 def write(file: IO[bytes], header: Header, sections: Iterable[Section]) -> None:
-    checksum = hashlib.sha256()
-    with io.BufferedWriter(gzip.GzipFile("", "wb", _COMPRESSION, file, mtime=0), _BUFFER) as packed:
-        for line in _lines(header, sections):
-            checksum.update(whole := line + b"\n")
-            packed.write(whole)
-        packed.write(_dumped(_Trailer(sha256=checksum.hexdigest())) + b"\n")
+    # Not through GzipFile, which would end its stream neatly after a failure too, and so pass `gzip -t`.
+    checksum, packer = hashlib.sha256(), zlib.compressobj(_COMPRESSION, wbits=_GZIP_FRAMING)
+    for line in _lines(header, sections):
+        checksum.update(whole := line + b"\n")
+        file.write(packer.compress(whole))
+    file.write(packer.compress(_dumped(_Trailer(sha256=checksum.hexdigest())) + b"\n") + packer.flush())
     file.flush()
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -26,6 +27,7 @@ Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on 
 
 
 def run(options: argparse.Namespace) -> None:
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # as an exception, it leaves no draft behind
     try:
         if options.command == "backup":
             _back_up(options.file)
@@ -38,6 +40,8 @@ def run(options: argparse.Namespace) -> None:
     except OSError as error:
         verb = "write" if options.command == "backup" else "restore from"
         sys.exit(f"chaperone: Cannot {verb} {'the stream' if options.file == '-' else options.file}: {quoted(error)}.")
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _back_up(name: str) -> None:

@@ -10,7 +10,7 @@ from typing import IO
 
 from django.conf import settings
 
-from chaperone.backups.errors import BackupError
+from chaperone.backups.errors import BackupError, quoted
 
 
 @contextmanager
@@ -35,7 +35,10 @@ def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
         draft.write(content)
         _sync(draft)
         yield
-        Path(draft.name).replace(path)
+        try:
+            Path(draft.name).replace(path)
+        except OSError as error:
+            raise BackupError(f"All else is done, but {path} cannot be replaced: {quoted(error)}.") from None
 
 
 @contextmanager

@@ -2,10 +2,12 @@
 
 import gzip
 import os
+import signal
 import stat
 import sys
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -165,7 +167,7 @@ def test_a_backup_that_could_not_be_restored_is_not_made(url, tmp_path, monkeypa
 @pytest.mark.parametrize("has_links", [True, False])
 def test_a_backup_is_private_and_replaces_nothing(url, tmp_path, capsys, monkeypatch, has_links):
     if not has_links:
-        monkeypatch.setattr(os, "link", lambda *_: os.close(-1))
+        monkeypatch.setattr(os, "link", Mock(side_effect=PermissionError))
     assert "No such file" in run("backup", f"{tmp_path}/backups/")
     (folder := tmp_path / "backups").mkdir()
     assert run("backup", folder) is None
@@ -176,6 +178,15 @@ def test_a_backup_is_private_and_replaces_nothing(url, tmp_path, capsys, monkeyp
     monkeypatch.setattr(saving, "save", lambda file, secret_key: (folder / "raced").write_text("theirs"))
     assert "exists already" in run("backup", folder / "raced")
     assert (folder / "raced").read_text() == "theirs"
+
+
+@pytest.mark.once
+def test_a_backup_that_is_stopped_leaves_nothing(url, tmp_path, monkeypatch):
+    (folder := tmp_path / "backups").mkdir()
+    monkeypatch.setattr(saving, "save", lambda file, secret_key: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(KeyboardInterrupt):
+        run("backup", folder)
+    assert list(folder.iterdir()) == []
 
 
 @pytest.mark.once

@@ -17,6 +17,7 @@ from chaperone.backups.engines.base import Engine, query, quote
 from chaperone.backups.errors import BackupError
 from chaperone.backups.tables import Float, JsonText, Moment, Row, Table
 
+_CACHE_KIB = 65_536  # unique columns stay indexed during a load, and their values come in random order
 _Conversions = Mapping[object, Callable[[Any], object]]
 
 
@@ -65,6 +66,7 @@ class SQLite(Engine):
     def takeover(self) -> Iterator[None]:
         with closing(connection):  # which ends the lock and these pragmas
             query("PRAGMA busy_timeout = 250")
+            query(f"PRAGMA cache_size = -{_CACHE_KIB}")
             query("PRAGMA locking_mode = EXCLUSIVE")
             try:
                 query("PRAGMA journal_mode = DELETE")  # only a database's sole user can leave WAL
