@@ -36,12 +36,17 @@ def good(url):
 
 @pytest.fixture
 def refusal(url, tmp_path):
+    def everything():
+        with connection.cursor() as cursor:
+            tables = connection.introspection.table_names(cursor)
+            return {table: cursor.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+
     def restore(content, *, replace=True):
-        databases.models().Agent.objects.update(mood="changed since")
-        before = lines_of(databases.backup())[1:]
+        connection.cursor().execute("UPDATE network_agent SET mood = 'changed since'")
+        before = everything()
         (tmp_path / "file").write_bytes(content)
         line = run("restore", tmp_path / "file", replace=replace)
-        assert lines_of(databases.backup())[1:] == before
+        assert everything() == before
         assert not [path for path in tmp_path.iterdir() if path.name == "secret_key" or path.suffix == ".part"]
         return line
 

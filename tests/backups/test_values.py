@@ -81,7 +81,14 @@ def test_the_schema_is_what_migrating_makes(toy, switch, vendor, tmp_path):
     assert schema() == before
 
 
-@pytest.mark.parametrize(("migration", "field"), [("0001_initial", "handle"), ("0003_rename", "name")])
+@pytest.mark.parametrize(
+    ("vendor", "migration", "field"),
+    [
+        pytest.param("sqlite", "0001_initial", "handle", marks=pytest.mark.once),
+        pytest.param("postgresql", "0001_initial", "handle", marks=pytest.mark.postgres),
+        pytest.param("sqlite", "0003_rename", "name", marks=pytest.mark.once),  # halfway through a squash
+    ],
+)
 def test_an_old_database_is_backed_up_as_it_is_and_restored_up_to_date(toy, switch, vendor, tmp_path, migration, field):
     switch(vendor)
     toy(migration).Agent.objects.create(**{field: "ada"})
