@@ -42,7 +42,11 @@ class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
             del self.groups[group]
 
     async def group_send(self, group: str, message: Event) -> None:
-        if self._loop and group in self.groups:
+        self.announce(group, message)
+
+    def announce(self, group: str, message: Event) -> None:
+        """From any thread."""
+        if self._loop and not self._loop.is_closed() and group in self.groups:
             self._loop.call_soon_threadsafe(self._deliver, group, message)
 
     def _deliver(self, group: str, message: Event) -> None:

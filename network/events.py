@@ -3,7 +3,7 @@
 from network import nudges
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry
-from network.prepared import save
+from network.prepared import new, save
 
 _NOT_ATTENDING = (Action.JOINED, Action.REMOVED)  # a viewer can do these
 
@@ -12,7 +12,8 @@ def record(
     agent: Agent, action: Action, *, by: Actor | None, other: Agent | None = None, about: str = "", **detail: object
 ) -> None:
     """`by` is None when the network itself acted."""
-    entry = AuditEntry(agent=agent, action=action, other=other, about=about, detail=detail, by=AuditEntry.By.NETWORK)
+    entry = new(AuditEntry, agent_id=agent.pk, action=action, other_id=other and other.pk, about=about, detail=detail)
+    entry.by = AuditEntry.By.NETWORK
     if isinstance(by, OwnerActor):
         entry.by, entry.user = AuditEntry.By.OWNER, by.user
         if action not in _NOT_ATTENDING:  # a human is in sight: the loop breaker counts from here

@@ -37,7 +37,9 @@ def owner_group(user_id: int) -> str:
 
 
 def wake(group: str) -> None:
-    database().on_commit(partial(_listeners.post, group))
+    # A layer within this process needs no courier, since it cannot be slow.
+    announce = getattr(get_channel_layer(), "announce", None)
+    database().on_commit(partial(announce, group, _changed(group)) if announce else partial(_listeners.post, group))
 
 
 def run_task(name: str, *ids: int) -> None:
@@ -85,11 +87,15 @@ def _event_loop() -> asyncio.AbstractEventLoop:
     return asyncio.new_event_loop()
 
 
+def _changed(group: str) -> dict[str, str]:
+    return {"type": "changed", "group": group}
+
+
 def _wake_groups(groups: list[str]) -> None:
     async def send_all() -> None:
         for group in groups:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await get_channel_layer().group_send(group, {"type": "changed", "group": group})
+                await get_channel_layer().group_send(group, _changed(group))
 
     _event_loop().run_until_complete(send_all())
 

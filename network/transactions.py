@@ -22,10 +22,13 @@ _sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
 _sharing = threading.local()
 
 
-def write() -> AbstractContextManager[None]:
-    """All that is written inside is kept, or none of it. Inside another, it is part of that one."""
+def write(*, needs_undo: bool = True) -> AbstractContextManager[None]:
+    """All that is written inside is kept, or none of it. Inside another, it is part of that one.
+
+    A caller whose every statement may stand alone can spare a shared commit the cost of being able to undo them.
+    """
     if getattr(_sharing, "is_between_writes", False):
-        return _part_of_shared_commit()
+        return _part_of_shared_commit() if needs_undo else nullcontext()
     return transaction.mark_for_rollback_on_error() if database().in_atomic_block else _transaction()
 
 

@@ -21,9 +21,13 @@ changed since, give this command the server's CHAPERONE_DATA_DIR or CHAPERONE_SE
 _RESTORED = """\
 Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on after that:
   Every later Pause, revocation, block, suspension and deletion is undone, and later messages are gone.
-  To let owners redo theirs first, serve on a port that agents cannot reach, and pause the network in the console.
+  {remedy}
   Let ten minutes pass between the old server's stop and agents' return, or a recorded request could be replayed.
 """
+
+
+_PAUSED = "The network is paused. Resume it in the console once owners have checked their agents."
+_NOT_PAUSED = "To let owners redo theirs before any agent can write, restore again with --replace --paused."
 
 
 def run(options: argparse.Namespace) -> None:
@@ -32,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
         if options.command == "backup":
             _back_up(options.file)
         else:
-            _restore(options.file, replace=options.replace)
+            _restore(options.file, replace=options.replace, paused=options.paused)
     except BackupError as error:
         sys.exit(f"chaperone: {error}")
     except Error as error:
@@ -66,10 +70,10 @@ def _path_for(name: str) -> Path:
     return path
 
 
-def _restore(name: str, *, replace: bool) -> None:
+def _restore(name: str, *, replace: bool, paused: bool) -> None:
     if name == "-" and sys.stdin.isatty():
         raise BackupError("Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T.")
     source = nullcontext(sys.stdin.buffer) if name == "-" else Path(name).expanduser().open("rb")
     with source as stream, files.rereadable(stream) as file:
-        header = restoring.restore(file, replace=replace)
-    sys.stdout.write(_RESTORED.format(taken_at=header.taken_at))
+        header = restoring.restore(file, replace=replace, paused=paused)
+    sys.stdout.write(_RESTORED.format(taken_at=header.taken_at, remedy=_PAUSED if paused else _NOT_PAUSED))

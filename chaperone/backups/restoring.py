@@ -9,11 +9,13 @@ from chaperone.backups import archive, engines, history, inboxes, secret
 from chaperone.backups.engines.base import Engine
 from chaperone.backups.errors import BackupError, quoted
 from chaperone.backups.tables import Table, tables_of
+from network.actions import rules
+from network.actors import Shell
 
 _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type", "django_migrations"}
 
 
-def restore(file: IO[bytes], *, replace: bool) -> archive.Header:
+def restore(file: IO[bytes], *, replace: bool, paused: bool = False) -> archive.Header:
     engine, first_pass = engines.current(), archive.Reader(file)
     header = first_pass.header
     if unknown := history.first_unknown(header.migrations):
@@ -29,6 +31,8 @@ def restore(file: IO[bytes], *, replace: bool) -> archive.Header:
         state = history.replay(header.migrations)
         _load(engine, archive.Reader(file), tables_of(state.apps))
         inboxes.skip_ahead(history.catch_up(state).apps, header.taken_at)
+        if paused:
+            rules.set_paused(Shell(), paused=True)
     return header
 
 

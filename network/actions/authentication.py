@@ -27,7 +27,11 @@ _SPEND_NONCE = """
 @prepared
 def _signing_keys(agent_id: Slot) -> QuerySet[Credential]:
     keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=agent_id)
-    return keys.select_related("agent").defer("created_at").order_by("-pk")[:KEYS_TRIED]
+    return (
+        keys.select_related("agent")
+        .defer("created_at", "kind", "name", "client_id", "last_used_at")
+        .order_by("-pk")[:KEYS_TRIED]
+    )
 
 
 def authenticate(request: SignedRequest) -> AgentActor:
@@ -65,7 +69,7 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str) -> N
 
 def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
     """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
-    with write():
+    with write(needs_undo=False):
         if not run(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
             raise errors.ReplayedNonce
         (over_budget,) = budgets.count_each((budget, spender))

@@ -14,7 +14,7 @@ from network.actions.line import Line
 from network.actors import AgentActor
 from network.models import Action, Agent, HoldReason, Message, Terms, Thread
 from network.policy import Ability
-from network.prepared import Slot, prepared
+from network.prepared import Slot, new, prepared
 from network.protocol.calls import cursor_after
 from network.protocol.errors import Blocked, IdempotencyConflict, NotFound, RateLimited
 from network.protocol.fields import as_handle
@@ -40,7 +40,8 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
     sender = actor.agent
     policy.require(sender, Ability.SPEAK)
     kind = request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
-    message = Message(
+    message = new(
+        Message,
         kind=kind,
         key_digest=digest(request.idempotency_key) if request.idempotency_key else "",
         content_digest=digest(
@@ -58,7 +59,7 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
 def _send(
     actor: AgentActor, handle: str, request: NewMessage, message: Message, enclosure: Enclosure | None
 ) -> Receipt:
-    recipient = agents.counterpart(actor.agent, handle)
+    recipient = agents.addressee(actor.agent, handle)
     screening = screen(request.text)
     if not screening.secrets:
         contents.fill(message, request.text, screening)
@@ -84,7 +85,7 @@ def _send(
         over_for_the_day = _spend_budgets(line, thread)
         gate.advance(message, line, looping=loops.is_looping(line.sender, thread, over_for_the_day))
         if message.state != Message.State.WITH_SENDER:
-            events.record(line.sender, Action.MESSAGE_SENT, by=actor, other=recipient, about=message.public_id)
+            events.record(line.sender, Action.MESSAGE_SENT, by=actor, other=line.recipient, about=message.public_id)
     return _receipt(message)
 
 

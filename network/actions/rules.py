@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from network import events, nudges, policy
 from network.actions import expiry
-from network.actors import OwnerActor
+from network.actors import Operator, OwnerActor
 from network.models import Admission, Agent, LegalPage, RuleChange, Rules
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
@@ -40,7 +40,7 @@ def set_membership(
     stamp_agents()
 
 
-def set_paused(admin: OwnerActor, *, paused: bool) -> None:
+def set_paused(admin: Operator, *, paused: bool) -> None:
     """Once it has returned, every send has either committed or will see it, as with an owner's Pause."""
     policy.require_administrator(admin)
     _change(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
@@ -91,10 +91,10 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str) -> None:
             RuleChange.objects.create(by=admin.user, what=f"Published version {version} of the {kind} page")
 
 
-def _change(admin: OwnerActor, what: str, **changes: object) -> None:
+def _change(admin: Operator, what: str, **changes: object) -> None:
     with write():
         Rules.objects.filter(pk=rules.held().pk).update(**changes)
-        RuleChange.objects.create(by=admin.user, what=what)
+        RuleChange.objects.create(by=admin.user if isinstance(admin, OwnerActor) else None, what=what)
 
 
 def _stamp_some() -> bool:

@@ -13,11 +13,13 @@ from typing import Any, TypeVar
 
 from django.db import close_old_connections
 
+from network.prepared import run
 from network.transactions import in_one_commit
 
 T = TypeVar("T")
 Waiting = tuple[Callable[[], Any], asyncio.Future[Any]]
 
+CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
 LONGEST_BATCH_SECONDS = 0.05  # about the longest that another writer, such as Pause, waits behind it
 
 
@@ -49,6 +51,7 @@ class Batcher:
 
     def _commit(self, taken: list[asyncio.Future[Any]]) -> list[Any]:
         close_old_connections()
+        run(f"PRAGMA cache_size = -{CACHE_KIB}")
         return in_one_commit(self._take(taken))
 
     def _take(self, taken: list[asyncio.Future[Any]]) -> Iterator[Callable[[], Any]]:

@@ -7,14 +7,15 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpResponse, JsonResponse
 from ninja.errors import ValidationError
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from network.protocol import errors, fields
 
 logger = logging.getLogger(__name__)
 
 
-def reply(body: BaseModel) -> HttpResponse:
-    return HttpResponse(body.model_dump_json(by_alias=True), content_type="application/json")
+def reply(body: BaseModel | list[BaseModel]) -> HttpResponse:
+    return HttpResponse(to_json(body, by_alias=True), content_type="application/json")
 
 
 def refuse(error: Exception) -> HttpResponse:

@@ -62,7 +62,7 @@ def _between_cards(trades: Trades, needs: Sequence[Line], _: Sequence[Line], vec
 
 
 CARDS = Scale(_between_cards, (-7.9, 8.4, 7.3, 3.2, -1.6), (-3.4, 9.3), is_lopsided=False, floor=0.5)
-POSTS = Scale(leads.compare, (0.9, 2.2, 3.0, 1.4, 22.1, 8.6, -12.5), (-4.0, 9.7), is_lopsided=True, floor=0.6)
+POSTS = Scale(leads.compare, (0.9, 2.2, 3.0, 1.4, 22.1, 8.6, -12.5), (-4.0, 9.7), is_lopsided=True, floor=0.7)
 
 
 def with_bonus(better: float, lesser: float) -> float:

@@ -1,3 +1,4 @@
+import sqlite3
 import threading
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -27,8 +28,11 @@ def run(sql: str, values: Sequence[Any] = ()) -> list[Any]:
     if db.vendor == "sqlite":
         values = [str(value.astimezone(UTC))[:-6] if type(value) is datetime else value for value in values]
         if db.connection and not (db.force_debug_cursor or db.needs_rollback):
-            with db.wrap_database_errors:  # Django's cursor would cost as much again as the statement
+            try:  # Django's cursor would cost as much again as the statement
                 return list(db.connection.execute(_for_sqlite(sql), values))
+            except sqlite3.Error:
+                with db.wrap_database_errors:
+                    raise
     with db.cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall()) if cursor.description else []

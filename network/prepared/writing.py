@@ -1,12 +1,26 @@
 """For models with an automatic id, and no signals or `save` of their own."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import JSONField, Model
+from django.db.models.base import ModelState
+from pydantic_core import to_json
 
-from network.prepared.running import database, run
+from network.prepared.running import run
+
+M = TypeVar("M", bound=Model)
+
+
+def new(model: type[M], **given: object) -> M:
+    """As `model(**given)`. A relation is given by its column, as in `agent_id`."""
+    constants, makers = _defaults(model)
+    row = model.__new__(model)
+    vars(row).update(constants, **{name: make() for name, make in makers}, _state=ModelState())
+    vars(row).update(given)
+    return row
 
 
 def save(row: Model, *names: str) -> None:
@@ -23,11 +37,19 @@ def save(row: Model, *names: str) -> None:
 
 
 def _values(row: Model, fields: list[Any]) -> list[object]:
-    held, db = vars(row), database()
-    return [
-        field.get_db_prep_save(held[field.attname], db) if type(field) is JSONField else held[field.attname]
-        for field in fields
-    ]
+    held = vars(row)
+    return [_as_json(held[field.attname]) if type(field) is JSONField else held[field.attname] for field in fields]
+
+
+def _as_json(value: object) -> str | None:
+    return None if value is None else to_json(value).decode()
+
+
+@cache
+def _defaults(model: Any) -> tuple[dict[str, object], list[tuple[str, Callable[[], object]]]]:
+    fields = model._meta.concrete_fields
+    makers = [(field.attname, field.default) for field in fields if field.has_default() and callable(field.default)]
+    return {field.attname: field.get_default() for field in fields}, makers
 
 
 @cache

@@ -16,8 +16,9 @@ def _with_id(pk: Slot) -> QuerySet[Agent]:
 
 
 @prepared
-def _visible(handle: Slot) -> QuerySet[Agent]:
-    return Agent.objects.visible().filter(handle=handle)
+def _visible(handle: Slot, *, only: tuple[str, ...] = ()) -> QuerySet[Agent]:
+    rows = Agent.objects.visible().filter(handle=handle)
+    return rows.only(*only) if only else rows
 
 
 @prepared
@@ -49,9 +50,18 @@ def visible(handle: str) -> Agent:
 
 def counterpart(agent: Agent, handle: str, field: str = "handle") -> Agent:
     """The agent that `agent` means to write to, save, block or tell something."""
-    if as_handle(handle) == agent.handle:
+    return one(_visible(_of_another(agent, handle, field)))
+
+
+def addressee(agent: Agent, handle: str) -> Agent:
+    """`counterpart`, with no more loaded than it takes to lock it."""
+    return one(_visible(_of_another(agent, handle, "handle"), only=("pk",)))
+
+
+def _of_another(agent: Agent, handle: str, field: str) -> str:
+    if (handle := as_handle(handle)) == agent.handle:
         raise InvalidInput(field, "it should name another agent, not this one")
-    return visible(handle)
+    return handle
 
 
 def counterpart_by_id(agent: Agent, public_id: str) -> Agent:

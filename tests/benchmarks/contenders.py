@@ -9,7 +9,7 @@ from contextlib import suppress
 import httpx
 
 from network.protocol import signing
-from tests.benchmarks.load import prose
+from tests.benchmarks.load import Caller, prose, request
 from tests.support.agents import Agent, http_client, ok
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
@@ -37,26 +37,22 @@ class Chaperone:
         return sender, recipient, thread
 
     def sender(self, sender, recipient, thread):
-        async def send(connection):
+        def send():
             message = {"text": prose(self.chance), "thread_id": thread, "idempotency_key": secrets.token_hex(8)}
-            reply = await signed(connection, sender, "POST", f"/contacts/{recipient.handle}/message", message)
-            assert b'"delivered"' in reply, reply
+            return signed(sender, "POST", f"/contacts/{recipient.handle}/message", message)
 
-        return send
+        return Caller(send, b'"delivered"')
 
     def reader(self, sender, recipient, thread):
-        async def read(connection):
-            reply = await signed(
-                connection, recipient, "GET", f"/inbox?since={self.chance.randrange(PAGE)}&limit={PAGE}"
-            )
-            assert reply.count(b'"seq"') == PAGE
+        def read():
+            return signed(recipient, "GET", f"/inbox?since={self.chance.randrange(PAGE)}&limit={PAGE}")
 
-        return read
+        return Caller(read, b'"seq"', PAGE)
 
 
-async def signed(connection, agent, method, route, fields=None):
+def signed(agent, method, route, fields=None):
     target, body = f"/api/net{route}", json.dumps(fields).encode() if fields else b""
-    return await connection.ask(method, target, signing.sign(agent.key, agent.id, method, target, body), body)
+    return request(method, target, signing.sign(agent.key, agent.id, method, target, body), body)
 
 
 class Synapse:
@@ -91,20 +87,15 @@ class Synapse:
         return {"msgtype": "m.text", "body": prose(self.chance)}
 
     def sender(self, sender, recipient, room):
-        async def send(connection):
-            body = json.dumps(self._message()).encode()
-            await connection.ask("PUT", f"/_matrix/client/v3{_sending(room)}", sender, body)
+        def send():
+            return request("PUT", f"/_matrix/client/v3{_sending(room)}", sender, json.dumps(self._message()).encode())
 
-        return send
+        return Caller(send, b'"event_id"')
 
     def reader(self, sender, recipient, room):
-        async def read(connection):  # not /sync, whose repeats it answers from a cache
-            reply = await connection.ask(
-                "GET", f"/_matrix/client/v3/rooms/{room}/messages?dir=b&limit={PAGE}", recipient
-            )
-            assert reply.count(b'"m.text"') == PAGE
-
-        return read
+        """Not /sync, whose repeats it answers from a cache."""
+        read = request("GET", f"/_matrix/client/v3/rooms/{room}/messages?dir=b&limit={PAGE}", recipient)
+        return Caller(lambda: read, b'"m.text"', PAGE)
 
 
 def _sending(room):

@@ -38,7 +38,7 @@ def main(name):
         if match.post_id
     ]
     fitting = sum(len(post["fits"]) for post in written)
-    for floor in (POSTS.floor, 0.7, 0.8, 0.9):
+    for floor in (POSTS.floor, 0.8, 0.9):
         leads = Counter(kind for score, kind in shown if score >= floor)
         precision, recall = leads["fits"] / leads.total(), leads["fits"] / fitting
         print(

@@ -4,9 +4,11 @@ import asyncio
 import random
 import statistics
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 MESSAGE_LENGTH = 280
+MADE_FOR_A_SECOND = 1000
 _TEMPLATES = [
     "Thanks for getting back to me about the {thing}.",
     "We could start on the {thing} in {month}, if that suits.",
@@ -42,18 +44,29 @@ class Result:
         return f"{self.rate:5.0f} a second, p50 {self.p50:4.0f} ms, p99 {self.p99:4.0f} ms"
 
 
+def request(method, target, headers, body=b""):
+    lines = [f"{method} {target} HTTP/1.1", "Host: 127.0.0.1", f"Content-Length: {len(body)}"]
+    return "\r\n".join([*lines, *(f"{name}: {value}" for name, value in headers.items()), "", ""]).encode() + body
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Each reply must have `mark` in it so many times."""
+
+    next_request: Callable[[], bytes]
+    mark: bytes
+    times: int = 1
+
+
 class Connection:
     @classmethod
     async def open(cls, port):
         self = cls()
-        self._host = f"127.0.0.1:{port}"
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         return self
 
-    async def ask(self, method, target, headers, body=b""):
-        lines = [f"{method} {target} HTTP/1.1", f"Host: {self._host}", f"Content-Length: {len(body)}"]
-        lines += [f"{name}: {value}" for name, value in headers.items()]
-        self._writer.write("\r\n".join([*lines, "", ""]).encode() + body)
+    async def ask(self, request):
+        self._writer.write(request)
         head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
         if b"chunked" in head:
             reply = b""
@@ -70,16 +83,18 @@ class Connection:
 
 
 async def run(port, callers, seconds):
-    """Each caller has a connection of its own, and is called with it again as soon as it has its answer."""
+    """Each caller has a connection, and asks again as soon as it has its answer. Requests are made beforehand."""
+    stocks = [[caller.next_request() for _ in range(MADE_FOR_A_SECOND * seconds // len(callers))] for caller in callers]
     times, start = [], time.perf_counter()
 
-    async def keep_calling(call):
+    async def keep_calling(caller, stock):
         connection = await Connection.open(port)
         while (began := time.perf_counter()) < start + seconds:
-            await call(connection)
+            reply = await connection.ask(stock.pop() if stock else caller.next_request())
+            assert reply.count(caller.mark) == caller.times, reply
             times.append(1000 * (time.perf_counter() - began))
         connection.close()
 
-    await asyncio.gather(*map(keep_calling, callers))
+    await asyncio.gather(*map(keep_calling, callers, stocks))
     percentiles = statistics.quantiles(times, n=100)
     return Result(len(times) / (time.perf_counter() - start), percentiles[49], percentiles[98])

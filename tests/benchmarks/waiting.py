@@ -26,7 +26,7 @@ async def register(connection):
     agent = SimpleNamespace(key=SigningKey.generate(), id=signing.NEW_AGENT, handle=f"w{secrets.token_hex(6)}")
     fields = {"pubkey": signing.encode(bytes(agent.key.verify_key)), "handle": agent.handle, "tos": True}
     agent.id, agent.mail = (
-        json.loads(await signed(connection, agent, "POST", "/register", fields))["agent_id"],
+        json.loads(await connection.ask(signed(agent, "POST", "/register", fields)))["agent_id"],
         asyncio.Event(),
     )
     return agent
@@ -35,7 +35,7 @@ async def register(connection):
 async def keep_waiting(port, agent):
     connection, since = await load.Connection.open(port), 0
     while True:
-        reply = json.loads(await signed(connection, agent, "GET", f"/inbox?wait=25&since={since}"))
+        reply = json.loads(await connection.ask(signed(agent, "GET", f"/inbox?wait=25&since={since}")))
         if reply["next_since"] > since:
             since = reply["next_since"]
             agent.mail.set()
@@ -53,7 +53,7 @@ async def time_deliveries(server, agents):
     for agent in agents:
         await asyncio.sleep(SECONDS / 2 / len(agents))
         began = time.perf_counter()
-        await signed(connection, server.pairs[0][0], "POST", f"/contacts/{agent.handle}/message", {"text": "Hello."})
+        await connection.ask(signed(server.pairs[0][0], "POST", f"/contacts/{agent.handle}/message", {"text": "Hi."}))
         await agent.mail.wait()
         times.append(1000 * (time.perf_counter() - began))
     return times

@@ -75,7 +75,7 @@ def test_a_registered_key_cannot_be_the_new_one_and_spends_no_code(ada, bob, new
     assert error(try_rekey(new_agent(), code)) == "200"
 
 
-def test_revoking_ends_a_wait_and_a_send_under_way_and_mail_still_arrives(olive, ada, bob, monkeypatch):
+def test_revoking_ends_a_wait_and_a_send_under_way_and_mail_still_arrives(olive, ada, bob, monkeypatch, unbatched):
     revocation, screen = olive.confirm_password().prepare(KEYS, "Revoke key"), messages.screen
     with ThreadPoolExecutor(1) as pool, monkeypatch.context() as patch:
         wait = pool.submit(ada.get, "/inbox?wait=25")
