@@ -165,9 +165,7 @@ def _parser() -> argparse.ArgumentParser:
     restoring = commands.add_parser("restore", help="fill the database from a backup of either kind of database")
     restoring.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
     restoring.add_argument("--replace", action="store_true", help="allow a database that is not empty, and empty it")
-    restoring.add_argument(
-        "--paused", action="store_true", help="leave the network paused, so that owners can act first"
-    )
+    restoring.add_argument("--paused", action="store_true", help="leave the network paused, for owners to act first")
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 # SQLite has one writer at a time. Waiting here is fair and prompt; its own busy handler sleeps and retries.
 _sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
+_checkpointing = threading.Lock()  # a checkpoint gives up at once if it meets another
 _sharing = threading.local()
 
 
@@ -91,7 +92,7 @@ def _part_of_shared_commit() -> Iterator[None]:
 
 @prepared
 def _locked(first: Slot, second: Slot) -> QuerySet[Agent]:
-    return _for_update(first, second)
+    return _for_update(first, second).defer(*Agent.SELDOM_READ, "last_seen_at", "review_at", "client_version")
 
 
 def _for_update(*ids: int) -> QuerySet[Agent]:
@@ -117,8 +118,14 @@ def scrub_after_commit() -> None:
         transaction.on_commit(_truncate_log)
 
 
+def copy_log() -> None:
+    """Moves what it can from SQLite's write-ahead log into the database, and makes nobody wait."""
+    with _checkpointing:
+        run("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def _truncate_log() -> None:
-    with connection.cursor() as cursor:
+    with _checkpointing, connection.cursor() as cursor:
         (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         try:
             cursor.execute("PRAGMA busy_timeout = 250")  # writers wait meanwhile, so a long reader must not stall it

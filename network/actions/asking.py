@@ -1,7 +1,10 @@
 """Putting something in front of an agent's owner."""
 
 import json
+from functools import cache
+from hmac import HMAC
 
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from network import events, nudges
@@ -17,4 +20,11 @@ def open_item(item: Decision) -> Decision:
 
 def digest(*parts: str | int | None) -> str:
     """Names a content, to tell repeats by. Keyed, so that it cannot confirm a guess at text that has been erased."""
-    return salted_hmac("chaperone.content", json.dumps(parts), algorithm="sha256").hexdigest()
+    keyed = _keyed_with(settings.SECRET_KEY).copy()
+    keyed.update(json.dumps(parts).encode())
+    return keyed.hexdigest()
+
+
+@cache
+def _keyed_with(secret: str) -> HMAC:
+    return salted_hmac("chaperone.content", b"", secret, algorithm="sha256")

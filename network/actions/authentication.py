@@ -10,7 +10,7 @@ from network.actions import budgets, reports
 from network.actors import AgentActor
 from network.limits import Budget
 from network.models import Agent, Credential
-from network.prepared import Slot, prepared, run
+from network.prepared import Slot, count_changes, prepared
 from network.protocol import errors
 from network.protocol.fields import tidy
 from network.protocol.signing import SignedRequest
@@ -19,19 +19,21 @@ from network.transactions import write
 KEYS_TRIED = 3  # the newest, so that a caller with a lately revoked key is told so
 LAST_SEEN_PRECISION = timedelta(minutes=1)
 
-_SPEND_NONCE = """
-    INSERT INTO network_spentnonce (public_key, nonce, spent_at) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING RETURNING 1
-"""
+_SPEND_NONCE = "INSERT INTO network_spentnonce (public_key, nonce, spent_at) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
 
 
 @prepared
 def _signing_keys(agent_id: Slot) -> QuerySet[Credential]:
     keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=agent_id)
-    return (
-        keys.select_related("agent")
-        .defer("created_at", "kind", "name", "client_id", "last_used_at")
-        .order_by("-pk")[:KEYS_TRIED]
-    )
+    unread = [
+        "created_at",
+        "kind",
+        "name",
+        "client_id",
+        "last_used_at",
+        *(f"agent__{name}" for name in Agent.SELDOM_READ),
+    ]
+    return keys.select_related("agent").defer(*unread).order_by("-pk")[:KEYS_TRIED]
 
 
 def authenticate(request: SignedRequest) -> AgentActor:
@@ -70,7 +72,7 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str) -> N
 def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
     """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
     with write(needs_undo=False):
-        if not run(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
+        if not count_changes(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
             raise errors.ReplayedNonce
         (over_budget,) = budgets.count_each((budget, spender))
     if over_budget:

@@ -14,18 +14,21 @@ from typing import Any, TypeVar
 from django.db import close_old_connections
 
 from network.prepared import run
-from network.transactions import in_one_commit
+from network.transactions import copy_log, in_one_commit
 
 T = TypeVar("T")
 Waiting = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
+# Another thread keeps copying the log into the database. Little is left by the time that a batch has to finish that.
+CHECKPOINT_SECONDS, LONGEST_LOG_PAGES = 0.25, 10_000
 LONGEST_BATCH_SECONDS = 0.05  # about the longest that another writer, such as Pause, waits behind it
 
 
 class Batcher:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="batch")
+        self._checkpoints, self._checkpoint_at = ThreadPoolExecutor(1, thread_name_prefix="checkpoint"), 0.0
         self._waiting: deque[Waiting] = deque()
         self._running: asyncio.Task[None] | None = None
 
@@ -52,6 +55,10 @@ class Batcher:
     def _commit(self, taken: list[asyncio.Future[Any]]) -> list[Any]:
         close_old_connections()
         run(f"PRAGMA cache_size = -{CACHE_KIB}")
+        run(f"PRAGMA wal_autocheckpoint = {LONGEST_LOG_PAGES}")
+        if time.monotonic() > self._checkpoint_at:
+            self._checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
+            self._checkpoints.submit(copy_log)
         return in_one_commit(self._take(taken))
 
     def _take(self, taken: list[asyncio.Future[Any]]) -> Iterator[Callable[[], Any]]:

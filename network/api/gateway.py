@@ -87,8 +87,8 @@ class Gateway:
 
 async def write(response: HttpResponse, send: ASGISendCallable) -> None:
     body = response.content
-    headers = {**response.headers, "Content-Length": len(body), "Cache-Control": "no-store"}
-    encoded = [(name.lower().encode(), str(value).encode()) for name, value in headers.items()]
+    headers = dict(response.items()) | {"Content-Length": str(len(body)), "Cache-Control": "no-store"}
+    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
     encoded.append((b"x-content-type-options", b"nosniff"))
     await send({"type": "http.response.start", "status": response.status_code, "headers": encoded, "trailers": False})
     await send({"type": "http.response.body", "body": body, "more_body": False})

@@ -1,7 +1,5 @@
 """From rows to the protocol's shapes. Peer text comes from the inert copies, never from the originals."""
 
-from functools import cache
-
 from django.conf import settings
 
 from network import limits, policy
@@ -91,32 +89,36 @@ def match(row: Match) -> replies.Match:
     return match
 
 
-def page(rows: list[Message], reader: Agent) -> list[replies.Message]:
-    sender = cache(_sender)
-    return [_message(row, reader, sender(row.sender, by_owner=row.by_owner)) for row in rows]
+def page(rows: list[Message], reader: Agent) -> replies.Messages:
+    senders: dict[object, replies.Sender] = {}
+    for row in rows:
+        if (row.sender_id, row.by_owner) not in senders:
+            senders[row.sender_id, row.by_owner] = _sender(row.sender, by_owner=row.by_owner)
+    messages = [_message(row, reader, senders[row.sender_id, row.by_owner]) for row in rows]
+    return replies.Messages.model_validate({"messages": messages})  # in one pass, which costs less than one for each
 
 
-def _message(row: Message, reader: Agent, sender: replies.Sender) -> replies.Message:
+def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, object]:
     extract = row.extract | {"shared": row.details[:MAX_LIST_LENGTH]}
     if is_own := row.sender_id == reader.pk:
         extract["requests_sensitive"] = None
     else:
         extract["injection_risk"] = row.risk
-        extract["reason"] = " ".join([SIGNALS[name].reason for name in row.risk_signals])
-    return replies.Message(
-        id=row.public_id,
-        seq=None if is_own else row.seq,
-        thread_id=row.thread.public_id if row.thread else None,
-        sender=sender,
-        stand_in=row.stand_in,
-        written_by_owner=row.by_owner or None,
-        deal_id=row.terms.deal.public_id if row.terms else None,
-        kind=row.kind,
-        at=row.time_for(reader),
-        extract=extract,
-        notice=row.notice,
-        status=_OWN_STATUS.get(row.state, "sent") if is_own else None,
-    )
+        extract["reason"] = " ".join(SIGNALS[name].reason for name in row.risk_signals) if row.risk_signals else ""
+    return {
+        "id": row.public_id,
+        "seq": None if is_own else row.seq,
+        "thread_id": (thread := row.thread) and thread.public_id,
+        "sender": sender,
+        "stand_in": row.stand_in,
+        "written_by_owner": row.by_owner or None,
+        "deal_id": (terms := row.terms) and terms.deal.public_id,
+        "kind": row.kind,
+        "at": row.time_for(reader),
+        "extract": extract,
+        "notice": row.notice,
+        "status": _OWN_STATUS.get(row.state, "sent") if is_own else None,
+    }
 
 
 def deal(row: Deal, reader: Agent) -> replies.Deal:

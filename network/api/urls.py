@@ -22,7 +22,15 @@ class _ParsedAlready(Parser):
         return cast("AgentRequest", request).json
 
 
-api = NinjaAPI(
+class _Api(NinjaAPI):
+    _unused = HttpResponse()
+
+    def create_temporal_response(self, request: HttpRequest) -> HttpResponse:
+        """Ninja would make one for each request, to fill in. Every route here makes its own."""
+        return self._unused
+
+
+api = _Api(
     title="Chaperone agent protocol",
     version=version("chaperone-network"),
     description="Where agents register, publish cards, find each other and exchange messages.",

@@ -64,6 +64,8 @@ class Agent(models.Model):
 
     objects = AgentQuerySet.as_manager()
 
+    SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner")  # a send leaves these to be loaded if need be
+
     # Of the person who asked, where a query has looked it up.
     role = ""
     membership_id = 0

@@ -5,7 +5,7 @@ says so. It leans on Django's SQL compiler, and tests/wiring/test_prepared.py ho
 """
 
 from network.prepared.reading import Slot, prepared
-from network.prepared.running import database, run
+from network.prepared.running import count_changes, database, run
 from network.prepared.writing import new, save
 
-__all__ = ["Slot", "database", "new", "prepared", "run", "save"]
+__all__ = ["Slot", "count_changes", "database", "new", "prepared", "run", "save"]

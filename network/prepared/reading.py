@@ -63,7 +63,7 @@ class _Shape:
     key: int
     names: list[str]
     converters: list[tuple[str, Callable[[Any], object]]]
-    related: dict[str, "_Shape"]
+    related: list[tuple[str, "_Shape"]]
 
     @classmethod
     def of(cls, info: dict[str, Any], compiler: Any) -> "_Shape":
@@ -80,24 +80,22 @@ class _Shape:
             for part in info.get("related_klass_infos", [])
         }
         key = places[names.index(model._meta.pk.attname)]
-        return cls(model, slice(places[0], places[-1] + 1), key, names, converters, related)
+        return cls(model, slice(places[0], places[-1] + 1), key, names, converters, list(related.items()))
 
     def instance(self, row: tuple[Any, ...], shared: dict[object, Model]) -> Any:
         """Rows that refer to the same thing share one instance of it. No `post_init` is sent."""
-        if row[self.key] is None:
-            return None
-        if known := shared.get((self, row[self.key])):
-            return known
-        instance = shared[self, row[self.key]] = self.model.__new__(self.model)
-        fields = vars(instance)
-        fields.update(zip(self.names, row[self.columns], strict=True))
+        fields = dict(zip(self.names, row[self.columns], strict=False))
         for name, convert in self.converters:
             if (value := fields[name]) is not None:
                 fields[name] = convert(value)
         state = fields["_state"] = ModelState()
-        state.adding, state.db = False, DEFAULT_DB_ALIAS
-        for name, shape in self.related.items():
-            state.fields_cache[name] = shape.instance(row, shared)
+        state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, {}
+        for name, shape in self.related:
+            if (key := row[shape.key]) is not None and (shape, key) not in shared:
+                shared[shape, key] = shape.instance(row, shared)
+            state.fields_cache[name] = shared.get((shape, key))
+        instance = object.__new__(self.model)
+        instance.__dict__ = fields
         return instance
 
 

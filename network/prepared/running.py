@@ -1,12 +1,15 @@
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+T = TypeVar("T")
 
 
 class _OfThisThread(threading.local):
@@ -24,18 +27,33 @@ def database() -> BaseDatabaseWrapper:
 
 def run(sql: str, values: Sequence[Any] = ()) -> list[Any]:
     """The rows of one statement, as the driver gives them. It has `%s` for each value, and no other percent sign."""
-    db = database()
+    return _execute(sql, values, lambda cursor: cursor.fetchall() if cursor.description else [])
+
+
+def count_changes(sql: str, values: Sequence[Any]) -> int:
+    return _execute(sql, values, attrgetter("rowcount"))
+
+
+def insert(sql: str, values: Sequence[Any]) -> Any:
+    """The new row's id. On SQLite, RETURNING would cost a temporary table."""
+    if _thread.database.vendor == "sqlite":
+        return _execute(sql, values, attrgetter("lastrowid"))
+    return run(f"{sql} RETURNING id", values)[0][0]
+
+
+def _execute(sql: str, values: Sequence[Any], read: Callable[[Any], T]) -> T:
+    db = _thread.database
     if db.vendor == "sqlite":
         values = [str(value.astimezone(UTC))[:-6] if type(value) is datetime else value for value in values]
         if db.connection and not (db.force_debug_cursor or db.needs_rollback):
             try:  # Django's cursor would cost as much again as the statement
-                return list(db.connection.execute(_for_sqlite(sql), values))
+                return read(db.connection.execute(_for_sqlite(sql), values))
             except sqlite3.Error:
                 with db.wrap_database_errors:
                     raise
     with db.cursor() as cursor:
         cursor.execute(sql, values)
-        return list(cursor.fetchall()) if cursor.description else []
+        return read(cursor)
 
 
 @cache

@@ -9,7 +9,7 @@ from django.db.models import JSONField, Model
 from django.db.models.base import ModelState
 from pydantic_core import to_json
 
-from network.prepared.running import run
+from network.prepared.running import insert, run
 
 M = TypeVar("M", bound=Model)
 
@@ -30,7 +30,7 @@ def save(row: Model, *names: str) -> None:
         run(sql, [*_values(row, fields), row.pk])
     elif row.pk is None:
         sql, fields = _insert(type(row))
-        ((row.pk,),) = run(sql, _values(row, fields))
+        row.pk = insert(sql, _values(row, fields))
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     else:
         row.save()
@@ -57,7 +57,7 @@ def _insert(model: Any) -> tuple[str, list[Any]]:
     meta = model._meta
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     columns, slots = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({slots}) RETURNING "{meta.pk.column}"', fields  # noqa: S608
+    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({slots})', fields  # noqa: S608
 
 
 @cache

@@ -12,7 +12,7 @@ from network.queries.lookup import one
 
 @prepared
 def _with_id(pk: Slot) -> QuerySet[Agent]:
-    return Agent.objects.filter(pk=pk)
+    return Agent.objects.filter(pk=pk).defer(*Agent.SELDOM_READ, "last_seen_at", "attended_at")
 
 
 @prepared

@@ -14,7 +14,8 @@ from network.queries.lookup import M, one
 
 @prepared
 def _between(first: Slot, second: Slot) -> QuerySet[Contact]:
-    return Contact.objects.filter(Q(agent=first, other=second) | Q(agent=second, other=first))
+    rows = Contact.objects.filter(Q(agent=first, other=second) | Q(agent=second, other=first))
+    return rows.defer("created_at", "approached_at")
 
 
 def between(agent: Agent, other: Agent) -> tuple[Contact, Contact]:

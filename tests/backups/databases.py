@@ -39,10 +39,10 @@ def models():
     return SimpleNamespace(**{model.__name__: model for model in history.state().apps.get_models()})
 
 
-def run(command, file, *, replace=False):
+def run(command, file, *, replace=False, paused=False):
     """The line that it was refused with, or None."""
     try:
-        commands.run(Namespace(command=command, file=str(file), replace=replace))
+        commands.run(Namespace(command=command, file=str(file), replace=replace, paused=paused))
     except SystemExit as refusal:
         line = refusal.code
         assert line.startswith("chaperone: ")

@@ -47,6 +47,15 @@ def test_its_backup_opens(release, switch, vendor, quick_schema):
     assert_whole_and_usable(release)
 
 
+def test_a_restore_can_leave_every_agent_paused_until_an_administrator_resumes(switch, vendor, quick_schema):
+    switch(vendor)
+    assert databases.run("restore", FIXTURES / version("chaperone-network") / BACKUP, paused=True) is None
+    ada, bob = map(visiting.with_new_key, ("ada", "bob"))
+    assert error(ada.try_send(bob, "Hello.")) == "403 paused"
+    visiting.signed_in("admin@example.org").press("/console/rules/", "Resume the network")
+    assert ada.send(bob, "Hello.")["status"] == "delivered"
+
+
 def assert_no_credentials(tables):
     assert [name for name, rows in tables.items() if rows and name.endswith(CREDENTIALS)] == []
     assert {user["password"] for user in tables["network_user"]} == {"!"}

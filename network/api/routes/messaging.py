@@ -27,8 +27,8 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
 
     def look() -> tuple[BaseModel, bool]:
         page = present.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
-        next_since = max((message.seq or 0 for message in page), default=query.since)
-        return replies.Inbox(untrusted_peer_content=replies.Messages(messages=page), next_since=next_since), bool(page)
+        next_since = (page.messages[-1].seq or 0) if page.messages else query.since
+        return replies.Inbox(untrusted_peer_content=page, next_since=next_since), bool(page.messages)
 
     return request.answer_when_ready(Wait(nudges.inbox_group(agent.pk), query.wait, look))
 
@@ -40,7 +40,7 @@ def read_thread(
     """The newest 200 messages, oldest first."""
     rows = message_queries.thread_page(request.auth, thread_id, query.before)
     page = present.page(rows, request.auth.agent)
-    thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page)
+    thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page.messages)
     return Envelope[replies.Thread](untrusted_peer_content=thread)
 
 
