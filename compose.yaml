@@ -72,7 +72,8 @@ services:
     environment:
       SITE: ${DOMAIN}
       UPSTREAM: web:8000
-    ports: ["80:80", "443:443", "443:443/udp"]
+    # IPv4 only: Docker would relay IPv6 from one address of its own, and those visitors would share its budgets.
+    ports: ["0.0.0.0:80:80", "0.0.0.0:443:443", "0.0.0.0:443:443/udp"]
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - caddy:/data

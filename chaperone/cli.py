@@ -72,10 +72,11 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
     if not environment.text("CHAPERONE_URL"):
         os.environ["CHAPERONE_URL"] = address
     django.setup()
-    starting.refuse_what_is_unsafe(workers)
+    starting.refuse_what_is_unsafe(workers, host)
     if not settings.REDIS_URL:
         starting.be_the_only_server()
     starting.migrate()
+    starting.require_room_for(workers)
     starting.agree_on_secret_key()
     starting.allow_many_connections()
 

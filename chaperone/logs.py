@@ -18,6 +18,12 @@ _SECRET = re.compile(
       | ( ://[^\s:/@]*: ) [^\s/]+ (?=@)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# These libraries' own lines spell out an error, a path or a stranger's header.
+_IN_OTHER_WORDS = {
+    "celery.app.trace": "A task failed.",
+    "django.request": "A page failed.",
+    "django.security.": "A request was refused; `chaperone doctor` checks the public address and the proxy.",
+}
 _ABOUT_THE_MACHINE = (OSError, OperationalError, InterfaceError)  # any other error may quote the input it failed on
 
 
@@ -37,8 +43,8 @@ class JsonFormatter(logging.Formatter):
 
 def _fields(record: logging.LogRecord) -> dict[str, object]:
     error = record.exc_info[1] if record.exc_info else None
-    # Celery's own line spells the error out.
-    message = "A task failed." if error and record.name == "celery.app.trace" else record.getMessage()
+    instead = (said for source, said in _IN_OTHER_WORDS.items() if record.name.startswith(source))
+    message = next(instead, None) or record.getMessage()
     fields = {
         "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
         "level": record.levelname,

@@ -18,18 +18,33 @@ from chaperone import environment
 
 MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
 SECONDS_FOR_PREDECESSOR = 3
+CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 17, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
 _held: list[Any] = []  # locks that last as long as the process
 
 
-def refuse_what_is_unsafe(workers: int = 1) -> None:
-    if settings.DEBUG and "127.0.0.1" not in settings.ALLOWED_HOSTS:
+def refuse_what_is_unsafe(workers: int = 1, host: str = "localhost") -> None:
+    is_local = "127.0.0.1" in settings.ALLOWED_HOSTS and host in ("localhost", "127.0.0.1", "::1")
+    if settings.DEBUG and not is_local:
         raise ImproperlyConfigured("CHAPERONE_DEBUG shows people's text to strangers. Turn it off on a public address.")
     if workers > 1 and not settings.REDIS_URL:
         raise ImproperlyConfigured(f"{NEEDS_REDIS}. Set it, or leave --workers out.")
     if workers > 1 and connection.vendor == "sqlite":
         raise ImproperlyConfigured("SQLite has one writer at a time, so --workers needs PostgreSQL in DATABASE_URL.")
+
+
+def require_room_for(workers: int) -> None:
+    """Threads keep their connections, so with too few the agents' would take those that an owner's Pause needs."""
+    if workers > 1:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT current_setting('max_connections')::int")
+            (most,) = cursor.fetchone()
+        if (needed := workers * CONNECTIONS_PER_WEB_PROCESS + OTHER_CONNECTIONS) > most:
+            raise ImproperlyConfigured(
+                f"{workers} web processes need PostgreSQL's max_connections at {needed}, and it is {most}. "
+                "Raise it, or ask for fewer --workers."
+            )
 
 
 def open_database() -> None:

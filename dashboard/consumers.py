@@ -21,12 +21,13 @@ PATH = "/live/"
 class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     _closing: asyncio.Future[None] | None = None
 
-    async def __call__(self, *args: Any) -> None:
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        self.base_send = send  # Channels sets it only once Redis has answered
         try:
             with pulse.in_doubt(self._hang_up):
-                await super().__call__(*args)
-        except (RedisError, DatabaseError):  # the page polls until it can connect again
-            await self.close()
+                await super().__call__(scope, receive, send)
+        except RedisError:  # the page polls until it can connect again
+            await self._close_if_open()
 
     def _hang_up(self) -> None:
         self._closing = self._closing or asyncio.ensure_future(self._close_if_open())
@@ -73,4 +74,11 @@ def _is_staff(user_id: int) -> bool:
     return staff.members().filter(pk=user_id, is_suspended=False).exists()
 
 
-sockets = AuthMiddlewareStack(OwnerSocket.as_asgi())
+_with_session = AuthMiddlewareStack(OwnerSocket.as_asgi())
+
+
+async def sockets(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    try:
+        await _with_session(scope, receive, send)
+    except DatabaseError:
+        await send({"type": "websocket.close"})

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from celery import current_app
 from channels.layers import get_channel_layer
+from django.conf import settings
 
 from network.prepared import database
 
@@ -37,9 +38,10 @@ def owner_group(user_id: int) -> str:
 
 
 def wake(group: str) -> None:
-    # A layer within this process needs no courier, since it cannot be slow.
-    announce = getattr(get_channel_layer(), "announce", None)
-    database().on_commit(partial(announce, group, _changed(group)) if announce else partial(_listeners.post, group))
+    if settings.REDIS_URL:
+        database().on_commit(partial(_listeners.post, group))
+    else:  # the layer is within this process, and cannot be slow
+        database().on_commit(partial(get_channel_layer().announce, group, _changed(group)))
 
 
 def run_task(name: str, *ids: int) -> None:

@@ -184,8 +184,10 @@ def model_name():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    found = [path for name in ("chromium", "chromium-browser", "google-chrome") if (path := shutil.which(name))]
+def browser(request):
+    # The first, which is Chromium with no window code at all, runs the tests in much less time.
+    names = ["chromium-headless-shell"] * (not getattr(request.module, "NEEDS_WHOLE_BROWSER", False))
+    found = [path for name in (*names, "chromium", "chromium-browser", "google-chrome") if (path := shutil.which(name))]
     if not (executable := os.environ.get("CHROMIUM") or next(iter(found), None)):
         pytest.skip("needs Chromium: put it on the PATH, or name it in CHROMIUM")
     expect.set_options(timeout=20_000)

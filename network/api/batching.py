@@ -23,6 +23,7 @@ CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
 # Another thread keeps copying the log into the database. Little is left by the time that a batch has to finish that.
 CHECKPOINT_SECONDS, LONGEST_LOG_PAGES = 0.25, 10_000
 LONGEST_BATCH_SECONDS = 0.05  # about the longest that another writer, such as Pause, waits behind it
+REST_SECONDS = 0.003  # between batches under full load: a gap for other processes, and for libraries, to write in
 
 
 class Batcher:
@@ -50,7 +51,7 @@ class Batcher:
             for place, future in enumerate(taken):
                 if not future.cancelled():
                     future.set_exception(error) if error else future.set_result(batch.result()[place])
-            await asyncio.sleep(0)  # the answers go out first, which leaves a gap for other processes to write in
+            await asyncio.sleep(REST_SECONDS if self._waiting else 0)  # the answers go out meanwhile
 
     def _commit(self, taken: list[asyncio.Future[Any]]) -> list[Any]:
         close_old_connections()

@@ -27,14 +27,14 @@ class Query(Generic[M]):
         self._compiled = cache(self._compile)
 
     def __call__(self, *values: object, **constants: object) -> list[M]:
-        sql, order, shape = self._compiled(**constants)
+        sql, order, shape = self._compiled(database().vendor, **constants)
         shared: dict[object, Model] = {}
         return [shape.instance(row, shared) for row in run(sql, [values[place] for place in order])]
 
     def first(self, *values: object) -> M | None:
         return next(iter(self(*values)), None)
 
-    def _compile(self, **constants: object) -> tuple[str, list[int], "_Shape"]:
+    def _compile(self, _vendor: str, **constants: object) -> tuple[str, list[int], "_Shape"]:
         count = sum(one.kind is not Parameter.KEYWORD_ONLY for one in signature(self.build).parameters.values())
         compiler: Any = self.build(*map(_Slot, range(count)), **constants).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()

@@ -31,7 +31,7 @@ def run(sql: str, values: Sequence[Any] = ()) -> list[Any]:
 
 
 def count_changes(sql: str, values: Sequence[Any]) -> int:
-    return _execute(sql, values, attrgetter("rowcount"))
+    return int(_execute(sql, values, attrgetter("rowcount")))
 
 
 def insert(sql: str, values: Sequence[Any]) -> Any:

@@ -10,6 +10,7 @@ from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
 
+NEEDS_WHOLE_BROWSER = True  # for notifications
 pytestmark = pytest.mark.once
 
 SUBSCRIBING = """

@@ -1,5 +1,6 @@
 """Schemathesis makes up requests from the server's own description, and signs them."""
 
+from functools import cache
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,7 +13,7 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 
 from network.api.urls import api
 from network.protocol import signing
-from tests.support.agents import ok
+from tests.support.agents import http_client, ok
 
 pytestmark = pytest.mark.once
 OPERATIONS = [
@@ -34,9 +35,9 @@ class Signer(requests.auth.AuthBase):
 
 
 def test_the_description_is_public_and_covers_every_route(stray):
-    described = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in described["paths"].values() for method in methods]) == 29
-    assert "from" in described["components"]["schemas"]["Message"]["properties"]
+    description = ok(stray.http.get("/api/net/openapi.json"))
+    assert len([method for methods in description["paths"].values() for method in methods]) == 29
+    assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
@@ -49,9 +50,14 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, settings,
     real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
     real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0, "deal_id": bob.propose(ada)["deal_id"]}
     real |= {"amount": "12.50", "currency": "EUR"}
-    operation = schemathesis.openapi.from_dict(ok(ada.http.get("/api/net/openapi.json")))[path][method]
+    operation = described(site)[path][method]
     statuses = fuzz(operation, site, Signer(ada), real)
     assert statuses & ({401} if path.endswith("/rekey") else {200, 403}), "nothing got past validation"
+
+
+@cache
+def described(site):
+    return schemathesis.openapi.from_dict(ok(http_client(site).get("/api/net/openapi.json")))
 
 
 def fuzz(operation, site, signer, real):

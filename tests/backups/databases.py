@@ -15,6 +15,7 @@ from django.db.utils import ConnectionHandler
 
 from chaperone import environment
 from chaperone.backups import commands, history, saving
+from network.prepared import running
 
 
 def connect(url):
@@ -29,7 +30,8 @@ def using(url):
     usual = connections["default"]
     with closing(connect(url)) as connections["default"]:
         try:
-            yield connections["default"]
+            with patch.object(running._thread, "database", connections["default"]):
+                yield connections["default"]
         finally:
             connections["default"] = usual
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.deployment.cluster import Cluster, composed
 from tests.deployment.traffic import Traffic, at
@@ -121,6 +121,8 @@ def test_with_redis_down_owners_still_decide_and_work_finishes_when_it_is_back_e
             assert heard() == [sent["message_id"]]
             with pytest.raises(ConnectionClosed):  # which is what makes a page poll
                 [socket.recv(timeout=15) for _ in range(100)]
+            with pytest.raises(InvalidStatus, match="403"):
+                open_socket(cluster.url, owner)
             owner.set_mode(ada, "Paused")
             assert error(ada.try_send(bob, "Too late.")) == "403 paused"
             owner.set_mode(ada, "Autopilot")
@@ -146,6 +148,8 @@ def test_while_postgres_is_down_callers_are_told_to_retry(cluster, traffic, owne
             assert {answer.headers["Retry-After"] for answer in (*answers, page)} == {"5"}
             assert (page.status_code, "The database is not answering" in page.text) == (503, True)
             assert ok(http.get("/livez"))
+            with pytest.raises(InvalidStatus, match="403"):
+                open_socket(cluster.url, owner)
             assert metric(cluster, cluster.url, "chaperone_database_up") == 0
         finally:
             cluster.postgres.start()

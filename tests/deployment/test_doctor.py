@@ -78,6 +78,13 @@ def test_a_new_machines_own_key_is_refused_until_one_is_set(finding, settings, m
     assert finding("Secret key").startswith("ok")
 
 
+def test_debug_pages_are_refused_on_an_address_that_others_reach(settings):
+    settings.DEBUG = True
+    starting.refuse_what_is_unsafe(host="127.0.0.1")
+    with pytest.raises(ImproperlyConfigured, match="CHAPERONE_DEBUG"):
+        starting.refuse_what_is_unsafe(host="0.0.0.0")
+
+
 def test_a_database_of_a_newer_release_is_refused(db, monkeypatch):
     monkeypatch.setattr(MigrationRecorder, "applied_migrations", lambda _: {("network", "9999_of_the_future"): None})
     with pytest.raises(ImproperlyConfigured, match="newer release"):

@@ -4,9 +4,11 @@ import secrets
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.db import IntegrityError
 from django.utils import timezone
 
+from chaperone import starting
 from chaperone.logs import JsonFormatter, TextFormatter
 from network import events, tasks
 from network.actions import upkeep
@@ -60,6 +62,23 @@ def test_secrets_are_masked_and_a_line_stays_one_line(formatter, shape):
     secret = secrets.token_urlsafe()
     line = formatter.format(logging.makeLogRecord({"msg": f"{shape.format(secret)}\nERROR forged"}))
     assert (secret in line, "***" in line, "\n" in line) == (False, True, False)
+
+
+@pytest.mark.once
+def test_a_strangers_path_and_origin_stay_out_of_the_log(site, log):
+    assert http_client(site).post("/accounts/login/?q=x", headers={"Origin": "https://example.org"}).status_code == 403
+    assert ("django.security.csrf" in log.text, "example.org" in log.text, "/login/" in log.text) == (
+        True,
+        False,
+        False,
+    )
+
+
+@pytest.mark.postgres
+def test_more_web_processes_than_postgres_has_room_for_are_refused(db):
+    starting.require_room_for(2)
+    with pytest.raises(ImproperlyConfigured, match="max_connections at 1103"):
+        starting.require_room_for(64)
 
 
 def test_old_nonces_and_audit_rows_are_pruned_and_recent_ones_kept(ada, bob, settings, monkeypatch):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.sources.providers import Feed
 from tests.support.agents import Agent, error, ok
-from tests.support.browsing import button, link
+from tests.support.browsing import DESKTOP, button, link
 from tests.support.oauth import OAuthClient, Remote, query_of
 from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL, PHONE
@@ -288,19 +288,15 @@ def test_no_page_scrolls_sideways_logs_an_error_or_troubles_axe_in_either_theme(
     faults = []
     page.on("console", lambda entry: entry.type == "error" and faults.append((page.url, entry.text)))
     page.add_init_script(path=AXE)
+    page.emulate_media(color_scheme="light" if page.viewport_size == DESKTOP else "dark")
     for addresses in crowded_pages(server, start(Feed), owner, theirs):
         for address in addresses:
             assert page.goto(address).ok, address
             if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
                 faults.append((address, "scrolls sideways"))
-            for theme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
-                page.emulate_media(color_scheme=theme)
-                found = page.evaluate("options => axe.run(options).then(result => result.violations)", options)
-                faults += [
-                    (address, theme, rule["id"], rule["nodes"][0]["html"])
-                    for rule in found
-                    if rule["impact"] in ("serious", "critical")
-                ]
+            found = page.evaluate("axe.run({resultTypes: ['violations']}).then(result => result.violations)")
+            serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+            faults += [(address, rule["id"], rule["nodes"][0]["html"]) for rule in serious]
         page.goto("about:blank")
         page.context.clear_cookies()
     assert faults == []

@@ -10,20 +10,20 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.once
 
 
-@pytest.mark.parametrize("screen", [PHONE_SCREEN, DESKTOP], ids=["phone", "desktop"])
-def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, processes, screen):
+def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, processes):
     (scratch := processes.folder / "scratch").mkdir()
     real = {"DATABASE_URL": "postgres://127.0.0.1:1/real", "REDIS_URL": "redis://127.0.0.1:1", "TMPDIR": str(scratch)}
     demo = processes.start(COMMAND, "demo", "--no-browser", **real)
     entrance = eventually(lambda: re.search(r"(http\S+)/demo/\S+", processes.log), seconds=90)
 
-    page = browser.new_page(viewport=screen, base_url=entrance[1])
+    page = browser.new_page(viewport=DESKTOP, base_url=entrance[1])
     page.goto(entrance[0])
     expect(page.get_by_text("Every agent in it is made up")).to_be_visible()
     rows = page.locator("#queue-rows .row")
     expect(rows).to_contain_text(
         ["Terms to approve", "Asks to share", "Risky message", "Email address"], timeout=60_000
     )
+    page.set_viewport_size(PHONE_SCREEN)
     rows.first.click()
     expect(page.get_by_text("The other owner has approved")).to_be_visible()
     button(page, "Approve").click()

@@ -5,15 +5,18 @@ from django.db.models import Model
 from django.utils import timezone
 
 from network.models import Agent, AuditEntry, Message
-from network.prepared import prepared, save
+from network.prepared import new, prepared, save
 from tests.support.samples import EMAIL
+
+
+def fields_of(row):
+    return {name: (type(value), value) for name, value in vars(row).items() if name != "_state"}
 
 
 def contents(row):
     """Its fields with their types, and those of the rows that came with it."""
-    fields = {name: (type(value), value) for name, value in vars(row).items() if name != "_state"}
-    related = {name: contents(other)[0] for name, other in row._state.fields_cache.items() if isinstance(other, Model)}
-    return fields, related, row._state.adding, row._state.db
+    related = {name: fields_of(other) for name, other in row._state.fields_cache.items() if isinstance(other, Model)}
+    return fields_of(row), related, row._state.adding, row._state.db
 
 
 def test_rows_come_as_the_orm_gives_them(olive, ada, bob):
@@ -43,6 +46,13 @@ def test_rows_are_stored_as_the_orm_stores_them(stray, microsecond):
     ours.risk, ours.text = 1, "Not saved"
     save(ours, "risk")
     assert Message.objects.values_list("risk", "text").get() == (1, "")
+
+
+@pytest.mark.once
+def test_a_new_row_has_the_defaults_that_the_orm_gives():
+    given = {"public_id": "msg_1", "created_at": timezone.now(), "kind": "intro", "sender_id": 7}
+    assert contents(new(Message, **given)) == contents(Message(**given))
+    assert new(Message).extract is not new(Message).extract
 
 
 @pytest.mark.once
