@@ -13,7 +13,7 @@ from network.matching.requests import Request, request_in
 from network.models import Match, Post, Sighting, Source
 from network.protocol.fields import PLAIN_LINK
 from network.protocol.screening import find_secrets, make_inert
-from network.queries import posts
+from network.queries import index, posts
 from network.sources import KINDS, Item
 from network.transactions import write
 
@@ -30,7 +30,8 @@ def take_in(source: Source, item: Item) -> bool:
         return False
     url = quote(item.url, safe="%~:/?#@!$&*+,;=")
     is_linkable = PLAIN_LINK.fullmatch(url) and not find_secrets(url) and len(url) <= 2000
-    request = request_in(item.title, item.text, in_hiring_thread=item.in_hiring_thread) if is_linkable else None
+    model = index.embedder()
+    request = request_in(item.title, item.text, model, in_hiring_thread=item.in_hiring_thread) if is_linkable else None
     if request is None:
         forget(seen)  # it may have been edited to say that the work has been taken
         return False

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from network.matching import repeats, stance
+from network.matching.embedding import Embedder
 from network.protocol.screening import find_details, find_secrets, make_inert, screen, visible
 from network.protocol.screening.risk import RISK_THRESHOLD
 
@@ -35,10 +36,12 @@ class Request:
     sketch: list[int]
 
 
-def request_in(title: str, text: str, *, in_hiring_thread: bool = False) -> Request | None:
+def request_in(
+    title: str, text: str, model: Embedder | None = None, *, in_hiring_thread: bool = False
+) -> Request | None:
     """None unless it asks for work to be done. A risky one is dropped too, since it has no owner to wait for."""
     whole = f"{title}\n\n{text}".strip()
-    if not stance.is_asking(visible(whole), in_hiring_thread=in_hiring_thread):
+    if not stance.is_asking(visible(whole), model, in_hiring_thread=in_hiring_thread):
         return None
     if screen(whole).risk.score >= RISK_THRESHOLD:
         return None

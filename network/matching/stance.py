@@ -1,58 +1,86 @@
 """Whether a post asks for someone's work, or offers its author's own, or only talks about work. English only.
 
-Plain cases are settled by the cues. The rest go to a logistic regression on the cues and on words, which is fitted
-to stances.tsv in about a second when it is first needed.
+Plain cases are settled by the cues. The rest go to a regression on the cues, the wording and, if the model is the one
+that it was fitted with, the post's vector. Its weights are stored: see fitting.py.
 """
 
 import math
 import re
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from network.matching import cues
+from network.matching.embedding import Embedder, Vector
 
+STORED = Path(__file__).with_name("stances.npz")
+PROBE = "We need a plumber."  # its vector tells one model from another
 PLAINLY_ASKING = 7  # how far the cues of asking must outweigh the others to settle it
-LONG = 300
-ODDS_IF_PLAIN, ODDS_WITH_CUES, ODDS_WITHOUT = -1, 0.3, 1.5  # logarithms; a wrong lead costs more than a missed one
-STEPS, STEP_SIZE, MOMENTUM = 400, 0.0004, 0.95
+LONG, LONGEST = 300, 1500
+# Logarithms; a wrong lead costs more than a missed one.
+ODDS_IF_ADVERTISED, ODDS_IF_PLAIN, ODDS_WITH_CUES, ODDS_WITHOUT = -1, 0, 0.6, 1.2
+PLACES = 2**17  # that features are hashed to
+REACH = 6  # how many words apart a pair may be
 
 # "Firm | Role | Place" in one of the first two lines, or the word that only job boards open with.
 _JOB_HEADER = re.compile(r"(?:.*\n)?[^|\n]*\|[^|\n]*\||[^\n?]{0,80}\bon-?site\b[ ]?[-|,]")
 _TOKEN = re.compile(r"[\w']+|[?.!:|]")
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
+# Sellers and bystanders quote buyers. A post that is all one quotation is left alone.
+_QUOTATION = re.compile(r'(?<!\S)(?!\A.[^"”]*.\Z)["“][^"“”\n]{20,200}["”]')
+_ALIKE = {"i": "we", "i'm": "we're", "i'd": "we'd", "i've": "we've", "i'll": "we'll", "my": "our", "me": "us"}
 
 
 @dataclass(frozen=True)
-class _Reading:
-    asking: list[float]
-    offering: list[float]
-    reporting: list[float]
-    features: dict[str, float]
+class Reading:
+    """Its text, and the cues of each stance that were found, with their weights."""
+
+    plain: str
+    asking: dict[str, float]
+    offering: dict[str, float]
+    reporting: dict[str, float]
 
 
-def is_asking(text: str, *, in_hiring_thread: bool = False) -> bool:
-    reading = _read(text)
-    if cues.SURE in (*reading.offering, *reading.reporting):
-        return False
-    is_job_header = _JOB_HEADER.match(_plain(text)) is not None
-    asking = sum(reading.asking) + cues.STRONG * (is_job_header + in_hiring_thread)
-    against = max(sum(reading.offering), sum(reading.reporting))
+def is_asking(text: str, model: Embedder | None = None, *, in_hiring_thread: bool = False) -> bool:
+    reading = read(text)
+    needed = odds_needed(reading, in_hiring_thread=in_hiring_thread)
+    if math.isinf(needed):
+        return needed < 0
+    places, values = features(reading)
+    stored = _stored()
+    if model is not None and _is_fitted_with(model):
+        (vector,) = model.embed([reading.plain[:LONGEST]])
+        return odds(values @ stored["beside_vector"][places] + vector @ stored["vector"]) > needed
+    return odds(values @ stored["alone"][places]) > needed
+
+
+def odds_needed(reading: Reading, *, in_hiring_thread: bool = False) -> float:
+    """Infinite where the cues settle it."""
+    if cues.SURE in (*reading.offering.values(), *reading.reporting.values()):
+        return math.inf
+    is_job_header, is_long = _JOB_HEADER.match(reading.plain) is not None, len(reading.plain) > LONG
+    asking = sum(reading.asking.values()) + cues.STRONG * (is_job_header + in_hiring_thread)
+    against = max(sum(reading.offering.values()), sum(reading.reporting.values()))
     # A long advertisement praises the firm as a seller would, and the examples are short.
-    is_advertisement = (is_job_header or in_hiring_thread) and (asking > against + cues.STRONG or len(text) > LONG)
-    is_unopposed = asking >= cues.STRONG + cues.WEAK and not against
-    is_plain = (
-        is_unopposed
-        or (asking >= cues.STRONG and not against and len(text) > LONG)
-        or asking - against >= PLAINLY_ASKING
-    )
-    if cues.SURE in reading.asking or is_advertisement or (is_plain and len(text) > LONG):
-        return True
-    weights = _weights()
-    odds = sum(weights.get(name, 0) * value for name, value in reading.features.items())
-    return odds > (ODDS_IF_PLAIN if is_plain or is_job_header else ODDS_WITH_CUES if asking else ODDS_WITHOUT)
+    is_advertisement = (is_job_header or in_hiring_thread) and (asking > against + cues.STRONG or is_long)
+    if cues.SURE in reading.asking.values() or is_advertisement:
+        return -math.inf
+    is_unopposed = not against and asking >= cues.STRONG + (0 if is_long else cues.WEAK)
+    is_plain = is_unopposed or asking - against >= PLAINLY_ASKING
+    if is_job_header or (is_plain and is_long):
+        return ODDS_IF_ADVERTISED
+    return ODDS_IF_PLAIN if is_plain else ODDS_WITH_CUES if asking else ODDS_WITHOUT
+
+
+def odds(scores: Vector) -> float:
+    """Of asking, from how far offering and reporting each score above it."""
+    return -float(np.logaddexp(*scores))
 
 
 def names_work(paragraph: str) -> bool:
@@ -62,19 +90,45 @@ def names_work(paragraph: str) -> bool:
 def examples() -> list[list[str]]:
     """A label and a text for each."""
     lines = Path(__file__).with_name("stances.tsv").read_text("utf-8").splitlines()
-    return [line.split("\t") for line in lines if not line.startswith("#")]
+    return [line.replace(" // ", "\n").split("\t") for line in lines if not line.startswith("#")]
 
 
-def _read(text: str) -> _Reading:
-    plain, features, found = _plain(text), {"": 1.0}, []
-    for stance, table in enumerate((cues.ASKING, cues.OFFERING, cues.REPORTING)):
-        hits = {cue: weight for weight, group in table.items() for cue in group if _compiled(cue).search(plain)}
-        found.append(list(hits.values()))
-        features |= dict.fromkeys(hits, 0.5) | {f"#{stance}": 0.3 * min(sum(hits.values()), 12)}
-    words = _TOKEN.findall(_compiled(r"\bWHO\b").sub("WHO", _compiled("MONEY").sub("MONEY", plain)))
-    phrases = {*words, *map(" ".join, pairwise([".", *words]))}
-    features |= dict.fromkeys(sorted(phrases), 5 / math.sqrt(max(len(phrases), 30)))
-    return _Reading(found[0], found[1], found[2], features)
+def read(text: str) -> Reading:
+    plain = _QUOTATION.sub("QUOTE", _plain(text))
+    asking, offering, reporting = (
+        {cue: weight for weight, group in table.items() for cue in group if _compiled(cue).search(plain)}
+        for table in (cues.ASKING, cues.OFFERING, cues.REPORTING)
+    )
+    return Reading(plain, asking, offering, reporting)
+
+
+def features(reading: Reading) -> tuple[NDArray[np.intp], Vector]:
+    """Places among the weights, and a value for each."""
+    found = {"": 1.0}
+    for stance, hits in enumerate((reading.asking, reading.offering, reading.reporting)):
+        found |= dict.fromkeys(hits, 0.3) | {f"#{stance}": 0.17 * min(sum(hits.values()), 12)}
+    text = reading.plain[:LONGEST]
+    general = _compiled(r"\bWHO\b").sub("WHO", _compiled("MONEY").sub("MONEY", text))
+    sentences = [[_ALIKE.get(word, word) for word in _TOKEN.findall(each)] for each in _SENTENCE_END.split(general)]
+    pairs = (
+        f"{word} {later}" for each in sentences for at, word in enumerate(each, 1) for later in each[at : at + REACH]
+    )
+    found |= _bag("phrase", _phrases([word for each in sentences for word in each]), 5.5, 30)
+    found |= _bag("opening", _phrases(sentences[0]), 4, 10)
+    found |= _bag("pair", pairs, 6.5, 80)
+    found |= _bag("letters", (text[at : at + 5] for at in range(len(text))), 7.5, 100)
+    places = [zlib.crc32(name.encode(errors="replace")) % PLACES for name in found]
+    return np.array(places), np.array(list(found.values()), dtype=np.float32)
+
+
+def _phrases(words: list[str]) -> list[str]:
+    return [*words, *map(" ".join, pairwise([".", *words]))]
+
+
+def _bag(kind: str, names: Iterable[str], length: float, fewest: int) -> dict[str, float]:
+    """A vector of this length, or shorter if it has few names."""
+    distinct = [f"{kind} {name}" for name in dict.fromkeys(names)]
+    return dict.fromkeys(distinct, length / math.sqrt(max(len(distinct), fewest)))
 
 
 def _plain(text: str) -> str:
@@ -88,19 +142,12 @@ def _compiled(cue: str) -> re.Pattern[str]:
 
 
 @cache
-def _weights() -> dict[str, float]:
-    labelled = examples()
-    places: dict[str, int] = {}
-    cells = [
-        (row, places.setdefault(name, len(places)), value)
-        for row, (_, text) in enumerate(labelled)
-        for name, value in _read(text.replace(" // ", "\n")).features.items()
-    ]
-    rows, columns, values = map(np.array, zip(*cells, strict=True))
-    truth = np.array([label == "asks" for label, _ in labelled])
-    weights, speed = np.zeros(len(places)), np.zeros(len(places))
-    for _ in range(STEPS):
-        errors = 1 / (1 + np.exp(-np.bincount(rows, values * weights[columns]))) - truth
-        speed = MOMENTUM * speed - STEP_SIZE * (np.bincount(columns, values * errors[rows]) + weights)
-        weights += speed
-    return dict(zip(places, weights.tolist(), strict=True))
+def _stored() -> dict[str, Vector]:
+    with np.load(STORED) as stored:
+        return {name: stored[name].astype(np.float32) for name in ("alone", "beside_vector", "vector", "probe")}
+
+
+@cache
+def _is_fitted_with(model: Embedder) -> bool:
+    (vector,), probe = model.embed([PROBE]), _stored()["probe"]
+    return vector.shape == probe.shape and bool(vector @ probe > 0.999)

@@ -47,10 +47,11 @@ def main(name):
 
 
 def real_posts(path):
-    from network.matching import stance
+    from network.matching import embedding, stance
 
     texts = [json.loads(line)["text"] for line in path.read_text("utf-8-sig").splitlines()]
-    asking = sum(map(stance.is_asking, texts))
+    model = embedding.load(MODEL)
+    asking = sum(stance.is_asking(text, model) for text in texts)
     print(
         f"{asking} of {len(texts)} real posts read as asking ({asking / len(texts):.1%}), with no hint of their thread"
     )
