@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TypeVar
 
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
@@ -14,8 +13,6 @@ from network.prepared import Slot, database, prepared, run
 from network.protocol.errors import NotFound
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 # SQLite has one writer at a time. Waiting here is fair and prompt; its own busy handler sleeps and retries.
 _sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
@@ -33,22 +30,21 @@ def write(*, needs_undo: bool = True) -> AbstractContextManager[None]:
     return transaction.mark_for_rollback_on_error() if database().in_atomic_block else _transaction()
 
 
-def in_one_commit(jobs: Iterable[Callable[[], T]]) -> list[T]:
+def in_one_commit(jobs: Iterable[Callable[[], object]]) -> None:
     """Runs jobs in turn, and has them share one wait for the disk. Each `write` in them still succeeds or fails alone.
 
     For SQLite only, where writers take turns anyway. If this raises, nothing was kept.
     """
-    results, db = [], database()
+    db = database()
     with _transaction():
         _sharing.is_between_writes = True
         try:
             for job in jobs:
-                results.append(job())
+                job()
                 if db.needs_rollback or not db.connection.in_transaction:  # as after a full disk
                     raise OperationalError("SQLite gave up the transaction")
         finally:
             _sharing.is_between_writes = False
-    return results
 
 
 @contextmanager

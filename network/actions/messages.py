@@ -20,7 +20,7 @@ from network.protocol.errors import Blocked, IdempotencyConflict, NotFound, Rate
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
-from network.protocol.screening import screen
+from network.protocol.screening import Screening, screen
 from network.queries import agents, deals, messages
 from network.transactions import lock, write
 
@@ -36,7 +36,14 @@ class Enclosure:
     store: Callable[[Line, Thread], Terms]
 
 
-def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosure | None = None) -> Receipt:
+def send(
+    actor: AgentActor,
+    handle: str,
+    request: NewMessage,
+    enclosure: Enclosure | None = None,
+    *,
+    reading: contents.Reading | None = None,
+) -> Receipt:
     sender = actor.agent
     policy.require(sender, Ability.SPEAK)
     kind = request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
@@ -48,8 +55,13 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
             as_handle(handle), request.thread_id, kind, request.text, enclosure.name if enclosure else None
         ),
     )
+    reading = reading if reading and reading.text == request.text else None  # it may have been tidied since
+    screening = reading.screening if reading else screen(request.text)
+    if not screening.secrets:
+        extract = reading.extract if reading and kind == Message.Kind.MESSAGE else None
+        contents.fill(message, request.text, screening, extract)
     try:
-        return _send(actor, handle, request, message, enclosure)
+        return _send(actor, handle, request, message, screening, enclosure)
     except (NotFound, Blocked):  # the recipient may have left or blocked since: a retry must hear what really happened
         if earlier := _sent_with_key(sender, message):
             return _receipt(earlier)
@@ -57,13 +69,14 @@ def send(actor: AgentActor, handle: str, request: NewMessage, enclosure: Enclosu
 
 
 def _send(
-    actor: AgentActor, handle: str, request: NewMessage, message: Message, enclosure: Enclosure | None
+    actor: AgentActor,
+    handle: str,
+    request: NewMessage,
+    message: Message,
+    screening: Screening,
+    enclosure: Enclosure | None,
 ) -> Receipt:
     recipient = agents.addressee(actor.agent, handle)
-    screening = screen(request.text)
-    if not screening.secrets:
-        contents.fill(message, request.text, screening)
-
     with write():
         line = Line.lock(actor.agent, recipient)
         agents.require_credential_stands(actor, line.sender)

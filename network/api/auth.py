@@ -4,7 +4,7 @@ from pydantic import BaseModel, ValidationError
 
 from network.actions import authentication
 from network.actors import AgentActor
-from network.api.request import CONNECTION, AgentRequest
+from network.api.request import AgentRequest
 from network.protocol import fields
 
 
@@ -20,9 +20,7 @@ class Signature:
     }
 
     def __call__(self, request: AgentRequest) -> AgentActor | bool:
-        if connection_id := request.scope.get(CONNECTION):
-            return authentication.authenticate_connection(connection_id)
-        actor = authentication.authenticate(request.signed)
+        actor = request.actor
         _ = request.json  # a broken body is refused alike on routes that would not read it
         return actor
 

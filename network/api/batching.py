@@ -7,22 +7,23 @@ before the commit, so what has been acknowledged is as safe as ever.
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from django.db import close_old_connections
 
 from network.prepared import run
 from network.transactions import copy_log, in_one_commit
 
-T = TypeVar("T")
-Waiting = tuple[Callable[[], Any], asyncio.Future[Any]]
+Waiting = tuple[Sequence[Callable[[], Any]], asyncio.Future[Any]]
 
 CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
 # Another thread keeps copying the log into the database. Little is left by the time that a batch has to finish that.
 CHECKPOINT_SECONDS, LONGEST_LOG_PAGES = 0.25, 10_000
-LONGEST_BATCH_SECONDS = 0.05  # about the longest that another writer, such as Pause, waits behind it
+LONGEST_BATCH_SECONDS, LARGEST_GROUP = 0.05, 16  # another writer, such as Pause, waits that long and for one group more
 REST_SECONDS = 0.003  # between batches under full load: a gap for other processes, and for libraries, to write in
 
 
@@ -33,10 +34,10 @@ class Batcher:
         self._waiting: deque[Waiting] = deque()
         self._running: asyncio.Task[None] | None = None
 
-    async def run(self, job: Callable[[], T]) -> T:
-        """Raises the database's error if the commit fails."""
-        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, result))
+    async def run(self, *steps: Callable[[], Any]) -> Any:
+        """What the last step returns, or the database's error if the commit fails. Every job has as many steps."""
+        result = asyncio.get_running_loop().create_future()
+        self._waiting.append((steps, result))
         if self._running is None or self._running.done():
             self._running = asyncio.create_task(self._run_all())
         return await result
@@ -60,11 +61,20 @@ class Batcher:
         if time.monotonic() > self._checkpoint_at:
             self._checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
             self._checkpoints.submit(copy_log)
-        return in_one_commit(self._take(taken))
+        results: list[Any] = []
+        in_one_commit(self._steps(taken, results))
+        return results
 
-    def _take(self, taken: list[asyncio.Future[Any]]) -> Iterator[Callable[[], Any]]:
+    def _steps(self, taken: list[asyncio.Future[Any]], results: list[Any]) -> Iterator[Callable[[], object]]:
+        """Everyone's first step, then everyone's second: the same code many times over stays in the CPU's caches."""
         deadline = time.monotonic() + LONGEST_BATCH_SECONDS
         while self._waiting and time.monotonic() < deadline:
-            job, future = self._waiting.popleft()
-            taken.append(future)
-            yield job
+            group = [self._waiting.popleft() for _ in range(min(len(self._waiting), LARGEST_GROUP))]
+            taken += [future for _, future in group]
+            *earlier, last = zip(*(steps for steps, _ in group), strict=True)
+            yield from chain(*earlier)
+            yield from (partial(_keep_result, step, results) for step in last)
+
+
+def _keep_result(step: Callable[[], object], results: list[Any]) -> None:
+    results.append(step())

@@ -10,25 +10,25 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.db import DatabaseError, close_old_connections, connection
 from django.http import HttpResponse
-from django.urls import ResolverMatch, resolve, set_urlconf
+from django.urls import set_urlconf
 
 from network.api import responses
 from network.api.batching import Batcher
+from network.api.exchange import Exchange
 from network.api.listening import listen
 from network.api.request import AgentRequest, Wait
-from network.protocol.errors import NotFound
 from network.tracing import request_id
 
 T = TypeVar("T")
 
 THREADS = 8
-BRIEF_ROUTES = re.compile(r"/api/net/(?:inbox|contacts/[^/]+/message)")
+BRIEF = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
 BRIEF_BYTES = 2048  # a longer text is screened with no transaction open
 
 
@@ -44,12 +44,13 @@ class Gateway:
         await write(await self.answer(scope, body, receive), send)
 
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
-        is_brief = len(body) <= BRIEF_BYTES and BRIEF_ROUTES.fullmatch(scope["path"])
-        job = partial(_respond, scope, body)
+        exchange = Exchange(scope, body)
         try:
-            response, wait = await (
-                self._batcher.run(_traced(job)) if self._batcher and is_brief else self.on_thread(job)
-            )
+            if self._batcher and len(body) <= BRIEF_BYTES and BRIEF.fullmatch(f"{scope['method']} {scope['path']}"):
+                steps = (exchange.authenticate, exchange.read_ahead, exchange.respond)
+                response, wait = await self._batcher.run(*map(_traced, steps))
+            else:
+                response, wait = await self.on_thread(exchange.respond)
         except DatabaseError as error:
             return responses.refuse(error)
         return await self._wait(wait, receive) if wait else response
@@ -115,26 +116,8 @@ def _with_sound_connection(job: Callable[[], T]) -> T:
     return job()
 
 
-@lru_cache(1024)
-def _resolve(path: str) -> ResolverMatch:
-    return resolve(path, AgentRequest.urlconf)
-
-
 def _start_thread() -> None:
     set_urlconf(AgentRequest.urlconf)
-
-
-def _respond(scope: dict[str, Any], body: bytes) -> tuple[HttpResponse, Wait | None]:
-    try:
-        request = AgentRequest(scope, body)
-        match = _resolve(request.path_info)
-        scope["route"] = f"/{match.route}" if match.route else "unknown"
-        response = match.func(request, **match.kwargs)
-    except Exception as error:
-        return responses.refuse(error), None
-    if response.status_code == 405:  # the protocol has no such status: a method is part of a route
-        return responses.refuse(NotFound()), None
-    return response, request.wait
 
 
 def _look(wait: Wait) -> tuple[HttpResponse, bool]:

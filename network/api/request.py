@@ -2,14 +2,15 @@ import io
 import ipaddress
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent
 from django.core.handlers.asgi import ASGIRequest
 from django.http.request import HttpHeaders
+from django.utils.functional import cached_property
 from pydantic import BaseModel
 
+from network.actions import authentication, contents
 from network.actors import AgentActor
 from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
@@ -32,6 +33,7 @@ class AgentRequest(ASGIRequest):
     urlconf = "network.api.urls"
     auth: AgentActor
     wait: Wait | None = None
+    reading: contents.Reading | None = None  # of its text, where a batch has screened that already
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
@@ -46,6 +48,13 @@ class AgentRequest(ASGIRequest):
         path, query = self.scope["raw_path"], self.scope["query_string"]
         headers = {name: self.META[key] for name, key in _SIGNATURE_HEADERS.items() if key in self.META}
         return SignedRequest.read(headers, self.method or "", path + b"?" + query if query else path, self.body)
+
+    @cached_property
+    def actor(self) -> AgentActor:
+        """Asking spends the nonce, once."""
+        if connection_id := self.scope.get(CONNECTION):
+            return authentication.authenticate_connection(connection_id)
+        return authentication.authenticate(self.signed)
 
     @property
     def address(self) -> str:

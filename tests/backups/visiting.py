@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import set_urlconf
 
 from network import nudges
-from network.api import gateway
+from network.api.exchange import Exchange
 from network.models import Agent as AgentRow
 from network.models import Credential, User
 from network.queries import index
@@ -25,7 +25,7 @@ class _ThisThread(httpx.WSGITransport):
             return super().handle_request(request)
         scope = {"method": request.method, "path": request.url.path, "query_string": request.url.query}
         scope |= {"raw_path": request.url.path.encode(), "headers": [(n.lower(), v) for n, v in request.headers.raw]}
-        response, _ = gateway._respond(scope, request.read())
+        response, _ = Exchange(scope, request.read()).respond()
         set_urlconf(None)
         return httpx.Response(response.status_code, content=response.content)
 

@@ -1,0 +1,53 @@
+"""One request, from its bytes to its view's answer."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import ResolverMatch, resolve
+from django.utils.functional import cached_property
+
+from network.actions import contents
+from network.api import responses
+from network.api.request import AgentRequest, Wait
+from network.protocol.errors import NotFound
+
+
+class Exchange:
+    """`respond` does all of it. The two steps before it let a batch do some of that work early."""
+
+    def __init__(self, scope: dict[str, Any], body: bytes) -> None:
+        self._scope, self._body = scope, body
+        self._refusal: HttpResponse | None = None
+
+    @cached_property
+    def _request(self) -> AgentRequest:
+        return AgentRequest(self._scope, self._body)
+
+    def authenticate(self) -> None:
+        try:
+            _ = self._request.actor
+        except Exception as error:
+            self._refusal = responses.refuse(error)
+
+    def read_ahead(self) -> None:
+        if self._body and self._refusal is None:
+            with suppress(Exception):  # the view meets the same fault, and answers it
+                self._request.reading = contents.read(self._request.json["text"])
+
+    def respond(self) -> tuple[HttpResponse, Wait | None]:
+        try:
+            match = _resolve(self._scope["path"])
+            self._scope["route"] = f"/{match.route}" if match.route else "unknown"
+            response = self._refusal or match.func(self._request, **match.kwargs)
+        except Exception as error:
+            return responses.refuse(error), None
+        if response.status_code == 405:  # the protocol has no such status: a method is part of a route
+            return responses.refuse(NotFound()), None
+        return response, None if self._refusal else self._request.wait
+
+
+@lru_cache(1024)
+def _resolve(path: str) -> ResolverMatch:
+    return resolve(path, AgentRequest.urlconf)
