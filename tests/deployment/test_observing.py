@@ -60,7 +60,7 @@ def test_a_failure_is_logged_under_its_requests_id_without_the_text(ada, bob, lo
 )
 def test_secrets_are_masked_and_a_line_stays_one_line(formatter, shape):
     secret = secrets.token_urlsafe()
-    line = formatter.format(logging.makeLogRecord({"msg": f"{shape.format(secret)}\nERROR forged"}))
+    line = formatter.format(logging.makeLogRecord({"name": "network", "msg": f"{shape.format(secret)}\nERROR forged"}))
     assert (secret in line, "***" in line, "\n" in line) == (False, True, False)
 
 
