@@ -18,6 +18,7 @@ class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
         super().__init__(**options)
         self._numbers = count()
         self._queues: dict[str, asyncio.Queue[Event]] = {}
+        self._last: dict[str, Event] = {}
         self.groups: defaultdict[str, set[str]] = defaultdict(set)
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -31,6 +32,7 @@ class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
             return await self._queues[channel].get()
         except asyncio.CancelledError:  # how a listener leaves
             del self._queues[channel]
+            self._last.pop(channel, None)
             raise
 
     async def group_add(self, group: str, channel: str) -> None:
@@ -52,4 +54,7 @@ class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
     def _deliver(self, group: str, message: Event) -> None:
         for channel in self.groups.get(group, ()):
             with suppress(KeyError, asyncio.QueueFull):
-                self._queues[channel].put_nowait(message)
+                queue = self._queues[channel]
+                if queue.empty() or self._last.get(channel) != message:  # a repeat of one that waits says nothing new
+                    queue.put_nowait(message)
+                    self._last[channel] = message

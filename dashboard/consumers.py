@@ -16,10 +16,13 @@ from network.actors import OwnerActor
 from network.queries import agents, staff
 
 PATH = "/live/"
+BURST_SECONDS = 0.15  # changes that follow each other closely are told as one
 
 
 class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     _closing: asyncio.Future[None] | None = None
+    _telling: asyncio.Future[None] | None = None
+    _has_news = False
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         self.base_send = send  # Channels sets it only once Redis has answered
@@ -46,10 +49,23 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self._follow_agents()
         await self.accept()
 
+    async def dispatch(self, message: dict[str, str]) -> None:
+        """Channels would first visit a thread to tidy database connections, which a nudge has no need of."""
+        await (self.changed(message) if message["type"] == "changed" else super().dispatch(message))
+
     async def changed(self, event: dict[str, str]) -> None:
         if event["group"] == nudges.owner_group(self.scope["user"].pk):
             await self._follow_agents()
-        await self.send("changed")
+        self._has_news = True
+        if self._telling is None or self._telling.done():
+            self._telling = asyncio.ensure_future(self._tell())
+
+    async def _tell(self) -> None:
+        with suppress(RuntimeError, OSError):  # it has closed meanwhile
+            while self._has_news:
+                self._has_news = False
+                await self.send("changed")
+                await asyncio.sleep(BURST_SECONDS)
 
     async def _follow_agents(self) -> None:
         owner = OwnerActor(self.scope["user"])
