@@ -43,7 +43,7 @@ class JsonFormatter(logging.Formatter):
 
 def _fields(record: logging.LogRecord) -> dict[str, object]:
     error = record.exc_info[1] if record.exc_info else None
-    instead = (said for source, said in _IN_OTHER_WORDS.items() if record.name.startswith(source))
+    instead = (said for source, said in _IN_OTHER_WORDS.items() if str(record.name).startswith(source))
     message = next(instead, None) or record.getMessage()
     fields = {
         "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
