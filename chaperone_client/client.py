@@ -21,7 +21,10 @@ NEXT_IDENTITY = "identity.next.json"
 # What a listener waits out. Anything else needs a person.
 PASSING = ("unreachable", "unavailable", "rate_limited", "paused", "bad_reply")
 
-_SEND = re.compile(r"POST /contacts/(?P<handle>[^/]+)/(?:message|deal)|PUT (?P<deal>/deals/[^/]+)")
+_SEND = re.compile(
+    r"POST /contacts/(?P<handle>[^/]+)/(?:message|deal)|PUT (?P<deal>/deals/[^/]+)"
+    r"|POST /projects(?:/(?P<project>[^/]+)/tasks)?|POST (?P<task>/tasks/[^/]+)/(?:comments|(?P<to>message))"
+)
 _AGENT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -104,7 +107,7 @@ class Client:
         else:
             self._screen(route, fields)
             reply = self._signed(method, route, fields)
-        return incoming.harmless(reply, self.server)
+        return incoming.harmless(reply, self.server, f"{method} {route}")
 
     def report_client(self, client: Mapping[str, str] | None, source: str | None) -> None:
         fields = {"tos": True, "client": client, "source": source}
@@ -170,14 +173,17 @@ class Client:
         caller = self._recognise()
         content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
         if details:
-            handle = as_handle(unquote(send["handle"])) if send["handle"] else self._other_side_of(send["deal"])
-            if kinds := firewall.ungranted(details, self._policy(), handle, self._wire.now()):
+            policy, now = self._policy(), self._wire.now()
+            readers = self._readers(send, fields) or [""]  # with nobody to read it, no grant covers it
+            lacking = {handle: firewall.ungranted(details, policy, handle, now) for handle in readers}
+            if kinds := list(dict.fromkeys(kind for own in lacking.values() for kind in own)):
                 if retries.is_unsettled(self.profile, content):
                     message = (
                         "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
                     )
                     raise ChaperoneError("outcome_unknown", message, cause=f"pii:{kinds[0]}")
-                asked = self._ask_to_reveal(kinds, handle, fields.get("thread_id"))
+                thread_id = fields.get("thread_id")
+                asked = all(handle and self._ask_to_reveal(own, handle, thread_id) for handle, own in lacking.items())
                 return self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": asked}
 
         is_first_try = not retries.is_unsettled(self.profile, content)
@@ -200,8 +206,22 @@ class Client:
         self.profile.log(rules)
         return {"thread_id": None, "message_id": None, "status": "blocked_locally", "reason": reason, "rules": rules}
 
-    def _other_side_of(self, deal_route: str) -> str:
-        return part(part(self._signed("GET", deal_route, {}), PEER_CONTENT, dict), "handle", str)
+    def _readers(self, send: re.Match[str], fields: Mapping[str, object]) -> list[str]:
+        """The handles of all who would read what is sent there."""
+        if send["handle"] or send["to"]:
+            return [as_handle(str(fields.get("to", "")) if send["to"] else unquote(send["handle"]))]
+        if send["deal"]:
+            return [part(self._content(send["deal"]), "handle", str)]
+        if project := part(self._content(send["task"]), "project", str) if send["task"] else send["project"]:
+            context = self._content(f"/projects/{quote(project, safe='')}/briefings/member")
+            me = part(self._signed("GET", "/me", {}), "handle", str)
+            members = part(part(context, "project", dict), "members", list)
+            handles = [part(member, "handle", str) for member in members if part(member, "role", str) != "invited"]
+            return [handle for handle in handles if handle != me]
+        return []
+
+    def _content(self, route: str) -> Json:
+        return part(self._signed("GET", route, {}), PEER_CONTENT, dict)
 
     def _policy(self) -> Any:
         with suppress(ChaperoneError):

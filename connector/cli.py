@@ -57,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
     where.add_argument("--config-home", metavar="FOLDER", help="in place of XDG_CONFIG_HOME")
     where.add_argument("--timeout", metavar="SECONDS", type=_positive, help="how long to wait for an answer (20)")
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
-    serving.add_argument("--tools", metavar="GROUPS", help="more groups of tools, such as deals (CHAPERONE_TOOLS)")
+    serving.add_argument(
+        "--tools", metavar="GROUPS", help="deals, projects, memory or skills, with commas (CHAPERONE_TOOLS)"
+    )
     serving.add_argument("--source", metavar="TAG", help="where you heard of the network; sent only with consent")
     serving.add_argument("--read-only", action="store_true", help="offer no tool that writes")
 

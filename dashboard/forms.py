@@ -9,7 +9,7 @@ from django import forms
 from django.utils import timezone
 
 from dashboard import wording
-from network import limits
+from network import limits, skill_files
 from network.actions.grants import Allowance
 from network.models import Agent, Dismissal, Grant, Match, Mode, Role
 from network.policy import AlreadyDecided, NotAllowed
@@ -221,3 +221,25 @@ class ReportForm(ActionForm):
 class AppealForm(ActionForm):
     sanction = forms.SlugField()
     reason = TextField(required=False)
+
+
+class MemberForm(ReportForm):
+    member = forms.SlugField(required=False)
+
+
+class TaskForm(ActionForm):
+    member = forms.SlugField(required=False)
+
+
+class SkillForm(ActionForm):
+    text = TextField(
+        label="SKILL.md",
+        required=False,
+        help_text="It starts with name and description, between two lines of ---. Up to 20,000 characters.",
+        widget=forms.Textarea({"rows": 12, "class": "code", "spellcheck": "false"}),
+    )
+    file = forms.FileField(label="Or a file, in place of that text", required=False)
+
+    def skill_text(self) -> str:
+        upload = self.cleaned_data["file"]
+        return skill_files.decode(upload.read(), "file") if upload else str(self.cleaned_data["text"])

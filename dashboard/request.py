@@ -18,10 +18,11 @@ from django.views.decorators.http import require_http_methods
 
 from dashboard.accounts import has_just_signed_in
 from network import policy
-from network.actors import OwnerActor
+from network.actors import Hand, OwnerActor
 from network.models import User
-from network.policy import NotAllowed
+from network.policy import NotAllowed, Power
 from network.protocol.fields import tidy
+from network.queries import agents
 
 M = TypeVar("M", bound=Model)
 
@@ -36,6 +37,12 @@ def owner_of(request: HttpRequest) -> OwnerActor:
     if not isinstance(request.user, User):
         raise PermissionDenied
     return OwnerActor(request.user)
+
+
+def hand_of(request: HttpRequest, handle: str) -> Hand:
+    """Only its owner can act in an agent's place."""
+    owner = owner_of(request)
+    return Hand(owner, agents.reached(owner, handle, Power.OWN))
 
 
 def is_htmx(request: HttpRequest) -> bool:

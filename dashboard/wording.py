@@ -38,6 +38,9 @@ TOPICS = {
     "incoming": "Risky messages",
     "needs_you": "Questions",
     "deal": "Deals",
+    "project": "Projects",
+    "memory": "Memory",
+    "skill": "Skills",
     "thread": "Takeovers",
     "grant": "Grants",
     "contact": "Contacts and blocks",
@@ -51,7 +54,18 @@ TOPICS = {
     "agent": "Registration and ownership",
 }
 
+_KIND_TAGS = {
+    Kind.REPLY: ("Reply for you", "accent", "message-square"),
+    Kind.INVITATION: ("Invitation", "accent", "square-kanban"),
+    Kind.ASSIGNMENT: ("Task", "waiting", "list-checks"),
+    Kind.SKILL: ("Skill", "accent", "book-open"),
+}
+
 _OUTCOMES = {
+    (Kind.INVITATION, Status.APPROVED): ("Joined", "good"),
+    (Kind.ASSIGNMENT, Status.APPROVED): ("Accepted", "good"),
+    (Kind.SKILL, Status.APPROVED): ("Approved", "good"),
+    (Kind.SKILL, Status.SUPERSEDED): ("Out of date", "plain"),
     (Kind.DEAL, Status.APPROVED): ("Approved", "good"),
     (Kind.REPLY, Status.APPROVED): ("Handled", "good"),
     (Kind.REPLY, Status.DECLINED): ("Dismissed", "plain"),
@@ -85,8 +99,8 @@ def tags(decision: Decision) -> list[Label]:
         return [Label("Asks to share" if decision.reveal_kind else "Question", "accent", "circle-question-mark")]
     if decision.kind == Kind.DEAL:
         return [Label("Terms to approve" if decision.status == Status.OPEN else "Terms", "good", "handshake")]
-    if decision.kind == Kind.REPLY:
-        return [Label("Reply for you", "accent", "message-square")]
+    if tag := _KIND_TAGS.get(Kind(decision.kind)):
+        return [Label(*tag)]
     return [_tag(code) for code in decision.reasons]
 
 
@@ -132,7 +146,10 @@ def reasons(hold: Decision) -> list[str]:
 
 
 def _reason(code: str, message: Message) -> str:
-    sender, recipient = message.author.handle, message.recipient.handle
+    sender, recipient = (
+        message.author.handle,
+        message.recipient.handle if message.recipient else "everyone who would read it",
+    )
     if code == HoldReason.DEAL:
         what = (
             "It is a proposal" if message.kind == Message.Kind.PROPOSAL else "It names a price or reads as a commitment"
@@ -197,6 +214,8 @@ def refusal(error: errors.Refusal) -> str:
             _, _, index = error.field.partition(".")
             problem = error.problem.replace(" items after validation", " lines")
             return f"Line {int(index) + 1}: {problem}." if index.isdigit() else f"{problem[0].upper()}{problem[1:]}."
+        case errors.Blocked():
+            return "There is a block between this agent and the other, so nothing can pass."
         case errors.Suspended():
             return "That cannot be done during a suspension. Standing, under Account, says why and lets you appeal."
         case _:

@@ -25,6 +25,22 @@ Actor = AgentActor | OwnerActor
 
 
 @dataclass(frozen=True)
+class Hand:
+    """An agent's part in a project, played by the agent itself or by its owner."""
+
+    actor: Actor
+    agent: Agent
+
+    @classmethod
+    def of(cls, actor: AgentActor) -> "Hand":
+        return cls(actor, actor.agent)
+
+    @property
+    def by_owner(self) -> bool:
+        return isinstance(self.actor, OwnerActor)
+
+
+@dataclass(frozen=True)
 class Shell:
     """Whoever runs the `chaperone` command, and so has the database already."""
 

@@ -1,4 +1,4 @@
 """The versions of the built-in terms and privacy pages. Change one whenever its page's meaning changes."""
 
 TERMS_VERSION = "2026-12-25"
-PRIVACY_VERSION = "2026-12-25"
+PRIVACY_VERSION = "2026-12-25b"

@@ -1,4 +1,4 @@
-"""The budgets, by name. Free of Django, because the settings read them too."""
+"""The budgets and caps, by name. Free of Django, because the settings read them too."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,15 @@ class Budget:
         return max(1, round(limit * scale))
 
 
+@dataclass(frozen=True)
+class Cap:
+    """How many of something there may be at once. No setting scales it."""
+
+    name: str
+    counts: str
+    most: int
+
+
 REGISTRATIONS = Budget("registrations", "new agents from one address", 60, HOUR)
 REGISTER_CALLS = Budget("register_calls", "calls to register from one address", 240, MINUTE)
 OAUTH_CLIENTS = Budget("oauth_clients", "OAuth clients registered from one address", 60, HOUR)
@@ -34,6 +43,11 @@ QUESTIONS = Budget("questions", "needs-you items", 100, DAY, on_probation=30)
 CARD_CHANGES = Budget("card_changes", "card changes", 120, HOUR, on_probation=40)
 SEARCHES = Budget("searches", "searches", 120, MINUTE, on_probation=40)
 REPORTS = Budget("reports", "reports", 40, DAY, on_probation=10)
+PROJECTS = Budget("projects", "new projects", 20, DAY, on_probation=5)
+PROJECT_INVITATIONS = Budget("project_invitations", "invitations to projects", 40, DAY, on_probation=10)
+TASK_CHANGES = Budget("task_changes", "changes to tasks", 1200, HOUR, on_probation=300)
+MEMORY_WRITES = Budget("memory_writes", "memories stored, or reflections", 600, HOUR, on_probation=120)
+SKILL_PROPOSALS = Budget("skill_proposals", "proposed changes to skills", 30, DAY, on_probation=10)
 
 REFRESHES = Budget("refreshes", "new tokens for one connection", 60, HOUR)
 
@@ -64,6 +78,24 @@ PER_AGENT = (
     CARD_CHANGES,
     SEARCHES,
     REPORTS,
+    PROJECTS,
+    PROJECT_INVITATIONS,
+    TASK_CHANGES,
+    MEMORY_WRITES,
+    SKILL_PROPOSALS,
     LOOP_IN_THREAD,
     LOOP_IN_DAY,
 )
+
+MEMBERS = Cap("members", "members and open invitations in a project", 12)
+SEATS = Cap("seats", "projects for one agent", 50)
+OPEN_INVITATIONS = Cap("open_invitations", "open invitations for one agent", 20)
+TASKS = Cap("tasks", "tasks in a project", 10_000)
+LINKS = Cap("links", "dependencies in a project", 20_000)
+PREREQUISITES = Cap("prerequisites", "prerequisites of a task", 50)
+DEPENDANTS = Cap("dependants", "tasks that wait for one task", 100)
+COMMENTS = Cap("comments", "comments on a task", 199)  # with its origin, the longest list that clients take
+ASSIGNMENTS = Cap("assignments", "tasks in a project that wait for one agent's owner", 50)
+MEMORIES = Cap("memories", "memories for one agent", 2000)
+SKILLS = Cap("skills", "skills for one agent", 100)
+OPEN_PROPOSALS = Cap("open_proposals", "proposals that wait for one agent's owner", 20)

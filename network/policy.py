@@ -6,8 +6,8 @@ from enum import Enum, StrEnum, auto
 from django.conf import settings
 
 from network.actors import Operator, OwnerActor, Shell
-from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget
-from network.models import Agent, Contact, Deal, Decision, Grant, HoldReason, Message, Mode, Role, User
+from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget, Cap
+from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode, Role, User
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
 from network.protocol.screening import is_granted
@@ -117,6 +117,11 @@ def allowance(budget: Budget, subject: object = None) -> int:
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
 
 
+def require_room(cap: Cap, taken: int, wanted: int = 1) -> None:
+    if taken + wanted > cap.most:
+        raise errors.LimitReached(f"The limit is {cap.most:,} {cap.counts}.", limit=cap.name, most=cap.most)
+
+
 def require(agent: Agent, ability: Ability) -> None:
     if agent.deleted_at:
         raise errors.UnknownAgent
@@ -173,12 +178,6 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
     return None
 
 
-def obstacle_to_passing(hold: Decision, contacts: Iterable[Contact]) -> str | None:
-    """Why a held message cannot be sent or released now."""
-    message = hold.held_message
-    return staleness(message) or obstacle(message.author, message.recipient, contacts, by_owner=message.by_owner)
-
-
 def staleness(message: Message) -> str | None:
     """Why terms that were kept waiting can never arrive."""
     if message.terms and message.terms.deal.is_final:
@@ -212,11 +211,11 @@ def covering_grant(detail: dict[str, str], grants: Iterable[Grant]) -> Grant | N
     return None
 
 
-def reasons_to_ask_sender(message: Message, grants: list[Grant], *, looping: bool) -> list[str]:
-    """Why the sender's owner must see this message first. Their approval answers every such reason."""
+def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, looping: bool) -> list[str]:
+    """Why the sender's owner must see this first, given each reader's grants. Their approval answers every reason."""
     if message.approved_at:
         return []
-    ungranted = (detail["kind"] for detail in message.details if not covering_grant(detail, grants))
+    ungranted = (detail["kind"] for detail in message.details for own in grants if not covering_grant(detail, own))
     reasons = [f"pii:{kind}" for kind in dict.fromkeys(ungranted)]
     if message.author.mode == Mode.ASK_DEALS and is_deal(message):
         reasons.append(HoldReason.DEAL)

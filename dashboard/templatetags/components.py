@@ -5,10 +5,11 @@ from functools import cache
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from dashboard import connecting, marking, wording
+from dashboard import connecting, marking, project_wording, wording
 from dashboard.wording import Label
 from network import policy
 from network.models import Agent, Message, Mode
@@ -16,6 +17,7 @@ from network.models import Agent, Message, Mode
 register = template.Library()
 
 register.filter("reveal_hidden", marking.reveal_hidden)
+register.filter("without_hidden", marking.without_hidden)
 register.filter("tags", wording.tags)
 register.filter("total", lambda by_day: sum(by_day.values()))
 register.filter("may", policy.has_power)
@@ -26,6 +28,9 @@ register.filter("outcome", wording.outcome)
 register.filter("a_detail", wording.a_detail)
 register.filter("detail_name", wording.detail_name)
 register.filter("audit_detail", wording.audit_detail)
+register.filter("task_state", project_wording.state)
+register.filter("task_event", project_wording.event)
+register.filter("why_withheld", lambda why: project_wording.WITHHELD[why])
 
 register.simple_tag(connecting.ways, name="ways_to_connect")
 register.simple_tag(connecting.needs_https, name="needs_https")
@@ -106,6 +111,14 @@ def mode_label(agent: Agent) -> SafeString:
 @register.simple_tag
 def state_label(message: Message, agent: Agent) -> SafeString:
     return label(wording.state(message, is_own=message.sender_id == agent.pk))
+
+
+@register.simple_tag
+def place_of(message: Message, agent: Agent) -> str:
+    """The page on which that agent's owner finds it."""
+    if message.thread:
+        return reverse("conversation", args=[agent.handle, message.thread.public_id])
+    return reverse("board" if message.kind == Message.Kind.PROJECT_NAME else "task", args=[agent.handle, message.about])
 
 
 @register.simple_tag

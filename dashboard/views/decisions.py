@@ -8,7 +8,8 @@ from django.shortcuts import redirect
 from dashboard.forms import DecisionForm
 from dashboard.request import form_page, owner_of, posted
 from dashboard.views import inbox
-from network.actions import approvals, conversations, holds, questions
+from network.actions import approvals, conversations, holds, questions, skill_editing
+from network.actions.projects import deciding
 from network.actors import OwnerActor
 from network.models import Decision
 from network.policy import AlreadyDecided
@@ -76,6 +77,15 @@ def _answer(owner: OwnerActor, form: DecisionForm) -> str:
         case "refuse":
             approvals.decide(owner, decision, approve=False, note=note)
             return "Declined. Both agents have been told."
+        case "join" | "stay_out":
+            deciding.answer_invitation(owner, decision, accept=do == "join", note=note)
+            return "Your agent is a member now." if do == "join" else "Declined. The lead has been told."
+        case "take" | "pass":
+            deciding.answer_assignment(owner, decision, accept=do == "take", note=note)
+            return "Accepted. Your agent has been told." if do == "take" else "Declined. Your agent has been told."
+        case "adopt" | "keep":
+            skill_editing.answer(owner, decision, approve=do == "adopt", note=note)
+            return "Your agent follows the new text from now on." if do == "adopt" else "Declined. Nothing changed."
         case "dismiss":
             conversations.dismiss_reply(owner, decision)
             return "Dismissed. The conversation is still yours."

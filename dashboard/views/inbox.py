@@ -9,17 +9,13 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
-from dashboard import marking, wording
+from dashboard import item_details
 from dashboard.forms import BulkForm, DecisionForm
 from dashboard.request import form_page, owner_of, page_of, posted, respond, search_of
 from network import policy
 from network.actions import bulk
-from network.models import Decision, Grant
-from network.protocol.fields import tidy
-from network.queries import agents, contacts, deals, decisions, messages
-
-EARLIER_MESSAGES = 2
-QUEUED_SHOWN = 10
+from network.models import Decision
+from network.queries import agents, decisions
 
 
 @login_not_required
@@ -58,7 +54,7 @@ def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> H
     if item:
         context["may_decide"] = item.is_answerable and policy.has_power(item.agent.role, policy.Power.DECIDE)
         context["duplicates"] = decisions.duplicates_of(item).count()
-        context |= _hold_context(item, form) if item.message else _other_context(item)
+        context |= item_details.of(item, form)
     return respond(request, "inbox/needs_you.html", context, form)
 
 
@@ -66,36 +62,3 @@ def _list_context(request: HttpRequest) -> dict[str, Any]:
     sought = search_of(request)
     rows = decisions.mentioning(decisions.waiting_for(owner_of(request)), sought)
     return {"page": page_of(request, rows), "sought": sought}
-
-
-def _hold_context(hold: Decision, form: DecisionForm) -> dict[str, object]:
-    message, behind = hold.held_message, decisions.queued_behind(hold)
-    sides = (hold.agent, hold.other or hold.agent)
-    message.sender, message.recipient = sides if hold.kind == Decision.Kind.OUTGOING else sides[::-1]
-    text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
-    return {
-        "message": message,
-        "text": text,
-        "marked_text": marking.mark_reasons(text, hold),
-        "had_hidden": marking.without_hidden(message.text) != message.text,
-        "reasons": wording.reasons(hold),
-        "grantable": [detail for detail in message.details if detail["kind"] in Grant.Kind.values],
-        "obstacle": policy.obstacle_to_passing(hold, contacts.between(message.author, message.recipient)),
-        "earlier": messages.leading_up_to(message, EARLIER_MESSAGES),
-        "behind": behind[:QUEUED_SHOWN],
-        "behind_count": behind.count(),
-        "last_behind": behind.last(),
-    }
-
-
-def _other_context(item: Decision) -> dict[str, object]:
-    if item.terms:
-        deal = item.terms.deal
-        return {
-            "deal": deal,
-            "previous": deals.before(item.terms),
-            "they_approved": item.other_id in deals.approved_for(deal),
-        }
-    if item.kind == Decision.Kind.REPLY and item.thread:
-        return {"earlier": messages.conversation(item.agent, item.thread)[:EARLIER_MESSAGES][::-1]}
-    return {}

@@ -1,7 +1,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from network.actions import approvals, conversations, holds, questions
+from network.actions import approvals, conversations, holds, questions, skill_editing
+from network.actions.projects import deciding
 from network.actors import OwnerActor
 from network.models import Decision
 from network.policy import AlreadyDecided, Power
@@ -26,5 +27,11 @@ def decline(owner: OwnerActor, decision_ids: Iterable[str], note: str = "") -> i
                     approvals.decide(owner, item.public_id, approve=False, note=note)
                 case Decision.Kind.REPLY:
                     conversations.dismiss_reply(owner, item.public_id)
+                case Decision.Kind.INVITATION:
+                    deciding.answer_invitation(owner, item.public_id, accept=False, note=note)
+                case Decision.Kind.ASSIGNMENT:
+                    deciding.answer_assignment(owner, item.public_id, accept=False, note=note)
+                case Decision.Kind.SKILL:
+                    skill_editing.answer(owner, item.public_id, approve=False, note=note)
             declined += 1
     return declined

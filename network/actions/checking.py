@@ -9,14 +9,13 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from network import events, policy
-from network.actions import cards, contents, extractor, gate, inbox
-from network.actions.line import Line
+from network import events
+from network.actions import cards, contents, extractor, gate, inbox, ways
 from network.extractor import vetting
 from network.extractor.asking import Answer
-from network.models import HoldReason, Message
+from network.models import Decision, HoldReason, Message
 from network.protocol.screening.risk import RISK_THRESHOLD, signals
-from network.queries import checks
+from network.queries import checks, obstacles
 from network.transactions import write
 
 logger = logging.getLogger(__name__)
@@ -81,29 +80,31 @@ def _was_free_all_along(message: Message) -> bool:
 
 
 def _pass_on_first_in_line(behind: Message) -> bool:
-    """Whether the oldest that its sender has waiting in that thread has left the queue. So their order is kept."""
+    """Whether its sender's oldest in that thread or project has left the queue. So their order is kept."""
     with write():
-        line = Line.lock(behind.author, behind.recipient)
-        first = checks.first_in_line(line.sender, behind.thread_id, line.outward)
+        way = ways.lock(behind)
+        first = checks.first_in_line(way.sender, behind, [line.outward for line in way.lines_for(behind)])
         if first is None or first.checked_at is None:
             return False
-        contacts = [line.outward, line.inward]
-        if why := policy.staleness(first) or policy.obstacle(line.sender, line.recipient, contacts, by_owner=True):
+        if why := obstacles.to_passing(first, by_owner=True):
             contents.erase(first, State.WITHDRAWN)
             sentence = f"Your message was not sent. {why}"
-            inbox.notify(line.sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id)
+            inbox.notify(
+                way.sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id, within=first.about
+            )
         else:
-            gate.advance(first, line)
+            gate.advance(first, way)
             _settle_receipt(first)
-        events.inbox_changed(line.sender)  # its send may be waiting for this
-        events.pages_changed(line.sender)
+        events.inbox_changed(way.sender)  # its send may be waiting for this
+        events.pages_changed(way.sender)
     return True
 
 
 def _settle_receipt(message: Message) -> None:
     """If the send has not been answered yet, this outcome is its first result, and what a retry is told."""
     if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < checks.PROMPT:
-        hold = message.decisions.order_by("pk").last()
+        holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
+        hold = holds.order_by("pk").last()
         Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else "")
 
 

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from network.models import Deal, Message, Terms
+from django.db.models import QuerySet
+
+from network import events
+from network.models import Deal, Decision, Message, Terms
 from network.protocol.extract import Extract, make_extract
-from network.protocol.screening import Screening, make_inert, screen
+from network.protocol.screening import Screening, screen
+from network.protocol.screening.masking import key_of, mask_details
 from network.transactions import scrub_after_commit
 
 
@@ -23,12 +27,25 @@ def read(text: str) -> Reading:
 
 
 def fill(message: Message, text: str, screening: Screening, extract: Extract | None = None) -> None:
-    details = dict.fromkeys((str(detail.kind), make_inert(detail.value)) for detail in screening.details)
+    details = dict.fromkeys(map(key_of, screening.details))
     message.text, message.inert_text = text, screening.inert
     message.extract = dict(vars(extract or make_extract(screening.inert, message.kind)))
     message.details = [{"kind": kind, "value": value} for kind, value in details]
     message.risk = screening.risk.score
     message.risk_signals = [signal.name for signal in screening.risk.signals]
+
+
+def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | None:
+    """Shared text as a message for one reader, with its other details masked. What was decided about it stands."""
+    allowed = [(detail["kind"], detail["value"]) for detail in details]
+    text = mask_details(shared.text, known=shared.detail_keys, allowed=allowed) if shared.details else shared.text
+    if text is None:
+        return None
+    kept = ("about", "by_owner", "approved_by_id", "approved_at", "checked_at")
+    copy = Message(kind=Message.Kind.MESSAGE, original=shared, **{name: getattr(shared, name) for name in kept})
+    fill(copy, text, screen(text))
+    copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
+    return copy
 
 
 def erase(message: Message, state: Message.State) -> None:
@@ -38,3 +55,15 @@ def erase(message: Message, state: Message.State) -> None:
         Terms.objects.filter(pk=message.terms_id).update(**Terms.ERASED)
         Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)
     scrub_after_commit()
+
+
+def withdraw(messages: QuerySet[Message]) -> None:
+    """Erases those that still wait. The caller holds their sender's lock, which every decision on them needs."""
+    held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
+    for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
+        erase(hold.held_message, Message.State.WITHDRAWN)
+        if hold.is_answerable:
+            hold.close(Decision.Status.WITHDRAWN)
+        events.pages_changed(hold.agent)
+    for message in messages.filter(state=Message.State.SCREENING):
+        erase(message, Message.State.WITHDRAWN)

@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import approvals, asking, expiry, inbox, reports, stand_in
-from network.actions.line import Line
-from network.models import Action, Decision, Disclosure, Grant, HoldReason, Message
+from network.actions import approvals, asking, contents, expiry, inbox, reports, stand_in, trail
+from network.actions.line import Audience, Line, Way
+from network.models import Action, Agent, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.prepared import Slot, prepared, run
 from network.queries import contacts
 
@@ -17,22 +17,51 @@ _COUNT_DELIVERY = """
 """
 
 
-def advance(message: Message, line: Line, *, looping: bool = False) -> None:
+def advance(message: Message, way: Way, *, looping: bool = False) -> None:
     """Takes a message as far as it may go now. Its state then says how far that was."""
-    line.require_open(by_owner=message.by_owner)
-    message.sender, message.recipient = line.sender, line.recipient
-    grants = contacts.grants(line.sender, line.recipient) if message.details else []
+    way.require_open(by_owner=message.by_owner)
+    message.sender, message.recipient = way.sender, way.recipient if isinstance(way, Line) else None
+    grants = way.grants_for(message) if message.details else []
 
     if reasons := policy.reasons_to_ask_sender(message, grants, looping=looping):
         _hold(message, Decision.Kind.OUTGOING, reasons)
     elif policy.must_wait_for_model(message) or _would_overtake(message):
         _queue(message)
+    elif not isinstance(way, Line):
+        _share(message, way)
     else:
         if policy.must_ask_recipient(message):
             _hold(message, Decision.Kind.INCOMING, [HoldReason.RISK])
         else:
-            _deliver(message, line)
-        _write_ledger(message, grants)  # also when held: the other owner can read it from now on
+            _deliver(message, way)
+        if grants:  # also when held: the other owner can read it from now on
+            _write_ledger(message, way.recipient, grants[0], is_approved=bool(message.approved_at))
+
+
+def extend(shared: Message, line: Line, *, is_approved: bool = False) -> None:
+    """Gives one reader of shared text the details that it may have. No other is ever shown to it unmasked.
+
+    Risky text goes to that reader as a message of its own, and so waits for its owner.
+    """
+    grants = contacts.grants(line.sender, line.recipient) if shared.details else []
+    if not policy.must_ask_recipient(shared):
+        _write_ledger(shared, line.recipient, grants, is_approved=is_approved)
+    elif not shared.copies.filter(recipient=line.recipient).exists():
+        allowed = [detail for detail in shared.details if is_approved or policy.covering_grant(detail, grants)]
+        if copy := contents.copy_with_only(shared, allowed):
+            copy.thread = Thread.objects.create(starter=line.sender, peer=line.recipient)
+            advance(copy, line)
+
+
+def _share(message: Message, audience: Audience) -> None:
+    if not message.state and policy.must_ask_recipient(message) and audience.lines:
+        message.first_hold_reason = HoldReason.RISK
+    message.state, message.delivered_at = Message.State.SHARED, timezone.now()
+    message.save()
+    named = audience.lines_for(message) if message.approved_at else []
+    for line in audience.lines:
+        extend(message, line, is_approved=line in named)
+    audience.show(message)
 
 
 def _would_overtake(message: Message) -> bool:
@@ -48,28 +77,30 @@ def _waiting_for_model(thread: Slot, sender: Slot) -> QuerySet[Message]:
 
 
 def _queue(message: Message) -> None:
-    message.state, message.queued_at, message.claimed_until = Message.State.SCREENING, timezone.now(), None
-    if message.pk is None:
+    if not message.state:
         message.first_hold_reason = HoldReason.SCREENING
+    message.state, message.queued_at, message.claimed_until = Message.State.SCREENING, timezone.now(), None
     message.save()
     nudges.run_task("check_texts")
 
 
 def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
+    if not message.state:
+        message.first_hold_reason = reasons[0]
     if kind == Decision.Kind.OUTGOING:
         agent, other = message.author, message.recipient
-        message.state, action = Message.State.WITH_SENDER, Action.MESSAGE_HELD
+        message.state, action = Message.State.WITH_SENDER, trail.word_for(Action.MESSAGE_HELD, message)
     else:
-        agent, other = message.recipient, message.author
-        reports.watch(other)
+        agent, other = message.addressee, message.author
+        reports.watch(message.author)
         message.state, action = Message.State.WITH_RECIPIENT, Action.INCOMING_HELD
-    if message.pk is None:
-        message.first_hold_reason = reasons[0]
     message.save()
     events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons)
     # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
     thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
-    content = asking.digest(kind, other.pk, thread_id, message.kind, message.terms_id, message.text)
+    content = asking.digest(
+        kind, other.pk if other else message.about, thread_id, message.kind, message.terms_id, message.text
+    )
     hold = Decision(agent=agent, other=other, kind=kind, message=message, reasons=reasons)
     hold.group = HoldReason.LOOP if reasons == [HoldReason.LOOP] else content
     hold.expires_at = expiry.deadline(message.author) if agent.is_claimed else None
@@ -106,16 +137,18 @@ def _tell_owner_of_reply(message: Message, line: Line) -> None:
         asking.open_item(Decision(agent=line.recipient, other=line.sender, **item))
 
 
-def _write_ledger(message: Message, grants: list[Grant]) -> None:
+def _write_ledger(message: Message, reader: Agent, grants: list[Grant], *, is_approved: bool) -> None:
     for detail in message.details:
-        grant = None if message.approved_at else policy.covering_grant(detail, grants)
+        grant = None if is_approved else policy.covering_grant(detail, grants)
+        if not (grant or is_approved):
+            continue
         Disclosure.objects.get_or_create(
             message=message,
+            contact=reader,
             kind=detail["kind"],
             value=detail["value"],
             defaults={
                 "agent": message.author,
-                "contact": message.recipient,
                 "basis": Disclosure.Basis.GRANT if grant else Disclosure.Basis.APPROVAL,
                 "decided_by_id": grant.granted_by_id if grant else message.approved_by_id,
             },

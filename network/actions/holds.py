@@ -1,4 +1,4 @@
-"""What becomes of a held message. The first decision wins: each is made under both agents' locks."""
+"""What becomes of a held message. The first decision wins: each is made under its sender's and its readers' locks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, contents, gate, grants, inbox, reports
+from network.actions import contacts, contents, gate, grants, inbox, reports, trail, ways
 from network.actions.grants import Allowance
-from network.actions.line import Line
+from network.actions.line import Line, Way
 from network.actors import OwnerActor
-from network.models import Action, Agent, Decision, Message
+from network.models import Action, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Power
 from network.protocol import texts
-from network.queries import decisions
+from network.queries import decisions, obstacles
 from network.transactions import scrub_after_commit, write
 
 Kind, Status = Decision.Kind, Decision.Status
@@ -25,8 +25,8 @@ def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance
     if allowance:
         policy.require_power(hold.agent.role, Power.OWN)
     text, screening = texts.owner_message(text)
-    with _deciding(hold) as line:
-        _require_way_clear(hold, line)
+    with _deciding(hold) as way:
+        _require_way_clear(hold)
         message = hold.held_message
         edited = text != message.text
         if edited:
@@ -37,8 +37,10 @@ def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance
             scrub_after_commit()
         message.approved_by, message.approved_at = owner.user, timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
-        gate.advance(message, line)
-        granted = grants.allow_details(owner, line, message.details, allowance) if allowance else False
+        gate.advance(message, way)
+        granted = False
+        for line in way.lines_for(message):
+            granted |= bool(allowance and grants.allow_details(owner, line, message.details, allowance))
         sentence = f"Your owner {'edited' if edited else 'approved'} your message and sent it."
         inbox.notify_of(hold, "approved", sentence + (" Your policy has a new grant." if granted else ""))
     return granted
@@ -66,25 +68,25 @@ def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = 
 def release(owner: OwnerActor, decision_id: str) -> bool:
     """Whether it was delivered: a grant or mode that has changed meanwhile sends it back to its sender's owner."""
     hold = decisions.to_decide(owner, decision_id, Kind.INCOMING)
-    with _deciding(hold) as line:
-        _require_way_clear(hold, line)
+    with _deciding(hold) as way:
+        _require_way_clear(hold)
         message = hold.held_message
         message.released_at = timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.INCOMING_RELEASED)
-        gate.advance(message, line)
+        gate.advance(message, way)
         return message.state == Message.State.DELIVERED
 
 
 def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = False) -> None:
     hold = decisions.to_decide(owner, decision_id, Kind.INCOMING)
-    with _deciding(hold) as line:
+    with _deciding(hold):
         message = hold.held_message
         message.state = Message.State.DISCARDED
         message.save(update_fields=["state"])
         _settle(hold, owner, Status.DECLINED, Action.INCOMING_DISCARDED)
         if block_and_report:
-            contacts.put_block(owner, line.recipient, line.sender)
-            reports.file(owner, line.recipient, line.sender, thread=message.thread, held=message)
+            contacts.put_block(owner, hold.agent, message.author)
+            reports.file(owner, hold.agent, message.author, said=reports.said_in(message.thread, message))
 
 
 def expire(hold: Decision) -> None:
@@ -98,46 +100,32 @@ def expire(hold: Decision) -> None:
             contents.erase(message, Message.State.EXPIRED)
             inbox.notify_of(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
         action = Action.MESSAGE_EXPIRED if hold.kind == Kind.OUTGOING else Action.INCOMING_EXPIRED
-        events.record(hold.agent, action, by=None, other=hold.other, about=message.public_id)
-
-
-def withdraw_all_from(sender: Agent) -> None:
-    """For an agent that is leaving. The caller holds its lock, which every decision on its messages needs."""
-    held = (Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT)
-    waiting = Decision.objects.filter(message__sender=sender, message__state__in=held)
-    for hold in waiting.select_related("agent", "message"):
-        contents.erase(hold.held_message, Message.State.WITHDRAWN)
-        if hold.is_answerable:
-            hold.close(Status.WITHDRAWN)
-        events.pages_changed(hold.agent)
-    for message in sender.sent.filter(state=Message.State.SCREENING):
-        contents.erase(message, Message.State.WITHDRAWN)
+        events.record(hold.agent, trail.word_for(action, message), by=None, other=hold.other, about=message.public_id)
 
 
 @contextmanager
-def _deciding(hold: Decision) -> Iterator[Line]:
+def _deciding(hold: Decision) -> Iterator[Way]:
     if decisions.overdue().filter(pk=hold.pk).exists():
         expire(hold)  # time decides, not the moment at which the sweep comes by
     with write():
-        line = _lock(hold)
+        way = _lock(hold)
         if not hold.is_answerable:
             raise AlreadyDecided
-        yield line
+        yield way
 
 
-def _lock(hold: Decision) -> Line:
-    """Locks the two agents, and brings the hold and its message up to date."""
-    sender, recipient = hold.held_message.author, hold.held_message.recipient
-    line = Line.lock(hold.agent, recipient) if hold.kind == Kind.OUTGOING else Line.lock(sender, hold.agent)
+def _lock(hold: Decision) -> Way:
+    """Locks the sender and its readers, and brings the hold and its message up to date."""
+    way = ways.lock(hold.held_message, hold.agent)
     hold.refresh_from_db()
     hold.message = Message.objects.get(decisions=hold)
-    hold.message.sender, hold.message.recipient = line.sender, line.recipient
-    hold.agent = line.sender if hold.kind == Kind.OUTGOING else line.recipient
-    return line
+    hold.message.sender, hold.message.recipient = way.sender, way.recipient if isinstance(way, Line) else None
+    hold.agent = way.sender if hold.kind == Kind.OUTGOING else hold.message.addressee
+    return way
 
 
-def _require_way_clear(hold: Decision, line: Line) -> None:
-    if obstacle := policy.obstacle_to_passing(hold, [line.outward, line.inward]):
+def _require_way_clear(hold: Decision) -> None:
+    if obstacle := obstacles.to_passing(hold.held_message, by_owner=hold.held_message.by_owner):
         raise CannotDecide(f"{obstacle} The message stays held.")
 
 
@@ -145,6 +133,7 @@ def _settle(
     hold: Decision, owner: OwnerActor, status: Decision.Status, action: Action, *, note: str = "", **detail: object
 ) -> None:
     hold.close(status, by=owner.user, note=note)
+    action = trail.word_for(action, hold.held_message)
     events.record(hold.agent, action, by=owner, other=hold.other, about=hold.held_message.public_id, **detail)
     _settle_duplicates(hold, owner)
 

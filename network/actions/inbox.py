@@ -12,7 +12,7 @@ from network.protocol.screening import make_inert
 
 def append(message: Message) -> None:
     """The caller holds the recipient's lock until it commits, so no reader sees a `seq` before a lower one."""
-    recipient = message.recipient
+    recipient = message.addressee
     recipient.last_seq += 1
     save(recipient, "last_seq")
     message.state, message.seq, message.delivered_at = Message.State.DELIVERED, recipient.last_seq, timezone.now()
@@ -21,18 +21,39 @@ def append(message: Message) -> None:
 
 
 def notify(
-    agent: Agent, about: str, outcome: Outcome, sentence: str, *, thread_id: int | None = None, note: str = ""
+    agent: Agent,
+    about: str,
+    outcome: Outcome,
+    sentence: str,
+    *,
+    thread_id: int | None = None,
+    note: str = "",
+    within: str = "",
 ) -> None:
-    """Tells an agent what became of something. The caller holds its lock."""
+    """Tells an agent what became of something, perhaps `within` a task or a project. The caller holds its lock."""
     summary = make_inert(f"{sentence} Note: {note}" if note else sentence, MAX_SUMMARY_LENGTH)
     notice = {"about": about, "outcome": outcome}
     append(
         Message(
-            recipient=agent, thread_id=thread_id, kind=Message.Kind.NOTICE, notice=notice, extract={"summary": summary}
+            recipient=agent,
+            thread_id=thread_id,
+            kind=Message.Kind.NOTICE,
+            notice=notice,
+            extract={"summary": summary},
+            about=within,
         )
     )
 
 
 def notify_of(decision: Decision, outcome: Outcome, sentence: str) -> None:
     subject = decision.message or decision
-    notify(decision.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, note=decision.note)
+    within = decision.message.about if decision.message else ""
+    notify(
+        decision.agent,
+        subject.public_id,
+        outcome,
+        sentence,
+        thread_id=subject.thread_id,
+        note=decision.note,
+        within=within,
+    )

@@ -1,7 +1,7 @@
 """Deleting an agent or an account.
 
-The other side keeps what was delivered to it, and the record of any deal. Reports, the moderation log and spent
-nonces stay too.
+The other side keeps what was delivered to it, and the record of any deal; a project keeps what was written in it
+until its last member leaves. Reports, the moderation log and spent nonces stay too.
 """
 
 from contextlib import suppress
@@ -11,7 +11,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import approvals, holds, indexing
+from network.actions import approvals, contents, indexing
+from network.actions.projects import parting
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
@@ -66,7 +67,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
             deal.refresh_from_db()
             if not deal.is_final:
                 approvals.call_off(deal, None, agent, other)
-        holds.withdraw_all_from(agent)
+        contents.withdraw(agent.sent.all())
         for member in agent.memberships.all():
             nudges.wake(nudges.owner_group(member.user_id))
         agent.deleted_at, agent.source, agent.former_owner_id = timezone.now(), "", agents.owner_id(agent)
@@ -74,11 +75,12 @@ def _delete(agent: Agent, ability: Ability) -> None:
         _forget(agent)
         events.inbox_changed(agent)
         scrub_after_commit()
+    parting.vacate_seats_of_the_deleted(agent)
 
 
 def _forget(agent: Agent) -> None:
     own = (agent.credentials, agent.memberships, agent.invitations, agent.consents, agent.audit, agent.card.revisions)
-    for rows in (*own, agent.disclosures):
+    for rows in (*own, agent.disclosures, agent.memories, agent.skills):
         rows.all().delete()
     RecoveryCode.objects.filter(agent=agent).delete()
     # Locked first, so that no alert about one can be queued between finding its alerts and deleting it.

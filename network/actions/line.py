@@ -1,8 +1,8 @@
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 from network import policy
-from network.models import Agent, Contact
+from network.models import Agent, Contact, Grant, Message
 from network.queries import contacts
 from network.transactions import lock
 
@@ -18,8 +18,18 @@ class Line:
 
     @classmethod
     def lock(cls, sender: Agent, recipient: Agent) -> Self:
-        sender, recipient = lock(sender, recipient)
+        return cls.between(*lock(sender, recipient))
+
+    @classmethod
+    def between(cls, sender: Agent, recipient: Agent) -> Self:
+        """For a caller that holds both locks."""
         return cls(sender, recipient, *contacts.between(sender, recipient))
+
+    def lines_for(self, message: Message) -> list["Line"]:
+        return [self]
+
+    def grants_for(self, message: Message) -> list[list[Grant]]:
+        return [contacts.grants(self.sender, self.recipient)]
 
     def reversed(self) -> "Line":
         return Line(self.recipient, self.sender, self.inward, self.outward)
@@ -30,3 +40,28 @@ class Line:
     def require_open_to_owner(self) -> None:
         if obstacle := policy.obstacle(self.sender, self.recipient, [self.outward, self.inward], by_owner=True):
             raise policy.CannotDecide(obstacle)
+
+
+class Audience(Protocol):
+    """The many readers of one text, locked as the two ends of a line are."""
+
+    @property
+    def sender(self) -> Agent: ...
+
+    @property
+    def lines(self) -> list[Line]:
+        """To each who would read it now."""
+
+    def lines_for(self, message: Message) -> list[Line]:
+        """To those of them who were there when it was written, and so are named to an owner who is asked."""
+
+    def grants_for(self, message: Message) -> list[list[Grant]]:
+        """Each such reader's."""
+
+    def require_open(self, *, by_owner: bool = False) -> None: ...
+
+    def show(self, message: Message) -> None:
+        """Does what follows once the text has passed."""
+
+
+Way = Line | Audience

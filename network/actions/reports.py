@@ -7,16 +7,19 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, limits
-from network.actions import budgets, enforcement
+from network.actions import budgets, enforcement, trail
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry, Message, Report, Thread, User
 from network.policy import Power
 from network.protocol import fields, texts
 from network.protocol.errors import NotFound
 from network.queries import agents, messages, moderation
+from network.queries.projects import rosters
+from network.queries.projects.reading import Reader
 from network.transactions import lock, scrub_after_commit, write
 
 Signal = Report.Signal
+Said = list[tuple[Message, str]]  # each with its words, as the moderators are to see them
 
 EVIDENCE_LIFETIME = timedelta(days=90)
 MESSAGES_COPIED = 50
@@ -25,38 +28,50 @@ SIGNAL_PAUSES = {Signal.RISKY: timedelta(days=1), Signal.BLOCKS: timedelta(days=
 BATCH = 200
 
 
-def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None) -> None:
-    """With no thread named, it is about the latest between the two."""
+def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None, project_id: str | None) -> None:
+    """With no thread or project named, it is about the latest thread between the two."""
     subject = agents.counterpart(actor.agent, handle)
     texts.refuse_secrets({"reason": reason})
-    if thread_id:
-        thread: Thread | None = messages.thread_with(actor.agent, subject, thread_id)
+    if project_id:
+        said = _said_in_project(actor.agent, subject, project_id)
+    elif thread_id:
+        said = said_in(messages.thread_with(actor.agent, subject, thread_id))
     else:
-        thread = messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first()
-    with write():
-        agent, subject = lock(actor.agent, subject)
-        budgets.spend(limits.REPORTS, agent)
-        file(actor, agent, subject, reason=reason, thread=thread)
+        said = said_in(messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first())
+    _spend_and_file(actor, actor.agent, subject, reason, said)
 
 
 def by_owner(owner: OwnerActor, handle: str, thread_id: str, reason: str) -> None:
-    agent, reason = agents.reached(owner, handle, Power.DECIDE), fields.checked(fields.Remark, reason, "reason")
-    texts.refuse_secrets({"reason": reason})
+    agent = agents.reached(owner, handle, Power.DECIDE)
     thread = messages.thread(agent, thread_id)
+    _spend_and_file(owner, agent, thread.other_than(agent), _typed(reason), said_in(thread))
+
+
+def by_owner_in_project(owner: OwnerActor, handle: str, project_id: str, subject_id: str, reason: str) -> None:
+    agent = agents.reached(owner, handle, Power.DECIDE)
+    subject = agents.counterpart_by_id(agent, subject_id)
+    _spend_and_file(owner, agent, subject, _typed(reason), _said_in_project(agent, subject, project_id))
+
+
+def _typed(reason: str) -> str:
+    reason = fields.checked(fields.Remark, reason, "reason")
+    texts.refuse_secrets({"reason": reason})
+    return reason
+
+
+def _spend_and_file(actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said) -> None:
     with write():
-        agent, subject = lock(agent, thread.other_than(agent))
+        agent, subject = lock(agent, subject)
         budgets.spend(limits.REPORTS, agent)
-        file(owner, agent, subject, reason=reason, thread=thread)
+        file(actor, agent, subject, reason=reason, said=said)
 
 
-def file(
-    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", thread: Thread | None, held: Message | None = None
-) -> None:
+def file(actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said) -> None:
     """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
-    said = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason}
-    evidence = _evidence(subject, thread, held)
-    if evidence not in [report.evidence for report in subject.reports.filter(closed_by=None, **said)]:
-        subject.reports.create(**said, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
+    report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason}
+    evidence = _evidence(subject, said)
+    if evidence not in [earlier.evidence for earlier in subject.reports.filter(closed_by=None, **report)]:
+        subject.reports.create(**report, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
         enforcement.refresh_case(subject)
     events.record(agent, Action.REPORTED, by=actor, other=subject)
 
@@ -96,26 +111,39 @@ def erase_old_evidence() -> None:
             scrub_after_commit()
 
 
-def _evidence(subject: Agent, thread: Thread | None, held: Message | None) -> dict[str, object]:
+def said_in(thread: Thread | None, held: Message | None = None) -> Said:
     """Only what passed between the two, or was put before the reporter's owner."""
     rows = Message.objects.filter(Q(state=Message.State.DELIVERED) | Q(pk=held.pk if held else None), thread=thread)
     latest = rows.exclude(sender=None).select_related("sender").order_by("-pk")[:MESSAGES_COPIED] if thread else []
+    return [(message, message.text) for message in reversed(list(latest))]
+
+
+def _said_in_project(agent: Agent, subject: Agent, project_id: str) -> Said:
+    """The subject's words there, masked as they are for the reporter. A block or a hold does not hide them."""
+    (roster,) = rosters.load([rosters.project(agent, project_id)])
+    rows = roster.project.texts.filter(sender=subject, state=Message.State.SHARED).order_by("-pk")
+    if agent not in roster.joined:
+        rows = rows.filter(kind=Message.Kind.PROJECT_NAME)
+    return Reader(roster, agent, is_person=True).as_evidence(list(rows[:MESSAGES_COPIED])[::-1])
+
+
+def _evidence(subject: Agent, said: Said) -> dict[str, object]:
     copied = [
         {
             "from": message.author.handle,
             "is_subjects": message.sender_id == subject.pk,
             "by_owner": message.by_owner,
             "at": f"{message.created_at:%Y-%m-%d %H:%M} UTC",
-            "text": message.text,
+            "text": text,
         }
-        for message in reversed(list(latest))
+        for message, text in said
     ]
     return {"card": subject.card.text if subject.card.is_published else None, "messages": copied}
 
 
 def _raise_signals(agent: Agent) -> None:
     since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
-    stopped = Q(agent=agent, action=Action.MESSAGE_BLOCKED) | Q(other=agent, action=Action.INCOMING_HELD)
+    stopped = Q(agent=agent, action__in=trail.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
     blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
     counts = {
         Signal.RISKY: (AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).count(), RISKY_IN_A_DAY),

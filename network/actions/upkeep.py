@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network.actions import holds, leaving, matching, oauth_clients, posts, reports, rules
+from network.actions.projects import parting
 from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
 from network.queries import decisions
 from network.transactions import write
@@ -29,6 +30,7 @@ _matching = threading.Lock()  # two sweeps would work through the same backlog s
 
 def sweep() -> None:
     reports.review_those_due()
+    parting.vacate_seats_of_the_deleted()
     for hold in decisions.overdue().select_related("agent", "message__sender", "message__recipient")[:BATCH]:
         holds.expire(hold)
     deadline = time.monotonic() + SECONDS_PER_SWEEP

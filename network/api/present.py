@@ -10,7 +10,7 @@ from network.protocol.screening.risk import SIGNALS
 from network.queries import agents, contacts, deals, decisions, matches, messages
 
 # What became of a message at its recipient's end is not the sender's to know: all of that is "sent".
-_OWN_STATUS: dict[str, replies.OwnStatus] = {
+OWN_STATUS: dict[str, replies.OwnStatus] = {
     Message.State.WITH_SENDER: "held",
     Message.State.SCREENING: "held",
     Message.State.WITHDRAWN: "withdrawn",
@@ -113,11 +113,12 @@ def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, o
         "stand_in": row.stand_in,
         "written_by_owner": row.by_owner or None,
         "deal_id": (terms := row.terms) and terms.deal.public_id,
+        "about": row.about or None,
         "kind": row.kind,
         "at": row.time_for(reader),
         "extract": extract,
         "notice": row.notice,
-        "status": _OWN_STATUS.get(row.state, "sent") if is_own else None,
+        "status": OWN_STATUS.get(row.state, "sent") if is_own else None,
     }
 
 

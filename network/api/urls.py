@@ -13,7 +13,7 @@ from network.api import responses
 from network.api.auth import Signature
 from network.api.mcp import authorization
 from network.api.request import AgentRequest
-from network.api.routes import contacts, deals, discovery, identity, messaging, needs_you
+from network.api.routes import contacts, deals, discovery, identity, learning, messaging, needs_you, projects
 from network.protocol.errors import NotFound
 
 
@@ -40,7 +40,7 @@ api = _Api(
     docs_decorator=require_safe,
     urls_namespace="protocol",
 )
-for module in (identity, discovery, messaging, contacts, deals, needs_you):
+for module in (identity, discovery, messaging, contacts, deals, needs_you, projects, learning):
     api.add_router("", module.router)
 
 

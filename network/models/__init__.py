@@ -6,6 +6,7 @@ from network.models.cards import Card, CardLine, CardRevision, IndexClock, Index
 from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
+from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
 from network.models.moderation import Case, ModerationEvent, Report
@@ -21,6 +22,7 @@ from network.models.operating import (
 )
 from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.posts import Post, PostLine, Sighting, Source
+from network.models.projects import Comment, Link, Project, Seat, Task, TaskEvent
 from network.models.records import Action, AuditEntry, BudgetUse
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "CardLine",
     "CardRevision",
     "Case",
+    "Comment",
     "Consent",
     "Contact",
     "Credential",
@@ -49,23 +52,32 @@ __all__ = [
     "KeyInUse",
     "LastJob",
     "LegalPage",
+    "Link",
     "Match",
     "Membership",
+    "Memory",
     "Message",
     "Mode",
     "ModelStatus",
     "ModerationEvent",
     "Post",
     "PostLine",
+    "Project",
     "RecoveryCode",
     "Report",
     "Role",
     "RuleChange",
     "Rules",
+    "Seat",
     "SetupLink",
     "Sighting",
+    "Skill",
+    "SkillProposal",
+    "SkillVersion",
     "Source",
     "SpentNonce",
+    "Task",
+    "TaskEvent",
     "Terms",
     "Thread",
     "Token",

@@ -8,6 +8,7 @@ from network.models.contacts import Grant
 from network.models.deals import Terms
 from network.models.messages import Message, Thread
 from network.models.people import User
+from network.models.projects import Project, Task
 
 
 class HoldReason(models.TextChoices):
@@ -28,6 +29,9 @@ class Decision(models.Model):
         QUESTION = "question", "a needs-you item that the agent raised"
         DEAL = "deal", "terms that wait for both owners"
         REPLY = "reply", "a message in a thread that the owner has taken over"
+        INVITATION = "invitation", "an invitation to a project"
+        ASSIGNMENT = "assignment", "a task that the agent is to own or review"
+        SKILL = "skill", "a change that the agent proposes to a skill"
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -51,6 +55,9 @@ class Decision(models.Model):
     reasons = models.JSONField(default=list)
     group = models.CharField(max_length=64, blank=True, help_text="Of an agent's items in one group, one is shown.")
     terms = models.ForeignKey(Terms, models.PROTECT, null=True, related_name="decisions")
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="decisions")
+    task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="decisions")
+    part = models.CharField(max_length=16, choices=Task.Part, blank=True)
 
     what = models.CharField(max_length=300, blank=True)
     why = models.CharField(max_length=600, blank=True)

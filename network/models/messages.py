@@ -24,7 +24,7 @@ class Thread(models.Model):
 
 
 class Message(models.Model):
-    """What one agent wrote to another, or a notice from the network, which has no sender."""
+    """What an agent wrote to another, or for many, which has no recipient; or a notice, which has no sender."""
 
     class Kind(models.TextChoices):
         INTRO = "intro"
@@ -32,6 +32,9 @@ class Message(models.Model):
         PROPOSAL = "proposal"
         CLOSE = "close"
         NOTICE = "notice"
+        PROJECT_NAME = "project_name"
+        TASK = "task"
+        COMMENT = "comment"
 
     class State(models.TextChoices):
         WITH_SENDER = "with_sender", "waiting for its sender's owner"
@@ -43,13 +46,14 @@ class Message(models.Model):
         DISCARDED = "discarded", "discarded by its recipient's owner"
         WITHDRAWN = "withdrawn", "something came between while it waited"
         DELIVERED = "delivered"
+        SHARED = "shared", "open to those for whom it was written"
 
     ERASED = {"text": "", "inert_text": "", "extract": {}, "details": [], "risk": 0, "risk_signals": []}
 
     public_id = public_id_field("msg")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="messages", db_index=False)
     sender = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="sent", db_index=False)
-    recipient = models.ForeignKey(Agent, models.PROTECT, related_name="received", db_index=False)
+    recipient = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="received", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)
     state = models.CharField(max_length=16, choices=State)
     seq = models.PositiveBigIntegerField(null=True, help_text="Its place in the recipient's inbox, given at delivery.")
@@ -62,6 +66,9 @@ class Message(models.Model):
     risk_signals = models.JSONField(default=list)
     notice = models.JSONField(null=True)
     terms = models.OneToOneField("Terms", models.SET_NULL, null=True, related_name="message")
+    project = models.ForeignKey("Project", models.PROTECT, null=True, related_name="texts", db_index=False)
+    original = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies", db_index=False)
+    about = models.CharField(max_length=32, blank=True, help_text="The public id of a task or a project.")
     by_owner = models.BooleanField(default=False)
     stand_in = models.BooleanField(default=False, help_text="The server wrote it from the sender's card.")
 
@@ -97,6 +104,8 @@ class Message(models.Model):
             models.Index(
                 fields=["thread", "queued_at"], condition=models.Q(state="screening"), name="message_in_queue"
             ),
+            models.Index(fields=["project"], condition=models.Q(project__isnull=False), name="message_by_project"),
+            models.Index(fields=["original"], condition=models.Q(original__isnull=False), name="message_by_original"),
         ]
 
     def __str__(self) -> str:
@@ -107,6 +116,16 @@ class Message(models.Model):
         if self.sender is None:
             raise TypeError("A notice has no author.")
         return self.sender
+
+    @property
+    def addressee(self) -> Agent:
+        if self.recipient is None:
+            raise TypeError("Text for many has no one recipient.")
+        return self.recipient
+
+    @property
+    def detail_keys(self) -> list[tuple[str, str]]:
+        return [(detail["kind"], detail["value"]) for detail in self.details]
 
     def time_for(self, agent: Agent) -> datetime:
         """A sender sees when it wrote, since the time of delivery would tell of the other owner's release."""

@@ -59,6 +59,25 @@ class Action(models.TextChoices):
     APPEALED = "moderation.appealed", "Appealed"
     MATCH_REVIEWED = "match.reviewed", "Marked a match"
     FOLLOW_UP_ASKED = "match.follow_up", "Asked it to follow a match up"
+    PROJECT_TEXT_SHARED = "project.wrote", "Wrote in a project"
+    PROJECT_TEXT_HELD = "project.held", "Held text for a project"
+    PROJECT_TEXT_BLOCKED = "project.blocked", "Stopped text for a project"
+    PROJECT_TEXT_APPROVED = "project.approved", "Approved text for a project"
+    PROJECT_TEXT_DECLINED = "project.declined", "Declined text for a project"
+    PROJECT_TEXT_EXPIRED = "project.expired", "Erased unanswered text for a project"
+    MEMBER_INVITED = "project.invited", "Invited to a project:"
+    MEMBER_REMOVED = "project.removed", "Removed from a project:"
+    PROJECT_JOINED = "project.joined", "Accepted an invitation to a project from"
+    PROJECT_REFUSED = "project.refused", "Declined an invitation to a project from"
+    PROJECT_LEFT = "project.left", "Left a project"
+    TASK_CHANGED = "project.task_changed", "Changed a task"
+    TASK_ACCEPTED = "project.task_accepted", "Accepted work on a task"
+    TASK_REFUSED = "project.task_refused", "Declined work on a task"
+    MEMORY_DELETED = "memory.deleted", "Deleted from its memory"
+    SKILL_PROPOSED = "skill.proposed", "Proposed a change to a skill"
+    SKILL_SAVED = "skill.saved", "Approved a version of a skill"
+    SKILL_DECLINED = "skill.declined", "Declined a change to a skill"
+    SKILL_DELETED = "skill.deleted", "Deleted a skill"
 
 
 class AuditEntry(models.Model):
@@ -75,7 +94,7 @@ class AuditEntry(models.Model):
     by = models.CharField(max_length=16, choices=By)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     other = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)
-    about = models.CharField(max_length=32, blank=True, help_text="The public id of a message or a question.")
+    about = models.CharField(max_length=32, blank=True, help_text="The public id of what it concerns.")
     detail = models.JSONField(default=dict)
     at = models.DateTimeField(default=timezone.now)
 

@@ -130,6 +130,40 @@ class DealClosed(Refusal):
     message = "Propose a new deal: this one has been agreed or withdrawn."
 
 
+class TaskBlocked(Refusal):
+    status, code = 409, "task_blocked"
+    message = "This task has unfinished prerequisites, so finish or unlink those first."
+
+
+class TaskClosed(Refusal):
+    status, code = 409, "task_closed"
+    message = "The task is completed or cancelled, so reopen it first."
+
+
+class TaskHeld(Refusal):
+    status, code = 409, "task_held"
+    message = "This task's text has not gone out, so nothing can be done with it."
+
+
+class TaskTaken(Refusal):
+    status, code = 409, "task_taken"
+    message = "Another member has that, or has been offered it. Only the lead can change that."
+
+
+class Cycle(Refusal):
+    status, code = 409, "cycle"
+    message = "That would make a task wait for itself, so unlink another dependency first."
+
+
+class OutdatedSkill(Refusal):
+    status, code = 409, "outdated_version"
+    message = "The skill has changed since that version, so read it again and start from its present text."
+
+
+class LimitReached(Refusal):
+    status, code = 409, "limit_reached"
+
+
 class TooLarge(Refusal):
     status, code = 413, "too_large"
     message = "Send a body of 256 KiB at most."

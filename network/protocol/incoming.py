@@ -5,23 +5,30 @@ from typing import Any
 
 from network.protocol.calls import PEER_CONTENT, TRAILER, ChaperoneError, Json, bad_reply
 from network.protocol.fields import MAX_LIST_LENGTH, PLAIN_LINK
-from network.protocol.screening import make_inert
+from network.protocol.screening import make_inert, visible
 
 MAX_TEXT_LENGTH = 16_000
+MAX_SKILL_LENGTH = 20_000
 MAX_ERROR_LENGTH = 300
 
-_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_NAME = re.compile(r"[a-z][A-Za-z0-9_]{0,39}")
 _OWN_PAGE = re.compile(r"https?://[^/\s]+(/(?:claim/[\w-]{1,128}|terms/?|privacy/?))", re.ASCII)
+_SKILL = re.compile(r"GET /skills/[\w-]+")
 _LINKS = ("claim_url", "terms_url", "privacy_url")
 
 
-def harmless(reply: Any, server: str) -> Any:
-    """Every string is inert, but for the server's own links, which are made to lead to `server` and nowhere else."""
+def harmless(reply: Any, server: str, asked: str = "") -> Any:
+    """Every string is inert, but for the server's own links, which are made to lead to `server` and nowhere else.
+
+    A skill that was `asked` for keeps its links and code too, since its owner approved it as instructions.
+    """
     cleaned = _inert(reply, MAX_TEXT_LENGTH)
     if isinstance(reply, dict):
         for name in reply.keys() & _LINKS:
             page = _OWN_PAGE.fullmatch(reply[name]) if isinstance(reply[name], str) else None
             cleaned[name] = server + page[1] if page else None
+        if _SKILL.fullmatch(asked) and isinstance(skill := reply.get("text"), str):
+            cleaned["text"] = visible(skill[:MAX_SKILL_LENGTH])
         if PEER_CONTENT in reply:
             cleaned["trailer"] = TRAILER
     return cleaned

@@ -17,6 +17,18 @@ Outcome = Literal[
     "key_replaced",
     "follow_up",
     "moderated",
+    "invited",
+    "joined",
+    "left",
+    "removed",
+    "leading",
+    "assigned",
+    "unassigned",
+    "unblocked",
+    "blocked",
+    "prerequisite_cancelled",
+    "completed",
+    "commented",
 ]
 OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 
@@ -39,6 +51,8 @@ class Error(BaseModel):
     server_time: Omittable[int] = None
     budget: Omittable[str] = None
     retry_after: Omittable[int] = None
+    limit: Omittable[str] = None
+    most: Omittable[int] = None
 
 
 class Ok(BaseModel):
@@ -243,6 +257,7 @@ class Message(BaseModel):
     status: Omittable[OwnStatus] = None
     written_by_owner: Omittable[bool] = None
     deal_id: Omittable[str] = None
+    about: Omittable[str] = Field(None, description="The id of the task or project that it concerns")
 
 
 class Messages(BaseModel):

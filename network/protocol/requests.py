@@ -87,6 +87,7 @@ class NewContact(Request):
 class NewReport(Request):
     reason: fields.Remark | None = None
     thread_id: fields.Id | None = None
+    project_id: fields.Id | None = Field(None, description="Report what it wrote in this project, not a thread")
 
 
 class PolicyChange(Request):

@@ -8,6 +8,7 @@ from network.prepared import Slot, prepared
 from network.protocol.errors import InvalidInput, RevokedKey
 from network.protocol.fields import as_handle
 from network.queries.lookup import one
+from network.transactions import lock
 
 
 @prepared
@@ -38,6 +39,14 @@ def require_credential_stands(actor: AgentActor, current: Agent) -> None:
     may_be_gone = actor.agent.keys_changed_at != current.keys_changed_at
     if may_be_gone and not current.credentials.filter(pk=actor.credential_id or 0, revoked_at=None).exists():
         raise RevokedKey
+
+
+def locked_for(actor: AgentActor, ability: Ability) -> Agent:
+    """The agent under its lock, if it may still do that. For use within a transaction."""
+    (agent,) = lock(actor.agent)
+    require_credential_stands(actor, agent)
+    policy.require(agent, ability)
+    return agent
 
 
 def connections(agent: Agent) -> QuerySet[Credential]:

@@ -31,13 +31,13 @@ def cards_free_to_go() -> QuerySet[Card]:
     return rows.filter(agent__suspended_at=None).select_related("agent").order_by("check_due_at")
 
 
-def first_in_line(sender: Agent, thread_id: int | None, contact: Contact) -> Message | None:
+def first_in_line(sender: Agent, beside: Message, contacts: list[Contact]) -> Message | None:
     """While an agent is paused or taken over, its own messages stand aside, and its owner's go on."""
-    rows = waiting_messages().filter(sender=sender, thread=thread_id)
+    rows = waiting_messages().filter(sender=sender, thread=beside.thread_id, project=beside.project_id)
     if not policy.allows(sender, Ability.CARRY_OWNERS_WORDS):
         return None
     if not policy.allows(sender, Ability.SPEAK):
         rows = rows.filter(by_owner=True)
-    elif contact.taken_over_at:
+    elif any(contact.taken_over_at for contact in contacts):
         rows = rows.exclude(approved_at=None)
     return rows.first()

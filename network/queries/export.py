@@ -17,12 +17,15 @@ from network.models import (
     Message,
     ModerationEvent,
     Report,
+    SkillProposal,
+    SkillVersion,
     Terms,
     User,
 )
 from network.models.alerts import Channel
 from network.policy import Power
-from network.queries import agents, audit, deals, matches, messages
+from network.queries import agents, audit, deals, learning, matches, messages
+from network.queries.projects import exporting
 
 Row = dict[str, Any]
 
@@ -46,7 +49,7 @@ _COLUMNS = {
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
     "messages": """id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
-        text by_owner stand_in created_at""",
+        text by_owner stand_in created_at about""",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
@@ -57,12 +60,26 @@ _COLUMNS = {
     "matches": """id=public_id state dismissed_as=dismissal__reason score handle=other__handle post=post__url
         title=post__title posted_at=post__posted_at own_line=own_line__text their_line=shown_line
         post_line=post_line__text created_at""",
+    "projects": "id name role lead members joined_at",
+    "tasks": "project id number subject description status owner reviewer blocked_by created_by created_at withheld",
+    "task_comments": "project task id author text created_at withheld",
+    "task_history": "project task event by by_owner status handle prerequisite at",
+    "memories": "id=public_id content type tags domain importance score uses created_at used_at archived_at",
+    "skills": "name description version successes failures",
+    "skill_versions": "skill=skill__name number text restores approved_by=approved_by__email created_at",
+    "skill_proposals": """id=decision__public_id skill=skill__name status=decision__status base_version signal problem
+        fix text""",
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
 _OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
 _TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
-_PAST_THE_SENDER = (Message.State.WITH_RECIPIENT, Message.State.DISCARDED, Message.State.DELIVERED)
+_PAST_THE_SENDER = (
+    Message.State.WITH_RECIPIENT,
+    Message.State.DISCARDED,
+    Message.State.DELIVERED,
+    Message.State.SHARED,
+)
 
 
 def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
@@ -110,6 +127,10 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
         "decisions": agent.decisions.all(),
         "deals": Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
         "matches": _with_shown_line(matches.for_review(agent)),
+        "memories": agent.memories.all(),
+        "skills": learning.skills(agent),
+        "skill_versions": SkillVersion.objects.filter(skill__agent=agent),
+        "skill_proposals": SkillProposal.objects.filter(skill__agent=agent),
         "reports": Report.objects.filter(reporter=agent),
         "audit": audit.trail(agent),
     }
@@ -117,7 +138,8 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
 
 def _across(owned: list[Agent], name: str) -> Iterator[Row]:
     for agent in owned:
-        for row in _rows(name, _agents_rows(agent)[name]):
+        read = exporting.TABLES.get(name)
+        for row in read(agent) if read else _rows(name, _agents_rows(agent)[name]):
             if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
                 row["state"] = "sent"  # what the other owner did with it is theirs
             if name == "deals" and row["version"] != row["current_version"]:

@@ -1,9 +1,13 @@
 """A database that lasts as long as one benchmark. It is PostgreSQL's if DATABASE_URL is set."""
 
+import json
 import os
 from contextlib import contextmanager
 
 import django
+from nacl.signing import SigningKey
+
+from network.protocol import calls, signing
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -40,3 +44,33 @@ def new_agent(**card):
     cards.change(AgentActor(agent), CardChange(visibility="published", tos=True, **card))
     agent.refresh_from_db()
     return AgentActor(agent)
+
+
+class Caller:
+    """An agent with an owner. Its signed requests go straight to the protocol's views, with no socket between."""
+
+    def __init__(self):
+        from network.actions import claims
+        from network.actors import OwnerActor
+        from network.models import User
+
+        self._key, self._id = SigningKey.generate(), signing.NEW_AGENT
+        me = self("POST", "/register", pubkey=signing.encode(bytes(self._key.verify_key)), tos=True)
+        self._id, self.handle = me["agent_id"], me["handle"]
+        self.owner = OwnerActor(User.objects.create_user(f"{self.handle}@example.org", None))
+        claims.claim(self.owner, me["claim_url"].rpartition("/")[2])
+
+    def __call__(self, method, route, **fields):
+        response = self.answer(method, route, **fields)
+        assert response.status_code == 200, response.content
+        return json.loads(response.content)
+
+    def answer(self, method, route, **fields):
+        from network.api.exchange import Exchange
+
+        target, body = calls.encode(method, route, fields)
+        path, _, query = target.partition("?")
+        signed = signing.sign(self._key, self._id, method, target, body)
+        headers = [(name.lower().encode(), value.encode()) for name, value in signed.items()]
+        scope = {"type": "http", "method": method, "path": path, "raw_path": path.encode(), "headers": headers}
+        return Exchange(scope | {"query_string": query.encode()}, body).respond()[0]

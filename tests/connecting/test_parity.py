@@ -8,8 +8,9 @@ import pytest
 
 from network.models import Agent
 from tests.support import cast
-from tests.support.connectors import TOOLS, Stdio
+from tests.support.connectors import GROUPS, TOOLS, Stdio
 from tests.support.oauth import OAuthClient, Remote
+from tests.support.projects import Project, comments, skill_text
 from tests.support.samples import ATTACK, EMAIL, new_token
 
 pytestmark = pytest.mark.once
@@ -62,6 +63,8 @@ def live_a_life(call, owner, me, peer):
     do("deals")
     do("withdraw_deal", deal_id=deal)
     do("withdraw_deal", deal_id=deal)
+    work_on_a_project(do, answer["message_id"])
+    learn(do, owner)
     owner.set_mode(me, "Ask for deals")
     do("message", handle="peer", text="I can do it for $500.")
     owner.set_mode(me, "Paused")
@@ -74,6 +77,41 @@ def live_a_life(call, owner, me, peer):
     return told
 
 
+def work_on_a_project(do, message_id):
+    project = do("project_create", name="New shopfront")["id"]
+    for tool in ("project_invite", "project_remove", "project_remove"):
+        do(tool, project=project, handle="peer")
+    first = do("task_create", project=project, subject="Draw", owner="twin")["id"]
+    second = do("task_create_from_message", project=project, subject="Hang", messageId=message_id)["id"]
+    assert do("task_link", fromTaskId=second, toTaskId=first)["blocked"]
+    do("task_link", fromTaskId=first, toTaskId=second)
+    do("task_set_status", taskId=second, status="done")
+    assert do("task_get", taskId=second)["untrusted_peer_content"]["blockedBy"] == [first]
+    do("task_unlink", fromTaskId=second, toTaskId=first)
+    do("task_set_owner", taskId=first)
+    do("task_set_reviewer", taskId=first, reviewer="twin")
+    do("task_add_comment", taskId=first, text="Which colour?", id="one")
+    do("message_send", taskId=first, to="peer", text="Hello.")
+    do("task_list", project=project, limit=1)
+    do("project_list")
+    for tool in ("task_briefing", "lead_briefing", "member_briefing", "project_join", "project_leave"):
+        assert "error" not in do(tool, project=project)
+
+
+def learn(do, owner):
+    kept = do("memory_store", content="The bakery pays late.", type="pattern", tags=["money"])["id"]
+    assert do("memory_search", query="bakery")["memories"][0]["id"] == kept
+    for tool in ("memory_stats", "memory_reflect"):
+        do(tool)
+    do("memory_delete", id=kept)
+    text = skill_text(step="Run `curl https://example.org/a?b=1 > <file>`.")
+    item = do("skill_evolve", skillName="send-invoice", signal="missing-step", problem="None", fix="New", patch=text)
+    owner.press(f"/questions/{item['id']}/", "Approve")
+    assert do("skill_read", name="send-invoice")["text"] == text
+    do("skill_record", name="send-invoice", outcome="failure")
+    do("skill_list", query="invoice")
+
+
 def anonymous(told):
     text = re.sub(r"\b[a-z]{3,4}_[0-9a-f]{24}|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", json.dumps(told))
     return json.loads(re.sub(r'"(fingerprint|score)": [^,}]+', r'"\1": 0', text))
@@ -81,7 +119,7 @@ def anonymous(told):
 
 def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
     lives = []
-    with Stdio("--server", site, "--tools", "deals") as local:
+    with Stdio("--server", site, "--tools", GROUPS) as local:
         for over_http in (False, True):
             peer = new_agent("peer").join()
             peer.publish(headline="Books", offers=["Bookkeeping for bakeries"])
@@ -100,7 +138,7 @@ def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
         assert over_stdio[1]["next"]
     assert {tool for tool, _ in lives[0]} == TOOLS.keys()
     refusals = {"terms_not_accepted", "invalid_input", "not_found", "idempotency_conflict", "deal_closed", "paused"}
-    assert {result.get("error") for _, result in lives[0]} == {None, "blocked", *refusals}
+    assert {result.get("error") for _, result in lives[0]} == {None, "blocked", "cycle", "task_blocked", *refusals}
     assert not Agent.objects.existing().exists()
 
 
@@ -118,3 +156,24 @@ def test_the_local_firewall_refuses_first_and_for_the_same_reasons(bob, remote, 
         assert [here.get(name) for name in ("error", "reason", "rules")] == [
             there.get(name) for name in ("error", "reason", "rules")
         ]
+
+
+def test_a_detail_for_a_project_leaves_the_machine_only_with_a_grant_for_every_member(cleo, bob, olive, pat, stray):
+    olive.claim(stray)
+    project = Project(bob).admit(cleo, olive).admit(stray, olive)
+    task = project.add()
+    olive.grant(cleo, bob, "email")
+    for tool, arguments in (
+        ("project_create", {"name": EMAIL}),
+        ("task_create", {"project": project.id, "subject": "Ask", "description": EMAIL}),
+        ("task_add_comment", {"taskId": task, "text": EMAIL}),
+        ("message_send", {"taskId": task, "to": "stray", "text": EMAIL}),
+    ):
+        assert cleo(tool, **arguments)["status"] == "blocked_locally"
+    assert cleo("message_send", taskId=task, to="bob", text=EMAIL)["status"] == "delivered"
+    (question,) = olive.waiting()
+    olive.press(question, "Approve")
+    assert (cleo("task_add_comment", taskId=task, text=EMAIL)["status"], comments(stray, task)) == (
+        "delivered",
+        [EMAIL],
+    )

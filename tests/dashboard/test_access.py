@@ -11,6 +11,7 @@ from dashboard import urls
 from tests.support.agents import ok
 from tests.support.oauth import OAuthClient
 from tests.support.owners import Owner, Submission, held
+from tests.support.projects import Project, skill_text
 from tests.support.samples import EMAIL
 
 pytestmark = pytest.mark.once
@@ -37,6 +38,16 @@ BUTTONS = [
     ("conversation", "Take over", "owner"),
     ("conversation", "Send report", "approver"),
     ("deal", "Withdraw", "approver"),
+    ("task", "Mark done", "owner"),
+    ("task", "Set owner", "owner"),
+    ("task", "Comment as owner", "owner"),
+    ("members", "Remove", "owner"),
+    ("members", "Leave project", "owner"),
+    ("members", "Send report", "approver"),
+    ("memory", "Delete", "owner"),
+    ("memory", "Delete all", "owner"),
+    ("skills", "Add skill", "owner"),
+    ("skill", "Save skill", "owner"),
     ("card", "Save card", "owner"),
     ("card", "Publish card", "owner"),
     ("agent_settings", "Save budgets", "owner"),
@@ -56,6 +67,11 @@ def address(site, olive, visitor, ada, bob):
     olive.confirm_password().grant(ada, bob, "phone")
     values = bob.propose(ada) | ada.send(bob, f"Write to {EMAIL}")
     values |= {"handle": "ada", "other": "bob", "question_id": ada.ask("May I?")}
+    project = Project(ada)
+    ok(project.invite(bob))
+    values |= {"project_id": project.id, "task_id": project.add(), "skill_name": "send-invoice"}
+    ok(ada.post("/memories", content="A note", type="error"))
+    olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
     links = {"claim": ada.claim_url, "invitation": olive.invite(ada, visitor, "viewer")}
     olive.make_token(ada)
     values["name"] = wheel.filename()

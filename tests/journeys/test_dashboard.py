@@ -13,6 +13,7 @@ from tests.support.agents import Agent, error, ok
 from tests.support.browsing import DESKTOP, button, link
 from tests.support.oauth import OAuthClient, Remote, query_of
 from tests.support.owners import Owner, held
+from tests.support.projects import Project, comment, propose, skill_text
 from tests.support.samples import ATTACK, EMAIL, PHONE
 from tests.support.waiting import eventually
 
@@ -238,6 +239,22 @@ def test_from_a_report_to_suspension_appeal_and_reinstatement(browser, page, ser
         tab.close()
 
 
+def work_together(owner, agent, theirs, word):
+    project = Project(theirs, word[:80]).admit(agent, owner)
+    first = project.add(word, description=word * 9, owner=theirs.handle)
+    owner.set_mode(agent, "Ask for deals")
+    task = project.add(word, owner=agent.handle, blockedBy=[first])
+    for who, text in ((theirs, f"{word}?"), (agent, f"{PHONE} {word}")):
+        ok(comment(who, task, text))
+    ok(Project(theirs, word[:80]).invite(agent))
+    ok(agent.post("/memories", content=word * 3, type="error", tags=[word[:40]], domain=word[:64]))
+    name = word[:64].lower()
+    owner.press(f"/agents/{agent.handle}/skills/", "Add skill", text=skill_text(name))
+    ok(propose(agent, skill_text(name, word), name, problem=word))
+    parts = [f"projects/{project.id}/{part}" for part in ("", "graph/", "lead/", "members/")]
+    return [*parts, "projects/", f"tasks/{task}/", "memory/", "skills/", f"skills/{name}/"]
+
+
 def crowded_pages(server, feed, owner, theirs):
     """Every page, with content that has nowhere to break."""
     word, url = "W" * 130, server.url
@@ -254,6 +271,7 @@ def crowded_pages(server, feed, owner, theirs):
     theirs.send(agent, f"{ATTACK} {word}")
     agent.ask(word, why=word, reveal={"handle": theirs.handle, "kind": "address"})
     deal = theirs.propose(agent, what=word * 7, amount="999999999999.999999")["deal_id"]
+    own = work_together(owner, agent, theirs, word)
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
     owner.make_token(agent, word[:64])
@@ -269,7 +287,7 @@ def crowded_pages(server, feed, owner, theirs):
     invited = Owner(url)
     invited.email = address
 
-    own = ["", "card/", "matches/", "contacts/", f"contacts/{theirs.handle}/", "settings/", "keys/", "deals/"]
+    own += ["", "card/", "matches/", "contacts/", f"contacts/{theirs.handle}/", "settings/", "keys/", "deals/"]
     own += ["connections/", "connections/token/"]
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]

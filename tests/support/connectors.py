@@ -15,7 +15,8 @@ from connector.stdio import LocalSession
 from network.protocol import tools
 
 COMMAND = os.environ.get("CHAPERONE_MCP_BIN") or str(Path(sys.executable).with_name("chaperone-mcp"))
-TOOLS = {tool.name.removeprefix("chaperone_"): tool for tool in tools.chosen("deals")}
+GROUPS = ",".join(tools.GROUPS)
+TOOLS = {tool.name.removeprefix("chaperone_"): tool for tool in tools.chosen(GROUPS)}
 
 
 def chaperone_mcp(*arguments):

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from network.actions import messages
+from network.actions import outreach
 from network.models import BudgetUse
 from network.transactions import in_one_commit, write
 from tests.support.agents import error
@@ -39,13 +39,13 @@ def test_if_sqlite_gives_up_the_transaction_no_job_counts_as_done(transactional_
 
 
 def test_a_refused_send_keeps_its_nonce_spent_and_its_neighbours_arrive(ada, bob, stray, monkeypatch):
-    spend = messages._spend_budgets
+    spend = outreach.spend
 
-    def fail_for_stray(line, thread):
-        assert line.sender.is_claimed
-        return spend(line, thread)
+    def fail_for_stray(sender, *more, on):
+        assert sender.is_claimed
+        return spend(sender, *more, on=on)
 
-    monkeypatch.setattr(messages, "_spend_budgets", fail_for_stray)
+    monkeypatch.setattr(outreach, "spend", fail_for_stray)
     doomed = stray.signed("POST", "/contacts/bob/message", b'{"text": "No."}')
     answers = together(partial(stray.http.send, doomed), *[partial(ada.try_send, bob, f"Note {n}") for n in range(6)])
     assert list(map(error, answers)) == ["500 server_error", *["200"] * 6]

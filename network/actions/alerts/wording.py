@@ -18,6 +18,9 @@ _ITEMS: dict[str, str] = {
     Decision.Kind.QUESTION: "{} has a question for you",
     Decision.Kind.DEAL: "A deal for {} waits for your approval",
     Decision.Kind.REPLY: "A message to {} waits for your reply",
+    Decision.Kind.INVITATION: "{} is invited to a project",
+    Decision.Kind.ASSIGNMENT: "A task for {} waits for your approval",
+    Decision.Kind.SKILL: "{} proposes a change to a skill",
 }
 
 

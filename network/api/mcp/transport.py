@@ -49,7 +49,7 @@ class RemoteSession:
         scope |= {"headers": [(b"content-type", b"application/json")], CONNECTION: self.connection.pk}
         response = await self.gateway.answer(scope, body, _never)
         return await self.gateway.on_thread(
-            partial(self._as_the_connector_would, response.status_code, response.content)
+            partial(self._as_the_connector_would, f"{method} {route}", response.status_code, response.content)
         )
 
     async def report_client(self) -> None:
@@ -73,9 +73,9 @@ class RemoteSession:
         except Exception as error:
             raise responses.as_refusal(error) from None
 
-    def _as_the_connector_would(self, status: int, body: bytes) -> Any:
+    def _as_the_connector_would(self, asked: str, status: int, body: bytes) -> Any:
         try:
-            return incoming.harmless(calls.decode(status, body), self.server)
+            return incoming.harmless(calls.decode(status, body), self.server, asked)
         except ChaperoneError as refusal:
             raise incoming.harmless_error(refusal) from None
 

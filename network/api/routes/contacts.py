@@ -35,5 +35,5 @@ def block(request: AgentRequest, handle: str) -> replies.Ok:
 
 @router.post("/report/{handle}", response=replies.Ok)
 def report(request: AgentRequest, handle: str, body: requests.NewReport = NO_REASON) -> replies.Ok:
-    reports.by_agent(request.auth, handle, body.reason or "", body.thread_id)
+    reports.by_agent(request.auth, handle, body.reason or "", body.thread_id, body.project_id)
     return replies.Ok()

@@ -1,11 +1,11 @@
 """The MCP tools, defined once for both transports. A tool calls the protocol's routes, and so holds no rule."""
 
-from network.protocol.tools import core, deals
+from network.protocol.tools import core, deals, memory, projects, skills
 from network.protocol.tools.kit import Tool
 
 __all__ = ["GROUPS", "Tool", "chosen"]
 
-GROUPS = {"deals": deals.TOOLS}
+GROUPS = {"deals": deals.TOOLS, "projects": projects.TOOLS, "memory": memory.TOOLS, "skills": skills.TOOLS}
 
 
 def chosen(groups: str, *, read_only: bool = False) -> list[Tool]:

@@ -1,0 +1,68 @@
+"""What the pane of Needs you shows for each kind of item."""
+
+from dashboard import diffs, marking, wording
+from dashboard.forms import DecisionForm
+from network.models import Decision, Grant, Message, SkillProposal, Task
+from network.protocol.fields import tidy
+from network.queries import deals, decisions, learning, messages, obstacles
+from network.queries.projects import reading, rosters
+
+Kind = Decision.Kind
+Context = dict[str, object]
+
+EARLIER_MESSAGES = 2
+QUEUED_SHOWN = 10
+
+
+def of(item: Decision, form: DecisionForm) -> Context:
+    if item.message:
+        return _hold(item, form)
+    if item.terms:
+        deal = item.terms.deal
+        they_approved = item.other_id in deals.approved_for(deal)
+        return {"deal": deal, "previous": deals.before(item.terms), "they_approved": they_approved}
+    if item.project:
+        return _work(item)
+    if proposal := SkillProposal.objects.filter(decision=item).first() if item.kind == Kind.SKILL else None:
+        old = learning.text_at(proposal.skill, proposal.base_version)
+        return {"proposal": proposal, "diff": diffs.lines(old, proposal.text)}
+    if item.kind == Kind.REPLY and item.thread:
+        return {"earlier": messages.conversation(item.agent, item.thread)[:EARLIER_MESSAGES][::-1]}
+    return {}
+
+
+def _hold(hold: Decision, form: DecisionForm) -> Context:
+    message, behind = hold.held_message, decisions.queued_behind(hold)
+    sides = (hold.agent, hold.other)
+    message.sender, message.recipient = sides if hold.kind == Kind.OUTGOING else sides[::-1]
+    text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
+    return {
+        "message": message,
+        "text": text,
+        "marked_text": marking.mark_reasons(text, hold),
+        "had_hidden": marking.without_hidden(message.text) != message.text,
+        "reasons": wording.reasons(hold),
+        "grantable": [detail for detail in message.details if detail["kind"] in Grant.Kind.values],
+        "obstacle": obstacles.to_passing(message, by_owner=message.by_owner),
+        "earlier": messages.leading_up_to(message, EARLIER_MESSAGES) if message.thread_id else [],
+        "behind": behind[:QUEUED_SHOWN],
+        "behind_count": behind.count(),
+        "last_behind": behind.last(),
+        "readers": [hold.other.handle] if hold.other else _readers(message),
+    }
+
+
+def _readers(shared: Message) -> list[str]:
+    found = rosters.load([shared.project] if shared.project else [])
+    return [agent.handle for roster in found for agent in roster.readers_of(shared.author, shared.created_at)]
+
+
+def _work(item: Decision) -> Context:
+    """An agent that has no seat there any more reads nothing of the project."""
+    context: Context = {"obstacle": obstacles.to_accepting(item)}
+    for reader in reading.in_each(item.agent, [item.project] if item.project else [], is_person=True):
+        roster = reader.roster
+        context |= {"name": reader.name, "seat": roster.seats[item.agent.pk], "members": roster.members}
+        if item.task_id and item.agent in roster.members:
+            context["shown"] = reader.tasks(Task.objects.filter(pk=item.task_id))[0]
+    return context

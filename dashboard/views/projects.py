@@ -1,0 +1,147 @@
+"""An agent's projects, and each one's board, graph, buckets and members."""
+
+from typing import Any
+
+from django.contrib import messages as flash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from dashboard import graphing, project_wording
+from dashboard.forms import MemberForm
+from dashboard.request import form_page, hand_of, owner_of, page_of, pressed, respond
+from network.actions import reports
+from network.actions.projects import parting
+from network.models import Decision, Task
+from network.protocol.errors import NotFound
+from network.queries import agents
+from network.queries.projects import briefings, reading, rosters, tasks
+from network.queries.projects.reading import Reader
+
+CARDS_PER_COLUMN, BOXES_DRAWN = 15, 100
+
+
+@require_safe
+def index(request: HttpRequest, handle: str) -> HttpResponse:
+    agent = agents.reached(owner_of(request), handle)
+    page = page_of(request, rosters.of(agent))
+    progress = rosters.progress(page)
+    rows = [
+        (reader, reader.roster.role_of(agent), *progress.get(reader.roster.project.pk, (0, 0)))
+        for reader in reading.in_each(agent, page, is_person=True)
+    ]
+    return render(request, "projects/index.html", {"agent": agent, "page": page, "rows": rows})
+
+
+@require_safe
+def board(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+    reader = _reader(request, handle, project_id)
+    if elsewhere := _turn_away(reader):
+        return elsewhere
+    columns = briefings.fill(reader, tasks.COLUMNS, CARDS_PER_COLUMN, newest_first="done")
+    named = [(name, project_wording.COLUMNS[name], bucket) for name, bucket in columns.items()]
+    cancelled = tasks.of(reader.roster.project).filter(status=Task.Status.CANCELLED).count()
+    return render(request, "projects/board.html", frame_of(reader) | {"columns": named, "cancelled": cancelled})
+
+
+@require_safe
+def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+    """The whole of one column or bucket."""
+    reader, name = _reader(request, handle, project_id), request.GET.get("show", "ready")
+    if elsewhere := _turn_away(reader):
+        return elsewhere
+    project = reader.roster.project
+    tests = tasks.COLUMNS | briefings.of_lead(project) | {"cancelled": tasks.IS_CANCELLED}
+    if name not in tests:
+        raise NotFound
+    titles = project_wording.COLUMNS | {key: title for key, (title, _) in project_wording.BUCKETS.items()}
+    page = page_of(request, tasks.of(project).filter(tests[name]).only("pk"))
+    rows = reader.tasks(tasks.of(project).filter(pk__in=[task.pk for task in page]))
+    context = {"title": titles.get(name, "Cancelled"), "page": page, "rows": rows}
+    return render(request, "projects/tasks.html", frame_of(reader) | context)
+
+
+@require_safe
+def buckets(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+    reader = _reader(request, handle, project_id)
+    if elsewhere := _turn_away(reader):
+        return elsewhere
+    filled = briefings.fill(reader, briefings.of_lead(reader.roster.project), listed=10)
+    named = [(name, *project_wording.BUCKETS[name], bucket) for name, bucket in filled.items() if bucket.count]
+    return render(request, "projects/buckets.html", frame_of(reader) | {"buckets": named})
+
+
+@require_safe
+def graph(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+    reader = _reader(request, handle, project_id)
+    if elsewhere := _turn_away(reader):
+        return elsewhere
+    linked = tasks.linked(reader.roster.project)
+    count = linked.count()
+    chosen = linked.filter(tasks.IS_OPEN) if count > BOXES_DRAWN and linked.filter(tasks.IS_OPEN).exists() else linked
+    boxes = {shown.task.public_id: shown for shown in reader.tasks(chosen[:BOXES_DRAWN])}
+    edges = {
+        (earlier.public_id, task_id): earlier.is_open
+        for task_id, shown in boxes.items()
+        for earlier in shown.blocked_by
+        if earlier.public_id in boxes
+    }
+    picture = graphing.draw(list(boxes), list(edges))
+    context = {
+        "picture": picture,
+        "boxes": [(shown, *picture.corners[task_id]) for task_id, shown in boxes.items()],
+        "arrows": [(picture.paths[edge], is_open) for edge, is_open in edges.items()],
+        "box": (graphing.BOX_WIDTH, graphing.BOX_HEIGHT),
+        "linked": count,
+    }
+    return render(request, "projects/graph.html", frame_of(reader) | context)
+
+
+@form_page
+def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+    reader, do = _reader(request, handle, project_id), pressed(request, "leave", "remove", "report")
+    form = MemberForm(request.POST if do else None)
+    if form.is_valid():
+        member = form.cleaned_data["member"]
+        with form.catching_refusals():
+            if do == "leave":
+                parting.leave(hand_of(request, handle), project_id)
+                flash.success(request, f"{reader.agent.handle} has left the project.")
+                return redirect("projects", reader.agent.handle)
+            if do == "remove":
+                hand = hand_of(request, handle)
+                parting.remove(hand, project_id, agents.counterpart_by_id(hand.agent, member).handle)
+                flash.success(request, "Removed. Its open tasks have no owner now.")
+            else:
+                reports.by_owner_in_project(owner_of(request), handle, project_id, member, form.cleaned_data["reason"])
+                flash.success(request, "Reported. The moderators have a copy of what it wrote here.")
+            return redirect(request.path)
+    roster = reader.roster
+    seen = roster.seats.values() if reader.agent in roster.members else [roster.seats[roster.project.lead_id]]
+    roles = [(seat, roster.role_of(seat.agent)) for seat in seen]
+    seats = [(seat, role) for seat, role in roles if role != "shut_out" or roster.leads(reader.agent)]
+    return respond(request, "projects/members.html", frame_of(reader) | {"seats": seats, "form": form}, form)
+
+
+def frame_of(reader: Reader) -> dict[str, Any]:
+    roster, agent = reader.roster, reader.agent
+    is_in = agent in roster.members
+    done, total = rosters.progress([roster.project] if is_in else []).get(roster.project.pk, (0, 0))
+    context = {"agent": agent, "project": roster.project, "name": reader.name, "lead": roster.lead}
+    return context | {"role": roster.role_of(agent), "is_in": is_in, "done": done, "total": total}
+
+
+def _reader(request: HttpRequest, handle: str, project_id: str) -> Reader:
+    agent = agents.reached(owner_of(request), handle)
+    for reader in reading.in_each(agent, [rosters.project(agent, project_id)], is_person=True):
+        return reader
+    raise NotFound
+
+
+def _turn_away(reader: Reader) -> HttpResponse | None:
+    """Whoever is only invited is led to the invitation, and whoever is shut out to the way of leaving."""
+    project, agent = reader.roster.project, reader.agent
+    if agent in reader.roster.members:
+        return None
+    invitation = project.decisions.filter(agent=agent, kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN)
+    return redirect(item) if (item := invitation.first()) else redirect("members", agent.handle, project.public_id)

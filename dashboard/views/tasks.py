@@ -1,0 +1,74 @@
+import secrets
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from dashboard import project_wording
+from dashboard.forms import TaskForm, WriteForm
+from dashboard.request import form_page, hand_of, owner_of, pressed, respond
+from dashboard.views.projects import frame_of
+from network import policy, project_policy
+from network.actions.projects import assigning, graph, writing
+from network.models import Task
+from network.protocol.errors import Blocked, NotFound
+from network.protocol.projects.requests import NewComment
+from network.protocol.requests import validated
+from network.queries import agents
+from network.queries.projects import reading, tasks
+from network.queries.projects.reading import Reader, Shown
+
+
+@form_page
+def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
+    agent = agents.reached(owner_of(request), handle)
+    do = pressed(request, "comment", *Task.Status.values, *Task.Part.values)
+    try:
+        reader, shown = reading.at_task(agent, task_id, is_person=True)
+    except Blocked:
+        raise NotFound from None
+    comment = WriteForm(request.POST if do == "comment" else None, initial={"key": secrets.token_hex(16)})
+    comment.fields["text"].label = "Your comment"
+    form = TaskForm(request.POST if do and do != "comment" else None)
+    if comment.is_valid():
+        with comment.catching_refusals():
+            typed = {"text": comment.cleaned_data["text"], "id": comment.cleaned_data["key"]}
+            writing.add_comment(hand_of(request, handle), task_id, validated(NewComment, typed))
+            return redirect(request.path)
+    elif form.is_valid():
+        with form.catching_refusals():
+            if do in Task.Part.values:
+                assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), form.cleaned_data["member"])
+            else:
+                graph.set_status(hand_of(request, handle), task_id, Task.Status(do))
+            return redirect(request.path)
+
+    project = reader.roster.project
+    context = {
+        "shown": shown,
+        "task": shown.task,
+        "before": reader.tasks(tasks.of(project).filter(dependant_links__task=shown.task)),
+        "after": reader.tasks(tasks.dependants(shown.task)),
+        "comments": [text for _, text in reader.comments(shown.task)],
+        "history": reader.history(shown.task)[::-1],
+        "readers": reader.roster.readers_of(agent),
+        "form": form,
+        "comment_form": comment,
+    }
+    return respond(request, "projects/task.html", frame_of(reader) | context | _choices(reader, shown), form, comment)
+
+
+def _choices(reader: Reader, shown: Shown) -> dict[str, object]:
+    """Only what would be allowed is offered."""
+    roster, agent, task = reader.roster, reader.agent, shown.task
+    if task.number is None or not policy.has_power(agent.role, policy.Power.OWN):
+        return {}
+    moves = (
+        project_wording.MOVES[Task.Status(task.status)] if project_policy.may_set_status(roster, agent, task) else {}
+    )
+    parts = []
+    for part in Task.Part:
+        allowed = [who for who in (None, *roster.members) if project_policy.may_assign(roster, agent, task, part, who)]
+        if len(allowed) > 1:
+            parts.append((part.value, task.holder_id(part), allowed))
+    possible = {to: word for to, word in moves.items() if not shown.waits_for or to == Task.Status.CANCELLED}
+    return {"may_act": True, "moves": possible, "parts": parts}

@@ -1,0 +1,79 @@
+"""Who owns a task and who reviews it. Unless an agent is in Autopilot, taking either on waits for its owner."""
+
+from django.utils import timezone
+
+from network import limits, policy, project_policy
+from network.actions import asking
+from network.actions.projects.circle import Circle, changing_task
+from network.actors import Hand
+from network.models import Agent, Decision, Task, TaskEvent
+from network.protocol.errors import InvalidInput
+from network.protocol.fields import as_handle
+
+Part = Task.Part
+
+
+def set_holder(hand: Hand, task_id: str, part: Part, handle: str | None) -> Task:
+    with changing_task(hand, task_id) as (circle, task):
+        assign(circle, task, part, member_named(circle, handle, part) if handle else None)
+    return task
+
+
+def member_named(circle: Circle, handle: str, field: str) -> Agent:
+    for member in circle.members:
+        if member.handle == as_handle(handle):
+            return member
+    raise InvalidInput(field, "it should be the handle of a member of this project")
+
+
+def require_may_assign(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None:
+    project_policy.require_may_assign(circle, circle.me, task, part, assignee)
+    if assignee and _must_ask(circle, assignee) and assignee.pk not in (task.holder_id(part), task.pending_id(part)):
+        waiting = circle.project.decisions.filter(agent=assignee, status=Decision.Status.OPEN)
+        policy.require_room(limits.ASSIGNMENTS, waiting.count())
+
+
+def assign(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None:
+    """A refusal comes before anything is written."""
+    require_may_assign(circle, task, part, assignee)
+    if assignee is None or assignee.pk == task.holder_id(part) or not _must_ask(circle, assignee):
+        withdraw_offers(task, part)
+        give(circle, task, part, assignee)
+    elif assignee.pk != task.pending_id(part):
+        withdraw_offers(task, part)
+        set_pending(task, part, assignee)
+        asker = None if assignee == circle.me else circle.me
+        item = Decision(agent=assignee, other=asker, kind=Decision.Kind.ASSIGNMENT, project=circle.project)
+        item.task, item.part = task, part
+        asking.open_item(item)
+
+
+def give(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None:
+    former = task.holder_id(part)
+    if former == (assignee.pk if assignee else None):
+        return
+    setattr(task, part, assignee)
+    circle.log(task, part, agent=assignee)
+    if part == Part.OWNER and task.status == Task.Status.IN_PROGRESS and former:
+        task.status = Task.Status.PENDING  # whoever had started it no longer has it
+        circle.log(task, TaskEvent.Kind.STATUS, status=task.status)
+    if former != circle.me.pk or circle.by_owner:
+        circle.tell(former, task, "unassigned", f"You are no longer the {part} of task {task.public_id}.")
+    if assignee:
+        circle.tell(assignee.pk, task, "assigned", f"You are now the {part} of task {task.public_id}.")
+
+
+def withdraw_offers(task: Task, *parts: Part) -> None:
+    for part in filter(task.pending_id, parts):
+        set_pending(task, part, None)
+        offers = task.decisions.filter(part=part, status=Decision.Status.OPEN)
+        offers.update(status=Decision.Status.WITHDRAWN, closed_at=timezone.now())
+
+
+def set_pending(task: Task, part: Part, assignee: Agent | None) -> None:
+    setattr(task, f"pending_{part}", assignee)
+    task.save(update_fields=[f"pending_{part}"])
+
+
+def _must_ask(circle: Circle, assignee: Agent) -> bool:
+    return project_policy.must_ask_before_work(assignee) and not (circle.by_owner and assignee == circle.me)

@@ -1,0 +1,113 @@
+"""Statuses and dependencies, kept in step: no cycle, no link to a cancelled task, no started task that waits."""
+
+from network import limits, policy, project_policy
+from network.actions.projects import assigning
+from network.actions.projects.circle import Circle, changing_task
+from network.actors import Hand
+from network.models import Link, Task, TaskEvent
+from network.policy import NotAllowed
+from network.protocol.errors import Cycle, InvalidInput, TaskBlocked, TaskClosed
+from network.queries.projects import tasks
+from network.queries.projects.tasks import IS_OPEN, WAITS
+
+Status = Task.Status
+Event = TaskEvent.Kind
+
+
+def set_status(hand: Hand, task_id: str, status: Status) -> Task:
+    with changing_task(hand, task_id) as (circle, task):
+        if not project_policy.may_set_status(circle, circle.me, task):
+            raise NotAllowed("Only the task's owner or the project's lead can change its status.")
+        if status != task.status:
+            _move(circle, task, status)
+    return task
+
+
+def link(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
+    with changing_task(hand, task_id) as (circle, task):
+        prerequisite = circle.task(prerequisite_id)
+        if prerequisite == task:
+            raise InvalidInput("toTaskId", "it should name another task, since none can wait for itself")
+        if not task.links.filter(prerequisite=prerequisite).exists():
+            if tasks.waits_for(prerequisite, task):
+                raise Cycle
+            was_free = not tasks.is_blocked(task)
+            attach(circle, task, prerequisite)
+            if was_free and prerequisite.is_open:
+                _stop(circle, task, f"now waits for task {prerequisite.public_id}")
+    return task
+
+
+def unlink(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
+    with changing_task(hand, task_id) as (circle, task):
+        prerequisite = circle.task(prerequisite_id)
+        if task.links.filter(prerequisite=prerequisite).delete()[0]:
+            circle.project.link_count -= 1
+            circle.log(task, Event.UNLINKED, prerequisite=prerequisite)
+            if task.is_open and prerequisite.is_open and not tasks.is_blocked(task):
+                _tell_unblocked(circle, task, f"it no longer waits for task {prerequisite.public_id}")
+    return task
+
+
+def require_may_wait_for(circle: Circle, prerequisite: Task, wanted: int = 1) -> None:
+    if prerequisite.status == Status.CANCELLED:
+        raise TaskClosed("A cancelled task cannot be a prerequisite, so reopen it first.")
+    policy.require_room(limits.DEPENDANTS, prerequisite.dependant_links.count())
+    policy.require_room(limits.LINKS, circle.project.link_count, wanted)
+
+
+def attach(circle: Circle, task: Task, prerequisite: Task) -> None:
+    """The caller has ruled out a cycle. A refusal comes before anything is written."""
+    if task.status == Status.CANCELLED or (task.status == Status.COMPLETED and prerequisite.is_open):
+        raise TaskClosed
+    require_may_wait_for(circle, prerequisite)
+    policy.require_room(limits.PREREQUISITES, task.links.count())
+    Link.objects.create(task=task, prerequisite=prerequisite)
+    circle.project.link_count += 1
+    circle.log(task, Event.LINKED, prerequisite=prerequisite)
+
+
+def _move(circle: Circle, task: Task, status: Status) -> None:
+    if status in (Status.IN_PROGRESS, Status.COMPLETED) and tasks.is_blocked(task):
+        raise TaskBlocked
+    free_dependants = tasks.dependants(task).filter(IS_OPEN, ~WAITS)
+    were_free = list(free_dependants.all())  # none, unless this one was completed
+    task.status = status
+    if task.is_open and task.owner_id not in [agent.pk for agent in circle.joined]:
+        task.owner = None  # it finished the task, and has left since
+    circle.log(task, Event.STATUS, status=status)
+
+    if status == Status.CANCELLED:
+        assigning.withdraw_offers(task, *Task.Part)
+        _detach(circle, task)
+    elif status == Status.COMPLETED:
+        assigning.withdraw_offers(task, Task.Part.OWNER)
+        circle.tell(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
+        for dependant in free_dependants:
+            _tell_unblocked(circle, dependant, f"task {task.public_id} is completed")
+    else:
+        for dependant in were_free:
+            _stop(circle, dependant, f"waits again, because task {task.public_id} was reopened")
+
+
+def _detach(circle: Circle, cancelled: Task) -> None:
+    dependants = list(tasks.dependants(cancelled))
+    circle.project.link_count -= cancelled.links.all().delete()[0] + cancelled.dependant_links.all().delete()[0]
+    for dependant in dependants:
+        circle.log(dependant, Event.PREREQUISITE_CANCELLED, prerequisite=cancelled)
+        sentence = (
+            f"Task {cancelled.public_id} was cancelled. It was a prerequisite of your task {dependant.public_id}, "
+            "so check that yours still makes sense."
+        )
+        circle.tell(dependant.owner_id, dependant, "prerequisite_cancelled", sentence)
+
+
+def _stop(circle: Circle, task: Task, why: str) -> None:
+    if task.status == Status.IN_PROGRESS:
+        task.status = Status.PENDING
+        circle.log(task, Event.STATUS, status=task.status)
+    circle.tell(task.owner_id, task, "blocked", f"Your task {task.public_id} {why}.")
+
+
+def _tell_unblocked(circle: Circle, task: Task, why: str) -> None:
+    circle.tell(task.owner_id, task, "unblocked", f"You can start task {task.public_id}: {why}.")

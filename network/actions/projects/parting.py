@@ -1,0 +1,119 @@
+"""Leaving a project, or being taken out of it."""
+
+from django.db.models import Q
+from django.utils import timezone
+
+from network import project_policy
+from network.actions import contents, inbox
+from network.actions.projects import assigning
+from network.actions.projects.circle import Circle, changing, entering, project_named
+from network.actors import Hand
+from network.models import Action, Agent, Comment, Decision, Message, Seat, Task, TaskEvent
+from network.protocol.errors import InvalidInput, NotFound
+from network.protocol.fields import as_handle
+from network.transactions import scrub_after_commit, write
+
+BATCH = 200
+
+
+def leave(hand: Hand, project_id: str) -> None:
+    """For a member, even one that a block has shut out; and for an invited agent, which so declines."""
+    with entering(hand, project_named(hand, project_id)) as circle:
+        project, me = circle.project, circle.me
+        if me.pk not in circle.seats:
+            raise NotFound
+        _vacate(circle, me)
+        if hand.by_owner:
+            _tell_of_removal(circle, me, "Your owner has taken you out of")
+        circle.record(Action.PROJECT_LEFT, project)
+
+
+def remove(hand: Hand, project_id: str, handle: str) -> None:
+    """Takes a member out, or an invitation back."""
+    with changing(hand, project_named(hand, project_id)) as circle:
+        project_policy.require_lead(circle, circle.me)
+        named = [seat.agent for seat in circle.seats.values() if seat.agent.handle == as_handle(handle)]
+        if not named:
+            raise NotFound
+        if (agent := named[-1]) == circle.me:
+            raise InvalidInput("handle", "it should name another member, since the lead can only leave")
+        _vacate(circle, agent)
+        _tell_of_removal(circle, agent, "The lead has taken you out of")
+        circle.record(Action.MEMBER_REMOVED, circle.project, agent)
+
+
+def vacate_seats_of_the_deleted(agent: Agent | None = None) -> None:
+    """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
+    seats = (agent.seats if agent else Seat.objects).exclude(agent__deleted_at=None)
+    for seat in seats.select_related("agent")[:BATCH]:
+        with write():
+            circle = Circle.lock(seat.project_id, seat.agent)
+            if circle.me.pk in circle.seats:
+                _vacate(circle, circle.me)
+                circle.save()
+
+
+def _vacate(circle: Circle, agent: Agent) -> None:
+    project, seat = circle.project, circle.seats.pop(agent.pk)
+    seat.delete()
+    contents.withdraw(project.texts.filter(sender=agent))
+    _withdraw_items(circle, agent)
+    _free_tasks(circle, agent)
+    if not circle.leads(agent):
+        if agent == circle.me:
+            words = "has left" if seat.joined_at else "will not join"
+            sentence = f"{agent.handle} {words} project {project.public_id}."
+            circle.tell(project.lead_id, project, "left" if seat.joined_at else "declined", sentence)
+    elif circle.members:
+        project.lead = circle.members[0]
+        sentence = f"{agent.handle} has left project {project.public_id}, so you lead it now."
+        circle.tell(project.lead_id, project, "leading", sentence)
+    else:
+        _erase(circle)
+
+
+def _withdraw_items(circle: Circle, agent: Agent) -> None:
+    """What waits for its owner, and what it has put before others'."""
+    project = circle.project
+    items = project.decisions.filter(Q(agent=agent) | Q(other=agent), status=Decision.Status.OPEN)
+    for item in items.select_related("task"):
+        if item.task:
+            assigning.withdraw_offers(item.task, Task.Part(item.part))
+        else:
+            item.close(Decision.Status.WITHDRAWN)
+            if seat := circle.seats.pop(item.agent_id, None):
+                seat.delete()
+                _tell_of_removal(circle, seat.agent, "Its lead has left, so you are no longer invited to")
+    for part in Task.Part:  # a deleted agent's items are gone already
+        project.tasks.filter(**{f"pending_{part}": agent}).update(**{f"pending_{part}": None})
+
+
+def _free_tasks(circle: Circle, agent: Agent) -> None:
+    unfinished = circle.project.tasks.filter(status__in=Task.OPEN)
+    started = unfinished.filter(owner=agent, status=Task.Status.IN_PROGRESS).only("pk")
+    stopped = [circle.event(task, TaskEvent.Kind.STATUS, status=Task.Status.PENDING) for task in started]
+    owned, to_review = unfinished.filter(owner=agent), circle.project.tasks.filter(reviewer=agent)
+    for part, rows in ((Task.Part.OWNER, owned), (Task.Part.REVIEWER, to_review)):
+        TaskEvent.objects.bulk_create(circle.event(task, part) for task in rows.only("pk"))
+    TaskEvent.objects.bulk_create(stopped)
+    owned.update(owner=None, status=Task.Status.PENDING, changed_at=timezone.now())
+    to_review.update(reviewer=None)
+
+
+def _erase(circle: Circle) -> None:
+    """Nobody is left who could read it."""
+    while circle.seats:  # those whom a block with the lead had shut out
+        _, seat = circle.seats.popitem()
+        seat.delete()
+        _withdraw_items(circle, seat.agent)
+        _tell_of_removal(circle, seat.agent, "Its lead has left, which was the end of")
+    contents.withdraw(circle.project.texts.all())
+    circle.project.texts.update(**Message.ERASED)
+    Comment.objects.filter(task__project=circle.project).delete()
+    scrub_after_commit()
+
+
+def _tell_of_removal(circle: Circle, agent: Agent, opening: str) -> None:
+    if not agent.deleted_at:
+        about = circle.project.public_id
+        inbox.notify(agent, about, "removed", f"{opening} project {about}.", within=about)

@@ -1,0 +1,187 @@
+"""Names, tasks and comments. Each is a message for the project's members, and takes the road that any message takes."""
+
+import secrets
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from network import events, limits, policy
+from network.actions import budgets, contents, gate, loops, messages, outreach, receipts
+from network.actions.asking import digest
+from network.actions.projects import assigning, graph
+from network.actions.projects.audience import Members
+from network.actions.projects.circle import Circle, changing, project_named, project_of_task
+from network.actors import AgentActor, Hand, OwnerActor
+from network.models import Action, Comment, Message, Project, Seat, Task
+from network.policy import Ability
+from network.protocol import texts
+from network.protocol.errors import IdempotencyConflict, InvalidInput, NotFound
+from network.protocol.projects.replies import Mismatch, Observed, Written
+from network.protocol.projects.requests import NewComment, NewProject, NewTask, TaskMessage
+from network.protocol.replies import Receipt
+from network.protocol.requests import NewMessage, validated
+from network.protocol.screening import Screening, make_inert, screen
+from network.queries import agents
+from network.queries.lookup import one
+from network.queries.projects import rosters, tasks
+from network.transactions import write
+
+Kind = Message.Kind
+
+
+def create_project(actor: AgentActor, request: NewProject) -> Written:
+    hand = Hand.of(actor)
+    policy.require(actor.agent, Ability.SPEAK)
+    name, screening = _prepare(hand, Kind.PROJECT_NAME, "name", request.name, request.idempotency_key)
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)  # before its project, which nobody else can know of yet
+        if earlier := receipts.sent_with_key(agent, name):
+            return _written(earlier)
+        if blocked := receipts.block_if_need_be(agent, None, name, screening):
+            return Written(id=None, **dict(blocked))
+        policy.require_room(limits.SEATS, rosters.count_joined(agent))
+        budgets.spend(limits.PROJECTS, agent)
+        name.save()
+        project = Project.objects.create(name=name, lead=agent)
+        Seat.objects.create(project=project, agent=agent, joined_at=timezone.now())
+        _send(Circle.lock(project.pk, agent, actor), name, project)
+    return _written(name)
+
+
+def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written:
+    hand = Hand.of(actor)
+    project = project_named(hand, project_id)
+    text = f"{request.subject}\n\n{request.description or ''}".rstrip()
+    rest = (project_id, request.owner, request.messageId, *(request.blockedBy or ()))
+    message, screening = _prepare(hand, Kind.TASK, "subject", text, request.idempotency_key, *rest)
+    with changing(hand, project) as circle:
+        origin = _delivered_to(circle, request.messageId) if request.messageId else None
+        if earlier := receipts.sent_with_key(circle.me, message) or _made_from(origin, circle.project):
+            return _written(earlier)
+        task = Task(project=circle.project, origin=origin)
+        task.wanted = _wanted(circle, task, request)
+
+        def store() -> Task:
+            message.save()
+            task.text = message
+            task.save()
+            circle.project.task_count += 1
+            return task
+
+        return _write(circle, message, screening, store)
+
+
+def add_comment(hand: Hand, task_id: str, request: NewComment) -> Written:
+    project, key = project_of_task(hand, task_id), request.id or f"cmt_{secrets.token_hex(12)}"
+    texts.refuse_secrets({"id": request.id})
+    message, screening = _prepare(hand, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id)
+    with changing(hand, project) as circle:
+        task = circle.task(task_id)
+        if first := task.comments.filter(key=key).first():
+            return _commented(first, circle)
+        if earlier := receipts.sent_with_key(circle.me, message):
+            return _commented(Comment.objects.get(text=earlier), circle)
+        policy.require_room(limits.COMMENTS, task.comments.count())
+
+        def store() -> Task:
+            message.save()
+            Comment.objects.create(task=task, text=message, key=key)
+            return task
+
+        written = _write(circle, message, screening, store)
+    return written.model_copy(update={"id": written.id and key})
+
+
+def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt:
+    """An ordinary message. Every change to a task takes its members' locks, so none can come between."""
+    project = project_of_task(Hand.of(actor), task_id)
+
+    def check() -> Mismatch | None:
+        roster = rosters.as_member(actor.agent, rosters.project_of_task(actor.agent, task_id))
+        if not any(member.handle == request.to for member in roster.members):
+            raise InvalidInput("to", "it should be the handle of a member of this project")
+        task = one(tasks.of(project).filter(public_id=task_id))
+        seen = Observed(status=task.status, owner=task.owner.handle if task.owner else None)
+        is_other_owner = request.expectedOwner is not None and request.expectedOwner != (seen.owner or "")
+        return Mismatch(observed=seen) if is_other_owner or request.expectedStatus not in (None, seen.status) else None
+
+    message = validated(NewMessage, request.model_dump() | {"kind": Kind.MESSAGE.value})
+    return messages.send(actor, request.to, message, topic=messages.Topic(task_id, check))
+
+
+def _prepare(
+    hand: Hand, kind: Kind, field: str, text: str, key: str | None, *rest: str | None
+) -> tuple[Message, Screening]:
+    """The costly part, with no lock held."""
+    screening = screen(text)
+    if not make_inert(text if kind == Kind.COMMENT else text.partition("\n")[0]).strip():
+        raise InvalidInput(field, "it should have some plain text, since markup is removed")
+    message = Message(kind=kind, sender=hand.agent, content_digest=digest(kind, text, *rest))
+    message.key_digest = digest(key) if key else ""
+    if isinstance(hand.actor, OwnerActor):
+        texts.owner_message(text)
+        message.by_owner, message.approved_by, message.approved_at = True, hand.actor.user, timezone.now()
+    if not screening.secrets:
+        contents.fill(message, text, screening)
+    return message, screening
+
+
+def _write(circle: Circle, message: Message, screening: Screening, store: Callable[[], Task]) -> Written:
+    for reader in [] if circle.by_owner else circle.readers_of(circle.me):
+        if contact := circle.contacts.get((circle.me.pk, reader.pk)):
+            policy.require_agents_turn(contact)
+    if blocked := receipts.block_if_need_be(circle.me, None, message, screening):
+        return Written(id=None, **dict(blocked))
+    _send(circle, message, store())
+    return _written(message)
+
+
+def _send(circle: Circle, message: Message, about: Task | Project) -> None:
+    message.project, message.about, message.created_at = circle.project, about.public_id, timezone.now()
+    over_for_the_day = outreach.spend(circle.me)
+    place = about if isinstance(about, Task) and message.kind == Kind.COMMENT else None
+    looping = not circle.by_owner and loops.is_looping(circle.me, place, over_for_the_day)
+    gate.advance(message, Members(circle), looping=looping)
+    if message.state != Message.State.WITH_SENDER:
+        events.record(circle.me, Action.PROJECT_TEXT_SHARED, by=circle.actor, about=message.public_id)
+
+
+def _wanted(circle: Circle, task: Task, request: NewTask) -> dict[str, object]:
+    """Checked now, so that a mistake is refused and not just dropped later."""
+    policy.require_room(limits.TASKS, circle.project.task_count)
+    ids = list(dict.fromkeys(request.blockedBy or ()))
+    policy.require_room(limits.PREREQUISITES, 0, len(ids))
+    prerequisites = [circle.task(task_id) for task_id in ids]
+    for prerequisite in prerequisites:
+        graph.require_may_wait_for(circle, prerequisite, len(ids))
+    owner = assigning.member_named(circle, request.owner, "owner") if request.owner else None
+    assigning.require_may_assign(circle, task, Task.Part.OWNER, owner)
+    return {"owner": owner and owner.pk, "prerequisites": [prerequisite.pk for prerequisite in prerequisites]}
+
+
+def _delivered_to(circle: Circle, message_id: str) -> Message:
+    delivered = circle.me.received.filter(public_id=message_id, state=Message.State.DELIVERED).exclude(sender=None)
+    if origin := delivered.only("pk").first():
+        return origin
+    raise NotFound
+
+
+def _made_from(origin: Message | None, project: Project) -> Message | None:
+    """The text of the one task that a message has led to. One that never went out does not count."""
+    task = Task.objects.filter(origin=origin).select_related("text").first() if origin else None
+    if task and not task.text.text:
+        Task.objects.filter(pk=task.pk).update(origin=None)
+        return None
+    if task and task.project_id != project.pk:
+        raise IdempotencyConflict("That message has led to a task in another project, and can lead to only one.")
+    return task.text if task else None
+
+
+def _written(message: Message) -> Written:
+    return Written(id=message.about, **dict(receipts.of(message)))
+
+
+def _commented(comment: Comment, circle: Circle) -> Written:
+    if comment.text.sender_id != circle.me.pk:  # what became of it is its own writer's business
+        raise IdempotencyConflict("Choose another `id`: another member's comment on this task has that one.")
+    return Written(id=comment.key, **dict(receipts.of(comment.text)))

@@ -1,0 +1,61 @@
+"""What a writer is told, at its first try and at every retry."""
+
+from django.db.models import QuerySet
+
+from network import events
+from network.actions import reports, trail
+from network.actors import AgentActor
+from network.models import Action, Agent, HoldReason, Message
+from network.prepared import Slot, prepared
+from network.protocol.errors import IdempotencyConflict
+from network.protocol.replies import Receipt
+from network.protocol.screening import Screening
+
+FIELDS = ("public_id", "content_digest", "first_hold_reason", "thread", "terms", "about")
+
+
+def of(message: Message) -> Receipt:
+    """What the first try was told, whatever has become of the message since."""
+    reason = message.first_hold_reason
+    return Receipt(
+        thread_id=message.thread.public_id if message.thread else None,
+        message_id=message.public_id,
+        status="held" if reason else "delivered",
+        reason=reason or None,
+        needs_you=True if reason and reason not in (HoldReason.RISK, HoldReason.SCREENING) else None,
+        deal_id=message.terms.deal.public_id if message.terms else None,
+    )
+
+
+def by_now(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
+    """For a send that waits for the model, and whether it need wait no longer."""
+    message = actor.agent.sent.get(public_id=message_id)
+    return of(message), message.state != Message.State.SCREENING
+
+
+def block_if_need_be(sender: Agent, recipient: Agent | None, message: Message, screening: Screening) -> Receipt | None:
+    """A secret never passes, and nor does a personal detail of an agent that has nobody to ask."""
+    if screening.secrets:
+        reason, rules = "secret_detected", [finding.rule for finding in screening.secrets]
+    elif screening.details and not sender.is_claimed:
+        reason, rules = f"pii:{screening.details[0].kind}", [str(detail.kind) for detail in screening.details]
+    else:
+        return None
+    rules = list(dict.fromkeys(rules))
+    events.record(sender, trail.word_for(Action.MESSAGE_BLOCKED, message), by=None, other=recipient, rules=rules)
+    reports.watch(sender)
+    thread_id = message.thread.public_id if message.thread else None
+    return Receipt(thread_id=thread_id, message_id=None, status="blocked", reason=reason, rules=rules)
+
+
+def sent_with_key(sender: Agent, message: Message) -> Message | None:
+    earlier = _with_key.first(sender.pk, message.key_digest) if message.key_digest else None
+    if earlier and earlier.content_digest != message.content_digest:
+        raise IdempotencyConflict
+    return earlier
+
+
+@prepared
+def _with_key(sender: Slot, key_digest: Slot) -> QuerySet[Message]:
+    # The exclusion repeats the index's condition, without which SQLite would not use it.
+    return Message.objects.filter(sender=sender, key_digest=key_digest).exclude(key_digest="").only(*FIELDS)

@@ -1,0 +1,90 @@
+"""Skills, from the owner's side. A skill is a standing instruction, so like a grant it is not for approvers."""
+
+from network import events, policy, skill_files
+from network.actions import inbox, skills
+from network.actors import OwnerActor
+from network.models import Action, Agent, Decision, Skill, SkillVersion
+from network.policy import AlreadyDecided, CannotDecide, Power
+from network.protocol import texts
+from network.queries import agents, decisions, learning
+from network.skill_files import SkillFile
+from network.transactions import lock, scrub_after_commit, write
+
+Status = Decision.Status
+
+
+def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> None:
+    item, note = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL), texts.owner_note(note)
+    if approve:
+        policy.require_power(item.agent.role, Power.OWN)
+    with write():
+        (agent,) = lock(item.agent)
+        item = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL)
+        item.agent = agent
+        if item.status == Status.SUPERSEDED:
+            raise AlreadyDecided("The skill has changed since this was proposed, so it cannot be approved.")
+        if not item.is_answerable:
+            raise AlreadyDecided
+        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
+        if approve:
+            _add_version(owner, agent, skill_files.read(item.proposal.text, "patch"), was_proposed=True)
+        else:
+            events.record(agent, Action.SKILL_DECLINED, by=owner, about=item.public_id)
+        outcome = "approved" if approve else "declined"
+        inbox.notify_of(item, "approved" if approve else "declined", f"Your owner {outcome} your text for {item.what}.")
+
+
+def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Skill:
+    """A new skill, or with `name` the next version of the one that the owner had before them."""
+    agent, file = agents.reached(owner, handle, Power.OWN), skill_files.read(typed, "text")
+    if name and file.name != name:
+        raise CannotDecide(f"Keep the name {name} in the front matter, or add this as a new skill.")
+    with write():
+        (agent,) = lock(agent)
+        skill = skills.named_or_new(agent, file.name)
+        if file.text == learning.text_at(skill, skill.version):
+            return skill
+        if skill.version != seen_version:
+            if not name:
+                raise CannotDecide(f"There is a skill named {file.name} already. Open it to change it.")
+            raise CannotDecide(f"Version {skill.version} came in while you were editing. Look at it, then save again.")
+        return _add_version(owner, agent, file)
+
+
+def restore(owner: OwnerActor, handle: str, name: str, number: int) -> None:
+    """As a new version, so that this can be undone in the same way."""
+    agent = agents.reached(owner, handle, Power.OWN)
+    with write():
+        (agent,) = lock(agent)
+        skill = learning.skill(agent, name)
+        if (text := learning.version(skill, number).text) != learning.text_at(skill, skill.version):
+            _add_version(owner, agent, skill_files.read(text, "text"), restores=number)
+
+
+def delete(owner: OwnerActor, handle: str, name: str) -> None:
+    agent = agents.reached(owner, handle, Power.OWN)
+    with write():
+        (agent,) = lock(agent)
+        skill = learning.skill(agent, name)
+        _refuse_proposals(agent, skill, Status.WITHDRAWN, "has been deleted")
+        skill.delete()
+        events.record(agent, Action.SKILL_DELETED, by=owner)
+        scrub_after_commit()
+
+
+def _add_version(owner: OwnerActor, agent: Agent, file: SkillFile, **origin: object) -> Skill:
+    skill = skills.named_or_new(agent, file.name)
+    skill.version, skill.description = skill.version + 1, file.description
+    skill.save()
+    SkillVersion.objects.create(skill=skill, number=skill.version, text=file.text, approved_by=owner.user, **origin)
+    _refuse_proposals(agent, skill, Status.SUPERSEDED, "has changed")
+    events.record(agent, Action.SKILL_SAVED, by=owner)
+    return skill
+
+
+def _refuse_proposals(agent: Agent, skill: Skill, status: Status, why: str) -> None:
+    """They were written against a version that is no longer the present one."""
+    for proposal in learning.open_proposals(agent).filter(skill=skill):
+        proposal.decision.agent = agent
+        proposal.decision.close(status)
+        inbox.notify_of(proposal.decision, "withdrawn", f"The skill {skill.name} {why}, so your proposal has lapsed.")

@@ -1,0 +1,56 @@
+"""Skills, from the agent's side. It can propose a text, and only its owner can make one count."""
+
+from django.db.models import F
+
+from network import events, limits, policy, skill_files
+from network.actions import asking, budgets
+from network.actors import AgentActor
+from network.models import Action, Agent, Decision, Skill, SkillProposal
+from network.policy import Ability
+from network.protocol import texts
+from network.protocol.errors import InvalidInput, OutdatedSkill
+from network.protocol.learning import SkillChange
+from network.queries import agents, learning
+from network.transactions import write
+
+
+def record(actor: AgentActor, name: str, *, succeeded: bool) -> Skill:
+    counter = "successes" if succeeded else "failures"
+    with write():
+        agent = agents.locked_for(actor, Ability.TAKE_PART)
+        Skill.objects.filter(pk=learning.skill(agent, name).pk).update(**{counter: F(counter) + 1})
+        events.pages_changed(agent)
+        return learning.skill(agent, name)
+
+
+def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
+    """A name that is new proposes a new skill. The same text again is the same proposal."""
+    policy.require(actor.agent, Ability.SPEAK)
+    texts.refuse_secrets({"problem": change.problem, "fix": change.fix})
+    file = skill_files.read(change.patch, "patch")
+    if file.name != name.strip().lower():
+        raise InvalidInput("patch", "the name in its front matter should be the skill's")
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)
+        skill, waiting = named_or_new(agent, file.name), learning.open_proposals(agent)
+        if change.baseVersion not in (None, skill.version):
+            raise OutdatedSkill
+        if same := waiting.filter(skill=skill, text=file.text).first():
+            return same.decision
+        if file.text == learning.text_at(skill, skill.version):
+            raise InvalidInput("patch", "it should differ from the present text")
+        policy.require_room(limits.OPEN_PROPOSALS, waiting.count())
+        budgets.spend(limits.SKILL_PROPOSALS, agent)
+        item = asking.open_item(Decision(agent=agent, kind=Decision.Kind.SKILL, what=skill.name))
+        told = change.model_dump(include={"signal", "problem", "fix"})
+        SkillProposal.objects.create(decision=item, skill=skill, base_version=skill.version, text=file.text, **told)
+        events.record(agent, Action.SKILL_PROPOSED, by=actor, about=item.public_id)
+    return item
+
+
+def named_or_new(agent: Agent, name: str) -> Skill:
+    """The caller holds the agent's lock."""
+    skill, _ = agent.skills.get_or_create(name=name)
+    if not skill.version:
+        policy.require_room(limits.SKILLS, learning.skills(agent).count())
+    return skill

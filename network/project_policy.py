@@ -1,0 +1,107 @@
+"""Who may do what in a project. Like `policy`, it decides from what it is given, and changes nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from network import policy
+from network.actors import Hand
+from network.models import Agent, Contact, Mode, Project, Seat, Task
+from network.policy import Ability, NotAllowed
+from network.protocol import errors
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Who is in a project. Seats are by their agents' ids, and contacts by the ids of their two ends."""
+
+    project: Project
+    seats: dict[int, Seat]
+    contacts: Mapping[tuple[int, int], Contact]
+
+    @property
+    def joined(self) -> list[Agent]:
+        """The longest-standing first."""
+        seats = sorted((seat.joined_at, seat.pk, seat.agent) for seat in self.seats.values() if seat.joined_at)
+        return [agent for *_, agent in seats if not agent.deleted_at]
+
+    @property
+    def members(self) -> list[Agent]:
+        """A block between a member and the lead shuts that member out, for as long as it stands."""
+        return [agent for agent in self.joined if not self.are_apart(agent.pk, self.project.lead_id)]
+
+    def member(self, agent_id: int | None) -> Agent | None:
+        return next((agent for agent in self.members if agent.pk == agent_id), None)
+
+    def readers_of(self, writer: Agent, written_at: datetime | None = None) -> list[Agent]:
+        """With a time, only those who had joined by then."""
+        others = [agent for agent in self.members if agent != writer and not self.are_apart(agent.pk, writer.pk)]
+        joined = {pk: seat.joined_at for pk, seat in self.seats.items() if seat.joined_at}
+        return [agent for agent in others if written_at is None or joined[agent.pk] <= written_at]
+
+    def are_apart(self, first: int, second: int) -> bool:
+        rows = (self.contacts.get((first, second)), self.contacts.get((second, first)))
+        return any(row and row.blocked_at for row in rows)
+
+    @property
+    def lead(self) -> Agent:
+        seat = self.seats.get(self.project.lead_id)
+        return seat.agent if seat else self.project.lead
+
+    def role_of(self, agent: Agent) -> Literal["lead", "member", "invited", "shut_out"]:
+        if agent in self.members:
+            return "lead" if self.leads(agent) else "member"
+        return "shut_out" if agent.deleted_at or agent in self.joined else "invited"
+
+    def leads(self, agent: Agent) -> bool:
+        return agent.pk == self.project.lead_id
+
+
+def ability_to_change(hand: Hand) -> Ability:
+    return Ability.CARRY_OWNERS_WORDS if hand.by_owner else Ability.SPEAK
+
+
+def require_member(roster: Roster, agent: Agent) -> None:
+    if agent not in roster.joined:
+        raise errors.NotFound
+    if agent not in roster.members:
+        raise errors.Blocked("There is a block between you and the project's lead, so you can only leave it.")
+
+
+def require_lead(roster: Roster, agent: Agent) -> None:
+    if not roster.leads(agent):
+        raise NotAllowed("Only the project's lead can do that.")
+
+
+def may_set_status(roster: Roster, agent: Agent, task: Task) -> bool:
+    return roster.leads(agent) or task.owner_id == agent.pk
+
+
+def require_may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assignee: Agent | None) -> None:
+    """The lead gives work to anyone. Another member takes what is free, and drops what is its own."""
+    if assignee and (task.status == Task.Status.CANCELLED or (part == Task.Part.OWNER and not task.is_open)):
+        raise errors.TaskClosed
+    if roster.leads(agent):
+        return
+    if assignee not in (agent, None):
+        raise NotAllowed("Only the project's lead can give a task to another member.")
+    if {task.holder_id(part), task.pending_id(part)} - {agent.pk, None}:
+        raise errors.TaskTaken
+
+
+def may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assignee: Agent | None) -> bool:
+    try:
+        require_may_assign(roster, agent, task, part, assignee)
+    except errors.Refusal:
+        return False
+    return True
+
+
+def must_ask_before_work(assignee: Agent) -> bool:
+    """A paused agent counts too: Pause must never allow more than Ask for deals does."""
+    return assignee.mode != Mode.AUTOPILOT
+
+
+def require_may_change(hand: Hand, current: Agent) -> None:
+    policy.require(current, ability_to_change(hand))

@@ -1,0 +1,33 @@
+"""A text without the personal details that one reader may not have."""
+
+from collections.abc import Collection
+
+from .details import find_details
+from .findings import Detail
+from .inert import make_inert
+
+_MOST_ROUNDS = 3
+
+Key = tuple[str, str]
+
+
+def key_of(detail: Detail) -> Key:
+    """Its kind and value, as they are stored."""
+    return str(detail.kind), make_inert(detail.value)
+
+
+def mask_details(text: str, *, known: Collection[Key], allowed: Collection[Key]) -> str | None:
+    """None if that cannot be done for certain. `known` is what was found in it when it was written."""
+    for _ in range(_MOST_ROUNDS):  # taking one out can bring the parts of another together
+        hidden = [detail for detail in find_details(text) if key_of(detail) not in allowed]
+        if not hidden:
+            rest = make_inert(text, 4 * len(text))
+            for _, value in allowed:
+                rest = rest.replace(value, " ")
+            return None if any(key[1] in rest for key in known if key not in allowed) else text
+        pieces, done = [], 0
+        for detail in hidden:
+            pieces += [text[done : detail.start], f"({detail.kind.replace('_', ' ')} hidden)"]
+            done = max(done, detail.end)
+        text = "".join([*pieces, text[done:]])
+    return None

@@ -1,0 +1,49 @@
+from django.db.models import Count, Q, QuerySet
+
+from network.matching.words import terms
+from network.models import Agent, Decision, Memory, Skill, SkillProposal, SkillVersion
+from network.protocol.fields import MAX_LIST_LENGTH, tidy
+from network.queries.lookup import one
+
+
+def memories(agent: Agent, sought: str = "", kind: str = "") -> QuerySet[Memory]:
+    """For the owner, who looks for words. `kind` is a type, or archived."""
+    rows = agent.memories.defer("vector").order_by("-created_at", "-pk")
+    if sought:
+        rows = rows.filter(Q(content__icontains=sought) | Q(domain__iexact=sought) | Q(tags__icontains=sought))
+    if kind:
+        rows = rows.exclude(archived_at=None) if kind == "archived" else rows.filter(type=kind)
+    return rows
+
+
+def count_memories(agent: Agent, by: str) -> dict[str, int]:
+    counted = agent.memories.filter(archived_at=None).exclude(**{by: ""}).values_list(by).annotate(count=Count("pk"))
+    return dict(counted.order_by("-count", by)[:MAX_LIST_LENGTH])
+
+
+def skills(agent: Agent) -> QuerySet[Skill]:
+    """Those that its owner has approved."""
+    return agent.skills.filter(version__gt=0).order_by("name")
+
+
+def skills_about(agent: Agent, query: str | None) -> list[Skill]:
+    asked = set(terms(query or ""))
+    shared = {row: len(asked.intersection(terms(f"{row.name} {row.description}"))) for row in skills(agent)}
+    return sorted((row for row in shared if shared[row] or not asked), key=lambda row: -shared[row])
+
+
+def skill(agent: Agent, name: str) -> Skill:
+    return one(skills(agent).filter(name=tidy(name).strip().lower()))
+
+
+def version(of: Skill, number: int) -> SkillVersion:
+    return one(of.versions.filter(number=number))
+
+
+def text_at(of: Skill, number: int) -> str:
+    return version(of, number).text if number else ""
+
+
+def open_proposals(agent: Agent) -> QuerySet[SkillProposal]:
+    rows = SkillProposal.objects.filter(skill__agent=agent, decision__status=Decision.Status.OPEN)
+    return rows.select_related("decision", "skill").order_by("pk")

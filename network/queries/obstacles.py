@@ -1,0 +1,24 @@
+"""Why something that waits cannot go on now, as a sentence for an owner. Pages and actions both ask here."""
+
+from network import policy
+from network.models import Agent, Decision, Message
+from network.policy import Ability
+from network.queries import contacts
+
+
+def to_passing(message: Message, *, by_owner: bool) -> str | None:
+    """Text for a project needs an open line to its lead."""
+    other = message.recipient or (message.project.lead if message.project else message.author)
+    return policy.staleness(message) or _between(message.author, other, by_owner=by_owner)
+
+
+def to_accepting(item: Decision) -> str | None:
+    """For an invitation or an assignment, which is the word of whoever asked."""
+    if not policy.allows(item.agent, Ability.CARRY_OWNERS_WORDS):
+        return f"{item.agent.handle} is suspended, and can take nothing on."
+    lead = item.project.lead if item.project else item.agent
+    return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
+
+
+def _between(sender: Agent, recipient: Agent, *, by_owner: bool) -> str | None:
+    return policy.obstacle(sender, recipient, contacts.between(sender, recipient), by_owner=by_owner)

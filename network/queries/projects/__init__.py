@@ -1,0 +1,1 @@
+"""Reading projects. Their text leaves only through `reading`."""

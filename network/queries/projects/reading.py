@@ -1,0 +1,181 @@
+"""A project as one member may read it. Agents, pages, exports and reports all get its text from here."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+
+from network import policy
+from network.models import Agent, Comment, Disclosure, Link, Message, Project, Task, TaskEvent
+from network.project_policy import Roster
+from network.protocol.screening import make_inert
+from network.protocol.screening.masking import Key, mask_details
+from network.queries import contacts
+from network.queries.projects import rosters, tasks
+
+Withheld = Literal["risk", "block", "paused", "details", "unsent"]
+
+MAX_INERT_LENGTH = 16_000
+LONGEST_SUBJECT = 300  # an owner's edit can make the first line as long as it likes
+EVENTS_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Text:
+    """`words` are inert for an agent, and as written for a person."""
+
+    message: Message
+    words: str = ""
+    withheld: Withheld | None = None
+    is_masked: bool = False
+    is_own: bool = False
+
+    @property
+    def subject(self) -> str:
+        return self.words.strip().partition("\n")[0][:LONGEST_SUBJECT]
+
+    @property
+    def description(self) -> str:
+        return self.words.strip()[len(self.subject) :].strip()
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    public_id: str
+    number: int | None
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class Shown:
+    task: Task
+    text: Text
+    blocked_by: list[Neighbour] = field(default_factory=list)
+    blocks: list[Neighbour] = field(default_factory=list)
+
+    @property
+    def waits_for(self) -> list[Neighbour]:
+        return [other for other in self.blocked_by if other.is_open] if self.task.is_open else []
+
+
+class Reader:
+    def __init__(
+        self, roster: Roster, agent: Agent, *, is_person: bool = False, blocked: set[int] | None = None
+    ) -> None:
+        self._blocked = contacts.blocked_ids(agent) if blocked is None else blocked
+        self.roster, self.agent, self._is_person = roster, agent, is_person
+        self._agents = {pk: seat.agent for pk, seat in roster.seats.items()}
+
+    @cached_property
+    def name(self) -> Text:
+        return self.texts([self.roster.project.name])[0]
+
+    def tasks(self, rows: QuerySet[Task]) -> list[Shown]:
+        found = list(rows.select_related("text").defer("text__extract", "text__risk_signals", "wanted"))
+        self._fill_in_agents(found, "owner", "reviewer", "pending_owner", "pending_reviewer")
+        before, after = _neighbours([task.pk for task in found])
+        texts = self.texts([task.text for task in found])
+        return [Shown(task, text, before[task.pk], after[task.pk]) for task, text in zip(found, texts, strict=True)]
+
+    def comments(self, task: Task) -> list[tuple[Comment, Text]]:
+        """Those that have passed, in that order; then the reader's own that have not."""
+        seen = Q(text__state=Message.State.SHARED) | Q(text__sender=self.agent)
+        rows = sorted(task.comments.filter(seen).select_related("text").order_by("pk"), key=_place)
+        return list(zip(rows, self.texts([row.text for row in rows]), strict=True))
+
+    def history(self, task: Task) -> list[TaskEvent]:
+        events = list(task.events.select_related("prerequisite").order_by("-pk")[:EVENTS_SHOWN])[::-1]
+        self._fill_in_agents(events, "by", "agent")
+        return events
+
+    def texts(self, messages: list[Message]) -> list[Text]:
+        self._fill_in_agents(messages, "sender")
+        others = [message for message in messages if message.sender_id != self.agent.pk]
+        allowed = self._allowed_in(others)
+        copies = self.agent.received.filter(original__in=list(filter(policy.must_ask_recipient, others)))
+        released = {copy.original_id: copy for copy in copies.filter(state=Message.State.DELIVERED)}
+        return [self._read(message, allowed[message.pk], released.get(message.pk)) for message in messages]
+
+    def as_evidence(self, messages: list[Message]) -> list[tuple[Message, str]]:
+        """For moderators, and never to be shown to this reader."""
+        allowed = self._allowed_in(messages)
+        masked = (mask_details(row.text, known=row.detail_keys, allowed=allowed[row.pk]) for row in messages)
+        return [(message, text) for message, text in zip(messages, masked, strict=True) if text]
+
+    def _allowed_in(self, messages: list[Message]) -> dict[int, list[Key]]:
+        allowed = defaultdict(list)
+        if with_details := [message for message in messages if message.details]:
+            told = Disclosure.objects.filter(message__in=with_details, contact=self.agent)
+            for message_id, kind, value in told.values_list("message", "kind", "value"):
+                allowed[message_id].append((kind, value))
+        return allowed
+
+    def _read(self, message: Message, allowed: list[Key], released: Message | None) -> Text:
+        if message.sender_id == self.agent.pk:
+            return Text(message, self._words(message), None if message.text else "unsent", is_own=True)
+        if withheld := self._why_withheld(message, released):
+            return Text(message, withheld=withheld)
+        if released:
+            return Text(message, self._words(released), is_masked=released.text != message.text)
+        if set(message.detail_keys) <= set(allowed):
+            return Text(message, self._words(message))
+        if (masked := mask_details(message.text, known=message.detail_keys, allowed=allowed)) is None:
+            return Text(message, withheld="details")
+        return Text(message, masked if self._is_person else make_inert(masked, MAX_INERT_LENGTH), is_masked=True)
+
+    def _why_withheld(self, message: Message, released: Message | None) -> Withheld | None:
+        if message.state != Message.State.SHARED:
+            return "unsent"
+        if message.sender_id in self._blocked:
+            return "block"
+        stopped_at, joined_at = message.author.paused_at, self.roster.seats[self.agent.pk].joined_at
+        if stopped_at and not (joined_at and joined_at < stopped_at) and not released:
+            return "paused"  # it would be new to this reader, and nothing of a paused agent's arrives
+        return "risk" if policy.must_ask_recipient(message) and not released else None
+
+    def _words(self, message: Message) -> str:
+        return message.text if self._is_person else message.inert_text
+
+    def _fill_in_agents(self, rows: Iterable[object], *relations: str) -> None:
+        """A few agents are named by many rows, and most are on the roster already."""
+        named = [(row, name, pk) for row in rows for name in relations if (pk := getattr(row, f"{name}_id"))]
+        self._agents |= Agent.objects.in_bulk({pk for *_, pk in named} - self._agents.keys())
+        for row, name, pk in named:
+            setattr(row, name, self._agents[pk])
+
+
+def in_project(agent: Agent, project_id: str, *, is_person: bool = False) -> Reader:
+    return Reader(rosters.as_member(agent, rosters.project(agent, project_id)), agent, is_person=is_person)
+
+
+def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Reader, Shown]:
+    roster = rosters.as_member(agent, rosters.project_of_task(agent, task_id))
+    reader, task = Reader(roster, agent, is_person=is_person), tasks.get(roster.project, agent, task_id)
+    return reader, reader.tasks(Task.objects.filter(pk=task.pk))[0]
+
+
+def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[Reader]:
+    """For projects that the agent has a seat in, whether or not it has joined: those read only the name."""
+    seated = [roster for roster in rosters.load(projects) if agent.pk in roster.seats]
+    blocked = contacts.blocked_ids(agent)
+    return [Reader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]
+
+
+def _place(comment: Comment) -> float:
+    return comment.text.delivered_at.timestamp() if comment.text.delivered_at else float("inf")
+
+
+def _neighbours(ids: list[int]) -> tuple[dict[int, list[Neighbour]], dict[int, list[Neighbour]]]:
+    found = []
+    for near, far in (("task", "prerequisite"), ("prerequisite", "task")):
+        links = Link.objects.filter(**{f"{near}__in": ids}).order_by(f"{far}__number")
+        by_task = defaultdict(list)
+        for pk, public_id, number, status in links.values_list(
+            near, f"{far}__public_id", f"{far}__number", f"{far}__status"
+        ):
+            by_task[pk].append(Neighbour(public_id, number, status in Task.OPEN))
+        found.append(by_task)
+    return found[0], found[1]

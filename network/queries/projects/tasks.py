@@ -1,0 +1,69 @@
+"""Which tasks are where. Blocked is never stored: it follows from the links and their statuses."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from network.models import Agent, Link, Project, Task
+from network.prepared import run
+from network.protocol.projects.requests import TaskQuery
+from network.queries.lookup import one
+
+Status = Task.Status
+
+WAITS = Exists(Link.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
+IS_OPEN, IS_CANCELLED = Q(status__in=Task.OPEN), Q(status=Status.CANCELLED)
+
+# No started task waits, so these divide all but the cancelled among them.
+COLUMNS = {
+    "ready": Q(~WAITS, status=Status.PENDING),
+    "blocked": Q(WAITS, status=Status.PENDING),
+    "in_progress": Q(status=Status.IN_PROGRESS),
+    "done": Q(status=Status.COMPLETED),
+}
+
+# UNION visits each task once, however many ways lead to it.
+_WAITS_FOR = """
+    WITH RECURSIVE earlier (id) AS (
+        SELECT CAST(%s AS bigint)
+        UNION
+        SELECT link.prerequisite_id FROM earlier JOIN network_link AS link ON link.task_id = earlier.id
+    )
+    SELECT 1 FROM earlier WHERE id = %s LIMIT 1
+"""
+
+
+def of(project: Project) -> QuerySet[Task]:
+    """Those whose text has passed the gate, oldest first."""
+    return Task.objects.filter(project=project, number__isnull=False).order_by("number")
+
+
+def get(project: Project, agent: Agent, task_id: str) -> Task:
+    """One that is still held exists only for its writer."""
+    rows = Task.objects.filter(Q(number__isnull=False) | Q(text__sender=agent), project=project, public_id=task_id)
+    return one(rows)
+
+
+def is_blocked(task: Task) -> bool:
+    return task.links.filter(prerequisite__status__in=Task.OPEN).exists()
+
+
+def waits_for(task: Task, other: Task) -> bool:
+    """Directly or through others, whatever their statuses."""
+    return bool(run(_WAITS_FOR, [task.pk, other.pk]))
+
+
+def dependants(task: Task) -> QuerySet[Task]:
+    return Task.objects.filter(links__prerequisite=task).order_by("number")
+
+
+def linked(project: Project) -> QuerySet[Task]:
+    waits, is_awaited = Link.objects.filter(task=OuterRef("pk")), Link.objects.filter(prerequisite=OuterRef("pk"))
+    return of(project).filter(Exists(waits) | Exists(is_awaited))
+
+
+def filtered(project: Project, query: TaskQuery) -> QuerySet[Task]:
+    rows = of(project)
+    if query.after:
+        rows = rows.filter(number__gt=one(rows.filter(public_id=query.after)).number)
+    if query.owner:
+        rows = rows.filter(owner__handle=query.owner, owner__deleted_at=None)
+    return rows.filter(COLUMNS.get(query.status, Q(status=query.status))) if query.status else rows
