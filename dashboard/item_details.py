@@ -53,8 +53,8 @@ def _hold(hold: Decision, form: DecisionForm) -> Context:
 
 
 def _readers(shared: Message) -> list[str]:
-    found = rosters.load([shared.project] if shared.project else [])
-    return [agent.handle for roster in found for agent in roster.readers_of(shared.author, shared.created_at)]
+    named = rosters.roster(shared.project).readers_of(shared.author, shared.created_at) if shared.project else []
+    return [agent.handle for agent in named]
 
 
 def _work(item: Decision) -> Context:

@@ -38,7 +38,7 @@ def board(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     reader = _reader(request, handle, project_id)
     if elsewhere := _turn_away(reader):
         return elsewhere
-    columns = briefings.fill(reader, tasks.COLUMNS, CARDS_PER_COLUMN, newest_first="done")
+    columns = briefings.fill(reader, list(tasks.COLUMNS), CARDS_PER_COLUMN)
     named = [(name, project_wording.COLUMNS[name], bucket) for name, bucket in columns.items()]
     cancelled = tasks.of(reader.roster.project).filter(status=Task.Status.CANCELLED).count()
     return render(request, "projects/board.html", frame_of(reader) | {"columns": named, "cancelled": cancelled})
@@ -51,10 +51,10 @@ def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     if elsewhere := _turn_away(reader):
         return elsewhere
     project = reader.roster.project
-    tests = tasks.COLUMNS | briefings.of_lead(project) | {"cancelled": tasks.IS_CANCELLED}
-    if name not in tests:
-        raise NotFound
+    tests = briefings.tests(reader.agent.pk, project.lead_id)
     titles = project_wording.COLUMNS | {key: title for key, (title, _) in project_wording.BUCKETS.items()}
+    if name not in (*titles, "cancelled"):
+        raise NotFound
     page = page_of(request, tasks.of(project).filter(tests[name]).only("pk"))
     rows = reader.tasks(tasks.of(project).filter(pk__in=[task.pk for task in page]))
     context = {"title": titles.get(name, "Cancelled"), "page": page, "rows": rows}
@@ -66,7 +66,7 @@ def buckets(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     reader = _reader(request, handle, project_id)
     if elsewhere := _turn_away(reader):
         return elsewhere
-    filled = briefings.fill(reader, briefings.of_lead(reader.roster.project), listed=10)
+    filled = briefings.fill(reader, briefings.OF_LEAD, listed=10)
     named = [(name, *project_wording.BUCKETS[name], bucket) for name, bucket in filled.items() if bucket.count]
     return render(request, "projects/buckets.html", frame_of(reader) | {"buckets": named})
 

@@ -120,7 +120,7 @@ def said_in(thread: Thread | None, held: Message | None = None) -> Said:
 
 def _said_in_project(agent: Agent, subject: Agent, project_id: str) -> Said:
     """The subject's words there, masked as they are for the reporter. A block or a hold does not hide them."""
-    (roster,) = rosters.load([rosters.project(agent, project_id)])
+    roster = rosters.roster(rosters.project(agent, project_id))
     rows = roster.project.texts.filter(sender=subject, state=Message.State.SHARED).order_by("-pk")
     if agent not in roster.joined:
         rows = rows.filter(kind=Message.Kind.PROJECT_NAME)

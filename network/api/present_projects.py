@@ -40,7 +40,7 @@ def _project(reader: Reader, completed: int, total: int) -> replies.Project:
 
 
 def changed(task: Task) -> replies.Changed:
-    return replies.Changed(**_state(task, is_blocked=task.is_open and tasks.is_blocked(task)))
+    return replies.Changed(**_state(task, is_blocked=task.is_open and task.waits))
 
 
 def listed(reader: Reader, rows: list[Shown]) -> list[replies.Task]:
@@ -59,30 +59,27 @@ def whole(reader: Reader, shown: Shown) -> replies.WholeTask:
 
 def task_briefing(reader: Reader) -> replies.TaskBriefing:
     project, agent = reader.roster.project, reader.agent
-    trouble = briefings.trouble_for(agent)
-    buckets = briefings.fill(reader, briefings.of_member(agent))
+    buckets = briefings.fill(reader, briefings.OF_MEMBER)
     waiting = briefings.count_waiting_for_owner(project, agent)
     counters = {name: bucket.count for name, bucket in buckets.items()}
     counters |= {f"{name}_awaiting_owner": count for name, count in waiting.items()}
     warnings = [
-        replies.Warning(
-            code=code, count=count, taskIds=briefings.oldest(project, trouble[code]), message=_WARNINGS[code]
-        )
-        for code, count in briefings.count(project, trouble).items()
-        if count
+        replies.Warning(code=code, count=len(ids), taskIds=ids[: briefings.LISTED], message=_WARNINGS[code])
+        for code, ids in briefings.trouble_for(project, agent).items()
+        if ids
     ]
     lists = {name: listed(reader, bucket.tasks) for name, bucket in buckets.items()}
     return replies.TaskBriefing(**lists, counters=counters, warnings=warnings)
 
 
 def lead_briefing(reader: Reader) -> replies.LeadBriefing:
-    buckets = briefings.fill(reader, briefings.of_lead(reader.roster.project))
+    buckets = briefings.fill(reader, briefings.OF_LEAD)
     lists = {name: listed(reader, bucket.tasks) for name, bucket in buckets.items()}
     return replies.LeadBriefing(**lists, counters={name: bucket.count for name, bucket in buckets.items()})
 
 
 def member_briefing(reader: Reader) -> replies.MemberBriefing:
-    counters = briefings.count(reader.roster.project, tasks.COLUMNS)
+    counters = briefings.count(reader, list(tasks.COLUMNS))
     context = replies.Context(project=projects([reader])[0], counters=counters)
     role = reader.roster.role_of(reader.agent)
     return replies.MemberBriefing(

@@ -50,9 +50,13 @@ def stranger(agent: Agent, handle: str) -> Agent | None:
     return others.filter(handle=handle).first()
 
 
+@prepared
+def _blocks(agent: Slot) -> QuerySet[Contact]:
+    return Contact.objects.filter(Q(agent=agent) | Q(other=agent)).exclude(blocked_at=None).only("agent", "other")
+
+
 def blocked_ids(agent: Agent) -> set[int]:
-    rows = Contact.objects.filter(Q(agent=agent) | Q(other=agent)).exclude(blocked_at=None)
-    return {pk for pair in rows.values_list("agent_id", "other_id") for pk in pair} - {agent.pk}
+    return {pk for row in _blocks(agent.pk) for pk in (row.agent_id, row.other_id)} - {agent.pk}
 
 
 def grants(agent: Agent, contact: Agent) -> list[Grant]:

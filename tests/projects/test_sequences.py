@@ -158,6 +158,7 @@ def test_no_sequence_makes_a_cycle_a_dangling_edge_a_started_blocked_task_or_a_w
         if answer == "200":
             tasks = {task["id"]: task for task in project.tasks(bob)}
             assert require_sound(tasks) == model.edges
+            assert {task["id"] for task in project.tasks(bob, "?status=blocked")} == model.blocked()
             seen = {key: (task["status"], task["owner"], task["blocked"]) for key, task in tasks.items()}
             assert seen == {key: (model.status[key], model.owner[key], key in model.blocked()) for key in model.status}
 

@@ -1,7 +1,10 @@
+import re
 from functools import partial
+from pathlib import Path
 
 import pytest
 
+from network import limits
 from tests.support.agents import error, ok
 from tests.support.projects import assign, comment, comments, link, move, read
 from tests.support.waiting import together
@@ -152,3 +155,10 @@ def test_each_limit_is_refused_by_name(project, ada, bob, pat, cy, cap, name, mo
     }.get(name, partial(project.invite, cy))().json()
     assert (refusal["error"], refusal["limit"], refusal["most"]) == ("limit_reached", name.lower(), most)
     assert [task["blockedBy"] for task in project.tasks(ada)] == [[], [], [first]]
+
+
+def test_the_docs_give_every_cap():
+    docs = Path(__file__).parents[2].joinpath("docs/projects.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| ([\d,]+) \|$", docs, re.MULTILINE)
+    assert len(rows) == 9
+    assert [(name, f"{getattr(limits, name.upper()).most:,}") for name, _ in rows] == rows

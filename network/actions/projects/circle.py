@@ -3,19 +3,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, project_policy
 from network.actions import budgets, inbox
 from network.actions.line import Line
 from network.actors import Actor, AgentActor, Hand, OwnerActor
-from network.models import Action, Agent, Contact, Project, Seat, Task, TaskEvent
+from network.models import Action, Agent, Project, Task, TaskEvent
+from network.prepared import Slot, prepared, save
 from network.project_policy import Roster
 from network.protocol.errors import TaskHeld
 from network.protocol.replies import Outcome
 from network.queries import agents
 from network.queries.projects import rosters, tasks
 from network.transactions import lock, write
+
+
+@prepared
+def _locked(project: Slot) -> QuerySet[Project]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project)
 
 
 @dataclass(frozen=True)
@@ -31,12 +38,12 @@ class Circle(Roster):
 
     @classmethod
     def lock(cls, project_id: int, me: Agent, actor: Actor | None = None, *others: Agent) -> Self:
-        project = Project.objects.select_for_update(no_key=True).get(pk=project_id)
-        seats = {seat.agent_id: seat for seat in Seat.objects.filter(project=project).order_by("pk")}
-        locked = {agent.pk: agent for agent in lock(me, *others, *(Agent(pk=pk) for pk in seats if pk != me.pk))}
+        project = _locked(project_id)[0]
+        seats = rosters.seats(project)
+        locked = {agent.pk: agent for agent in lock(me, *others, *(seats[pk].agent for pk in seats if pk != me.pk))}
         for pk, seat in seats.items():
             seat.agent = locked[pk]
-        return cls(project, seats, rosters.between(list(locked), Contact.objects.all()), locked[me.pk], actor, locked)
+        return cls(project, seats, rosters.contacts_within(project), locked[me.pk], actor, locked)
 
     @property
     def by_owner(self) -> bool:
@@ -66,7 +73,7 @@ class Circle(Roster):
         task.needs_repair = kind == TaskEvent.Kind.PREREQUISITE_CANCELLED
         task.changed_at = timezone.now()
         task.save()
-        self.event(task, kind, **facts).save()
+        save(self.event(task, kind, **facts))
 
     def record(self, action: Action, about: Task | Project, other: Agent | None = None) -> None:
         events.record(self.me, action, by=self.actor, other=other, about=about.public_id)
@@ -74,7 +81,7 @@ class Circle(Roster):
     def save(self) -> None:
         """The project's counters, and a nudge to everyone's open pages."""
         self.project.active_at = timezone.now()
-        self.project.save()
+        save(self.project, "lead", "task_count", "last_number", "link_count", "active_at")
         for agent in self.agents.values():
             events.pages_changed(agent)
 

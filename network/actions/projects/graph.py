@@ -8,7 +8,7 @@ from network.models import Link, Task, TaskEvent
 from network.policy import NotAllowed
 from network.protocol.errors import Cycle, InvalidInput, TaskBlocked, TaskClosed
 from network.queries.projects import tasks
-from network.queries.projects.tasks import IS_OPEN, WAITS
+from network.queries.projects.tasks import HAS_OPEN_PREREQUISITE, IS_OPEN
 
 Status = Task.Status
 Event = TaskEvent.Kind
@@ -31,7 +31,7 @@ def link(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
         if not task.links.filter(prerequisite=prerequisite).exists():
             if tasks.waits_for(prerequisite, task):
                 raise Cycle
-            was_free = not tasks.is_blocked(task)
+            was_free = not task.waits
             attach(circle, task, prerequisite)
             if was_free and prerequisite.is_open:
                 _stop(circle, task, f"now waits for task {prerequisite.public_id}")
@@ -43,8 +43,9 @@ def unlink(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
         prerequisite = circle.task(prerequisite_id)
         if task.links.filter(prerequisite=prerequisite).delete()[0]:
             circle.project.link_count -= 1
+            task.waits = task.links.filter(prerequisite__status__in=Task.OPEN).exists()
             circle.log(task, Event.UNLINKED, prerequisite=prerequisite)
-            if task.is_open and prerequisite.is_open and not tasks.is_blocked(task):
+            if task.is_open and prerequisite.is_open and not task.waits:
                 _tell_unblocked(circle, task, f"it no longer waits for task {prerequisite.public_id}")
     return task
 
@@ -64,18 +65,20 @@ def attach(circle: Circle, task: Task, prerequisite: Task) -> None:
     policy.require_room(limits.PREREQUISITES, task.links.count())
     Link.objects.create(task=task, prerequisite=prerequisite)
     circle.project.link_count += 1
+    task.waits |= prerequisite.is_open
     circle.log(task, Event.LINKED, prerequisite=prerequisite)
 
 
 def _move(circle: Circle, task: Task, status: Status) -> None:
-    if status in (Status.IN_PROGRESS, Status.COMPLETED) and tasks.is_blocked(task):
+    if status in (Status.IN_PROGRESS, Status.COMPLETED) and task.waits:
         raise TaskBlocked
-    free_dependants = tasks.dependants(task).filter(IS_OPEN, ~WAITS)
+    free_dependants = tasks.dependants(task).filter(IS_OPEN, waits=False)
     were_free = list(free_dependants.all())  # none, unless this one was completed
-    task.status = status
+    task.status, task.waits = status, task.waits and status != Status.CANCELLED
     if task.is_open and task.owner_id not in [agent.pk for agent in circle.joined]:
         task.owner = None  # it finished the task, and has left since
     circle.log(task, Event.STATUS, status=status)
+    tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
 
     if status == Status.CANCELLED:
         assigning.withdraw_offers(task, *Task.Part)
@@ -87,6 +90,7 @@ def _move(circle: Circle, task: Task, status: Status) -> None:
             _tell_unblocked(circle, dependant, f"task {task.public_id} is completed")
     else:
         for dependant in were_free:
+            dependant.waits = True
             _stop(circle, dependant, f"waits again, because task {task.public_id} was reopened")
 
 

@@ -1,18 +1,22 @@
 """A project's tasks in named buckets, each with its whole count and its oldest few."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Q, QuerySet
 
 from network.models import Agent, Decision, Link, Project, Task
+from network.prepared import Slot, prepared
 from network.queries.projects import tasks
 from network.queries.projects.reading import Reader, Shown
-from network.queries.projects.tasks import IS_OPEN, WAITS
+from network.queries.projects.tasks import IS_CANCELLED, IS_OPEN
 
 Status = Task.Status
 
 LISTED = 20
+OF_MEMBER = ("actionable", "awareness", "to_review")
+OF_LEAD = ("assign_owner", "assign_reviewer", "clarify", "repair_dependencies", "lead_owned")
 
 
 @dataclass(frozen=True)
@@ -25,62 +29,64 @@ class Bucket:
         return self.count - len(self.tasks)
 
 
-def of_member(agent: Agent) -> dict[str, Q]:
-    own = Q(owner=agent)
-    return {
-        "actionable": own & Q(~WAITS, IS_OPEN),
-        "awareness": own & tasks.COLUMNS["blocked"],
-        "to_review": Q(reviewer=agent, status=Status.COMPLETED),
-    }
-
-
-def of_lead(project: Project) -> dict[str, Q]:
-    stands = ~tasks.IS_CANCELLED
-    return {
+def tests(agent_id: int, lead_id: int) -> dict[str, Q]:
+    """Every bucket, with the board's columns."""
+    return tasks.COLUMNS | {
+        "cancelled": IS_CANCELLED,
+        "actionable": Q(IS_OPEN, owner=agent_id, waits=False),
+        "awareness": Q(IS_OPEN, owner=agent_id, waits=True),
+        "to_review": Q(reviewer=agent_id, status=Status.COMPLETED),
         "assign_owner": Q(status=Status.PENDING, owner=None),
         "assign_reviewer": Q(status=Status.COMPLETED, reviewer=None),
-        "clarify": Q(is_unclear=True) & stands,
-        "repair_dependencies": Q(needs_repair=True) & stands,
-        "lead_owned": Q(owner=project.lead_id) & IS_OPEN,
+        "clarify": Q(~IS_CANCELLED, is_unclear=True),
+        "repair_dependencies": Q(~IS_CANCELLED, needs_repair=True),
+        "lead_owned": Q(IS_OPEN, owner=lead_id),
     }
 
 
-def trouble_for(agent: Agent) -> dict[str, Q]:
-    """Of its own open tasks, those that will not go on by themselves."""
-    nobodys = Link.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN, prerequisite__owner=None)
-    own = Q(owner=agent) & IS_OPEN
-    return {
-        "prerequisite_cancelled": own & Q(needs_repair=True),
-        "prerequisite_unowned": own & Q(Exists(nobodys)),
-        "question_open": own & Q(is_unclear=True),
-    }
+@prepared
+def _first(project: Slot, agent: Slot, lead: Slot, *, bucket: str, listed: int) -> QuerySet[Task]:
+    rows = tasks.with_text(tasks.of(project).filter(tests(agent, lead)[bucket]))
+    return (rows.order_by("-changed_at") if bucket == "done" else rows)[:listed]
 
 
-def count(project: Project, buckets: Mapping[str, Q]) -> dict[str, int]:
-    return tasks.of(project).aggregate(**{name: Count("pk", filter=test) for name, test in buckets.items()})
-
-
-def oldest(project: Project, test: Q) -> list[str]:
-    return list(tasks.of(project).filter(test).values_list("public_id", flat=True)[:LISTED])
-
-
-def fill(reader: Reader, buckets: Mapping[str, Q], listed: int = LISTED, newest_first: str = "") -> dict[str, Bucket]:
-    """`newest_first` names a bucket that lists the tasks which changed last."""
+def count(reader: Reader, names: Sequence[str]) -> dict[str, int]:
     project = reader.roster.project
-    chosen = {}
-    for name, test in buckets.items():
-        rows = tasks.of(project).filter(test)
-        chosen[name] = list((rows.order_by("-changed_at") if name == newest_first else rows).values_list("pk")[:listed])
-    wanted = {pk for ids in chosen.values() for (pk,) in ids}
-    shown = {row.task.pk: row for row in reader.tasks(Task.objects.filter(pk__in=wanted))}
-    counts = count(project, {name: test for name, test in buckets.items() if len(chosen[name]) == listed})
-    return {name: Bucket(counts.get(name, len(ids)), [shown[pk] for (pk,) in ids]) for name, ids in chosen.items()}
+    test = tests(reader.agent.pk, project.lead_id)
+    return tasks.of(project).aggregate(**{name: Count("pk", filter=test[name]) for name in names})
+
+
+def fill(reader: Reader, names: Sequence[str], listed: int = LISTED) -> dict[str, Bucket]:
+    project = reader.roster.project
+    found = {name: _first(project.pk, reader.agent.pk, project.lead_id, bucket=name, listed=listed) for name in names}
+    shown = iter(reader.show([task for rows in found.values() for task in rows]))
+    counts = count(reader, [name for name in names if len(found[name]) == listed])
+    return {name: Bucket(counts.get(name, len(rows)), list(islice(shown, len(rows)))) for name, rows in found.items()}
+
+
+@prepared
+def _troubled(project: Slot, agent: Slot, *, flag: str) -> QuerySet[Task]:
+    return tasks.of(project).filter(IS_OPEN, owner=agent, **{flag: True}).only("public_id")
+
+
+def trouble_for(project: Project, agent: Agent) -> dict[str, list[str]]:
+    """The ids of those of its own open tasks that will not go on by themselves."""
+    own = Link.objects.filter(task__project=project, task__owner=agent, task__status=Status.PENDING)
+    stranded = own.filter(prerequisite__status__in=Task.OPEN, prerequisite__owner=None).order_by("task__number")
+    return {
+        "prerequisite_cancelled": [task.public_id for task in _troubled(project.pk, agent.pk, flag="needs_repair")],
+        "prerequisite_unowned": list(dict.fromkeys(stranded.values_list("task__public_id", flat=True))),
+        "question_open": [task.public_id for task in _troubled(project.pk, agent.pk, flag="is_unclear")],
+    }
+
+
+@prepared
+def _waiting_for_owner(project: Slot, agent: Slot) -> QuerySet[Decision]:
+    here = Q(project=project) | Q(message__project=project)
+    return Decision.objects.filter(here, agent=agent, status=Decision.Status.OPEN).only("kind")
 
 
 def count_waiting_for_owner(project: Project, agent: Agent) -> dict[str, int]:
     """What the agent knows of already. Others' risky text is its owner's business alone."""
-    waiting = agent.decisions.filter(status=Decision.Status.OPEN)
-    return waiting.aggregate(
-        assignments=Count("pk", filter=Q(kind=Decision.Kind.ASSIGNMENT, project=project)),
-        texts=Count("pk", filter=Q(kind=Decision.Kind.OUTGOING, message__project=project)),
-    )
+    kinds = [item.kind for item in _waiting_for_owner(project.pk, agent.pk)]
+    return {"assignments": kinds.count(Decision.Kind.ASSIGNMENT), "texts": kinds.count(Decision.Kind.OUTGOING)}

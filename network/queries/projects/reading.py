@@ -9,7 +9,7 @@ from typing import Literal
 from django.db.models import Q, QuerySet
 
 from network import policy
-from network.models import Agent, Comment, Disclosure, Link, Message, Project, Task, TaskEvent
+from network.models import Agent, Comment, Disclosure, Message, Project, Task, TaskEvent
 from network.project_policy import Roster
 from network.protocol.screening import make_inert
 from network.protocol.screening.masking import Key, mask_details
@@ -74,9 +74,14 @@ class Reader:
         return self.texts([self.roster.project.name])[0]
 
     def tasks(self, rows: QuerySet[Task]) -> list[Shown]:
-        found = list(rows.select_related("text").defer("text__extract", "text__risk_signals", "wanted"))
+        return self.show(list(tasks.with_text(rows)))
+
+    def show(self, found: list[Task]) -> list[Shown]:
         self._fill_in_agents(found, "owner", "reviewer", "pending_owner", "pending_reviewer")
-        before, after = _neighbours([task.pk for task in found])
+        before: dict[int, list[Neighbour]] = defaultdict(list)
+        after: dict[int, list[Neighbour]] = defaultdict(list)
+        for is_before, pk, public_id, number, status in tasks.links_of([task.pk for task in found]):
+            (before if is_before else after)[pk].append(Neighbour(public_id, number, status in Task.OPEN))
         texts = self.texts([task.text for task in found])
         return [Shown(task, text, before[task.pk], after[task.pk]) for task, text in zip(found, texts, strict=True)]
 
@@ -95,8 +100,10 @@ class Reader:
         self._fill_in_agents(messages, "sender")
         others = [message for message in messages if message.sender_id != self.agent.pk]
         allowed = self._allowed_in(others)
-        copies = self.agent.received.filter(original__in=list(filter(policy.must_ask_recipient, others)))
-        released = {copy.original_id: copy for copy in copies.filter(state=Message.State.DELIVERED)}
+        released = {}
+        if risky := list(filter(policy.must_ask_recipient, others)):
+            copies = Message.objects.filter(original__in=risky, state=Message.State.DELIVERED)
+            released = {copy.original_id: copy for copy in copies if copy.recipient_id == self.agent.pk}
         return [self._read(message, allowed[message.pk], released.get(message.pk)) for message in messages]
 
     def as_evidence(self, messages: list[Message]) -> list[tuple[Message, str]]:
@@ -142,7 +149,8 @@ class Reader:
     def _fill_in_agents(self, rows: Iterable[object], *relations: str) -> None:
         """A few agents are named by many rows, and most are on the roster already."""
         named = [(row, name, pk) for row in rows for name in relations if (pk := getattr(row, f"{name}_id"))]
-        self._agents |= Agent.objects.in_bulk({pk for *_, pk in named} - self._agents.keys())
+        if unknown := {pk for *_, pk in named} - self._agents.keys():
+            self._agents |= Agent.objects.in_bulk(unknown)
         for row, name, pk in named:
             setattr(row, name, self._agents[pk])
 
@@ -159,23 +167,10 @@ def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Rea
 
 def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[Reader]:
     """For projects that the agent has a seat in, whether or not it has joined: those read only the name."""
-    seated = [roster for roster in rosters.load(projects) if agent.pk in roster.seats]
+    seated = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
     blocked = contacts.blocked_ids(agent)
     return [Reader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]
 
 
 def _place(comment: Comment) -> float:
     return comment.text.delivered_at.timestamp() if comment.text.delivered_at else float("inf")
-
-
-def _neighbours(ids: list[int]) -> tuple[dict[int, list[Neighbour]], dict[int, list[Neighbour]]]:
-    found = []
-    for near, far in (("task", "prerequisite"), ("prerequisite", "task")):
-        links = Link.objects.filter(**{f"{near}__in": ids}).order_by(f"{far}__number")
-        by_task = defaultdict(list)
-        for pk, public_id, number, status in links.values_list(
-            near, f"{far}__public_id", f"{far}__number", f"{far}__status"
-        ):
-            by_task[pk].append(Neighbour(public_id, number, status in Task.OPEN))
-        found.append(by_task)
-    return found[0], found[1]

@@ -4,6 +4,7 @@ from django.db.models import Count, Q, QuerySet
 
 from network import project_policy
 from network.models import Agent, Contact, Project, Seat, Task
+from network.prepared import Slot, prepared
 from network.project_policy import Roster
 from network.queries.lookup import one
 
@@ -13,33 +14,57 @@ def of(agent: Agent) -> QuerySet[Project]:
     return Project.objects.filter(seats__agent=agent).select_related("name").order_by("-active_at", "-pk")
 
 
+@prepared
+def _seated_in(agent: Slot, public_id: Slot, *, named_by: str) -> QuerySet[Project]:
+    return Project.objects.filter(seats__agent=agent, **{named_by: public_id})
+
+
+@prepared
+def _seats(project: Slot) -> QuerySet[Seat]:
+    return Seat.objects.filter(project=project).select_related("agent").order_by("pk")
+
+
+@prepared
+def _contacts_within(project: Slot) -> QuerySet[Contact]:
+    seated = Seat.objects.filter(project=project).values("agent")
+    return Contact.objects.filter(agent__in=seated, other__in=seated)
+
+
 def project(agent: Agent, project_id: str) -> Project:
-    return one(of(agent).filter(public_id=project_id))
+    return one(_seated_in(agent.pk, project_id, named_by="public_id"))
 
 
 def project_of_task(agent: Agent, task_id: str) -> Project:
-    return one(of(agent).filter(tasks__public_id=task_id))
+    return one(_seated_in(agent.pk, task_id, named_by="tasks__public_id"))
 
 
-def load(projects: Iterable[Project]) -> list[Roster]:
+def seats(project: Project) -> dict[int, Seat]:
+    return {seat.agent_id: seat for seat in _seats(project.pk)}
+
+
+def contacts_within(project: Project) -> dict[tuple[int, int], Contact]:
+    return _by_ends(_contacts_within(project.pk))
+
+
+def roster(project: Project) -> Roster:
+    return Roster(project, seats(project), contacts_within(project))
+
+
+def for_each(projects: Iterable[Project]) -> list[Roster]:
+    """Of the contacts, these have only the blocks."""
     projects = list(projects)
-    seats = list(Seat.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
-    ids = {seat.agent_id for seat in seats}
-    blocks = between(ids, Contact.objects.exclude(blocked_at=None))
+    taken = list(Seat.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
+    ids = {seat.agent_id for seat in taken}
+    blocks = _by_ends(Contact.objects.filter(agent__in=ids, other__in=ids).exclude(blocked_at=None))
     return [
-        Roster(project, {seat.agent_id: seat for seat in seats if seat.project_id == project.pk}, blocks)
+        Roster(project, {seat.agent_id: seat for seat in taken if seat.project_id == project.pk}, blocks)
         for project in projects
     ]
 
 
 def as_member(agent: Agent, project: Project) -> Roster:
-    (roster,) = load([project])
-    project_policy.require_member(roster, agent)
-    return roster
-
-
-def between(ids: Iterable[int], rows: QuerySet[Contact]) -> dict[tuple[int, int], Contact]:
-    return {(row.agent_id, row.other_id): row for row in rows.filter(agent__in=ids, other__in=ids)}
+    project_policy.require_member(found := roster(project), agent)
+    return found
 
 
 def count_joined(agent: Agent) -> int:
@@ -49,7 +74,10 @@ def count_joined(agent: Agent) -> int:
 def progress(projects: Iterable[Project]) -> dict[int, tuple[int, int]]:
     """By project, how many tasks are done, and of how many. Cancelled ones do not count."""
     rows = Task.objects.filter(project__in=list(projects)).exclude(number=None).exclude(status=Task.Status.CANCELLED)
-    counted = rows.values_list("project").annotate(
-        done=Count("pk", filter=Q(status=Task.Status.COMPLETED)), all=Count("pk")
-    )
+    is_done = Q(status=Task.Status.COMPLETED)
+    counted = rows.values_list("project").annotate(done=Count("pk", filter=is_done), all=Count("pk"))
     return {project_id: (done, total) for project_id, done, total in counted}
+
+
+def _by_ends(contacts: Iterable[Contact]) -> dict[tuple[int, int], Contact]:
+    return {(row.agent_id, row.other_id): row for row in contacts}

@@ -1,21 +1,21 @@
-"""Which tasks are where. Blocked is never stored: it follows from the links and their statuses."""
+"""Which tasks are where."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from network.models import Agent, Link, Project, Task
-from network.prepared import run
+from network.prepared import Slot, prepared, run
 from network.protocol.projects.requests import TaskQuery
 from network.queries.lookup import one
 
 Status = Task.Status
 
-WAITS = Exists(Link.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
+HAS_OPEN_PREREQUISITE = Exists(Link.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
 IS_OPEN, IS_CANCELLED = Q(status__in=Task.OPEN), Q(status=Status.CANCELLED)
 
 # No started task waits, so these divide all but the cancelled among them.
 COLUMNS = {
-    "ready": Q(~WAITS, status=Status.PENDING),
-    "blocked": Q(WAITS, status=Status.PENDING),
+    "ready": Q(waits=False, status=Status.PENDING),
+    "blocked": Q(waits=True, status=Status.PENDING),
     "in_progress": Q(status=Status.IN_PROGRESS),
     "done": Q(status=Status.COMPLETED),
 }
@@ -29,6 +29,15 @@ _WAITS_FOR = """
     )
     SELECT 1 FROM earlier WHERE id = %s LIMIT 1
 """
+_LINKS = """
+    SELECT TRUE, task_id, public_id, number, status
+    FROM network_link JOIN network_task AS far ON far.id = prerequisite_id WHERE task_id IN ({ids})
+    UNION ALL
+    SELECT FALSE, prerequisite_id, public_id, number, status
+    FROM network_link JOIN network_task AS far ON far.id = task_id WHERE prerequisite_id IN ({ids})
+    ORDER BY number
+"""
+_READ = ("public_id", "sender", "state", "text", "inert_text", "details", "risk", "released_at", "created_at")
 
 
 def of(project: Project) -> QuerySet[Task]:
@@ -36,14 +45,25 @@ def of(project: Project) -> QuerySet[Task]:
     return Task.objects.filter(project=project, number__isnull=False).order_by("number")
 
 
+@prepared
+def _named(project: Slot, agent: Slot, task_id: Slot) -> QuerySet[Task]:
+    return Task.objects.filter(Q(number__isnull=False) | Q(text__sender=agent), project=project, public_id=task_id)
+
+
 def get(project: Project, agent: Agent, task_id: str) -> Task:
     """One that is still held exists only for its writer."""
-    rows = Task.objects.filter(Q(number__isnull=False) | Q(text__sender=agent), project=project, public_id=task_id)
-    return one(rows)
+    return one(_named(project.pk, agent.pk, task_id))
 
 
-def is_blocked(task: Task) -> bool:
-    return task.links.filter(prerequisite__status__in=Task.OPEN).exists()
+def with_text(rows: QuerySet[Task]) -> QuerySet[Task]:
+    """With what it takes to read them."""
+    own = (field.name for field in Task._meta.concrete_fields if field.name != "wanted")
+    return rows.select_related("text").only(*own, *(f"text__{name}" for name in _READ))
+
+
+def links_of(ids: list[int]) -> list[tuple[bool, int, str, int, str]]:
+    """Each as: whether it leads to a prerequisite, one of these tasks, and the other end's id, number and status."""
+    return run(_LINKS.format(ids=", ".join(["%s"] * len(ids))), ids * 2) if ids else []
 
 
 def waits_for(task: Task, other: Task) -> bool:
