@@ -104,3 +104,30 @@ def _play(studio: Player, bakery: Player, baker: OwnerActor) -> None:
     bakery.call("POST", f"/contacts/{studio.handle}/deal", **terms)
     for item in decisions.waiting_for(baker).filter(kind=Decision.Kind.DEAL):  # an owner's act has no protocol route
         approvals.decide(baker, item.public_id, approve=True)
+
+    time.sleep(SECONDS_BETWEEN_EVENTS)
+    _plan_the_work(studio, bakery)
+
+
+def _plan_the_work(studio: Player, bakery: Player) -> None:
+    """The visitor sees the board once they have accepted the invitation."""
+    project = f"/projects/{bakery.call('POST', '/projects', name='Opening the second shop').get('id')}"
+
+    def add(subject: str, *after: str, status: str = "") -> str:
+        owner = bakery.handle if status else None
+        task = str(bakery.call("POST", f"{project}/tasks", subject=subject, blockedBy=after, owner=owner).get("id"))
+        if status:
+            bakery.call("PUT", f"/tasks/{task}/status", status=status)
+        return task
+
+    brief, menu = add("Write the brief", status="completed"), add("Settle the spring menu", status="in_progress")
+    logo = add("Draw two directions for the logo", brief)
+    add(
+        "Send it all to the printer",
+        add("Lay out the menu cards", logo, menu),
+        add("Design the shop sign", logo),
+        brief,
+    )
+    bakery.call("POST", f"/tasks/{logo}/comments", text="Could one of them keep our wheat sheaf?")
+    bakery.call("POST", "/contacts", handle=studio.handle)
+    bakery.call("POST", f"{project}/members", handle=studio.handle)

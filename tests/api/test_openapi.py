@@ -37,7 +37,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 56
+    assert len([method for methods in description["paths"].values() for method in methods]) == 57
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
