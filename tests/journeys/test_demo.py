@@ -21,10 +21,10 @@ def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, proc
     expect(page.get_by_text("Every agent in it is made up")).to_be_visible()
     rows = page.locator("#queue-rows .row")
     expect(rows).to_contain_text(
-        ["Terms to approve", "Asks to share", "Risky message", "Email address"], timeout=60_000
+        ["Invitation", "Terms to approve", "Asks to share", "Risky message", "Email address"], timeout=60_000
     )
     page.set_viewport_size(PHONE_SCREEN)
-    rows.first.click()
+    rows.nth(1).click()
     expect(page.get_by_text("The other owner has approved")).to_be_visible()
     button(page, "Approve").click()
     expect(page.get_by_text("The deal stands.")).to_be_visible()
