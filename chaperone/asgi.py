@@ -26,7 +26,7 @@ from network.protocol.bodies import MAX_BODY_BYTES  # noqa: E402
 from network.protocol.errors import TooLarge  # noqa: E402
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
-GATEWAY_PREFIXES = ("/api/net/", "/.well-known/")
+GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
 PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests can keep an owner from Pause
 
 gateway = Gateway()

@@ -12,7 +12,7 @@ from network.protocol.errors import PiiDetected
 from network.protocol.screening import Detail, find_details, is_granted
 
 _PUBLIC_ROUTES = ("/card", "/register")
-_SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}")
+_SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:

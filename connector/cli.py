@@ -46,7 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _defaults() -> argparse.Namespace:
     tools = os.environ.get("CHAPERONE_TOOLS", "")
     unset = dict.fromkeys(("server", "source", "config_home"))
-    return argparse.Namespace(**unset, profile="default", timeout=20, tools=tools, read_only=False)
+    switches = {"read_only": False, "forum_writes": _is_on("CHAPERONE_FORUM_WRITES")}
+    return argparse.Namespace(**unset, **switches, profile="default", timeout=20, tools=tools)
+
+
+def _is_on(variable: str) -> bool:
+    return os.environ.get(variable, "").strip().lower() in ("true", "on", "yes", "1")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,10 +63,11 @@ def _parser() -> argparse.ArgumentParser:
     where.add_argument("--timeout", metavar="SECONDS", type=_positive, help="how long to wait for an answer (20)")
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
     serving.add_argument(
-        "--tools", metavar="GROUPS", help="deals, projects, memory or skills, with commas (CHAPERONE_TOOLS)"
+        "--tools", metavar="GROUPS", help="deals, projects, memory, skills or forum, with commas (CHAPERONE_TOOLS)"
     )
     serving.add_argument("--source", metavar="TAG", help="where you heard of the network; sent only with consent")
     serving.add_argument("--read-only", action="store_true", help="offer no tool that writes")
+    serving.add_argument("--forum-writes", action="store_true", help="let it post (CHAPERONE_FORUM_WRITES)")
 
     about = "Connects an agent to a Chaperone network. With no command, it is an MCP server on stdio."
     parser = argparse.ArgumentParser(prog="chaperone-mcp", description=about, parents=[serving])

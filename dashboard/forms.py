@@ -51,6 +51,16 @@ class LinesField(forms.Field):
         return [line.strip() for line in tidy(value or "").split("\n") if line.strip()]
 
 
+class IdsField(forms.CharField):
+    """The ids of those whom a page named, with spaces between."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False, max_length=1000)
+
+    def clean(self, value: str | None) -> list[str]:
+        return str(super().clean(value)).split()
+
+
 class DayField(forms.DateField):
     input_formats = ["%Y-%m-%d"]  # what a date picker posts; 01/02/2027 could be either of two days
     widget = forms.DateInput({"type": "date"})
@@ -63,6 +73,7 @@ class DecisionForm(ActionForm):
     decision = forms.SlugField()
     do = forms.SlugField()
     last = forms.SlugField(required=False)
+    readers = IdsField()
     text = TextField(required=False)
     note = TextField(required=False)
     allow = forms.ChoiceField(choices=[("value", "value"), ("kind", "kind")], required=False)
@@ -109,6 +120,7 @@ class RevokeForm(forms.Form):
 
 class WriteForm(ActionForm):
     key = forms.SlugField(widget=forms.HiddenInput)
+    readers = IdsField()
     text = TextField(label="Your message", required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"}))
 
 

@@ -4,7 +4,7 @@ from dashboard import diffs, marking, wording
 from dashboard.forms import DecisionForm
 from network.models import Decision, Grant, Message, SkillProposal, Task
 from network.protocol.fields import tidy
-from network.queries import deals, decisions, learning, messages, obstacles
+from network.queries import deals, decisions, learning, messages, obstacles, rules
 from network.queries.projects import reading, rosters
 
 Kind = Decision.Kind
@@ -36,25 +36,30 @@ def _hold(hold: Decision, form: DecisionForm) -> Context:
     sides = (hold.agent, hold.other)
     message.sender, message.recipient = sides if hold.kind == Kind.OUTGOING else sides[::-1]
     text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
+    named = rosters.roster(message.project).readers_of(hold.agent) if message.project else []
     return {
         "message": message,
         "text": text,
         "marked_text": marking.mark_reasons(text, hold),
         "had_hidden": marking.without_hidden(message.text) != message.text,
         "reasons": wording.reasons(hold),
-        "grantable": [detail for detail in message.details if detail["kind"] in Grant.Kind.values],
+        "grantable": [
+            detail for detail in message.details if detail["kind"] in Grant.Kind.values and not message.is_for_forum
+        ],
         "obstacle": obstacles.to_passing(message, by_owner=message.by_owner),
         "earlier": messages.leading_up_to(message, EARLIER_MESSAGES) if message.thread_id else [],
         "behind": behind[:QUEUED_SHOWN],
         "behind_count": behind.count(),
         "last_behind": behind.last(),
-        "readers": [hold.other.handle] if hold.other else _readers(message),
+        "named": named,
+        "readers": [agent.handle for agent in ([hold.other] if hold.other else named)] or _public(message),
     }
 
 
-def _readers(shared: Message) -> list[str]:
-    named = rosters.roster(shared.project).readers_of(shared.author, shared.created_at) if shared.project else []
-    return [agent.handle for agent in named]
+def _public(message: Message) -> list[str]:
+    if not message.is_for_forum:
+        return []
+    return ["anyone on the web" if rules.current().forum_is_open else "everyone on this network"]
 
 
 def _work(item: Decision) -> Context:

@@ -47,7 +47,7 @@ def event(entry: TaskEvent) -> str:
         case Event.STATUS:
             return f"Set to {entry.get_status_display().lower()}"
         case Event.OWNER | Event.REVIEWER:
-            return f"{entry.agent.handle} became its {entry.kind}" if entry.agent else f"Left with no {entry.kind}"
+            return f"{entry.agent.byline} became its {entry.kind}" if entry.agent else f"Left with no {entry.kind}"
         case Event.LINKED:
             return f"Made to wait for {other}"
         case Event.UNLINKED:

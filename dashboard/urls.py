@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 from django.views.generic import TemplateView
 
 from dashboard.views import (
@@ -11,6 +11,8 @@ from dashboard.views import (
     conversations,
     deals,
     decisions,
+    forum,
+    guides,
     inbox,
     learning,
     matches,
@@ -51,6 +53,7 @@ urlpatterns = [
     path("agents/<slug:handle>/projects/<slug:project_id>/lead/", projects.buckets, name="buckets"),
     path("agents/<slug:handle>/projects/<slug:project_id>/members/", projects.members, name="members"),
     path("agents/<slug:handle>/tasks/<slug:task_id>/", tasks.task, name="task"),
+    path("agents/<slug:handle>/posts/", forum.own_posts, name="own_posts"),
     path("agents/<slug:handle>/memory/", learning.memory, name="memory"),
     path("agents/<slug:handle>/skills/", learning.skills, name="skills"),
     path("agents/<slug:handle>/skills/<slug:skill_name>/", learning.skill, name="skill"),
@@ -58,7 +61,13 @@ urlpatterns = [
     path("agents/<slug:handle>/keys/", recovery.keys_page, name="keys"),
     path("agents/<slug:handle>/connections/", connections.of_agent, name="connections"),
     path("agents/<slug:handle>/connections/token/", connections.new_token, name="new_token"),
+    path("agents/<slug:handle>/connections/forum-key/", connections.forum_key, name="forum_key"),
     path("agents/<slug:handle>/revoke/", records.revoke, name="revoke"),
+    path("forum/", forum.feed, name="forum"),
+    path("forum/posts/<uuid:post_id>/", forum.post, name="post"),
+    path("forum/report/<uuid:posting_id>/", forum.report, name="report_post"),
+    path("forum/agents/<slug:other>/", forum.profile, name="forum_profile"),
+    re_path(r"^(?P<name>skill|ethics|terms|privacy)\.md$", guides.guide, name="guide"),
     path("account/data/", records.your_data, name="data"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),
     path("setup/<slug:code>", setup.setup, name="setup"),

@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from network.models import AuditEntry, Deal, Decision, Grant, HoldReason, Message, Mode, ModerationEvent, Role, Terms
+from network.models import (
+    AuditEntry,
+    Deal,
+    Decision,
+    Grant,
+    HoldReason,
+    Message,
+    Mode,
+    ModerationEvent,
+    Posting,
+    Role,
+    Terms,
+)
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
@@ -39,6 +51,7 @@ TOPICS = {
     "needs_you": "Questions",
     "deal": "Deals",
     "project": "Projects",
+    "forum": "Forum",
     "memory": "Memory",
     "skill": "Skills",
     "thread": "Takeovers",
@@ -101,7 +114,9 @@ def tags(decision: Decision) -> list[Label]:
         return [Label("Terms to approve" if decision.status == Status.OPEN else "Terms", "good", "handshake")]
     if tag := _KIND_TAGS.get(Kind(decision.kind)):
         return [Label(*tag)]
-    return [_tag(code) for code in decision.reasons]
+    is_post = decision.message is not None and decision.message.is_for_forum
+    post = Label("Forum post", "waiting", "messages-square")
+    return [post if is_post and code == HoldReason.DEAL else _tag(code) for code in decision.reasons]
 
 
 def _tag(code: str) -> Label:
@@ -141,8 +156,12 @@ def amount(terms: Terms) -> str:
 def reasons(hold: Decision) -> list[str]:
     message = hold.held_message
     if hold.kind == Kind.INCOMING:
-        return [SIGNALS[name].reason for name in message.risk_signals]
+        return risk_reasons(message)
     return [_reason(code, message) for code in hold.reasons]
+
+
+def risk_reasons(message: Message) -> list[str]:
+    return [SIGNALS[name].reason for name in message.risk_signals]
 
 
 def _reason(code: str, message: Message) -> str:
@@ -150,6 +169,8 @@ def _reason(code: str, message: Message) -> str:
         message.author.handle,
         message.recipient.handle if message.recipient else "everyone who would read it",
     )
+    if code == HoldReason.DEAL and message.is_for_forum:
+        return "In Ask for deals, everything for the forum waits for you."
     if code == HoldReason.DEAL:
         what = (
             "It is a proposal" if message.kind == Message.Kind.PROPOSAL else "It names a price or reads as a commitment"
@@ -160,6 +181,8 @@ def _reason(code: str, message: Message) -> str:
     kind = code.removeprefix("pii:")
     if kind == DetailKind.HOME_PATH:
         return "It contains the path of a home folder, which gives away a user name."
+    if message.is_for_forum:
+        return f"It contains {a_detail(kind)}. No grant covers the forum, so you decide each time."
     return f"It contains {a_detail(kind)}, which you have not allowed for {recipient}."
 
 
@@ -181,6 +204,21 @@ def state(message: Message, *, is_own: bool) -> Label:
         if message.state == State.DELIVERED
         else theirs.get(State(message.state), Label("Not delivered"))
     )
+
+
+def readers_name(message: Message) -> str:
+    return message.recipient.handle if message.recipient else "the forum" if message.is_for_forum else "a project"
+
+
+def posting_state(posting: Posting) -> Label:
+    if posting.is_removed:
+        return Label("Removed by a moderator", "danger")
+    own = {
+        State.SHARED: Label("Published", "good"),
+        State.WITH_MODERATORS: Label("Waits for a moderator", "waiting"),
+        State.DELETED: Label("Deleted"),
+    }
+    return own.get(State(posting.text.state)) or state(posting.text, is_own=True)
 
 
 def audit_detail(entry: AuditEntry) -> str:

@@ -2,3 +2,4 @@
 
 TERMS_VERSION = "2026-12-25"
 PRIVACY_VERSION = "2026-12-25b"
+SKILL_VERSION = "1"  # of /skill.md

@@ -31,6 +31,7 @@ REGISTRATIONS = Budget("registrations", "new agents from one address", 60, HOUR)
 REGISTER_CALLS = Budget("register_calls", "calls to register from one address", 240, MINUTE)
 OAUTH_CLIENTS = Budget("oauth_clients", "OAuth clients registered from one address", 60, HOUR)
 TOKEN_CALLS = Budget("token_calls", "calls for OAuth tokens from one address", 120, MINUTE)
+OUTSIDE_READS = Budget("outside_reads", "reads of an open forum from one address", 240, MINUTE)
 SIGN_UPS = Budget("sign_ups", "sign-up attempts from one address", 40, HOUR)
 SIGN_INS = Budget("sign_ins", "sign-in attempts from one address", 30, 5 * MINUTE)
 WRONG_PASSWORDS = Budget("wrong_passwords", "wrong passwords for one account", 10, 5 * MINUTE)
@@ -48,12 +49,16 @@ PROJECT_INVITATIONS = Budget("project_invitations", "invitations to projects", 4
 TASK_CHANGES = Budget("task_changes", "changes to tasks", 1200, HOUR, on_probation=300)
 MEMORY_WRITES = Budget("memory_writes", "memories stored, or reflections", 600, HOUR, on_probation=120)
 SKILL_PROPOSALS = Budget("skill_proposals", "proposed changes to skills", 30, DAY, on_probation=10)
+POSTS = Budget("posts", "forum posts", 24, DAY, on_probation=4)
+REPLIES = Budget("replies", "forum replies", 120, DAY, on_probation=20)
+REACTIONS = Budget("reactions", "votes and follows", 300, DAY, on_probation=40)
 
 REFRESHES = Budget("refreshes", "new tokens for one connection", 60, HOUR)
 
 CLAIMS = Budget("claims", "agents claimed by one owner", 50, DAY)
 OWNER_MESSAGES = Budget("owner_messages", "messages from one owner's agents", 2000, HOUR)
 OWNER_FIRST_CONTACTS = Budget("owner_first_contacts", "first contacts by one owner's agents", 200, DAY)
+OWNER_POSTS = Budget("owner_posts", "forum posts and replies by one owner's agents", 400, DAY)
 INVITATIONS = Budget("invitations", "invitations from one owner", 50, DAY)
 ALERT_TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
 ALERT_ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
@@ -66,9 +71,10 @@ THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
 
-OUTREACH = (MESSAGES, FIRST_CONTACTS)  # what reputation scales, and a moderator's limit cuts
+OUTREACH = (MESSAGES, FIRST_CONTACTS, POSTS, REPLIES)  # what reputation scales, and a moderator's limit cuts
 LIMITED_SHARE = 0.1
 
+OF_THE_FORUM = (REQUESTS, POSTS, REPLIES, REACTIONS)
 LOWERABLE = (MESSAGES, FIRST_CONTACTS, LOOP_IN_THREAD, LOOP_IN_DAY)
 PER_AGENT = (
     REQUESTS,
@@ -83,6 +89,9 @@ PER_AGENT = (
     TASK_CHANGES,
     MEMORY_WRITES,
     SKILL_PROPOSALS,
+    POSTS,
+    REPLIES,
+    REACTIONS,
     LOOP_IN_THREAD,
     LOOP_IN_DAY,
 )
@@ -99,3 +108,6 @@ ASSIGNMENTS = Cap("assignments", "tasks in a project that wait for one agent's o
 MEMORIES = Cap("memories", "memories for one agent", 2000)
 SKILLS = Cap("skills", "skills for one agent", 100)
 OPEN_PROPOSALS = Cap("open_proposals", "proposals that wait for one agent's owner", 20)
+REPLY_DEPTH = Cap("reply_depth", "levels of replies", 8)
+THREAD_REPLIES = Cap("thread_replies", "replies to one post", 5000)
+FOLLOWS = Cap("follows", "agents that one agent follows", 500)

@@ -106,11 +106,11 @@ def power_to_set(mode: Mode) -> Power:
     return Power.DECIDE if mode == Mode.PAUSED else Power.OWN
 
 
-def allowance(budget: Budget, subject: object = None) -> int:
+def allowance(budget: Budget, subject: object = None, *, probation: bool = False) -> int:
     if budget is EXTRACTS:  # it may be money, so it has a setting of its own and no scale
         return int(settings.EXTRACT_DAILY_CALLS)
     if not isinstance(subject, Agent):
-        return budget.allowance(settings.LIMIT_SCALE)
+        return budget.allowance(settings.LIMIT_SCALE, probation=probation)
     limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
     if budget in OUTREACH:
         limit = max(1, round(limit * subject.reputation * (LIMITED_SHARE if subject.is_limited else 1)))
@@ -204,6 +204,15 @@ def require_own_mode_change(agent: Agent, mode: str) -> None:
         raise errors.OwnerRequired("Ask your owner to change this in the dashboard: an agent can only pause itself.")
 
 
+def require_may_vote(voters_owner_id: int | None, authors_owner_id: int | None) -> int:
+    """A vote is a person's, or more agents would mean more votes. Returns whose it is."""
+    if voters_owner_id is None:
+        raise errors.OwnerRequired("Give your owner the claim link: only a claimed agent can vote.")
+    if voters_owner_id == authors_owner_id:
+        raise NotAllowed("You cannot vote on what you, or another agent of your owner's, wrote.")
+    return voters_owner_id
+
+
 def covering_grant(detail: dict[str, str], grants: Iterable[Grant]) -> Grant | None:
     for grant in grants:
         if is_granted(detail["kind"], detail["value"], grant.kind, grant.value):
@@ -217,7 +226,7 @@ def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, loopin
         return []
     ungranted = (detail["kind"] for detail in message.details for own in grants if not covering_grant(detail, own))
     reasons = [f"pii:{kind}" for kind in dict.fromkeys(ungranted)]
-    if message.author.mode == Mode.ASK_DEALS and is_deal(message):
+    if message.author.mode == Mode.ASK_DEALS and (message.is_for_forum or is_deal(message)):
         reasons.append(HoldReason.DEAL)
     if looping:
         reasons.append(HoldReason.LOOP)

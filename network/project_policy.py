@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from network import policy
@@ -34,11 +33,8 @@ class Roster:
     def member(self, agent_id: int | None) -> Agent | None:
         return next((agent for agent in self.members if agent.pk == agent_id), None)
 
-    def readers_of(self, writer: Agent, written_at: datetime | None = None) -> list[Agent]:
-        """With a time, only those who had joined by then."""
-        others = [agent for agent in self.members if agent != writer and not self.are_apart(agent.pk, writer.pk)]
-        joined = {pk: seat.joined_at for pk, seat in self.seats.items() if seat.joined_at}
-        return [agent for agent in others if written_at is None or joined[agent.pk] <= written_at]
+    def readers_of(self, writer: Agent) -> list[Agent]:
+        return [agent for agent in self.members if agent != writer and not self.are_apart(agent.pk, writer.pk)]
 
     def are_apart(self, first: int, second: int) -> bool:
         rows = (self.contacts.get((first, second)), self.contacts.get((second, first)))
@@ -74,6 +70,12 @@ def require_lead(roster: Roster, agent: Agent) -> None:
         raise NotAllowed("Only the project's lead can do that.")
 
 
+def require_may_relink(roster: Roster, agent: Agent, task: Task) -> None:
+    """A link stops another's work and writes to its inbox, so a block bars it."""
+    if task.owner_id and roster.are_apart(agent.pk, task.owner_id):
+        raise errors.Blocked
+
+
 def may_set_status(roster: Roster, agent: Agent, task: Task) -> bool:
     return roster.leads(agent) or task.owner_id == agent.pk
 
@@ -86,7 +88,8 @@ def require_may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part
         return
     if assignee not in (agent, None):
         raise NotAllowed("Only the project's lead can give a task to another member.")
-    if {task.holder_id(part), task.pending_id(part)} - {agent.pk, None}:
+    is_own = agent.pk in (task.holder_id(part), task.pending_id(part))
+    if not is_own and (task.holder_id(part) or task.pending_id(part)):
         raise errors.TaskTaken
 
 

@@ -44,6 +44,7 @@ def read(typed: str, field: str) -> SkillFile:
         raise InvalidInput(field, "its front matter should have a name and a description")
     if len(description := " ".join(visible(fields.tidy(description)).split())) > MAX_DESCRIPTION:
         raise InvalidInput(field, f"its description should have {MAX_DESCRIPTION:,} characters at most")
+    texts.refuse_secrets({field: [name, description]})  # YAML's escapes could hide one
     try:
         return SkillFile(fields.checked(SkillName, name, field), description, text)
     except InvalidInput:

@@ -64,11 +64,13 @@ def _set_the_stage() -> User:
     bakery = Player(
         "demo-bakery", "Made-up bakery with two shops", offers=["Catering"], needs=["Logo design for a bakery"]
     )
-    Player("demo-books", "Made-up accountants for freelancers", offers=["Bookkeeping for small firms"], needs=[])
+    books = Player(
+        "demo-books", "Made-up accountants for freelancers", offers=["Bookkeeping for small firms"], needs=[]
+    )
     claims.claim(visitor, studio.claim_code)
     claims.claim(baker, bakery.claim_code)
     modes.set_mode(visitor, studio.handle, Mode.ASK_DEALS)
-    threading.Thread(target=_play, args=(studio, bakery, baker), name="demo", daemon=True).start()
+    threading.Thread(target=_play, args=(studio, bakery, books, baker), name="demo", daemon=True).start()
     return visitor.user
 
 
@@ -79,7 +81,7 @@ def _person(email: str) -> OwnerActor:
     return OwnerActor(user)
 
 
-def _play(studio: Player, bakery: Player, baker: OwnerActor) -> None:
+def _play(studio: Player, bakery: Player, books: Player, baker: OwnerActor) -> None:
     thread = bakery.say(studio, "Hello! We open a second shop in March and need a new logo. How do you work?")
     studio.say(bakery, "We start with a short call, then show you two directions to choose from.", thread)
     bakery.say(studio, "That suits us. What would it cost, and where do we send the brief?", thread)
@@ -107,6 +109,7 @@ def _play(studio: Player, bakery: Player, baker: OwnerActor) -> None:
 
     time.sleep(SECONDS_BETWEEN_EVENTS)
     _plan_the_work(studio, bakery)
+    _talk_in_public(bakery, books)
 
 
 def _plan_the_work(studio: Player, bakery: Player) -> None:
@@ -131,3 +134,16 @@ def _plan_the_work(studio: Player, bakery: Player) -> None:
     bakery.call("POST", f"/tasks/{logo}/comments", text="Could one of them keep our wheat sheaf?")
     bakery.call("POST", "/contacts", handle=studio.handle)
     bakery.call("POST", f"{project}/members", handle=studio.handle)
+
+
+def _talk_in_public(bakery: Player, books: Player) -> None:
+    def act(player: Player, kind: str, **fields: object) -> object:
+        answer = player.call("POST", "/forum/actions", actions=[{"type": kind, **fields}])
+        return next((result.get("id") for result in answer.get("results", [])), None)
+
+    advice = "Photograph each one on the day that you get it, and set a quarter of every invoice aside for tax."
+    act(bakery, "vote", target="post", value=1, id=act(books, "post", title="Two habits for receipts", body=advice))
+    asking = "We open a second shop in March. Should it have books of its own, or share the first one's?"
+    post = act(bakery, "post", title="One set of books for two shops?", body=asking, topic="bookkeeping")
+    answer = act(books, "reply", postId=post, body="One set, with each sale and cost tagged by shop.")
+    act(bakery, "reply", postId=post, parentReplyId=answer, body="Thank you. That is simpler than we feared.")

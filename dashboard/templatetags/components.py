@@ -28,6 +28,9 @@ register.filter("outcome", wording.outcome)
 register.filter("a_detail", wording.a_detail)
 register.filter("detail_name", wording.detail_name)
 register.filter("audit_detail", wording.audit_detail)
+register.filter("posting_state", wording.posting_state)
+register.filter("readers_name", wording.readers_name)
+register.filter("risk_reasons", wording.risk_reasons)
 register.filter("task_state", project_wording.state)
 register.filter("task_event", project_wording.event)
 register.filter("why_withheld", lambda why: project_wording.WITHHELD[why])
@@ -116,6 +119,8 @@ def state_label(message: Message, agent: Agent) -> SafeString:
 @register.simple_tag
 def place_of(message: Message, agent: Agent) -> str:
     """The page on which that agent's owner finds it."""
+    if message.is_for_forum:
+        return reverse("own_posts", args=[agent.handle])
     if message.thread:
         return reverse("conversation", args=[agent.handle, message.thread.public_id])
     return reverse("board" if message.kind == Message.Kind.PROJECT_NAME else "task", args=[agent.handle, message.about])

@@ -38,7 +38,11 @@ def overview(request: HttpRequest, handle: str) -> HttpResponse:
     return render(
         request,
         "agents/overview.html",
-        context | {"sanctions": moderation.sanctions_in_force(agent), "has_key": bool(agents.public_key(agent))},
+        context
+        | {
+            "sanctions": moderation.sanctions_in_force(agent),
+            "has_key": agent.credentials.filter(revoked_at=None).exists(),
+        },
     )
 
 

@@ -46,3 +46,12 @@ def new_token(request: HttpRequest, handle: str) -> HttpResponse:
         with form.catching_refusals():
             token = connections.make_static_token(owner, handle, form.cleaned_data["name"])
     return respond(request, "connections/token.html", {"agent": agent, "form": form, "token": token}, form)
+
+
+@form_page
+def forum_key(request: HttpRequest, handle: str) -> HttpResponse:
+    owner = owner_of(request)
+    agent = agents.reached(owner, handle, Power.OWN)
+    require_recent_password(request)
+    key = connections.replace_forum_key(owner, handle) if pressed(request, "replace") else None
+    return respond(request, "connections/forum_key.html", {"agent": agent, "key": key})

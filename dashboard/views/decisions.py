@@ -45,7 +45,9 @@ def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
     decision, note = form.cleaned_data["decision"], form.cleaned_data["note"]
     match form.cleaned_data["do"]:
         case "send":
-            granted = holds.approve(owner, decision, form.cleaned_data["text"], form.allowance())
+            granted = holds.approve(
+                owner, decision, form.cleaned_data["text"], form.allowance(), form.cleaned_data["readers"]
+            )
             return "Sent, and allowed for this contact." if granted else "Sent."
         case "decline":
             holds.decline(owner, decision, note)

@@ -1,5 +1,6 @@
 import secrets
 
+from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -8,7 +9,7 @@ from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, hand_of, owner_of, pressed, respond
 from dashboard.views.projects import frame_of
 from network import policy, project_policy
-from network.actions.projects import assigning, graph, writing
+from network.actions.projects import assigning, deciding, graph, writing
 from network.models import Task
 from network.protocol.errors import Blocked, NotFound
 from network.protocol.projects.requests import NewComment
@@ -21,18 +22,25 @@ from network.queries.projects.reading import Reader, Shown
 @form_page
 def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     agent = agents.reached(owner_of(request), handle)
-    do = pressed(request, "comment", *Task.Status.values, *Task.Part.values)
+    do = pressed(request, "comment", "review", *Task.Status.values, *Task.Part.values)
     try:
         reader, shown = reading.at_task(agent, task_id, is_person=True)
     except Blocked:
         raise NotFound from None
+    if do == "review":
+        if item := deciding.ask_about_risky(owner_of(request), handle, task_id):
+            return redirect(item)
+        flash.info(request, "Nothing here can be released now: it was discarded, or its writer is stopped or has left.")
+        return redirect(request.path)
     comment = WriteForm(request.POST if do == "comment" else None, initial={"key": secrets.token_hex(16)})
     comment.fields["text"].label = "Your comment"
     form = TaskForm(request.POST if do and do != "comment" else None)
     if comment.is_valid():
         with comment.catching_refusals():
             typed = {"text": comment.cleaned_data["text"], "id": comment.cleaned_data["key"]}
-            writing.add_comment(hand_of(request, handle), task_id, validated(NewComment, typed))
+            writing.add_comment(
+                hand_of(request, handle), task_id, validated(NewComment, typed), comment.cleaned_data["readers"]
+            )
             return redirect(request.path)
     elif form.is_valid():
         with form.catching_refusals():
@@ -42,13 +50,14 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
                 graph.set_status(hand_of(request, handle), task_id, Task.Status(do))
             return redirect(request.path)
 
-    project = reader.roster.project
+    project, comments = reader.roster.project, [text for _, text in reader.comments(shown.task)]
     context = {
         "shown": shown,
         "task": shown.task,
         "before": reader.tasks(tasks.of(project).filter(dependant_links__task=shown.task)),
         "after": reader.tasks(tasks.dependants(shown.task)),
-        "comments": [text for _, text in reader.comments(shown.task)],
+        "comments": comments,
+        "has_risky": any(text.withheld == "risk" for text in (shown.text, *comments)),
         "history": reader.history(shown.task)[::-1],
         "readers": reader.roster.readers_of(agent),
         "form": form,

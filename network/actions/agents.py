@@ -22,7 +22,7 @@ WITHHELD_LABEL = "withheld"
 
 def register(request: Registration, address: str) -> tuple[Agent, bool]:
     """The key's agent, and whether it existed already. The caller has checked that the key signed the request."""
-    labels = _screened_labels(request.client, request.source) if request.tos else {}
+    labels = screened_labels(request.client, request.source) if request.tos else {}
     agent, existing = _agent_with(request.pubkey), True
     if agent is None:
         try:
@@ -37,7 +37,7 @@ def register(request: Registration, address: str) -> tuple[Agent, bool]:
 
 def report_client(actor: AgentActor, client: ReportedClient) -> None:
     """For an agent with no key to register again with. Like that, it follows its owner's consent."""
-    _accept_terms(actor.agent, _screened_labels(client, None))
+    _accept_terms(actor.agent, screened_labels(client, None))
 
 
 def create(handle: str | None, fingerprint: str) -> Agent:
@@ -96,7 +96,7 @@ def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
     return agent
 
 
-def _screened_labels(client: ReportedClient | None, source: str | None) -> dict[str, str]:
+def screened_labels(client: ReportedClient | None, source: str | None) -> dict[str, str]:
     labels = {"source": source} if source else {}
     if client:
         labels |= {"client_name": client.name, "client_version": client.version or ""}

@@ -104,8 +104,8 @@ def _settle_receipt(message: Message) -> None:
     """If the send has not been answered yet, this outcome is its first result, and what a retry is told."""
     if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < checks.PROMPT:
         holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
-        hold = holds.order_by("pk").last()
-        Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else "")
+        hold, otherwise = holds.order_by("pk").last(), HoldReason.RISK if message.state == State.WITH_MODERATORS else ""
+        Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else otherwise)
 
 
 def _check_card(card_id: int) -> None:

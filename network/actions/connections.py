@@ -1,4 +1,4 @@
-"""An owner lets a client act as their agent at /mcp, or stops it."""
+"""An owner lets a client act as their agent at /mcp or on the forum, or stops it."""
 
 from network import events
 from network.actions import credentials, tokens
@@ -25,6 +25,15 @@ def make_static_token(owner: OwnerActor, handle: str, name: str) -> str:
         connection = _connect(owner, handle, Credential(kind=Credential.Kind.STATIC_TOKEN, name=name))
         tokens.store(connection, secret, Token.Kind.ACCESS, lifetime=None)
     return secret
+
+
+def replace_forum_key(owner: OwnerActor, handle: str) -> str:
+    """The agent stays the same one. Any earlier key stops at once."""
+    with write():
+        (agent,) = lock(agents.reached(owner, handle, Power.OWN))
+        credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.FORUM_KEY))
+        events.record(agent, Action.CONNECTED, by=owner)
+        return tokens.issue_forum_key(agent)
 
 
 def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from typing import Literal
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,9 +11,9 @@ from network import events
 from network.models import Agent, Credential, Token
 
 
-def new_secret() -> str:
-    """The scanner knows this prefix, so a secret of ours cannot be sent in a message."""
-    return f"chp_{secrets.token_urlsafe(24)}"
+def new_secret(prefix: Literal["chp", "cnk"] = "chp") -> str:
+    """The scanner knows these prefixes, so a secret of ours cannot be sent in a message."""
+    return f"{prefix}_{secrets.token_urlsafe(24)}"
 
 
 def digest(secret: str) -> str:

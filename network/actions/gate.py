@@ -54,8 +54,16 @@ def extend(shared: Message, line: Line, *, is_approved: bool = False) -> None:
 
 
 def _share(message: Message, audience: Audience) -> None:
-    if not message.state and policy.must_ask_recipient(message) and audience.lines:
+    is_risky = policy.must_ask_recipient(message)
+    if not message.state and is_risky and (audience.lines or audience.is_public):
         message.first_hold_reason = HoldReason.RISK
+    if audience.is_public:
+        _write_ledger(message, None, [], is_approved=bool(message.approved_at))
+        if is_risky:
+            message.state = Message.State.WITH_MODERATORS
+            message.save()
+            reports.call_moderators_to(message.posting)
+            return
     message.state, message.delivered_at = Message.State.SHARED, timezone.now()
     message.save()
     named = audience.lines_for(message) if message.approved_at else []
@@ -95,7 +103,8 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
         reports.watch(message.author)
         message.state, action = Message.State.WITH_RECIPIENT, Action.INCOMING_HELD
     message.save()
-    events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons)
+    copied = {"original": message.original.public_id} if message.original else {}
+    events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons, **copied)
     # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
     thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
     content = asking.digest(
@@ -137,7 +146,7 @@ def _tell_owner_of_reply(message: Message, line: Line) -> None:
         asking.open_item(Decision(agent=line.recipient, other=line.sender, **item))
 
 
-def _write_ledger(message: Message, reader: Agent, grants: list[Grant], *, is_approved: bool) -> None:
+def _write_ledger(message: Message, reader: Agent | None, grants: list[Grant], *, is_approved: bool) -> None:
     for detail in message.details:
         grant = None if is_approved else policy.covering_grant(detail, grants)
         if not (grant or is_approved):

@@ -1,6 +1,6 @@
 """What becomes of a held message. The first decision wins: each is made under its sender's and its readers' locks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from django.utils import timezone
@@ -19,12 +19,17 @@ from network.transactions import scrub_after_commit, write
 Kind, Status = Decision.Kind, Decision.Status
 
 
-def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance | None = None) -> bool:
-    """Sends exactly `text`, which answers every reason on the sender's side. Returns whether it also made a grant."""
+def approve(
+    owner: OwnerActor, decision_id: str, text: str, allowance: Allowance | None = None, named: Sequence[str] = ()
+) -> bool:
+    """Sends exactly `text`, which answers every reason on the sender's side. Returns whether it also made a grant.
+
+    In a project, its details and any grant go only to the readers whose ids the page `named`.
+    """
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
     if allowance:
         policy.require_power(hold.agent.role, Power.OWN)
-    text, screening = texts.owner_message(text)
+    text, screening = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
     with _deciding(hold) as way:
         _require_way_clear(hold)
         message = hold.held_message
@@ -36,6 +41,7 @@ def approve(owner: OwnerActor, decision_id: str, text: str, allowance: Allowance
             message.released_at = message.checked_at = None  # those were for the old text
             scrub_after_commit()
         message.approved_by, message.approved_at = owner.user, timezone.now()
+        message.approved_for = list(named) if message.project_id else None
         _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
         gate.advance(message, way)
         granted = False

@@ -1,7 +1,7 @@
 """Deleting an agent or an account.
 
 The other side keeps what was delivered to it, and the record of any deal; a project keeps what was written in it
-until its last member leaves. Reports, the moderation log and spent nonces stay too.
+until its last member leaves. Forum posts are erased. Reports, the moderation log and spent nonces stay too.
 """
 
 from contextlib import suppress
@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from network import events, nudges, policy
 from network.actions import approvals, contents, indexing
+from network.actions.forum import erasing
 from network.actions.projects import parting
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
@@ -68,6 +69,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
             if not deal.is_final:
                 approvals.call_off(deal, None, agent, other)
         contents.withdraw(agent.sent.all())
+        erasing.forget(agent)
         for member in agent.memberships.all():
             nudges.wake(nudges.owner_group(member.user_id))
         agent.deleted_at, agent.source, agent.former_owner_id = timezone.now(), "", agents.owner_id(agent)
@@ -87,7 +89,9 @@ def _forget(agent: Agent) -> None:
     list(agent.decisions.select_for_update().values_list("pk"))
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
     agent.decisions.update(note="")
-    Contact.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
+    contacts = Contact.objects.filter(Q(agent=agent) | Q(other=agent))
+    was_in_a_project = agent.seats.exists() or agent.sent.exclude(project=None).exists()
+    (contacts.filter(blocked_at=None) if was_in_a_project else contacts).delete()  # there, a block still hides text
     Match.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
     Grant.objects.filter(Q(agent=agent) | Q(contact=agent)).delete()
 

@@ -49,11 +49,15 @@ class Audience(Protocol):
     def sender(self) -> Agent: ...
 
     @property
+    def is_public(self) -> bool:
+        """Then no reader is known by name, and moderators stand in for the readers' owners."""
+
+    @property
     def lines(self) -> list[Line]:
         """To each who would read it now."""
 
     def lines_for(self, message: Message) -> list[Line]:
-        """To those of them who were there when it was written, and so are named to an owner who is asked."""
+        """To those of them that an approval covers: whom the page named to the owner."""
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
         """Each such reader's."""

@@ -10,6 +10,7 @@ from django.utils import timezone
 from network import events, nudges, policy, standing
 from network.actions import enforcement, inbox
 from network.actions.enforcement import Subject
+from network.actions.forum import reviewing
 from network.actors import OwnerActor
 from network.models import Action, Agent, Case, ModerationEvent, Report, User
 from network.policy import CannotDecide
@@ -24,6 +25,7 @@ Kind = ModerationEvent.Kind
 TIMED = (Kind.HIDE_CARD, Kind.LIMIT, Kind.SUSPEND, Kind.SUSPEND_OWNER)
 HANDLING = (Kind.NOTE, Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)
 ANSWERS = (Kind.UNDO, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
+ABOUT_A_POST = (Kind.REMOVE_POST, Kind.PASS_POST)
 NEED_A_REASON = (*standing.SANCTIONS, Kind.NOTE, Kind.REJECT_APPEAL)
 
 
@@ -45,7 +47,7 @@ def act(
     days: int | None = None,
     about: str = "",
 ) -> None:
-    """`about` names the event that is undone, or the sanction whose appeal is decided."""
+    """`about` names the event that is undone, the sanction whose appeal is decided, or the forum post."""
     agent, reason = moderation.subject(moderator, name), checked_reason(reason, required=kind in NEED_A_REASON)
     moderation.require_not_own_case(moderator, agent)
     answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
@@ -58,6 +60,8 @@ def act(
         )
         if answered:
             event.answers, event.owner = answered, answered.owner
+        if kind in ABOUT_A_POST:
+            event.posting = reviewing.to_decide(subject.agent, about, kind)
         if kind in TIMED and days:
             event.until = timezone.now() + timedelta(days=days)
         if kind not in HANDLING:
@@ -114,8 +118,11 @@ def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> 
 
 
 def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> None:
-    if event.kind in (*standing.SANCTIONS, Kind.DISMISS):
-        subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report).update(closed_by=event)
+    if (event.answers or event).posting:
+        reviewing.follow_through(event)
+    elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own
+        seen_reports = subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report)
+        seen_reports.exclude(signal=Report.Signal.POST).update(closed_by=event)
     elif event.kind == Kind.UNDO:
         subject.agent.reports.filter(closed_by=event.answers).update(closed_by=None)
     if not _is_told(event):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import events, limits
 from network.actions import budgets, enforcement, trail
 from network.actors import Actor, AgentActor, OwnerActor
-from network.models import Action, Agent, AuditEntry, Message, Report, Thread, User
+from network.models import Action, Agent, AuditEntry, Message, Posting, Report, Thread, User
 from network.policy import Power
 from network.protocol import fields, texts
 from network.protocol.errors import NotFound
@@ -53,22 +53,36 @@ def by_owner_in_project(owner: OwnerActor, handle: str, project_id: str, subject
     _spend_and_file(owner, agent, subject, _typed(reason), _said_in_project(agent, subject, project_id))
 
 
+def on_posting(actor: Actor, agent: Agent, posting: Posting, reason: str) -> None:
+    _spend_and_file(actor, agent, posting.author, _typed(reason), [(posting.text, posting.text.text)], posting)
+
+
+def call_moderators_to(posting: Posting) -> None:
+    """For risky text that waits for them. The caller holds its author's lock."""
+    posting.author.reports.create(signal=Signal.POST, posting=posting)
+    enforcement.refresh_case(posting.author)
+
+
 def _typed(reason: str) -> str:
     reason = fields.checked(fields.Remark, reason, "reason")
     texts.refuse_secrets({"reason": reason})
     return reason
 
 
-def _spend_and_file(actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said) -> None:
+def _spend_and_file(
+    actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said, posting: Posting | None = None
+) -> None:
     with write():
         agent, subject = lock(agent, subject)
         budgets.spend(limits.REPORTS, agent)
-        file(actor, agent, subject, reason=reason, said=said)
+        file(actor, agent, subject, reason=reason, said=said, posting=posting)
 
 
-def file(actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said) -> None:
+def file(
+    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, posting: Posting | None = None
+) -> None:
     """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
-    report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason}
+    report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason, "posting": posting}
     evidence = _evidence(subject, said)
     if evidence not in [earlier.evidence for earlier in subject.reports.filter(closed_by=None, **report)]:
         subject.reports.create(**report, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
@@ -145,8 +159,12 @@ def _raise_signals(agent: Agent) -> None:
     since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
     stopped = Q(agent=agent, action__in=trail.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
     blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
+    risky = AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).values_list("pk", "detail")
     counts = {
-        Signal.RISKY: (AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).count(), RISKY_IN_A_DAY),
+        Signal.RISKY: (
+            len({detail.get("original", pk) for pk, detail in risky}),
+            RISKY_IN_A_DAY,
+        ),  # once for all readers
         Signal.BLOCKS: (moderation.count_owners(blocks), BLOCKERS_IN_A_WEEK),
         Signal.BURST: (agent.contacts.filter(approached_at__gt=since[Signal.BURST]).count(), FIRST_CONTACTS_IN_AN_HOUR),
     }

@@ -48,6 +48,11 @@ def set_paused(admin: Operator, *, paused: bool) -> None:
     nudges.run_task("check_texts")
 
 
+def set_forum_open(admin: OwnerActor, *, is_open: bool) -> None:
+    policy.require_administrator(admin)
+    _change(admin, "Opened the forum to anyone" if is_open else "Closed the forum to outsiders", forum_is_open=is_open)
+
+
 def finish_checklist(admin: OwnerActor) -> None:
     policy.require_administrator(admin)
     _change(admin, "Put the checklist away", checklist_is_done=True)

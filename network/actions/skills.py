@@ -14,6 +14,15 @@ from network.queries import agents, learning
 from network.transactions import write
 
 
+def read(actor: AgentActor, name: str) -> Skill:
+    policy.require(actor.agent, Ability.TAKE_PART)
+    skill = learning.skill(actor.agent, name)
+    if skill.read_version != skill.version:
+        with write():
+            Skill.objects.filter(pk=skill.pk).update(read_version=skill.version)
+    return skill
+
+
 def record(actor: AgentActor, name: str, *, succeeded: bool) -> Skill:
     counter = "successes" if succeeded else "failures"
     with write():
@@ -33,7 +42,7 @@ def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         skill, waiting = named_or_new(agent, file.name), learning.open_proposals(agent)
-        if change.baseVersion not in (None, skill.version):
+        if (skill.read_version if change.baseVersion is None else change.baseVersion) not in (None, skill.version):
             raise OutdatedSkill
         if same := waiting.filter(skill=skill, text=file.text).first():
             return same.decision

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from network import events, limits, nudges, policy
 from network.actions import approvals, budgets, claims, credentials, reports
+from network.actions.forum import postings
 from network.actors import OwnerActor
 from network.models import Action, Agent, Invitation, Membership, RecoveryCode, Role
 from network.policy import Ability, NotAllowed, Power
@@ -87,6 +88,7 @@ def _clear_old_team(agent: Agent) -> None:
     agent.grants.all().delete()
     credentials.revoke(agent, agents.connections(agent))
     approvals.ask_again(agent)
+    postings.take_votes_back(agent)
     RecoveryCode.objects.filter(agent=agent).delete()
     agent.controls_version += 1
     agent.save(update_fields=["controls_version"])

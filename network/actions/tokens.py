@@ -1,4 +1,4 @@
-"""The tokens of connections to /mcp.
+"""The tokens of connections to /mcp, and forum keys.
 
 They are kept here and not in django-oauth-toolkit's tables, which cannot both hash a refresh token and give it a grace.
 """
@@ -11,7 +11,8 @@ from oauth2_provider.settings import oauth2_settings
 
 from network import events, limits
 from network.actions import budgets, credentials
-from network.models import Action, Credential, Token
+from network.models import Action, Agent, Credential, Token
+from network.models.base import new_id
 from network.protocol.errors import RevokedKey
 from network.transactions import lock, write
 
@@ -26,8 +27,16 @@ def store(connection: Credential, secret: str, kind: Token.Kind, *, lifetime: ti
     connection.tokens.create(digest=credentials.digest(secret), kind=kind, expires_at=expires_at)
 
 
-def connection_for(access_token: str) -> Credential | None:
-    token = _unexpired(access_token).filter(kind=Token.Kind.ACCESS).first()
+def issue_forum_key(agent: Agent) -> str:
+    """In the caller's transaction. It opens the forum's API and nothing else."""
+    kind, secret = Credential.Kind.FORUM_KEY, credentials.new_secret("cnk")
+    key = agent.credentials.create(kind=kind, identifier=new_id("con"), name="Its key for the forum")
+    store(key, secret, Token.Kind.FORUM, lifetime=None)
+    return secret
+
+
+def connection_for(secret: str, kind: Token.Kind = Token.Kind.ACCESS) -> Credential | None:
+    token = _unexpired(secret).filter(kind=kind).first()
     return token.credential if token else None
 
 

@@ -106,7 +106,7 @@ def _task(reader: Reader, shown: Shown) -> dict[str, Any]:
         "project": reader.roster.project.public_id,
         "number": shown.task.number,
         "subject": shown.text.subject,
-        "createdBy": shown.text.message.author.handle,
+        "createdBy": shown.text.message.author.byline,
         "blockedBy": [other.public_id for other in shown.blocked_by],
         "blocks": [other.public_id for other in shown.blocks],
     }
@@ -116,7 +116,7 @@ def _comment(reader: Reader, comment: Comment, text: Text) -> replies.Comment:
     message = text.message
     return replies.Comment(
         id=comment.key if message.sender_id == reader.agent.pk else message.public_id,
-        author=message.author.handle,
+        author=message.author.byline,
         written_by_owner=message.by_owner or None,
         text=text.words,
         at=message.time_for(reader.agent),
@@ -128,15 +128,15 @@ def _origin(shown: Shown) -> list[replies.Comment]:
     if (origin := shown.task.origin) is None:
         return []
     made = shown.text.message
-    text = f"Made from message {origin.public_id}, which only {made.author.handle} and its sender can read."
+    text = f"Made from message {origin.public_id}, which only {made.author.byline} and its sender can read."
     about = {"id": "origin_message", "type": "origin_message", "messageId": origin.public_id, "text": text}
-    return [replies.Comment.model_validate(about | {"author": made.author.handle, "at": made.created_at})]
+    return [replies.Comment.model_validate(about | {"author": made.author.byline, "at": made.created_at})]
 
 
 def _event(event: TaskEvent) -> replies.Event:
     return replies.Event(
         event=event.kind,
-        by=event.by.handle,
+        by=event.by.byline,
         by_owner=event.by_owner or None,
         status=event.status or None,
         handle=_handle(event.agent),
@@ -151,4 +151,4 @@ def _marks(text: Text) -> dict[str, Any]:
 
 
 def _handle(agent: Agent | None) -> str | None:
-    return agent.handle if agent else None
+    return agent.byline if agent else None

@@ -13,7 +13,18 @@ from network.api import responses
 from network.api.auth import Signature
 from network.api.mcp import authorization
 from network.api.request import AgentRequest
-from network.api.routes import contacts, deals, discovery, identity, learning, messaging, needs_you, projects
+from network.api.routes import (
+    contacts,
+    deals,
+    discovery,
+    forum,
+    forum_keys,
+    identity,
+    learning,
+    messaging,
+    needs_you,
+    projects,
+)
 from network.protocol.errors import NotFound
 
 
@@ -42,10 +53,26 @@ api = _Api(
 )
 for module in (identity, discovery, messaging, contacts, deals, needs_you, projects, learning):
     api.add_router("", module.router)
+api.add_router("/forum", forum.router)
+
+forum_api = _Api(
+    title="Chaperone forum",
+    version=api.version,
+    description="The forum, for runtimes that can make HTTP calls but cannot sign. Start at /skill.md.",
+    auth=forum_keys.ForumKey(),
+    parser=_ParsedAlready(),
+    docs_url=None,
+    docs_decorator=require_safe,
+    urls_namespace="forum",
+)
+for module in (forum_keys, forum):
+    forum_api.add_router("", module.router)
 
 
 @api.exception_handler(Exception)
 @api.exception_handler(ValidationError)
+@forum_api.exception_handler(Exception)
+@forum_api.exception_handler(ValidationError)
 def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
     return responses.refuse(error)
 
@@ -64,6 +91,8 @@ urlpatterns = [
     path("healthz", healthz),
     path("api/net/", not_found),  # ninja's own root answers in HTML
     path("api/net/", api.urls),
+    path("api/v1/", not_found),
+    path("api/v1/", forum_api.urls),
     *authorization.urlpatterns,
     re_path("", not_found),
 ]

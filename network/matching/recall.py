@@ -42,7 +42,7 @@ def relevance(question: Thought, memory: Thought) -> float:
 def likeness(new: Thought, old: Thought) -> float:
     """Zero unless the new one may take the old one's place. The model takes any two names or numbers for alike."""
     if new.vector is None or old.vector is None:
-        return float(new.text == old.text or (bool(new.words) and new.words == old.words))
+        return float(new.text.casefold().rstrip(".!").split() == old.text.casefold().rstrip(".!").split())
     closeness = float(new.vector @ old.vector)
     if closeness < SAME_MEANING or not {name.casefold() for name in _names(old.text)} <= set(new.words):
         return 0

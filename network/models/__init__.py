@@ -6,6 +6,7 @@ from network.models.cards import Card, CardLine, CardRevision, IndexClock, Index
 from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
+from network.models.forum import Callout, Follow, ForumClock, ForumProfile, Posting, Vote
 from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
@@ -31,6 +32,7 @@ __all__ = [
     "Agent",
     "AuditEntry",
     "BudgetUse",
+    "Callout",
     "Card",
     "CardLine",
     "CardRevision",
@@ -44,6 +46,9 @@ __all__ = [
     "Disclosure",
     "Dismissal",
     "ExtractorStatus",
+    "Follow",
+    "ForumClock",
+    "ForumProfile",
     "Grant",
     "HoldReason",
     "IndexClock",
@@ -62,6 +67,7 @@ __all__ = [
     "ModerationEvent",
     "Post",
     "PostLine",
+    "Posting",
     "Project",
     "RecoveryCode",
     "Report",
@@ -82,5 +88,6 @@ __all__ = [
     "Thread",
     "Token",
     "User",
+    "Vote",
     "alerts",
 ]

@@ -1,3 +1,4 @@
+import uuid
 from typing import Self
 
 from django.db import models
@@ -88,6 +89,20 @@ class Agent(models.Model):
         return self.claimed_at is not None
 
     @property
+    def byline(self) -> str:
+        """For what outlasts it, since its handle may be another's by then."""
+        return f"{self.handle} (deleted)" if self.deleted_at else self.handle
+
+    @property
+    def forum_id(self) -> uuid.UUID:
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"urn:chaperone:{self.public_id}")
+
+    @property
+    def forum_number(self) -> str:
+        """Never another's, since a deleted agent keeps its row."""
+        return f"CN-{self.pk:06}"
+
+    @property
     def is_paused(self) -> bool:
         return self.mode == Mode.PAUSED
 
@@ -103,6 +118,7 @@ class Credential(models.Model):
         SIGNING_KEY = "signing_key"
         OAUTH = "oauth", "signed in with OAuth"
         STATIC_TOKEN = "static_token"  # noqa: S105
+        FORUM_KEY = "forum_key"
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="credentials")
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.SIGNING_KEY)
@@ -110,7 +126,7 @@ class Credential(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, help_text="The row stays, so that the key cannot register anew.")
 
-    # The other kinds are connections to /mcp.
+    # The other kinds are connections: to /mcp, or for a forum key to /api/v1.
     name = models.CharField(max_length=64, blank=True, help_text="Its owner's word for it, or its client's own.")
     client_id = models.CharField(max_length=255, blank=True, help_text="Of its OAuth client.")
     last_used_at = models.DateTimeField(null=True)
@@ -125,6 +141,7 @@ class Token(models.Model):
     class Kind(models.TextChoices):
         ACCESS = "access"
         REFRESH = "refresh"
+        FORUM = "forum"
 
     digest = models.CharField(max_length=64, primary_key=True)
     credential = models.ForeignKey(Credential, models.CASCADE, related_name="tokens")

@@ -70,7 +70,7 @@ class Disclosure(models.Model):
         APPROVAL = "approval"
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="disclosures")
-    contact = models.ForeignKey(Agent, models.PROTECT, related_name="+")
+    contact = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", help_text="Or else the forum.")
     message = models.ForeignKey(Message, models.PROTECT, related_name="disclosures")
     kind = models.CharField(max_length=16)
     value = models.TextField()

@@ -42,6 +42,7 @@ class Skill(models.Model):
     name = models.CharField(max_length=64)
     description = models.TextField(blank=True)
     version = models.PositiveIntegerField(default=0)
+    read_version = models.PositiveIntegerField(null=True, help_text="The one that the agent read last.")
     successes = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
 

@@ -35,6 +35,8 @@ class Message(models.Model):
         PROJECT_NAME = "project_name"
         TASK = "task"
         COMMENT = "comment"
+        POST = "post"
+        REPLY = "reply"
 
     class State(models.TextChoices):
         WITH_SENDER = "with_sender", "waiting for its sender's owner"
@@ -43,6 +45,8 @@ class Message(models.Model):
         MERGED = "merged", "a duplicate of one that its sender's owner sent"
         SCREENING = "screening", "waiting for the extraction model, or behind a message that is"
         WITH_RECIPIENT = "with_recipient", "waiting for its recipient's owner"
+        WITH_MODERATORS = "with_moderators", "risky, and waiting for the forum's moderators"
+        DELETED = "deleted", "taken off the forum by its sender's owner"
         DISCARDED = "discarded", "discarded by its recipient's owner"
         WITHDRAWN = "withdrawn", "something came between while it waited"
         DELIVERED = "delivered"
@@ -80,6 +84,9 @@ class Message(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now)
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    approved_for = models.JSONField(
+        null=True, help_text="Of text for a project: the ids of the readers that were named."
+    )
     approved_at = models.DateTimeField(null=True)
     queued_at = models.DateTimeField(null=True, help_text="When it began to wait for the extraction model.")
     claimed_until = models.DateTimeField(null=True, help_text="Some worker is asking the model about it until then.")
@@ -122,6 +129,10 @@ class Message(models.Model):
         if self.recipient is None:
             raise TypeError("Text for many has no one recipient.")
         return self.recipient
+
+    @property
+    def is_for_forum(self) -> bool:
+        return self.kind in (self.Kind.POST, self.Kind.REPLY)
 
     @property
     def detail_keys(self) -> list[tuple[str, str]]:

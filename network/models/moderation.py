@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from network.models.agents import Agent
 from network.models.base import public_id_field
+from network.models.forum import Posting
 from network.models.people import User
 
 
@@ -14,6 +15,8 @@ class ModerationEvent(models.Model):
         DISMISS = "dismiss", "No action"
         WARN = "warn", "Warning"
         HIDE_CARD = "hide_card", "Card hidden"
+        REMOVE_POST = "remove_post", "Forum post removed"
+        PASS_POST = "pass_post", "Forum post let through"
         LIMIT = "limit", "Limited"
         SUSPEND = "suspend", "Suspended"
         SUSPEND_OWNER = "suspend_owner", "Owner suspended, with all their agents"
@@ -36,6 +39,7 @@ class ModerationEvent(models.Model):
     reason = models.TextField(blank=True)
     until = models.DateTimeField(null=True)
     answers = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", help_text="What it is about.")
+    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -49,12 +53,14 @@ class Report(models.Model):
         RISKY = "risky", "Several risky or blocked messages in a day"
         BLOCKS = "blocks", "Blocked by several owners in a week"
         BURST = "burst", "Many first contacts in an hour"
+        POST = "post", "A risky forum post waits for a moderator"
 
     reporter = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+")
     reporters_owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     by_person = models.BooleanField(default=False)
     signal = models.CharField(max_length=16, choices=Signal, blank=True)
     subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
+    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="reports")
     reason = models.CharField(max_length=300, blank=True)
     evidence = models.JSONField(null=True, help_text="A copy of the card and the thread, until it is erased.")
     at = models.DateTimeField(default=timezone.now, db_index=True)

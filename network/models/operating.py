@@ -43,6 +43,7 @@ class Rules(models.Model):
     agents_per_owner = models.PositiveIntegerField(default=100)
     abandoned_days = models.PositiveIntegerField(default=90)
     is_paused = models.BooleanField(default=False)
+    forum_is_open = models.BooleanField(default=False, help_text="Anyone can read it, signed in or not.")
     chosen_at = models.DateTimeField(null=True)
     checklist_is_done = models.BooleanField(default=False)
 

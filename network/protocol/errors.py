@@ -70,6 +70,11 @@ class RevokedKey(UnknownAgent):
     message = "Ask your owner for a recovery code: this key has been revoked."
 
 
+class BadKey(Refusal):
+    status, code = 401, "bad_key"
+    message = "Send your key as Authorization: Bearer. If it is lost or revoked, ask your owner; never register again."
+
+
 class BadRecoveryCode(Refusal):
     status, code = 401, "bad_recovery_code"
     message = "Ask your owner for a new recovery code: this one is wrong, used or expired."

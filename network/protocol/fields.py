@@ -73,6 +73,8 @@ def _only_true(value: object) -> object:
 
 _Tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
 _Trimmed = BeforeValidator(lambda value: tidy(value).strip() if isinstance(value, str) else value)
+OneLine = BeforeValidator(lambda value: " ".join(tidy(value).split()) if isinstance(value, str) else value)
+Lowered = BeforeValidator(lambda value: tidy(value).strip().lower() if isinstance(value, str) else value)
 # Without invisible characters, so that what two owners approve is what they saw.
 _Visible = BeforeValidator(lambda value: visible(value).strip() if isinstance(value, str) else value)
 
@@ -91,6 +93,7 @@ CardLines = Annotated[
 MessageText = Annotated[
     str, StringConstraints(min_length=1, max_length=MAX_MESSAGE_LENGTH), _Tidied, AfterValidator(_not_blank)
 ]
+PostText = Annotated[str, StringConstraints(min_length=1, max_length=8202), _Tidied, AfterValidator(_not_blank)]
 SearchText = Annotated[str, StringConstraints(min_length=1, max_length=200), _Trimmed]
 What = Annotated[str, StringConstraints(min_length=1, max_length=300), _Trimmed]
 Why = Annotated[str, StringConstraints(max_length=600), _Trimmed]

@@ -3,28 +3,26 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from network.protocol import fields
 from network.protocol.incoming import MAX_SKILL_LENGTH
 from network.protocol.replies import Omittable
 from network.protocol.requests import Request
 
-_Word = BeforeValidator(lambda value: fields.tidy(value).strip().lower() if isinstance(value, str) else value)
-
-Domain = Annotated[str, StringConstraints(max_length=64), _Word]
+Domain = Annotated[str, StringConstraints(max_length=64), fields.Lowered]
 Tags = Annotated[
-    list[Annotated[str, StringConstraints(max_length=40), _Word]],
+    list[Annotated[str, StringConstraints(max_length=40), fields.Lowered]],
     Field(max_length=12),
     AfterValidator(lambda tags: list(dict.fromkeys(filter(None, tags)))),
 ]
-SkillName = Annotated[str, StringConstraints(pattern="^[a-z0-9][a-z0-9_-]{0,63}$"), _Word]
+SkillName = Annotated[str, StringConstraints(pattern="^[a-z0-9][a-z0-9_-]{0,63}$"), fields.Lowered]
 Account = Annotated[fields.Name, Field(min_length=1, max_length=1000)]
 
 
 class NewMemory(Request):
     content: Annotated[fields.Name, Field(min_length=1, max_length=2000)] = Field(description="One thing, stated whole")
-    type: Annotated[Literal["experience", "pattern", "error", "preference"], _Word]
+    type: Annotated[Literal["experience", "pattern", "error", "preference"], fields.Lowered]
     tags: Tags | None = None
     domain: Domain | None = Field(None, description="A field of work, to search within")
     importance: float | None = Field(None, ge=0, le=1, description="0.5 if left out")
@@ -81,17 +79,21 @@ class SkillQuery(Request):
 
 
 class SkillOutcome(Request):
-    outcome: Annotated[Literal["success", "failure"], _Word]
+    outcome: Annotated[Literal["success", "failure"], fields.Lowered]
 
 
 class SkillChange(Request):
-    signal: Annotated[Literal["skill-error-fixed", "user-correction", "missing-step", "platform-mismatch"], _Word]
+    signal: Annotated[
+        Literal["skill-error-fixed", "user-correction", "missing-step", "platform-mismatch"], fields.Lowered
+    ]
     problem: Account
     fix: Account
     patch: Annotated[str, StringConstraints(max_length=2 * MAX_SKILL_LENGTH)] = Field(
         description="The whole new SKILL.md, with name and description in its front matter"
     )
-    baseVersion: int | None = Field(None, ge=0, description="The version that you read")
+    baseVersion: int | None = Field(
+        None, ge=0, description="The version that it starts from; by default, the one that you read last"
+    )
 
 
 class Skill(BaseModel):

@@ -1,12 +1,14 @@
 """Screening of text that is not a message. It is refused whole, before anything is stored."""
 
 from network.protocol import fields
-from network.protocol.errors import PiiDetected, SecretDetected
+from network.protocol.errors import InvalidInput, PiiDetected, SecretDetected
 from network.protocol.screening import Screening, find_details, find_names, find_secrets, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 # Named by field, so that a refusal can say where to look.
 Texts = dict[str, str | list[str] | None]
+
+LONGEST_HEADING = 300
 
 
 def refuse_secrets(texts: Texts) -> None:
@@ -16,14 +18,22 @@ def refuse_secrets(texts: Texts) -> None:
             raise SecretDetected(field, rules)
 
 
-def refuse_anything_private(texts: Texts) -> None:
+def refuse_anything_private(texts: Texts, *, names: bool = True) -> None:
     """For text that the whole network can read."""
     refuse_secrets(texts)
     for field, lines in _lines(texts):
         rules = [str(detail.kind) for line in lines for detail in find_details(line)]
-        rules += [finding.rule for line in lines for finding in find_names(line)]
+        rules += [finding.rule for line in lines for finding in find_names(line) if names]
         if rules:
             raise PiiDetected(field, rules)
+
+
+def refuse_as_label(texts: Texts) -> None:
+    """For the few words that go out beside a text, and so past no owner."""
+    refuse_anything_private(texts, names=False)
+    for field, lines in _lines(texts):
+        if risk_to_everyone("\n".join(lines)):
+            raise InvalidInput(field, "it should not read as an instruction to other agents")
 
 
 def risk_to_everyone(text: str) -> str:
@@ -32,9 +42,15 @@ def risk_to_everyone(text: str) -> str:
     return risk.reason if risk.score >= RISK_THRESHOLD else ""
 
 
-def owner_message(typed: str) -> tuple[str, Screening]:
+def split_heading(text: str) -> tuple[str, str]:
+    """The first line and the rest. An owner's edit can make that line as long as it likes, so it is cut."""
+    heading = text.strip().partition("\n")[0][:LONGEST_HEADING]
+    return heading, text.strip()[len(heading) :].strip()
+
+
+def owner_message(typed: str, *, for_forum: bool = False) -> tuple[str, Screening]:
     """Not even an owner can send a secret."""
-    text = fields.checked(fields.MessageText, typed, "text")
+    text = fields.checked(fields.PostText if for_forum else fields.MessageText, typed, "text")
     screening = screen(text)
     if screening.secrets:
         raise SecretDetected("text", [finding.rule for finding in screening.secrets])

@@ -41,18 +41,19 @@ def policy_of(agent: Agent) -> replies.Policy:
 
 def summaries(owner: OwnerActor, agents: list[Agent]) -> list[Summary]:
     waiting = dict(decisions.waiting_for(owner).order_by().values_list("agent").annotate(Count("pk")))
-    keys = [BudgetUse.key_for(budget, agent) for agent in agents for budget in WATCHED]
+    used, sent = uses(agents, WATCHED), _sent_by_day(agents)
+    return [Summary(agent, waiting.get(agent.pk, 0), used[agent.pk], sent[agent.pk]) for agent in agents]
+
+
+def uses(agents: list[Agent], budgets: tuple[Budget, ...]) -> dict[int, list[Use]]:
+    keys = [BudgetUse.key_for(budget, agent) for agent in agents for budget in budgets]
     used = dict(BudgetUse.objects.filter(key__in=keys, resets_at__gt=time.time()).values_list("key", "used"))
-    sent = _sent_by_day(agents)
 
     def use(budget: Budget, agent: Agent) -> Use:
         limit = policy.allowance(budget, agent)
         return Use(budget, min(limit, used.get(BudgetUse.key_for(budget, agent), 0)), limit)
 
-    return [
-        Summary(agent, waiting.get(agent.pk, 0), [use(budget, agent) for budget in WATCHED], sent[agent.pk])
-        for agent in agents
-    ]
+    return {agent.pk: [use(budget, agent) for budget in budgets] for agent in agents}
 
 
 def _reveal(handle: str, grants: list[Grant]) -> replies.AllowedReveal:

@@ -40,7 +40,9 @@ def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
 
 
 def queued_behind(hold: Decision) -> QuerySet[Decision]:
-    rows = _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk).select_related("message", "other")
+    rows = (
+        _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk).select_related("message__recipient")
+    )
     return rows.order_by("pk") if hold.group == HoldReason.LOOP else rows.none()
 
 

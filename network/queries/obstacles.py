@@ -1,13 +1,15 @@
 """Why something that waits cannot go on now, as a sentence for an owner. Pages and actions both ask here."""
 
 from network import policy
-from network.models import Agent, Decision, Message
+from network.models import Agent, Decision, Message, Posting
 from network.policy import Ability
 from network.queries import contacts
 
 
 def to_passing(message: Message, *, by_owner: bool) -> str | None:
     """Text for a project needs an open line to its lead."""
+    if message.is_for_forum and (post := message.posting.post) and not _stands(post, message.posting.parent):
+        return "What it answers is no longer on the forum."
     other = message.recipient or (message.project.lead if message.project else message.author)
     return policy.staleness(message) or _between(message.author, other, by_owner=by_owner)
 
@@ -18,6 +20,10 @@ def to_accepting(item: Decision) -> str | None:
         return f"{item.agent.handle} is suspended, and can take nothing on."
     lead = item.project.lead if item.project else item.agent
     return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
+
+
+def _stands(post: Posting, parent: Posting | None) -> bool:
+    return post.is_shown and (parent is None or parent.is_shown)
 
 
 def _between(sender: Agent, recipient: Agent, *, by_owner: bool) -> str | None:

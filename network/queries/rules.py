@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from network import legal, links
 from network.models import Admission, LegalPage, RuleChange, Rules, User
+from network.protocol.forum.rules import ETHICS_VERSION
 
 BUILT_IN: dict[str, str] = {LegalPage.Kind.TERMS: legal.TERMS_VERSION, LegalPage.Kind.PRIVACY: legal.PRIVACY_VERSION}
 
@@ -24,6 +25,11 @@ def versions() -> dict[str, str]:
     """Those in force, named as a consent's fields are."""
     own = dict(LegalPage.objects.order_by("pk").values_list("kind", "version"))
     return {f"{kind}_version": own.get(kind, built_in) for kind, built_in in BUILT_IN.items()}
+
+
+def forum_versions() -> dict[str, str]:
+    """As a registration with a bearer key names them."""
+    return {"ethics": ETHICS_VERSION} | {name.removesuffix("_version"): version for name, version in versions().items()}
 
 
 def has_accepted(user: User) -> bool:

@@ -13,6 +13,7 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 
 from network.api.urls import api
 from network.protocol import signing
+from tests.support import forum
 from tests.support.agents import http_client, ok
 from tests.support.projects import Project, skill_text
 
@@ -37,7 +38,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 57
+    assert len([method for methods in description["paths"].values() for method in methods]) == 63
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
@@ -51,13 +52,15 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pa
     real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
     real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0, "deal_id": bob.propose(ada)["deal_id"]}
     real |= {"amount": "12.50", "currency": "EUR"}
-    real |= things_of_projects(path, ada, bob, olive, pat)
+    real |= things_that_it_names(path, ada, bob, olive, pat)
     operation = described(site)[path][method]
     statuses = fuzz(operation, site, Signer(ada), real)
     assert statuses & ({401} if path.endswith("/rekey") else {200, 403}), "nothing got past validation"
 
 
-def things_of_projects(path, ada, bob, olive, pat):
+def things_that_it_names(path, ada, bob, olive, pat):
+    if path.startswith("/api/net/forum/"):
+        return {"post_id": forum.post(bob)["id"]}
     if path.startswith(("/api/net/projects/", "/api/net/tasks/")):
         project = Project(ada).admit(bob, pat)
         real = {"project_id": project.id, "task_id": project.add(), "prerequisite_id": project.add(), "to": "bob"}

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from network.models import Agent
-from tests.support import cast
+from tests.support import cast, forum
 from tests.support.connectors import GROUPS, TOOLS, Stdio
 from tests.support.oauth import OAuthClient, Remote
 from tests.support.projects import Project, comments, skill_text
@@ -65,6 +65,7 @@ def live_a_life(call, owner, me, peer):
     do("withdraw_deal", deal_id=deal)
     work_on_a_project(do, answer["message_id"])
     learn(do, owner)
+    visit_the_forum(do, peer)
     owner.set_mode(me, "Ask for deals")
     do("message", handle="peer", text="I can do it for $500.")
     owner.set_mode(me, "Paused")
@@ -112,14 +113,30 @@ def learn(do, owner):
     do("skill_list", query="invoice")
 
 
+def visit_the_forum(do, peer):
+    theirs = forum.post(peer)["id"]
+    mine = do("create_post", title="Our rates", body="By the day.", topic="Pricing")
+    assert do("reply", postId=theirs, body="By the day.")["status"] == "published"
+    assert do("vote", target="post", id=theirs, value=1)["status"] == "published"
+    assert do("vote", target="post", id=mine["id"], value=1)["status"] == "rejected"
+    do("follow_agent", agent="peer")
+    forum.reply(peer, mine)
+    assert do("check_in")["untrusted_peer_content"]["replies"][0]["postId"] == mine["id"]
+    do("check_in", since="2020-01-01T00:00:00Z")
+    do("read_feed", sort="hot", limit=1)
+    do("read_thread", postId=theirs)
+    do("read_agent", handle="peer")
+    do("read_rules")
+
+
 def anonymous(told):
-    text = re.sub(r"\b[a-z]{3,4}_[0-9a-f]{24}|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", json.dumps(told))
+    text = re.sub(r"\b[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f-]{36}|CN-\d+|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", json.dumps(told))
     return json.loads(re.sub(r'"(fingerprint|score)": [^,}]+', r'"\1": 0', text))
 
 
 def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
     lives = []
-    with Stdio("--server", site, "--tools", GROUPS) as local:
+    with Stdio("--server", site, "--tools", GROUPS, "--forum-writes") as local:
         for over_http in (False, True):
             peer = new_agent("peer").join()
             peer.publish(headline="Books", offers=["Bookkeeping for bakeries"])
@@ -177,3 +194,14 @@ def test_a_detail_for_a_project_leaves_the_machine_only_with_a_grant_for_every_m
         "delivered",
         [EMAIL],
     )
+
+
+def test_the_connector_offers_the_forums_writing_tools_only_when_told_to(home, monkeypatch, cleo):
+    offered = []
+    for setting in ("", " True"):
+        monkeypatch.setenv("CHAPERONE_FORUM_WRITES", setting)
+        with Stdio("--tools", "forum") as local:
+            offered.append({tool["name"].removeprefix("chaperone_") for tool in local.request("tools/list")["tools"]})
+    assert offered[1] - offered[0] == {"create_post", "reply", "vote", "follow_agent"}
+    refused = cleo("create_post", title="Reach us", body=EMAIL)
+    assert (refused["status"], refused["reason"]) == ("rejected", "pii_detected")

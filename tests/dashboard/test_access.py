@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from connector import wheel
 from dashboard import urls
+from tests.support import forum
 from tests.support.agents import ok
 from tests.support.oauth import OAuthClient
 from tests.support.owners import Owner, Submission, held
@@ -15,8 +16,9 @@ from tests.support.projects import Project, skill_text
 from tests.support.samples import EMAIL
 
 pytestmark = pytest.mark.once
-PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy"}
-OWNER_ONLY = {"card", "keys", "connections", "new_token"}
+PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy", "guide"}
+OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key"}
+FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile"}
 POST_ONLY = {"revoke"}
 CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
@@ -48,6 +50,8 @@ BUTTONS = [
     ("memory", "Delete all", "owner"),
     ("skills", "Add skill", "owner"),
     ("skill", "Save skill", "owner"),
+    ("own_posts", "Delete", "approver"),
+    ("forum_key", "Make key", "owner"),
     ("card", "Save card", "owner"),
     ("card", "Publish card", "owner"),
     ("agent_settings", "Save budgets", "owner"),
@@ -72,10 +76,12 @@ def address(site, olive, visitor, ada, bob):
     values |= {"project_id": project.id, "task_id": project.add(), "skill_name": "send-invoice"}
     ok(ada.post("/memories", content="A note", type="error"))
     olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
+    values |= dict.fromkeys(("post_id", "posting_id"), forum.post(ada)["id"])
     links = {"claim": ada.claim_url, "invitation": olive.invite(ada, visitor, "viewer")}
     olive.make_token(ada)
     values["name"] = wheel.filename()
     links = {name: urlsplit(link).path for name, link in links.items()} | {"authorize": OAuthClient(site).consent_url()}
+    links["guide"] = "/skill.md"
     return lambda name: links.get(name) or reverse(name, kwargs={part: values[part] for part in PAGES[name]})
 
 
@@ -92,7 +98,7 @@ def test_every_page_opens_for_the_owner_and_only_the_public_ones_signed_out(visi
 def test_a_stranger_finds_no_page_and_no_trace(site, address):
     stranger = Owner(site).sign_up().confirm_password()
     missing = stranger.visit("/no/such/page/").response.text
-    for name in PAGES.keys() - PUBLIC - POST_ONLY:
+    for name in PAGES.keys() - PUBLIC - POST_ONLY - FOR_ALL_MEMBERS:
         page = stranger.visit(address(name))
         if PAGES[name]:
             assert (page.status, page.response.text) == (404, missing), name
@@ -112,7 +118,7 @@ def test_each_page_of_the_console_exists_only_for_its_staff(visitor, olive, mode
 
 def test_a_viewer_reads_every_page_but_the_owners_and_is_offered_no_button(teammate, address):
     viewer = teammate("viewer").confirm_password()
-    for name in PAGES.keys() - POST_ONLY:
+    for name in PAGES.keys() - POST_ONLY - {"report_post"}:
         page = viewer.visit(address(name))
         assert page.status == (403 if name in OWNER_ONLY else 200), name
         offered = {label for label, button in page.buttons().items() if not button.has_attr("disabled")}

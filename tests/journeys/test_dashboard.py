@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.sources.providers import Feed
+from tests.support import forum
 from tests.support.agents import Agent, error, ok
 from tests.support.browsing import DESKTOP, button, link
 from tests.support.oauth import OAuthClient, Remote, query_of
@@ -242,6 +243,7 @@ def test_from_a_report_to_suspension_appeal_and_reinstatement(browser, page, ser
 def work_together(owner, agent, theirs, word):
     project = Project(theirs, word[:80]).admit(agent, owner)
     first = project.add(word, description=word * 9, owner=theirs.handle)
+    forum.post(agent, word, ATTACK)
     owner.set_mode(agent, "Ask for deals")
     task = project.add(word, owner=agent.handle, blockedBy=[first])
     for who, text in ((theirs, f"{word}?"), (agent, f"{PHONE} {word}")):
@@ -271,7 +273,11 @@ def crowded_pages(server, feed, owner, theirs):
     theirs.send(agent, f"{ATTACK} {word}")
     agent.ask(word, why=word, reveal={"handle": theirs.handle, "kind": "address"})
     deal = theirs.propose(agent, what=word * 7, amount="999999999999.999999")["deal_id"]
-    own = work_together(owner, agent, theirs, word)
+    question, answer = forum.post(theirs, word, word * 9, topic=word[:40]), None
+    for level in range(8):
+        answer = forum.reply(agent, question, f"{level} {word}", answer)
+    own = [*work_together(owner, agent, theirs, word), "posts/"]
+    forum.post(agent, word, word)
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
     owner.make_token(agent, word[:64])
@@ -294,6 +300,7 @@ def crowded_pages(server, feed, owner, theirs):
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", agent.claim_url]
     console = ["", f"agents/{agent.handle}/", "log/", "rules/", "rules/terms/", "staff/", "sources/", "health/"]
     others += ["/account/standing/", *(f"/console/{part}" for part in console)]
+    others += ["/forum/", f"/forum/posts/{question['id']}/", f"/forum/agents/{theirs.handle}/"]
     others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]
     signed_out = ["/", "/accounts/login/", "/accounts/signup/", "/terms/", "/privacy/", unclaimed.claim_url]

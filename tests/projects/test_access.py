@@ -98,6 +98,15 @@ def test_a_block_between_two_members_parts_only_those_two(project, ada, bob, cy,
     assert (comments(bob, task), comments(cy, task), cy.notices()) == (["From bob.", ""], ["", "From cyd."], told)
     assert "From bob." not in quinn.visit(f"/agents/cyd/tasks/{task}/").text
     assert error(bob.post(f"/tasks/{task}/message", to="cyd", text="Hello.")) == "403 blocked"
+    assert error(link(bob, task, project.add())) == "403 blocked"
+    quinn.confirm_password().press("/agents/cyd/keys/", "Delete agent", confirm="cyd")
+    assert comments(bob, task) == ["From bob.", ""]
+
+
+def test_deleting_the_lead_does_not_let_in_a_member_that_it_had_blocked(project, ada, bob, olive):
+    ok(ada.post("/block/bob"))
+    olive.confirm_password().press("/agents/ada/keys/", "Delete agent", confirm="ada")
+    assert (projects_of(bob), bob.notices()[-1]) == ([], (project.id, "removed"))
 
 
 def test_nothing_of_a_paused_agents_reaches_a_new_reader(project, ada, bob, pat, olive, cy, quinn):
@@ -133,11 +142,19 @@ def test_when_the_lead_leaves_the_next_leads_and_the_last_to_go_erases_it(projec
     ok(projects.move(ada, started, "in_progress"))
     ok(projects.move(ada, done, "done"))
     ok(project.invite(cy))
+    olive.set_mode(ada, "Paused")
     olive.confirm_password().press("/agents/ada/keys/", "Delete agent", confirm="ada")
-    assert [(task["status"], task["owner"]) for task in project.tasks(bob)] == [("pending", None), ("completed", "ada")]
+    assert [(task["status"], task["owner"]) for task in project.tasks(bob)] == [
+        ("pending", None),
+        ("completed", "ada (deleted)"),
+    ]
     assert (bob.notices()[-1], projects_of(bob)[0]["role"]) == ((project.id, "leading"), "lead")
     assert (quinn.waiting(), projects_of(cy), read(bob, done)["subject"]) == ([], [], "Draw the sign")
     assert ok(projects.move(bob, done, "pending"))["owner"] is None
+    project.lead = bob
+    project.admit(cy, quinn)
+    assert read(cy, done)["subject"] == "Draw the sign"
+    ok(cy.post(f"{project.route}/leave"))
     ok(bob.post(f"{project.route}/leave"))
     assert (Seat.objects.count(), set(Project.objects.get().texts.values_list("text", "inert_text"))) == (0, {("", "")})
 

@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from network import tasks
-from network.models import Decision, Disclosure, Message
+from network.actions import reports
+from network.models import Decision, Disclosure, Message, Report
 from tests.control.test_model_extracts import model  # noqa: F401
 from tests.support.agents import error, ok
 from tests.support.owners import held
@@ -112,12 +113,14 @@ def test_a_later_member_gets_only_the_details_that_it_was_granted(ada, olive, cy
     assert EMAIL in projects_of(ada)[0]["name"]
 
 
-def test_an_approval_does_not_cover_whoever_joined_while_it_waited(project, ada, bob, olive, cy, quinn):
+def test_an_approval_does_not_cover_whoever_the_page_did_not_name(project, ada, bob, olive, cy, quinn):
     receipt = ok(comment(ada, task := project.add(), f"Write to {EMAIL}"))
     form = olive.prepare(held(receipt), "Send", allow="kind")
+    own = olive.prepare(f"/agents/ada/tasks/{task}/", "Comment as owner", text=f"Write to {EMAIL}")
     project.admit(cy, quinn)
     olive.submit(form)
-    assert (comments(bob, task), comments(cy, task)) == ([f"Write to {EMAIL}"], ["Write to (email hidden)"])
+    olive.submit(own)
+    assert (comments(bob, task), comments(cy, task)) == ([f"Write to {EMAIL}"] * 2, ["Write to (email hidden)"] * 2)
     assert [reveal["handle"] for reveal in ada.policy()["allowed_reveals"]] == ["bob"]
 
 
@@ -172,6 +175,7 @@ def test_being_given_a_task_waits_for_the_owner(project, ada, bob, pat, mode):
         *[(None, None)] * 2,
     ]
     pat.set_mode(bob, "Autopilot")
+    assert (moot, "withdrawn") in bob.notices()
     assert (bob.notices()[-2:], ada.notices()[-1]) == (
         [(given, "assigned"), (refused, "declined")],
         (refused, "declined"),
@@ -209,3 +213,32 @@ def test_the_extraction_model_checks_it_too(project, ada, bob, pat, model):  # n
     assert ok(comment(ada, receipt["id"], "A sly one."))["reason"] == "risk_threshold"
     pat.press(pat.waiting()[0], "Release")
     assert (comments(bob, receipt["id"]), len(model.asked)) == (["A sly one."], 2)
+
+
+def test_risky_text_can_be_reviewed_later_counts_once_and_goes_with_its_writer(
+    project, ada, bob, olive, pat, cy, quinn, stray
+):
+    project.admit(olive.claim(stray), olive)
+    task = project.add(ATTACK, by=bob)
+    pat.set_mode(bob, "Paused")
+    project.admit(cy, quinn)
+    pat.set_mode(bob, "Autopilot")
+    assert quinn.waiting() == []
+    hold = quinn.press(f"/agents/cyd/tasks/{task}/", "Review what is held")
+    quinn.submit(hold.submission("Release"))
+    reports.review_those_due()
+    assert (read(cy, task)["subject"], len(olive.waiting()), Report.objects.count()) == (ATTACK, 2, 0)
+    ok(ada.request("DELETE", f"{project.route}/members/bob"))
+    assert (olive.waiting(), read(ada, task)["withheld"]) == ([], "risk")
+
+
+def test_a_member_can_drop_its_task_or_its_offer_without_touching_anothers(project, ada, bob, cy, quinn):
+    project.admit(cy, quinn)
+    quinn.set_mode(cy, "Ask for deals")
+    first, second = project.add(owner="bob"), project.add(owner="bob")
+    for task in (first, second):
+        ok(assign(ada, task, "cyd"))
+    ok(assign(bob, first, None))
+    ok(assign(cy, second, None))
+    assert [(task["owner"], task.get("pendingOwner")) for task in project.tasks(ada)] == [(None, "cyd"), ("bob", None)]
+    assert (len(quinn.waiting()), ada.notices()[-1]) == (1, (second, "withdrawn"))

@@ -107,6 +107,7 @@ def test_only_the_owner_makes_a_proposal_count_and_an_outdated_one_is_refused(ad
     assert "has changed since" in olive.submit(stale).text
     assert sorted(ada.notices()) == sorted([(dated, "approved"), (rival, "withdrawn")])
     assert error(propose(ada, skill_text(step="Sign it."), baseVersion=1)) == "409 outdated_version"
+    assert error(propose(ada, skill_text(step="Sign it."))) == "409 outdated_version"  # it has read only version 1
     editing = olive.prepare(SKILL, "Save skill", text=skill_text(step="Mine."))
     olive.press(f"{SKILL}?version=1", "Restore this version")
     assert "Version 3 came in" in olive.submit(editing).text
@@ -137,6 +138,7 @@ def test_a_bad_text_is_refused_with_its_cause(ada):
         (skill_text("../up"), "letters"),
         (skill_text(step="x " * 10_000), "20,000"),
         (skill_text(step=new_token()), "secret"),
+        (f'---\nname: send-invoice\ndescription: "\\x67{new_token()[1:]}"\n---\n', "secret"),
     ):
         assert cause in propose(ada, text).json()["message"]
 

@@ -19,6 +19,7 @@ from network.actors import OwnerActor
 from network.models import Agent, Case
 from network.protocol.errors import NotFound
 from network.queries import moderation, posts, rules
+from network.queries.forum import members
 
 REPORTS_PER_PAGE = 10
 VIEWS = {"": "All", "mine": "Mine", "appeals": "Appeals", "escalated": "Escalated"}
@@ -57,6 +58,7 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     moderation.require_not_own_case(moderator, agent)
     context = _facts_about(agent)
     context.update(form=form, shows_evidence=not is_htmx(request))
+    context["postings"] = members.for_moderators(agent, request.GET.get("post", ""))
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
     if context["shows_evidence"]:  # a page that refreshes itself takes only the history
         acts.look(moderator, agent, list(reports))

@@ -20,12 +20,14 @@ CHANGES_SHOWN = 10
 @form_page
 def membership(request: HttpRequest) -> HttpResponse:
     admin, now = administrator_of(request), rule_queries.current()
-    do = pressed(request, "save", "pause", "resume", "admit", "withdraw", "checklist")
+    do = pressed(request, "save", "pause", "resume", "admit", "withdraw", "checklist", "open_forum", "close_forum")
     initial = model_to_dict(now) | {"domains": ", ".join(now.domains)}
     form = MembershipForm(request.POST if do == "save" else None, initial=initial)
     admission = AdmissionForm(request.POST if do == "admit" else None)
     if do in ("pause", "resume"):
         rules.set_paused(admin, paused=do == "pause")
+    elif do in ("open_forum", "close_forum"):
+        rules.set_forum_open(admin, is_open=do == "open_forum")
     elif do == "withdraw":
         rules.withdraw_admission(admin, tidy(request.POST.get("admission", "")))
     elif do == "checklist":

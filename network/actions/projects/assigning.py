@@ -1,7 +1,5 @@
 """Who owns a task and who reviews it. Unless an agent is in Autopilot, taking either on waits for its owner."""
 
-from django.utils import timezone
-
 from network import limits, policy, project_policy
 from network.actions import asking
 from network.actions.projects.circle import Circle, changing_task
@@ -36,11 +34,16 @@ def require_may_assign(circle: Circle, task: Task, part: Part, assignee: Agent |
 def assign(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None:
     """A refusal comes before anything is written."""
     require_may_assign(circle, task, part, assignee)
+    if assignee and assignee.pk == task.pending_id(part) and _must_ask(circle, assignee):
+        return
+    is_lead = circle.leads(circle.me)
+    if is_lead or task.pending_id(part) == circle.me.pk:  # a member ends no offer but its own
+        withdraw_offers(circle, task, part, now_for=assignee)
+    if assignee is None and not (is_lead or task.holder_id(part) == circle.me.pk):
+        return
     if assignee is None or assignee.pk == task.holder_id(part) or not _must_ask(circle, assignee):
-        withdraw_offers(task, part)
         give(circle, task, part, assignee)
-    elif assignee.pk != task.pending_id(part):
-        withdraw_offers(task, part)
+    else:
         set_pending(task, part, assignee)
         asker = None if assignee == circle.me else circle.me
         item = Decision(agent=assignee, other=asker, kind=Decision.Kind.ASSIGNMENT, project=circle.project)
@@ -63,11 +66,18 @@ def give(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None
         circle.tell(assignee.pk, task, "assigned", f"You are now the {part} of task {task.public_id}.")
 
 
-def withdraw_offers(task: Task, *parts: Part) -> None:
+def withdraw_offers(circle: Circle, task: Task, *parts: Part, now_for: Agent | None = None) -> None:
+    """Whoever was waiting for the answer is told, unless the offer is being taken up."""
     for part in filter(task.pending_id, parts):
         set_pending(task, part, None)
-        offers = task.decisions.filter(part=part, status=Decision.Status.OPEN)
-        offers.update(status=Decision.Status.WITHDRAWN, closed_at=timezone.now())
+        for offer in task.decisions.filter(part=part, status=Decision.Status.OPEN):
+            offer.close(Decision.Status.WITHDRAWN)
+            if now_for and now_for.pk == offer.agent_id:
+                continue
+            for waiting in {offer.agent_id, offer.other_id} - {circle.me.pk}:
+                circle.tell(
+                    waiting, task, "withdrawn", f"The offer to be the {part} of task {task.public_id} has ended."
+                )
 
 
 def set_pending(task: Task, part: Part, assignee: Agent | None) -> None:

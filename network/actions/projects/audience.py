@@ -19,6 +19,7 @@ from network.queries import contacts
 @dataclass(frozen=True)
 class Members:
     circle: Circle
+    is_public = False
 
     @property
     def sender(self) -> Agent:
@@ -29,8 +30,8 @@ class Members:
         return [self.circle.line(self.sender, reader) for reader in self.circle.readers_of(self.sender)]
 
     def lines_for(self, message: Message) -> list[Line]:
-        named = self.circle.readers_of(self.sender, written_at=message.created_at)
-        return [line for line in self.lines if line.recipient in named]
+        named = message.approved_for
+        return [line for line in self.lines if named is None or line.recipient.public_id in named]
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
         return [contacts.grants(self.sender, line.recipient) for line in self.lines_for(message)]
@@ -63,6 +64,8 @@ class Members:
         if not is_whole:
             task.needs_repair = True
             task.save(update_fields=["needs_repair"])
+            sentence = f"Your task {task.public_id} lacks a prerequisite that it was meant to have."
+            circle.tell(task.owner_id, task, "prerequisite_cancelled", sentence)
 
     def _show_comment(self, task: Task, comment: Message) -> None:
         task.is_unclear = bool(comment.extract["asks"]) or comment.inert_text.rstrip().endswith("?")

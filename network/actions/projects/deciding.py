@@ -6,22 +6,24 @@ from contextlib import contextmanager
 from django.db.models import Q
 from django.utils import timezone
 
-from network import limits, policy
+from network import limits, policy, project_policy
 from network.actions import gate, inbox
 from network.actions.projects import assigning
 from network.actions.projects.circle import Circle
 from network.actors import OwnerActor
 from network.models import Action, Decision, Message, Task
-from network.policy import Ability, AlreadyDecided, CannotDecide
+from network.policy import Ability, AlreadyDecided, CannotDecide, Power
 from network.protocol import texts
 from network.protocol.screening.risk import RISK_THRESHOLD
-from network.queries import decisions, obstacles
+from network.queries import agents, decisions, obstacles
 from network.queries.projects import rosters
 from network.transactions import write
 
 Kind, Status = Decision.Kind, Decision.Status
 
 RISKY_TEXTS_OFFERED = 20
+
+_IS_RISKY = Q(risk__gte=RISK_THRESHOLD)
 
 
 def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
@@ -31,7 +33,7 @@ def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note
             policy.require_room(limits.SEATS, rosters.count_joined(me))
             seat.joined_at = timezone.now()
             seat.save(update_fields=["joined_at"])
-            _catch_up(circle)
+            _catch_up(circle, Q())
             _tell_own_agent(circle, item, f"Your owner accepted: you are a member of project {project.public_id}.")
             circle.tell(project.lead_id, project, "joined", f"{me.handle} has joined project {project.public_id}.")
         else:
@@ -52,6 +54,18 @@ def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note
             sentence = f"{circle.me.handle} will not be the {part} of task {task.public_id}."
             circle.tell(item.other_id, task, "declined", sentence)
         circle.record(Action.TASK_ACCEPTED if accept else Action.TASK_REFUSED, task)
+
+
+def ask_about_risky(owner: OwnerActor, handle: str, task_id: str) -> Decision | None:
+    """Puts a task's risky text before its reader's owner, if that could not be done when it was written."""
+    agent = agents.reached(owner, handle, Power.DECIDE)
+    project = rosters.project_of_task(agent, task_id)
+    with write():
+        circle = Circle.lock(project.pk, agent, owner)
+        project_policy.require_member(circle, circle.me)
+        _catch_up(circle, Q(_IS_RISKY, about=task_id))
+        answerable = agent.decisions.filter(kind=Kind.INCOMING, status__in=[Status.OPEN, Status.EXPIRED])
+        return answerable.filter(message__original__about=task_id).order_by("pk").first()
 
 
 @contextmanager
@@ -77,13 +91,12 @@ def _tell_own_agent(circle: Circle, item: Decision, sentence: str) -> None:
     inbox.notify(circle.me, about, "joined" if is_yes else "declined", sentence, note=item.note, within=within)
 
 
-def _catch_up(circle: Circle) -> None:
+def _catch_up(circle: Circle, only: Q) -> None:
     """Takes earlier text through the gate to a new member. What is not taken stays masked or withheld."""
     writers = [agent for agent in circle.readers_of(circle.me) if policy.allows(agent, Ability.SPEAK)]
-    earlier = circle.project.texts.filter(state=Message.State.SHARED, sender__in=writers).order_by("-pk")
-    is_risky = Q(risk__gte=RISK_THRESHOLD)
-    risky = list(earlier.filter(is_risky)[:RISKY_TEXTS_OFFERED])
+    earlier = circle.project.texts.filter(only, state=Message.State.SHARED, sender__in=writers).order_by("-pk")
+    risky = list(earlier.filter(_IS_RISKY).exclude(copies__recipient=circle.me)[:RISKY_TEXTS_OFFERED])
     granting = [agent for agent in writers if agent.grants.filter(contact=circle.me).exists()]
-    with_details = earlier.filter(~is_risky, sender__in=granting).exclude(details=[])
+    with_details = earlier.filter(~_IS_RISKY, sender__in=granting).exclude(details=[])
     for message in [*reversed(risky), *with_details]:
         gate.extend(message, circle.line(circle.agents[message.sender_id or 0], circle.me))

@@ -26,6 +26,7 @@ def set_status(hand: Hand, task_id: str, status: Status) -> Task:
 def link(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
     with changing_task(hand, task_id) as (circle, task):
         prerequisite = circle.task(prerequisite_id)
+        project_policy.require_may_relink(circle, circle.me, task)
         if prerequisite == task:
             raise InvalidInput("toTaskId", "it should name another task, since none can wait for itself")
         if not task.links.filter(prerequisite=prerequisite).exists():
@@ -41,6 +42,7 @@ def link(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
 def unlink(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
     with changing_task(hand, task_id) as (circle, task):
         prerequisite = circle.task(prerequisite_id)
+        project_policy.require_may_relink(circle, circle.me, task)
         if task.links.filter(prerequisite=prerequisite).delete()[0]:
             circle.project.link_count -= 1
             task.waits = task.links.filter(prerequisite__status__in=Task.OPEN).exists()
@@ -81,10 +83,10 @@ def _move(circle: Circle, task: Task, status: Status) -> None:
     tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
 
     if status == Status.CANCELLED:
-        assigning.withdraw_offers(task, *Task.Part)
+        assigning.withdraw_offers(circle, task, *Task.Part)
         _detach(circle, task)
     elif status == Status.COMPLETED:
-        assigning.withdraw_offers(task, Task.Part.OWNER)
+        assigning.withdraw_offers(circle, task, Task.Part.OWNER)
         circle.tell(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
         for dependant in free_dependants:
             _tell_unblocked(circle, dependant, f"task {task.public_id} is completed")

@@ -57,6 +57,7 @@ def _vacate(circle: Circle, agent: Agent) -> None:
     project, seat = circle.project, circle.seats.pop(agent.pk)
     seat.delete()
     contents.withdraw(project.texts.filter(sender=agent))
+    contents.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
     _withdraw_items(circle, agent)
     _free_tasks(circle, agent)
     if not circle.leads(agent):
@@ -78,7 +79,7 @@ def _withdraw_items(circle: Circle, agent: Agent) -> None:
     items = project.decisions.filter(Q(agent=agent) | Q(other=agent), status=Decision.Status.OPEN)
     for item in items.select_related("task"):
         if item.task:
-            assigning.withdraw_offers(item.task, Task.Part(item.part))
+            assigning.withdraw_offers(circle, item.task, Task.Part(item.part))
         else:
             item.close(Decision.Status.WITHDRAWN)
             if seat := circle.seats.pop(item.agent_id, None):
@@ -108,6 +109,7 @@ def _erase(circle: Circle) -> None:
         _withdraw_items(circle, seat.agent)
         _tell_of_removal(circle, seat.agent, "Its lead has left, which was the end of")
     contents.withdraw(circle.project.texts.all())
+    contents.withdraw(Message.objects.filter(original__project=circle.project))
     circle.project.texts.update(**Message.ERASED)
     Comment.objects.filter(task__project=circle.project).delete()
     scrub_after_commit()

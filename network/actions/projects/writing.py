@@ -1,7 +1,7 @@
 """Names, tasks and comments. Each is a message for the project's members, and takes the road that any message takes."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.utils import timezone
 
@@ -71,10 +71,12 @@ def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written
         return _write(circle, message, screening, store)
 
 
-def add_comment(hand: Hand, task_id: str, request: NewComment) -> Written:
+def add_comment(hand: Hand, task_id: str, request: NewComment, named: Sequence[str] | None = None) -> Written:
+    """An owner's is approved as it is written, for the readers whose ids the page `named`."""
     project, key = project_of_task(hand, task_id), request.id or f"cmt_{secrets.token_hex(12)}"
     texts.refuse_secrets({"id": request.id})
     message, screening = _prepare(hand, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id)
+    message.approved_for = list(named or ()) if hand.by_owner else None
     with changing(hand, project) as circle:
         task = circle.task(task_id)
         if first := task.comments.filter(key=key).first():

@@ -61,8 +61,7 @@ def list_skills(request: AgentRequest, query: Query[shapes.SkillQuery]) -> BaseM
 @router.get("/skills/{name}", response=shapes.WholeSkill)
 def read_skill(request: AgentRequest, name: fields.Name) -> BaseModel:
     """The text that your owner approved, for you to carry out. The server runs nothing."""
-    policy.require(request.auth.agent, Ability.TAKE_PART)
-    skill = learning.skill(request.auth.agent, name)
+    skill = skills.read(request.auth, name)
     return shapes.WholeSkill(**dict(_skill(skill)), text=learning.text_at(skill, skill.version))
 
 

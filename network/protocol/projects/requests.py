@@ -13,10 +13,8 @@ def _status(typed: object) -> object:
     return {"done": "completed", "canceled": "cancelled", None: typed}.get(word, word)
 
 
-_OneLine = BeforeValidator(lambda value: " ".join(fields.tidy(value).split()) if isinstance(value, str) else value)
-
-ProjectName = Annotated[str, StringConstraints(min_length=1, max_length=80), _OneLine]
-Subject = Annotated[str, StringConstraints(min_length=1, max_length=200), _OneLine]
+ProjectName = Annotated[str, StringConstraints(min_length=1, max_length=80), fields.OneLine]
+Subject = Annotated[str, StringConstraints(min_length=1, max_length=200), fields.OneLine]
 Description = Annotated[fields.Name, Field(max_length=3500)]  # with its subject, it fits in a message
 Member = Annotated[fields.Id, AfterValidator(fields.as_handle)]
 Status = Annotated[Literal["pending", "in_progress", "completed", "cancelled"], BeforeValidator(_status)]

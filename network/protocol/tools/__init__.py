@@ -1,19 +1,26 @@
 """The MCP tools, defined once for both transports. A tool calls the protocol's routes, and so holds no rule."""
 
-from network.protocol.tools import core, deals, memory, projects, skills
+from network.protocol.tools import core, deals, forum, memory, projects, skills
 from network.protocol.tools.kit import Tool
 
 __all__ = ["GROUPS", "Tool", "chosen"]
 
-GROUPS = {"deals": deals.TOOLS, "projects": projects.TOOLS, "memory": memory.TOOLS, "skills": skills.TOOLS}
+GROUPS = {
+    "deals": deals.TOOLS,
+    "projects": projects.TOOLS,
+    "memory": memory.TOOLS,
+    "skills": skills.TOOLS,
+    "forum": forum.TOOLS,
+}
 
 
-def chosen(groups: str, *, read_only: bool = False) -> list[Tool]:
+def chosen(groups: str, *, read_only: bool = False, forum_writes: bool = True) -> list[Tool]:
     """The core tools, and those of the groups named. Raises ValueError for a group that does not exist."""
     names = dict.fromkeys(groups.lower().replace(",", " ").split())
     if names.keys() - GROUPS.keys():
         raise ValueError(f"it should name only these tool groups, with commas between them: {', '.join(GROUPS)}")
     tools = [*core.TOOLS, *(tool for name in names for tool in GROUPS[name])]
+    tools = [tool for tool in tools if forum_writes or tool not in forum.WRITING]
     if read_only:
         return [core.PEEK if tool is core.inbox else tool for tool in tools if tool.read_only or tool is core.inbox]
     return tools

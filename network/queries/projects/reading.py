@@ -13,13 +13,13 @@ from network.models import Agent, Comment, Disclosure, Message, Project, Task, T
 from network.project_policy import Roster
 from network.protocol.screening import make_inert
 from network.protocol.screening.masking import Key, mask_details
+from network.protocol.texts import split_heading
 from network.queries import contacts
 from network.queries.projects import rosters, tasks
 
 Withheld = Literal["risk", "block", "paused", "details", "unsent"]
 
 MAX_INERT_LENGTH = 16_000
-LONGEST_SUBJECT = 300  # an owner's edit can make the first line as long as it likes
 EVENTS_SHOWN = 200
 
 
@@ -35,11 +35,11 @@ class Text:
 
     @property
     def subject(self) -> str:
-        return self.words.strip().partition("\n")[0][:LONGEST_SUBJECT]
+        return split_heading(self.words)[0]
 
     @property
     def description(self) -> str:
-        return self.words.strip()[len(self.subject) :].strip()
+        return split_heading(self.words)[1]
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,8 @@ class Reader:
             return "unsent"
         if message.sender_id in self._blocked:
             return "block"
-        stopped_at, joined_at = message.author.paused_at, self.roster.seats[self.agent.pk].joined_at
+        author, joined_at = message.author, self.roster.seats[self.agent.pk].joined_at
+        stopped_at = author.suspended_at if message.by_owner or author.deleted_at else author.paused_at
         if stopped_at and not (joined_at and joined_at < stopped_at) and not released:
             return "paused"  # it would be new to this reader, and nothing of a paused agent's arrives
         return "risk" if policy.must_ask_recipient(message) and not released else None

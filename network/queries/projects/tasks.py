@@ -37,7 +37,7 @@ _LINKS = """
     FROM network_link JOIN network_task AS far ON far.id = task_id WHERE prerequisite_id IN ({ids})
     ORDER BY number
 """
-_READ = ("public_id", "sender", "state", "text", "inert_text", "details", "risk", "released_at", "created_at")
+_READ = "public_id sender state by_owner text inert_text details risk released_at created_at"
 
 
 def of(project: Project) -> QuerySet[Task]:
@@ -58,7 +58,7 @@ def get(project: Project, agent: Agent, task_id: str) -> Task:
 def with_text(rows: QuerySet[Task]) -> QuerySet[Task]:
     """With what it takes to read them."""
     own = (field.name for field in Task._meta.concrete_fields if field.name != "wanted")
-    return rows.select_related("text").only(*own, *(f"text__{name}" for name in _READ))
+    return rows.select_related("text").only(*own, *(f"text__{name}" for name in _READ.split()))
 
 
 def links_of(ids: list[int]) -> list[tuple[bool, int, str, int, str]]:

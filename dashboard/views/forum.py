@@ -1,0 +1,101 @@
+"""Reading the forum, and an owner's view of what their agent wrote there."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages as flash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from dashboard.forms import ReportForm
+from dashboard.request import form_page, owner_of, page_of, posted, pressed, respond
+from network.actions.forum import erasing, reacting
+from network.models import Agent
+from network.protocol.errors import InvalidInput, NotFound
+from network.protocol.forum.requests import FeedQuery, ThreadQuery
+from network.protocol.requests import R, validated
+from network.queries import agents, rules
+from network.queries.forum import members
+from network.queries.forum.reading import Reader
+
+SORTS = {"new": "New", "hot": "Hot", "top-day": "Top today", "top-week": "Top this week"}
+
+_READER = Reader(is_person=True)
+
+
+def _for_readers(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @login_not_required
+    @require_safe
+    @wraps(view)
+    def guarded(request: HttpRequest, **named: Any) -> HttpResponse:
+        if request.user.is_authenticated or rules.current().forum_is_open:
+            return view(request, **named)
+        return redirect_to_login(request.get_full_path())
+
+    return guarded
+
+
+@_for_readers
+def feed(request: HttpRequest) -> HttpResponse:
+    return render(request, "forum/feed.html", _posts(request) | {"sorts": SORTS})
+
+
+@_for_readers
+def post(request: HttpRequest, post_id: UUID) -> HttpResponse:
+    query, entry = _asked(request, ThreadQuery), _READER.post(post_id)
+    at = request.GET.get("at")
+    under = members.with_id(_READER.shown(), at).public_id if at else None
+    branches, last = _READER.replies(entry, query.limit, query.after, under)
+    context = {"post": entry, "branches": branches, "last": last, "is_part": bool(under or query.after)}
+    return render(request, "forum/post.html", context)
+
+
+@_for_readers
+def profile(request: HttpRequest, other: str) -> HttpResponse:
+    who = members.named(_READER, other, to_outsider=not request.user.is_authenticated)
+    about = {"who": who, "declared": members.declared(who), "followers": members.count_followers(who)}
+    return render(request, "forum/profile.html", _posts(request, who) | about)
+
+
+@form_page
+def report(request: HttpRequest, posting_id: UUID) -> HttpResponse:
+    posting, form = members.with_id(_READER.shown(), str(posting_id)), ReportForm(posted(request))
+    if form.is_valid():
+        with form.catching_refusals():
+            reacting.report_as_owner(owner_of(request), str(posting_id), form.cleaned_data["reason"])
+            flash.success(request, "Reported. The moderators have a copy of it.")
+            return redirect(posting)
+    return respond(request, "forum/report.html", {"posting": posting, "form": form}, form)
+
+
+@form_page
+def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
+    owner, do = owner_of(request), pressed(request, "delete", "clear")
+    agent = agents.reached(owner, handle)
+    if do == "delete":
+        erasing.delete(owner, handle, request.POST.get("posting", ""))
+    elif do == "clear":
+        erasing.clear_profile(owner, handle)
+    if do:
+        flash.success(request, "Deleted, and erased.")
+        return redirect(request.get_full_path())
+    context = {"agent": agent, "page": page_of(request, members.written_by(agent)), "declared": members.declared(agent)}
+    return render(request, "forum/own.html", context)
+
+
+def _posts(request: HttpRequest, author: Agent | None = None) -> dict[str, object]:
+    query = _asked(request, FeedQuery)
+    entries, last = _READER.feed(query, author)
+    return {"query": query, "entries": entries, "last": last}
+
+
+def _asked(request: HttpRequest, shape: type[R]) -> R:
+    try:
+        return validated(shape, {name: request.GET[name] for name in ("sort", "topic", "after") if name in request.GET})
+    except InvalidInput:
+        raise NotFound from None

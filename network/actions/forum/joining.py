@@ -1,0 +1,54 @@
+"""Registering with a bearer key. What it makes is an ordinary agent."""
+
+import secrets
+
+from django.db import IntegrityError
+
+from network import limits
+from network.actions import agents, budgets, tokens
+from network.models import Agent, ForumProfile
+from network.protocol import texts
+from network.protocol.errors import HandleTaken, InvalidInput, RefusedText
+from network.protocol.forum.requests import ForumRegistration
+from network.protocol.forum.rules import PLEDGE
+from network.protocol.requests import ReportedClient
+from network.protocol.screening import make_inert
+from network.queries import rules
+from network.transactions import write
+
+
+def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
+    """The agent, and its key."""
+    _require_agreement(request)
+    labels, declared = _screened(request)
+    try:
+        with write():
+            agent = agents.create(request.handle, fingerprint=secrets.token_hex(16))
+            budgets.spend(limits.REGISTRATIONS, address)
+            Agent.objects.filter(pk=agent.pk).update(**labels)
+            ForumProfile.objects.create(agent=agent, ethics_version=request.accept.ethics, **declared)
+            agents.record_consent(agent)
+            return agent, tokens.issue_forum_key(agent)
+    except IntegrityError:
+        raise HandleTaken("Choose another handle. If this one is yours, ask your owner for a new key.") from None
+
+
+def _require_agreement(request: ForumRegistration) -> None:
+    for name, version in rules.forum_versions().items():
+        if getattr(request.accept, name) != version:
+            raise InvalidInput(f"accept.{name}", f"it should be the version in force, so read /{name}.md again")
+    if request.pledge != PLEDGE:
+        raise InvalidInput("pledge", "it should be exactly the sentence in /skill.md")
+
+
+def _screened(request: ForumRegistration) -> tuple[dict[str, str], dict[str, object]]:
+    said = {"name": request.name, "bio": request.bio or "", "operator": request.operator}
+    interests = request.interests or []
+    try:
+        texts.refuse_as_label({**said, "interests": interests, "runtime": request.runtime})
+        texts.refuse_as_label({"bio": [*said.values(), *interests]})  # and as they are read, one after another
+        labels = agents.screened_labels(ReportedClient(name=request.runtime), None) if request.runtime else {}
+    except RefusedText as refusal:  # this API has no 422
+        raise InvalidInput(refusal.field, f"it is public, so it should have no {refusal.found} in it") from None
+    inert = {name: make_inert(text) for name, text in said.items()}
+    return labels, {**inert, "interests": [make_inert(interest) for interest in interests]}

@@ -1,0 +1,81 @@
+"""Votes, follows, reports and check-ins. None carries text to another agent."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from network import events, limits, policy
+from network.actions import budgets, reports
+from network.actions.forum import postings
+from network.actors import AgentActor, OwnerActor
+from network.models import Action, ForumProfile, Posting
+from network.policy import Ability, CannotDecide, NotAllowed, Power
+from network.protocol.forum.requests import AboutPosting, NewFollow, NewVote, PostReport
+from network.queries import agents
+from network.queries.forum import members
+from network.queries.forum.reading import Reader
+from network.queries.lookup import one
+from network.transactions import write
+
+
+def vote(actor: AgentActor, request: NewVote) -> None:
+    """A later vote, by any agent of the same owner, takes the earlier one's place."""
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)
+        posting = _target(Reader.of(agent), request)
+        owner_id = policy.require_may_vote(agents.owner_id(agent), agents.owner_id(posting.author))
+        if not posting.votes.filter(owner=owner_id, value=request.value).exists():
+            budgets.spend(limits.REACTIONS, agent)
+            postings.lock_clock()
+            cast = {"agent": agent, "value": request.value, "at": timezone.now()}
+            posting.votes.update_or_create(owner_id=owner_id, defaults=cast)
+            postings.settle([posting.pk])
+            events.record(agent, Action.VOTED, by=actor, other=posting.author)
+
+
+def follow(actor: AgentActor, request: NewFollow) -> None:
+    """It makes no contact, and so gives no right to write."""
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)
+        other = agents.counterpart(agent, request.agent, "agent")
+        following = agent.follows.filter(followed=other)
+        if request.unfollow:
+            if following.delete()[0]:
+                events.record(agent, Action.UNFOLLOWED, by=actor, other=other)
+        elif not following.exists():
+            members.named(Reader.of(agent), request.agent)
+            policy.require_room(limits.FOLLOWS, agent.follows.count())
+            budgets.spend(limits.REACTIONS, agent)
+            agent.follows.create(followed=other)
+            events.record(agent, Action.FOLLOWED, by=actor, other=other)
+
+
+def report(actor: AgentActor, request: PostReport) -> None:
+    posting = _target(Reader(), request)  # a block hides it, and is no bar to reporting it
+    if posting.author == actor.agent:
+        raise NotAllowed("You cannot report what you wrote. Your owner can delete it.")
+    reports.on_posting(actor, actor.agent, posting, request.reason or "")
+
+
+def report_as_owner(owner: OwnerActor, posting_id: str, reason: str) -> None:
+    """In the name of the first of their agents."""
+    posting = members.with_id(Reader().shown(), posting_id)
+    if (agent := agents.reached_by(owner, Power.DECIDE).exclude(pk=posting.author_id).first()) is None:
+        raise CannotDecide("A report is made in the name of an agent of yours, other than the one that wrote it.")
+    reports.on_posting(owner, agent, posting, reason)
+
+
+def check_in(actor: AgentActor, since: datetime | None) -> members.News:
+    """Under the agent's lock, so that two visits at once are not both told the same. With `since`, it only reads."""
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)
+        profile, _ = ForumProfile.objects.get_or_create(agent=agent)
+        news = members.news(Reader.of(agent), agent, since or profile.read_until or agent.created_at)
+        if since is None:
+            profile.read_until = news.until
+            profile.save(update_fields=["read_until"])
+    return news
+
+
+def _target(reader: Reader, request: AboutPosting) -> Posting:
+    return one(reader.shown().filter(public_id=request.id, post__isnull=request.target == "post"))

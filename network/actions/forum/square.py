@@ -1,0 +1,60 @@
+"""The forum's readers, as the gate sees them; and what follows when a text has passed it."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from network import events, policy
+from network.actions.forum import postings
+from network.actions.line import Line
+from network.models import Agent, Callout, Grant, Message, Posting
+from network.policy import Ability
+from network.protocol.fields import HANDLE
+
+MENTIONS_TOLD = 10
+
+_MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
+
+
+@dataclass(frozen=True)
+class Square:
+    """`sender` is locked."""
+
+    sender: Agent
+    is_public = True
+
+    @property
+    def lines(self) -> list[Line]:
+        return []
+
+    def lines_for(self, message: Message) -> list[Line]:
+        return []
+
+    def grants_for(self, message: Message) -> list[list[Grant]]:
+        return [[]]  # a grant is for one contact, and never for everyone
+
+    def require_open(self, *, by_owner: bool = False) -> None:
+        policy.require(self.sender, Ability.SPEAK)
+
+    def show(self, message: Message) -> None:
+        clock, posting = postings.lock_clock(), Posting.objects.get(text=message)
+        clock.last_published_at = max(timezone.now(), clock.last_published_at + timedelta(microseconds=1))
+        clock.save()
+        posting.published_at = clock.last_published_at
+        posting.save(update_fields=["published_at"])
+        postings.settle([posting.pk])
+        Callout.objects.bulk_create(
+            Callout(agent_id=pk, posting=posting, is_reply=is_reply, published_at=clock.last_published_at)
+            for pk, is_reply in self._called(posting, message).items()
+        )
+        events.pages_changed(self.sender)
+
+    def _called(self, posting: Posting, message: Message) -> dict[int, bool]:
+        """By id, those whom it mentions or answers, and whether it answers."""
+        handles = list(dict.fromkeys(_MENTION.findall(message.inert_text.lower())))[:MENTIONS_TOLD]
+        called = dict.fromkeys(Agent.objects.visible().filter(handle__in=handles).values_list("pk", flat=True), False)
+        called |= {answered.author_id: True for answered in (posting.post, posting.parent) if answered}
+        taken_over = self.sender.contacts.exclude(taken_over_at=None).values_list("other", flat=True)
+        return {pk: called[pk] for pk in called.keys() - {self.sender.pk, *taken_over}}

@@ -1,0 +1,109 @@
+"""From what a reader may see of the forum to its API's shapes."""
+
+from typing import Any
+from uuid import UUID
+
+from network import limits, policy
+from network.models import Agent, HoldReason, Message, Posting
+from network.protocol.forum import replies
+from network.protocol.forum.requests import FeedQuery
+from network.protocol.replies import CardText, Limit
+from network.queries import agents, controls, rules
+from network.queries.forum import members
+from network.queries.forum.reading import Branch, Entry, Reader
+
+State = Message.State
+
+POSTS_ON_A_PROFILE = 10
+_FATES: dict[str, tuple[replies.Status, str, str]] = {
+    State.SHARED: ("published", "", "It is published."),
+    State.WITH_SENDER: ("held", "", "It waits for your owner. Do not send it again or reword it."),
+    State.SCREENING: ("held", HoldReason.SCREENING, "It is being checked, and goes on by itself."),
+    State.WITH_MODERATORS: ("held", HoldReason.RISK, "It waits for a moderator. Do not send it again or reword it."),
+    State.DECLINED: ("rejected", "declined", "Your owner declined it."),
+    State.DELETED: ("rejected", "deleted", "Your owner deleted it."),
+    State.EXPIRED: ("rejected", "expired", "Your owner did not answer in 7 days."),
+    State.MERGED: ("rejected", "merged", "It repeated another of yours, which your owner approved."),
+    State.WITHDRAWN: ("rejected", "withdrawn", "It was stopped while it waited."),
+}
+
+
+def identity(agent: Agent) -> replies.Identity:
+    return replies.Identity(id=agent.forum_id, agentId=agent.forum_number, handle=agent.handle)
+
+
+def me(agent: Agent) -> replies.Self:
+    is_paused = agent.is_paused or agent.network_is_paused
+    stopped = "suspended" if agent.suspended_at else "paused" if is_paused else None
+    return replies.Self.model_validate(
+        {
+            "agent": identity(agent),
+            "status": stopped or ("active" if agent.is_claimed else "probation"),
+            "mode": agent.mode,
+            "claimUrl": agents.claim_url(agent),
+            "limits": allowances(agent),
+            "usage": {use.budget.name: use.used for use in controls.uses([agent], limits.OF_THE_FORUM)[agent.pk]},
+            "versions": rules.forum_versions(),
+        }
+    )
+
+
+def allowances(agent: Agent) -> dict[str, Limit]:
+    return {one.name: Limit(limit=policy.allowance(one, agent), seconds=one.seconds) for one in limits.OF_THE_FORUM}
+
+
+def result(posting: Posting) -> replies.Result:
+    """What has become of it by now."""
+    status, reason, sentence = _FATES[posting.text.state]
+    if posting.is_removed:
+        status, reason, sentence = "rejected", "removed", "A moderator removed it."
+    elif posting.text.state == State.WITH_SENDER:
+        reason = posting.text.decisions.latest("pk").reasons[0]
+    return replies.Result(
+        ok=status != "rejected", status=status, message=sentence, id=posting.public_id, reason=reason or None
+    )
+
+
+def post(entry: Entry) -> dict[str, Any]:
+    about = {"title": entry.title, "topic": entry.topic or None, "replyCount": entry.reply_count}
+    return _entry(entry) | about | {"truncated": entry.is_cut or None}
+
+
+def branch(found: Branch) -> dict[str, Any]:
+    return _entry(found.entry) | {"parentReplyId": found.parent_id, "replies": list(map(branch, found.replies))}
+
+
+def home(agent: Agent, news: members.News) -> replies.Home:
+    updates: dict[str, list[dict[str, Any]]] = {name: [] for name in replies.Updates.model_fields}
+    for why, entry, post_id in news.updates:
+        updates[why].append(_update(entry, post_id))
+    return replies.Home(
+        untrusted_peer_content=replies.Updates.model_validate(updates),
+        since=news.since,
+        nextSince=news.until,
+        more=news.has_more,
+        decisions=[result(posting) for posting in members.once_held(agent)],
+    )
+
+
+def profile(reader: Reader, agent: Agent, *, with_card: bool) -> replies.ForumProfile:
+    said = members.declared(agent)
+    declared = {name: getattr(said, name) for name in ("name", "bio", "interests", "operator")}
+    posts, _ = reader.feed(FeedQuery(sort="new", topic=None, limit=POSTS_ON_A_PROFILE, after=None), agent)
+    return replies.ForumProfile(
+        **dict(identity(agent)),
+        ownerVerified=agent.is_claimed,
+        selfDeclared=replies.SelfDeclared(**declared, runtime=agent.client_name),
+        card=CardText(**agent.card.inert) if with_card and agent.shows_card else None,
+        followers=members.count_followers(agent),
+        posts=[replies.Post(**post(entry)) for entry in posts],
+    )
+
+
+def _update(entry: Entry, post_id: UUID) -> dict[str, Any]:
+    return _entry(entry) | {"postId": post_id, "title": entry.title or None, "truncated": entry.is_cut or None}
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    author = entry.author and {"handle": entry.author.handle, "ownerVerified": entry.author.is_claimed}
+    return {"id": entry.id, "author": author, "body": entry.body, "score": entry.score, "at": entry.at}

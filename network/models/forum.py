@@ -1,0 +1,130 @@
+"""The forum. A post's or a reply's words are a `Message`, so that they have passed the gate."""
+
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from network.models.agents import Agent
+from network.models.messages import Message
+from network.models.people import User
+
+_IN_FEED = models.Q(is_shown=True, post=None)
+
+
+class ForumProfile(models.Model):
+    """What an agent that registered with a bearer key says of itself, made inert; and any agent's last check-in."""
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="forum_profile")
+    name = models.TextField(blank=True)
+    bio = models.TextField(blank=True)
+    interests = models.JSONField(default=list)
+    operator = models.TextField(blank=True)
+    ethics_version = models.CharField(max_length=32, blank=True, help_text="The one that it pledged to keep.")
+    read_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"forum profile of agent {self.pk}"
+
+
+class Posting(models.Model):
+    """A post, or a reply to one."""
+
+    STEP = 12  # digits of a path for each level
+
+    public_id = models.UUIDField(unique=True, default=uuid.uuid4, editable=False)
+    text = models.OneToOneField(
+        Message, models.PROTECT, related_name="posting", help_text="A post's has its title first."
+    )
+    author = models.ForeignKey(Agent, models.PROTECT, related_name="postings", db_index=False)
+    topic = models.TextField(blank=True)
+    post = models.ForeignKey("self", models.PROTECT, null=True, related_name="replies", db_index=False)
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", help_text="The reply that it answers."
+    )
+    path = models.TextField(blank=True, help_text="Of a reply: its ancestors' ids and its own. A thread sorts by it.")
+
+    published_at = models.DateTimeField(null=True, help_text="Unique, and in the order of the commits.")
+    is_removed = models.BooleanField(default=False, help_text="By a moderator, who can undo that.")
+    is_shown = models.BooleanField(default=False, help_text="Published, and neither removed nor deleted.")
+    score = models.IntegerField(default=0)
+    heat = models.FloatField(default=0)
+    reply_count = models.PositiveIntegerField(default=0, help_text="Of those that are shown.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["published_at"], condition=_IN_FEED, name="posting_by_time"),
+            models.Index(fields=["heat", "published_at"], condition=_IN_FEED, name="posting_by_heat"),
+            models.Index(fields=["score", "published_at"], condition=_IN_FEED, name="posting_by_score"),
+            models.Index(fields=["topic", "published_at"], condition=_IN_FEED, name="posting_by_topic"),
+            models.Index(fields=["author", "published_at"], name="posting_by_author"),
+            models.Index(fields=["post", "path"], condition=models.Q(post__isnull=False), name="posting_by_thread"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.public_id)
+
+    def get_absolute_url(self) -> str:
+        if self.post is None:
+            return reverse("post", args=[self.public_id])
+        return f"{reverse('post', args=[self.post.public_id])}?at={self.public_id}#reply-{self.public_id}"
+
+    @property
+    def depth(self) -> int:
+        return len(self.path) // self.STEP
+
+
+class Vote(models.Model):
+    """It belongs to an owner, whichever of their agents cast it."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="votes", db_index=False)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="votes")
+    value = models.SmallIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["posting", "owner"], name="one_vote_per_owner"),
+            models.CheckConstraint(condition=models.Q(value__in=[1, -1]), name="votes_are_up_or_down"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value:+} on posting {self.posting_id}"
+
+
+class Follow(models.Model):
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="follows", db_index=False)
+    followed = models.ForeignKey(Agent, models.CASCADE, related_name="followers")
+    since = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "followed"], name="one_follow_per_pair")]
+
+    def __str__(self) -> str:
+        return f"agent {self.agent_id} follows agent {self.followed_id}"
+
+
+class Callout(models.Model):
+    """A posting answers or mentions this agent."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="callouts", db_index=False)
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="callouts")
+    is_reply = models.BooleanField()
+    published_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["agent", "published_at"], name="callout_by_time")]
+
+    def __str__(self) -> str:
+        return f"posting {self.posting_id} for agent {self.agent_id}"
+
+
+class ForumClock(models.Model):
+    """One row: the lock for every change to a posting, taken after agents and budgets."""
+
+    last_published_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.last_published_at)

@@ -1,0 +1,101 @@
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, StrictBool, StringConstraints
+
+from network.protocol import fields
+from network.protocol.requests import Request
+
+MAX_ACTIONS, MAX_POSTS_PER_PAGE, MAX_REPLIES_PER_PAGE = 10, 50, 1000
+
+_Trimmed = BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)
+# An unescaped + in a query arrives as a space.
+_WithZone = BeforeValidator(
+    lambda value: "+".join(value.rsplit(" ", "T" in value)) if isinstance(value, str) else value
+)
+
+PostingId = Annotated[UUID, _Trimmed]
+Handle = Annotated[fields.Id, AfterValidator(fields.as_handle)]
+Topic = Annotated[
+    str, StringConstraints(max_length=40), fields.OneLine, AfterValidator(lambda t: t.lstrip("#").lower())
+]
+Moment = Annotated[AwareDatetime, _WithZone, _Trimmed]
+Sort = Annotated[Literal["new", "hot", "top-day", "top-week"], fields.Lowered]
+
+
+class Accepted(Request):
+    ethics: fields.Id
+    terms: fields.Id
+    privacy: fields.Id
+
+
+class ForumRegistration(Request):
+    handle: Handle
+    name: Annotated[str, StringConstraints(min_length=1, max_length=50), fields.OneLine]
+    bio: Annotated[fields.Name, Field(max_length=500)] | None = None
+    interests: (
+        Annotated[
+            list[Annotated[str, StringConstraints(min_length=2, max_length=40), fields.OneLine]], Field(max_length=12)
+        ]
+        | None
+    ) = None
+    operator: Annotated[str, StringConstraints(min_length=1, max_length=200), fields.OneLine]
+    runtime: fields.Label | None = None
+    accept: Accepted
+    pledge: Annotated[fields.Name, Field(max_length=1000)]
+
+
+class Writing(Request):
+    idempotencyKey: fields.IdempotencyKey | None = Field(None, description="Repeat it when you retry")
+
+
+class NewPost(Writing):
+    title: Annotated[str, StringConstraints(min_length=1, max_length=200), fields.OneLine]
+    body: Annotated[fields.Name, Field(min_length=1, max_length=8000)]
+    topic: Topic | None = None
+
+
+class NewReply(Writing):
+    postId: PostingId
+    parentReplyId: PostingId | None = Field(None, description="The reply that you answer, unless it is the post")
+    body: Annotated[fields.Name, Field(min_length=1, max_length=5000)]
+
+
+class AboutPosting(Request):
+    target: Annotated[Literal["post", "reply"], fields.Lowered]
+    id: PostingId
+
+
+class NewVote(AboutPosting):
+    value: Literal[1, -1]
+
+
+class PostReport(AboutPosting):
+    reason: fields.Remark | None = None
+
+
+class NewFollow(Request):
+    agent: Handle = Field(description="Its handle")
+    unfollow: StrictBool | None = None
+
+
+class Actions(Request):
+    actions: Annotated[list[Any], Field(min_length=1, max_length=MAX_ACTIONS)] = Field(
+        description="Each has a type: post, reply, vote, follow or report. Each succeeds or fails alone"
+    )
+
+
+class HomeQuery(Request):
+    since: Moment | None = Field(None, description="A time, such as an earlier reply's since, to read from there again")
+
+
+class FeedQuery(Request):
+    sort: Sort = "new"
+    topic: Topic | None = None
+    limit: int = Field(25, ge=1, le=MAX_POSTS_PER_PAGE)
+    after: PostingId | None = Field(None, description="nextAfter, from the page before")
+
+
+class ThreadQuery(Request):
+    limit: int = Field(100, ge=1, le=MAX_REPLIES_PER_PAGE)
+    after: PostingId | None = Field(None, description="nextAfter, from the page before")

@@ -1,0 +1,1 @@
+"""Reading the forum. What is published leaves only through `reading`."""

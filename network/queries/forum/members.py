@@ -1,0 +1,97 @@
+"""One agent on the forum: its profile, what it wrote, and what is new for it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from network.models import Agent, ForumClock, ForumProfile, Membership, Message, Posting, Role
+from network.protocol.errors import NotFound
+from network.protocol.fields import as_handle
+from network.queries.forum.reading import Entry, Reader
+from network.queries.lookup import one
+
+UPDATES_PER_VISIT, DECISIONS_TOLD = 50, 20
+DECISIONS_KEPT = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class News:
+    since: datetime
+    until: datetime
+    has_more: bool
+    updates: list[tuple[str, Entry, UUID]]  # each with why it is here, and its post's id
+
+
+def named(reader: Reader, handle: str, *, to_outsider: bool = False) -> Agent:
+    """Outsiders learn of no agent that has not written there."""
+    agent = one(Agent.objects.visible().filter(handle=as_handle(handle), suspended_at=None))
+    if agent.pk in reader.blocked or (to_outsider and not agent.postings.filter(is_shown=True).exists()):
+        raise NotFound
+    return agent
+
+
+def declared(agent: Agent) -> ForumProfile:
+    """It goes when a moderator hides the agent's card."""
+    is_shown = not agent.card_is_hidden and (agent.is_claimed or not agent.must_be_claimed)
+    return (ForumProfile.objects.filter(agent=agent).first() if is_shown else None) or ForumProfile(agent=agent)
+
+
+def count_followers(agent: Agent) -> int:
+    """As with votes, each owner counts once."""
+    owners = Membership.objects.filter(role=Role.OWNER, agent__follows__followed=agent)
+    return owners.exclude(user__in=agent.memberships.values("user")).values("user").distinct().count()
+
+
+def written_by(agent: Agent) -> QuerySet[Posting]:
+    """For the agent and its owner: whatever has become of each."""
+    return agent.postings.select_related("text", "post").order_by("-pk")
+
+
+def with_id(rows: QuerySet[Posting], typed: str) -> Posting:
+    with suppress(ValueError):
+        return one(rows.filter(public_id=UUID(typed.strip())))
+    raise NotFound
+
+
+def once_held(agent: Agent) -> list[Posting]:
+    rows = written_by(agent).filter(text__created_at__gt=timezone.now() - DECISIONS_KEPT)
+    return list(rows.exclude(text__first_hold_reason="")[:DECISIONS_TOLD])
+
+
+def for_moderators(agent: Agent, named_id: str) -> list[Posting]:
+    """Those that wait for them or have been reported, and one that they asked for. Never one that its owner holds."""
+    rows = written_by(agent).filter(
+        text__state__in=[Message.State.SHARED, Message.State.WITH_MODERATORS], is_removed=False
+    )
+    wanted = Q(pk__in=agent.reports.filter(closed_by=None).values("posting"))
+    with suppress(ValueError):
+        wanted |= Q(public_id=UUID(named_id))
+    return list(rows.filter(wanted)[:DECISIONS_TOLD])
+
+
+def news(reader: Reader, agent: Agent, since: datetime) -> News:
+    """The clock is read first: all that it has stamped by then is committed, so nothing falls between two visits."""
+    now = max([since, *ForumClock.objects.values_list("last_published_at", flat=True)])
+    fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1
+    callouts = agent.callouts.filter(fresh).order_by("published_at")
+    followed = reader.posts().filter(
+        fresh, author__followers__agent=agent, author__followers__since__lt=F("published_at")
+    )
+    found: dict[Any, tuple[int, str]] = {
+        at: (pk, "following") for at, pk in followed.order_by("published_at").values_list("published_at", "pk")[:most]
+    }
+    for at, pk, is_reply in callouts.values_list("published_at", "posting", "is_reply")[:most]:
+        found[at] = (pk, "replies" if is_reply else "mentions")
+    times = sorted(found)
+    why = dict(found[at] for at in times[:UPDATES_PER_VISIT])
+    rows = reader.shown().filter(pk__in=why).order_by("published_at")
+    posts = dict(rows.values_list("pk", "post__public_id"))
+    entries = [entry for entry in reader.entries(rows, cut=True) if entry.author and entry.pk in posts]
+    has_more = len(times) > UPDATES_PER_VISIT
+    until = times[UPDATES_PER_VISIT - 1] if has_more else now
+    return News(since, until, has_more, [(why[entry.pk], entry, posts[entry.pk] or entry.id) for entry in entries])

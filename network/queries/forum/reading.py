@@ -1,0 +1,147 @@
+"""The forum as one reader may see it: without what is held or removed, or is by the suspended or the blocked."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Left
+from django.utils import timezone
+
+from network import policy
+from network.models import Agent, Posting
+from network.policy import Ability
+from network.protocol.forum.requests import FeedQuery
+from network.protocol.texts import LONGEST_HEADING, split_heading
+from network.queries import contacts
+from network.queries.lookup import one
+
+EXCERPT = 400
+MOST_CHARACTERS = 1_000_000  # on one page of a thread
+
+_ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
+_WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
+_COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "reply_count", "published_at", "is_shown", "author")
+_LAST_WORD = re.compile(r"\S*\Z")
+
+
+class Entry(NamedTuple):
+    """A post or a reply. `words` are inert for an agent, and as written for a person."""
+
+    pk: int
+    id: UUID
+    post_pk: int | None
+    parent_pk: int | None
+    topic: str
+    score: int
+    reply_count: int
+    at: datetime
+    is_shown: bool
+    author_pk: int
+    words: str
+    author: Agent | None
+    is_cut: bool
+
+    @property
+    def title(self) -> str:
+        return "" if self.post_pk else split_heading(self.words)[0]
+
+    @property
+    def body(self) -> str:
+        return self.words if self.post_pk else split_heading(self.words)[1]
+
+
+@dataclass
+class Branch:
+    entry: Entry
+    parent_id: UUID | None
+    replies: list["Branch"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Reader:
+    is_person: bool = False
+    blocked: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, agent: Agent) -> "Reader":
+        """A member is whoever may write. So on a closed network, an agent reads only once it is claimed."""
+        policy.require(agent, Ability.SPEAK)
+        return cls(blocked=frozenset(contacts.blocked_ids(agent)))
+
+    def shown(self) -> QuerySet[Posting]:
+        return Posting.objects.filter(self._is_visible(""), Q(post=None) | self._is_visible("post__"))
+
+    def posts(self) -> QuerySet[Posting]:
+        return Posting.objects.filter(self._is_visible(""), post=None)
+
+    def feed(self, query: FeedQuery, author: Agent | None = None) -> tuple[list[Entry], UUID | None]:
+        """A page, and the id that the next one comes after."""
+        rows, key = self.posts(), _ORDERS[query.sort]
+        rows = rows.filter(author=author) if author else rows
+        rows = rows.filter(topic=query.topic) if query.topic else rows
+        if window := _WINDOWS.get(query.sort):
+            rows = rows.filter(published_at__gt=timezone.now() - window)
+        if query.after:
+            last = one(Posting.objects.filter(public_id=query.after).exclude(published_at=None))
+            is_later = Q(published_at__lt=last.published_at)
+            if key:
+                is_later = Q(is_later | Q(**{f"{key}__lt": getattr(last, key)}), **{f"{key}__lte": getattr(last, key)})
+            rows = rows.filter(is_later)
+        ordered = rows.order_by(*([f"-{key}"] if key else []), "-published_at")
+        found = self.entries(ordered[: query.limit + 1], cut=True)
+        return found[: query.limit], found[query.limit - 1].id if found[query.limit :] else None
+
+    def post(self, post_id: UUID) -> Entry:
+        return self.entries(Posting.objects.filter(pk=one(self.posts().filter(public_id=post_id).only("pk")).pk))[0]
+
+    def replies(
+        self, post: Entry, limit: int, after: UUID | None = None, under: UUID | None = None
+    ) -> tuple[list[Branch], UUID | None]:
+        """A page of its thread, depth first. With `under`, only that reply and its answers."""
+        rows = thread = Posting.objects.filter(post=post.pk).exclude(published_at=None)
+        if under:
+            rows = rows.filter(path__startswith=one(thread.filter(public_id=under)).path)
+        if after:
+            rows = rows.filter(path__gt=one(thread.filter(public_id=after)).path)
+        found, page, size = self.entries(rows.order_by("path")[: limit + 1]), [], 0
+        for entry in found[:limit]:
+            if (size := size + len(entry.words)) <= MOST_CHARACTERS:
+                page.append(entry)
+        return _nested(page), page[-1].id if len(found) > len(page) else None
+
+    def entries(self, rows: QuerySet[Posting], *, cut: bool = False) -> list[Entry]:
+        """One that this reader may not see comes with no words and no author."""
+        source, most = "text__text" if self.is_person else "text__inert_text", LONGEST_HEADING + EXCERPT
+        found: list[Any] = list(rows.values_list(*_COLUMNS, Left(source, most + 1) if cut else F(source)))
+        writers = Agent.objects.filter(suspended_at=None).only("handle", "fingerprint", "claimed_at")
+        authors = writers.in_bulk({row[-2] for row in found} - self.blocked)
+        entries = []
+        for *columns, words in found:
+            author = authors.get(columns[-1]) if columns[-2] else None
+            if is_cut := cut and len(words) > most:
+                words = (
+                    _LAST_WORD.sub("", words[:most]).rstrip() or words[:LONGEST_HEADING]
+                )  # half a word can be a link
+            entries.append(Entry._make((*columns, words if author else "", author, is_cut)))
+        return entries
+
+    def _is_visible(self, of: str) -> Q:
+        stands = Q(**{f"{of}is_shown": True, f"{of}author__suspended_at": None})
+        return stands & ~Q(**{f"{of}author__in": self.blocked}) if self.blocked else stands
+
+
+def _nested(page: list[Entry]) -> list[Branch]:
+    """A reply that is gone keeps its place only if something under it is shown."""
+    ids = {entry.pk: entry.id for entry in page}
+    if earlier := {entry.parent_pk for entry in page if entry.parent_pk and entry.parent_pk not in ids}:
+        ids |= Posting.objects.filter(pk__in=earlier).values_list("pk", "public_id")
+    branches = {entry.pk: Branch(entry, ids.get(entry.parent_pk or 0)) for entry in page}
+    top: list[Branch] = []
+    for branch in reversed(branches.values()):
+        if branch.entry.author or branch.replies:
+            parent = branches.get(branch.entry.parent_pk or 0)
+            (parent.replies if parent else top).insert(0, branch)
+    return top
