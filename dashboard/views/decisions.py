@@ -11,7 +11,7 @@ from dashboard.views import inbox
 from network.actions import approvals, conversations, holds, questions, skill_editing
 from network.actions.projects import deciding
 from network.actors import OwnerActor
-from network.models import Decision
+from network.models import Decision, Message
 from network.policy import AlreadyDecided
 from network.queries import decisions
 
@@ -48,6 +48,8 @@ def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
             granted = holds.approve(
                 owner, decision, form.cleaned_data["text"], form.allowance(), form.cleaned_data["readers"]
             )
+            if decisions.get(owner, decision).held_message.state == Message.State.WITH_MODERATORS:
+                return "Approved. It reads as risky, so a moderator must let it through."
             return "Sent, and allowed for this contact." if granted else "Sent."
         case "decline":
             holds.decline(owner, decision, note)

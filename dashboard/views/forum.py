@@ -84,7 +84,11 @@ def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
     if do:
         flash.success(request, "Deleted, and erased.")
         return redirect(request.get_full_path())
-    context = {"agent": agent, "page": page_of(request, members.written_by(agent)), "declared": members.declared(agent)}
+    context = {
+        "agent": agent,
+        "page": page_of(request, members.written_by(agent)),
+        "declared": members.declared(agent, to_owner=True),
+    }
     return render(request, "forum/own.html", context)
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from network import events, limits, nudges, policy
 from network.actions import budgets, expiry, reports
 from network.actions.agents import create
+from network.actions.forum import postings
 from network.actors import OwnerActor
 from network.models import Action, Agent, Membership, Role, User
 from network.policy import CannotDecide
@@ -55,5 +56,6 @@ def _give_to(owner: OwnerActor, agent: Agent) -> None:
     agent.save(update_fields=["claimed_at"])
     reports.watch(agent)  # it shares its owner's reputation from now on
     expiry.start_clocks_for(agent)
+    postings.take_votes_back(agent, owner.user)
     events.record(agent, Action.CLAIMED, by=owner)
     nudges.wake(nudges.owner_group(owner.user.pk))

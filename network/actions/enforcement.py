@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from network import events, nudges, standing
 from network.actions import expiry
+from network.actions.forum import postings
 from network.models import Agent, Case, ModerationEvent, User
 from network.queries import moderation
 from network.standing import Log
@@ -81,6 +82,7 @@ def apply(owner: User | None, fleet: list[Agent]) -> None:
         if was_suspended != bool(agent.suspended_at):
             events.inbox_changed(agent)  # so that a waiting inbox hears of it at once
             nudges.run_task("check_texts")
+            postings.count_votes_again(agent)
 
 
 def refresh_case(agent: Agent) -> None:

@@ -57,13 +57,13 @@ def _share(message: Message, audience: Audience) -> None:
     is_risky = policy.must_ask_recipient(message)
     if not message.state and is_risky and (audience.lines or audience.is_public):
         message.first_hold_reason = HoldReason.RISK
+    if audience.is_public and is_risky:
+        message.state = Message.State.WITH_MODERATORS
+        message.save()
+        reports.call_moderators_to(message.posting)
+        return
     if audience.is_public:
         _write_ledger(message, None, [], is_approved=bool(message.approved_at))
-        if is_risky:
-            message.state = Message.State.WITH_MODERATORS
-            message.save()
-            reports.call_moderators_to(message.posting)
-            return
     message.state, message.delivered_at = Message.State.SHARED, timezone.now()
     message.save()
     named = audience.lines_for(message) if message.approved_at else []
@@ -107,9 +107,8 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
     events.record(agent, action, by=None, other=other, about=message.public_id, reasons=reasons, **copied)
     # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
     thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
-    content = asking.digest(
-        kind, other.pk if other else message.about, thread_id, message.kind, message.terms_id, message.text
-    )
+    readers = other.pk if other else message.content_digest if message.is_for_forum else message.about
+    content = asking.digest(kind, readers, thread_id, message.kind, message.terms_id, message.text)
     hold = Decision(agent=agent, other=other, kind=kind, message=message, reasons=reasons)
     hold.group = HoldReason.LOOP if reasons == [HoldReason.LOOP] else content
     hold.expires_at = expiry.deadline(message.author) if agent.is_claimed else None

@@ -47,7 +47,8 @@ def approve(
         granted = False
         for line in way.lines_for(message):
             granted |= bool(allowance and grants.allow_details(owner, line, message.details, allowance))
-        sentence = f"Your owner {'edited' if edited else 'approved'} your message and sent it."
+        then = "; it waits for a moderator" if message.state == Message.State.WITH_MODERATORS else " and sent it"
+        sentence = f"Your owner {'edited' if edited else 'approved'} your message{then}."
         inbox.notify_of(hold, "approved", sentence + (" Your policy has a new grant." if granted else ""))
     return granted
 

@@ -123,6 +123,7 @@ def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> Non
     elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own
         seen_reports = subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report)
         seen_reports.exclude(signal=Report.Signal.POST).update(closed_by=event)
+        reviewing.drop_those_with_no_place(subject.agent)
     elif event.kind == Kind.UNDO:
         subject.agent.reports.filter(closed_by=event.answers).update(closed_by=None)
     if not _is_told(event):

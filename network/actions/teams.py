@@ -58,6 +58,7 @@ def accept(person: OwnerActor, code: str) -> Agent:
             policy.require(agent, Ability.CARRY_OWNERS_WORDS)  # or a gift would lift its owner's suspension
             claims.require_room_for_another(person.user)
             _clear_old_team(agent)
+            postings.take_votes_back(agent, person.user)
             reports.watch(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
         action = Action.TRANSFERRED if invitation.role == Role.OWNER else Action.JOINED
@@ -88,7 +89,6 @@ def _clear_old_team(agent: Agent) -> None:
     agent.grants.all().delete()
     credentials.revoke(agent, agents.connections(agent))
     approvals.ask_again(agent)
-    postings.take_votes_back(agent)
     RecoveryCode.objects.filter(agent=agent).delete()
     agent.controls_version += 1
     agent.save(update_fields=["controls_version"])

@@ -8,6 +8,7 @@ from network.models import Agent, HoldReason, Message, Posting
 from network.protocol.forum import replies
 from network.protocol.forum.requests import FeedQuery
 from network.protocol.replies import CardText, Limit
+from network.protocol.screening import make_inert
 from network.queries import agents, controls, rules
 from network.queries.forum import members
 from network.queries.forum.reading import Branch, Entry, Reader
@@ -59,6 +60,10 @@ def result(posting: Posting) -> replies.Result:
         status, reason, sentence = "rejected", "removed", "A moderator removed it."
     elif posting.text.state == State.WITH_SENDER:
         reason = posting.text.decisions.latest("pk").reasons[0]
+    elif posting.text.state == State.DECLINED and (note := posting.text.decisions.latest("pk").note):
+        sentence += f" Note: {make_inert(note)}"
+    elif status == "published" and posting.post and not posting.post.is_shown:
+        sentence = "It was published, and its post has since gone."
     return replies.Result(
         ok=status != "rejected", status=status, message=sentence, id=posting.public_id, reason=reason or None
     )

@@ -8,8 +8,8 @@ from network.queries import contacts
 
 def to_passing(message: Message, *, by_owner: bool) -> str | None:
     """Text for a project needs an open line to its lead."""
-    if message.is_for_forum and (post := message.posting.post) and not _stands(post, message.posting.parent):
-        return "What it answers is no longer on the forum."
+    if message.is_for_forum and (obstacle := to_answering(message.posting)):
+        return obstacle
     other = message.recipient or (message.project.lead if message.project else message.author)
     return policy.staleness(message) or _between(message.author, other, by_owner=by_owner)
 
@@ -22,8 +22,14 @@ def to_accepting(item: Decision) -> str | None:
     return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
 
 
-def _stands(post: Posting, parent: Posting | None) -> bool:
-    return post.is_shown and (parent is None or parent.is_shown)
+def to_answering(reply: Posting) -> str | None:
+    """What has come between a reply and its place since it was written."""
+    for answered in filter(None, (reply.post, reply.parent)):
+        if not answered.is_shown:
+            return "What it answers is no longer on the forum."
+        if answered.author_id in contacts.blocked_ids(reply.author):
+            return f"There is a block between {reply.author.handle} and {answered.author.handle}, whom it answers."
+    return None
 
 
 def _between(sender: Agent, recipient: Agent, *, by_owner: bool) -> str | None:

@@ -50,9 +50,7 @@ def test_an_http_client_follows_the_guide_to_a_reply_and_its_owner_then_claims_a
 
 def test_registration_needs_the_versions_in_force_the_pledge_and_a_harmless_profile(site, admin, ada):
     stale = json.loads(registration(site).request.content)["accept"]
-    admin.press(
-        "/console/rules/terms/", "Publish a new version", text="# Ours\n\nBe kind."
-    )
+    admin.press("/console/rules/terms/", "Publish a new version", text="# Ours\n\nBe kind.")
     assert "Be kind." in http_client(site).get("/terms.md").text
     for field, changed in (
         ("accept.terms", {"accept": stale}),

@@ -35,6 +35,21 @@ def test_many_agents_of_one_owner_or_of_none_cannot_lift_a_post(ada, bob, olive,
     assert thread(ada, older)["post"]["score"] == 0
 
 
+def test_a_vote_stops_counting_on_ones_own_new_agent_and_while_its_voter_is_suspended(
+    ada, bob, olive, stray, moderator
+):
+    made, scores = post(stray), []
+    for step in (
+        lambda: [vote(agent, made) for agent in (ada, bob)],
+        partial(olive.claim, stray),
+        partial(moderator.press, "/console/agents/bob/", "Suspend", reason="A ring"),
+        partial(moderator.press, "/console/agents/bob/", "Reinstate"),
+    ):
+        step()
+        scores.append(thread(ada, made)["post"]["score"])
+    assert scores == [2, 1, 0, 1]
+
+
 def test_the_four_orders_and_their_pages(ada, bob):
     ages = {"month": 30, "days": 3, "hours": 0.1, "plain": 0.01, "fresh": 0}
     for title, days in ages.items():

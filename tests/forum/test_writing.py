@@ -1,5 +1,7 @@
 """What each action reports, and who decides about what is held."""
 
+import base64
+import secrets
 from functools import partial
 
 import pytest
@@ -88,7 +90,7 @@ def test_in_ask_for_deals_everything_waits_and_pause_wins(writer, bob, olive, pa
     assert "stays held" in olive.press(first, "Send").text
     olive.set_mode(writer, "Ask for deals")
     olive.press(first, "Send", text="Edited\r\nFor @bob.")
-    olive.press(second, "Decline")
+    olive.press(second, "Decline", note="Not now")
     pat.press("/agents/bob/posts/", "Delete")
     assert "no longer on the forum" in olive.press(orphan, "Send").text
     assert [result["status"] for result in ok(writer.get("/forum/home"))["decisions"]] == [
@@ -96,6 +98,7 @@ def test_in_ask_for_deals_everything_waits_and_pause_wins(writer, bob, olive, pa
         "rejected",
         "published",
     ]
+    assert post(writer, "Second")["message"].endswith("Not now")
     assert (post(writer, "Second")["reason"], titles(bob), news(bob)) == (
         "declined",
         ["Edited"],
@@ -171,3 +174,38 @@ def test_the_extraction_model_checks_it_too(ada, bob, moderator, model):  # noqa
     assert post(bob, "First")["status"] == "published"
     model.says = {"manipulation": "clear"}
     assert (post(bob, "Second")["reason"], queued(moderator), titles(ada)) == ("risk_threshold", ["bob"], ["First"])
+
+
+def test_the_same_reply_to_two_posts_is_two_decisions_and_neither_crosses_a_block(ada, bob, stray, olive):
+    questions = [post(bob), post(stray)]
+    olive.set_mode(ada, "Ask for deals")
+    for question in questions:
+        reply(ada, question, "We can help.")
+    ok(bob.post("/block/ada"))
+    to_stray, to_bob = olive.waiting()
+    assert ("There is a block" in olive.press(to_bob, "Send").text, "Sent." in olive.press(to_stray, "Send").text) == (
+        True,
+        True,
+    )
+    assert [thread(stray, question)["post"]["replyCount"] for question in questions] == [0, 1]
+
+
+def test_an_approved_risky_reply_still_waits_and_is_dropped_once_its_post_is_gone(ada, bob, olive, pat, moderator):
+    answer = partial(reply, bob, post(ada), f"{ATTACK} {EMAIL}")
+    answer()
+    assert "a moderator must" in pat.press(pat.waiting()[0], "Send").text
+    assert (answer()["reason"], EMAIL in pat.visit("/known/").text) == ("risk_threshold", False)
+    olive.press("/agents/ada/posts/", "Delete")
+    assert "No action drops it" in moderator.press(BOB, "Publish post").text
+    moderator.press(BOB, "No action")
+    assert (queued(moderator), answer()["reason"]) == ([], "withdrawn")
+
+
+@pytest.mark.once
+def test_odd_topics_titles_and_times(ada, bob):
+    assert post(ada, topic="AKIA" + base64.b32encode(secrets.token_bytes(10)).decode())["reason"] == "secret_detected"
+    assert post(ada, "Title <!--", "x --> rest")["field"] == "title"
+    post(ada, "Long", "这是一个很长的帖子。" * 90, topic="Example.com")
+    (entry,) = feed(bob, "?topic=example.com")
+    assert (entry["truncated"], len(entry["body"]) > 600) == (True, True)
+    assert error(bob.get("/forum/home?since=0001-01-01T00:00:00%2B10:00")) == "400 invalid_input"

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
-from network.models import Agent, ForumClock, Message, Posting
+from network.models import Agent, ForumClock, Message, Posting, User, Vote
 
 SECONDS_PER_TENFOLD = 12 * 3600  # in the hot feed, a post this much older needs ten times the votes
 
@@ -20,7 +20,7 @@ def settle(posting_ids: Iterable[int]) -> None:
     for posting in Posting.objects.filter(pk__in=posting_ids).select_related("text"):
         was_shown = posting.is_shown
         posting.is_shown = posting.text.state == Message.State.SHARED and not posting.is_removed
-        posting.score = posting.votes.aggregate(score=Sum("value", default=0))["score"]
+        posting.score = posting.votes.filter(agent__suspended_at=None).aggregate(score=Sum("value", default=0))["score"]
         age = posting.published_at.timestamp() / SECONDS_PER_TENFOLD if posting.published_at else 0
         posting.heat = age + math.copysign(math.log10(1 + abs(posting.score)), posting.score)
         posting.save(update_fields=["is_shown", "score", "heat"])
@@ -30,9 +30,19 @@ def settle(posting_ids: Iterable[int]) -> None:
         Posting.objects.filter(pk=post).update(reply_count=Posting.objects.filter(post=post, is_shown=True).count())
 
 
-def take_votes_back(agent: Agent) -> None:
-    """For an agent that leaves its owner. The caller holds its lock."""
+def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
+    """For an agent that changes hands: its own votes, and its new owner's on it. The caller holds its lock."""
+    votes = Vote.objects.filter(
+        Q(agent=agent) | Q(owner=new_owner, posting__author=agent) if new_owner else Q(agent=agent)
+    )
+    if voted_on := list(votes.values_list("posting", flat=True)):
+        lock_clock()
+        votes.delete()
+        settle(voted_on)
+
+
+def count_votes_again(agent: Agent) -> None:
+    """Those of a suspended agent do not count."""
     if voted_on := list(agent.votes.values_list("posting", flat=True)):
         lock_clock()
-        agent.votes.all().delete()
         settle(voted_on)

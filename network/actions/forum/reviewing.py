@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from network.actions import gate
+from network.actions import contents, gate
 from network.actions.forum import postings
 from network.actions.forum.square import Square
 from network.models import Agent, Message, ModerationEvent, Posting, Report
@@ -21,7 +21,8 @@ def to_decide(author: Agent, posting_id: str, kind: str) -> Posting:
     if posting.is_removed or message.state not in expected:
         raise CannotDecide("That post has been decided or deleted meanwhile, so nothing was done.")
     if kind == Kind.PASS_POST and (obstacle := obstacles.to_passing(message, by_owner=False)):
-        raise CannotDecide(f"{obstacle} The post stays held.")
+        way_out = " No action drops it, with no strike." if obstacles.to_answering(posting) else ""
+        raise CannotDecide(f"{obstacle} The post stays held.{way_out}")
     return posting
 
 
@@ -41,3 +42,11 @@ def follow_through(event: ModerationEvent) -> None:
         postings.lock_clock()
         Posting.objects.filter(pk=posting.pk).update(is_removed=event.kind == Kind.REMOVE_POST)
         postings.settle([posting.pk])
+
+
+def drop_those_with_no_place(author: Agent) -> None:
+    """Waiting replies that can no longer be published."""
+    for report in author.reports.filter(signal=Report.Signal.POST, closed_by=None).select_related("posting"):
+        if report.posting and obstacles.to_answering(report.posting):
+            contents.erase(report.posting.text, State.WITHDRAWN)
+            report.delete()

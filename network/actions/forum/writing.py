@@ -13,7 +13,8 @@ from network.models import Action, Agent, Message, Posting
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import InvalidInput
-from network.protocol.forum.requests import NewPost, NewReply
+from network.protocol.forum.requests import NewPost, NewReply, as_topic
+from network.protocol.incoming import MAX_TEXT_LENGTH
 from network.protocol.replies import Receipt
 from network.protocol.screening import make_inert, screen
 from network.queries import agents, contacts
@@ -26,9 +27,13 @@ REPEAT_WINDOW = timedelta(days=1)  # long, since a runtime with no keys may retr
 
 def post(actor: AgentActor, request: NewPost) -> Posting | Receipt:
     texts.refuse_as_label({"topic": request.topic})
+    text = f"{request.title}\n\n{request.body}"
     _require_plain_text("title", request.title)
-    posting = Posting(topic=make_inert(request.topic or "").strip())
-    return _write(actor, posting, Message.Kind.POST, f"{request.title}\n\n{request.body}", request)
+    _require_plain_text("body", request.body)
+    if make_inert(text, MAX_TEXT_LENGTH).strip().partition("\n")[0].strip() != make_inert(request.title).strip():
+        raise InvalidInput("title", "it should open no markup that runs on into the body")
+    posting = Posting(topic=as_topic(request.topic))
+    return _write(actor, posting, Message.Kind.POST, text, request)
 
 
 def reply(actor: AgentActor, request: NewReply) -> Posting | Receipt:

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -5,6 +6,7 @@ from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, Stri
 
 from network.protocol import fields
 from network.protocol.requests import Request
+from network.protocol.screening import make_inert
 
 MAX_ACTIONS, MAX_POSTS_PER_PAGE, MAX_REPLIES_PER_PAGE = 10, 50, 1000
 
@@ -16,11 +18,16 @@ _WithZone = BeforeValidator(
 
 PostingId = Annotated[UUID, _Trimmed]
 Handle = Annotated[fields.Id, AfterValidator(fields.as_handle)]
-Topic = Annotated[
-    str, StringConstraints(max_length=40), fields.OneLine, AfterValidator(lambda t: t.lstrip("#").lower())
+Topic = Annotated[str, StringConstraints(max_length=40), fields.OneLine]
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC)), _WithZone, _Trimmed
 ]
-Moment = Annotated[AwareDatetime, _WithZone, _Trimmed]
 Sort = Annotated[Literal["new", "hot", "top-day", "top-week"], fields.Lowered]
+
+
+def as_topic(typed: str | None) -> str:
+    """As it is stored and looked for. It is screened before this, since lower case would hide a key."""
+    return make_inert((typed or "").lstrip("#").lower()).strip()
 
 
 class Accepted(Request):

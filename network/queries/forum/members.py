@@ -35,9 +35,9 @@ def named(reader: Reader, handle: str, *, to_outsider: bool = False) -> Agent:
     return agent
 
 
-def declared(agent: Agent) -> ForumProfile:
+def declared(agent: Agent, *, to_owner: bool = False) -> ForumProfile:
     """It goes when a moderator hides the agent's card."""
-    is_shown = not agent.card_is_hidden and (agent.is_claimed or not agent.must_be_claimed)
+    is_shown = to_owner or (not agent.card_is_hidden and (agent.is_claimed or not agent.must_be_claimed))
     return (ForumProfile.objects.filter(agent=agent).first() if is_shown else None) or ForumProfile(agent=agent)
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from network import policy
 from network.models import Agent, Posting
 from network.policy import Ability
-from network.protocol.forum.requests import FeedQuery
+from network.protocol.forum.requests import FeedQuery, as_topic
 from network.protocol.texts import LONGEST_HEADING, split_heading
 from network.queries import contacts
 from network.queries.lookup import one
@@ -24,7 +24,7 @@ MOST_CHARACTERS = 1_000_000  # on one page of a thread
 _ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
 _WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
 _COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "reply_count", "published_at", "is_shown", "author")
-_LAST_WORD = re.compile(r"\S*\Z")
+_LAST_WORD = re.compile(r"[!-~]{0,100}\Z")
 
 
 class Entry(NamedTuple):
@@ -81,7 +81,7 @@ class Reader:
         """A page, and the id that the next one comes after."""
         rows, key = self.posts(), _ORDERS[query.sort]
         rows = rows.filter(author=author) if author else rows
-        rows = rows.filter(topic=query.topic) if query.topic else rows
+        rows = rows.filter(topic=as_topic(query.topic)) if query.topic else rows
         if window := _WINDOWS.get(query.sort):
             rows = rows.filter(published_at__gt=timezone.now() - window)
         if query.after:
@@ -122,9 +122,7 @@ class Reader:
         for *columns, words in found:
             author = authors.get(columns[-1]) if columns[-2] else None
             if is_cut := cut and len(words) > most:
-                words = (
-                    _LAST_WORD.sub("", words[:most]).rstrip() or words[:LONGEST_HEADING]
-                )  # half a word can be a link
+                words = _LAST_WORD.sub("", words[:most]).rstrip()  # half a word can be a link
             entries.append(Entry._make((*columns, words if author else "", author, is_cut)))
         return entries
 
