@@ -2,7 +2,9 @@ FROM python:3.13-slim AS build
 RUN python -m venv /opt/chaperone
 WORKDIR /source
 COPY . .
-RUN --mount=type=cache,target=/root/.cache/pip /opt/chaperone/bin/pip install --constraint constraints.txt .
+# --build-arg PACKAGE='.[wallet]' adds the optional wallet.
+ARG PACKAGE=.
+RUN --mount=type=cache,target=/root/.cache/pip /opt/chaperone/bin/pip install --constraint constraints.txt "$PACKAGE"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --no-create-home --home-dir /data chaperone && install -d -m 700 -o chaperone /data

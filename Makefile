@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
-NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3
+NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3 @foundry-rs/anvil@1.7.1 solc@0.8.39
 SYNAPSE := matrix-synapse==1.163.2
 
 .PHONY: serve demo test lint wheel bench
@@ -46,7 +46,7 @@ $(BIN)/pip:
 
 .venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Chaperone and its test tools into .venv."
-	@$(INSTALL) '.[dev]'
+	@$(INSTALL) '.[dev,wallet]'
 	@# The tests that need these are skipped without them.
 	-@! command -v npm >/dev/null || npm install --silent --no-save --no-audit --prefix .venv $(NODE_TOOLS)
 	@touch $@ .venv/has-server

@@ -11,6 +11,7 @@ from network.tracing import request_id
 
 WORKER_THREADS = 7  # they share one index. A download, the sweep, the extraction model and two sources can take five
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
+SCHEDULE |= {"watch_chain": 15} if settings.WALLET else {}
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()

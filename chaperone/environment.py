@@ -3,6 +3,7 @@
 import ipaddress
 import math
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -15,6 +16,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 MIN_SECRET_LENGTH, MIN_TOKEN_LENGTH = 32, 16
+_CURVE_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141  # of secp256k1
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -136,6 +138,26 @@ def oidc() -> dict[str, Any]:
         "secret": text("CHAPERONE_OIDC_CLIENT_SECRET"),
         "settings": {"server_url": issuer.geturl().rstrip("/")},
     }
+
+
+def wallet() -> dict[str, Any]:
+    """Empty while it is off, and then none of its libraries is imported."""
+    if not flag("CHAPERONE_WALLET"):
+        return {}
+    from chaperone_client import wallet as extra
+    from network.protocol.wallet import CHAINS
+
+    if not extra.is_installed("segno"):
+        raise ImproperlyConfigured("CHAPERONE_WALLET needs the extra. In the checkout, run pip install '.[wallet]'.")
+    chain, key = choice("CHAPERONE_CHAIN", *CHAINS), text("CHAPERONE_RELAYER_KEY").lower().removeprefix("0x")
+    node = _url("CHAPERONE_RPC_URL", CHAINS[chain].node, ("https", "http"), "https://node.example.org").geturl()
+    if key and not (re.fullmatch("[0-9a-f]{64}", key) and 0 < int(key, 16) < _CURVE_ORDER):
+        raise ImproperlyConfigured("CHAPERONE_RELAYER_KEY should be a private key: 64 hexadecimal digits.")
+    if bool(key) != bool(text("CHAPERONE_RELAY_DAILY_ETH")):
+        raise ImproperlyConfigured("The relay needs both CHAPERONE_RELAYER_KEY and CHAPERONE_RELAY_DAILY_ETH.")
+    gwei = round(min(positive_number("CHAPERONE_RELAY_DAILY_ETH", 1), 1000) * 10**9)
+    # Named so that Django's debug pages hide the two that are secret.
+    return {"chain": chain, "node_api": node, "relayer_key": key, "daily_gwei": gwei}
 
 
 def api_key(name: str) -> str:

@@ -33,6 +33,8 @@ EXTRACT_KEY = environment.api_key("CHAPERONE_EXTRACT_KEY")
 EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
 EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
 
+WALLET = environment.wallet()
+
 OIDC = environment.oidc()
 OIDC_NAME = OIDC.get("name", "")
 

@@ -28,14 +28,14 @@ class Address:
         try:
             parts = urlsplit(text if "://" in text else f"//{text}")
             host = (parts.hostname or "").encode("idna").decode()
-            scheme = parts.scheme or ("http" if _is_loopback(host) else "https")
+            scheme = parts.scheme or ("http" if is_loopback(host) else "https")
             port = parts.port or _PORTS.get(scheme, 0)
         except ValueError:
             raise _bad_address() from None
         is_bare = parts.path.rstrip("/") in _PASTED_PATHS and not (parts.query or parts.username or parts.password)
         if scheme not in _PORTS or not _HOST.fullmatch(host) or not is_bare:
             raise _bad_address()
-        if scheme == "http" and not _is_loopback(host):
+        if scheme == "http" and not is_loopback(host):
             raise ChaperoneError("bad_server", f"Use https for {host}: plain http is only for this machine.")
         return cls(scheme, host, port)
 
@@ -45,7 +45,7 @@ class Address:
 
     @property
     def is_loopback(self) -> bool:
-        return _is_loopback(self.host)
+        return is_loopback(self.host)
 
     @property
     def folder_name(self) -> str:
@@ -54,7 +54,7 @@ class Address:
         return f"{host}_{self.port}"
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

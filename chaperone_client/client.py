@@ -106,12 +106,15 @@ class Client:
             reply = self._send(method, route, fields, send)
         else:
             self._screen(route, fields)
-            reply = self._signed(method, route, fields)
+            reply = self.call_unscreened(method, route, fields)
         return incoming.harmless(reply, self.server, f"{method} {route}")
 
     def report_client(self, client: Mapping[str, str] | None, source: str | None) -> None:
         fields = {"tos": True, "client": client, "source": source}
         self._screen("/register", fields)
+        self.register_again(fields)
+
+    def register_again(self, fields: Mapping[str, object]) -> None:
         self._recognised = ""  # or a server that had forgotten this key would make a new agent of it
         self._register(self._recognise()[0], fields)
 
@@ -140,7 +143,8 @@ class Client:
             self._recognised = agent_id
         return registered
 
-    def _signed(self, method: str, route: str, fields: Mapping[str, object]) -> Any:
+    def call_unscreened(self, method: str, route: str, fields: Mapping[str, object]) -> Any:
+        """For the connector's own calls, which carry nothing of a model's, and whose replies reach none."""
         return self._request(*self._recognise(), method, route, fields)
 
     def _request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
@@ -159,7 +163,7 @@ class Client:
 
     def _screen(self, route: str, fields: Mapping[str, object]) -> None:
         try:
-            firewall.refuse_details(firewall.details_in(route, fields))
+            firewall.refuse_details(firewall.details_in(route, fields, self.profile.wallet_key_digest()))
         except RefusedText as refusal:
             self.profile.log(refusal.rules)
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
@@ -167,7 +171,7 @@ class Client:
     def _send(self, method: str, route: str, fields: dict[str, object], send: re.Match[str]) -> Json:
         given_key = fields.pop("idempotency_key", None)
         try:
-            details = firewall.details_in(route, fields)
+            details = firewall.details_in(route, fields, self.profile.wallet_key_digest())
         except RefusedText as refusal:
             return self._blocked(refusal.code, refusal.rules)
         caller = self._recognise()
@@ -214,18 +218,18 @@ class Client:
             return [part(self._content(send["deal"]), "handle", str)]
         if project := part(self._content(send["task"]), "project", str) if send["task"] else send["project"]:
             context = self._content(f"/projects/{quote(project, safe='')}/briefings/member")
-            me = part(self._signed("GET", "/me", {}), "handle", str)
+            me = part(self.call_unscreened("GET", "/me", {}), "handle", str)
             members = part(part(context, "project", dict), "members", list)
             handles = [part(member, "handle", str) for member in members if part(member, "role", str) != "invited"]
             return [handle for handle in handles if handle != me]
         return []
 
     def _content(self, route: str) -> Json:
-        return part(self._signed("GET", route, {}), PEER_CONTENT, dict)
+        return part(self.call_unscreened("GET", route, {}), PEER_CONTENT, dict)
 
     def _policy(self) -> Any:
         with suppress(ChaperoneError):
-            return self._signed("GET", "/policy", {})
+            return self.call_unscreened("GET", "/policy", {})
 
     def _ask_to_reveal(self, kinds: list[str], handle: str, thread_id: object) -> bool:
         """Names the kind of detail, and never the detail. Asks nothing if no grant could let the message through."""
@@ -239,7 +243,7 @@ class Client:
                     "thread_id": thread_id,
                     "reveal": {"handle": handle, "kind": kind},
                 }
-                self._signed("POST", "/needs-you", question)
+                self.call_unscreened("POST", "/needs-you", question)
         except ChaperoneError:
             return False
         return True

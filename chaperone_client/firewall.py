@@ -8,17 +8,24 @@ from typing import Any
 from urllib.parse import unquote
 
 from network.protocol import texts
-from network.protocol.errors import PiiDetected
+from network.protocol.errors import PiiDetected, SecretDetected
 from network.protocol.screening import Detail, find_details, is_granted
+from network.protocol.screening.digests import has_key
 
 _PUBLIC_ROUTES = ("/card", "/register")
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
-    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text."""
+def details_in(route: str, fields: Mapping[str, object], key_digest: str = "") -> dict[str, list[Detail]]:
+    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text.
+
+    `key_digest` is of a key of this agent's own, which may look like any hash.
+    """
     written: texts.Texts = {name: list(_strings(value)) for name, value in fields.items()}
     written["route"] = list(_strings(unquote(route).split("/")))
+    for name, lines in written.items():
+        if key_digest and has_key("\n".join(lines or ()), key_digest):
+            raise SecretDetected(name, ["known_secret"])
     (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
     found = {name: [detail for line in lines or () for detail in find_details(line)] for name, lines in written.items()}
     return {name: details for name, details in found.items() if details}

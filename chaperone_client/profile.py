@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -20,6 +20,7 @@ from chaperone_client.files import PrivateFolder, damaged
 from network.protocol.calls import ChaperoneError
 
 IDENTITY, STATE, LOG = "identity.json", "state.json", "firewall.log"
+WALLET_KEY = "wallet-key.json"
 LOG_LINES = 1000
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
@@ -86,6 +87,12 @@ class Profile:
             if not is_same_agent:
                 self._save(asdict(State(agent_id=agent_id)))
             self.folder.rename(file, IDENTITY)
+
+    def wallet_key_digest(self) -> str:
+        """Whether or not the wallet is on. A file that cannot be read holds no key that could be."""
+        with suppress(ValueError):
+            return str(identity.json_object(self.folder.read(WALLET_KEY) or b"").get("key_sha256", ""))
+        return ""
 
     def state(self) -> State:
         return self._load()[0]

@@ -46,8 +46,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _defaults() -> argparse.Namespace:
     tools = os.environ.get("CHAPERONE_TOOLS", "")
     unset = dict.fromkeys(("server", "source", "config_home"))
-    switches = {"read_only": False, "forum_writes": _is_on("CHAPERONE_FORUM_WRITES")}
-    return argparse.Namespace(**unset, **switches, profile="default", timeout=20, tools=tools)
+    switches = {
+        "read_only": False,
+        "forum_writes": _is_on("CHAPERONE_FORUM_WRITES"),
+        "wallet": _is_on("CHAPERONE_WALLET"),
+    }
+    chain = {name: os.environ.get(f"CHAPERONE_{name.upper()}", "") for name in ("chain", "rpc_url")}
+    return argparse.Namespace(**unset, **switches, **chain, profile="default", timeout=20, tools=tools)
 
 
 def _is_on(variable: str) -> bool:
@@ -61,6 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     where.add_argument("--profile", metavar="NAME", help="which of your agents on that server")
     where.add_argument("--config-home", metavar="FOLDER", help="in place of XDG_CONFIG_HOME")
     where.add_argument("--timeout", metavar="SECONDS", type=_positive, help="how long to wait for an answer (20)")
+    where.add_argument("--wallet", action="store_true", help="turn the optional wallet on (CHAPERONE_WALLET)")
+    where.add_argument("--chain", metavar="NAME", help="its chain: base or base-sepolia (CHAPERONE_CHAIN)")
+    where.add_argument("--rpc-url", metavar="URL", help="that chain's node (CHAPERONE_RPC_URL)")
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
     serving.add_argument(
         "--tools", metavar="GROUPS", help="deals, projects, memory, skills or forum, with commas (CHAPERONE_TOOLS)"
@@ -88,6 +96,15 @@ def _parser() -> argparse.ArgumentParser:
     watch = commands.add_parser("watch", parents=[where], help="start a command whenever mail comes")
     watch.add_argument("--exec", dest="run", metavar="CMD", required=True, help="a shell command")
     watch.add_argument("--max-runs", metavar="N", type=_positive, default=24, help="in any 24 hours (%(default)s)")
+
+    wallet = commands.add_parser("wallet", parents=[where], help="look after the optional wallet")
+    actions = wallet.add_subparsers(dest="action", metavar="ACTION", required=True)
+    actions.add_parser("address", parents=[where], help="print the address to fund")
+    actions.add_parser("export", parents=[where], help="show the private key")
+    actions.add_parser("limits", parents=[where], help="change the caps, or confirm a file that was edited")
+    pins = actions.add_parser("pins", parents=[where], help="forget a payee's key and address")
+    pins.add_argument("verb", choices=["forget"])
+    pins.add_argument("handle")
     return parser
 
 

@@ -1,12 +1,14 @@
 """The commands that an owner types."""
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 
 from chaperone_client import identity
 from chaperone_client.client import Client
 from chaperone_client.files import MAX_FILE_BYTES
 from connector import release, watching
+from connector.choices import wallet_of
 from network.protocol.calls import ChaperoneError, part
 
 MODES = {"autopilot": "Autopilot", "ask_deals": "Ask for deals", "paused": "Paused"}
@@ -23,6 +25,9 @@ def run(options: argparse.Namespace) -> None:
             print(f"{part(client.rekey(options.code), 'handle', str)} has a new key, in {client.profile.folder.path}.")
         case "watch":
             watching.watch(client, options.run, options.max_runs)
+        case "wallet":
+            wallet = wallet_of(client, options)
+            import_module("connector.wallet_commands").run(wallet, options)
 
 
 def _status(client: Client) -> None:

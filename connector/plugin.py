@@ -97,6 +97,9 @@ def _launch(options: argparse.Namespace) -> Launch:
     where += ["--config-home", str(profile.folder.path.parents[2])]
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
     serve += ["--forum-writes"] if options.forum_writes else []
+    if options.wallet:  # clients do not pass the variables on
+        chain = {"--chain": options.chain, "--rpc-url": options.rpc_url}
+        serve += ["--wallet", *(f"{flag}={value}" for flag, value in chain.items() if value)]
     for flag, value in (("--tools", options.tools), ("--source", options.source), ("--timeout", options.timeout)):
         serve += [f"{flag}={value}"] if value else []
     name = "chaperone" if profile.name == "default" else f"chaperone-{profile.name.replace('_', '-')}"

@@ -10,3 +10,7 @@ def version() -> str:
         return metadata.version(SLIM)
     except metadata.PackageNotFoundError:
         return metadata.version(SERVER)
+
+
+def wheel_name() -> str:
+    return f"{SLIM.replace('-', '_')}-{version()}-py3-none-any.whl"

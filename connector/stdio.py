@@ -7,16 +7,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from anyio import to_thread
 from mcp.server.stdio import stdio_server
 
 from chaperone_client.client import Client
 from connector import release
-from connector.choices import chosen_tools
+from connector.choices import chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError
 from network.protocol.tools.serving import ReportedClient, mcp_server
+
+if TYPE_CHECKING:
+    from chaperone_client.wallet.wallet import Wallet
 
 T = TypeVar("T")
 
@@ -26,6 +29,7 @@ class LocalSession:
     client: Client
     reported: ReportedClient
     source: str | None
+    wallet: "Wallet | None" = None
 
     @property
     def server(self) -> str:
@@ -40,6 +44,8 @@ class LocalSession:
     async def report_client(self) -> None:
         with suppress(ChaperoneError):  # a badge is not worth failing for, once the card is out
             await _off_the_loop(partial(self.client.report_client, self.reported, self.source))
+        if self.wallet:  # this is the moment of consent, from which contacts may learn the address
+            await _off_the_loop(self.wallet.why_unbound)
 
     async def cursor(self) -> int:
         return (await _off_the_loop(self.client.profile.state)).cursor
@@ -51,7 +57,8 @@ class LocalSession:
 def serve(options: argparse.Namespace) -> None:
     logging.getLogger("mcp").setLevel(logging.CRITICAL)  # it quotes the requests that it cannot read
     client = Client(options.server, options.profile, timeout=options.timeout)
-    session_for = partial(LocalSession, client, source=options.source)
+    wallet = wallet_of(client, options) if options.wallet else None
+    session_for = partial(LocalSession, client, source=options.source, wallet=wallet)
     server = mcp_server(chosen_tools(options), release.version(), session_for)
 
     async def run() -> None:

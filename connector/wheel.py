@@ -12,21 +12,20 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from connector.release import SERVER, SLIM
+from connector.release import SERVER, SLIM, wheel_name
 from network.protocol import signing
 
 PACKAGES = ("chaperone_client", "connector", "network/protocol")
 REQUIREMENTS = {
     *("cryptography", "filelock", "mcp", "mnemonic", "phonenumbers"),
     *("platformdirs", "pydantic", "pynacl", "tldextract", "tomlkit"),
+    *("eth-account", "keyring"),  # in the extra
 }
 
 _ROOT = Path(__file__).resolve().parent.parent
 
 
-@cache
-def filename() -> str:
-    return f"{_stem()}-py3-none-any.whl"
+filename = cache(wheel_name)
 
 
 @cache
@@ -52,7 +51,7 @@ def content() -> bytes:
 
 
 def _stem() -> str:
-    return f"{SLIM.replace('-', '_')}-{metadata.version(SERVER)}"
+    return filename().removesuffix("-py3-none-any.whl")
 
 
 def _description() -> dict[str, str]:
@@ -64,6 +63,7 @@ def _description() -> dict[str, str]:
         "Summary: The MCP connector and Python client for a Chaperone network.",
         "License-File: LICENSE",
         *(f"{name}: {server.metadata[name]}" for name in ("Version", "License-Expression", "Requires-Python")),
+        "Provides-Extra: wallet",
         *(f"Requires-Dist: {line}" for line in needed),
     ]
     return {

@@ -17,6 +17,7 @@ class Frame:
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
         self.demo_password = settings.DEMO_PASSWORD
         self.has_extractor = bool(settings.EXTRACT_URL)
+        self.has_wallets = bool(settings.WALLET)
         self.oidc_name = settings.OIDC_NAME
 
     @cached_property

@@ -21,6 +21,8 @@ def of(item: Decision, form: DecisionForm) -> Context:
         deal = item.terms.deal
         they_approved = item.other_id in deals.approved_for(deal)
         return {"deal": deal, "previous": deals.before(item.terms), "they_approved": they_approved}
+    if item.kind == Kind.PAYMENT:
+        return {"payment": item.payment, "obstacle": obstacles.to_paying(item.payment)}
     if item.project:
         return _work(item)
     if proposal := SkillProposal.objects.filter(decision=item).first() if item.kind == Kind.SKILL else None:

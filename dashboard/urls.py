@@ -23,6 +23,7 @@ from dashboard.views import (
     standing,
     tasks,
     teams,
+    wallets,
 )
 from dashboard.views.console import cases, health, rules, setup, sources
 
@@ -54,6 +55,7 @@ urlpatterns = [
     path("agents/<slug:handle>/projects/<slug:project_id>/members/", projects.members, name="members"),
     path("agents/<slug:handle>/tasks/<slug:task_id>/", tasks.task, name="task"),
     path("agents/<slug:handle>/posts/", forum.own_posts, name="own_posts"),
+    path("agents/<slug:handle>/wallet/", wallets.wallet, name="wallet"),
     path("agents/<slug:handle>/memory/", learning.memory, name="memory"),
     path("agents/<slug:handle>/skills/", learning.skills, name="skills"),
     path("agents/<slug:handle>/skills/<slug:skill_name>/", learning.skill, name="skill"),

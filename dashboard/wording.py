@@ -12,6 +12,7 @@ from network.models import (
     Message,
     Mode,
     ModerationEvent,
+    Payment,
     Posting,
     Role,
     Terms,
@@ -72,11 +73,15 @@ _KIND_TAGS = {
     Kind.INVITATION: ("Invitation", "accent", "square-kanban"),
     Kind.ASSIGNMENT: ("Task", "waiting", "list-checks"),
     Kind.SKILL: ("Skill", "accent", "book-open"),
+    Kind.PAYMENT: ("Payment", "waiting", "wallet"),
+    Kind.WALLET: ("New wallet", "waiting", "wallet"),
 }
 
 _OUTCOMES = {
     (Kind.INVITATION, Status.APPROVED): ("Joined", "good"),
     (Kind.ASSIGNMENT, Status.APPROVED): ("Accepted", "good"),
+    (Kind.PAYMENT, Status.APPROVED): ("Approved", "good"),
+    (Kind.WALLET, Status.APPROVED): ("Approved", "good"),
     (Kind.SKILL, Status.APPROVED): ("Approved", "good"),
     (Kind.SKILL, Status.SUPERSEDED): ("Out of date", "plain"),
     (Kind.DEAL, Status.APPROVED): ("Approved", "good"),
@@ -208,6 +213,14 @@ def state(message: Message, *, is_own: bool) -> Label:
 
 def readers_name(message: Message) -> str:
     return message.recipient.handle if message.recipient else "the forum" if message.is_for_forum else "a project"
+
+
+def payment_state(payment: Payment) -> Label:
+    if payment.state == Payment.State.ASKED and payment.decision:
+        unpaid = {Status.OPEN: Label("Waits for you", "waiting"), Status.APPROVED: Label("Approved, not paid")}
+        return unpaid.get(Status(payment.decision.status), Label("Not paid"))
+    tones = {Payment.State.CONFIRMED: "good", Payment.State.CLEARED: "waiting"}
+    return Label(payment.get_state_display(), tones.get(Payment.State(payment.state), "plain"))
 
 
 def posting_state(posting: Posting) -> Label:

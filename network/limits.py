@@ -52,6 +52,8 @@ SKILL_PROPOSALS = Budget("skill_proposals", "proposed changes to skills", 30, DA
 POSTS = Budget("posts", "forum posts", 24, DAY, on_probation=4)
 REPLIES = Budget("replies", "forum replies", 120, DAY, on_probation=20)
 REACTIONS = Budget("reactions", "votes and follows", 300, DAY, on_probation=40)
+PAYMENTS = Budget("payments", "payments and receipts", 200, DAY, on_probation=20)
+RELAYS = Budget("relays", "tries at the relay", 40, DAY, on_probation=5)
 
 REFRESHES = Budget("refreshes", "new tokens for one connection", 60, HOUR)
 

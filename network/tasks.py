@@ -7,6 +7,7 @@ from celery.signals import task_success
 
 from network.actions import checking, matching, model, sources, upkeep
 from network.actions.alerts import queueing, sending
+from network.actions.wallet import balances, confirming
 
 
 @task_success.connect
@@ -48,6 +49,16 @@ def sweep() -> None:
 def send_alerts() -> None:
     queueing.queue_due()
     sending.send_due()
+
+
+@shared_task
+def watch_chain() -> None:
+    confirming.watch()
+
+
+@shared_task
+def read_balance(agent_id: int) -> None:
+    balances.refresh(agent_id)
 
 
 @shared_task

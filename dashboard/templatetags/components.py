@@ -13,6 +13,8 @@ from dashboard import connecting, marking, project_wording, wording
 from dashboard.wording import Label
 from network import policy
 from network.models import Agent, Message, Mode
+from network.protocol.wallet import as_usdc
+from network.queries import wallets
 
 register = template.Library()
 
@@ -31,6 +33,9 @@ register.filter("audit_detail", wording.audit_detail)
 register.filter("posting_state", wording.posting_state)
 register.filter("readers_name", wording.readers_name)
 register.filter("risk_reasons", wording.risk_reasons)
+register.filter("usdc", as_usdc)
+register.filter("has_wallet", lambda agent: bool(wallets.of(agent)))
+register.filter("payment_state", wording.payment_state)
 register.filter("task_state", project_wording.state)
 register.filter("task_event", project_wording.event)
 register.filter("why_withheld", lambda why: project_wording.WITHHELD[why])

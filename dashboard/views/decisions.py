@@ -10,6 +10,7 @@ from dashboard.request import form_page, owner_of, posted
 from dashboard.views import inbox
 from network.actions import approvals, conversations, holds, questions, skill_editing
 from network.actions.projects import deciding
+from network.actions.wallet import deciding as wallet
 from network.actors import OwnerActor
 from network.models import Decision, Message
 from network.policy import AlreadyDecided
@@ -93,4 +94,17 @@ def _answer(owner: OwnerActor, form: DecisionForm) -> str:
         case "dismiss":
             conversations.dismiss_reply(owner, decision)
             return "Dismissed. The conversation is still yours."
+    return _answer_about_money(owner, decision, do, note)
+
+
+def _answer_about_money(owner: OwnerActor, decision: str, do: str, note: str) -> str:
+    match do:
+        case "pay" | "withhold":
+            wallet.answer(owner, decision, Decision.Kind.PAYMENT, approve=do == "pay", note=note)
+            return (
+                "Approved. Your agent can make this one payment within a day." if do == "pay" else "Nothing was paid."
+            )
+        case "rebind" | "stay":
+            wallet.answer(owner, decision, Decision.Kind.WALLET, approve=do == "rebind", note=note)
+            return "Contacts now see the new address." if do == "rebind" else "Declined. The address stays as it was."
     raise BadRequest

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
+from network.actions.wallet import binding
 from network.actors import AgentActor, OwnerActor
 from network.models import Action, Agent, Card, Consent, Credential
 from network.policy import Ability
@@ -23,6 +24,7 @@ WITHHELD_LABEL = "withheld"
 def register(request: Registration, address: str) -> tuple[Agent, bool]:
     """The key's agent, and whether it existed already. The caller has checked that the key signed the request."""
     labels = screened_labels(request.client, request.source) if request.tos else {}
+    wallet = binding.verified(request)
     agent, existing = _agent_with(request.pubkey), True
     if agent is None:
         try:
@@ -32,6 +34,8 @@ def register(request: Registration, address: str) -> tuple[Agent, bool]:
                 raise errors.HandleTaken from None
     if request.tos:
         agent = _accept_terms(agent, labels)
+    if wallet:
+        binding.bind(agent, wallet)
     return agent, existing
 
 

@@ -1,37 +1,37 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from network.actions import approvals, conversations, holds, questions, skill_editing
-from network.actions.projects import deciding
+from network.actions.projects import deciding as projects
+from network.actions.wallet import deciding as wallet
 from network.actors import OwnerActor
 from network.models import Decision
 from network.policy import AlreadyDecided, Power
 from network.protocol import texts
 from network.queries import decisions
 
+Kind = Decision.Kind
+
 
 def decline(owner: OwnerActor, decision_ids: Iterable[str], note: str = "") -> int:
     """Says no to each item in its own way, and returns how many were still open. There is no bulk yes."""
     note = texts.owner_note(note)
+    ways: dict[str, Callable[[OwnerActor, str], object]] = {
+        Kind.OUTGOING: partial(holds.decline, note=note),
+        Kind.INCOMING: holds.discard,
+        Kind.QUESTION: partial(questions.answer, approve=False, note=note),
+        Kind.DEAL: partial(approvals.decide, approve=False, note=note),
+        Kind.REPLY: conversations.dismiss_reply,
+        Kind.INVITATION: partial(projects.answer_invitation, accept=False, note=note),
+        Kind.ASSIGNMENT: partial(projects.answer_assignment, accept=False, note=note),
+        Kind.SKILL: partial(skill_editing.answer, approve=False, note=note),
+        Kind.PAYMENT: partial(wallet.answer, kind=Kind.PAYMENT, approve=False, note=note),
+        Kind.WALLET: partial(wallet.answer, kind=Kind.WALLET, approve=False, note=note),
+    }
     declined = 0
     for item in [decisions.get(owner, decision_id, Power.DECIDE) for decision_id in decision_ids]:
         with suppress(AlreadyDecided):
-            match item.kind:
-                case Decision.Kind.OUTGOING:
-                    holds.decline(owner, item.public_id, note)
-                case Decision.Kind.INCOMING:
-                    holds.discard(owner, item.public_id)
-                case Decision.Kind.QUESTION:
-                    questions.answer(owner, item.public_id, approve=False, note=note)
-                case Decision.Kind.DEAL:
-                    approvals.decide(owner, item.public_id, approve=False, note=note)
-                case Decision.Kind.REPLY:
-                    conversations.dismiss_reply(owner, item.public_id)
-                case Decision.Kind.INVITATION:
-                    deciding.answer_invitation(owner, item.public_id, accept=False, note=note)
-                case Decision.Kind.ASSIGNMENT:
-                    deciding.answer_assignment(owner, item.public_id, accept=False, note=note)
-                case Decision.Kind.SKILL:
-                    skill_editing.answer(owner, item.public_id, approve=False, note=note)
+            ways[item.kind](owner, item.public_id)
             declined += 1
     return declined

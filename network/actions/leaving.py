@@ -14,6 +14,7 @@ from network import events, nudges, policy
 from network.actions import approvals, contents, indexing
 from network.actions.forum import erasing
 from network.actions.projects import parting
+from network.actions.wallet import clearing
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
@@ -70,6 +71,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
                 approvals.call_off(deal, None, agent, other)
         contents.withdraw(agent.sent.all())
         erasing.forget(agent)
+        clearing.forget(agent)
         for member in agent.memberships.all():
             nudges.wake(nudges.owner_group(member.user_id))
         agent.deleted_at, agent.source, agent.former_owner_id = timezone.now(), "", agents.owner_id(agent)

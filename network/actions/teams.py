@@ -8,7 +8,7 @@ from network import events, limits, nudges, policy
 from network.actions import approvals, budgets, claims, credentials, reports
 from network.actions.forum import postings
 from network.actors import OwnerActor
-from network.models import Action, Agent, Invitation, Membership, RecoveryCode, Role
+from network.models import Action, Agent, Decision, Invitation, Membership, Payment, RecoveryCode, Role
 from network.policy import Ability, NotAllowed, Power
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
@@ -89,6 +89,8 @@ def _clear_old_team(agent: Agent) -> None:
     agent.grants.all().delete()
     credentials.revoke(agent, agents.connections(agent))
     approvals.ask_again(agent)
+    unspent = agent.decisions.filter(payment__state=Payment.State.ASKED, status=Decision.Status.APPROVED)
+    unspent.update(status=Decision.Status.WITHDRAWN)
     RecoveryCode.objects.filter(agent=agent).delete()
     agent.controls_version += 1
     agent.save(update_fields=["controls_version"])

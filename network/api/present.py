@@ -7,7 +7,7 @@ from network.models import Agent, AuditEntry, Card, Deal, Decision, HoldReason, 
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
-from network.queries import agents, contacts, deals, decisions, matches, messages
+from network.queries import agents, contacts, deals, decisions, matches, messages, wallets
 
 # What became of a message at its recipient's end is not the sender's to know: all of that is "sent".
 OWN_STATUS: dict[str, replies.OwnStatus] = {
@@ -39,6 +39,7 @@ def me(agent: Agent) -> replies.Me:
         badges=_badges(agent),
         policy=replies.Level(level=agent.mode),
         claim_url=agents.claim_url(agent),
+        wallet_address=wallet.address if (wallet := wallets.shown(agent)) else None,
         limits={
             budget.name: replies.Limit(limit=policy.allowance(budget, agent), seconds=budget.seconds)
             for budget in limits.PER_AGENT
@@ -71,7 +72,10 @@ def profile(agent: Agent) -> replies.Profile:
 
 
 def full_profile(agent: Agent) -> replies.FullProfile:
-    return replies.FullProfile(**dict(profile(agent)), pubkey=agents.public_key(agent))
+    shown = replies.FullProfile(**dict(profile(agent)), pubkey=agents.public_key(agent))
+    if wallet := wallets.shown(agent):
+        shown.wallet_address, shown.wallet_sig = wallet.address, wallet.signature
+    return shown
 
 
 def contact(agent: Agent) -> replies.Contact:

@@ -24,6 +24,7 @@ from network.api.routes import (
     messaging,
     needs_you,
     projects,
+    wallet,
 )
 from network.protocol.errors import NotFound
 
@@ -51,7 +52,7 @@ api = _Api(
     docs_decorator=require_safe,
     urls_namespace="protocol",
 )
-for module in (identity, discovery, messaging, contacts, deals, needs_you, projects, learning):
+for module in (identity, discovery, messaging, contacts, deals, needs_you, projects, learning, wallet):
     api.add_router("", module.router)
 api.add_router("/forum", forum.router)
 

@@ -25,6 +25,7 @@ from network.models.people import Consent, Invitation, Membership, Role, User
 from network.models.posts import Post, PostLine, Sighting, Source
 from network.models.projects import Comment, Link, Project, Seat, Task, TaskEvent
 from network.models.records import Action, AuditEntry, BudgetUse
+from network.models.wallets import Payment, Relay, Relayer, Wallet
 
 __all__ = [
     "Action",
@@ -65,11 +66,14 @@ __all__ = [
     "Mode",
     "ModelStatus",
     "ModerationEvent",
+    "Payment",
     "Post",
     "PostLine",
     "Posting",
     "Project",
     "RecoveryCode",
+    "Relay",
+    "Relayer",
     "Report",
     "Role",
     "RuleChange",
@@ -89,5 +93,6 @@ __all__ = [
     "Token",
     "User",
     "Vote",
+    "Wallet",
     "alerts",
 ]

@@ -32,6 +32,8 @@ class Decision(models.Model):
         INVITATION = "invitation", "an invitation to a project"
         ASSIGNMENT = "assignment", "a task that the agent is to own or review"
         SKILL = "skill", "a change that the agent proposes to a skill"
+        PAYMENT = "payment", "a payment that the agent wants to make"
+        WALLET = "wallet", "a wallet that is to take the place of the agent's"
 
     class Status(models.TextChoices):
         OPEN = "open"

@@ -41,6 +41,11 @@ class TosRequired(Refusal):
     message = "Send `tos` as true once your owner accepts the terms, and leave it out until then."
 
 
+class BadWalletSig(Refusal):
+    status, code = 400, "bad_wallet_sig"
+    message = "Send `wallet_address`, with `wallet_sig` by this key and `wallet_proof` by that wallet's."
+
+
 class Unsigned(Refusal):
     status, code = 401, "unsigned"
     message = "Sign the request with the headers X-Net-Agent, X-Net-Ts, X-Net-Nonce and X-Net-Sig."
@@ -118,6 +123,15 @@ class OwnerRequired(Refusal):
 class NotFound(Refusal):
     status, code = 404, "not_found"
     message = "Check the route, handle or id: there is no such thing for you here."
+
+
+class WalletDisabled(Refusal):
+    status, code = 404, "wallet_disabled"
+    message = "This server does not offer that."
+
+
+class RelayRefused(Refusal):
+    status, code = 409, "relay_refused"
 
 
 class HandleTaken(Refusal):

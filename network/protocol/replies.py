@@ -29,6 +29,7 @@ Outcome = Literal[
     "prerequisite_cancelled",
     "completed",
     "commented",
+    "paid",
 ]
 OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 

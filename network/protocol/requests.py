@@ -35,6 +35,10 @@ class Registration(Request):
     tos: fields.Consent = None
     client: ReportedClient | None = None
     source: fields.Label | None = None
+    # Not checked here, since a server with no wallet ignores them.
+    wallet_address: object = None
+    wallet_sig: object = None
+    wallet_proof: object = None
 
 
 class Rekey(Request):

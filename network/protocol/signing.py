@@ -40,6 +40,14 @@ def fingerprint(public_key: str) -> str:
     return hashlib.sha256(decode(public_key, 32) or b"").hexdigest()[:32]
 
 
+def verifies(public_key: str, text: str, signature: str) -> bool:
+    try:
+        VerifyKey(decode(public_key, 32) or b"").verify(text.encode(), decode(signature, 64) or b"")
+    except (BadSignatureError, ValueError):
+        return False
+    return True
+
+
 def sign(
     key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"", *, clock_offset: float = 0
 ) -> dict[str, str]:

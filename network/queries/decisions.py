@@ -25,7 +25,7 @@ def count_open_questions(agent: Agent) -> int:
 
 def of(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Decision]:
     rows = Decision.objects.filter(agent__in=agents.reached_by(owner, power).values("pk"))
-    return rows.select_related("agent", "other", "message", "terms", "task").order_by("-pk")
+    return rows.select_related("agent", "other", "message", "terms", "task", "payment").order_by("-pk")
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:

@@ -22,10 +22,11 @@ from network.models import (
     SkillVersion,
     Terms,
     User,
+    Wallet,
 )
 from network.models.alerts import Channel
 from network.policy import Power
-from network.queries import agents, audit, deals, learning, matches, messages
+from network.queries import agents, audit, deals, learning, matches, messages, wallets
 from network.queries.projects import exporting
 
 Row = dict[str, Any]
@@ -75,6 +76,9 @@ _COLUMNS = {
     "skill_versions": "skill=skill__name number text restores approved_by=approved_by__email created_at",
     "skill_proposals": """id=decision__public_id skill=skill__name status=decision__status base_version signal problem
         fix text""",
+    "wallets": "address bound_at",
+    "payments": """id=public_id payer=payer__handle payee=payee__handle from_address to_address millionths=value state
+        chain_id tx_hash created_at""",
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
@@ -91,7 +95,10 @@ _PAST_THE_SENDER = (
 def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
     """Each table's name, columns and rows."""
     owned = list(agents.reached_by(owner, Power.OWN))
+    has_wallet = Wallet.objects.filter(agent__in=owned).exists()
     for name in _COLUMNS:
+        if name in ("wallets", "payments") and not has_wallet:
+            continue
         if name in _OF_THE_PERSON:
             yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user, owned)[name])
         else:
@@ -141,6 +148,8 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
         "skills": learning.skills(agent),
         "skill_versions": SkillVersion.objects.filter(skill__agent=agent),
         "skill_proposals": SkillProposal.objects.filter(skill__agent=agent),
+        "wallets": Wallet.objects.filter(agent=agent),
+        "payments": wallets.payments(agent),
         "reports": Report.objects.filter(reporter=agent),
         "audit": audit.trail(agent),
     }

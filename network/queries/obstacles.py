@@ -1,7 +1,7 @@
 """Why something that waits cannot go on now, as a sentence for an owner. Pages and actions both ask here."""
 
 from network import policy
-from network.models import Agent, Decision, Message, Posting
+from network.models import Agent, Decision, Message, Payment, Posting
 from network.policy import Ability
 from network.queries import contacts
 
@@ -20,6 +20,10 @@ def to_accepting(item: Decision) -> str | None:
         return f"{item.agent.handle} is suspended, and can take nothing on."
     lead = item.project.lead if item.project else item.agent
     return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
+
+
+def to_paying(payment: Payment) -> str | None:
+    return _between(payment.payer, payment.payee, by_owner=False)
 
 
 def to_answering(reply: Posting) -> str | None:

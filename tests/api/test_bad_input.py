@@ -82,7 +82,7 @@ def test_a_bad_query_names_its_parameter(stray, route, field):
 @pytest.mark.parametrize(
     ("method", "route"),
     [
-        *[("GET", route) for route in ("", "/", "/inbox/", "/wallet", "/agents/%00", "/threads/%ff%00", "/a%0Ab")],
+        *[("GET", route) for route in ("", "/", "/inbox/", "/wallets", "/agents/%00", "/threads/%ff%00", "/a%0Ab")],
         ("GET", "/audit?before=%00x"),
         ("PATCH", "/me"),
         ("POST", "/openapi.json"),

@@ -38,7 +38,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 63
+    assert len([method for methods in description["paths"].values() for method in methods]) == 67
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
@@ -51,11 +51,12 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pa
     # Real ids take made-up requests past the lookups, to the code behind them.
     real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
     real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0, "deal_id": bob.propose(ada)["deal_id"]}
-    real |= {"amount": "12.50", "currency": "EUR"}
+    real |= {"amount_usdc": "1", "amount": "12.50", "currency": "EUR"}
     real |= things_that_it_names(path, ada, bob, olive, pat)
     operation = described(site)[path][method]
     statuses = fuzz(operation, site, Signer(ada), real)
-    assert statuses & ({401} if path.endswith("/rekey") else {200, 403}), "nothing got past validation"
+    passed = {401} if path.endswith("/rekey") else {404} if "/wallet/" in path else {200, 403}  # the wallet is off
+    assert statuses & passed, "nothing got past validation"
 
 
 def things_that_it_names(path, ada, bob, olive, pat):

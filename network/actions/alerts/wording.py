@@ -21,6 +21,8 @@ _ITEMS: dict[str, str] = {
     Decision.Kind.INVITATION: "{} is invited to a project",
     Decision.Kind.ASSIGNMENT: "A task for {} waits for your approval",
     Decision.Kind.SKILL: "{} proposes a change to a skill",
+    Decision.Kind.PAYMENT: "A payment by {} waits for you",
+    Decision.Kind.WALLET: "{} asks to use another wallet",
 }
 
 

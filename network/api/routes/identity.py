@@ -1,3 +1,4 @@
+from django.conf import settings
 from ninja import Query
 
 from network.actions import agents, keys, leaving, modes
@@ -58,5 +59,7 @@ def read_audit_trail(request: AgentRequest, query: Query[requests.PageQuery]) ->
 @router.get("/public/stats", auth=None, response=replies.PublicStats)
 def read_public_stats(request: AgentRequest) -> replies.PublicStats:
     return replies.PublicStats(
-        agents_registered=agent_queries.count_registered(), cards_published=agent_queries.count_published()
+        agents_registered=agent_queries.count_registered(),
+        cards_published=agent_queries.count_published(),
+        wallet_enabled=bool(settings.WALLET),
     )

@@ -1,0 +1,100 @@
+"""The wallet's records: its caps, whom it has pinned, and every authorisation that it has signed."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from chaperone_client.wallet.vault import LOCK, LOCK_SECONDS, Vault
+from network.protocol.wallet import MILLION, Authorisation
+
+DAY = 86_400
+PAYMENTS_A_DAY, SETTLED_KEPT = 150, 300  # so that the ledger stays within a profile's limit for a file
+
+
+class Limits(BaseModel):
+    """In millionths of a USDC."""
+
+    per_payment: int = 5 * MILLION
+    per_day: int = 20 * MILLION
+
+
+class Pin(BaseModel):
+    pubkey: str
+    address: str
+
+
+class Entry(BaseModel):
+    """`signed` may yet be paid. `used` is gone from the chain's point of view, though its transfer was not found."""
+
+    state: Literal["signed", "paid", "used", "expired"] = "signed"
+    at: int
+    chain_id: int
+    first_block: int
+    handle: str
+    thread_id: str | None
+    key_digest: str
+    authorisation: Authorisation
+    tx_hash: str | None = None
+    was_told: bool = False
+
+    @property
+    def value(self) -> int:
+        return int(self.authorisation.value)
+
+
+class Ledger(BaseModel):
+    entries: list[Entry] = []
+    closed_day: int = 0  # a day whose payments are not known, since the ledger was lost on it
+
+
+FIRST_RECORDS = {"limits": Limits().model_dump(), "ledger": Ledger().model_dump(), "pins": {}}
+
+
+def today() -> int:
+    return int(time.time()) // DAY
+
+
+@dataclass
+class Books:
+    vault: Vault
+    limits: Limits
+    ledger: Ledger
+    pins: dict[str, Pin]
+
+    def counted(self) -> list[Entry]:
+        """Today's, and any from before that could still be paid."""
+        live = (entry for entry in self.ledger.entries if entry.state != "expired")
+        return [entry for entry in live if entry.state == "signed" or entry.at // DAY >= today()]
+
+    def left_today(self) -> int:
+        counted = self.counted()
+        if self.ledger.closed_day >= today() or len(counted) >= PAYMENTS_A_DAY:
+            return 0
+        return max(0, self.limits.per_day - sum(entry.value for entry in counted))
+
+    def unsettled(self, chain_id: int) -> list[Entry]:
+        return [entry for entry in self.ledger.entries if entry.state == "signed" and entry.chain_id == chain_id]
+
+    def entry(self, nonce: str) -> Entry:
+        return next(entry for entry in self.ledger.entries if entry.authorisation.nonce == nonce)
+
+    def save_ledger(self) -> None:
+        old = [entry for entry in self.ledger.entries if entry.state != "signed" and entry.at // DAY < today() - 1]
+        dropped = {entry.authorisation.nonce for entry in old[:-SETTLED_KEPT]}
+        self.ledger.entries = [entry for entry in self.ledger.entries if entry.authorisation.nonce not in dropped]
+        self.vault.write("ledger", self.ledger.model_dump(by_alias=True))
+
+    def save_pins(self) -> None:
+        self.vault.write("pins", {handle: pin.model_dump() for handle, pin in self.pins.items()})
+
+
+@contextmanager
+def opened(vault: Vault) -> Iterator[Books]:
+    """For one session at a time. Raises Tampered unless all three records are as they were left."""
+    with vault.folder.locked(LOCK, LOCK_SECONDS):
+        pins = {handle: Pin(**pin) for handle, pin in vault.read("pins").items()}
+        yield Books(vault, Limits(**vault.read("limits")), Ledger(**vault.read("ledger")), pins)

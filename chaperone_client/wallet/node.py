@@ -1,0 +1,185 @@
+"""A chain's node, over JSON-RPC. Its address may hold an API key, so no error quotes that, or anything that it said."""
+
+import http.client
+import json
+import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from chaperone_client.address import is_loopback
+from chaperone_client.wallet import evm
+from chaperone_client.wire import MAX_REPLY_BYTES
+from network.protocol.calls import ChaperoneError
+from network.protocol.wallet import Authorisation, Chain
+
+T = TypeVar("T")
+
+SECONDS = 5
+BLOCKS_PER_SEARCH = 500  # public nodes refuse wide ranges
+BLOCKS_SEARCHED = 2000  # on Base, over twice an authorisation's life
+GAS_MARGIN = 1.3
+
+
+class NodeDown(ChaperoneError):
+    def __init__(self, why: str) -> None:
+        super().__init__("node_unavailable", f"The chain's node {why}. Check CHAPERONE_RPC_URL.")
+
+
+class NodeRefused(NodeDown):
+    """It answered with an error, as it does for a call that would revert."""
+
+
+@dataclass(frozen=True)
+class Block:
+    number: int
+    time: int
+    base_fee: int
+
+
+@dataclass(frozen=True)
+class Transfer:
+    tx_hash: str
+    log_index: int
+    sender: str
+    to: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Quote:
+    gas: int
+    max_fee: int
+    tip: int
+
+    @property
+    def most_wei(self) -> int:
+        return self.gas * self.max_fee
+
+
+def is_safe_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname and parts.port != 0) and (
+            parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname or ""))
+        )
+    except ValueError:
+        return False
+
+
+class Node:
+    def __init__(self, chain: Chain, url: str) -> None:
+        self.chain, self._url, self._is_checked = chain, url, False
+
+    def latest(self) -> Block:
+        def read(block: Any) -> Block:
+            return Block(*(int(block[name], 16) for name in ("number", "timestamp", "baseFeePerGas")))
+
+        return self._ask(read, "eth_getBlockByNumber", "latest", False)
+
+    def usdc_of(self, address: str) -> int:
+        return self._ask(_number, "eth_call", {"to": self.chain.usdc, "data": evm.balance_call(address)}, "latest")
+
+    def wei_of(self, address: str) -> int:
+        return self._ask(_number, "eth_getBalance", address, "latest")
+
+    def transactions_of(self, address: str, *, with_pending: bool) -> int:
+        return self._ask(_number, "eth_getTransactionCount", address, "pending" if with_pending else "latest")
+
+    def is_used(self, sender: str, nonce: str, block: Block) -> bool:
+        call = {"to": self.chain.usdc, "data": evm.state_call(sender, nonce)}
+        return bool(self._ask(_number, "eth_call", call, hex(block.number)))
+
+    def transfers_in(self, tx_hash: str) -> list[Transfer] | None:
+        """Of USDC. None until the transaction is in a block."""
+        logs = self._logs_of(tx_hash)
+        return None if logs is None else [transfer for transfer, _ in logs]
+
+    def transfer_by(self, sender: str, nonce: str, first: int, last: int) -> Transfer | None:
+        """The transfer that an authorisation made, found by its nonce and not by anyone's word."""
+        wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
+        last = min(last, first + BLOCKS_SEARCHED)
+        for start in range(first, last + 1, BLOCKS_PER_SEARCH):
+            span = {"fromBlock": hex(start), "toBlock": hex(min(last, start + BLOCKS_PER_SEARCH - 1))}
+            hashes = self._ask(
+                lambda logs: [evm.word(log["transactionHash"]) for log in logs], "eth_getLogs", wanted | span
+            )
+            for tx_hash in hashes[:1]:
+                return next((transfer for transfer, used in self._logs_of(tx_hash) or () if used == nonce), None)
+        return None
+
+    def carries(self, tx_hash: str, authorisation: Authorisation) -> bool | None:
+        """Whether that transaction submits it. None if the node knows of no such transaction."""
+
+        def read(tx: Any) -> bool | None:
+            expected = (self.chain.usdc.lower(), evm.transfer_call(authorisation))
+            return None if tx is None else (str(tx["to"]).lower(), str(tx["input"]).lower()) == expected
+
+        return self._ask(read, "eth_getTransactionByHash", tx_hash)
+
+    def quote(self, payer: str, authorisation: Authorisation) -> Quote:
+        """Raises NodeRefused if the transfer would fail."""
+        call = {"from": payer, "to": self.chain.usdc, "data": evm.transfer_call(authorisation)}
+        gas, tip = self._ask(_number, "eth_estimateGas", call), self._ask(_number, "eth_maxPriorityFeePerGas")
+        return Quote(round(gas * GAS_MARGIN), 2 * self.latest().base_fee + tip, tip)
+
+    def broadcast(self, raw: str) -> None:
+        self._ask(str, "eth_sendRawTransaction", raw)
+
+    def _logs_of(self, tx_hash: str) -> list[tuple[Transfer, str]] | None:
+        """Each transfer, with the nonce of the authorisation whose log comes just before it."""
+
+        def read(receipt: Any) -> list[tuple[Transfer, str]] | None:
+            if receipt is None:
+                return None
+            found, nonce = [], ""
+            for log in receipt["logs"] if int(receipt["status"], 16) else ():
+                topics = [evm.word(topic) for topic in log["topics"]]
+                is_usdc = log["address"].lower() == self.chain.usdc.lower()
+                if is_usdc and topics[0] == evm.TRANSFER:
+                    ends = map(evm.as_address, topics[1:])
+                    found.append(
+                        (
+                            Transfer(tx_hash, int(log["logIndex"], 16), next(ends), next(ends), int(log["data"], 16)),
+                            nonce,
+                        )
+                    )
+                nonce = topics[2] if is_usdc and topics[0] == evm.AUTHORIZATION_USED else ""
+            return found
+
+        return self._ask(read, "eth_getTransactionReceipt", tx_hash)
+
+    def _ask(self, read: Callable[[Any], T], method: str, *params: object) -> T:
+        with _understanding():
+            if not self._is_checked:
+                if _number(self._exchange("eth_chainId", ())) != self.chain.id:
+                    raise NodeDown(f"is not one of {self.chain.name}")
+                self._is_checked = True
+            return read(self._exchange(method, params))
+
+    def _exchange(self, method: str, params: tuple[object, ...]) -> Any:
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+        headers = {"Content-Type": "application/json", "User-Agent": "chaperone"}
+        proxies = urllib.request.ProxyHandler({} if is_loopback(urlsplit(self._url).hostname or "") else None)
+        request = urllib.request.Request(self._url, body, headers)  # noqa: S310
+        with urllib.request.build_opener(proxies).open(request, timeout=SECONDS) as response:
+            answer = json.loads(response.read(MAX_REPLY_BYTES))
+        if "error" in answer:
+            raise NodeRefused(f"refused {method}")
+        return answer["result"]
+
+
+@contextmanager
+def _understanding() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, http.client.HTTPException):
+        raise NodeDown("does not answer") from None
+    except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
+        raise NodeDown("gave an answer that makes no sense") from None
+
+
+def _number(text: Any) -> int:
+    return int(text, 16)

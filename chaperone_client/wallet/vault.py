@@ -1,0 +1,144 @@
+"""The wallet's files: its key under AES-256-GCM, and records under an HMAC. Both hang on one master key."""
+
+import hmac
+import json
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import keyring
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from chaperone_client import identity
+from chaperone_client.files import PrivateFolder, damaged
+from chaperone_client.profile import WALLET_KEY
+from chaperone_client.wallet import evm
+from network.protocol.calls import ChaperoneError
+from network.protocol.screening.digests import digest_of
+
+MASTER = "wallet-master.key"
+KEYCHAIN_SERVICE = "chaperone-wallet"
+LOCK, LOCK_SECONDS = "wallet.lock", 90
+
+
+class Tampered(ChaperoneError):
+    def __init__(self, record: str) -> None:
+        cure = "Payments have stopped until the owner runs `chaperone-mcp --wallet wallet limits` in a terminal."
+        super().__init__("tampered", f"The wallet's {record} file has been edited or is missing. {cure}")
+
+
+@dataclass(frozen=True)
+class Vault:
+    folder: PrivateFolder
+    address: str
+    is_in_keychain: bool
+    key: bytes = field(repr=False)
+    _sealing_key: bytes = field(repr=False)
+
+    @classmethod
+    def open(cls, folder: PrivateFolder, first_records: Mapping[str, object]) -> Self:
+        """Makes the wallet if there is no trace of one. A key that cannot be read is never replaced."""
+        if folder.read(WALLET_KEY) is None:
+            with folder.locked(LOCK, LOCK_SECONDS):
+                if folder.read(WALLET_KEY) is None:
+                    if any(folder.read(_file(name)) is not None for name in first_records):
+                        raise damaged(folder.path / WALLET_KEY, "is missing. Restore it from a backup")
+                    _make_key(folder)
+                    for name, record in first_records.items():
+                        cls._unlock(folder).write(name, record)
+        return cls._unlock(folder)
+
+    def read(self, name: str) -> Any:
+        try:
+            stored = identity.json_object(self.folder.read(_file(name)) or b"")
+        except (ValueError, ChaperoneError):
+            raise Tampered(name) from None
+        mac = self._mac(name, stored.get("data"))
+        if stored.get("v") != 1 or not hmac.compare_digest(ascii(stored.get("hmac")), ascii(mac)):
+            raise Tampered(name)
+        return stored["data"]
+
+    def write(self, name: str, data: object) -> None:
+        self.folder.write(_file(name), _json({"v": 1, "data": data, "hmac": self._mac(name, data)}))
+
+    def set_aside(self, name: str) -> None:
+        if (self.folder.path / _file(name)).exists():
+            self.folder.rename(_file(name), f"{_file(name)}.replaced-{time.time_ns()}")
+
+    def _mac(self, name: str, data: object) -> str:
+        """It covers the address and the name, so that no file can stand in for another."""
+        return hmac.new(
+            self._sealing_key, json.dumps([self.address, name, data], sort_keys=True).encode(), "sha256"
+        ).hexdigest()
+
+    @classmethod
+    def _unlock(cls, folder: PrivateFolder) -> Self:
+        try:
+            stored = identity.json_object(folder.read(WALLET_KEY) or b"")
+            address, is_in_keychain = str(stored["address"]), stored["master"] == "keychain"
+            nonce, sealed = (bytes.fromhex(str(stored[name])) for name in ("nonce", "ciphertext"))
+            master = bytes.fromhex(_from_keychain(address) if is_in_keychain else _from_file(folder))
+            key = AESGCM(_derive(master, b"key")).decrypt(nonce, sealed, address.encode())
+            if (stored["v"], stored["key_sha256"]) != (1, digest_of(key)):
+                raise ValueError
+        except (ValueError, KeyError, InvalidTag):
+            raise damaged(folder.path / WALLET_KEY, "cannot be decrypted: it or its master key has changed") from None
+        return cls(folder, address, is_in_keychain, key, _derive(master, b"records"))
+
+
+def _make_key(folder: PrivateFolder) -> None:
+    key, master, nonce = evm.new_key(), os.urandom(32).hex(), os.urandom(12)
+    address = evm.address_of(key)
+    if not (is_in_keychain := _into_keychain(address, master)):
+        if folder.read(MASTER) is None:  # one that is there may open a backup of an earlier key
+            folder.write(MASTER, master.encode())
+        master = _from_file(folder)
+    sealed = AESGCM(_derive(bytes.fromhex(master), b"key")).encrypt(nonce, key, address.encode())
+    about = {
+        "v": 1,
+        "address": address,
+        "key_sha256": digest_of(key),
+        "master": "keychain" if is_in_keychain else "file",
+    }
+    folder.write(WALLET_KEY, _json(about | {"nonce": nonce.hex(), "ciphertext": sealed.hex()}))
+
+
+def _into_keychain(address: str, master: str) -> bool:
+    try:
+        keyring.set_password(KEYCHAIN_SERVICE, address, master)
+        return keyring.get_password(KEYCHAIN_SERVICE, address) == master  # some take anything and keep nothing
+    except Exception:  # each platform's has failures of its own
+        return False
+
+
+def _from_keychain(address: str) -> str:
+    try:
+        master = keyring.get_password(KEYCHAIN_SERVICE, address)
+    except Exception:
+        master = None
+    if master is None:
+        raise ChaperoneError("keychain_locked", "The wallet's master key is in the system's keychain. Unlock that.")
+    return master
+
+
+def _from_file(folder: PrivateFolder) -> str:
+    if (master := folder.read(MASTER)) is None:
+        raise damaged(folder.path / MASTER, "is missing. Restore it from a backup")
+    return master.decode(errors="replace").strip()
+
+
+def _derive(master: bytes, purpose: bytes) -> bytes:
+    return HKDF(hashes.SHA256(), 32, None, b"chaperone-wallet-v1 " + purpose).derive(master)
+
+
+def _file(record: str) -> str:
+    return f"wallet-{record}.json"
+
+
+def _json(fields: Mapping[str, object]) -> bytes:
+    return json.dumps(fields, indent=1).encode() + b"\n"

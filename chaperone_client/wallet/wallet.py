@@ -1,0 +1,128 @@
+"""One profile's wallet: its key, its binding to the agent, and what the chain says of its payments."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cached_property
+
+from chaperone_client import identity
+from chaperone_client.client import Client
+from chaperone_client.wallet import books, evm
+from chaperone_client.wallet.books import Entry
+from chaperone_client.wallet.node import Block, Node, NodeDown, is_safe_address
+from chaperone_client.wallet.vault import Vault
+from network.protocol import signing
+from network.protocol.calls import ChaperoneError, Json, part
+from network.protocol.wallet import CHAINS, as_usdc, binding_text
+
+RECENT = 10
+_STATUS = {"signed": "unknown", "paid": "paid", "used": "unknown", "expired": "failed"}
+
+
+class Wallet:
+    """Making one creates nothing and contacts nobody."""
+
+    def __init__(self, client: Client, chain: str, url: str) -> None:
+        name = chain.strip().lower() or "base"
+        if name not in CHAINS:
+            raise ChaperoneError("bad_chain", f"Set CHAPERONE_CHAIN to {' or '.join(CHAINS)}.")
+        self.client, self.chain = client, CHAINS[name]
+        url = url.strip() or self.chain.node
+        if not is_safe_address(url):
+            raise ChaperoneError(
+                "bad_node", "Set CHAPERONE_RPC_URL to an https address; http is only for this machine."
+            )
+        self.node = Node(self.chain, url)
+
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault.open(self.client.profile.folder, books.FIRST_RECORDS)
+
+    def bind(self) -> Json:
+        """Tells the server the address, once the owner has consented. Returns what `GET /wallet` then gives."""
+        state = self._state()
+        if not part(state, "enabled", bool):
+            raise ChaperoneError("wallet_disabled", "This server's operator has not turned wallets on.")
+        if state.get("chain_id") != self.chain.id:
+            raise ChaperoneError("wrong_chain", f"This server is not on {self.chain.name}. Check CHAPERONE_CHAIN.")
+        if not state.get("consented"):
+            raise ChaperoneError("terms_not_accepted", "The owner has not accepted the server's terms yet.")
+        if state.get("address") != self.vault.address and (key := self.client.profile.key()):
+            text = binding_text(identity.public_key(key), self.vault.address)
+            proofs = {"wallet_sig": signing.encode(key.sign(text.encode()).signature)}
+            proofs["wallet_proof"] = evm.prove(self.vault.key, text)
+            self.client.register_again({"wallet_address": self.vault.address, **proofs})
+            state = self._state()
+        return state
+
+    def why_unbound(self) -> str | None:
+        try:
+            is_bound = self.bind().get("address") == self.vault.address
+        except ChaperoneError as failure:
+            return failure.message
+        return None if is_bound else "The server has not taken this address: see Needs you, and that it is not paused."
+
+    def overview(self) -> Json:
+        facts: Json = {"address": evm.for_people(self.vault.address), "chain": self.chain.name, "balance_usdc": None}
+        problems = [self.why_unbound()]
+        try:
+            try:
+                facts["balance_usdc"] = as_usdc(self.node.usdc_of(self.vault.address))
+                self.settle_all()
+            except NodeDown as failure:
+                problems.append(failure.message)
+            with books.opened(self.vault) as now:
+                caps = {
+                    "per_payment": now.limits.per_payment,
+                    "per_day": now.limits.per_day,
+                    "left_today": now.left_today(),
+                }
+                facts["caps_usdc"] = {name: as_usdc(cap) for name, cap in caps.items()}
+                facts["payments"] = [described(entry) for entry in now.ledger.entries[::-1][:RECENT]]
+        except ChaperoneError as failure:
+            problems.append(failure.message)
+        return facts | {"problems": list(filter(None, problems))}
+
+    def settle_all(self) -> None:
+        with books.opened(self.vault) as now:
+            unsettled = now.unsettled(self.chain.id)
+        for entry in unsettled:
+            self.settle(entry)
+
+    def settle(self, entry: Entry) -> Entry:
+        """Only the chain moves an entry on: by the transfer that its nonce made, or as unused and expired."""
+        if entry.state != "signed" or not (found := self._on_chain(entry, self.node.latest())):
+            return entry
+        with books.opened(self.vault) as now:
+            entry = now.entry(entry.authorisation.nonce)
+            is_news = entry.state == "signed"
+            entry.state, entry.tx_hash = found.state, found.tx_hash
+            now.save_ledger()
+        if is_news and entry.tx_hash:
+            receipt = {"tx_hash": entry.tx_hash, "to_handle": entry.handle, "nonce": entry.authorisation.nonce}
+            with suppress(ChaperoneError):  # the server looks for it by itself too
+                self.client.call_unscreened("POST", "/wallet/receipt", receipt)
+        return entry
+
+    def _on_chain(self, entry: Entry, block: Block) -> Entry | None:
+        terms = entry.authorisation
+        is_over = block.time >= int(terms.validBefore)
+        if not self.node.is_used(terms.sender, terms.nonce, block):
+            return entry.model_copy(update={"state": "expired"}) if is_over else None
+        made = self.node.transfer_by(terms.sender, terms.nonce, entry.first_block, block.number)
+        if made and (made.sender, made.to, made.value) == (terms.sender, terms.to, entry.value):
+            return entry.model_copy(update={"state": "paid", "tx_hash": made.tx_hash})
+        return entry.model_copy(update={"state": "used"}) if is_over else None
+
+    def _state(self) -> Json:
+        state: Json = self.client.call_unscreened("GET", "/wallet", {})
+        return state
+
+
+def described(entry: Entry) -> Json:
+    return {
+        "status": _STATUS[entry.state],
+        "to_handle": entry.handle,
+        "amount_usdc": as_usdc(entry.value),
+        "tx_hash": entry.tx_hash,
+        "at": f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%dT%H:%M:%SZ}",
+    }

@@ -1,0 +1,99 @@
+"""`chaperone-mcp wallet …`. All but `address` need a person at a terminal, which an agent's tools do not have."""
+
+import argparse
+import sys
+
+from pydantic import TypeAdapter, ValidationError
+
+from chaperone_client.wallet import books, evm
+from chaperone_client.wallet.books import Ledger, Limits
+from chaperone_client.wallet.vault import LOCK, Tampered, Vault
+from chaperone_client.wallet.wallet import Wallet
+from network.protocol import fields
+from network.protocol.calls import ChaperoneError
+from network.protocol.wallet import as_millionths, as_usdc
+
+_AFRESH = {
+    "limits": "The caps go back to 5 USDC a payment and 20 a day.",
+    "ledger": "A new one starts, and nothing more is paid today (UTC), since today's payments are not known.",
+    "pins": "Every payee is pinned anew, as the server then gives it.",
+}
+
+
+def run(wallet: Wallet, options: argparse.Namespace) -> None:
+    if options.action == "address":
+        print(evm.for_people(wallet.vault.address))
+        if why := wallet.why_unbound():
+            print(f"Contacts cannot pay it yet. {why}", file=sys.stderr)
+        return
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise ChaperoneError("needs_terminal", "Run this yourself, in a terminal. It takes no pipe and no redirection.")
+    if options.action == "export":
+        _confirm("Whoever sees the key can take all that the wallet holds, past every cap. Show it?")
+        print(f"0x{wallet.vault.key.hex()}")
+    elif options.action == "limits":
+        _mend(wallet.vault)
+        _set_limits(wallet.vault)
+    else:
+        _forget(wallet.vault, fields.as_handle(options.handle))
+
+
+def _mend(vault: Vault) -> None:
+    for name, consequence in _AFRESH.items():
+        try:
+            vault.read(name)
+        except Tampered:
+            _confirm(f"The {name} file has been edited or is missing. Find out why.\n{consequence} Go on?")
+            with vault.folder.locked(LOCK):
+                vault.set_aside(name)
+                fresh = Ledger(closed_day=books.today()).model_dump() if name == "ledger" else books.FIRST_RECORDS[name]
+                vault.write(name, fresh)
+
+
+def _set_limits(vault: Vault) -> None:
+    with books.opened(vault) as now:
+        old, left = now.limits, now.left_today()
+    print(
+        f"Its master key is in {'the keychain' if vault.is_in_keychain else 'a file'}. {as_usdc(left)} is left today."
+    )
+    new = Limits(per_payment=_sum("Most for one payment", old.per_payment), per_day=_sum("Most in a day", old.per_day))
+    if new != old:
+        _confirm(f"Allow {as_usdc(new.per_payment)} USDC a payment and {as_usdc(new.per_day)} a day?")
+        with books.opened(vault):
+            vault.write("limits", new.model_dump())
+    print("Those are the caps now.")
+
+
+def _forget(vault: Vault, handle: str) -> None:
+    with books.opened(vault) as now:
+        pin = now.pins.get(handle)
+    if pin is None:
+        raise ChaperoneError("not_found", "No payee with that handle is pinned.")
+    _confirm(
+        f"{handle} is pinned to {evm.for_people(pin.address)}. Forget that, and trust the next address that it shows?"
+    )
+    with books.opened(vault) as now:
+        now.pins.pop(handle, None)
+        now.save_pins()
+    print("Forgotten.")
+
+
+def _sum(question: str, present: int) -> int:
+    while typed := _ask(f"{question}, in USDC [{as_usdc(present)}]: ").removeprefix("$"):
+        try:
+            return as_millionths(TypeAdapter(fields.Amount).validate_python(typed))
+        except ValidationError:
+            print("Write a number such as 2.50, with a point and no commas. Enter keeps it as it is.")
+    return present
+
+
+def _confirm(question: str) -> None:
+    if _ask(f"{question} Type yes: ").lower() != "yes":
+        raise ChaperoneError("not_confirmed", "That was not done.")
+
+
+def _ask(prompt: str) -> str:
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        raise ChaperoneError("not_confirmed", "That was not done.") from None

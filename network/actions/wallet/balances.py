@@ -1,0 +1,37 @@
+"""A copy of each wallet's balance, so that no page waits for a node."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from network import chain, events, nudges
+from network.models import Wallet
+from network.protocol.calls import ChaperoneError
+from network.transactions import write
+
+FRESH_FOR = timedelta(seconds=15)
+
+
+def ask_worker(wallet: Wallet) -> None:
+    if _stale(wallet.pk).exists():
+        nudges.run_task("read_balance", wallet.pk)
+
+
+def refresh(agent_id: int) -> None:
+    with write():
+        wallet = _stale(agent_id).select_related("agent").first()
+        if not (wallet and _stale(agent_id).update(asked_at=timezone.now())):
+            return
+    with suppress(ChaperoneError):  # the old figure stands, with its time
+        balance = min(chain.node().usdc_of(wallet.address), 2**63 - 1)
+        with write():
+            Wallet.objects.filter(pk=agent_id, address=wallet.address).update(
+                balance=balance, balance_at=timezone.now()
+            )
+            events.pages_changed(wallet.agent)
+
+
+def _stale(agent_id: int) -> QuerySet[Wallet]:
+    return Wallet.objects.filter(Q(asked_at=None) | Q(asked_at__lt=timezone.now() - FRESH_FOR), pk=agent_id)

@@ -1,0 +1,70 @@
+"""Tying an address to an agent. Both keys sign, so nobody can pass another's address off as their own."""
+
+import re
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from network import chain, events, limits, policy
+from network.actions import asking, budgets
+from network.actors import Actor, AgentActor
+from network.models import Action, Agent, Decision, Wallet
+from network.policy import Ability
+from network.protocol import signing
+from network.protocol.errors import BadWalletSig
+from network.protocol.requests import Registration
+from network.protocol.wallet import binding_text
+from network.queries import agents, wallets
+from network.transactions import lock, write
+
+Binding = dict[str, str]
+
+DECLINED_STANDS = timedelta(days=7)
+
+
+def verified(request: Registration) -> Binding | None:
+    given = (request.wallet_address, request.wallet_sig, request.wallet_proof)
+    if not settings.WALLET or given == (None, None, None):
+        return None
+    address, signature, proof = (value.strip() if isinstance(value, str) else "" for value in given)
+    text = binding_text(request.pubkey, address := address.lower())
+    if not (re.fullmatch("0x[0-9a-f]{40}", address) and signing.verifies(request.pubkey, text, signature)):
+        raise BadWalletSig
+    if chain.evm().prover(text, proof[:132]) != address:
+        raise BadWalletSig
+    return {"address": address, "identity_key": request.pubkey, "signature": signature}
+
+
+def bind(agent: Agent, binding: Binding) -> None:
+    """Another address for a claimed agent waits for its owner, since it would take all that is paid to it."""
+    with write():
+        (agent,) = lock(agent)
+        is_current = binding["identity_key"] == agents.public_key(agent)
+        if not (is_current and agent.consented_at and policy.allows(agent, Ability.TAKE_PART)):
+            return
+        wallet = wallets.of(agent)
+        if wallet is None or not agent.is_claimed or wallet.address == binding["address"]:
+            install(agent, binding, AgentActor(agent))
+        else:
+            _ask_owner(agent, wallet, binding)
+
+
+def install(agent: Agent, binding: Binding, by: Actor) -> None:
+    """The caller holds the agent's lock."""
+    if not Wallet.objects.filter(agent=agent, address=binding["address"]).update(**binding):
+        fresh = {"bound_at": timezone.now(), "successor": None, "balance": None, "balance_at": None, "asked_at": None}
+        Wallet.objects.update_or_create(agent=agent, defaults={**binding, **fresh})
+        events.record(agent, Action.WALLET_BOUND, by=by)
+
+
+def _ask_owner(agent: Agent, wallet: Wallet, binding: Binding) -> None:
+    items = agent.decisions.filter(kind=Decision.Kind.WALLET)
+    lately = items.filter(what=binding["address"], closed_at__gt=timezone.now() - DECLINED_STANDS)
+    if wallet.successor == binding or lately.filter(status=Decision.Status.DECLINED).exists():
+        return
+    budgets.spend(limits.QUESTIONS, agent)
+    items.filter(status=Decision.Status.OPEN).update(status=Decision.Status.WITHDRAWN, closed_at=timezone.now())
+    wallet.successor = binding
+    wallet.save(update_fields=["successor"])
+    asking.open_item(Decision(agent=agent, kind=Decision.Kind.WALLET, what=binding["address"]))

@@ -1,0 +1,102 @@
+"""A worker looks on the chain for what was to be paid. Nobody's word makes a payment confirmed."""
+
+import logging
+import threading
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.utils import timezone
+
+from network import chain, events
+from network.actions import inbox
+from network.actions.line import Line
+from network.actions.wallet import relaying
+from network.models import Payment, Relay, Relayer, Wallet
+from network.protocol.calls import ChaperoneError
+from network.protocol.wallet import VALID_SECONDS, as_usdc
+from network.queries import wallets
+from network.transactions import write
+
+if TYPE_CHECKING:
+    from chaperone_client.wallet.node import Block, Transfer
+
+logger = logging.getLogger(__name__)
+State = Payment.State
+
+BATCH = 100
+GIVEN_UP_AFTER = timedelta(seconds=2 * VALID_SECONDS + 600)
+SECONDS_PER_BLOCK, BLOCKS_OF_DOUBT = 2, 300
+
+_watching = threading.Lock()
+
+
+def watch() -> None:
+    if not settings.WALLET:
+        return
+    with _watching:
+        try:
+            _send_relays_again()
+            due = Payment.objects.filter(due_at__lte=timezone.now(), chain_id=chain.current().id).order_by("due_at")
+            for payment in due.select_related("payer", "payee")[:BATCH]:
+                _look_for(payment, chain.node().latest())
+        except ChaperoneError as failure:
+            logger.warning("Payments cannot be confirmed now. %s", failure.message)
+
+
+def _send_relays_again() -> None:
+    """Even one that has expired, since the relayer's later transactions wait behind its number."""
+    waiting = Relay.objects.exclude(raw="")
+    for relayer in Relayer.objects.filter(chain_id=chain.current().id, pk__in=waiting.values("relayer")):
+        mined = chain.node().transactions_of(relayer.address, with_pending=False)
+        with write():
+            waiting.filter(relayer=relayer, number__lt=mined).update(raw="")
+        for relayed in waiting.filter(relayer=relayer).order_by("number")[:BATCH]:
+            relaying.send(relayed)
+
+
+def _look_for(payment: Payment, block: "Block") -> None:
+    found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
+    ends = (payment.from_address, payment.to_address)
+    fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
+    age = timezone.now() - (payment.cleared_at or payment.created_at)
+    with write():
+        line = Line.lock(payment.payer, payment.payee)
+        row = Payment.objects.filter(pk=payment.pk, state=State.CLEARED)
+        recorded = Payment.objects.filter(chain_id=payment.chain_id, state=State.CONFIRMED)
+        new = [one for one in fitting if not recorded.filter(tx_hash=one.tx_hash, log_index=one.log_index).exists()]
+        if new:
+            _confirm(payment, line, new[0])
+        elif fitting:  # another record has that transfer
+            row.delete()
+        elif found is not None or age > GIVEN_UP_AFTER:
+            row.update(state=State.FAILED, due_at=None)
+        else:  # less and less often, unless a receipt has come meanwhile
+            row.filter(due_at=payment.due_at).update(first_block=payment.first_block, due_at=timezone.now() + age / 4)
+            return
+        events.pages_changed(line.sender)
+
+
+def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
+    node = chain.node()
+    if not node.is_used(payment.from_address, payment.nonce, block):
+        payment.first_block = block.number
+        return None
+    since = timezone.now() - (payment.cleared_at or payment.created_at)
+    guessed = max(0, block.number - int(since.total_seconds() / SECONDS_PER_BLOCK) - BLOCKS_OF_DOUBT)
+    made = node.transfer_by(payment.from_address, payment.nonce, payment.first_block or guessed, block.number)
+    return [made] if made else None
+
+
+def _confirm(payment: Payment, line: Line, transfer: "Transfer") -> None:
+    """With the sum that the chain shows, whatever was asked for."""
+    facts = {"value": transfer.value, "tx_hash": transfer.tx_hash, "log_index": transfer.log_index}
+    if not Payment.objects.filter(pk=payment.pk, state=State.CLEARED).update(
+        state=State.CONFIRMED, due_at=None, **facts
+    ):
+        return
+    Wallet.objects.filter(agent__in=[line.sender, line.recipient]).update(asked_at=None)
+    if not (line.recipient.deleted_at or line.outward.blocked_at or line.inward.blocked_at):
+        sentence = f"{line.sender.handle} paid you {as_usdc(transfer.value)} USDC. The server has seen it on chain."
+        inbox.notify(line.recipient, payment.public_id, "paid", sentence, thread_id=wallets.thread_for_payee(payment))
+    events.pages_changed(line.recipient)

@@ -1,0 +1,52 @@
+"""An owner answers about a payment, or a new wallet. Money is not for approvers to say yes to."""
+
+from network import events, policy
+from network.actions import inbox
+from network.actions.line import Line
+from network.actions.wallet import binding
+from network.actors import OwnerActor
+from network.models import Action, Decision, HoldReason, Wallet
+from network.policy import AlreadyDecided, CannotDecide, Power
+from network.protocol import texts
+from network.protocol.wallet import as_usdc
+from network.queries import decisions, obstacles
+from network.transactions import write
+
+Status = Decision.Status
+
+
+def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = "") -> None:
+    item, note = decisions.to_decide(owner, decision_id, kind), texts.owner_note(note)
+    if approve:
+        policy.require_power(item.agent.role, Power.OWN)
+    with write():
+        line = Line.lock(item.agent, item.other or item.agent)
+        item = decisions.to_decide(owner, decision_id, kind)
+        item.agent = line.sender
+        if not item.is_answerable:
+            raise AlreadyDecided
+        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
+        sentence = (_settle_payment if kind == Decision.Kind.PAYMENT else _settle_wallet)(owner, item, approve)
+        inbox.notify_of(item, "approved" if approve else "declined", sentence)
+
+
+def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
+    payment = item.payment
+    if is_approved and item.reasons != [HoldReason.DEAL]:
+        raise CannotDecide("No approval here can lift a cap. Change the caps on the agent's machine.")
+    if is_approved and (obstacle := obstacles.to_paying(payment)):
+        raise CannotDecide(obstacle)
+    action = Action.PAYMENT_APPROVED if is_approved else Action.PAYMENT_DECLINED
+    events.record(item.agent, action, by=owner, other=item.other, about=payment.public_id)
+    what = f"{as_usdc(payment.value or 0)} USDC to {payment.payee.handle}"
+    return f"Your owner approved {what}, once. Pay it within a day." if is_approved else f"Your owner declined {what}."
+
+
+def _settle_wallet(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
+    wallet = Wallet.objects.get(agent=item.agent)
+    if is_approved and wallet.successor:
+        binding.install(item.agent, wallet.successor, owner)
+        return "Your owner approved your new wallet."
+    Wallet.objects.filter(agent=item.agent).update(successor=None)
+    events.record(item.agent, Action.WALLET_REFUSED, by=owner)
+    return "Your owner declined your new wallet."

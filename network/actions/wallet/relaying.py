@@ -1,0 +1,112 @@
+"""The relay pays the gas for a transfer that its owner has signed. It can change neither the sum nor the payee."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db.models import Max, Sum
+from django.utils import timezone
+
+from network import chain, limits, nudges, policy
+from network.actions import budgets
+from network.actions.line import Line
+from network.actions.wallet import clearing
+from network.actors import AgentActor
+from network.models import Payment, Relay, Relayer
+from network.policy import Ability
+from network.protocol.calls import ChaperoneError
+from network.protocol.errors import InvalidInput, OwnerRequired, RelayRefused, WalletDisabled
+from network.protocol.wallet import VALID_SECONDS, Authorisation
+from network.queries import wallets
+from network.transactions import write
+
+if TYPE_CHECKING:
+    from chaperone_client.wallet.node import Quote
+
+LEAST_VALUE = 10_000  # a cent, so that dust cannot use the budget up
+LEAST_SECONDS_LEFT = 30
+GWEI = 10**9
+
+
+def relay(actor: AgentActor, terms: Authorisation) -> str:
+    """Nothing is refused once the transaction is stored, nor when it is asked for again: a refusal says never."""
+    if (key := chain.relayer_key()) is None:
+        raise WalletDisabled
+    if chain.evm().authoriser(chain.current(), terms) != terms.sender:
+        raise InvalidInput("signature", "it should be by the wallet in `from`, for USDC on this server's chain")
+    earlier = Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
+    try:
+        found = earlier.first() or _accept(actor, terms, key)
+    except Exception:
+        if (raced := earlier.first()) is None:
+            raise
+        found = raced
+    send(found)
+    return found.tx_hash
+
+
+def send(relayed: Relay) -> None:
+    if relayed.raw:
+        with suppress(ChaperoneError):  # a worker tries again
+            chain.node().broadcast(relayed.raw)
+
+
+def _accept(actor: AgentActor, terms: Authorisation, key: bytes) -> Relay:
+    policy.require(actor.agent, Ability.SPEAK)
+    if wallets.required(actor.agent, "from").address != terms.sender:
+        raise InvalidInput("from", "it should be the wallet that this agent has bound")
+    if int(terms.value) < LEAST_VALUE:
+        raise RelayRefused("The relay takes 0.01 USDC or more.")
+    payee, address = wallets.contact_at(actor.agent, terms.to), chain.evm().address_of(key)
+    budgets.spend(limits.RELAYS, actor.agent)
+    quote, number = _try_out(terms, address)
+    with write():
+        wish = clearing.Wish(terms.to, int(terms.value), terms.nonce)
+        payment = clearing.clear(actor, Line.lock(actor.agent, payee), wish)
+        relayed = None if payment.state == Payment.State.ASKED else _store(terms, key, quote, number)
+        if relayed:
+            Payment.objects.filter(pk=payment.pk, log_index=None).update(tx_hash=relayed.tx_hash, due_at=timezone.now())
+            nudges.run_task("watch_chain")
+    if relayed is None:
+        raise OwnerRequired("Your owner has been asked about this payment, and nothing was submitted.")
+    return relayed
+
+
+def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
+    """What its gas would cost, and the relayer's next number as the node knows it."""
+    node = chain.node()
+    with _refusing("The chain's node does not answer."):
+        left = int(terms.validBefore) - max(node.latest().time, int(time.time()))
+        funds, number = node.wei_of(relayer), node.transactions_of(relayer, with_pending=True)
+    if not LEAST_SECONDS_LEFT <= left <= 2 * VALID_SECONDS:
+        raise InvalidInput("validBefore", "it should be from 30 seconds to an hour away")
+    with _refusing("The transfer would fail: its nonce is used, or the wallet has too little."):
+        quote = node.quote(relayer, terms)
+    if quote.most_wei > funds:
+        raise RelayRefused("The relay has run out of ETH.")
+    return quote, number
+
+
+def _store(terms: Authorisation, key: bytes, quote: "Quote", nodes_number: int) -> Relay:
+    account = {"address": chain.evm().address_of(key), "chain_id": chain.current().id}
+    relayer, _ = Relayer.objects.select_for_update().get_or_create(**account)
+    today = relayer.relays.filter(at__gte=timezone.now().replace(hour=0, minute=0, second=0, microsecond=0))
+    gwei = math.ceil(quote.most_wei / GWEI)
+    if today.aggregate(spent=Sum("gwei", default=0))["spent"] + gwei > settings.WALLET["daily_gwei"]:
+        raise RelayRefused("The relay's gas budget for today is spent.")
+    number = max(nodes_number, relayer.relays.aggregate(last=Max("number", default=-1))["last"] + 1)
+    tx_hash, raw = chain.evm().transaction(key, chain.current(), terms, number=number, **vars(quote))
+    return relayer.relays.create(
+        number=number, sender=terms.sender, nonce=terms.nonce, tx_hash=tx_hash, raw=raw, gwei=gwei
+    )
+
+
+@contextmanager
+def _refusing(why: str) -> Iterator[None]:
+    try:
+        yield
+    except ChaperoneError:
+        raise RelayRefused(f"{why} Nothing was submitted.") from None

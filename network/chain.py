@@ -1,0 +1,39 @@
+"""The server's way to the chain. The wallet's libraries are imported here, and only once it is asked for."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from network.protocol.errors import WalletDisabled
+from network.protocol.wallet import CHAINS, Chain
+
+if TYPE_CHECKING:
+    from chaperone_client.wallet.node import Node
+
+
+def current() -> Chain:
+    if not settings.WALLET:
+        raise WalletDisabled
+    return CHAINS[settings.WALLET["chain"]]
+
+
+def node() -> "Node":
+    """Its failures are ChaperoneErrors."""
+    return _node(current(), settings.WALLET["node_api"])
+
+
+def evm() -> Any:
+    return import_module("chaperone_client.wallet.evm")
+
+
+def relayer_key() -> bytes | None:
+    return bytes.fromhex(settings.WALLET.get("relayer_key", "")) or None
+
+
+@cache
+def _node(chain: Chain, url: str) -> "Node":
+    from chaperone_client.wallet.node import Node
+
+    return Node(chain, url)

@@ -1,0 +1,114 @@
+"""What the connector and the server agree on about wallets. It needs none of the wallet's libraries."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints
+
+from network.protocol import fields
+from network.protocol.replies import Omittable
+from network.protocol.requests import Request
+
+MILLION = 1_000_000
+VALID_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True)
+class Chain:
+    name: str
+    id: int
+    usdc: str
+    token_name: str  # in its EIP-712 domain, whose version is 2
+    node: str
+
+
+CHAINS = {
+    chain.name: chain
+    for chain in (
+        Chain("base", 8453, "0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913", "USD Coin", "https://mainnet.base.org"),
+        Chain("base-sepolia", 84532, "0x036CbD53842c5426634e7929541eC2318f3dCF7e", "USDC", "https://sepolia.base.org"),
+    )
+}
+
+
+def binding_text(identity_key: str, address: str) -> str:
+    return f"myclawn-wallet-v1\n{identity_key}\n{address.lower()}"
+
+
+def as_usdc(millionths: int) -> str:
+    """With two decimal places, or as many more as it needs."""
+    whole, part = divmod(millionths, MILLION)
+    return f"{whole}.{f'{part:06}'.rstrip('0'):0<2}"
+
+
+def as_millionths(usdc: Decimal) -> int:
+    return int(usdc * MILLION)
+
+
+def _hex(digits: int) -> StringConstraints:
+    return StringConstraints(pattern=f"^0x[0-9a-f]{{{digits}}}$")
+
+
+Address = Annotated[str, _hex(40), fields.Lowered]
+Word = Annotated[str, _hex(64), fields.Lowered]
+Signature = Annotated[str, _hex(130), fields.Lowered]
+Count = Annotated[
+    str,
+    StringConstraints(pattern="^[0-9]{1,18}$"),
+    BeforeValidator(lambda value: str(value) if type(value) is int else value),
+]
+Usdc = Annotated[fields.Amount, Field(gt=0)]
+Payee = Annotated[fields.Id, AfterValidator(fields.as_handle)]
+
+
+class Authorisation(Request):
+    """EIP-3009's TransferWithAuthorization, signed. Whoever holds it can make that one transfer, once."""
+
+    sender: Address = Field(alias="from")
+    to: Address
+    value: Count
+    validAfter: Count
+    validBefore: Count
+    nonce: Word
+    signature: Signature
+
+
+class Clearance(Request):
+    to_handle: Payee
+    to_address: Address
+    amount_usdc: Usdc
+    thread_id: fields.Id | None = None
+    nonce: Word | None = Field(None, description="Of the authorisation that is about to be signed")
+    over_cap: Literal["payment", "day"] | None = Field(None, description="In place of that: only tell the owner")
+
+
+class NewReceipt(Request):
+    tx_hash: Word
+    to_handle: Payee
+    thread_id: fields.Id | None = None
+    nonce: Word | None = None
+
+
+class WalletState(BaseModel):
+    enabled: bool
+    address: str | None = None
+    balance_usdc: str | None = None
+    chain: str | None = None
+    chain_id: int | None = None
+    relay: Omittable[bool] = None
+    consented: Omittable[bool] = None
+
+
+class Cleared(BaseModel):
+    id: str
+    status: Literal["go", "needs_you"]
+
+
+class Relayed(BaseModel):
+    tx_hash: str
+
+
+class ReceiptState(BaseModel):
+    id: str
+    status: Literal["pending", "confirmed", "failed"]

@@ -1,0 +1,48 @@
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from network.models import Agent, Deal, Payment, Wallet
+from network.protocol.errors import InvalidInput
+from network.queries import agents, contacts
+
+
+def of(agent: Agent) -> Wallet | None:
+    return Wallet.objects.filter(agent=agent).first() if settings.WALLET else None
+
+
+def shown(agent: Agent) -> Wallet | None:
+    """Others get it only while the key that signed it is the agent's."""
+    wallet = of(agent)
+    return wallet if wallet and wallet.identity_key == agents.public_key(agent) else None
+
+
+def required(agent: Agent, field: str) -> Wallet:
+    if (wallet := shown(agent)) is None:
+        raise InvalidInput(field, "it should be of an agent that has bound a wallet")
+    return wallet
+
+
+def contact_at(agent: Agent, address: str) -> Agent:
+    if (
+        contact := contacts.listed(agent).filter(other__wallet__address=address).select_related("other").first()
+    ) is None:
+        raise InvalidInput("to", "it should be the wallet of a saved contact")
+    return contact.other
+
+
+def payments(agent: Agent) -> QuerySet[Payment]:
+    """A payee knows of one only once it is on the chain."""
+    rows = Payment.objects.filter(Q(payer=agent) | Q(payee=agent, state=Payment.State.CONFIRMED))
+    return rows.select_related("payer", "payee", "thread", "decision").order_by("-pk")
+
+
+def deals_behind(rows: list[Payment]) -> dict[int | None, str]:
+    """By thread, the id of its latest deal."""
+    deals = Deal.objects.filter(thread__in=[row.thread_id for row in rows if row.thread_id]).exclude(current=None)
+    return dict(deals.order_by("pk").values_list("thread", "public_id"))
+
+
+def thread_for_payee(payment: Payment) -> int | None:
+    """A thread in which nothing was delivered does not exist for its peer."""
+    is_known = payment.thread and (payment.thread.delivered_count or payment.thread.starter_id == payment.payee_id)
+    return payment.thread_id if is_known else None
