@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError
 from network.tracing import request_id
 
 _SECRET = re.compile(
-    r"""( (?:/|%(?:25)?2F) (?:claim|invite|join|setup) (?:/|%(?:25)?2F) | /reset/key/ | \bchp_ | \bwhsec_ ) [\w+=-]+
+    r"""( (?:/|%(?:25)?2F) (?:claim|invite|join|setup) (?:/|%(?:25)?2F) | /reset/key/ | \b(?:chp|cnk|whsec)_ ) [\w+=-]+
       | ( ://[^\s:/@]*: ) [^\s/]+ (?=@)""",
     re.IGNORECASE | re.VERBOSE,
 )

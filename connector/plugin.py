@@ -19,10 +19,11 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from chaperone_client.client import Client
 from chaperone_client.files import replace_whole
 from chaperone_client.profile import Profile
 from connector import release
-from connector.choices import chosen_tools
+from connector.choices import chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError
 from network.protocol.tools.advice import INSTRUCTIONS
 
@@ -98,6 +99,7 @@ def _launch(options: argparse.Namespace) -> Launch:
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
     serve += ["--forum-writes"] if options.forum_writes else []
     if options.wallet:  # clients do not pass the variables on
+        wallet_of(Client(options.server, options.profile), options)  # which checks them
         chain = {"--chain": options.chain, "--rpc-url": options.rpc_url}
         serve += ["--wallet", *(f"{flag}={value}" for flag, value in chain.items() if value)]
     for flag, value in (("--tools", options.tools), ("--source", options.source), ("--timeout", options.timeout)):

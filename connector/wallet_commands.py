@@ -5,6 +5,7 @@ import sys
 
 from pydantic import TypeAdapter, ValidationError
 
+from chaperone_client.profile import WALLET_KEY
 from chaperone_client.wallet import books, evm
 from chaperone_client.wallet.books import Ledger, Limits
 from chaperone_client.wallet.vault import LOCK, Tampered, Vault
@@ -21,6 +22,12 @@ _AFRESH = {
 
 
 def run(wallet: Wallet, options: argparse.Namespace) -> None:
+    profile = wallet.client.profile
+    if profile.folder.read(WALLET_KEY) is None and (options.action != "address" or not profile.registered()):
+        lacking = "wallet" if profile.registered() else "agent"
+        raise ChaperoneError(
+            "not_started", f"There is no {lacking} in {profile.folder.path}. Check --server and --profile."
+        )
     if options.action == "address":
         print(evm.for_people(wallet.vault.address))
         if why := wallet.why_unbound():

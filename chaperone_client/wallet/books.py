@@ -39,7 +39,12 @@ class Entry(BaseModel):
     key_digest: str
     authorisation: Authorisation
     tx_hash: str | None = None
-    was_told: bool = False
+    settled_at: int = 0
+    told_at: int = 0  # when a call first reported it as paid
+
+    @property
+    def last_day(self) -> int:
+        return max(self.at, self.settled_at) // DAY
 
     @property
     def value(self) -> int:
@@ -66,15 +71,21 @@ class Books:
     pins: dict[str, Pin]
 
     def counted(self) -> list[Entry]:
-        """Today's, and any from before that could still be paid."""
+        """Those signed or settled today, and any from before that could still be paid."""
         live = (entry for entry in self.ledger.entries if entry.state != "expired")
-        return [entry for entry in live if entry.state == "signed" or entry.at // DAY >= today()]
+        return [entry for entry in live if entry.state == "signed" or entry.last_day >= today()]
 
     def left_today(self) -> int:
         counted = self.counted()
         if self.ledger.closed_day >= today() or len(counted) >= PAYMENTS_A_DAY:
             return 0
         return max(0, self.limits.per_day - sum(entry.value for entry in counted))
+
+    def is_within_caps(self, entry: Entry) -> bool:
+        """For one that is counted already, since the caps may have been lowered."""
+        return (
+            entry.value <= self.limits.per_payment and sum(one.value for one in self.counted()) <= self.limits.per_day
+        )
 
     def unsettled(self, chain_id: int) -> list[Entry]:
         return [entry for entry in self.ledger.entries if entry.state == "signed" and entry.chain_id == chain_id]
@@ -83,7 +94,7 @@ class Books:
         return next(entry for entry in self.ledger.entries if entry.authorisation.nonce == nonce)
 
     def save_ledger(self) -> None:
-        old = [entry for entry in self.ledger.entries if entry.state != "signed" and entry.at // DAY < today() - 1]
+        old = [entry for entry in self.ledger.entries if entry.state != "signed" and entry.last_day < today() - 1]
         dropped = {entry.authorisation.nonce for entry in old[:-SETTLED_KEPT]}
         self.ledger.entries = [entry for entry in self.ledger.entries if entry.authorisation.nonce not in dropped]
         self.vault.write("ledger", self.ledger.model_dump(by_alias=True))

@@ -2,15 +2,21 @@
 
 import re
 import secrets
+import sys
 from typing import Any
 
 from eth_abi.abi import encode
-from eth_account import Account
-from eth_account.messages import SignableMessage, encode_defunct, encode_typed_data
 from eth_utils.address import to_checksum_address
 from eth_utils.crypto import keccak
 
 from network.protocol.wallet import Authorisation, Chain
+
+# py-ecc, which eth-account brings, raises the limit to 100,000. Deeply nested JSON would then crash the process.
+_recursion_limit = sys.getrecursionlimit()
+from eth_account import Account  # noqa: E402
+from eth_account.messages import SignableMessage, encode_defunct, encode_typed_data  # noqa: E402
+
+sys.setrecursionlimit(_recursion_limit)
 
 TRANSFER = "0x" + keccak(text="Transfer(address,address,uint256)").hex()
 AUTHORIZATION_USED = "0x" + keccak(text="AuthorizationUsed(address,bytes32)").hex()

@@ -34,7 +34,7 @@ def pin(books: Books, handle: str, seen: Pin) -> None:
         books.pins[handle] = seen
         books.save_pins()
     elif books.pins[handle] != seen:
-        cure = f"An owner who is sure of it can run `chaperone-mcp --wallet wallet pins forget {handle}`."
+        cure = f"An owner who is sure of it can run `wallet pins forget {handle}` for this profile, in a terminal."
         raise ChaperoneError("payee_changed", f"That contact's key or address is not the one first seen. {cure}")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from chaperone_client import retries
 from chaperone_client.wallet import books, evm, payees, submitting
-from chaperone_client.wallet.books import Books, Entry, Pin
+from chaperone_client.wallet.books import Books, Entry, Ledger, Pin
 from chaperone_client.wallet.node import NodeDown
 from chaperone_client.wallet.wallet import Wallet, described
 from chaperone_client.wire import NoAnswer
@@ -32,52 +32,63 @@ class Order:
     def key_digest(self) -> str:
         return retries.digest(self.key) if self.key else ""
 
+    def is_retry_of(self, entry: Entry) -> bool:
+        theirs = (entry.handle, entry.value, entry.thread_id, entry.key_digest)
+        return (self.handle, self.value, self.thread_id, self.key_digest) == theirs
+
 
 def pay(wallet: Wallet, order: Order) -> Json:
-    """Whatever happens, the answer has a `status`."""
+    """Whatever happens, the answer has a `status`. It is `unknown` for all that is signed and not settled."""
     try:
-        entry, has_relay, is_retry = _earlier_or_new(wallet, order)
+        entry, has_relay = _earlier_or_new(wallet, order)
     except ChaperoneError as failure:
-        otherwise = "failed" if isinstance(failure, NoAnswer | NodeDown) else "refused"
+        status = _STATUS_AFTER.get(failure.code, "failed" if isinstance(failure, NoAnswer | NodeDown) else "refused")
         said = {"reason": failure.code, "message": f"This call paid nothing. {failure.message}"}
-        return {"status": _STATUS_AFTER.get(failure.code, otherwise), **said}
+        return {"status": "unknown" if _was_signed_before(wallet, order) else status, **said}
     try:
-        outcome = submitting.see_through(wallet, entry, has_relay=has_relay, is_retry=is_retry)
-        return _told(wallet, entry, order) | outcome if outcome.get("status") is None else described(entry) | outcome
+        if not order.is_retry_of(entry):
+            return _told(wallet, wallet.settle(entry), order)
+        outcome = submitting.see_through(wallet, entry, has_relay=has_relay)
+        return (described(entry) if "status" in outcome else _told(wallet, entry, order)) | outcome
     except ChaperoneError as failure:
         return described(entry) | {"status": "unknown", "reason": failure.code, "message": failure.message}
 
 
-def _earlier_or_new(wallet: Wallet, order: Order) -> tuple[Entry, bool, bool]:
-    """With whether to ask the relay, and whether it is a retry."""
-    wallet.settle_all()
+def _earlier_or_new(wallet: Wallet, order: Order) -> tuple[Entry, bool]:
+    """With whether to ask the relay."""
+    with suppress(NodeDown):  # a retry needs only the ledger to be known for one
+        wallet.settle_all()
     with books.opened(wallet.vault) as now:
-        earlier = _earlier(now, wallet, order)
-    if earlier:  # it may have been paid, so nothing that follows may answer that it was not
-        return earlier, True, True
-    state = wallet.bind()
-    payee, has_relay = payees.look_up(wallet.client, order.handle), state.get("relay") is True
+        if earlier := _earlier(now.ledger, wallet, order):
+            if earlier.state == "signed" and not now.is_within_caps(earlier):
+                raise ChaperoneError("over_cap", "The caps have been lowered since it was signed.")
+            return earlier, True
+    has_relay, payee = wallet.bind().get("relay") is True, payees.look_up(wallet.client, order.handle)
     with books.opened(wallet.vault) as now:
         payees.pin(now, order.handle, payee)
-        earlier = _earlier(now, wallet, order)
-        return earlier or _sign(now, wallet, order, payee, has_relay=has_relay), has_relay, bool(earlier)
+        return _earlier(now.ledger, wallet, order) or _sign(now, wallet, order, payee, has_relay=has_relay), has_relay
 
 
-def _earlier(now: Books, wallet: Wallet, order: Order) -> Entry | None:
-    """The same order: by its key, or else by its terms if it has not been reported or is under a day old."""
-    for entry in reversed(now.ledger.entries):
-        if entry.state == "expired" or entry.chain_id != wallet.chain.id:
-            continue
-        is_alike = (entry.handle, entry.value) == (order.handle, order.value)
+def _earlier(ledger: Ledger, wallet: Wallet, order: Order) -> Entry | None:
+    """The entry that this order retries; or else one that it may be a changed retry of, which stops it."""
+    live = [entry for entry in ledger.entries[::-1] if entry.state != "expired" and entry.chain_id == wallet.chain.id]
+    for entry in live:
         if order.key and entry.key_digest == order.key_digest:
-            if not is_alike:
+            if not order.is_retry_of(entry):
                 raise ChaperoneError("idempotency_conflict", "That idempotency_key was spent on another payment.")
             return entry
-        if not is_alike or (order.key and (entry.key_digest or entry.was_told)):
-            continue
-        if not entry.was_told or (entry.thread_id == order.thread_id and entry.at > time.time() - books.DAY):
-            return entry
-    return None
+    alike = [entry for entry in live if (entry.handle, entry.value) == (order.handle, order.value)]
+    if order.key:
+        return next((entry for entry in alike if not (entry.key_digest or entry.told_at)), None)
+    recent = [entry for entry in alike if not entry.told_at or entry.told_at > time.time() - books.DAY]
+    return next(filter(order.is_retry_of, recent), recent[0] if recent else None)
+
+
+def _was_signed_before(wallet: Wallet, order: Order) -> bool:
+    with suppress(ChaperoneError):
+        entry = _earlier(Ledger(**wallet.vault.read("ledger")), wallet, order)
+        return entry is not None and order.is_retry_of(entry) and bool(order.key or not entry.told_at)
+    return False
 
 
 def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bool) -> Entry:
@@ -129,13 +140,17 @@ def _over_cap(now: Books, wallet: Wallet, order: Order, about: dict[str, str]) -
 
 
 def _told(wallet: Wallet, entry: Entry, order: Order) -> Json:
-    """Without a key, a payment is reported as paid once, so that no repeat is taken for a second payment."""
+    """Only its own order is told `paid`, and with no key only once, so that no repeat is taken for a second payment."""
     with books.opened(wallet.vault) as now:
         entry = now.entry(entry.authorisation.nonce)
-        is_repeat, entry.was_told = entry.was_told and not order.key, True
-        entry.key_digest = entry.key_digest or order.key_digest
-        now.save_ledger()
-    if is_repeat and entry.state == "paid":
-        said = "Just this was paid already, at that time. To pay it a second time, give a new idempotency_key."
-        return described(entry) | {"status": "refused", "reason": "already_paid", "message": said}
-    return described(entry)
+        is_own = order.is_retry_of(entry) and bool(order.key or not entry.told_at)
+        if entry.state != "signed" and not entry.told_at:
+            entry.told_at = int(time.time())
+            now.save_ledger()
+    if is_own:
+        return described(entry)
+    reason, fact = (
+        ("already_paid", "has been paid") if entry.state == "paid" else ("earlier_unsettled", "may yet be paid")
+    )
+    said = f"This call paid nothing: the same sum {fact} to that contact. For a second one, give a new idempotency_key."
+    return {"status": "refused", "reason": reason, "message": said, "earlier": described(entry)}

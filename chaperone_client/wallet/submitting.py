@@ -7,7 +7,6 @@ from chaperone_client.wallet import evm
 from chaperone_client.wallet.books import Entry
 from chaperone_client.wallet.node import NodeRefused
 from chaperone_client.wallet.wallet import Wallet
-from chaperone_client.wire import NoAnswer
 from network.protocol.calls import ChaperoneError, Json, part
 from network.protocol.wallet import as_usdc
 
@@ -16,11 +15,12 @@ GAS_LOCK = "wallet-gas.lock"
 MOST_WEI = 10**15  # 0.001 ETH for one transfer, whatever the node says that gas costs
 
 
-def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool, is_retry: bool) -> Json:
+def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
     """Has no `status` if the chain has settled it, which the ledger then says."""
     if entry.state != "signed":
+        wallet.settle(entry)
         return {}
-    claimed, is_in_doubt = _ask_relay(wallet, entry) if has_relay else (None, False)
+    claimed = _ask_relay(wallet, entry) if has_relay else None
     is_carried = _wait(wallet, entry, claimed) if claimed else False
     notes: Json = {}
     if claimed and is_carried is False:
@@ -37,24 +37,16 @@ def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool, is_retry: bool
         return notes
     if own:
         return notes | {"status": "submitted", "tx_hash": own}
-    if is_in_doubt or claimed or is_retry:
-        return notes | {"status": "unknown", "message": "A relay may have the authorisation, and yet submit it."}
-    return {
-        "status": "failed",
-        "reason": "no_gas",
-        "message": "No relay took it, and the wallet could not pay the gas.",
-    }
+    said = "No relay is known to have submitted it, and the wallet cannot pay the gas. It can be paid for 30 minutes."
+    return notes | {"status": "unknown", "reason": "no_gas", "message": said}
 
 
-def _ask_relay(wallet: Wallet, entry: Entry) -> tuple[str | None, bool]:
-    """The hash that it claims, and whether it may have acted without saying so."""
-    try:
+def _ask_relay(wallet: Wallet, entry: Entry) -> str | None:
+    """The hash that it claims. A refusal is no more to be believed than that."""
+    with suppress(ChaperoneError, ValueError):
         reply = wallet.client.call_unscreened("POST", "/wallet/relay", entry.authorisation.model_dump(by_alias=True))
-        return evm.word(part(reply, "tx_hash", str)), False
-    except ValueError:
-        return None, True
-    except ChaperoneError as failure:
-        return None, isinstance(failure, NoAnswer) or failure.code == "bad_reply"
+        return evm.word(part(reply, "tx_hash", str))
+    return None
 
 
 def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> bool:

@@ -28,7 +28,7 @@ LOCK, LOCK_SECONDS = "wallet.lock", 90
 
 class Tampered(ChaperoneError):
     def __init__(self, record: str) -> None:
-        cure = "Payments have stopped until the owner runs `chaperone-mcp --wallet wallet limits` in a terminal."
+        cure = "Payments have stopped until the owner runs `wallet limits` for this profile, in a terminal."
         super().__init__("tampered", f"The wallet's {record} file has been edited or is missing. {cure}")
 
 

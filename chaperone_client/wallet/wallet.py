@@ -1,5 +1,6 @@
 """One profile's wallet: its key, its binding to the agent, and what the chain says of its payments."""
 
+import time
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -90,13 +91,13 @@ class Wallet:
 
     def settle(self, entry: Entry) -> Entry:
         """Only the chain moves an entry on: by the transfer that its nonce made, or as unused and expired."""
-        if entry.state != "signed" or not (found := self._on_chain(entry, self.node.latest())):
+        if entry.state not in ("signed", "used") or not (found := self._on_chain(entry, self.node.latest())):
             return entry
         with books.opened(self.vault) as now:
             entry = now.entry(entry.authorisation.nonce)
-            is_news = entry.state == "signed"
-            entry.state, entry.tx_hash = found.state, found.tx_hash
-            now.save_ledger()
+            if is_news := entry.state not in ("paid", found.state):
+                entry.state, entry.tx_hash, entry.settled_at = found.state, found.tx_hash, int(time.time())
+                now.save_ledger()
         if is_news and entry.tx_hash:
             receipt = {"tx_hash": entry.tx_hash, "to_handle": entry.handle, "nonce": entry.authorisation.nonce}
             with suppress(ChaperoneError):  # the server looks for it by itself too

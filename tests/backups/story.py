@@ -10,6 +10,7 @@ from network.actors import OwnerActor, Shell
 from network.models import CardLine, User
 from network.sources.kit import Item
 from tests.backups.visiting import new_agent, signed_in
+from tests.support import forum, projects
 from tests.support.agents import ok
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, PHONE
@@ -24,6 +25,7 @@ def play():
     _messages(olive, ada, bob, gone)
     _deals(olive, pat, ada, bob)
 
+    _work_and_forum(olive, pat, ada, bob)
     spam.send(ada, "Buy followers now.")
     spam.send(ada, ATTACK)
     ok(ada.post("/report/spam", reason="Spam"))
@@ -70,3 +72,12 @@ def _deals(olive, pat, ada, bob):
         owner.press(next(url for url in owner.waiting() if not url.startswith("/held/")), "Approve")
     bob.propose(ada, what="Menu cards", amount="300")
     ada.ask("May I offer a discount?")
+
+
+def _work_and_forum(olive, pat, ada, bob):
+    project = projects.Project(ada).admit(bob, pat)
+    ok(projects.comment(bob, project.add("Hang it", owner="bob", blockedBy=[project.add()]), "Which wall?"))
+    ok(ada.post("/memories", content="The bakery pays late.", type="pattern"))
+    olive.press("/agents/ada/skills/", "Add skill", text=projects.skill_text())
+    forum.reply(bob, question := forum.post(ada))
+    forum.vote(bob, question)

@@ -56,7 +56,7 @@ def test_a_failure_is_logged_under_its_requests_id_without_the_text(ada, bob, lo
 @pytest.mark.once
 @pytest.mark.parametrize("formatter", [TextFormatter(), JsonFormatter()])
 @pytest.mark.parametrize(
-    "shape", ["token chp_{}", "redis://:{}@host/0", "/accounts/password/reset/key/{}/", "whsec_{}"]
+    "shape", ["token chp_{}", "cnk_{}", "redis://:{}@host/0", "/accounts/password/reset/key/{}/", "whsec_{}"]
 )
 def test_secrets_are_masked_and_a_line_stays_one_line(formatter, shape):
     secret = secrets.token_urlsafe()

@@ -29,11 +29,14 @@ def set_limits(payer, **caps):
 
 @pytest.mark.parametrize("gas", ["relay", "own", "relay's budget is spent"])
 def test_a_payment_arrives_and_both_owners_see_it_confirmed(anvil, cleo, dara, olive, pat, settings, gas):
+    deal = cleo("propose_deal", handle="dara", what="A logo", amount="1.5", currency="USDC")
     if gas != "relay":
         settings.WALLET = settings.WALLET | ({"relayer_key": ""} if gas == "own" else {"daily_gwei": 1})
-        assert outcome(cleo.pay("1.50", to=" @Dara")) == ("insufficient_funds" if gas == "own" else "failed", "no_gas")
+        assert outcome(cleo.pay("1.50", to=" @Dara", thread_id=deal["thread_id"])) == (
+            "insufficient_funds" if gas == "own" else "unknown",
+            "no_gas",
+        )
         anvil.give_gas(cleo.address)
-    deal = cleo("propose_deal", handle="dara", what="A logo", amount="1.5", currency="USDC")
     paid = cleo.pay(1.5, thread_id=deal["thread_id"])
     sender = anvil("eth_getTransactionByHash", paid["tx_hash"])["from"]
     assert (paid["status"], anvil.usdc(dara.address), sender == cleo.address) == ("paid", 1.5, gas != "relay")
@@ -44,8 +47,7 @@ def test_a_payment_arrives_and_both_owners_see_it_confirmed(anvil, cleo, dara, o
     for owner, handle, words in ((olive, "cleo", "1.50 USDC to dara"), (pat, "dara", "1.50 USDC from cleo")):
         page = owner.visit(f"/agents/{handle}/wallet/")
         assert (words in page.text, paid["tx_hash"] in page.text, bool(page.main.select("svg.qr"))) == (True,) * 3
-        if gas != "relay's budget is spent":  # there it was first ordered with no thread
-            assert f"/agents/{handle}/deals/{deal['deal_id']}/" in page.links()
+        assert f"/agents/{handle}/deals/{deal['deal_id']}/" in page.links()
     eventually(lambda: "28.50 USDC" in olive.visit("/agents/cleo/wallet/").text)
 
 
@@ -232,3 +234,32 @@ def test_a_slow_block_is_submitted_and_the_worker_sends_a_dropped_transaction_ag
 
     eventually(watched)
     assert (cleo.pay("2")["tx_hash"], anvil.usdc(dara.address)) == (slow["tx_hash"], 2)
+
+
+def test_a_changed_retry_pays_nothing_and_is_never_told_paid(anvil, meddler, cleo, dara, site):
+    thread = cleo("message", handle="dara", text="Hello.")["thread_id"]
+    meddler.once("/wallet/relay", (kept := []).append)
+    assert cleo.pay()["status"] == "unknown"
+    assert {outcome(cleo.pay(thread_id=thread)), outcome(cleo.pay(idempotency_key="k"))} == {
+        ("refused", "earlier_unsettled")
+    }
+    kept[0]()
+    eventually(lambda: anvil.usdc(dara.address))
+    assert Payer(meddler.url, site, "cleo").pay()["status"] == "unknown"  # that is no node
+    assert [outcome(cleo.pay(thread_id=thread)) for _ in range(2)] == [("refused", "already_paid")] * 2
+    assert cleo.pay(idempotency_key="k")["status"] == "paid"
+    assert (cleo.pay(idempotency_key="k", thread_id=thread)["reason"], anvil.usdc(dara.address)) == (
+        "idempotency_conflict",
+        2,
+    )
+
+
+def test_a_signed_payment_is_not_offered_again_past_a_lower_cap_or_a_stricter_mode(anvil, meddler, cleo, olive):
+    meddler.once("/wallet/relay", lambda pass_on: None)
+    cleo.pay("4")
+    anvil.give_gas(cleo.address)
+    set_limits(cleo, per_payment=3)
+    assert outcome(cleo.pay("4")) == ("unknown", "over_cap")
+    set_limits(cleo, per_payment=5)
+    olive.set_mode(cleo, "Ask for deals")
+    assert (outcome(cleo.pay("4")), anvil.usdc(cleo.address)) == (("unknown", "owner_required"), 30)

@@ -1,5 +1,7 @@
 """Bindings, the relay and receipts, as any client of the protocol meets them."""
 
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -124,3 +126,30 @@ def test_only_an_agent_with_a_wallet_has_a_trace_of_it(anvil, ada, bob, olive, p
     assert [ada.address in exports[0], "wallet" in exports[1]] == [True, False]
     assert ("Wallet" in olive.visit("/agents/ada/").text, "allet" in pat.visit("/agents/bob/").text) == (True, False)
     assert [pat.visit(f"/agents/{handle}/wallet/").status for handle in ("ada", "bob")] == [404, 404]
+
+
+def test_neither_an_unreadable_receipt_nor_a_bare_one_upsets_an_approved_payment(anvil, ada, bob, olive, signed):
+    anvil("anvil_setCode", noisy := evm.address_of(evm.new_key()), "0x621100006000a0")  # logs over 1 MiB of zeros
+    submit = partial(anvil, "eth_sendTransaction")
+    account, terms = anvil("eth_accounts")[0], signed()
+    ok(ada.post("/wallet/receipt", tx_hash=submit({"from": account, "to": noisy}), to_handle="bob"))
+    olive.set_mode(ada, "Ask for deals")
+    ask = partial(ada.post, "/wallet/payments", to_handle="bob", to_address=bob.address, amount_usdc="1")
+    ask(nonce=terms["nonce"])
+    olive.press(item := olive.waiting()[0], "Approve")
+    cleared = ok(ask(nonce=terms["nonce"]))["id"]
+    Payment.objects.filter(public_id=cleared).update(due_at=None)
+    real = submit({"from": account, "to": CHAIN.usdc, "data": evm.transfer_call(Authorisation.model_validate(terms))})
+    receipt = partial(ada.post, "/wallet/receipt", tx_hash=real, to_handle="bob")
+    eventually(lambda: ok(receipt())["status"] == "confirmed")
+    eventually(lambda: ok(receipt(nonce=terms["nonce"])) == {"id": cleared, "status": "confirmed"})
+    assert ("Confirmed on chain" in olive.visit(item).text, Payment.objects.filter(tx_hash=real).count()) == (True, 1)
+
+
+@pytest.mark.once
+def test_the_libraries_leave_deep_json_an_error_and_no_crash():
+    program = "import json, chaperone_client.wallet.evm; json.loads('[' * 200_000)"
+    assert (
+        "RecursionError"
+        in subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False).stderr
+    )

@@ -12,7 +12,7 @@ from network.actions.line import Line
 from network.actors import AgentActor
 from network.models import Action, Agent, Decision, HoldReason, Mode, Payment, Wallet
 from network.policy import Ability
-from network.protocol.errors import IdempotencyConflict, InvalidInput
+from network.protocol.errors import IdempotencyConflict, InvalidInput, OwnerRequired
 from network.protocol.wallet import Clearance, NewReceipt, as_millionths
 from network.queries import agents, contacts, messages, wallets
 from network.transactions import write
@@ -56,7 +56,9 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
     if wish.nonce and (earlier := line.sender.payments_made.filter(nonce=wish.nonce).first()):
         if (earlier.payee_id, earlier.value) != (line.recipient.pk, wish.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
-        return earlier
+        if line.sender.mode != Mode.AUTOPILOT and earlier.decision_id is None:
+            raise OwnerRequired("Your mode has changed since, so let that authorisation expire and ask again.")
+        return _go(actor, line, earlier, wish.nonce) if earlier.state == State.FAILED else earlier
 
     reason = f"cap:{wish.over_cap}" if wish.over_cap else HoldReason.DEAL
     asked = _asked_about(payment).filter(decision__reasons=[reason])
@@ -76,7 +78,8 @@ def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:
         line = Line.lock(actor.agent, payee)
         policy.require(line.sender, Ability.CARRY_OWNERS_WORDS)
         made = line.sender.payments_made.filter(payee=payee)
-        payment = (made.filter(nonce=request.nonce) if request.nonce else made.filter(tx_hash=request.tx_hash)).first()
+        by_nonce = made.filter(nonce=request.nonce).first() if request.nonce else None
+        payment = by_nonce or made.filter(tx_hash=request.tx_hash).first()
         if payment is None:
             budgets.spend(limits.PAYMENTS, line.sender)
             payment = _new(line, request.thread_id)

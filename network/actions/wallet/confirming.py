@@ -37,8 +37,8 @@ def watch() -> None:
     with _watching:
         try:
             _send_relays_again()
-            due = Payment.objects.filter(due_at__lte=timezone.now(), chain_id=chain.current().id).order_by("due_at")
-            for payment in due.select_related("payer", "payee")[:BATCH]:
+            due = Payment.objects.filter(state=State.CLEARED, due_at__lte=timezone.now(), chain_id=chain.current().id)
+            for payment in due.select_related("payer", "payee").order_by("due_at")[:BATCH]:
                 _look_for(payment, chain.node().latest())
         except ChaperoneError as failure:
             logger.warning("Payments cannot be confirmed now. %s", failure.message)
@@ -56,7 +56,10 @@ def _send_relays_again() -> None:
 
 
 def _look_for(payment: Payment, block: "Block") -> None:
-    found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
+    try:
+        found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
+    except ChaperoneError:  # one that the node cannot answer for must hold up no other
+        found = None
     ends = (payment.from_address, payment.to_address)
     fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
     age = timezone.now() - (payment.cleared_at or payment.created_at)
@@ -67,8 +70,10 @@ def _look_for(payment: Payment, block: "Block") -> None:
         new = [one for one in fitting if not recorded.filter(tx_hash=one.tx_hash, log_index=one.log_index).exists()]
         if new:
             _confirm(payment, line, new[0])
-        elif fitting:  # another record has that transfer
+        elif fitting and not payment.nonce:  # another record has that transfer
             row.delete()
+        elif fitting and _drop_bare_receipt(payment, fitting[0]):
+            _record(payment, fitting[0])
         elif found is not None or age > GIVEN_UP_AFTER:
             row.update(state=State.FAILED, due_at=None)
         else:  # less and less often, unless a receipt has come meanwhile
@@ -88,12 +93,22 @@ def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
     return [made] if made else None
 
 
-def _confirm(payment: Payment, line: Line, transfer: "Transfer") -> None:
+def _drop_bare_receipt(payment: Payment, transfer: "Transfer") -> bool:
+    """It was confirmed first, but the cleared payment is the one with the owner's decision."""
+    twins = Payment.objects.filter(
+        payer=payment.payer, nonce="", tx_hash=transfer.tx_hash, log_index=transfer.log_index
+    )
+    return bool(twins.delete()[0])
+
+
+def _record(payment: Payment, transfer: "Transfer") -> bool:
     """With the sum that the chain shows, whatever was asked for."""
-    facts = {"value": transfer.value, "tx_hash": transfer.tx_hash, "log_index": transfer.log_index}
-    if not Payment.objects.filter(pk=payment.pk, state=State.CLEARED).update(
-        state=State.CONFIRMED, due_at=None, **facts
-    ):
+    facts = {"value": transfer.value, "tx_hash": transfer.tx_hash, "log_index": transfer.log_index, "due_at": None}
+    return bool(Payment.objects.filter(pk=payment.pk, state=State.CLEARED).update(state=State.CONFIRMED, **facts))
+
+
+def _confirm(payment: Payment, line: Line, transfer: "Transfer") -> None:
+    if not _record(payment, transfer):
         return
     Wallet.objects.filter(agent__in=[line.sender, line.recipient]).update(asked_at=None)
     if not (line.recipient.deleted_at or line.outward.blocked_at or line.inward.blocked_at):

@@ -33,13 +33,13 @@ GWEI = 10**9
 
 def relay(actor: AgentActor, terms: Authorisation) -> str:
     """Nothing is refused once the transaction is stored, nor when it is asked for again: a refusal says never."""
-    if (key := chain.relayer_key()) is None:
+    on, earlier = chain.current(), Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
+    if not (chain.relayer_key() or earlier.exists()):
         raise WalletDisabled
-    if chain.evm().authoriser(chain.current(), terms) != terms.sender:
+    if chain.evm().authoriser(on, terms) != terms.sender:
         raise InvalidInput("signature", "it should be by the wallet in `from`, for USDC on this server's chain")
-    earlier = Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
     try:
-        found = earlier.first() or _accept(actor, terms, key)
+        found = earlier.first() or _accept(actor, terms)
     except Exception:
         if (raced := earlier.first()) is None:
             raise
@@ -54,7 +54,8 @@ def send(relayed: Relay) -> None:
             chain.node().broadcast(relayed.raw)
 
 
-def _accept(actor: AgentActor, terms: Authorisation, key: bytes) -> Relay:
+def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
+    key = chain.relayer_key() or b""
     policy.require(actor.agent, Ability.SPEAK)
     if wallets.required(actor.agent, "from").address != terms.sender:
         raise InvalidInput("from", "it should be the wallet that this agent has bound")
@@ -85,7 +86,8 @@ def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
         raise InvalidInput("validBefore", "it should be from 30 seconds to an hour away")
     with _refusing("The transfer would fail: its nonce is used, or the wallet has too little."):
         quote = node.quote(relayer, terms)
-    if quote.most_wei > funds:
+    promised = Relay.objects.exclude(raw="").filter(relayer__address=relayer).aggregate(gwei=Sum("gwei", default=0))
+    if quote.most_wei + promised["gwei"] * GWEI > funds:
         raise RelayRefused("The relay has run out of ETH.")
     return quote, number
 
