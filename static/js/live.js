@@ -37,7 +37,9 @@ export function stayLive() {
   setInterval(() => document.querySelector("[data-poll]") && refresh(), PROGRESS_MS);
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-  document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (detail.requestConfig.verb === "post") document.getElementById("failed").hidden = Boolean(detail.successful);
+  // The form itself is listened to: news may take it out of the page before its request fails.
+  document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
+    const report = ({ detail }) => (document.getElementById("failed").hidden = Boolean(detail.successful));
+    if (detail.requestConfig.verb === "post") target.addEventListener("htmx:afterRequest", report, { once: true });
   });
 }

@@ -87,10 +87,15 @@ def test_a_lost_socket_is_said_and_polling_catches_up(page, mine):
     expect(page.locator("#queue-rows")).to_contain_text("Are you still there?")
 
 
-def test_a_pause_that_did_not_get_through_says_so(page, mine):
+def test_a_pause_that_did_not_get_through_says_so(page, url, owner, mine):
     page.goto("/")
-    page.route(f"**/agents/{mine.handle}/", lambda route: route.abort())
-    button(page, f"Pause {mine.handle}").click()
+    on_their_way = []
+    page.route(f"**/agents/{mine.handle}/", lambda route: on_their_way.append(route))
+    with page.expect_request(f"**/agents/{mine.handle}/"):
+        button(page, f"Pause {mine.handle}").press("Enter")
+    owner.claim(another := Agent(url).join())
+    expect(page.locator("#roster")).to_contain_text(another.handle)  # so the form that was pressed has been replaced
+    on_their_way[0].abort()
     expect(page.get_by_role("alert")).to_contain_text("may not have taken effect")
     expect(page.locator("#roster")).to_contain_text("Autopilot")
 
