@@ -84,9 +84,9 @@ def test_removal_and_leaving_act_at_once_and_the_owner_stays(olive, ada, bob, te
 def test_someone_removed_while_their_request_is_under_way_decides_nothing(ada, bob, teammate, monkeypatch):
     approver, screen = teammate("approver"), texts.owner_message
 
-    def removed_meanwhile(text):
+    def removed_meanwhile(text, **how):
         Membership.objects.filter(role="approver").delete()
-        return screen(text)
+        return screen(text, **how)
 
     monkeypatch.setattr(texts, "owner_message", removed_meanwhile)
     approver.press(held(ada.send(bob, f"Write to {EMAIL}")), "Send")
