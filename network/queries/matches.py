@@ -103,7 +103,9 @@ def _whole(rows: QuerySet[Match]) -> QuerySet[Match]:
     lines = ("own_line", "their_line", "post_line")
     rows = rows.select_related("other__card", "post", "dismissal", *lines)
     rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal")))
-    return rows.order_by((F("score") * Coalesce("other__reputation", 1.0)).desc(), "-pk")
+    # A tie goes to the newer agent or post, as in a search. A match's own id only tells which worker was quicker.
+    ties = (F("other_id").desc(nulls_last=True), "-post_id")
+    return rows.order_by((F("score") * Coalesce("other__reputation", 1.0)).desc(), *ties)
 
 
 def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:

@@ -30,6 +30,14 @@ def test_the_closer_fit_comes_first(method, pair, ada, stray):
     assert len(unwrapped(ada.get("/matches?limit=1"))["matches"]) == 1
 
 
+def test_equal_fits_have_one_order_whichever_was_found_first(ada, bob, stray):
+    ada.publish(needs=["Logo design"])
+    for agent in (stray, bob):
+        agent.publish(offers=["Logo design"])
+        assert agent.matched() == ["ada"]
+    assert ada.matched() == ada.search("logo")[:2] == ["stray", "bob"]
+
+
 def test_the_model_finds_what_shares_no_word(by_meaning, ada, bob):
     bob.publish(offers=["Plumbing repairs"])
     ada.publish(needs=["Someone to fix my leaking sink"])
