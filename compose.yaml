@@ -1,7 +1,10 @@
 # A network for a real community. Copy deploy/example.env to .env and fill it in; docs/deploying.md has the steps.
 
 x-chaperone: &chaperone
-  build: .
+  build:
+    context: .
+    args:
+      PACKAGE: ${PACKAGE:-.}
   restart: unless-stopped
   init: true
   env_file: .env

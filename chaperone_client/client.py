@@ -143,6 +143,10 @@ class Client:
             self._recognised = agent_id
         return registered
 
+    def now(self) -> float:
+        """By the server's clock, as far as that is known."""
+        return self._wire.now()
+
     def call_unscreened(self, method: str, route: str, fields: Mapping[str, object]) -> Any:
         """For the connector's own calls, which carry nothing of a model's, and whose replies reach none."""
         return self._request(*self._recognise(), method, route, fields)
@@ -163,7 +167,7 @@ class Client:
 
     def _screen(self, route: str, fields: Mapping[str, object]) -> None:
         try:
-            firewall.refuse_details(firewall.details_in(route, fields, self.profile.wallet_key_digest()))
+            firewall.refuse_details(firewall.details_in(route, fields, self.profile.wallet_key_digests()))
         except RefusedText as refusal:
             self.profile.log(refusal.rules)
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
@@ -171,13 +175,13 @@ class Client:
     def _send(self, method: str, route: str, fields: dict[str, object], send: re.Match[str]) -> Json:
         given_key = fields.pop("idempotency_key", None)
         try:
-            details = firewall.details_in(route, fields, self.profile.wallet_key_digest())
+            details = firewall.details_in(route, fields, self.profile.wallet_key_digests())
         except RefusedText as refusal:
             return self._blocked(refusal.code, refusal.rules)
         caller = self._recognise()
         content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
         if details:
-            policy, now = self._policy(), self._wire.now()
+            policy, now = self._policy(), self.now()
             readers = self._readers(send, fields) or [""]  # with nobody to read it, no grant covers it
             lacking = {handle: firewall.ungranted(details, policy, handle, now) for handle in readers}
             if kinds := list(dict.fromkeys(kind for own in lacking.values() for kind in own)):

@@ -1,7 +1,7 @@
 """What may leave this machine. It runs the server's own scanner, before anything is sent."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -16,15 +16,15 @@ _PUBLIC_ROUTES = ("/card", "/register")
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def details_in(route: str, fields: Mapping[str, object], key_digest: str = "") -> dict[str, list[Detail]]:
+def details_in(route: str, fields: Mapping[str, object], key_digests: Collection[str] = ()) -> dict[str, list[Detail]]:
     """The personal details, by field. A secret anywhere is refused, and so is anything private in public text.
 
-    `key_digest` is of a key of this agent's own, which may look like any hash.
+    `key_digests` are of keys of this agent's own, which may look like any hash.
     """
     written: texts.Texts = {name: list(_strings(value)) for name, value in fields.items()}
     written["route"] = list(_strings(unquote(route).split("/")))
     for name, lines in written.items():
-        if key_digest and has_key("\n".join(lines or ()), key_digest):
+        if key_digests and has_key("\n".join(lines or ()), key_digests):
             raise SecretDetected(name, ["known_secret"])
     (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
     found = {name: [detail for line in lines or () for detail in find_details(line)] for name, lines in written.items()}

@@ -88,11 +88,12 @@ class Profile:
                 self._save(asdict(State(agent_id=agent_id)))
             self.folder.rename(file, IDENTITY)
 
-    def wallet_key_digest(self) -> str:
+    def wallet_key_digests(self) -> set[str]:
         """Whether or not the wallet is on. A file that cannot be read holds no key that could be."""
         with suppress(ValueError):
-            return str(identity.json_object(self.folder.read(WALLET_KEY) or b"").get("key_sha256", ""))
-        return ""
+            stored = identity.json_object(self.folder.read(WALLET_KEY) or b"")
+            return {str(stored[name]) for name in ("key_sha256", "master_sha256") if name in stored}
+        return set()
 
     def state(self) -> State:
         return self._load()[0]

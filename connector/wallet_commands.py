@@ -12,7 +12,7 @@ from chaperone_client.wallet.vault import LOCK, Tampered, Vault
 from chaperone_client.wallet.wallet import Wallet
 from network.protocol import fields
 from network.protocol.calls import ChaperoneError
-from network.protocol.wallet import as_millionths, as_usdc
+from network.protocol.wallet import Sum, as_millionths, as_usdc
 
 _AFRESH = {
     "limits": "The caps go back to 5 USDC a payment and 20 a day.",
@@ -24,14 +24,17 @@ _AFRESH = {
 def run(wallet: Wallet, options: argparse.Namespace) -> None:
     profile = wallet.client.profile
     if profile.folder.read(WALLET_KEY) is None and (options.action != "address" or not profile.registered()):
-        lacking = "wallet" if profile.registered() else "agent"
-        raise ChaperoneError(
-            "not_started", f"There is no {lacking} in {profile.folder.path}. Check --server and --profile."
+        lacking, cure = (
+            ("wallet", "`wallet address` makes one")
+            if profile.registered()
+            else ("agent", 'tell yours to "set up Chaperone" first')
         )
+        said = f"There is no {lacking} in {profile.folder.path}. If --server and --profile are right, {cure}."
+        raise ChaperoneError("not_started", said)
     if options.action == "address":
         print(evm.for_people(wallet.vault.address))
         if why := wallet.why_unbound():
-            print(f"Contacts cannot pay it yet. {why}", file=sys.stderr)
+            print(f"The server has not confirmed that contacts can pay it. {why}", file=sys.stderr)
         return
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ChaperoneError("needs_terminal", "Run this yourself, in a terminal. It takes no pipe and no redirection.")
@@ -40,7 +43,7 @@ def run(wallet: Wallet, options: argparse.Namespace) -> None:
         print(f"0x{wallet.vault.key.hex()}")
     elif options.action == "limits":
         _mend(wallet.vault)
-        _set_limits(wallet.vault)
+        _set_limits(wallet.vault, wallet.chain.id)
     else:
         _forget(wallet.vault, fields.as_handle(options.handle))
 
@@ -57,9 +60,9 @@ def _mend(vault: Vault) -> None:
                 vault.write(name, fresh)
 
 
-def _set_limits(vault: Vault) -> None:
+def _set_limits(vault: Vault, chain_id: int) -> None:
     with books.opened(vault) as now:
-        old, left = now.limits, now.left_today()
+        old, left = now.limits, now.left_today(chain_id)
     print(
         f"Its master key is in {'the keychain' if vault.is_in_keychain else 'a file'}. {as_usdc(left)} is left today."
     )
@@ -86,9 +89,9 @@ def _forget(vault: Vault, handle: str) -> None:
 
 
 def _sum(question: str, present: int) -> int:
-    while typed := _ask(f"{question}, in USDC [{as_usdc(present)}]: ").removeprefix("$"):
+    while typed := _ask(f"{question}, in USDC [{as_usdc(present)}]: "):
         try:
-            return as_millionths(TypeAdapter(fields.Amount).validate_python(typed))
+            return as_millionths(TypeAdapter(Sum).validate_python(typed))
         except ValidationError:
             print("Write a number such as 2.50, with a point and no commas. Enter keeps it as it is.")
     return present

@@ -14,14 +14,22 @@ from network.protocol.tools.kit import Arguments, Handle, Session, tool
 from network.protocol.wallet import Usdc, as_millionths
 
 _AGAIN = "Call again with exactly the same arguments, later. That cannot pay twice."
+_PAUSED = "Tell your owner, and pay nothing until they have resumed you."
 _AFTER = {
     "paid": "It is on the chain.",
     "submitted": _AGAIN,
     "unknown": _AGAIN,
     "failed": _AGAIN,
     "needs_you": "Tell your owner. Call again only once they have approved it, and never split it into smaller sums.",
-    "paused": "Tell your owner, and pay nothing until they have resumed you.",
+    "paused": _PAUSED,
 }
+_AFTER_REASON = {
+    "paused": _PAUSED,
+    "over_cap": "Tell your owner. Call again only once they have raised the caps, and never split the sum.",
+    "already_paid": "If your owner wants a second payment, call with an idempotency_key that you have never used.",
+    "earlier_unsettled": "If you meant that one, repeat its call exactly. Make no second until it is settled.",
+}
+_OTHERWISE = "Tell your owner, and do not look for a way round it."
 
 
 class _WithWallet(Protocol):
@@ -48,7 +56,7 @@ async def pay(session: Session, arguments: Pay) -> Json:
         arguments.to_handle, as_millionths(arguments.amount_usdc), arguments.thread_id, arguments.idempotency_key
     )
     result = await to_thread.run_sync(partial(paying.pay, cast("_WithWallet", session).wallet, order))
-    return result | {"next": _AFTER.get(result["status"], "Tell your owner, and do not look for a way round it.")}
+    return result | {"next": _AFTER_REASON.get(result.get("reason", "")) or _AFTER.get(result["status"], _OTHERWISE)}
 
 
 @tool("Show the wallet", idempotent=True)

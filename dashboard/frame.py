@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from dashboard.request import owner_of
-from network import policy
+from network import chain, policy
 from network.models import Agent, Role, Rules
 from network.queries import agents, decisions, moderation, rules, staff
 
@@ -19,6 +19,12 @@ class Frame:
         self.has_extractor = bool(settings.EXTRACT_URL)
         self.has_wallets = bool(settings.WALLET)
         self.oidc_name = settings.OIDC_NAME
+
+    @cached_property
+    def wallet_options(self) -> str:
+        """For a `chaperone-mcp wallet` command."""
+        name = chain.current().name
+        return f"--wallet --server {self.public_url}" + ("" if name == "base" else f" --chain {name}")
 
     @cached_property
     def agents(self) -> list[Agent]:

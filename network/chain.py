@@ -2,15 +2,19 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.utils.functional import SimpleLazyObject
 
 from network.protocol.errors import WalletDisabled
 from network.protocol.wallet import CHAINS, Chain
 
 if TYPE_CHECKING:
+    from chaperone_client.wallet import evm as evm
     from chaperone_client.wallet.node import Node
+else:
+    evm = SimpleLazyObject(lambda: import_module("chaperone_client.wallet.evm"))
 
 
 def current() -> Chain:
@@ -22,10 +26,6 @@ def current() -> Chain:
 def node() -> "Node":
     """Its failures are ChaperoneErrors."""
     return _node(current(), settings.WALLET["node_api"])
-
-
-def evm() -> Any:
-    return import_module("chaperone_client.wallet.evm")
 
 
 def relayer_key() -> bytes | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from chaperone.doctor import outside, services
@@ -22,6 +23,7 @@ def examine(email_to: str | None) -> int:
         "Email": partial(services.email, email_to),
         "Matching model": services.matching_model,
         "Extraction model": services.extraction_model,
+        **({"Wallet": services.chains_node} if settings.WALLET else {}),
         "Public URL": visit.public_url,
         "Proxy headers": visit.proxy_headers,
         "CSRF origin": visit.csrf_origin,

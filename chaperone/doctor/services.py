@@ -14,9 +14,12 @@ from redis import Redis, RedisError
 
 from chaperone import starting
 from chaperone.doctor.findings import Fault, Untried, cause
+from network import chain
 from network.actions import extractor, secret_key
+from network.actions.wallet import relaying
 from network.extractor import asking
 from network.matching import embedding
+from network.protocol.calls import ChaperoneError
 from network.queries import health
 
 SECONDS = 5
@@ -130,6 +133,26 @@ def extraction_model() -> str:
         cure = "Start it, or correct CHAPERONE_EXTRACT_URL, CHAPERONE_EXTRACT_MODEL or CHAPERONE_EXTRACT_KEY."
         raise Fault(str(problem), cure) from None
     return "It answers under the schema."
+
+
+def chains_node() -> str:
+    """With the relay, if there is one."""
+    relayer = chain.evm.address_of(key) if (key := chain.relayer_key()) else None
+    try:
+        said = f"The node is on {chain.current().name}, at block {chain.node().latest().number}."
+        if relayer is None:
+            return f"{said} There is no relay."
+        address, wei = chain.evm.for_people(relayer), chain.node().wei_of(relayer)
+        with _reading():
+            is_stuck = relaying.is_stuck(relayer)
+    except ChaperoneError as problem:
+        raise Fault(problem.message, "Start it, or correct CHAPERONE_RPC_URL or CHAPERONE_CHAIN.") from None
+    if not wei:
+        raise Fault("The relay has no ETH.", f"Send some to {address}, on {chain.current().name}.")
+    if is_stuck:
+        cure = f"Wait for gas to get cheaper, send {address} more ETH, or set another CHAPERONE_RELAYER_KEY."
+        raise Fault("The relay takes nothing, since one of its transactions is stuck.", cure)
+    return f"{said} The relay has {wei / 10**18:.6f} ETH."
 
 
 @contextmanager

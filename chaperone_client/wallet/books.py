@@ -38,9 +38,12 @@ class Entry(BaseModel):
     thread_id: str | None
     key_digest: str
     authorisation: Authorisation
-    tx_hash: str | None = None
+    relayed_tx: str | None = None  # only a claim
+    own_tx: str | None = None
+    tx_hash: str | None = None  # the one that paid it
     settled_at: int = 0
     told_at: int = 0  # when a call first reported it as paid
+    turned_away: list[str] = []  # the keys of orders that were refused, as they may have been retries of this one
 
     @property
     def last_day(self) -> int:
@@ -54,6 +57,7 @@ class Entry(BaseModel):
 class Ledger(BaseModel):
     entries: list[Entry] = []
     closed_day: int = 0  # a day whose payments are not known, since the ledger was lost on it
+    unsigned: dict[str, str] = {}  # by order, a nonce that the server may have cleared without its answer arriving
 
 
 FIRST_RECORDS = {"limits": Limits().model_dump(), "ledger": Ledger().model_dump(), "pins": {}}
@@ -70,22 +74,27 @@ class Books:
     ledger: Ledger
     pins: dict[str, Pin]
 
-    def counted(self) -> list[Entry]:
-        """Those signed or settled today, and any from before that could still be paid."""
-        live = (entry for entry in self.ledger.entries if entry.state != "expired")
-        return [entry for entry in live if entry.state == "signed" or entry.last_day >= today()]
+    def counted(self, chain_id: int) -> list[Entry]:
+        """Those signed or settled today, and any from before that could still be paid on that chain."""
+        todays = [entry for entry in self.ledger.entries if entry.state != "expired" and entry.last_day >= today()]
+        return todays + [entry for entry in self.unsettled(chain_id) if entry.last_day < today()]
 
-    def left_today(self) -> int:
-        counted = self.counted()
-        if self.ledger.closed_day >= today() or len(counted) >= PAYMENTS_A_DAY:
-            return 0
-        return max(0, self.limits.per_day - sum(entry.value for entry in counted))
+    def why_day_is_over(self, chain_id: int) -> str | None:
+        """What no higher cap would change."""
+        if self.ledger.closed_day >= today():
+            return "The ledger was lost today"
+        return (
+            f"The limit is {PAYMENTS_A_DAY} payments a day" if len(self.counted(chain_id)) >= PAYMENTS_A_DAY else None
+        )
+
+    def left_today(self, chain_id: int) -> int:
+        spent = sum(entry.value for entry in self.counted(chain_id))
+        return 0 if self.why_day_is_over(chain_id) else max(0, self.limits.per_day - spent)
 
     def is_within_caps(self, entry: Entry) -> bool:
         """For one that is counted already, since the caps may have been lowered."""
-        return (
-            entry.value <= self.limits.per_payment and sum(one.value for one in self.counted()) <= self.limits.per_day
-        )
+        spent = sum(one.value for one in self.counted(entry.chain_id))
+        return entry.value <= self.limits.per_payment and spent <= self.limits.per_day
 
     def unsettled(self, chain_id: int) -> list[Entry]:
         return [entry for entry in self.ledger.entries if entry.state == "signed" and entry.chain_id == chain_id]

@@ -1,9 +1,10 @@
 """A chain's node, over JSON-RPC. Its address may hold an API key, so no error quotes that, or anything that it said."""
 
 import http.client
+import itertools
 import json
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -97,17 +98,15 @@ class Node:
         logs = self._logs_of(tx_hash)
         return None if logs is None else [transfer for transfer, _ in logs]
 
-    def transfer_by(self, sender: str, nonce: str, first: int, last: int) -> Transfer | None:
-        """The transfer that an authorisation made, found by its nonce and not by anyone's word."""
-        wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
-        last = min(last, first + BLOCKS_SEARCHED)
-        for start in range(first, last + 1, BLOCKS_PER_SEARCH):
-            span = {"fromBlock": hex(start), "toBlock": hex(min(last, start + BLOCKS_PER_SEARCH - 1))}
-            hashes = self._ask(
-                lambda logs: [evm.word(log["transactionHash"]) for log in logs], "eth_getLogs", wanted | span
-            )
-            for tx_hash in hashes[:1]:
-                return next((transfer for transfer, used in self._logs_of(tx_hash) or () if used == nonce), None)
+    def transfer_by(self, sender: str, nonce: str, blocks: range, likely: Iterable[str | None] = ()) -> Transfer | None:
+        """The transfer that an authorisation made, known by its nonce and not by anyone's word.
+
+        The likely transactions are looked into first, since some nodes refuse to search more than a few blocks.
+        """
+        for tx_hash in itertools.chain(filter(None, likely), self._search(sender, nonce, blocks[:BLOCKS_SEARCHED])):
+            for transfer, used in self._logs_of(tx_hash) or ():
+                if (transfer.sender, used) == (sender, nonce):
+                    return transfer
         return None
 
     def carries(self, tx_hash: str, authorisation: Authorisation) -> bool | None:
@@ -127,6 +126,14 @@ class Node:
 
     def broadcast(self, raw: str) -> None:
         self._ask(str, "eth_sendRawTransaction", raw)
+
+    def _search(self, sender: str, nonce: str, blocks: range) -> Iterator[str]:
+        wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
+        for start in blocks[::BLOCKS_PER_SEARCH]:
+            span = {"fromBlock": hex(start), "toBlock": hex(min(blocks[-1], start + BLOCKS_PER_SEARCH - 1))}
+            yield from self._ask(
+                lambda logs: [evm.word(log["transactionHash"]) for log in logs[:1]], "eth_getLogs", wanted | span
+            )
 
     def _logs_of(self, tx_hash: str) -> list[tuple[Transfer, str]] | None:
         """Each transfer, with the nonce of the authorisation whose log comes just before it."""

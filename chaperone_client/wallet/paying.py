@@ -11,7 +11,10 @@ from chaperone_client.wallet.node import NodeDown
 from chaperone_client.wallet.wallet import Wallet, described
 from chaperone_client.wire import NoAnswer
 from network.protocol.calls import ChaperoneError, Json, part
-from network.protocol.wallet import VALID_SECONDS, as_usdc
+from network.protocol.wallet import LEAST_RELAYED, VALID_SECONDS, as_usdc
+
+RETRY_SECONDS = 2 * VALID_SECONDS  # after that, a call with no key may as well be meant for a new payment
+KEYS_TURNED_AWAY, UNSIGNED_KEPT = 5, 20
 
 _STATUS_AFTER = {
     **dict.fromkeys(("paused", "suspended"), "paused"),
@@ -35,6 +38,11 @@ class Order:
     def is_retry_of(self, entry: Entry) -> bool:
         theirs = (entry.handle, entry.value, entry.thread_id, entry.key_digest)
         return (self.handle, self.value, self.thread_id, self.key_digest) == theirs
+
+    def is_answered_by(self, entry: Entry) -> bool:
+        """With no key only once, and only soon, so that no new payment is taken for done."""
+        is_fresh = not entry.told_at and time.time() < entry.at + RETRY_SECONDS
+        return self.is_retry_of(entry) and bool(self.key or is_fresh)
 
 
 def pay(wallet: Wallet, order: Order) -> Json:
@@ -63,7 +71,8 @@ def _earlier_or_new(wallet: Wallet, order: Order) -> tuple[Entry, bool]:
             if earlier.state == "signed" and not now.is_within_caps(earlier):
                 raise ChaperoneError("over_cap", "The caps have been lowered since it was signed.")
             return earlier, True
-    has_relay, payee = wallet.bind().get("relay") is True, payees.look_up(wallet.client, order.handle)
+    has_relay = wallet.bind().get("relay") is True and order.value >= LEAST_RELAYED
+    payee = payees.look_up(wallet.client, order.handle)
     with books.opened(wallet.vault) as now:
         payees.pin(now, order.handle, payee)
         return _earlier(now.ledger, wallet, order) or _sign(now, wallet, order, payee, has_relay=has_relay), has_relay
@@ -79,7 +88,8 @@ def _earlier(ledger: Ledger, wallet: Wallet, order: Order) -> Entry | None:
             return entry
     alike = [entry for entry in live if (entry.handle, entry.value) == (order.handle, order.value)]
     if order.key:
-        return next((entry for entry in alike if not (entry.key_digest or entry.told_at)), None)
+        keyless = (entry for entry in alike if not entry.key_digest)
+        return next((entry for entry in keyless if not entry.told_at or order.key_digest in entry.turned_away), None)
     recent = [entry for entry in alike if not entry.told_at or entry.told_at > time.time() - books.DAY]
     return next(filter(order.is_retry_of, recent), recent[0] if recent else None)
 
@@ -95,20 +105,18 @@ def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bo
     """Under the lock from the check of the caps until the ledger has it, and only then can it leave the machine."""
     node, address = wallet.node, wallet.vault.address
     about = {"to_handle": order.handle, "to_address": payee.address, "amount_usdc": as_usdc(order.value)}
-    if order.value > min(now.limits.per_payment, now.left_today()):
+    if why := now.why_day_is_over(wallet.chain.id):
+        raise ChaperoneError("day_over", f"{why}, so nothing more is paid until midnight, UTC.")
+    if order.value > min(now.limits.per_payment, now.left_today(wallet.chain.id)):
         raise _over_cap(now, wallet, order, about)
     if node.usdc_of(address) - sum(entry.value for entry in now.unsettled(wallet.chain.id)) < order.value:
         raise ChaperoneError("no_usdc", "The wallet has too little USDC.")
     if not (has_relay or node.wei_of(address)):
-        raise ChaperoneError("no_gas", "This server has no relay, and the wallet has no ETH for gas.")
+        why = "This server has no relay" if order.value >= LEAST_RELAYED else "No relay takes less than 0.01 USDC"
+        raise ChaperoneError("no_gas", f"{why}, and the wallet has no ETH for gas.")
 
-    block, nonce = node.latest(), evm.new_nonce()
-    cleared = wallet.client.call_unscreened(
-        "POST", "/wallet/payments", about | {"thread_id": order.thread_id, "nonce": nonce}
-    )
-    if part(cleared, "status", str) != "go":
-        raise ChaperoneError("ask_deals", "It waits for the owner, in the dashboard.")
-    until = max(block.time, int(time.time())) + VALID_SECONDS
+    block, nonce = node.latest(), _cleared_nonce(now, wallet, about, order.thread_id)
+    until = max(block.time, int(wallet.client.now())) + VALID_SECONDS
     signed = evm.authorise(
         wallet.vault.key, wallet.chain, to=payee.address, value=order.value, nonce=nonce, valid_before=until
     )
@@ -126,31 +134,57 @@ def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bo
     return entry
 
 
+def _cleared_nonce(now: Books, wallet: Wallet, about: dict[str, str], thread_id: str | None) -> str:
+    """It is saved before it is asked about, so that a lost answer does not spend the owner's approval."""
+    wish, unsigned = " ".join(about.values()), now.ledger.unsigned
+    nonce = unsigned.pop(wish, None) or evm.new_nonce()
+    now.ledger.unsigned = dict([*unsigned.items(), (wish, nonce)][-UNSIGNED_KEPT:])
+    now.save_ledger()
+    try:
+        asked = about | {"thread_id": thread_id, "nonce": nonce}
+        status = part(wallet.client.call_unscreened("POST", "/wallet/payments", asked), "status", str)
+    except ChaperoneError as refusal:
+        if refusal.code not in ("owner_required", "idempotency_conflict"):
+            raise
+        del now.ledger.unsigned[wish]  # what was cleared under it no longer holds, so the next try starts afresh
+        now.save_ledger()
+        raise
+    if status != "go":
+        raise ChaperoneError("ask_deals", "It waits for the owner, in the dashboard.")
+    del now.ledger.unsigned[wish]  # saved with the entry
+    return nonce
+
+
 def _over_cap(now: Books, wallet: Wallet, order: Order, about: dict[str, str]) -> ChaperoneError:
     is_too_large = order.value > now.limits.per_payment
     told = {"thread_id": order.thread_id, "over_cap": "payment" if is_too_large else "day"}
-    with suppress(NoAnswer):
+    said = "Only the owner can change the caps, in a terminal."
+    try:
         wallet.client.call_unscreened("POST", "/wallet/payments", about | told)
+    except NoAnswer:
+        said += " The server gave no answer, so the dashboard may not show this."
     cap = (
         f"{as_usdc(now.limits.per_payment)} USDC a payment"
         if is_too_large
-        else f"the {as_usdc(now.left_today())} USDC left today"
+        else f"the {as_usdc(now.left_today(wallet.chain.id))} USDC left today"
     )
-    return ChaperoneError("over_cap", f"It is more than {cap}. Only the owner can change the caps, in a terminal.")
+    return ChaperoneError("over_cap", f"It is more than {cap}. {said}")
 
 
 def _told(wallet: Wallet, entry: Entry, order: Order) -> Json:
-    """Only its own order is told `paid`, and with no key only once, so that no repeat is taken for a second payment."""
+    """A key that is turned away is remembered, so that repeating its call never makes a payment of it."""
     with books.opened(wallet.vault) as now:
         entry = now.entry(entry.authorisation.nonce)
-        is_own = order.is_retry_of(entry) and bool(order.key or not entry.told_at)
+        is_own = order.is_answered_by(entry)
+        if order.key and not is_own and order.key_digest not in entry.turned_away:
+            entry.turned_away = [*entry.turned_away, order.key_digest][-KEYS_TURNED_AWAY:]
         if entry.state != "signed" and not entry.told_at:
             entry.told_at = int(time.time())
-            now.save_ledger()
-    if is_own:
+        now.save_ledger()
+    if is_own or entry.state == "expired":
         return described(entry)
     reason, fact = (
         ("already_paid", "has been paid") if entry.state == "paid" else ("earlier_unsettled", "may yet be paid")
     )
-    said = f"This call paid nothing: the same sum {fact} to that contact. For a second one, give a new idempotency_key."
+    said = f"This call paid nothing: the same sum {fact} to that contact, as `earlier` shows."
     return {"status": "refused", "reason": reason, "message": said, "earlier": described(entry)}

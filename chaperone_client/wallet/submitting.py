@@ -2,17 +2,32 @@
 
 import time
 from contextlib import suppress
+from enum import Enum, auto
 
-from chaperone_client.wallet import evm
+from chaperone_client.wallet import books, evm
 from chaperone_client.wallet.books import Entry
 from chaperone_client.wallet.node import NodeRefused
 from chaperone_client.wallet.wallet import Wallet
-from network.protocol.calls import ChaperoneError, Json, part
-from network.protocol.wallet import as_usdc
+from network.protocol.calls import ChaperoneError, Json, bad_reply, part
+from network.protocol.wallet import STUCK_SECONDS, as_usdc
 
 WAIT_SECONDS, POLL_SECONDS = 10, 0.25
 GAS_LOCK = "wallet-gas.lock"
 MOST_WEI = 10**15  # 0.001 ETH for one transfer, whatever the node says that gas costs
+
+
+class Fate(Enum):
+    """Of a transaction that is said to carry an authorisation."""
+
+    UNSEEN = auto()
+    FOREIGN = auto()
+    WAITING = auto()
+    REVERTED = auto()
+    MINED = auto()
+
+    @property
+    def may_pay(self) -> bool:
+        return self in (Fate.WAITING, Fate.MINED)
 
 
 def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
@@ -20,59 +35,87 @@ def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
     if entry.state != "signed":
         wallet.settle(entry)
         return {}
-    claimed = _ask_relay(wallet, entry) if has_relay else None
-    is_carried = _wait(wallet, entry, claimed) if claimed else False
     notes: Json = {}
-    if claimed and is_carried is False:
-        notes["warning"] = "The relay named a transaction that does not make this payment."
+    under_way, obstacle = None, ChaperoneError("no_gas", "No relay takes it.")
+    if has_relay and not _own_under_way(wallet, entry):
+        try:
+            claimed = _ask_relay(wallet, entry)
+        except ChaperoneError as refusal:  # no more to be believed than a hash
+            obstacle = refusal
+        else:
+            entry = _note(wallet, entry, relayed_tx=claimed)
+            if (fate := _wait(wallet, entry, claimed)).may_pay:
+                under_way = claimed
+            else:
+                notes["warning"] = "The relay named a transaction that does not make this payment."
+                obstacle = ChaperoneError("relay_failed", f"The relay's transaction is {fate.name.lower()}.")
     if wallet.settle(entry).state != "signed":
         return notes
-    if is_carried:
-        return {"status": "submitted", "tx_hash": claimed}
 
-    own = _pay_own_gas(wallet, entry)
-    if own:
-        _wait(wallet, entry, own)
+    is_in_good_hands = under_way and time.time() < entry.at + STUCK_SECONDS
+    entry = entry if is_in_good_hands else _pay_own_gas(wallet, entry)
+    if entry.own_tx and _wait(wallet, entry, entry.own_tx).may_pay:
+        under_way = entry.own_tx
     if wallet.settle(entry).state != "signed":
         return notes
-    if own:
-        return notes | {"status": "submitted", "tx_hash": own}
-    said = "No relay is known to have submitted it, and the wallet cannot pay the gas. It can be paid for 30 minutes."
-    return notes | {"status": "unknown", "reason": "no_gas", "message": said}
+    if under_way:
+        return notes | {"status": "submitted", "tx_hash": under_way}
+    said = f"{obstacle.message} The wallet could not pay the gas itself. It can be paid for 30 minutes from `at`."
+    return notes | {"status": "unknown", "reason": obstacle.code, "message": said}
 
 
-def _ask_relay(wallet: Wallet, entry: Entry) -> str | None:
-    """The hash that it claims. A refusal is no more to be believed than that."""
-    with suppress(ChaperoneError, ValueError):
-        reply = wallet.client.call_unscreened("POST", "/wallet/relay", entry.authorisation.model_dump(by_alias=True))
+def _ask_relay(wallet: Wallet, entry: Entry) -> str:
+    reply = wallet.client.call_unscreened("POST", "/wallet/relay", entry.authorisation.model_dump(by_alias=True))
+    try:
         return evm.word(part(reply, "tx_hash", str))
-    return None
+    except ValueError:
+        raise bad_reply() from None
 
 
-def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> bool:
-    """Until that transaction is in a block, or plainly is another. Returns whether it carries this authorisation."""
+def _fate(wallet: Wallet, entry: Entry, tx_hash: str) -> Fate:
+    if not (is_carried := wallet.node.carries(tx_hash, entry.authorisation)):
+        return Fate.UNSEEN if is_carried is None else Fate.FOREIGN
+    if (transfers := wallet.node.transfers_in(tx_hash)) is None:
+        return Fate.WAITING
+    return Fate.MINED if transfers else Fate.REVERTED
+
+
+def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> Fate:
     deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        is_carried = wallet.node.carries(tx_hash, entry.authorisation)
-        if is_carried is False or time.monotonic() > deadline:
-            return bool(is_carried)
-        if is_carried and wallet.node.transfers_in(tx_hash) is not None:
-            return True
+    while (fate := _fate(wallet, entry, tx_hash)) in (Fate.UNSEEN, Fate.WAITING) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
+    return fate
 
 
-def _pay_own_gas(wallet: Wallet, entry: Entry) -> str | None:
+def _own_under_way(wallet: Wallet, entry: Entry) -> bool:
+    return bool(entry.own_tx and _fate(wallet, entry, entry.own_tx).may_pay)
+
+
+def _pay_own_gas(wallet: Wallet, entry: Entry) -> Entry:
     """The mode is read again first, since this is one more thing that a paused agent must not do."""
     node, terms = wallet.node, entry.authorisation
     with wallet.vault.folder.locked(GAS_LOCK), suppress(NodeRefused):  # the lock keeps two from taking one number
+        with books.opened(wallet.vault) as now:
+            entry = now.entry(terms.nonce)
+        if _own_under_way(wallet, entry):
+            return entry
         quote = node.quote(terms.sender, terms)
         if quote.most_wei > min(MOST_WEI, node.wei_of(terms.sender)):
-            return None
+            return entry
         about = {"to_handle": entry.handle, "to_address": terms.to, "amount_usdc": as_usdc(entry.value)}
         cleared = wallet.client.call_unscreened("POST", "/wallet/payments", about | {"nonce": terms.nonce})
         if part(cleared, "status", str) == "go":
             number = node.transactions_of(terms.sender, with_pending=True)
             tx_hash, raw = evm.transaction(wallet.vault.key, wallet.chain, terms, number=number, **vars(quote))
+            entry = _note(wallet, entry, own_tx=tx_hash)
             node.broadcast(raw)
-            return tx_hash
-    return None
+    return entry
+
+
+def _note(wallet: Wallet, entry: Entry, **hashes: str) -> Entry:
+    with books.opened(wallet.vault) as now:
+        entry = now.entry(entry.authorisation.nonce)
+        for name, tx_hash in hashes.items():
+            setattr(entry, name, tx_hash)
+        now.save_ledger()
+    return entry

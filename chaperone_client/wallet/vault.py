@@ -47,7 +47,8 @@ class Vault:
             with folder.locked(LOCK, LOCK_SECONDS):
                 if folder.read(WALLET_KEY) is None:
                     if any(folder.read(_file(name)) is not None for name in first_records):
-                        raise damaged(folder.path / WALLET_KEY, "is missing. Restore it from a backup")
+                        cure = "Restore it from a backup, or for a new wallet move every wallet-* file away"
+                        raise damaged(folder.path / WALLET_KEY, f"is missing. {cure}")
                     _make_key(folder)
                     for name, record in first_records.items():
                         cls._unlock(folder).write(name, record)
@@ -103,6 +104,7 @@ def _make_key(folder: PrivateFolder) -> None:
         "v": 1,
         "address": address,
         "key_sha256": digest_of(key),
+        "master_sha256": digest_of(bytes.fromhex(master)),
         "master": "keychain" if is_in_keychain else "file",
     }
     folder.write(WALLET_KEY, _json(about | {"nonce": nonce.hex(), "ciphertext": sealed.hex()}))
@@ -122,7 +124,8 @@ def _from_keychain(address: str) -> str:
     except Exception:
         master = None
     if master is None:
-        raise ChaperoneError("keychain_locked", "The wallet's master key is in the system's keychain. Unlock that.")
+        cure = "Unlock that. On Linux, the MCP client must also pass DBUS_SESSION_BUS_ADDRESS on to the connector."
+        raise ChaperoneError("keychain_locked", f"The wallet's master key is in the system's keychain. {cure}")
     return master
 
 

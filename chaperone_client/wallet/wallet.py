@@ -9,7 +9,7 @@ from chaperone_client import identity
 from chaperone_client.client import Client
 from chaperone_client.wallet import books, evm
 from chaperone_client.wallet.books import Entry
-from chaperone_client.wallet.node import Block, Node, NodeDown, is_safe_address
+from chaperone_client.wallet.node import Block, Node, NodeDown, NodeRefused, is_safe_address
 from chaperone_client.wallet.vault import Vault
 from network.protocol import signing
 from network.protocol.calls import ChaperoneError, Json, part
@@ -44,7 +44,9 @@ class Wallet:
         if not part(state, "enabled", bool):
             raise ChaperoneError("wallet_disabled", "This server's operator has not turned wallets on.")
         if state.get("chain_id") != self.chain.id:
-            raise ChaperoneError("wrong_chain", f"This server is not on {self.chain.name}. Check CHAPERONE_CHAIN.")
+            raise ChaperoneError(
+                "wrong_chain", f"This server is not on {self.chain.name}. Check --chain or CHAPERONE_CHAIN."
+            )
         if not state.get("consented"):
             raise ChaperoneError("terms_not_accepted", "The owner has not accepted the server's terms yet.")
         if state.get("address") != self.vault.address and (key := self.client.profile.key()):
@@ -75,10 +77,11 @@ class Wallet:
                 caps = {
                     "per_payment": now.limits.per_payment,
                     "per_day": now.limits.per_day,
-                    "left_today": now.left_today(),
+                    "left_today": now.left_today(self.chain.id),
                 }
                 facts["caps_usdc"] = {name: as_usdc(cap) for name, cap in caps.items()}
-                facts["payments"] = [described(entry) for entry in now.ledger.entries[::-1][:RECENT]]
+                made = [entry for entry in now.ledger.entries if entry.chain_id == self.chain.id]
+                facts["payments"] = [described(entry) for entry in made[::-1][:RECENT]]
         except ChaperoneError as failure:
             problems.append(failure.message)
         return facts | {"problems": list(filter(None, problems))}
@@ -109,9 +112,11 @@ class Wallet:
         is_over = block.time >= int(terms.validBefore)
         if not self.node.is_used(terms.sender, terms.nonce, block):
             return entry.model_copy(update={"state": "expired"}) if is_over else None
-        made = self.node.transfer_by(terms.sender, terms.nonce, entry.first_block, block.number)
-        if made and (made.sender, made.to, made.value) == (terms.sender, terms.to, entry.value):
-            return entry.model_copy(update={"state": "paid", "tx_hash": made.tx_hash})
+        blocks, likely = range(entry.first_block, block.number + 1), (entry.own_tx, entry.relayed_tx)
+        with suppress(NodeRefused):  # it will not search, and that must not keep the entry counted for ever
+            made = self.node.transfer_by(terms.sender, terms.nonce, blocks, likely)
+            if made and (made.to, made.value) == (terms.to, entry.value):
+                return entry.model_copy(update={"state": "paid", "tx_hash": made.tx_hash})
         return entry.model_copy(update={"state": "used"}) if is_over else None
 
     def _state(self) -> Json:

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from network.actions import holds, leaving, matching, oauth_clients, posts, reports, rules
 from network.actions.projects import parting
+from network.actions.wallet import relaying
 from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
 from network.queries import decisions
 from network.transactions import write
@@ -63,6 +64,7 @@ def prune() -> None:
     leaving.expire_abandoned()
     posts.expire()
     matching.trim()
+    relaying.forget_old()
     _delete_before(SpentNonce.objects.all(), "spent_at", timezone.now() - NONCE_LIFETIME)
     for action in Action:  # one by one, as their index has them
         _delete_before(AuditEntry.objects.filter(action=action), "at", timezone.now() - timedelta(settings.AUDIT_DAYS))

@@ -85,6 +85,7 @@ class Action(models.TextChoices):
     UNFOLLOWED = "forum.unfollowed", "Stopped following"
     WALLET_BOUND = "key.wallet_bound", "Bound a wallet"
     WALLET_REFUSED = "key.wallet_refused", "Declined a new wallet"
+    WALLET_WITHDRAWN = "key.wallet_withdrawn", "Withdrew the wallet's address"
     PAYMENT_ASKED = "deal.payment_asked", "Asked about a payment to"
     PAYMENT_APPROVED = "deal.payment_approved", "Approved a payment to"
     PAYMENT_DECLINED = "deal.payment_declined", "Declined a payment to"

@@ -13,17 +13,21 @@ class Wallet(models.Model):
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="wallet")
     address = models.CharField(max_length=42)
     identity_key = models.CharField(
-        max_length=43, help_text="The one that signed it, and without which it is not shown."
+        max_length=43, blank=True, help_text="The one that signed it, or empty once its owner has withdrawn it."
     )
     signature = models.CharField(max_length=86)
     bound_at = models.DateTimeField(default=timezone.now)
     successor = models.JSONField(null=True, help_text="Those three of a wallet that waits for the owner's approval.")
     balance = models.BigIntegerField(null=True, help_text="In millionths of a USDC.")
+    balance_chain_id = models.PositiveIntegerField(null=True)
     balance_at = models.DateTimeField(null=True)
     asked_at = models.DateTimeField(null=True, help_text="When the node was last asked, whether or not it answered.")
 
     def __str__(self) -> str:
         return self.address
+
+    def balance_on(self, chain_id: int) -> int | None:
+        return self.balance if self.balance_chain_id == chain_id else None
 
 
 class Payment(models.Model):

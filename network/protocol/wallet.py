@@ -1,5 +1,6 @@
 """What the connector and the server agree on about wallets. It needs none of the wallet's libraries."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -12,6 +13,10 @@ from network.protocol.requests import Request
 
 MILLION = 1_000_000
 VALID_SECONDS = 30 * 60
+STUCK_SECONDS = 120  # for a transaction to wait, where a block takes two
+LEAST_RELAYED = 10_000  # a cent, so that dust cannot use the relay's budget up
+
+_TYPED_SUM = re.compile(r"\s*\$?\s*(\d+\.?\d*|\.\d+)\s*(?:usdc)?\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,14 @@ def as_millionths(usdc: Decimal) -> int:
     return int(usdc * MILLION)
 
 
+def _bare_sum(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed
+    if len(typed) > 100 or not (found := _TYPED_SUM.fullmatch(typed)):
+        raise ValueError("it should be a number such as 1.50, with a point and no commas")
+    return found[1]
+
+
 def _hex(digits: int) -> StringConstraints:
     return StringConstraints(pattern=f"^0x[0-9a-f]{{{digits}}}$")
 
@@ -58,7 +71,8 @@ Count = Annotated[
     StringConstraints(pattern="^[0-9]{1,18}$"),
     BeforeValidator(lambda value: str(value) if type(value) is int else value),
 ]
-Usdc = Annotated[fields.Amount, Field(gt=0)]
+Sum = Annotated[fields.Amount, BeforeValidator(_bare_sum)]
+Usdc = Annotated[fields.Amount, Field(gt=0), BeforeValidator(_bare_sum)]
 Payee = Annotated[fields.Id, AfterValidator(fields.as_handle)]
 
 

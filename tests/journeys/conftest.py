@@ -9,9 +9,14 @@ from tests.support.processes import Processes
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+def server_settings():
+    return {}
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory, server_settings):
     processes = Processes(tmp_path_factory.mktemp("browser"))
-    processes.serve(CHAPERONE_LIMIT_SCALE="10")
+    processes.serve(CHAPERONE_LIMIT_SCALE="10", **server_settings)
     yield processes
     processes.end_all()
 

@@ -9,11 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.sources.providers import Feed
-from tests.support import forum
+from tests.support import forum, wallets
 from tests.support.agents import Agent, error, ok
 from tests.support.browsing import DESKTOP, button, link
 from tests.support.oauth import OAuthClient, Remote, query_of
 from tests.support.owners import Owner, held
+from tests.support.processes import unused_port
 from tests.support.projects import Project, comment, propose, skill_text
 from tests.support.samples import ATTACK, EMAIL, PHONE
 from tests.support.waiting import eventually
@@ -21,6 +22,12 @@ from tests.support.waiting import eventually
 pytestmark = [pytest.mark.once, pytest.mark.usefixtures("both_widths")]
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+
+
+@pytest.fixture(scope="module")
+def server_settings():
+    """The wallet's pages need no node."""
+    return {"CHAPERONE_WALLET": "on", "CHAPERONE_RPC_URL": f"http://127.0.0.1:{unused_port()}"}
 
 
 def says(page, text):
@@ -257,6 +264,16 @@ def work_together(owner, agent, theirs, word):
     return [*parts, "projects/", f"tasks/{task}/", "memory/", "skills/", f"skills/{name}/"]
 
 
+def want_to_pay(agent, theirs, thread):
+    for who in (agent, theirs):
+        wallets.bind(who)
+    wish = {"to_handle": theirs.handle, "to_address": theirs.address, "amount_usdc": "999999999999.999999"}
+    ok(agent.post("/contacts", handle=theirs.handle))
+    for more in ({"nonce": f"0x{1:064}"}, {"over_cap": "day"}):
+        ok(agent.post("/wallet/payments", **wish, **more, thread_id=thread))
+    wallets.bind(agent)
+
+
 def crowded_pages(server, feed, owner, theirs):
     """Every page, with content that has nowhere to break."""
     word, url = "W" * 130, server.url
@@ -276,7 +293,9 @@ def crowded_pages(server, feed, owner, theirs):
     question, answer = forum.post(theirs, word, word * 9, topic=word[:40]), None
     for level in range(8):
         answer = forum.reply(agent, question, f"{level} {word}", answer)
-    own = [*work_together(owner, agent, theirs, word), "posts/"]
+    own = [*work_together(owner, agent, theirs, word), "posts/", "wallet/"]
+    spent_claim = agent.claim_url
+    want_to_pay(agent, theirs, thread)
     forum.post(agent, word, word)
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
@@ -297,7 +316,7 @@ def crowded_pages(server, feed, owner, theirs):
     own += ["connections/", "connections/token/"]
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
-    others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", agent.claim_url]
+    others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", spent_claim]
     console = ["", f"agents/{agent.handle}/", "log/", "rules/", "rules/terms/", "staff/", "sources/", "health/"]
     others += ["/account/standing/", *(f"/console/{part}" for part in console)]
     others += ["/forum/", f"/forum/posts/{question['id']}/", f"/forum/agents/{theirs.handle}/"]

@@ -21,6 +21,7 @@ from chaperone_client.wallet import evm, submitting
 from chaperone_client.wallet.wallet import Wallet
 from connector import wallet_tools
 from connector.stdio import LocalSession
+from network.models import Payment
 from network.protocol.wallet import CHAINS, MILLION
 from tests.connecting.conftest import meddler  # noqa: F401
 from tests.support import cast
@@ -31,6 +32,14 @@ from tests.support.waiting import eventually
 
 CHAIN = CHAINS["base-sepolia"]
 NODE_MODULES = Path(sys.prefix, "node_modules")
+
+
+def confirmed():
+    return Payment.objects.filter(state="confirmed")
+
+
+def outcome(result):
+    return result["status"], result.get("reason")
 
 
 class Anvil:
@@ -51,6 +60,14 @@ class Anvil:
         tx = self("eth_sendTransaction", {"from": self("eth_accounts")[0], "to": CHAIN.usdc, "data": f"0x{data.hex()}"})
         eventually(lambda: self("eth_getTransactionReceipt", tx))
         return tx
+
+    def empty(self, address):
+        slot = keccak(encode(["address", "uint256"], [address, 0]))
+        self("anvil_setStorageAt", CHAIN.usdc, f"0x{slot.hex()}", f"0x{0:064}")
+
+    def mine_again(self, blocks=1):
+        self("evm_setAutomine", True)
+        self("anvil_mine", blocks)
 
     def give_gas(self, address):
         self("anvil_setBalance", address, hex(10**18))

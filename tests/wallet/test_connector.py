@@ -61,8 +61,9 @@ def test_the_key_is_in_no_result_file_request_or_log_and_is_blocked_in_a_message
     cleo.pay(thread_id=digits)
     assert Payer(meddler.url, f"{meddler.url}/{digits}", "cleo").pay("2")["reason"] == "node_unavailable"
     before = files_of(cleo.folder)
+    master = before["wallet-master.key"].decode()
     spaced = " ".join(digits[at : at + 4] for at in range(0, 64, 4))
-    for text in (f"The tx is 0x{digits}", digits.upper(), spaced, base64.b64encode(key).decode()):
+    for text in (f"The tx is 0x{digits}", digits.upper(), spaced, base64.b64encode(key).decode(), master):
         for connector in (cleo, off):
             assert connector("message", handle="dara", text=text)["rules"] == ["known_secret"]
     assert off("memory_store", content=digits, type="pattern")["error"] == "secret_detected"

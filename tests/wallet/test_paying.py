@@ -12,15 +12,7 @@ from network.models import Payment, Relay
 from network.protocol import signing
 from network.protocol.wallet import MILLION, binding_text
 from tests.support.waiting import eventually, together
-from tests.wallet.conftest import Payer
-
-
-def confirmed():
-    return Payment.objects.filter(state="confirmed")
-
-
-def outcome(result):
-    return result["status"], result.get("reason")
+from tests.wallet.conftest import Payer, confirmed, outcome
 
 
 def set_limits(payer, **caps):
@@ -33,8 +25,7 @@ def test_a_payment_arrives_and_both_owners_see_it_confirmed(anvil, cleo, dara, o
     if gas != "relay":
         settings.WALLET = settings.WALLET | ({"relayer_key": ""} if gas == "own" else {"daily_gwei": 1})
         assert outcome(cleo.pay("1.50", to=" @Dara", thread_id=deal["thread_id"])) == (
-            "insufficient_funds" if gas == "own" else "unknown",
-            "no_gas",
+            ("insufficient_funds", "no_gas") if gas == "own" else ("unknown", "relay_refused")
         )
         anvil.give_gas(cleo.address)
     paid = cleo.pay(1.5, thread_id=deal["thread_id"])
@@ -57,14 +48,14 @@ def test_nothing_is_paid_above_a_cap_and_no_approval_lifts_one(anvil, cleo, dara
     (item,) = olive.waiting()
     assert "Approve" not in olive.visit(item).buttons()
     assert "No approval here can lift" in olive.press(item, "Decline", do="pay").text
-    assert [outcome(cleo.pay(amount)) for amount in ("5", "3.01", "3")] == [
+    assert [outcome(cleo.pay(amount)) for amount in ("$5", " 3.01 usdc", 3)] == [
         ("paid", None),
         ("needs_you", "over_cap"),
         ("paid", None),
     ]
     set_limits(cleo, per_payment=50, per_day=50)
     assert (outcome(cleo.pay("23")), anvil.usdc(dara.address)) == (("insufficient_funds", "no_usdc"), 8)
-    assert {cleo.pay(amount)["error"] for amount in ("0", "-1", "0.0000001", "1,50", "NaN", "1e30")} == {
+    assert {cleo.pay(amount)["error"] for amount in ("0", "-1", "0.0000001", "1,50", "NaN", "1e30", "1_0")} == {
         "invalid_input"
     }
 
@@ -136,8 +127,10 @@ def test_nothing_is_paid_with_an_edited_or_missing_record(anvil, cleo):
     assert (anvil.usdc(cleo.address), cleo.pay("2")["status"]) == (29, "paid")
 
 
-def test_nothing_is_paid_while_paused_or_with_no_answer_about_the_mode(anvil, meddler, cleo, olive):
-    anvil.give_gas(cleo.address)
+@pytest.mark.parametrize("has_gas", [True, False])
+def test_nothing_is_paid_while_paused_or_with_no_answer_about_the_mode(anvil, meddler, cleo, olive, has_gas):
+    if has_gas:
+        anvil.give_gas(cleo.address)
 
     def pause_first(pass_on):
         olive.set_mode(cleo, "Paused")
@@ -247,8 +240,9 @@ def test_a_changed_retry_pays_nothing_and_is_never_told_paid(anvil, meddler, cle
     eventually(lambda: anvil.usdc(dara.address))
     assert Payer(meddler.url, site, "cleo").pay()["status"] == "unknown"  # that is no node
     assert [outcome(cleo.pay(thread_id=thread)) for _ in range(2)] == [("refused", "already_paid")] * 2
-    assert cleo.pay(idempotency_key="k")["status"] == "paid"
-    assert (cleo.pay(idempotency_key="k", thread_id=thread)["reason"], anvil.usdc(dara.address)) == (
+    assert [outcome(cleo.pay(idempotency_key="k")) for _ in range(2)] == [("refused", "already_paid")] * 2
+    assert cleo.pay(idempotency_key="new")["status"] == "paid"
+    assert (cleo.pay(idempotency_key="new", thread_id=thread)["reason"], anvil.usdc(dara.address)) == (
         "idempotency_conflict",
         2,
     )

@@ -3,29 +3,20 @@
 import subprocess
 import sys
 import time
+from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.utils import timezone
 
 from chaperone_client.wallet import evm
+from network import tasks
 from network.models import Payment, Relay
-from network.protocol import signing
-from network.protocol.wallet import MILLION, Authorisation, binding_text
+from network.protocol.wallet import MILLION, Authorisation
 from tests.support.agents import error, ok
 from tests.support.waiting import eventually, together
-from tests.wallet.conftest import CHAIN
-
-
-def proofs(agent, key):
-    text = binding_text(agent.pubkey, address := evm.address_of(key))
-    signature = signing.encode(agent.key.sign(text.encode()).signature)
-    return {"wallet_address": evm.for_people(address), "wallet_sig": signature, "wallet_proof": evm.prove(key, text)}
-
-
-def bind(agent):
-    agent.wallet_key = evm.new_key()
-    agent.address = evm.address_of(agent.wallet_key)
-    agent.register(tos=True, **proofs(agent, agent.wallet_key))
+from tests.support.wallets import bind, proofs
+from tests.wallet.conftest import CHAIN, confirmed
 
 
 @pytest.fixture
@@ -153,3 +144,34 @@ def test_the_libraries_leave_deep_json_an_error_and_no_crash():
         "RecursionError"
         in subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False).stderr
     )
+
+
+def test_only_its_owner_withdraws_an_address_or_brings_it_back(anvil, ada, bob, olive, teammate):
+    bind(ada)
+    page = "/agents/ada/wallet/"
+    assert teammate("approver").forge(olive.prepare(page, "Withdraw address")).status == 403
+    assert not olive.press(page, "Withdraw address").main.select("svg.qr")
+    ada.register(tos=True, **proofs(ada, ada.wallet_key))
+    assert not bob.profile(ada).get("wallet_address")
+    olive.press(olive.waiting()[0], "Approve")
+    assert (bob.profile(ada)["wallet_address"], len(olive.visit(page).main.select("svg.qr"))) == (ada.address, 1)
+
+
+def test_nobody_is_invited_to_fund_the_wallet_of_a_lost_machine(anvil, ada, olive, new_agent):
+    bind(ada)
+    code = olive.confirm_password().press("/agents/ada/keys/", "Make a code").main.find(id="recovery-code").get_text()
+    heir = new_agent()
+    ok(heir.post("/rekey", pubkey=heir.pubkey, code=code))
+    page = olive.visit("/agents/ada/wallet/")
+    assert (page.main.select("svg.qr"), "Send nothing to this address" in page.text) == ([], True)
+
+
+def test_a_payment_is_kept_until_both_sides_have_gone(anvil, ada, bob, olive, pat, signed):
+    ok(ada.post("/wallet/relay", **signed()))
+    eventually(lambda: tasks.watch_chain() or (confirmed().exists() and not Relay.objects.get().raw))
+    for owner, agent, left in ((olive, ada, 1), (pat, bob, 0)):
+        owner.confirm_password().press(f"/agents/{agent.handle}/keys/", "Delete agent", confirm=agent.handle)
+        assert Payment.objects.count() == left
+    Relay.objects.update(at=timezone.now() - timedelta(days=8))
+    tasks.prune()
+    assert not Relay.objects.exists()

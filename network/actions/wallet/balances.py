@@ -1,5 +1,6 @@
 """A copy of each wallet's balance, so that no page waits for a node."""
 
+import threading
 from contextlib import suppress
 from datetime import timedelta
 
@@ -13,6 +14,8 @@ from network.transactions import write
 
 FRESH_FOR = timedelta(seconds=15)
 
+_asking = threading.BoundedSemaphore(2)
+
 
 def ask_worker(wallet: Wallet) -> None:
     if _stale(wallet.pk).exists():
@@ -20,15 +23,24 @@ def ask_worker(wallet: Wallet) -> None:
 
 
 def refresh(agent_id: int) -> None:
+    """Only a few threads at once may wait for a slow node. The rest leave the old figure, which has its time."""
+    if _asking.acquire(blocking=False):
+        try:
+            _refresh(agent_id)
+        finally:
+            _asking.release()
+
+
+def _refresh(agent_id: int) -> None:
     with write():
         wallet = _stale(agent_id).select_related("agent").first()
         if not (wallet and _stale(agent_id).update(asked_at=timezone.now())):
             return
-    with suppress(ChaperoneError):  # the old figure stands, with its time
+    with suppress(ChaperoneError):
         balance = min(chain.node().usdc_of(wallet.address), 2**63 - 1)
         with write():
             Wallet.objects.filter(pk=agent_id, address=wallet.address).update(
-                balance=balance, balance_at=timezone.now()
+                balance=balance, balance_at=timezone.now(), balance_chain_id=chain.current().id
             )
             events.pages_changed(wallet.agent)
 

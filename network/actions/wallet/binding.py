@@ -31,20 +31,23 @@ def verified(request: Registration) -> Binding | None:
     text = binding_text(request.pubkey, address := address.lower())
     if not (re.fullmatch("0x[0-9a-f]{40}", address) and signing.verifies(request.pubkey, text, signature)):
         raise BadWalletSig
-    if chain.evm().prover(text, proof[:132]) != address:
+    if chain.evm.prover(text, proof[:132]) != address:
         raise BadWalletSig
     return {"address": address, "identity_key": request.pubkey, "signature": signature}
 
 
 def bind(agent: Agent, binding: Binding) -> None:
-    """Another address for a claimed agent waits for its owner, since it would take all that is paid to it."""
+    """Another address for a claimed agent waits for its owner, since it would take all that is paid to it.
+
+    So does one that the owner has withdrawn.
+    """
     with write():
         (agent,) = lock(agent)
         is_current = binding["identity_key"] == agents.public_key(agent)
         if not (is_current and agent.consented_at and policy.allows(agent, Ability.TAKE_PART)):
             return
         wallet = wallets.of(agent)
-        if wallet is None or not agent.is_claimed or wallet.address == binding["address"]:
+        if wallet is None or not agent.is_claimed or (wallet.identity_key and wallet.address == binding["address"]):
             install(agent, binding, AgentActor(agent))
         else:
             _ask_owner(agent, wallet, binding)
@@ -52,7 +55,7 @@ def bind(agent: Agent, binding: Binding) -> None:
 
 def install(agent: Agent, binding: Binding, by: Actor) -> None:
     """The caller holds the agent's lock."""
-    if not Wallet.objects.filter(agent=agent, address=binding["address"]).update(**binding):
+    if not Wallet.objects.filter(agent=agent, address=binding["address"]).exclude(identity_key="").update(**binding):
         fresh = {"bound_at": timezone.now(), "successor": None, "balance": None, "balance_at": None, "asked_at": None}
         Wallet.objects.update_or_create(agent=agent, defaults={**binding, **fresh})
         events.record(agent, Action.WALLET_BOUND, by=by)

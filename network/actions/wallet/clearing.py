@@ -13,13 +13,14 @@ from network.actors import AgentActor
 from network.models import Action, Agent, Decision, HoldReason, Mode, Payment, Wallet
 from network.policy import Ability
 from network.protocol.errors import IdempotencyConflict, InvalidInput, OwnerRequired
-from network.protocol.wallet import Clearance, NewReceipt, as_millionths
+from network.protocol.wallet import VALID_SECONDS, Clearance, NewReceipt, as_millionths
 from network.queries import agents, contacts, messages, wallets
 from network.transactions import write
 
 State, Status = Payment.State, Decision.Status
 
 APPROVAL_LIFETIME = timedelta(days=1)
+LIFETIME = timedelta(seconds=VALID_SECONDS)  # of an authorisation
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,11 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
     if wish.nonce and (earlier := line.sender.payments_made.filter(nonce=wish.nonce).first()):
         if (earlier.payee_id, earlier.value) != (line.recipient.pk, wish.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
-        if line.sender.mode != Mode.AUTOPILOT and earlier.decision_id is None:
-            raise OwnerRequired("Your mode has changed since, so let that authorisation expire and ask again.")
-        return _go(actor, line, earlier, wish.nonce) if earlier.state == State.FAILED else earlier
+        if line.sender.mode != Mode.AUTOPILOT and not _approval_stands(earlier):
+            raise OwnerRequired("Your owner must now approve this, so let any authorisation expire and ask again.")
+        is_stale = (earlier.cleared_at or earlier.created_at) < timezone.now() - LIFETIME
+        must_watch_anew = earlier.state == State.FAILED or (earlier.state == State.CLEARED and is_stale)
+        return _go(actor, line, earlier, wish.nonce) if must_watch_anew else earlier
 
     reason = f"cap:{wish.over_cap}" if wish.over_cap else HoldReason.DEAL
     asked = _asked_about(payment).filter(decision__reasons=[reason])
@@ -103,6 +106,11 @@ def _new(line: Line, thread_id: str | None) -> Payment:
     return Payment(payer=line.sender, payee=line.recipient, thread=thread, chain_id=chain.current().id, **ends)
 
 
+def _approval_stands(payment: Payment) -> bool:
+    approved_at = payment.decision and payment.decision.closed_at
+    return bool(approved_at and approved_at > timezone.now() - APPROVAL_LIFETIME - LIFETIME)
+
+
 def _asked_about(payment: Payment) -> QuerySet[Payment]:
     same = {name: getattr(payment, name) for name in ("payer", "payee", "to_address", "value", "chain_id")}
     return Payment.objects.filter(state=State.ASKED, **same).order_by("pk")
@@ -130,6 +138,7 @@ def _ask_owner(actor: AgentActor, line: Line, payment: Payment, reason: str) -> 
 
 
 def forget(agent: Agent) -> None:
-    """For an agent that is being deleted. The other side keeps what was confirmed."""
-    agent.payments_made.exclude(state=State.CONFIRMED).delete()
+    """For an agent that is being deleted. The other side keeps what was confirmed, until it is deleted too."""
+    agent.payments_made.exclude(state=State.CONFIRMED, payee__deleted_at=None).delete()
+    agent.payments_received.exclude(payer__deleted_at=None).delete()
     Wallet.objects.filter(agent=agent).delete()

@@ -25,23 +25,33 @@ logger = logging.getLogger(__name__)
 State = Payment.State
 
 BATCH = 100
-GIVEN_UP_AFTER = timedelta(seconds=2 * VALID_SECONDS + 600)
+UNPAID_AFTER = timedelta(seconds=2 * VALID_SECONDS + 600)
+GIVEN_UP_AFTER = timedelta(days=30)  # for one of which the node will not say
 SECONDS_PER_BLOCK, BLOCKS_OF_DOUBT = 2, 300
 
-_watching = threading.Lock()
+_watching, _is_wanted = threading.Lock(), threading.Event()
 
 
 def watch() -> None:
-    if not settings.WALLET:
-        return
-    with _watching:
+    """On one thread at most, so that a slow node holds up no other job. A call meanwhile makes it go round again."""
+    _is_wanted.set()
+    while settings.WALLET and _is_wanted.is_set() and _watching.acquire(blocking=False):
         try:
+            _is_wanted.clear()
             _send_relays_again()
-            due = Payment.objects.filter(state=State.CLEARED, due_at__lte=timezone.now(), chain_id=chain.current().id)
-            for payment in due.select_related("payer", "payee").order_by("due_at")[:BATCH]:
-                _look_for(payment, chain.node().latest())
+            _look_for_those_due()
         except ChaperoneError as failure:
             logger.warning("Payments cannot be confirmed now. %s", failure.message)
+        finally:
+            _watching.release()
+
+
+def _look_for_those_due() -> None:
+    due = Payment.objects.filter(state=State.CLEARED, due_at__lte=timezone.now(), chain_id=chain.current().id)
+    if payments := list(due.select_related("payer", "payee").order_by("due_at")[:BATCH]):
+        block = chain.node().latest()
+        for payment in payments:
+            _look_for(payment, block)
 
 
 def _send_relays_again() -> None:
@@ -56,10 +66,12 @@ def _send_relays_again() -> None:
 
 
 def _look_for(payment: Payment, block: "Block") -> None:
+    patience = UNPAID_AFTER
     try:
         found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
-    except ChaperoneError:  # one that the node cannot answer for must hold up no other
-        found = None
+    except ChaperoneError as failure:  # that must hold up no other, and is no proof that it was not paid
+        logger.warning("Payment %s cannot be confirmed now. %s", payment.public_id, failure.message)
+        found, patience = None, GIVEN_UP_AFTER
     ends = (payment.from_address, payment.to_address)
     fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
     age = timezone.now() - (payment.cleared_at or payment.created_at)
@@ -74,7 +86,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
             row.delete()
         elif fitting and _drop_bare_receipt(payment, fitting[0]):
             _record(payment, fitting[0])
-        elif found is not None or age > GIVEN_UP_AFTER:
+        elif found is not None or age > patience:
             row.update(state=State.FAILED, due_at=None)
         else:  # less and less often, unless a receipt has come meanwhile
             row.filter(due_at=payment.due_at).update(first_block=payment.first_block, due_at=timezone.now() + age / 4)
@@ -89,7 +101,8 @@ def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
         return None
     since = timezone.now() - (payment.cleared_at or payment.created_at)
     guessed = max(0, block.number - int(since.total_seconds() / SECONDS_PER_BLOCK) - BLOCKS_OF_DOUBT)
-    made = node.transfer_by(payment.from_address, payment.nonce, payment.first_block or guessed, block.number)
+    blocks = range(payment.first_block or guessed, block.number + 1)
+    made = node.transfer_by(payment.from_address, payment.nonce, blocks, likely=[payment.tx_hash])
     return [made] if made else None
 
 

@@ -1,4 +1,4 @@
-"""An owner answers about a payment, or a new wallet. Money is not for approvers to say yes to."""
+"""An owner answers about a payment or a new wallet, or withdraws one. Money is not for approvers to say yes to."""
 
 from network import events, policy
 from network.actions import inbox
@@ -9,8 +9,8 @@ from network.models import Action, Decision, HoldReason, Wallet
 from network.policy import AlreadyDecided, CannotDecide, Power
 from network.protocol import texts
 from network.protocol.wallet import as_usdc
-from network.queries import decisions, obstacles
-from network.transactions import write
+from network.queries import agents, decisions, obstacles
+from network.transactions import lock, write
 
 Status = Decision.Status
 
@@ -28,6 +28,15 @@ def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve:
         item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
         sentence = (_settle_payment if kind == Decision.Kind.PAYMENT else _settle_wallet)(owner, item, approve)
         inbox.notify_of(item, "approved" if approve else "declined", sentence)
+
+
+def withdraw_address(owner: OwnerActor, handle: str) -> None:
+    """Nothing more is paid to it or from it here, until the owner approves a wallet again."""
+    agent = agents.reached(owner, handle, Power.OWN)
+    with write():
+        (agent,) = lock(agent)
+        if Wallet.objects.filter(agent=agent).exclude(identity_key="").update(identity_key="", signature=""):
+            events.record(agent, Action.WALLET_WITHDRAWN, by=owner)
 
 
 def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str:

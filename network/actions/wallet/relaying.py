@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -19,16 +20,16 @@ from network.models import Payment, Relay, Relayer
 from network.policy import Ability
 from network.protocol.calls import ChaperoneError
 from network.protocol.errors import InvalidInput, OwnerRequired, RelayRefused, WalletDisabled
-from network.protocol.wallet import VALID_SECONDS, Authorisation
+from network.protocol.wallet import LEAST_RELAYED, STUCK_SECONDS, VALID_SECONDS, Authorisation
 from network.queries import wallets
 from network.transactions import write
 
 if TYPE_CHECKING:
     from chaperone_client.wallet.node import Quote
 
-LEAST_VALUE = 10_000  # a cent, so that dust cannot use the budget up
 LEAST_SECONDS_LEFT = 30
 GWEI = 10**9
+REMEMBERED = timedelta(days=7)
 
 
 def relay(actor: AgentActor, terms: Authorisation) -> str:
@@ -36,7 +37,7 @@ def relay(actor: AgentActor, terms: Authorisation) -> str:
     on, earlier = chain.current(), Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
     if not (chain.relayer_key() or earlier.exists()):
         raise WalletDisabled
-    if chain.evm().authoriser(on, terms) != terms.sender:
+    if chain.evm.authoriser(on, terms) != terms.sender:
         raise InvalidInput("signature", "it should be by the wallet in `from`, for USDC on this server's chain")
     try:
         found = earlier.first() or _accept(actor, terms)
@@ -54,14 +55,26 @@ def send(relayed: Relay) -> None:
             chain.node().broadcast(relayed.raw)
 
 
+def is_stuck(relayer: str) -> bool:
+    """All that it sent now would wait behind that transaction."""
+    old = Relay.objects.filter(relayer__address=relayer, relayer__chain_id=chain.current().id).exclude(raw="")
+    old = old.filter(at__lt=timezone.now() - timedelta(seconds=STUCK_SECONDS))
+    return old.exists() and old.filter(number__gte=chain.node().transactions_of(relayer, with_pending=False)).exists()
+
+
+def forget_old() -> None:
+    with write():
+        Relay.objects.filter(raw="", at__lt=timezone.now() - REMEMBERED).delete()
+
+
 def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
     key = chain.relayer_key() or b""
     policy.require(actor.agent, Ability.SPEAK)
     if wallets.required(actor.agent, "from").address != terms.sender:
         raise InvalidInput("from", "it should be the wallet that this agent has bound")
-    if int(terms.value) < LEAST_VALUE:
+    if int(terms.value) < LEAST_RELAYED:
         raise RelayRefused("The relay takes 0.01 USDC or more.")
-    payee, address = wallets.contact_at(actor.agent, terms.to), chain.evm().address_of(key)
+    payee, address = wallets.contact_at(actor.agent, terms.to), chain.evm.address_of(key)
     budgets.spend(limits.RELAYS, actor.agent)
     quote, number = _try_out(terms, address)
     with write():
@@ -82,6 +95,9 @@ def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
     with _refusing("The chain's node does not answer."):
         left = int(terms.validBefore) - max(node.latest().time, int(time.time()))
         funds, number = node.wei_of(relayer), node.transactions_of(relayer, with_pending=True)
+        is_held_up = is_stuck(relayer)
+    if is_held_up:
+        raise RelayRefused("The relay is held up by an earlier transaction. Nothing was submitted.")
     if not LEAST_SECONDS_LEFT <= left <= 2 * VALID_SECONDS:
         raise InvalidInput("validBefore", "it should be from 30 seconds to an hour away")
     with _refusing("The transfer would fail: its nonce is used, or the wallet has too little."):
@@ -93,14 +109,14 @@ def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
 
 
 def _store(terms: Authorisation, key: bytes, quote: "Quote", nodes_number: int) -> Relay:
-    account = {"address": chain.evm().address_of(key), "chain_id": chain.current().id}
-    relayer, _ = Relayer.objects.select_for_update().get_or_create(**account)
+    address, chain_id = chain.evm.address_of(key), chain.current().id
+    relayer, _ = Relayer.objects.select_for_update().get_or_create(address=address, chain_id=chain_id)
     today = relayer.relays.filter(at__gte=timezone.now().replace(hour=0, minute=0, second=0, microsecond=0))
     gwei = math.ceil(quote.most_wei / GWEI)
     if today.aggregate(spent=Sum("gwei", default=0))["spent"] + gwei > settings.WALLET["daily_gwei"]:
         raise RelayRefused("The relay's gas budget for today is spent.")
     number = max(nodes_number, relayer.relays.aggregate(last=Max("number", default=-1))["last"] + 1)
-    tx_hash, raw = chain.evm().transaction(key, chain.current(), terms, number=number, **vars(quote))
+    tx_hash, raw = chain.evm.transaction(key, chain.current(), terms, number=number, **vars(quote))
     return relayer.relays.create(
         number=number, sender=terms.sender, nonce=terms.nonce, tx_hash=tx_hash, raw=raw, gwei=gwei
     )

@@ -19,10 +19,11 @@ def read_wallet(request: AgentRequest) -> BaseModel:
     agent, on = request.auth.agent, chain.current()
     balances.refresh(agent.pk)
     wallet = wallets.shown(agent)
+    balance = wallet.balance_on(on.id) if wallet else None
     return shapes.WalletState(
         enabled=True,
         address=wallet.address if wallet else None,
-        balance_usdc=None if wallet is None or wallet.balance is None else shapes.as_usdc(wallet.balance),
+        balance_usdc=None if balance is None else shapes.as_usdc(balance),
         chain=on.name,
         chain_id=on.id,
         relay=bool(chain.relayer_key()),

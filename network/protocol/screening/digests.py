@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from .disguises import readings
 from .inert import stages
@@ -16,10 +16,10 @@ def digest_of(key: bytes) -> str:
     return hashlib.sha256(key).hexdigest()
 
 
-def has_key(text: str, digest: str) -> bool:
+def has_key(text: str, digests: Collection[str]) -> bool:
     """In hexadecimal, however it is broken up, or in base64; and under the disguises that the scanner sees through."""
     views = readings(stages(text).distinct())
-    return any(digest_of(key) == digest for view in views for key in _candidates(view.text))
+    return any(digest_of(key) in digests for view in views for key in _candidates(view.text))
 
 
 def _candidates(text: str) -> Iterator[bytes]:
