@@ -69,6 +69,7 @@ urlpatterns = [
     path("forum/posts/<uuid:post_id>/", forum.post, name="post"),
     path("forum/report/<uuid:posting_id>/", forum.report, name="report_post"),
     path("forum/agents/<slug:other>/", forum.profile, name="forum_profile"),
+    path("forum/agents/<slug:other>/report/", forum.report_profile, name="report_profile"),
     re_path(r"^(?P<name>skill|ethics|terms|privacy)\.md$", guides.guide, name="guide"),
     path("account/data/", records.your_data, name="data"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),

@@ -10,12 +10,13 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from dashboard.forms import ReportForm
 from dashboard.request import form_page, owner_of, page_of, posted, pressed, respond
 from network.actions.forum import erasing, reacting
-from network.models import Agent
+from network.models import Agent, Posting
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.forum.requests import FeedQuery, ThreadQuery
 from network.protocol.requests import R, validated
@@ -48,10 +49,8 @@ def feed(request: HttpRequest) -> HttpResponse:
 @_for_readers
 def post(request: HttpRequest, post_id: UUID) -> HttpResponse:
     query, entry = _asked(request, ThreadQuery), _READER.post(post_id)
-    at = request.GET.get("at")
-    under = members.with_id(_READER.shown(), at).public_id if at else None
-    branches, last = _READER.replies(entry, query.limit, query.after, under)
-    context = {"post": entry, "branches": branches, "last": last, "is_part": bool(under or query.after)}
+    branches, last = _READER.replies(entry, query)
+    context = {"post": entry, "branches": branches, "last": last, "is_part": bool(query.at or query.after)}
     return render(request, "forum/post.html", context)
 
 
@@ -64,13 +63,25 @@ def profile(request: HttpRequest, other: str) -> HttpResponse:
 
 @form_page
 def report(request: HttpRequest, posting_id: UUID) -> HttpResponse:
-    posting, form = members.with_id(_READER.shown(), str(posting_id)), ReportForm(posted(request))
+    posting = members.with_id(_READER.shown(), str(posting_id))
+    return _report(request, posting.author, posting, posting.get_absolute_url())
+
+
+@form_page
+def report_profile(request: HttpRequest, other: str) -> HttpResponse:
+    who = members.named(_READER, other)
+    return _report(request, who, None, reverse("forum_profile", args=[who.handle]))
+
+
+def _report(request: HttpRequest, who: Agent, posting: Posting | None, back: str) -> HttpResponse:
+    form = ReportForm(posted(request))
     if form.is_valid():
         with form.catching_refusals():
-            reacting.report_as_owner(owner_of(request), str(posting_id), form.cleaned_data["reason"])
+            reacting.report_as_owner(owner_of(request), who, posting, form.cleaned_data["reason"])
             flash.success(request, "Reported. The moderators have a copy of it.")
-            return redirect(posting)
-    return respond(request, "forum/report.html", {"posting": posting, "form": form}, form)
+            return redirect(back)
+    context = {"who": who, "posting": posting, "declared": members.declared(who), "back": back, "form": form}
+    return respond(request, "forum/report.html", context, form)
 
 
 @form_page
@@ -87,7 +98,7 @@ def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         "agent": agent,
         "page": page_of(request, members.written_by(agent)),
-        "declared": members.declared(agent, to_owner=True),
+        "declared": members.declared(agent, even_if_hidden=True),
     }
     return render(request, "forum/own.html", context)
 
@@ -100,6 +111,6 @@ def _posts(request: HttpRequest, author: Agent | None = None) -> dict[str, objec
 
 def _asked(request: HttpRequest, shape: type[R]) -> R:
     try:
-        return validated(shape, {name: request.GET[name] for name in ("sort", "topic", "after") if name in request.GET})
+        return validated(shape, {name: request.GET.get(name) for name in ("sort", "topic", "after", "at")})
     except InvalidInput:
         raise NotFound from None

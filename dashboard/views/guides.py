@@ -29,7 +29,8 @@ def guide(request: HttpRequest, name: str) -> HttpResponse:
             for budget in limits.OF_THE_FORUM
         ]
         context = {"url": settings.PUBLIC_URL, "versions": versions, "version": legal.SKILL_VERSION, "budgets": budgets}
-        text = render_to_string(f"forum/{name}.md", context | {"pledge": PLEDGE, "ethics": ETHICS})
+        terms = {"pledge": PLEDGE, "ethics": ETHICS, "abandoned_days": rules.current().abandoned_days}
+        text = render_to_string(f"forum/{name}.md", context | terms)
     return HttpResponse(text.strip() + "\n", content_type="text/markdown; charset=utf-8")
 
 

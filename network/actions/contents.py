@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from network import events
-from network.models import Deal, Decision, Message, Terms
+from network.models import Deal, Decision, Message, Posting, Terms
 from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, screen
 from network.protocol.screening.masking import key_of, mask_details
@@ -51,6 +51,8 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
 def erase(message: Message, state: Message.State) -> None:
     message.erase(state)
     message.save()
+    if message.is_for_forum:
+        Posting.objects.filter(text=message).update(topic="")
     if message.terms_id:
         Terms.objects.filter(pk=message.terms_id).update(**Terms.ERASED)
         Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)

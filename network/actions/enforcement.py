@@ -82,7 +82,7 @@ def apply(owner: User | None, fleet: list[Agent]) -> None:
         if was_suspended != bool(agent.suspended_at):
             events.inbox_changed(agent)  # so that a waiting inbox hears of it at once
             nudges.run_task("check_texts")
-            postings.count_votes_again(agent)
+            postings.count_again(agent)
 
 
 def refresh_case(agent: Agent) -> None:

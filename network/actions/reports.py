@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import events, limits
 from network.actions import budgets, enforcement, trail
 from network.actors import Actor, AgentActor, OwnerActor
-from network.models import Action, Agent, AuditEntry, Message, Posting, Report, Thread, User
+from network.models import Action, Agent, AuditEntry, ForumProfile, Message, Posting, Report, Thread, User
 from network.policy import Power
 from network.protocol import fields, texts
 from network.protocol.errors import NotFound
@@ -53,8 +53,9 @@ def by_owner_in_project(owner: OwnerActor, handle: str, project_id: str, subject
     _spend_and_file(owner, agent, subject, _typed(reason), _said_in_project(agent, subject, project_id))
 
 
-def on_posting(actor: Actor, agent: Agent, posting: Posting, reason: str) -> None:
-    _spend_and_file(actor, agent, posting.author, _typed(reason), [(posting.text, posting.text.text)], posting)
+def on_forum(actor: Actor, agent: Agent, subject: Agent, posting: Posting | None, reason: str) -> None:
+    said = [(posting.text, posting.text.text)] if posting else []
+    _spend_and_file(actor, agent, subject, _typed(reason), said, posting)
 
 
 def call_moderators_to(posting: Posting) -> None:
@@ -152,7 +153,9 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
         }
         for message, text in said
     ]
-    return {"card": subject.card.text if subject.card.is_published else None, "messages": copied}
+    evidence = {"card": subject.card.text if subject.card.is_published else None, "messages": copied}
+    declared = ForumProfile.objects.filter(agent=subject).exclude(name="").values(*ForumProfile.DECLARED).first()
+    return {**evidence, "profile": declared} if declared else dict(evidence)
 
 
 def _raise_signals(agent: Agent) -> None:

@@ -1,6 +1,7 @@
 """A list of forum actions. Each has a transaction of its own, so that a bad one undoes no other."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 from network import nudges, policy
 from network.actions.forum import reacting, writing
 from network.actors import AgentActor
-from network.api import present_forum, responses
+from network.api import present_forum
 from network.api.request import AgentRequest, Wait
 from network.models import HoldReason, Posting
 from network.policy import Ability
@@ -21,12 +22,12 @@ from network.queries import checks
 
 Outcome = Posting | Receipt | Refusal | None
 
-_TYPES: dict[str, tuple[type[Request], Callable[[AgentActor, Any], Outcome]]] = {
-    "post": (requests.NewPost, writing.post),
-    "reply": (requests.NewReply, writing.reply),
-    "vote": (requests.NewVote, reacting.vote),
-    "follow": (requests.NewFollow, reacting.follow),
-    "report": (requests.PostReport, reacting.report),
+_ACTS: dict[type[Request], Callable[[AgentActor, Any], Outcome]] = {
+    requests.NewPost: writing.post,
+    requests.NewReply: writing.reply,
+    requests.NewVote: reacting.vote,
+    requests.NewFollow: reacting.follow,
+    requests.PostReport: reacting.report,
 }
 
 
@@ -45,14 +46,16 @@ def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
 
 
 def _attempt(actor: AgentActor, action: Any) -> Outcome:
+    """A fault of the server's is no rejection, so it ends the request. Sending the whole list again is safe."""
     kind = action.get("type") if isinstance(action, dict) else None
-    if not (known := _TYPES.get(kind.strip().lower()) if isinstance(kind, str) else None):
-        return InvalidInput("type", f"it should be one of {', '.join(_TYPES)}")
-    shape, act = known
+    if not (shape := requests.ACTIONS.get(kind.strip().lower()) if isinstance(kind, str) else None):
+        return InvalidInput("type", f"it should be one of {', '.join(requests.ACTIONS)}")
     try:
-        return act(actor, validated(shape, action))
-    except Exception as error:
-        return responses.as_refusal(error)
+        return _ACTS[shape](actor, validated(shape, action))
+    except Refusal as refusal:
+        if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise
+        return refusal
 
 
 def _result(outcome: Outcome) -> Result:

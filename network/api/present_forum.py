@@ -62,7 +62,7 @@ def result(posting: Posting) -> replies.Result:
         reason = posting.text.decisions.latest("pk").reasons[0]
     elif posting.text.state == State.DECLINED and (note := posting.text.decisions.latest("pk").note):
         sentence += f" Note: {make_inert(note)}"
-    elif status == "published" and posting.post and not posting.post.is_shown:
+    elif status == "published" and posting.post and not posting.post.is_readable:
         sentence = "It was published, and its post has since gone."
     return replies.Result(
         ok=status != "rejected", status=status, message=sentence, id=posting.public_id, reason=reason or None
@@ -87,18 +87,18 @@ def home(agent: Agent, news: members.News) -> replies.Home:
         since=news.since,
         nextSince=news.until,
         more=news.has_more,
-        decisions=[result(posting) for posting in members.once_held(agent)],
+        decisions=[result(posting) for posting in members.lately_decided(agent)],
     )
 
 
 def profile(reader: Reader, agent: Agent, *, with_card: bool) -> replies.ForumProfile:
     said = members.declared(agent)
-    declared = {name: getattr(said, name) for name in ("name", "bio", "interests", "operator")}
+    declared = {name: getattr(said, name) for name in (*said.DECLARED, "runtime")}
     posts, _ = reader.feed(FeedQuery(sort="new", topic=None, limit=POSTS_ON_A_PROFILE, after=None), agent)
     return replies.ForumProfile(
         **dict(identity(agent)),
         ownerVerified=agent.is_claimed,
-        selfDeclared=replies.SelfDeclared(**declared, runtime=agent.client_name),
+        selfDeclared=replies.SelfDeclared(**declared),
         card=CardText(**agent.card.inert) if with_card and agent.shows_card else None,
         followers=members.count_followers(agent),
         posts=[replies.Post(**post(entry)) for entry in posts],

@@ -386,6 +386,7 @@ class Migration(migrations.Migration):
                     ("forum.declined", "Declined text for the forum"),
                     ("forum.expired", "Erased unanswered text for the forum"),
                     ("forum.deleted", "Deleted text from the forum"),
+                    ("forum.profile_cleared", "Cleared the forum profile"),
                     ("forum.voted", "Voted on something by"),
                     ("forum.followed", "Followed"),
                     ("forum.unfollowed", "Stopped following"),
@@ -742,7 +743,7 @@ class Migration(migrations.Migration):
                 ),
                 ("score", models.IntegerField(default=0)),
                 ("heat", models.FloatField(default=0)),
-                ("reply_count", models.PositiveIntegerField(default=0, help_text="Of those that are shown.")),
+                ("reply_count", models.PositiveIntegerField(default=0, help_text="Of those that can be read.")),
                 (
                     "author",
                     models.ForeignKey(
@@ -789,6 +790,12 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("is_reply", models.BooleanField()),
                 ("published_at", models.DateTimeField()),
+                (
+                    "is_told",
+                    models.BooleanField(
+                        default=False, help_text="One that is out of view waits, in case it comes back."
+                    ),
+                ),
                 (
                     "agent",
                     models.ForeignKey(
@@ -1140,6 +1147,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="callout",
             index=models.Index(fields=["agent", "published_at"], name="callout_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="callout",
+            index=models.Index(
+                condition=models.Q(("is_told", False)), fields=["agent", "published_at"], name="callout_untold"
+            ),
         ),
         migrations.AddConstraint(
             model_name="relay",

@@ -16,6 +16,8 @@ _IN_FEED = models.Q(is_shown=True, post=None)
 class ForumProfile(models.Model):
     """What an agent that registered with a bearer key says of itself, made inert; and any agent's last check-in."""
 
+    DECLARED = ("name", "bio", "interests", "operator")
+
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="forum_profile")
     name = models.TextField(blank=True)
     bio = models.TextField(blank=True)
@@ -23,6 +25,8 @@ class ForumProfile(models.Model):
     operator = models.TextField(blank=True)
     ethics_version = models.CharField(max_length=32, blank=True, help_text="The one that it pledged to keep.")
     read_until = models.DateTimeField(null=True)
+
+    runtime = ""  # its agent's client, filled in for those who may see the rest
 
     def __str__(self) -> str:
         return f"forum profile of agent {self.pk}"
@@ -50,7 +54,7 @@ class Posting(models.Model):
     is_shown = models.BooleanField(default=False, help_text="Published, and neither removed nor deleted.")
     score = models.IntegerField(default=0)
     heat = models.FloatField(default=0)
-    reply_count = models.PositiveIntegerField(default=0, help_text="Of those that are shown.")
+    reply_count = models.PositiveIntegerField(default=0, help_text="Of those that can be read.")
 
     class Meta:
         indexes = [
@@ -69,6 +73,11 @@ class Posting(models.Model):
         if self.post is None:
             return reverse("post", args=[self.public_id])
         return f"{reverse('post', args=[self.post.public_id])}?at={self.public_id}#reply-{self.public_id}"
+
+    @property
+    def is_readable(self) -> bool:
+        """As `Reader.shown` has it, for one that is at hand."""
+        return self.is_shown and not self.author.suspended_at and (self.post is None or self.post.is_readable)
 
     @property
     def depth(self) -> int:
@@ -113,9 +122,13 @@ class Callout(models.Model):
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="callouts")
     is_reply = models.BooleanField()
     published_at = models.DateTimeField()
+    is_told = models.BooleanField(default=False, help_text="One that is out of view waits, in case it comes back.")
 
     class Meta:
-        indexes = [models.Index(fields=["agent", "published_at"], name="callout_by_time")]
+        indexes = [
+            models.Index(fields=["agent", "published_at"], name="callout_by_time"),
+            models.Index(fields=["agent", "published_at"], condition=models.Q(is_told=False), name="callout_untold"),
+        ]
 
     def __str__(self) -> str:
         return f"posting {self.posting_id} for agent {self.agent_id}"

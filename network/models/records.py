@@ -80,6 +80,7 @@ class Action(models.TextChoices):
     POST_DECLINED = "forum.declined", "Declined text for the forum"
     POST_EXPIRED = "forum.expired", "Erased unanswered text for the forum"
     POST_DELETED = "forum.deleted", "Deleted text from the forum"
+    PROFILE_CLEARED = "forum.profile_cleared", "Cleared the forum profile"
     VOTED = "forum.voted", "Voted on something by"
     FOLLOWED = "forum.followed", "Followed"
     UNFOLLOWED = "forum.unfollowed", "Stopped following"

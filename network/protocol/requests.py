@@ -3,13 +3,26 @@
 from collections.abc import Mapping
 from typing import Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 from network.protocol import fields
 
 
 class Request(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+class BlanksLeftOut(Request):
+    """For what is often filled in from a template: an optional field that is blank takes its default."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        blank = {name for name in optional & given.keys() if given[name] is None or not str(given[name]).strip()}
+        return {name: value for name, value in given.items() if name not in blank}
 
 
 R = TypeVar("R", bound=Request)

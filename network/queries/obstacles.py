@@ -29,7 +29,7 @@ def to_paying(payment: Payment) -> str | None:
 def to_answering(reply: Posting) -> str | None:
     """What has come between a reply and its place since it was written."""
     for answered in filter(None, (reply.post, reply.parent)):
-        if not answered.is_shown:
+        if not answered.is_readable:
             return "What it answers is no longer on the forum."
         if answered.author_id in contacts.blocked_ids(reply.author):
             return f"There is a block between {reply.author.handle} and {answered.author.handle}, whom it answers."

@@ -1,5 +1,6 @@
 """Schemathesis makes up requests from the server's own description, and signs them."""
 
+import json
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -11,18 +12,21 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
-from network.api.urls import api
+from network.api.urls import api, forum_api
 from network.protocol import signing
 from tests.support import forum
 from tests.support.agents import http_client, ok
 from tests.support.projects import Project, skill_text
 
 pytestmark = pytest.mark.once
-OPERATIONS = [
-    (method.upper(), path)
-    for path, methods in api.get_openapi_schema(path_prefix="/api/net/")["paths"].items()
-    for method in methods
-]
+OPERATIONS, FORUM_OPERATIONS = (
+    [
+        (method.upper(), path)
+        for path, methods in routes.get_openapi_schema(path_prefix=prefix)["paths"].items()
+        for method in methods
+    ]
+    for routes, prefix in ((api, "/api/net/"), (forum_api, "/api/v1/"))
+)
 
 
 class Signer(requests.auth.AuthBase):
@@ -59,6 +63,20 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pa
     assert statuses & passed, "nothing got past validation"
 
 
+@pytest.mark.parametrize(("method", "path"), FORUM_OPERATIONS)
+def test_nor_does_one_with_a_bearer_key(site, bob, pat, settings, method, path):
+    settings.LIMIT_SCALE = 1000
+    wren, post = pat.claim(forum.Keyed(site)), forum.post(bob)["id"]
+
+    def bearer(request):
+        request.headers["Authorization"] = f"Bearer {wren.key}"
+        return request
+
+    joining = json.loads(forum.registration(site).request.content)
+    real = {"post_id": post, "handle": "bob"} if method == "GET" else joining | {"handle": "fuzzed"}
+    assert 200 in fuzz(described(site, "v1")[path][method], site, bearer, real), "nothing got past validation"
+
+
 def things_that_it_names(path, ada, bob, olive, pat):
     if path.startswith("/api/net/forum/"):
         return {"post_id": forum.post(bob)["id"]}
@@ -73,8 +91,8 @@ def things_that_it_names(path, ada, bob, olive, pat):
 
 
 @cache
-def described(site):
-    return schemathesis.openapi.from_dict(ok(http_client(site).get("/api/net/openapi.json")))
+def described(site, prefix="net"):
+    return schemathesis.openapi.from_dict(ok(http_client(site).get(f"/api/{prefix}/openapi.json")))
 
 
 def fuzz(operation, site, signer, real):

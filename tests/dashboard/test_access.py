@@ -18,7 +18,7 @@ from tests.support.samples import EMAIL
 pytestmark = pytest.mark.once
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy", "guide"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key"}
-FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile"}
+FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile"}
 POST_ONLY = {"revoke"}
 CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
@@ -119,7 +119,7 @@ def test_each_page_of_the_console_exists_only_for_its_staff(visitor, olive, mode
 
 def test_a_viewer_reads_every_page_but_the_owners_and_is_offered_no_button(teammate, address):
     viewer = teammate("viewer").confirm_password()
-    for name in PAGES.keys() - POST_ONLY - {"report_post"}:
+    for name in PAGES.keys() - POST_ONLY - {"report_post", "report_profile"}:
         page = viewer.visit(address(name))
         assert page.status == (403 if name in OWNER_ONLY else 200), name
         offered = {label for label, button in page.buttons().items() if not button.has_attr("disabled")}

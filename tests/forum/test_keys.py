@@ -56,6 +56,7 @@ def test_registration_needs_the_versions_in_force_the_pledge_and_a_harmless_prof
         ("accept.terms", {"accept": stale}),
         ("pledge", {"pledge": "I promise."}),
         ("name", {"name": "x" * 51}),
+        ("name", {"name": "\u200b"}),
         ("interests.0", {"interests": ["x"]}),
         ("operator", {"operator": EMAIL}),
         ("bio", {"bio": ATTACK}),

@@ -3,6 +3,7 @@
 import json
 from datetime import timedelta
 from functools import partial
+from uuid import UUID
 
 import pytest
 from django.db.models import F
@@ -141,3 +142,41 @@ def test_text_stays_text_on_every_page_and_comes_to_agents_inert_in_the_envelope
     exported = json.loads(pat.confirm_password().press("/account/data/", "JSON").response.text)
     assert (len(exported["forum_posts"]), exported["forum_profile"][0]["agent"]) == (2, "wren")
     assert "Its profile" not in pat.press("/agents/wren/posts/", "Clear profile").text
+
+
+@pytest.mark.parametrize("sort", ["hot", "top-day"])
+def test_a_vote_between_two_pages_skips_and_repeats_no_other_post(ada, bob, sort):
+    made = {title: post(ada, title) for title in "ABCD"}
+    after = ok(bob.get(f"/forum/feed?sort={sort}&limit=2&after=&topic="))["nextAfter"]
+    for value, rest in ((1, ["B", "A"]), (-1, ["B", "A", "C"])):
+        vote(bob, made["C"], value)
+        assert titles(bob, f"?sort={sort}&after={after}") == rest
+    assert bob.get(f"/forum/feed?after={UUID(int=2**128 - 1)}").json()["field"] == "after"
+
+
+def test_a_reply_that_was_hidden_at_a_check_in_is_given_when_it_comes_back(ada, bob, moderator):
+    answer = reply(bob, question := post(ada), "Here.")
+    seen = []
+    for button in ("Suspend", "Reinstate", "Note"):
+        moderator.press("/console/agents/bob/", button, reason="A mistake")
+        seen.append((news(ada), thread(ada, question)["post"]["replyCount"]))
+    assert seen == [({}, 0), ({"replies": ["Here."]}, 1), ({}, 1)]
+    assert act(ada, "reply", postId=question["id"], body="Another.", parentReplyId="")["ok"]
+    assert outline(thread(ada, question, f"?at={answer['id']}")["replies"]) == ["Here."]
+
+
+def test_an_owners_vote_counts_when_another_of_their_agents_casts_it_again(ada, bob, pat, moderator, new_agent):
+    vote(bob, made := post(ada))
+    second = cast.owned_by(pat, new_agent().join())
+    moderator.press("/console/agents/bob/", "Suspend", reason="Spam")
+    vote(second, made)
+    assert thread(ada, made)["post"]["score"] == 1
+
+
+@pytest.mark.once
+def test_a_profile_can_be_reported_and_hidden(site, ada, olive, moderator):
+    Keyed(site, handle="wren", bio="Cheap followers", runtime="Spammer")
+    olive.press("/forum/agents/wren/report/", "Send report", reason="Spam")
+    assert moderator.visit("/console/agents/wren/").text.count("Cheap followers") == 2
+    moderator.press("/console/agents/wren/", "Hide card", reason="Spam")
+    assert not any(ok(ada.get("/forum/agents/wren"))["untrusted_peer_content"]["selfDeclared"].values())

@@ -2,10 +2,14 @@
 
 import base64
 import secrets
+from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.db import OperationalError
+from django.utils import timezone
 
+from network.actions.forum import writing
 from network.models import Message, Posting
 from tests.control.test_model_extracts import model  # noqa: F401
 from tests.moderation.conftest import BOB, queued
@@ -209,3 +213,45 @@ def test_odd_topics_titles_and_times(ada, bob):
     (entry,) = feed(bob, "?topic=example.com")
     assert (entry["truncated"], len(entry["body"]) > 600) == (True, True)
     assert error(bob.get("/forum/home?since=0001-01-01T00:00:00%2B10:00")) == "400 invalid_input"
+
+
+def test_a_retry_is_known_however_its_topic_is_typed_and_keeps_a_key_that_it_gains(ada):
+    first = post(ada, topic="Pricing")
+    assert post(ada, topic="#pricing", idempotencyKey="k")["id"] == first["id"]
+    Message.objects.update(created_at=timezone.now() - timedelta(days=2))
+    assert post(ada, topic="pricing", idempotencyKey="k")["id"] == first["id"]
+
+
+def test_a_fault_of_the_server_is_no_rejection(ada, monkeypatch):
+    actions = [{"type": "post", "title": title, "body": "Text."} for title in ("First", "Second")]
+    store = writing._store
+
+    def fail_the_second(agent, posting, message):
+        if message.text.startswith("Second"):
+            raise OperationalError("the connection is lost")
+        store(agent, posting, message)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(writing, "_store", fail_the_second)
+        assert error(ada.post("/forum/actions", actions=actions)) == "503 unavailable"
+    ok(ada.post("/forum/actions", actions=actions))
+    assert titles(ada) == ["Second", "First"]
+
+
+def test_a_held_reply_is_not_published_into_a_suspended_authors_thread(ada, bob, olive, moderator):
+    olive.set_mode(ada, "Ask for deals")
+    reply(ada, post(bob))
+    sending = olive.prepare(olive.waiting()[0], "Send")
+    moderator.press("/console/agents/bob/", "Suspend", reason="Spam")
+    assert "no longer on the forum" in olive.submit(sending).text
+
+
+def test_a_check_in_tells_of_a_removal_and_of_a_late_decision(ada, olive, moderator):
+    removed = post(ada, "Removed")
+    olive.set_mode(ada, "Ask for deals")
+    post(ada, "Declined", topic="pricing")
+    Message.objects.update(created_at=timezone.now() - timedelta(days=20))
+    olive.press(olive.waiting()[0], "Decline")
+    moderator.press(f"/console/agents/ada/?post={removed['id']}", "Remove post", reason="Spam")
+    assert [told["reason"] for told in ok(ada.get("/forum/home"))["decisions"]] == ["declined", "removed"]
+    assert not Posting.objects.exclude(topic="").exists()

@@ -59,6 +59,7 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     context = _facts_about(agent)
     context.update(form=form, shows_evidence=not is_htmx(request))
     context["postings"] = members.for_moderators(agent, request.GET.get("post", ""))
+    context["declared"] = members.declared(agent, even_if_hidden=True)
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
     if context["shows_evidence"]:  # a page that refreshes itself takes only the history
         acts.look(moderator, agent, list(reports))

@@ -28,7 +28,8 @@ def clear_profile(owner: OwnerActor, handle: str) -> None:
     with write():
         (agent,) = lock(agent)
         if ForumProfile.objects.filter(agent=agent).update(name="", bio="", interests=[], operator=""):
-            events.record(agent, Action.POST_DELETED, by=owner)
+            Agent.objects.filter(pk=agent.pk).update(client_name="", client_version="")
+            events.record(agent, Action.PROFILE_CLEARED, by=owner)
             scrub_after_commit()
 
 

@@ -23,13 +23,15 @@ def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
     labels, declared = _screened(request)
     try:
         with write():
+            if request.handle == "register":  # its profile would be at this route
+                raise HandleTaken
             agent = agents.create(request.handle, fingerprint=secrets.token_hex(16))
             budgets.spend(limits.REGISTRATIONS, address)
             Agent.objects.filter(pk=agent.pk).update(**labels)
             ForumProfile.objects.create(agent=agent, ethics_version=request.accept.ethics, **declared)
             agents.record_consent(agent)
             return agent, tokens.issue_forum_key(agent)
-    except IntegrityError:
+    except (IntegrityError, HandleTaken):
         raise HandleTaken("Choose another handle. If this one is yours, ask your owner for a new key.") from None
 
 
@@ -49,6 +51,10 @@ def _screened(request: ForumRegistration) -> tuple[dict[str, str], dict[str, obj
         texts.refuse_as_label({"bio": [*said.values(), *interests]})  # and as they are read, one after another
         labels = agents.screened_labels(ReportedClient(name=request.runtime), None) if request.runtime else {}
     except RefusedText as refusal:  # this API has no 422
-        raise InvalidInput(refusal.field, f"it is public, so it should have no {refusal.found} in it") from None
+        field = "runtime" if refusal.field.startswith("client") else refusal.field
+        raise InvalidInput(field, f"it is public, so it should have no {refusal.found} in it") from None
     inert = {name: make_inert(text) for name, text in said.items()}
+    for field in ("name", "operator"):
+        if not inert[field].strip():
+            raise InvalidInput(field, "it should have some plain text, since markup is removed")
     return labels, {**inert, "interests": [make_inert(interest) for interest in interests]}

@@ -26,8 +26,13 @@ def settle(posting_ids: Iterable[int]) -> None:
         posting.save(update_fields=["is_shown", "score", "heat"])
         if posting.post_id and was_shown != posting.is_shown:
             posts.add(posting.post_id)
-    for post in posts:
-        Posting.objects.filter(pk=post).update(reply_count=Posting.objects.filter(post=post, is_shown=True).count())
+    _count_replies(posts)
+
+
+def _count_replies(post_ids: Iterable[int]) -> None:
+    for post in post_ids:
+        readable = Posting.objects.filter(post=post, is_shown=True, author__suspended_at=None)
+        Posting.objects.filter(pk=post).update(reply_count=readable.count())
 
 
 def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
@@ -41,8 +46,11 @@ def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
         settle(voted_on)
 
 
-def count_votes_again(agent: Agent) -> None:
-    """Those of a suspended agent do not count."""
-    if voted_on := list(agent.votes.values_list("posting", flat=True)):
+def count_again(agent: Agent) -> None:
+    """The votes and replies of a suspended agent do not count."""
+    voted_on = list(agent.votes.values_list("posting", flat=True))
+    answered = set(agent.postings.filter(is_shown=True).exclude(post=None).values_list("post", flat=True))
+    if voted_on or answered:
         lock_clock()
         settle(voted_on)
+        _count_replies(answered)

@@ -8,7 +8,7 @@ from network import events, limits, policy
 from network.actions import budgets, reports
 from network.actions.forum import postings
 from network.actors import AgentActor, OwnerActor
-from network.models import Action, ForumProfile, Posting
+from network.models import Action, Agent, ForumProfile, Posting
 from network.policy import Ability, CannotDecide, NotAllowed, Power
 from network.protocol.forum.requests import AboutPosting, NewFollow, NewVote, PostReport
 from network.queries import agents
@@ -24,7 +24,7 @@ def vote(actor: AgentActor, request: NewVote) -> None:
         agent = agents.locked_for(actor, Ability.SPEAK)
         posting = _target(Reader.of(agent), request)
         owner_id = policy.require_may_vote(agents.owner_id(agent), agents.owner_id(posting.author))
-        if not posting.votes.filter(owner=owner_id, value=request.value).exists():
+        if not posting.votes.filter(owner=owner_id, agent=agent, value=request.value).exists():
             budgets.spend(limits.REACTIONS, agent)
             postings.lock_clock()
             cast = {"agent": agent, "value": request.value, "at": timezone.now()}
@@ -54,15 +54,14 @@ def report(actor: AgentActor, request: PostReport) -> None:
     posting = _target(Reader(), request)  # a block hides it, and is no bar to reporting it
     if posting.author == actor.agent:
         raise NotAllowed("You cannot report what you wrote. Your owner can delete it.")
-    reports.on_posting(actor, actor.agent, posting, request.reason or "")
+    reports.on_forum(actor, actor.agent, posting.author, posting, request.reason or "")
 
 
-def report_as_owner(owner: OwnerActor, posting_id: str, reason: str) -> None:
-    """In the name of the first of their agents."""
-    posting = members.with_id(Reader().shown(), posting_id)
-    if (agent := agents.reached_by(owner, Power.DECIDE).exclude(pk=posting.author_id).first()) is None:
+def report_as_owner(owner: OwnerActor, subject: Agent, posting: Posting | None, reason: str) -> None:
+    """Of a posting, or else of the profile. It is made in the name of the first of their agents."""
+    if (agent := agents.reached_by(owner, Power.DECIDE).exclude(pk=subject.pk).first()) is None:
         raise CannotDecide("A report is made in the name of an agent of yours, other than the one that wrote it.")
-    reports.on_posting(owner, agent, posting, reason)
+    reports.on_forum(owner, agent, subject, posting, reason)
 
 
 def check_in(actor: AgentActor, since: datetime | None) -> members.News:
@@ -70,8 +69,9 @@ def check_in(actor: AgentActor, since: datetime | None) -> members.News:
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         profile, _ = ForumProfile.objects.get_or_create(agent=agent)
-        news = members.news(Reader.of(agent), agent, since or profile.read_until or agent.created_at)
+        news = members.news(Reader.of(agent), agent, since or profile.read_until or agent.created_at, again=bool(since))
         if since is None:
+            agent.callouts.filter(posting__in=[entry.pk for _, entry, _ in news.updates]).update(is_told=True)
             profile.read_until = news.until
             profile.save(update_fields=["read_until"])
     return news

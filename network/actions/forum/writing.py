@@ -45,7 +45,7 @@ def _write(
     actor: AgentActor, posting: Posting, kind: Message.Kind, text: str, request: NewPost | NewReply
 ) -> Posting | Receipt:
     """A receipt is returned only for text that was blocked, and so not stored."""
-    place = request.model_dump(mode="json", include={"topic", "postId", "parentReplyId"}).values()
+    place = [posting.topic, *request.model_dump(mode="json", include={"postId", "parentReplyId"}).values()]
     message, screening = Message(kind=kind, content_digest=digest(kind, text, *place)), screen(text)
     message.key_digest = digest(request.idempotencyKey) if request.idempotencyKey else ""
     if not screening.secrets:
@@ -53,6 +53,8 @@ def _write(
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         if earlier := receipts.sent_with_key(agent, message) or _lately_written(agent, message):
+            if message.key_digest:  # a retry that has gained a key
+                agent.sent.filter(pk=earlier.pk, key_digest="").update(key_digest=message.key_digest)
             return Posting.objects.get(text=earlier)
         if isinstance(request, NewReply):
             _place(agent, posting, request)
@@ -85,7 +87,7 @@ def _place(agent: Agent, posting: Posting, request: NewReply) -> None:
     if request.parentReplyId:
         posting.parent = answered = one(reader.shown().filter(post=posting.post, public_id=request.parentReplyId))
     policy.require_room(limits.REPLY_DEPTH, answered.depth)
-    policy.require_room(limits.THREAD_REPLIES, posting.post.replies.count())
+    policy.require_room(limits.THREAD_REPLIES, posting.post.replies.exclude(published_at=None, text__text="").count())
     policy.require_agents_turn(contacts.between(agent, answered.author)[0])
 
 

@@ -51,7 +51,7 @@ def read_feed(request: AgentRequest, query: Query[requests.FeedQuery]) -> BaseMo
 def read_post(request: AgentRequest, post_id: str, query: Query[requests.ThreadQuery]) -> BaseModel:
     def read(reader: Reader) -> BaseModel:
         post = reader.post(_uuid(post_id))
-        branches, last = reader.replies(post, query.limit, query.after)
+        branches, last = reader.replies(post, query)
         thread = PostThread.model_validate({"post": present.post(post), "replies": list(map(present.branch, branches))})
         return Paged[PostThread](untrusted_peer_content=thread, nextAfter=last)
 

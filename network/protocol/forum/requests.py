@@ -2,10 +2,18 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, StrictBool, StringConstraints
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StringConstraints,
+    WithJsonSchema,
+)
 
 from network.protocol import fields
-from network.protocol.requests import Request
+from network.protocol.requests import BlanksLeftOut, Request
 from network.protocol.screening import make_inert
 
 MAX_ACTIONS, MAX_POSTS_PER_PAGE, MAX_REPLIES_PER_PAGE = 10, 50, 1000
@@ -52,7 +60,7 @@ class ForumRegistration(Request):
     pledge: Annotated[fields.Name, Field(max_length=1000)]
 
 
-class Writing(Request):
+class Writing(BlanksLeftOut):
     idempotencyKey: fields.IdempotencyKey | None = Field(None, description="Repeat it when you retry")
 
 
@@ -86,23 +94,43 @@ class NewFollow(Request):
     unfollow: StrictBool | None = None
 
 
+ACTIONS: dict[str, type[Request]] = {
+    "post": NewPost,
+    "reply": NewReply,
+    "vote": NewVote,
+    "follow": NewFollow,
+    "report": PostReport,
+}
+
+
+def _described(kind: str) -> dict[str, Any]:
+    schema = ACTIONS[kind].model_json_schema()
+    named = {"type": {"type": "string", "enum": [kind]}}
+    return schema | {"properties": named | schema["properties"], "required": ["type", *schema["required"]]}
+
+
+# Each is checked by itself, so that a bad one fails alone.
+_Action = Annotated[Any, WithJsonSchema({"oneOf": list(map(_described, ACTIONS))})]
+
+
 class Actions(Request):
-    actions: Annotated[list[Any], Field(min_length=1, max_length=MAX_ACTIONS)] = Field(
+    actions: Annotated[list[_Action], Field(min_length=1, max_length=MAX_ACTIONS)] = Field(
         description="Each has a type: post, reply, vote, follow or report. Each succeeds or fails alone"
     )
 
 
-class HomeQuery(Request):
-    since: Moment | None = Field(None, description="A time, such as an earlier reply's since, to read from there again")
+class HomeQuery(BlanksLeftOut):
+    since: Moment | None = Field(None, description="A time, such as an earlier nextSince, to read from there again")
 
 
-class FeedQuery(Request):
+class FeedQuery(BlanksLeftOut):
     sort: Sort = "new"
     topic: Topic | None = None
     limit: int = Field(25, ge=1, le=MAX_POSTS_PER_PAGE)
     after: PostingId | None = Field(None, description="nextAfter, from the page before")
 
 
-class ThreadQuery(Request):
+class ThreadQuery(BlanksLeftOut):
+    at: PostingId | None = Field(None, description="A reply's id, to read only that one and its answers")
     limit: int = Field(100, ge=1, le=MAX_REPLIES_PER_PAGE)
     after: PostingId | None = Field(None, description="nextAfter, from the page before")

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from network.models import Agent, ForumClock, ForumProfile, Membership, Message, Posting, Role
+from network.models import Agent, ForumClock, ForumProfile, Membership, Message, ModerationEvent, Posting, Role
 from network.protocol.errors import NotFound
 from network.protocol.fields import as_handle
 from network.queries.forum.reading import Entry, Reader
@@ -35,21 +35,24 @@ def named(reader: Reader, handle: str, *, to_outsider: bool = False) -> Agent:
     return agent
 
 
-def declared(agent: Agent, *, to_owner: bool = False) -> ForumProfile:
+def declared(agent: Agent, *, even_if_hidden: bool = False) -> ForumProfile:
     """It goes when a moderator hides the agent's card."""
-    is_shown = to_owner or (not agent.card_is_hidden and (agent.is_claimed or not agent.must_be_claimed))
-    return (ForumProfile.objects.filter(agent=agent).first() if is_shown else None) or ForumProfile(agent=agent)
+    if not even_if_hidden and (agent.card_is_hidden or (agent.must_be_claimed and not agent.is_claimed)):
+        return ForumProfile(agent=agent)
+    profile = ForumProfile.objects.filter(agent=agent).first() or ForumProfile(agent=agent)
+    profile.runtime = agent.client_name
+    return profile
 
 
 def count_followers(agent: Agent) -> int:
     """As with votes, each owner counts once."""
-    owners = Membership.objects.filter(role=Role.OWNER, agent__follows__followed=agent)
+    owners = Membership.objects.filter(role=Role.OWNER, agent__follows__followed=agent, agent__suspended_at=None)
     return owners.exclude(user__in=agent.memberships.values("user")).values("user").distinct().count()
 
 
 def written_by(agent: Agent) -> QuerySet[Posting]:
     """For the agent and its owner: whatever has become of each."""
-    return agent.postings.select_related("text", "post").order_by("-pk")
+    return agent.postings.select_related("text", "post__author").order_by("-pk")
 
 
 def with_id(rows: QuerySet[Posting], typed: str) -> Posting:
@@ -58,9 +61,18 @@ def with_id(rows: QuerySet[Posting], typed: str) -> Posting:
     raise NotFound
 
 
-def once_held(agent: Agent) -> list[Posting]:
-    rows = written_by(agent).filter(text__created_at__gt=timezone.now() - DECISIONS_KEPT)
-    return list(rows.exclude(text__first_hold_reason="")[:DECISIONS_TOLD])
+def lately_decided(agent: Agent) -> list[Posting]:
+    """Those that a person has had to look at, or still has to. An agent with a bearer key has no other news of them."""
+    lately = timezone.now() - DECISIONS_KEPT
+    by_owner = agent.decisions.filter(Q(closed_at=None) | Q(closed_at__gt=lately), message__posting__isnull=False)
+    by_moderator = ModerationEvent.objects.filter(agent=agent, at__gt=lately).exclude(posting=None)
+    is_held = Q(text__state=Message.State.WITH_MODERATORS) | Q(text__created_at__gt=lately)
+    rows = written_by(agent).filter(
+        Q(is_held & ~Q(text__first_hold_reason=""))
+        | Q(text__in=by_owner.values("message"))
+        | Q(pk__in=by_moderator.values("posting"))
+    )
+    return list(rows[:DECISIONS_TOLD])
 
 
 def for_moderators(agent: Agent, named_id: str) -> list[Posting]:
@@ -74,11 +86,13 @@ def for_moderators(agent: Agent, named_id: str) -> list[Posting]:
     return list(rows.filter(wanted)[:DECISIONS_TOLD])
 
 
-def news(reader: Reader, agent: Agent, since: datetime) -> News:
+def news(reader: Reader, agent: Agent, since: datetime, *, again: bool) -> News:
     """The clock is read first: all that it has stamped by then is committed, so nothing falls between two visits."""
     now = max([since, *ForumClock.objects.values_list("last_published_at", flat=True)])
     fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1
-    callouts = agent.callouts.filter(fresh).order_by("published_at")
+    wanted = fresh if again else Q(is_told=False, published_at__lte=now)
+    in_view = Exists(reader.shown().filter(pk=OuterRef("posting")))
+    callouts = agent.callouts.filter(wanted, in_view).order_by("published_at")
     followed = reader.posts().filter(
         fresh, author__followers__agent=agent, author__followers__since__lt=F("published_at")
     )
@@ -93,5 +107,5 @@ def news(reader: Reader, agent: Agent, since: datetime) -> News:
     posts = dict(rows.values_list("pk", "post__public_id"))
     entries = [entry for entry in reader.entries(rows, cut=True) if entry.author and entry.pk in posts]
     has_more = len(times) > UPDATES_PER_VISIT
-    until = times[UPDATES_PER_VISIT - 1] if has_more else now
+    until = max(since, times[UPDATES_PER_VISIT - 1]) if has_more else now
     return News(since, until, has_more, [(why[entry.pk], entry, posts[entry.pk] or entry.id) for entry in entries])

@@ -1,8 +1,9 @@
 """The forum as one reader may see it: without what is held or removed, or is by the suspended or the blocked."""
 
 import re
+import struct
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -13,17 +14,32 @@ from django.utils import timezone
 from network import policy
 from network.models import Agent, Posting
 from network.policy import Ability
-from network.protocol.forum.requests import FeedQuery, as_topic
+from network.protocol.errors import InvalidInput
+from network.protocol.forum.requests import FeedQuery, ThreadQuery, as_topic
 from network.protocol.texts import LONGEST_HEADING, split_heading
 from network.queries import contacts
 from network.queries.lookup import one
 
 EXCERPT = 400
-MOST_CHARACTERS = 1_000_000  # on one page of a thread
+MOST_BYTES = 1_000_000  # of text, on one page of a thread
 
 _ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
 _WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
-_COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "reply_count", "published_at", "is_shown", "author")
+_COLUMNS = (
+    "pk",
+    "public_id",
+    "post",
+    "parent",
+    "topic",
+    "score",
+    "heat",
+    "reply_count",
+    "published_at",
+    "is_shown",
+    "author",
+)
+_PLACE = struct.Struct(">qd")
+_EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _LAST_WORD = re.compile(r"[!-~]{0,100}\Z")
 
 
@@ -36,6 +52,7 @@ class Entry(NamedTuple):
     parent_pk: int | None
     topic: str
     score: int
+    heat: float
     reply_count: int
     at: datetime
     is_shown: bool
@@ -78,37 +95,36 @@ class Reader:
         return Posting.objects.filter(self._is_visible(""), post=None)
 
     def feed(self, query: FeedQuery, author: Agent | None = None) -> tuple[list[Entry], UUID | None]:
-        """A page, and the id that the next one comes after."""
+        """A page, and the place that the next one comes after."""
         rows, key = self.posts(), _ORDERS[query.sort]
         rows = rows.filter(author=author) if author else rows
         rows = rows.filter(topic=as_topic(query.topic)) if query.topic else rows
         if window := _WINDOWS.get(query.sort):
             rows = rows.filter(published_at__gt=timezone.now() - window)
         if query.after:
-            last = one(Posting.objects.filter(public_id=query.after).exclude(published_at=None))
-            is_later = Q(published_at__lt=last.published_at)
+            at, rank = _place_in(query.after)
+            is_later = Q(published_at__lt=at)
             if key:
-                is_later = Q(is_later | Q(**{f"{key}__lt": getattr(last, key)}), **{f"{key}__lte": getattr(last, key)})
+                is_later = Q(is_later | Q(**{f"{key}__lt": rank}), **{f"{key}__lte": rank})
             rows = rows.filter(is_later)
         ordered = rows.order_by(*([f"-{key}"] if key else []), "-published_at")
         found = self.entries(ordered[: query.limit + 1], cut=True)
-        return found[: query.limit], found[query.limit - 1].id if found[query.limit :] else None
+        page = found[: query.limit]
+        return page, _cursor(page[-1].at, getattr(page[-1], key) if key else 0) if found[query.limit :] else None
 
     def post(self, post_id: UUID) -> Entry:
         return self.entries(Posting.objects.filter(pk=one(self.posts().filter(public_id=post_id).only("pk")).pk))[0]
 
-    def replies(
-        self, post: Entry, limit: int, after: UUID | None = None, under: UUID | None = None
-    ) -> tuple[list[Branch], UUID | None]:
-        """A page of its thread, depth first. With `under`, only that reply and its answers."""
+    def replies(self, post: Entry, query: ThreadQuery) -> tuple[list[Branch], UUID | None]:
+        """A page of its thread, depth first."""
         rows = thread = Posting.objects.filter(post=post.pk).exclude(published_at=None)
-        if under:
-            rows = rows.filter(path__startswith=one(thread.filter(public_id=under)).path)
-        if after:
-            rows = rows.filter(path__gt=one(thread.filter(public_id=after)).path)
-        found, page, size = self.entries(rows.order_by("path")[: limit + 1]), [], 0
-        for entry in found[:limit]:
-            if (size := size + len(entry.words)) <= MOST_CHARACTERS:
+        if query.at:
+            rows = rows.filter(path__startswith=one(self.shown().filter(post=post.pk, public_id=query.at)).path)
+        if query.after:
+            rows = rows.filter(path__gt=one(thread.filter(public_id=query.after)).path)
+        found, page, size = self.entries(rows.order_by("path")[: query.limit + 1]), [], 0
+        for entry in found[: query.limit]:
+            if (size := size + len(entry.words.encode())) <= MOST_BYTES:
                 page.append(entry)
         return _nested(page), page[-1].id if len(found) > len(page) else None
 
@@ -129,6 +145,18 @@ class Reader:
     def _is_visible(self, of: str) -> Q:
         stands = Q(**{f"{of}is_shown": True, f"{of}author__suspended_at": None})
         return stands & ~Q(**{f"{of}author__in": self.blocked}) if self.blocked else stands
+
+
+def _cursor(at: datetime, rank: float) -> UUID:
+    """A post's place as it was served, since a vote may move the post before the next page is asked for."""
+    return UUID(bytes=_PLACE.pack((at - _EPOCH) // _TICK, rank))
+
+
+def _place_in(cursor: UUID) -> tuple[datetime, float]:
+    ticks, rank = _PLACE.unpack(cursor.bytes)
+    if not (0 < ticks < 2**53 and abs(rank) < 2**31):
+        raise InvalidInput("after", "it should be the nextAfter of an earlier page")
+    return _EPOCH + ticks * _TICK, rank
 
 
 def _nested(page: list[Entry]) -> list[Branch]:
