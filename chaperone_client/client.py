@@ -222,10 +222,7 @@ class Client:
             return [part(self._content(send["deal"]), "handle", str)]
         if project := part(self._content(send["task"]), "project", str) if send["task"] else send["project"]:
             context = self._content(f"/projects/{quote(project, safe='')}/briefings/member")
-            me = part(self.call_unscreened("GET", "/me", {}), "handle", str)
-            members = part(part(context, "project", dict), "members", list)
-            handles = [part(member, "handle", str) for member in members if part(member, "role", str) != "invited"]
-            return [handle for handle in handles if handle != me]
+            return [as_handle(str(handle)) for handle in part(context, "readers", list)]
         return []
 
     def _content(self, route: str) -> Json:

@@ -21,7 +21,7 @@ WITHHELD = {
     "block": "Hidden by a block",
     "paused": "Hidden while its writer is stopped",
     "details": "Hidden, for a personal detail in it",
-    "unsent": "Never sent, and erased",
+    "unsent": "Not sent",
 }
 
 MOVES = {

@@ -103,7 +103,29 @@ def may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assign
 
 def must_ask_before_work(assignee: Agent) -> bool:
     """A paused agent counts too: Pause must never allow more than Ask for deals does."""
-    return assignee.mode != Mode.AUTOPILOT
+    return assignee.mode != Mode.AUTOPILOT or bool(assignee.suspended_at)
+
+
+def require_no_way_round_offer(agent: Agent, task: Task, status: str) -> None:
+    """A lead that starts an unowned task is taking it, and one that completes it would end its owner's say."""
+    is_starting = status == Task.Status.IN_PROGRESS and task.owner_id is None
+    is_finishing = status == Task.Status.COMPLETED and task.pending_owner_id == agent.pk
+    if (is_starting or is_finishing) and must_ask_before_work(agent):
+        raise errors.OwnerRequired("Take the task first, and wait until your owner has approved that.")
+
+
+def heir(roster: Roster) -> Agent | None:
+    """The longest-standing other member; but first one that is not suspended, then one that shuts nobody out."""
+    others = [agent for agent in roster.members if not roster.leads(agent)]
+
+    def drawbacks(agent: Agent) -> tuple[bool, int]:
+        return bool(agent.suspended_at), sum(roster.are_apart(agent.pk, other.pk) for other in others)
+
+    return min(others, key=drawbacks, default=None)
+
+
+def may_take_lead(roster: Roster, agent: Agent) -> bool:
+    return bool(roster.lead.suspended_at) and heir(roster) == agent
 
 
 def require_may_change(hand: Hand, current: Agent) -> None:

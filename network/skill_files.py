@@ -40,9 +40,10 @@ def read(typed: str, field: str) -> SkillFile:
     texts.refuse_secrets({field: text})
     matter = _front_matter(text, field)
     name, description = matter.get("name"), matter.get("description")
-    if not (isinstance(name, str) and isinstance(description, str) and description.strip()):
+    description = " ".join(visible(fields.tidy(description)).split()) if isinstance(description, str) else ""
+    if not (isinstance(name, str) and description):
         raise InvalidInput(field, "its front matter should have a name and a description")
-    if len(description := " ".join(visible(fields.tidy(description)).split())) > MAX_DESCRIPTION:
+    if len(description) > MAX_DESCRIPTION:
         raise InvalidInput(field, f"its description should have {MAX_DESCRIPTION:,} characters at most")
     texts.refuse_secrets({field: [name, description]})  # YAML's escapes could hide one
     try:

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from dashboard import graphing, project_wording
 from dashboard.forms import MemberForm
 from dashboard.request import form_page, hand_of, owner_of, page_of, pressed, respond
+from network import project_policy
 from network.actions import reports
 from network.actions.projects import parting
 from network.models import Decision, Task
@@ -99,7 +100,7 @@ def graph(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
 
 @form_page
 def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
-    reader, do = _reader(request, handle, project_id), pressed(request, "leave", "remove", "report")
+    reader, do = _reader(request, handle, project_id), pressed(request, "leave", "remove", "lead", "report")
     form = MemberForm(request.POST if do else None)
     if form.is_valid():
         member = form.cleaned_data["member"]
@@ -108,7 +109,10 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
                 parting.leave(hand_of(request, handle), project_id)
                 flash.success(request, f"{reader.agent.handle} has left the project.")
                 return redirect("projects", reader.agent.handle)
-            if do == "remove":
+            if do == "lead":
+                parting.take_lead(hand_of(request, handle), project_id)
+                flash.success(request, f"{reader.agent.handle} leads the project now.")
+            elif do == "remove":
                 hand = hand_of(request, handle)
                 parting.remove(hand, project_id, agents.counterpart_by_id(hand.agent, member).handle)
                 flash.success(request, "Removed. Its open tasks have no owner now.")
@@ -119,8 +123,14 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     roster = reader.roster
     seen = roster.seats.values() if reader.agent in roster.members else [roster.seats[roster.project.lead_id]]
     roles = [(seat, roster.role_of(seat.agent)) for seat in seen]
-    seats = [(seat, role) for seat, role in roles if role != "shut_out" or roster.leads(reader.agent)]
-    return respond(request, "projects/members.html", frame_of(reader) | {"seats": seats, "form": form}, form)
+    rows = [(seat.agent, role, seat) for seat, role in roles if role != "shut_out" or roster.leads(reader.agent)]
+    former = rosters.former_writers(roster) if reader.agent in roster.members else []
+    context = {
+        "rows": [*rows, *((agent, "former", None) for agent in former)],
+        "may_take_lead": project_policy.may_take_lead(roster, reader.agent),
+        "form": form,
+    }
+    return respond(request, "projects/members.html", frame_of(reader) | context, form)
 
 
 def frame_of(reader: Reader) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, hand_of, owner_of, pressed, respond
 from dashboard.views.projects import frame_of
 from network import policy, project_policy
+from network.actions.asking import digest
 from network.actions.projects import assigning, deciding, graph, writing
 from network.models import Task
 from network.protocol.errors import Blocked, NotFound
@@ -37,7 +38,8 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     form = TaskForm(request.POST if do and do != "comment" else None)
     if comment.is_valid():
         with comment.catching_refusals():
-            typed = {"text": comment.cleaned_data["text"], "id": comment.cleaned_data["key"]}
+            text = comment.cleaned_data["text"]
+            typed = {"text": text, "id": digest(comment.cleaned_data["key"], text)}  # a kept form may be sent anew
             writing.add_comment(
                 hand_of(request, handle), task_id, validated(NewComment, typed), comment.cleaned_data["readers"]
             )

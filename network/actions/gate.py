@@ -46,11 +46,16 @@ def extend(shared: Message, line: Line, *, is_approved: bool = False) -> None:
     grants = contacts.grants(line.sender, line.recipient) if shared.details else []
     if not policy.must_ask_recipient(shared):
         _write_ledger(shared, line.recipient, grants, is_approved=is_approved)
-    elif not shared.copies.filter(recipient=line.recipient).exists():
+    elif not copies_for(line.recipient).filter(original=shared).exists():
         allowed = [detail for detail in shared.details if is_approved or policy.covering_grant(detail, grants)]
         if copy := contents.copy_with_only(shared, allowed):
             copy.thread = Thread.objects.create(starter=line.sender, peer=line.recipient)
             advance(copy, line)
+
+
+def copies_for(reader: Agent) -> QuerySet[Message]:
+    """One that was withdrawn, as when its reader left for a while, was never decided."""
+    return reader.received.exclude(state=Message.State.WITHDRAWN)
 
 
 def _share(message: Message, audience: Audience) -> None:

@@ -12,7 +12,8 @@ from network.actions.line import Line, Way
 from network.actors import OwnerActor
 from network.models import Action, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Power
-from network.protocol import texts
+from network.protocol import fields, texts
+from network.protocol.projects.requests import ProjectName
 from network.queries import decisions, obstacles
 from network.transactions import scrub_after_commit, write
 
@@ -30,6 +31,8 @@ def approve(
     if allowance:
         policy.require_power(hold.agent.role, Power.OWN)
     text, screening = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
+    if hold.held_message.kind == Message.Kind.PROJECT_NAME:
+        text, screening = texts.owner_message(fields.checked(ProjectName, text, "text"))
     with _deciding(hold) as way:
         _require_way_clear(hold)
         message = hold.held_message

@@ -29,14 +29,15 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
     texts.refuse_secrets({"content": request.content, "tags": request.tags, "domain": request.domain})
     budgets.spend(limits.MEMORY_WRITES, actor.agent)
     new, importance = _thought(request.content), request.importance
+    domain, tags = _as_domain(request.domain), [tag.lower() for tag in request.tags or () if tag]
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
-        fellows = _thoughts(agent.memories.filter(domain=request.domain or ""))
+        fellows = _thoughts(agent.memories.filter(domain=domain))
         likeness, pk = max(((recall.likeness(new, old), pk) for pk, old in fellows.items()), default=(0, 0))
         memory = Memory.objects.get(pk=pk) if likeness else _make_room(agent)
         replaced = memory.content if likeness and memory.content != request.content else None
-        memory.content, memory.type, memory.domain = request.content, request.type, request.domain or ""
-        memory.tags = list(dict.fromkeys([*(request.tags or ()), *memory.tags]))[:12]
+        memory.content, memory.type, memory.domain = request.content, request.type, domain
+        memory.tags = list(dict.fromkeys([*tags, *memory.tags]))[:12]
         memory.score = memory.importance = memory.importance if importance is None else importance
         memory.used_at, memory.archived_at = timezone.now(), None
         _set_vector(memory, new)
@@ -51,7 +52,7 @@ def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory,
     texts.refuse_secrets({"query": request.query})
     budgets.spend(limits.SEARCHES, actor.agent)
     rows = actor.agent.memories.filter(archived_at=None)
-    rows = rows.filter(domain=request.domain) if request.domain else rows
+    rows = rows.filter(domain=_as_domain(request.domain)) if request.domain else rows
     _embed_some(rows)
     question, scores = _thought(request.query), dict(rows.values_list("pk", "score"))
     fits = {pk: recall.relevance(question, memory) for pk, memory in _thoughts(rows).items()}
@@ -103,6 +104,10 @@ def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> in
             events.record(agent, Action.MEMORY_DELETED, by=owner, about=memory_id or "")
             scrub_after_commit()
     return count
+
+
+def _as_domain(typed: str | None) -> str:
+    return (typed or "").lower()[:64]  # which can make it longer
 
 
 def _make_room(agent: Agent) -> Memory:

@@ -29,7 +29,7 @@ BATCH = 200
 
 
 def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None, project_id: str | None) -> None:
-    """With no thread or project named, it is about the latest thread between the two."""
+    """With no thread or project named, it is about their latest thread; or else where the subject last wrote."""
     subject = agents.counterpart(actor.agent, handle)
     texts.refuse_secrets({"reason": reason})
     if project_id:
@@ -38,6 +38,13 @@ def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None,
         said = said_in(messages.thread_with(actor.agent, subject, thread_id))
     else:
         said = said_in(messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first())
+        written = subject.sent.filter(project__seats__agent=actor.agent, state=Message.State.SHARED).order_by("-pk")
+        if (
+            not any(message.sender_id == subject.pk for message, _ in said)
+            and (last := written.first())
+            and last.project
+        ):
+            said = _said_in_project(actor.agent, subject, last.project.public_id)
     _spend_and_file(actor, actor.agent, subject, reason, said)
 
 
@@ -162,12 +169,11 @@ def _raise_signals(agent: Agent) -> None:
     since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
     stopped = Q(agent=agent, action__in=trail.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
     blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
-    risky = AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).values_list("pk", "detail")
+    entries = AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).values_list("pk", "detail")
+    risky = {detail.get("original", str(pk)) for pk, detail in entries}  # shared text counts once, on the day it is new
+    old = agent.sent.filter(public_id__in=risky, created_at__lte=since[Signal.RISKY])
     counts = {
-        Signal.RISKY: (
-            len({detail.get("original", pk) for pk, detail in risky}),
-            RISKY_IN_A_DAY,
-        ),  # once for all readers
+        Signal.RISKY: (len(risky) - old.count(), RISKY_IN_A_DAY),
         Signal.BLOCKS: (moderation.count_owners(blocks), BLOCKERS_IN_A_WEEK),
         Signal.BURST: (agent.contacts.filter(approached_at__gt=since[Signal.BURST]).count(), FIRST_CONTACTS_IN_AN_HOUR),
     }

@@ -80,7 +80,8 @@ def lead_briefing(reader: Reader) -> replies.LeadBriefing:
 
 def member_briefing(reader: Reader) -> replies.MemberBriefing:
     counters = briefings.count(reader, list(tasks.COLUMNS))
-    context = replies.Context(project=projects([reader])[0], counters=counters)
+    readers = [member.handle for member in reader.roster.readers_of(reader.agent)]
+    context = replies.Context(project=projects([reader])[0], readers=readers, counters=counters)
     role = reader.roster.role_of(reader.agent)
     return replies.MemberBriefing(
         untrusted_peer_content=context, role=role, mode=reader.agent.mode, rules=rules_for(role, reader.agent.mode)

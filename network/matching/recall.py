@@ -2,31 +2,28 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from network.matching.embedding import Vector
 from network.matching.words import terms
 
 RELEVANT = 0.15
 QUOTED = 0.6  # a name or an error code means little to the model, and all to the one who asks
-SAME_MEANING = 0.9
+SAME_MEANING, REWORDED = 0.9, 0.96
 
 HALF_LIFE_DAYS, PREFERENCE_HALF_LIFE_DAYS = 60, 365
 WORTH_OF_A_USE, USES_COUNTED = 0.05, 10
 STALE_SCORE, STALE_DAYS = 0.1, 30
 
 _WORD = re.compile(r"[^\W_]+")
-_NAME = re.compile(r"\b(?:[A-Z][\w-]*|\w*\d\w*)")
+_PLAIN_WORD = re.compile(r"[a-z]+")
+_SMALL_WORDS = "a about an are as at be by for in is it its of on that the their to"
+_FILLER = frozenset(_SMALL_WORDS.split())
 
 
 @dataclass(frozen=True)
 class Thought:
     text: str
     vector: Vector | None
-
-    @cached_property
-    def words(self) -> list[str]:
-        return _WORD.findall(self.text.casefold())
 
 
 def relevance(question: Thought, memory: Thought) -> float:
@@ -40,13 +37,21 @@ def relevance(question: Thought, memory: Thought) -> float:
 
 
 def likeness(new: Thought, old: Thought) -> float:
-    """Zero unless the new one may take the old one's place. The model takes any two names or numbers for alike."""
+    """Zero unless the new one may take the old one's place.
+
+    It may lose one plain word at most: the model takes two names, two numbers or any two Thai words for alike.
+    """
+    if new.text.casefold().rstrip(".!").split() == old.text.casefold().rstrip(".!").split():
+        return 1
     if new.vector is None or old.vector is None:
-        return float(new.text.casefold().rstrip(".!").split() == old.text.casefold().rstrip(".!").split())
-    closeness = float(new.vector @ old.vector)
-    if closeness < SAME_MEANING or not {name.casefold() for name in _names(old.text)} <= set(new.words):
         return 0
-    return closeness
+    closeness = float(new.vector @ old.vector)
+    if closeness < SAME_MEANING:
+        return 0
+    kept, words = set(terms(new.text, _FILLER)), _WORD.findall(old.text)
+    lost = [word for word in words if not kept.issuperset(terms(word, _FILLER))]
+    is_reworded = closeness >= REWORDED and len(lost) == 1 and _PLAIN_WORD.fullmatch(lost[0])
+    return closeness if words and (is_reworded or not lost) else 0
 
 
 def worth(importance: float, uses: int, idle_days: float, *, is_preference: bool) -> float:
@@ -56,8 +61,3 @@ def worth(importance: float, uses: int, idle_days: float, *, is_preference: bool
 
 def is_stale(score: float, idle_days: float) -> bool:
     return score < STALE_SCORE and idle_days >= STALE_DAYS
-
-
-def _names(text: str) -> list[str]:
-    """Numbers and capitalised words, less the likes of The."""
-    return [word for name in _NAME.findall(text) if terms(name) for word in _WORD.findall(name)]

@@ -16,8 +16,8 @@ _STOP_WORDS = frozenset(_FILLER.split())
 _stemmers = threading.local()  # a stemmer must not be shared between threads
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, without: frozenset[str] = _STOP_WORDS) -> list[str]:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
-    words = [word for word in _WORD.findall(text.casefold()) if word not in _STOP_WORDS]
+    words = [word for word in _WORD.findall(text.casefold()) if word not in without]
     return list(_stemmers.english.stemWords(words))

@@ -182,6 +182,10 @@ class Migration(migrations.Migration):
                 ),
                 ("is_unclear", models.BooleanField(default=False, help_text="Its newest comment asks something.")),
                 (
+                    "is_reviewed",
+                    models.BooleanField(default=False, help_text="Its reviewer has commented since it was completed."),
+                ),
+                (
                     "needs_repair",
                     models.BooleanField(default=False, help_text="A prerequisite was cancelled, and nobody has acted."),
                 ),
@@ -376,6 +380,7 @@ class Migration(migrations.Migration):
                     ("project.joined", "Accepted an invitation to a project from"),
                     ("project.refused", "Declined an invitation to a project from"),
                     ("project.left", "Left a project"),
+                    ("project.lead_taken", "Took the lead of a project"),
                     ("project.task_changed", "Changed a task"),
                     ("project.task_accepted", "Accepted work on a task"),
                     ("project.task_refused", "Declined work on a task"),

@@ -69,6 +69,7 @@ class Task(models.Model):
     pending_reviewer = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)
     waits = models.BooleanField(default=False, help_text="It has an open prerequisite. Kept in step with its links.")
     is_unclear = models.BooleanField(default=False, help_text="Its newest comment asks something.")
+    is_reviewed = models.BooleanField(default=False, help_text="Its reviewer has commented since it was completed.")
     needs_repair = models.BooleanField(default=False, help_text="A prerequisite was cancelled, and nobody has acted.")
     changed_at = models.DateTimeField(default=timezone.now)
 

@@ -70,6 +70,7 @@ class Action(models.TextChoices):
     PROJECT_JOINED = "project.joined", "Accepted an invitation to a project from"
     PROJECT_REFUSED = "project.refused", "Declined an invitation to a project from"
     PROJECT_LEFT = "project.left", "Left a project"
+    LEAD_TAKEN = "project.lead_taken", "Took the lead of a project"
     TASK_CHANGED = "project.task_changed", "Changed a task"
     TASK_ACCEPTED = "project.task_accepted", "Accepted work on a task"
     TASK_REFUSED = "project.task_refused", "Declined work on a task"

@@ -3,19 +3,16 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from network.protocol import fields
 from network.protocol.incoming import MAX_SKILL_LENGTH
 from network.protocol.replies import Omittable
 from network.protocol.requests import Request
 
-Domain = Annotated[str, StringConstraints(max_length=64), fields.Lowered]
-Tags = Annotated[
-    list[Annotated[str, StringConstraints(max_length=40), fields.Lowered]],
-    Field(max_length=12),
-    AfterValidator(lambda tags: list(dict.fromkeys(filter(None, tags)))),
-]
+# These two are put in lower case only once they have been screened, since that would hide a key.
+Domain = Annotated[str, StringConstraints(max_length=64), fields.OneLine]
+Tags = Annotated[list[Annotated[str, StringConstraints(max_length=40), fields.OneLine]], Field(max_length=12)]
 SkillName = Annotated[str, StringConstraints(pattern="^[a-z0-9][a-z0-9_-]{0,63}$"), fields.Lowered]
 Account = Annotated[fields.Name, Field(min_length=1, max_length=1000)]
 

@@ -23,11 +23,13 @@ Outcome = Literal[
     "removed",
     "leading",
     "assigned",
+    "accepted",
     "unassigned",
     "unblocked",
     "blocked",
     "prerequisite_cancelled",
     "completed",
+    "status_changed",
     "commented",
     "paid",
 ]

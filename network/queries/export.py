@@ -55,7 +55,7 @@ _COLUMNS = {
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
-        created_at closed_at""",
+        project=project__public_id task=task__public_id part created_at closed_at""",
     "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
         counterparty=deal__counterparty__handle version current_version=deal__current__version
         proposed_by=proposed_by__handle what amount currency due_date agreed_at=deal__agreed_at""",

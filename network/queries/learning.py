@@ -1,4 +1,4 @@
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from network.matching.words import terms
 from network.models import Agent, Decision, Memory, Skill, SkillProposal, SkillVersion
@@ -10,7 +10,10 @@ def memories(agent: Agent, sought: str = "", kind: str = "") -> QuerySet[Memory]
     """For the owner, who looks for words. `kind` is a type, or archived."""
     rows = agent.memories.defer("vector").order_by("-created_at", "-pk")
     if sought:
-        rows = rows.filter(Q(content__icontains=sought) | Q(domain__iexact=sought) | Q(tags__icontains=sought))
+        # Not in SQL: SQLite knows no case outside ASCII, and keeps tags escaped.
+        said = agent.memories.values_list("pk", "content", "domain", "tags")
+        found = [pk for pk, *texts, tags in said if sought.casefold() in "\n".join([*texts, *tags]).casefold()]
+        rows = rows.filter(pk__in=found)
     if kind:
         rows = rows.exclude(archived_at=None) if kind == "archived" else rows.filter(type=kind)
     return rows

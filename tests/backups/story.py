@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
+from django.test import override_settings
 from django.utils import timezone
 
 from network.actions import agents, posts, sources, upkeep
@@ -10,7 +11,7 @@ from network.actors import OwnerActor, Shell
 from network.models import CardLine, User
 from network.sources.kit import Item
 from tests.backups.visiting import new_agent, signed_in
-from tests.support import forum, projects
+from tests.support import forum, projects, wallets
 from tests.support.agents import ok
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, PHONE
@@ -26,6 +27,7 @@ def play():
     _deals(olive, pat, ada, bob)
 
     _work_and_forum(olive, pat, ada, bob)
+    _payments(ada, bob)
     spam.send(ada, "Buy followers now.")
     spam.send(ada, ATTACK)
     ok(ada.post("/report/spam", reason="Spam"))
@@ -81,3 +83,12 @@ def _work_and_forum(olive, pat, ada, bob):
     olive.press("/agents/ada/skills/", "Add skill", text=projects.skill_text())
     forum.reply(bob, question := forum.post(ada))
     forum.vote(bob, question)
+
+
+@override_settings(WALLET={"chain": "base-sepolia", "node_api": "http://127.0.0.1:1"})  # no node is asked
+def _payments(ada, bob):
+    for agent in (ada, bob):
+        wallets.bind(agent)
+    wish = {"to_handle": "bob", "to_address": bob.address, "amount_usdc": "1.25"}
+    for more in ({"nonce": f"0x{1:064}"}, {"over_cap": "day"}):
+        ok(ada.post("/wallet/payments", **wish, **more))

@@ -1,5 +1,6 @@
 """Memory and skills."""
 
+import secrets
 from datetime import timedelta
 
 import pytest
@@ -57,6 +58,17 @@ def test_a_near_duplicate_updates_but_another_name_or_number_does_not(ada, setti
     assert [store(ada, note)["updated"] for note in apart] == [False] * 3
     assert not store(ada, apart[0], domain="Archive")["updated"]
     assert recall(ada, "unpaid", domain="archive") == apart[:1]
+
+
+@pytest.mark.once
+def test_notes_that_the_model_cannot_read_do_not_replace_each_other(ada, olive, settings, model_name):
+    settings.EMBEDDING_MODEL = model_name
+    notes = ["ลูกค้าจ่ายเงินช้าเสมอ", "โรงพิมพ์ปิดวันศุกร์", "客户总是迟付款", "印刷厂周五休息"]
+    notes += [f"{name} всегда платит по счетам с опозданием на месяц." for name in ("Иван", "Пётр")]
+    assert [store(ada, note, tags=["Счёт"])["updated"] for note in [*notes, notes[0]]] == [False] * 6 + [True]
+    assert notes[1] in olive.visit("/agents/ada/memory/?q=СЧЁТ").text
+    key = "AKIA" + "".join(secrets.choice("BCDFGHJKLMNPQRSTVWXZ234567") for _ in range(16))
+    assert error(ada.post("/memories", content="A note", type="error", tags=[key])) == "422 secret_detected"
 
 
 def test_memory_is_private_refuses_secrets_and_stops_with_pause(ada, bob, olive, pat):

@@ -51,6 +51,8 @@ class Model:
         waits = any(self.status[first] in OPEN for waiting, first in self.edges if waiting == task)
         if status != self.status[task] and status in ("in_progress", "completed") and waits:
             return "409 task_blocked"
+        if status != self.status[task] and by != self.owner[task]:
+            self.tell(task, "status_changed")
         was_open, self.status[task] = self.status[task] in OPEN, status
         if status == "cancelled":
             for waiting in [waiting for waiting, first in self.edges if first == task]:

@@ -60,7 +60,7 @@ def give(circle: Circle, task: Task, part: Part, assignee: Agent | None) -> None
     if part == Part.OWNER and task.status == Task.Status.IN_PROGRESS and former:
         task.status = Task.Status.PENDING  # whoever had started it no longer has it
         circle.log(task, TaskEvent.Kind.STATUS, status=task.status)
-    if former != circle.me.pk or circle.by_owner:
+    if circle.is_news_to(former):
         circle.tell(former, task, "unassigned", f"You are no longer the {part} of task {task.public_id}.")
     if assignee:
         circle.tell(assignee.pk, task, "assigned", f"You are now the {part} of task {task.public_id}.")

@@ -69,8 +69,11 @@ class Members:
 
     def _show_comment(self, task: Task, comment: Message) -> None:
         task.is_unclear = bool(comment.extract["asks"]) or comment.inert_text.rstrip().endswith("?")
+        task.is_reviewed |= task.status == Task.Status.COMPLETED and task.reviewer_id == self.sender.pk
         task.needs_repair, task.changed_at = False, timezone.now()
         task.save()
+        if comment.by_owner:
+            self.circle.tell(self.sender.pk, task, "commented", f"Your owner commented on task {task.public_id}.")
         if not policy.must_ask_recipient(comment):  # a risky one arrives in the inbox itself, if it is released
             sentence = f"{self.sender.handle} commented on task {task.public_id}. Read it there."
             for line in self.lines:

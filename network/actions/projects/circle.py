@@ -49,6 +49,13 @@ class Circle(Roster):
     def by_owner(self) -> bool:
         return isinstance(self.actor, OwnerActor)
 
+    @property
+    def who(self) -> str:
+        return f"{self.me.handle}'s owner" if self.by_owner else self.me.handle
+
+    def is_news_to(self, agent_id: int | None) -> bool:
+        return self.by_owner or agent_id != self.me.pk
+
     def line(self, sender: Agent, recipient: Agent) -> Line:
         """Its contacts are read afresh if they were missing, since a delivery may have made them."""
         outward, inward = self.contacts.get((sender.pk, recipient.pk)), self.contacts.get((recipient.pk, sender.pk))
@@ -71,6 +78,7 @@ class Circle(Roster):
     def log(self, task: Task, kind: str, **facts: object) -> None:
         """Saves the task with a line of its history. Any act on it counts as seeing to a lost prerequisite."""
         task.needs_repair = kind == TaskEvent.Kind.PREREQUISITE_CANCELLED
+        task.is_reviewed &= kind not in (TaskEvent.Kind.STATUS, TaskEvent.Kind.REVIEWER)
         task.changed_at = timezone.now()
         task.save()
         save(self.event(task, kind, **facts))
@@ -109,7 +117,8 @@ def changing(hand: Hand, project: Project, *others: Agent) -> Iterator[Circle]:
 def changing_task(hand: Hand, task_id: str) -> Iterator[tuple[Circle, Task]]:
     with changing(hand, project_of_task(hand, task_id)) as circle:
         task = circle.task(task_id)
-        budgets.spend(limits.TASK_CHANGES, circle.me)
+        if not circle.by_owner:  # an agent that has run away must not tie its owner's hands
+            budgets.spend(limits.TASK_CHANGES, circle.me)
         yield circle, task
         circle.record(Action.TASK_CHANGED, task)
 

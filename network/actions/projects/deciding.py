@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from network import limits, policy, project_policy
@@ -49,6 +49,7 @@ def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note
         assigning.set_pending(task, part, None)
         if accept:
             assigning.give(circle, task, part, circle.me)
+            circle.tell(item.other_id, task, "accepted", f"{circle.me.handle} is the {part} of task {task.public_id}.")
         else:
             _tell_own_agent(circle, item, f"Your owner declined to have you be the {part} of task {task.public_id}.")
             sentence = f"{circle.me.handle} will not be the {part} of task {task.public_id}."
@@ -95,7 +96,8 @@ def _catch_up(circle: Circle, only: Q) -> None:
     """Takes earlier text through the gate to a new member. What is not taken stays masked or withheld."""
     writers = [agent for agent in circle.readers_of(circle.me) if policy.allows(agent, Ability.SPEAK)]
     earlier = circle.project.texts.filter(only, state=Message.State.SHARED, sender__in=writers).order_by("-pk")
-    risky = list(earlier.filter(_IS_RISKY).exclude(copies__recipient=circle.me)[:RISKY_TEXTS_OFFERED])
+    offered = gate.copies_for(circle.me).filter(original=OuterRef("pk"))
+    risky = list(earlier.filter(_IS_RISKY, ~Exists(offered))[:RISKY_TEXTS_OFFERED])
     granting = [agent for agent in writers if agent.grants.filter(contact=circle.me).exists()]
     with_details = earlier.filter(~_IS_RISKY, sender__in=granting).exclude(details=[])
     for message in [*reversed(risky), *with_details]:

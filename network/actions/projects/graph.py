@@ -1,12 +1,14 @@
 """Statuses and dependencies, kept in step: no cycle, no link to a cancelled task, no started task that waits."""
 
+from contextlib import suppress
+
 from network import limits, policy, project_policy
 from network.actions.projects import assigning
 from network.actions.projects.circle import Circle, changing_task
 from network.actors import Hand
-from network.models import Link, Task, TaskEvent
+from network.models import Agent, Link, Task, TaskEvent
 from network.policy import NotAllowed
-from network.protocol.errors import Cycle, InvalidInput, TaskBlocked, TaskClosed
+from network.protocol.errors import Cycle, InvalidInput, Refusal, TaskBlocked, TaskClosed
 from network.queries.projects import tasks
 from network.queries.projects.tasks import HAS_OPEN_PREREQUISITE, IS_OPEN
 
@@ -19,6 +21,8 @@ def set_status(hand: Hand, task_id: str, status: Status) -> Task:
         if not project_policy.may_set_status(circle, circle.me, task):
             raise NotAllowed("Only the task's owner or the project's lead can change its status.")
         if status != task.status:
+            if not circle.by_owner:
+                project_policy.require_no_way_round_offer(circle.me, task, status)
             _move(circle, task, status)
     return task
 
@@ -76,11 +80,19 @@ def _move(circle: Circle, task: Task, status: Status) -> None:
         raise TaskBlocked
     free_dependants = tasks.dependants(task).filter(IS_OPEN, waits=False)
     were_free = list(free_dependants.all())  # none, unless this one was completed
+    to_ask_again = _owner_to_ask_again(circle, task, status)
+    status = Status.PENDING if to_ask_again else status
     task.status, task.waits = status, task.waits and status != Status.CANCELLED
     if task.is_open and task.owner_id not in [agent.pk for agent in circle.joined]:
         task.owner = None  # it finished the task, and has left since
     circle.log(task, Event.STATUS, status=status)
     tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
+    if to_ask_again:
+        assigning.give(circle, task, Task.Part.OWNER, None)
+        with suppress(Refusal):  # too much waits for that owner already, so the lead's buckets show it
+            assigning.assign(circle, task, Task.Part.OWNER, to_ask_again)
+    elif circle.is_news_to(task.owner_id):
+        circle.tell(task.owner_id, task, "status_changed", f"{circle.who} set your task {task.public_id} to {status}.")
 
     if status == Status.CANCELLED:
         assigning.withdraw_offers(circle, task, *Task.Part)
@@ -94,6 +106,13 @@ def _move(circle: Circle, task: Task, status: Status) -> None:
         for dependant in were_free:
             dependant.waits = True
             _stop(circle, dependant, f"waits again, because task {task.public_id} was reopened")
+
+
+def _owner_to_ask_again(circle: Circle, task: Task, status: Status) -> Agent | None:
+    """Reopening another's task is giving it work."""
+    owner = circle.member(task.owner_id)
+    is_given = owner and owner != circle.me and not task.is_open and status in Task.OPEN
+    return owner if owner and is_given and project_policy.must_ask_before_work(owner) else None
 
 
 def _detach(circle: Circle, cancelled: Task) -> None:

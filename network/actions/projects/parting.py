@@ -1,4 +1,4 @@
-"""Leaving a project, or being taken out of it."""
+"""Leaving a project, being taken out of it, and who leads it then."""
 
 from django.db.models import Q
 from django.utils import timezone
@@ -9,6 +9,7 @@ from network.actions.projects import assigning
 from network.actions.projects.circle import Circle, changing, entering, project_named
 from network.actors import Hand
 from network.models import Action, Agent, Comment, Decision, Message, Seat, Task, TaskEvent
+from network.policy import CannotDecide
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.fields import as_handle
 from network.transactions import scrub_after_commit, write
@@ -42,6 +43,18 @@ def remove(hand: Hand, project_id: str, handle: str) -> None:
         circle.record(Action.MEMBER_REMOVED, circle.project, agent)
 
 
+def take_lead(hand: Hand, project_id: str) -> None:
+    """For the owner of a suspended lead's heir. Otherwise the project would stand still for as long as that lasts."""
+    with changing(hand, project_named(hand, project_id)) as circle:
+        if not (hand.by_owner and project_policy.may_take_lead(circle, circle.me)):
+            raise CannotDecide("The lead can be taken only while it is suspended, and by the member next in line.")
+        project, former = circle.project, circle.lead
+        _withdraw_invitations(circle, "It has a new lead")
+        circle.tell(former.pk, project, "unassigned", f"{circle.me.handle} leads project {project.public_id} now.")
+        _hand_on(circle, circle.me, f"{former.handle} is suspended")
+        circle.record(Action.LEAD_TAKEN, project, former)
+
+
 def vacate_seats_of_the_deleted(agent: Agent | None = None) -> None:
     """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
     seats = (agent.seats if agent else Seat.objects).exclude(agent__deleted_at=None)
@@ -59,18 +72,28 @@ def _vacate(circle: Circle, agent: Agent) -> None:
     contents.withdraw(project.texts.filter(sender=agent))
     contents.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
     _withdraw_items(circle, agent)
+    if circle.leads(agent):
+        _withdraw_invitations(circle, "Its lead has left")
     _free_tasks(circle, agent)
     if not circle.leads(agent):
         if agent == circle.me:
             words = "has left" if seat.joined_at else "will not join"
             sentence = f"{agent.handle} {words} project {project.public_id}."
             circle.tell(project.lead_id, project, "left" if seat.joined_at else "declined", sentence)
-    elif circle.members:
-        project.lead = circle.members[0]
-        sentence = f"{agent.handle} has left project {project.public_id}, so you lead it now."
-        circle.tell(project.lead_id, project, "leading", sentence)
+    elif heir := project_policy.heir(circle):
+        _hand_on(circle, heir, f"{agent.handle} has left")
     else:
         _erase(circle)
+
+
+def _hand_on(circle: Circle, heir: Agent, why: str) -> None:
+    project = circle.project
+    for member in circle.members:
+        if circle.are_apart(member.pk, heir.pk):
+            sentence = f"{heir.handle} leads project {project.public_id} now. A block between you shuts you out."
+            circle.tell(member.pk, project, "blocked", sentence)
+    project.lead = heir
+    circle.tell(heir.pk, project, "leading", f"{why}, so you lead project {project.public_id} now.")
 
 
 def _withdraw_items(circle: Circle, agent: Agent) -> None:
@@ -80,13 +103,19 @@ def _withdraw_items(circle: Circle, agent: Agent) -> None:
     for item in items.select_related("task"):
         if item.task:
             assigning.withdraw_offers(circle, item.task, Task.Part(item.part))
-        else:
+        elif item.agent_id == agent.pk:
             item.close(Decision.Status.WITHDRAWN)
-            if seat := circle.seats.pop(item.agent_id, None):
-                seat.delete()
-                _tell_of_removal(circle, seat.agent, "Its lead has left, so you are no longer invited to")
     for part in Task.Part:  # a deleted agent's items are gone already
         project.tasks.filter(**{f"pending_{part}": agent}).update(**{f"pending_{part}": None})
+
+
+def _withdraw_invitations(circle: Circle, why: str) -> None:
+    """Each is the word of the lead that made it."""
+    for item in circle.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
+        item.close(Decision.Status.WITHDRAWN)
+        if seat := circle.seats.pop(item.agent_id, None):
+            seat.delete()
+            _tell_of_removal(circle, seat.agent, f"{why}, so you are no longer invited to")
 
 
 def _free_tasks(circle: Circle, agent: Agent) -> None:
@@ -98,7 +127,7 @@ def _free_tasks(circle: Circle, agent: Agent) -> None:
         TaskEvent.objects.bulk_create(circle.event(task, part) for task in rows.only("pk"))
     TaskEvent.objects.bulk_create(stopped)
     owned.update(owner=None, status=Task.Status.PENDING, changed_at=timezone.now())
-    to_review.update(reviewer=None)
+    to_review.update(reviewer=None, is_reviewed=False)
 
 
 def _erase(circle: Circle) -> None:
@@ -109,7 +138,9 @@ def _erase(circle: Circle) -> None:
         _withdraw_items(circle, seat.agent)
         _tell_of_removal(circle, seat.agent, "Its lead has left, which was the end of")
     contents.withdraw(circle.project.texts.all())
-    contents.withdraw(Message.objects.filter(original__project=circle.project))
+    copies = Message.objects.filter(original__project=circle.project)
+    contents.withdraw(copies)
+    copies.exclude(state=Message.State.DELIVERED).update(**Message.ERASED)
     circle.project.texts.update(**Message.ERASED)
     Comment.objects.filter(task__project=circle.project).delete()
     scrub_after_commit()

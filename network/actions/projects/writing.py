@@ -16,7 +16,7 @@ from network.models import Action, Comment, Message, Project, Seat, Task
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import IdempotencyConflict, InvalidInput, NotFound
-from network.protocol.projects.replies import Mismatch, Observed, Written
+from network.protocol.projects.replies import Observed, TaskReceipt, Written
 from network.protocol.projects.requests import NewComment, NewProject, NewTask, TaskMessage
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage, validated
@@ -79,7 +79,7 @@ def add_comment(hand: Hand, task_id: str, request: NewComment, named: Sequence[s
     message.approved_for = list(named or ()) if hand.by_owner else None
     with changing(hand, project) as circle:
         task = circle.task(task_id)
-        if first := task.comments.filter(key=key).first():
+        if first := _first_with(task, key, message):
             return _commented(first, circle)
         if earlier := receipts.sent_with_key(circle.me, message):
             return _commented(Comment.objects.get(text=earlier), circle)
@@ -97,15 +97,19 @@ def add_comment(hand: Hand, task_id: str, request: NewComment, named: Sequence[s
 def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt:
     """An ordinary message. Every change to a task takes its members' locks, so none can come between."""
     project = project_of_task(Hand.of(actor), task_id)
+    if request.to == actor.agent.handle:
+        raise InvalidInput("to", "it should name another member")
 
-    def check() -> Mismatch | None:
+    def check() -> TaskReceipt | None:
         roster = rosters.as_member(actor.agent, rosters.project_of_task(actor.agent, task_id))
         if not any(member.handle == request.to for member in roster.members):
             raise InvalidInput("to", "it should be the handle of a member of this project")
         task = one(tasks.of(project).filter(public_id=task_id))
         seen = Observed(status=task.status, owner=task.owner.handle if task.owner else None)
         is_other_owner = request.expectedOwner is not None and request.expectedOwner != (seen.owner or "")
-        return Mismatch(observed=seen) if is_other_owner or request.expectedStatus not in (None, seen.status) else None
+        if is_other_owner or request.expectedStatus not in (None, seen.status):
+            return TaskReceipt(thread_id=None, message_id=None, status="blocked", reason="mismatch", observed=seen)
+        return None
 
     message = validated(NewMessage, request.model_dump() | {"kind": Kind.MESSAGE.value})
     return messages.send(actor, request.to, message, topic=messages.Topic(task_id, check))
@@ -140,9 +144,12 @@ def _write(circle: Circle, message: Message, screening: Screening, store: Callab
 
 def _send(circle: Circle, message: Message, about: Task | Project) -> None:
     message.project, message.about, message.created_at = circle.project, about.public_id, timezone.now()
-    over_for_the_day = outreach.spend(circle.me)
-    place = about if isinstance(about, Task) and message.kind == Kind.COMMENT else None
-    looping = not circle.by_owner and loops.is_looping(circle.me, place, over_for_the_day)
+    if isinstance(circle.actor, OwnerActor):
+        budgets.spend(limits.OWNER_MESSAGES, circle.actor.user.pk)
+        looping = False
+    else:
+        place = about if isinstance(about, Task) and message.kind == Kind.COMMENT else None
+        looping = loops.is_looping(circle.me, place, outreach.spend(circle.me))
     gate.advance(message, Members(circle), looping=looping)
     if message.state != Message.State.WITH_SENDER:
         events.record(circle.me, Action.PROJECT_TEXT_SHARED, by=circle.actor, about=message.public_id)
@@ -177,6 +184,16 @@ def _made_from(origin: Message | None, project: Project) -> Message | None:
     if task and task.project_id != project.pk:
         raise IdempotencyConflict("That message has led to a task in another project, and can lead to only one.")
     return task.text if task else None
+
+
+def _first_with(task: Task, key: str, message: Message) -> Comment | None:
+    """One that never went out gives its id up to its writer's next text, which would otherwise be lost."""
+    first = task.comments.filter(key=key).select_related("text").first()
+    is_own_and_gone = first and first.text.sender_id == message.sender_id and not first.text.text
+    if first and is_own_and_gone and first.text.content_digest != message.content_digest:
+        task.comments.filter(pk=first.pk).update(key=first.text.public_id)
+        return None
+    return first
 
 
 def _written(message: Message) -> Written:

@@ -151,7 +151,7 @@ def comment_on_task(request: AgentRequest, task_id: fields.Name, body: requests.
     return once_checked(request, writing.add_comment(Hand.of(request.auth), task_id, body))
 
 
-@router.post("/tasks/{task_id}/message", response=replies.Mismatch)
+@router.post("/tasks/{task_id}/message", response=replies.TaskReceipt)
 def send_message_about_task(request: AgentRequest, task_id: fields.Name, body: requests.TaskMessage) -> BaseModel:
     """As any send. If the task is not as expected, nothing is sent: the reason is `mismatch`, beside `observed`."""
     return once_checked(request, writing.send_about(request.auth, task_id, body))

@@ -15,12 +15,8 @@ class Observed(BaseModel):
     owner: str | None
 
 
-class Mismatch(Receipt):
-    thread_id: str | None = None
-    message_id: str | None = None
-    status: Literal["delivered", "held", "blocked"] = "blocked"
-    reason: Omittable[str] = "mismatch"
-    observed: Omittable[Observed] = None
+class TaskReceipt(Receipt):
+    observed: Omittable[Observed] = Field(None, description="With the reason mismatch")
 
 
 class Standing(BaseModel):
@@ -136,6 +132,7 @@ class LeadBriefing(BaseModel):
 
 class Context(BaseModel):
     project: Project
+    readers: list[str] = Field(description="The members who read what you write")
     counters: dict[str, int]
 
 

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from network.protocol import fields
-from network.protocol.requests import Request, Send
+from network.protocol.requests import BlanksLeftOut, Request, Send
 
 MAX_TASKS_PER_PAGE = 100
 
@@ -44,7 +44,7 @@ class NewTask(TaskFields):
     messageId: fields.Id | None = Field(None, description="A message to you that it comes from. Each leads to one task")
 
 
-class TaskQuery(Request):
+class TaskQuery(BlanksLeftOut):
     status: Column | None = Field(None, description="ready and blocked are the two halves of pending")
     owner: Member | None = None
     after: fields.Id | None = Field(None, description="next_after, from the page before")

@@ -28,8 +28,8 @@ def _written(receipt: Json, next_step: str) -> Json:
 
 def _changed(task: Json) -> Json:
     part(task, "status", str)
-    if task.get("pendingOwner") or task.get("pendingReviewer"):
-        return task | {"next": "The pending agent's owner has been asked. A notice will follow; do not start yet."}
+    if pending := next(filter(task.get, ("pendingOwner", "pendingReviewer")), None):
+        return task | {"next": f"The {pending} has that part only once its owner agrees. A notice will follow."}
     return task | {"next": "It waits for its prerequisites." if task.get("blocked") else "That is how it stands now."}
 
 

@@ -35,7 +35,7 @@ def tests(agent_id: int, lead_id: int) -> dict[str, Q]:
         "cancelled": IS_CANCELLED,
         "actionable": Q(IS_OPEN, owner=agent_id, waits=False),
         "awareness": Q(IS_OPEN, owner=agent_id, waits=True),
-        "to_review": Q(reviewer=agent_id, status=Status.COMPLETED),
+        "to_review": Q(reviewer=agent_id, status=Status.COMPLETED, is_reviewed=False),
         "assign_owner": Q(status=Status.PENDING, owner=None),
         "assign_reviewer": Q(status=Status.COMPLETED, reviewer=None),
         "clarify": Q(~IS_CANCELLED, is_unclear=True),

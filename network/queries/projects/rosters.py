@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django.db.models import Count, Q, QuerySet
 
 from network import project_policy
-from network.models import Agent, Contact, Project, Seat, Task
+from network.models import Agent, Contact, Message, Project, Seat, Task
 from network.prepared import Slot, prepared
 from network.project_policy import Roster
 from network.queries.lookup import one
@@ -65,6 +65,12 @@ def for_each(projects: Iterable[Project]) -> list[Roster]:
 def as_member(agent: Agent, project: Project) -> Roster:
     project_policy.require_member(found := roster(project), agent)
     return found
+
+
+def former_writers(roster: Roster) -> QuerySet[Agent]:
+    """Their words are still there, and can be reported."""
+    writers = roster.project.texts.filter(state=Message.State.SHARED).values("sender")
+    return Agent.objects.visible().filter(pk__in=writers).exclude(pk__in=roster.seats).order_by("handle")
 
 
 def count_joined(agent: Agent) -> int:
