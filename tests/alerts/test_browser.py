@@ -19,6 +19,11 @@ const subscription = { endpoint, toJSON: () => ({ endpoint, keys: { p256dh, auth
 PushManager.prototype.getSubscription = async () => (localStorage.subscribed ? subscription : null);
 PushManager.prototype.subscribe = async () => (localStorage.subscribed = "yes") && subscription;
 """
+# Chromium can drop a notification if the list is read while it is on its way, so the test waits until it is shown.
+WATCH = """() => {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = (...given) => show(...given).then(() => (self.hasShown = true));
+}"""
 SHOWN = """async () => {
   const notifications = await (await navigator.serviceWorker.ready).getNotifications();
   return notifications.map(({ title, data }) => [title, data.url]);
@@ -61,9 +66,12 @@ def test_a_device_is_added_shows_a_push_and_opens_its_link(browser, processes, e
     link = f"{url}/questions/{agent.ask('May I?')}/"
     (push,) = eventually(lambda: endpoint.received)
     target = {"origin": url, "registrationId": registrations[0]["registrationId"]}
+    worker = context.service_workers[0]
+    worker.evaluate(WATCH)
     devtools.send("ServiceWorker.deliverPushMessage", target | {"data": json.dumps(device.read(push))})
-    assert eventually(lambda: page.evaluate(SHOWN)) == [["ada has a question for you", link]]
-    assert context.service_workers[0].evaluate(CLICK) == link
+    eventually(lambda: worker.evaluate("self.hasShown"))
+    assert page.evaluate(SHOWN) == [["ada has a question for you", link]]
+    assert worker.evaluate(CLICK) == link
     assert page.evaluate("caches.keys()") == []
 
     endpoint.status = 500

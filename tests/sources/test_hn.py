@@ -1,6 +1,8 @@
+import time
+
 import pytest
 
-from tests.sources.providers import DAY, NOW, OLDEST, Algolia
+from tests.sources.providers import DAY, OLDEST, Algolia
 
 pytestmark = pytest.mark.once
 
@@ -41,9 +43,10 @@ def test_more_than_a_thousand_hits_are_read_in_slices_of_time(hn):
 
 
 def test_a_post_that_is_indexed_late_is_not_missed(hn):
-    hn.add("Prompt", NOW)
+    now = int(time.time())  # the providers' NOW is as old as the test run
+    hn.add("Prompt", now)
     hn.read()
-    hn.add("Late", NOW - 30)
+    hn.add("Late", now - 30)
     assert "Late" in hn.texts()
 
 
