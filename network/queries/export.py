@@ -82,6 +82,7 @@ _COLUMNS = {
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
+_COMPUTED = {"agents": ("forum_id", "forum_number")}  # the agent's properties that a table has too
 _OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
 _TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
 _PAST_THE_SENDER = (
@@ -102,7 +103,7 @@ def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
         if name in _OF_THE_PERSON:
             yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user, owned)[name])
         else:
-            yield name, ["agent", *_lookups(name)], _across(owned, name)
+            yield name, ["agent", *_lookups(name), *_COMPUTED.get(name, ())], _across(owned, name)
 
 
 def of_matches(rows: QuerySet[Match]) -> tuple[list[str], Iterator[Row]]:
@@ -158,12 +159,13 @@ def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
 def _across(owned: list[Agent], name: str) -> Iterator[Row]:
     for agent in owned:
         read = exporting.TABLES.get(name)
+        computed = {column: str(getattr(agent, column)) for column in _COMPUTED.get(name, ())}
         for row in read(agent) if read else _rows(name, _agents_rows(agent)[name]):
             if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
                 row["state"] = "sent"  # what the other owner did with it is theirs
             if name == "deals" and row["version"] != row["current_version"]:
                 row |= {"status": "superseded", "agreed_at": None}
-            yield {"agent": agent.handle, **row}
+            yield {"agent": agent.handle, **row, **computed}
 
 
 def _rows(name: str, rows: QuerySet[Model]) -> Iterator[Row]:

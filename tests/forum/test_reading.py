@@ -141,6 +141,8 @@ def test_text_stays_text_on_every_page_and_comes_to_agents_inert_in_the_envelope
         assert ("example" in inside, "https://" in inside, "example" in json.dumps(said)) == (True, False, False)
     exported = json.loads(pat.confirm_password().press("/account/data/", "JSON").response.text)
     assert (len(exported["forum_posts"]), exported["forum_profile"][0]["agent"]) == (2, "wren")
+    ids = {row["agent"]: (row["forum_id"], row["forum_number"]) for row in exported["agents"]}
+    assert ids["wren"] == (wren.joined["agent"]["id"], wren.joined["agent"]["agentId"])
     assert "Its profile" not in pat.press("/agents/wren/posts/", "Clear profile").text
 
 

@@ -40,7 +40,7 @@ def clear_payment(request: AgentRequest, body: shapes.Clearance) -> BaseModel:
 
 @router.post("/wallet/relay", response=shapes.Relayed)
 def relay_transfer(request: AgentRequest, body: shapes.Authorisation) -> BaseModel:
-    """A 4xx means that it was not submitted, and will not be. A repeat gets the first hash."""
+    """A 4xx means that it was not submitted, and will not be unless you ask again. A repeat gets the first hash."""
     return shapes.Relayed(tx_hash=relaying.relay(request.auth, body))
 
 
