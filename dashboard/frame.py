@@ -22,8 +22,8 @@ class Frame:
 
     @cached_property
     def wallet_options(self) -> str:
-        """For a `chaperone-mcp wallet` command."""
-        name = chain.current().name
+        """For a `chaperone-mcp wallet` command. An item that shows one can outlast the server's wallet."""
+        name = chain.current().name if self.has_wallets else "base"
         return f"--wallet --server {self.public_url}" + ("" if name == "base" else f" --chain {name}")
 
     @cached_property

@@ -116,7 +116,7 @@ def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bo
         raise ChaperoneError("no_gas", f"{why}, and the wallet has no ETH for gas.")
 
     block, nonce = node.latest(), _cleared_nonce(now, wallet, about, order.thread_id)
-    until = max(block.time, int(wallet.client.now())) + VALID_SECONDS
+    until = max(block.time, int(min(time.time(), wallet.client.now()))) + VALID_SECONDS  # either clock may be fast
     signed = evm.authorise(
         wallet.vault.key, wallet.chain, to=payee.address, value=order.value, nonce=nonce, valid_before=until
     )
@@ -178,7 +178,7 @@ def _told(wallet: Wallet, entry: Entry, order: Order) -> Json:
         is_own = order.is_answered_by(entry)
         if order.key and not is_own and order.key_digest not in entry.turned_away:
             entry.turned_away = [*entry.turned_away, order.key_digest][-KEYS_TURNED_AWAY:]
-        if entry.state != "signed" and not entry.told_at:
+        if entry.state in ("paid", "expired") and not entry.told_at:
             entry.told_at = int(time.time())
         now.save_ledger()
     if is_own or entry.state == "expired":

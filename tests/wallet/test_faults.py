@@ -114,6 +114,18 @@ def test_a_payment_outlasts_an_outage_of_the_servers_node(anvil, cleo, dara, set
     eventually(lambda: watch_late() or confirmed().exists())
 
 
+def test_a_transfer_that_cannot_be_looked_up_is_not_made_again(anvil, cleo, dara, before_asking, set_clock_ahead):
+    before_asking["eth_getTransactionReceipt"] = refuse
+    assert cleo.pay("2")["status"] == "unknown"
+    anvil("evm_increaseTime", 1801)
+    anvil("evm_mine")
+    assert cleo.pay("2")["status"] == "unknown"
+    set_clock_ahead(2 * books.DAY)
+    assert {outcome(cleo.pay("2", idempotency_key=key)) for key in (None, "new")} == {("refused", "earlier_unsettled")}
+    before_asking.clear()
+    assert (outcome(cleo.pay("2")), anvil.usdc(dara.address)) == (("refused", "already_paid"), 2)
+
+
 def test_a_silent_node_holds_up_one_thread_of_the_worker(anvil, cleo, dara, before_asking):
     is_asked, may_answer = threading.Event(), threading.Event()
     before_asking["eth_getBlockByNumber"] = lambda params: is_asked.set() or (may_answer.wait(60) and None)
@@ -146,6 +158,20 @@ def test_a_lost_answer_does_not_outlast_a_stricter_mode(anvil, meddler, cleo, ol
 def test_a_fast_clock_does_not_lengthen_an_authorisation(anvil, cleo, set_clock_ahead):
     set_clock_ahead(3 * 3600)
     assert cleo.pay("2")["status"] == "paid"
+
+
+def test_nor_does_a_fast_server(anvil, cleo, monkeypatch):
+    monkeypatch.setattr(cleo.client, "now", lambda: time.time() + books.DAY)
+    assert cleo.pay("2")["status"] == "paid"  # the relay would refuse one that lasts over an hour
+
+
+def test_what_waits_can_be_seen_and_declined_once_the_server_has_no_wallet(anvil, cleo, olive, settings):
+    assert cleo.pay("6")["status"] == "needs_you"
+    settings.WALLET = {}
+    (item,) = olive.waiting()
+    assert "over the cap" in olive.visit(item).text
+    olive.press(item, "Decline")
+    assert (olive.waiting(), olive.visit("/agents/cleo/wallet/").status) == ([], 404)
 
 
 def test_what_can_never_be_paid_today_is_not_signed(anvil, cleo, olive):
