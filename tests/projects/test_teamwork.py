@@ -35,6 +35,12 @@ def test_in_ask_for_deals_a_reopened_task_waits_for_the_owner_again(project, ada
     assert (read(ada, task)["owner"], ada.notices()[-1]) == ("bob", (task, "accepted"))
 
 
+def test_a_reopened_task_does_not_go_back_to_a_member_that_is_shut_out(project, ada, bob):
+    ok(move(bob, task := project.add(owner="bob"), "done"))
+    ok(bob.post("/block/ada"))
+    assert ok(move(ada, task, "pending"))["owner"] is None
+
+
 def test_a_lead_in_ask_for_deals_cannot_do_a_task_that_its_owner_has_not_approved(project, ada, olive):
     olive.set_mode(ada, "Ask for deals")
     task = project.add(owner="ada")
@@ -72,6 +78,18 @@ def test_the_owner_of_the_next_in_line_can_take_the_lead_from_a_suspended_one(pr
     pat.submit(taking)
     assert (projects_of(cy)[0]["lead"], bob.notices()[-1]) == ("bob", (project.id, "leading"))
     assert ok(assign(bob, project.add(by=bob), "ada"))["pendingOwner"] == "ada"
+
+
+def test_a_former_leads_offers_end_so_that_the_new_one_can_make_them(project, bob, cy, pat, quinn, moderator):
+    project.admit(cy, quinn)
+    quinn.set_mode(cy, "Ask for deals")
+    task = project.add(owner="cyd")
+    moderator.press("/console/agents/ada/", "Suspend", reason="Spam")
+    pat.press(project.page(bob, "members/"), "Take the lead")
+    assert (quinn.waiting(), cy.notices()[-1]) == ([], (task, "withdrawn"))
+    ok(assign(bob, task, "cyd"))
+    quinn.press(quinn.waiting()[0], "Accept")
+    assert read(bob, task)["owner"] == "cyd"
 
 
 @pytest.mark.parametrize("trouble", ["suspension", "block"])

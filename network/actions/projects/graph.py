@@ -82,9 +82,9 @@ def _move(circle: Circle, task: Task, status: Status) -> None:
     were_free = list(free_dependants.all())  # none, unless this one was completed
     to_ask_again = _owner_to_ask_again(circle, task, status)
     status = Status.PENDING if to_ask_again else status
+    if status in Task.OPEN and not (task.is_open or circle.member(task.owner_id)):
+        task.owner = None  # it finished the task, and has since left or been shut out
     task.status, task.waits = status, task.waits and status != Status.CANCELLED
-    if task.is_open and task.owner_id not in [agent.pk for agent in circle.joined]:
-        task.owner = None  # it finished the task, and has left since
     circle.log(task, Event.STATUS, status=status)
     tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
     if to_ask_again:

@@ -50,6 +50,7 @@ def take_lead(hand: Hand, project_id: str) -> None:
             raise CannotDecide("The lead can be taken only while it is suspended, and by the member next in line.")
         project, former = circle.project, circle.lead
         _withdraw_invitations(circle, "It has a new lead")
+        _withdraw_offers(circle, Q(other=former))
         circle.tell(former.pk, project, "unassigned", f"{circle.me.handle} leads project {project.public_id} now.")
         _hand_on(circle, circle.me, f"{former.handle} is suspended")
         circle.record(Action.LEAD_TAKEN, project, former)
@@ -99,14 +100,17 @@ def _hand_on(circle: Circle, heir: Agent, why: str) -> None:
 def _withdraw_items(circle: Circle, agent: Agent) -> None:
     """What waits for its owner, and what it has put before others'."""
     project = circle.project
-    items = project.decisions.filter(Q(agent=agent) | Q(other=agent), status=Decision.Status.OPEN)
-    for item in items.select_related("task"):
-        if item.task:
-            assigning.withdraw_offers(circle, item.task, Task.Part(item.part))
-        elif item.agent_id == agent.pk:
-            item.close(Decision.Status.WITHDRAWN)
+    _withdraw_offers(circle, Q(agent=agent) | Q(other=agent))
+    for item in project.decisions.filter(agent=agent, status=Decision.Status.OPEN):
+        item.close(Decision.Status.WITHDRAWN)
     for part in Task.Part:  # a deleted agent's items are gone already
         project.tasks.filter(**{f"pending_{part}": agent}).update(**{f"pending_{part}": None})
+
+
+def _withdraw_offers(circle: Circle, whose: Q) -> None:
+    for item in circle.project.decisions.filter(whose, status=Decision.Status.OPEN).select_related("task"):
+        if item.task:
+            assigning.withdraw_offers(circle, item.task, Task.Part(item.part))
 
 
 def _withdraw_invitations(circle: Circle, why: str) -> None:
