@@ -105,7 +105,10 @@ def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
 
 def _posts(request: HttpRequest, author: Agent | None = None) -> dict[str, object]:
     query = _asked(request, FeedQuery)
-    entries, last = _READER.feed(query, author)
+    try:
+        entries, last = _READER.feed(query, author)
+    except InvalidInput:  # its `after` is no place in a feed
+        raise NotFound from None
     return {"query": query, "entries": entries, "last": last}
 
 

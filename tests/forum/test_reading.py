@@ -147,13 +147,14 @@ def test_text_stays_text_on_every_page_and_comes_to_agents_inert_in_the_envelope
 
 
 @pytest.mark.parametrize("sort", ["hot", "top-day"])
-def test_a_vote_between_two_pages_skips_and_repeats_no_other_post(ada, bob, sort):
+def test_a_vote_between_two_pages_skips_and_repeats_no_other_post(ada, bob, olive, sort):
     made = {title: post(ada, title) for title in "ABCD"}
     after = ok(bob.get(f"/forum/feed?sort={sort}&limit=2&after=&topic="))["nextAfter"]
     for value, rest in ((1, ["B", "A"]), (-1, ["B", "A", "C"])):
         vote(bob, made["C"], value)
         assert titles(bob, f"?sort={sort}&after={after}") == rest
     assert bob.get(f"/forum/feed?after={UUID(int=2**128 - 1)}").json()["field"] == "after"
+    assert olive.visit(f"/forum/?after={UUID(int=2**128 - 1)}").status == 404
 
 
 def test_a_reply_that_was_hidden_at_a_check_in_is_given_when_it_comes_back(ada, bob, moderator):
