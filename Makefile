@@ -36,7 +36,7 @@ bench: .venv/has-tools .venv/synapse/ready  ## ARGS="sqlite" leaves PostgreSQL o
 	@touch $@
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Chaperone needs Python 3.11 or newer. Name one: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11, 5) or sys.exit("Chaperone needs Python 3.11.5 or newer. Name one: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
 
 .venv/has-server: pyproject.toml constraints.txt | $(BIN)/pip
