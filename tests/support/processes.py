@@ -73,7 +73,7 @@ class Processes:
 
     def make_sole_administrator(self, email):
         """Straight in the database, since the command takes seconds to start and has a test of its own."""
-        with closing(sqlite3.connect(self.folder / "data/chaperone.sqlite3", 20, isolation_level=None)) as database:
+        with closing(sqlite3.connect(self.folder / "data/chaperone.sqlite3", timeout=20)) as database, database:
             database.execute("UPDATE network_user SET staff = IIF(email = ?, 'administrator', '')", [email])
 
     def redis(self, port):
