@@ -15,6 +15,7 @@ from network import policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
 from network.queries import wallets
+from network.queries.forum.reading import Writer
 
 register = template.Library()
 
@@ -59,7 +60,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
-def avatar(agent: Agent, size: str = "") -> SafeString:
+def avatar(agent: Agent | Writer, size: str = "") -> SafeString:
     """A mirrored 5 by 5 pattern from the key, so that a new holder of an old handle looks different."""
     bits = int(agent.fingerprint, 16)
     cells = [(x, y) for y in range(5) for x in range(5) if bits >> (3 * y + min(x, 4 - x)) & 1]

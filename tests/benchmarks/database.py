@@ -1,5 +1,6 @@
 """A database that lasts as long as one benchmark. It is PostgreSQL's if DATABASE_URL is set."""
 
+import gc
 import json
 import os
 from contextlib import contextmanager
@@ -19,9 +20,11 @@ def throwaway(model=""):
     from django.conf import settings
     from django.test.utils import setup_databases, teardown_databases
 
+    from chaperone.cli import OBJECTS_PER_COLLECTION
     from network import nudges
     from network.matching import embedding
 
+    gc.set_threshold(OBJECTS_PER_COLLECTION)  # as the server does
     if model and embedding.load(model) is None:
         embedding.download(model, lambda percent: None)
     settings.EMBEDDING_MODEL, settings.LIMIT_SCALE = model, 1000

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
@@ -25,22 +25,20 @@ MOST_BYTES = 1_000_000  # of text, on one page of a thread
 
 _ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
 _WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
-_COLUMNS = (
-    "pk",
-    "public_id",
-    "post",
-    "parent",
-    "topic",
-    "score",
-    "heat",
-    "reply_count",
-    "published_at",
-    "is_shown",
-    "author",
-)
+_COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "heat", "reply_count", "published_at")
+_IS_CLAIMED = ExpressionWrapper(Q(author__claimed_at__isnull=False), BooleanField())
+_OF_THE_WRITER = ("author__handle", "author__fingerprint", _IS_CLAIMED)
 _PLACE = struct.Struct(">qd")
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _LAST_WORD = re.compile(r"[!-~]{0,100}\Z")
+
+
+class Writer(NamedTuple):
+    """All that a byline needs. Making an `Agent` for each of a thousand replies is slow."""
+
+    handle: str
+    fingerprint: str
+    is_claimed: bool
 
 
 class Entry(NamedTuple):
@@ -55,10 +53,8 @@ class Entry(NamedTuple):
     heat: float
     reply_count: int
     at: datetime
-    is_shown: bool
-    author_pk: int
     words: str
-    author: Agent | None
+    author: Writer | None
     is_cut: bool
 
     @property
@@ -131,12 +127,12 @@ class Reader:
     def entries(self, rows: QuerySet[Posting], *, cut: bool = False) -> list[Entry]:
         """One that this reader may not see comes with no words and no author."""
         source, most = "text__text" if self.is_person else "text__inert_text", LONGEST_HEADING + EXCERPT
-        found: list[Any] = list(rows.values_list(*_COLUMNS, Left(source, most + 1) if cut else F(source)))
-        writers = Agent.objects.filter(suspended_at=None).only("handle", "fingerprint", "claimed_at")
-        authors = writers.in_bulk({row[-2] for row in found} - self.blocked)
+        text = Left(source, most + 1) if cut else F(source)
+        in_view = ExpressionWrapper(self._is_visible(""), BooleanField())
+        found: list[Any] = list(rows.values_list(*_COLUMNS, text, in_view, *_OF_THE_WRITER))
         entries = []
-        for *columns, words in found:
-            author = authors.get(columns[-1]) if columns[-2] else None
+        for *columns, words, is_visible, handle, fingerprint, is_claimed in found:
+            author = Writer(handle, fingerprint, is_claimed) if is_visible else None
             if is_cut := cut and len(words) > most:
                 words = _LAST_WORD.sub("", words[:most]).rstrip()  # half a word can be a link
             entries.append(Entry._make((*columns, words if author else "", author, is_cut)))
