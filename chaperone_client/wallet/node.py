@@ -1,12 +1,15 @@
 """A chain's node, over JSON-RPC. Its address may hold an API key, so no error quotes that, or anything that it said."""
 
 import http.client
-import itertools
 import json
+import time
+import urllib.error
 import urllib.request
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -19,8 +22,7 @@ from network.protocol.wallet import Authorisation, Chain
 T = TypeVar("T")
 
 SECONDS = 5
-BLOCKS_PER_SEARCH = 500  # public nodes refuse wide ranges
-BLOCKS_SEARCHED = 2000  # on Base, over twice an authorisation's life
+BUSY_SECONDS = 1  # public nodes count requests by the second
 GAS_MARGIN = 1.3
 
 
@@ -30,7 +32,11 @@ class NodeDown(ChaperoneError):
 
 
 class NodeRefused(NodeDown):
-    """It answered with an error, as it does for a call that would revert."""
+    """It answered with an error, as it does for a call that would revert or a search that is too wide."""
+
+
+class NodeBusy(NodeRefused):
+    """It answered HTTP 429."""
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,15 @@ class Node:
         self.chain, self._url, self._is_checked = chain, url, False
 
     def latest(self) -> Block:
-        def read(block: Any) -> Block:
-            return Block(*(int(block[name], 16) for name in ("number", "timestamp", "baseFeePerGas")))
+        return self._ask(_block, "eth_getBlockByNumber", "latest", False)
 
-        return self._ask(read, "eth_getBlockByNumber", "latest", False)
+    def first_block_since(self, moment: float, latest: Block) -> int:
+        """The number of the first block with that time or a later one, or else of `latest`."""
+
+        def time_of(number: int) -> int:
+            return self._ask(_block, "eth_getBlockByNumber", hex(number), False).time
+
+        return bisect_left(range(latest.number), moment, key=time_of)
 
     def usdc_of(self, address: str) -> int:
         return self._ask(_number, "eth_call", {"to": self.chain.usdc, "data": evm.balance_call(address)}, "latest")
@@ -89,25 +100,36 @@ class Node:
     def transactions_of(self, address: str, *, with_pending: bool) -> int:
         return self._ask(_number, "eth_getTransactionCount", address, "pending" if with_pending else "latest")
 
-    def is_used(self, sender: str, nonce: str, block: Block) -> bool:
+    def is_used(self, sender: str, nonce: str, block: int) -> bool:
         call = {"to": self.chain.usdc, "data": evm.state_call(sender, nonce)}
-        return bool(self._ask(_number, "eth_call", call, hex(block.number)))
+        # The answer is empty for a block from before the token was deployed.
+        return self._ask(lambda answer: answer != "0x" and bool(_number(answer)), "eth_call", call, hex(block))
 
     def transfers_in(self, tx_hash: str) -> list[Transfer] | None:
         """Of USDC. None until the transaction is in a block."""
         logs = self._logs_of(tx_hash)
         return None if logs is None else [transfer for transfer, _ in logs]
 
-    def transfer_by(self, sender: str, nonce: str, blocks: range, likely: Iterable[str | None] = ()) -> Transfer | None:
-        """The transfer that an authorisation made, known by its nonce and not by anyone's word.
+    def authorised_transfer(self, tx_hash: str, sender: str, nonce: str) -> Transfer | None:
+        """The transfer that this authorisation made in that transaction, if it made one there."""
+        logs = self._logs_of(tx_hash) or ()
+        return next((transfer for transfer, used in logs if (transfer.sender, used) == (sender, nonce)), None)
 
-        The likely transactions are looked into first, since some nodes refuse to search more than a few blocks.
-        """
-        for tx_hash in itertools.chain(filter(None, likely), self._search(sender, nonce, blocks[:BLOCKS_SEARCHED])):
-            for transfer, used in self._logs_of(tx_hash) or ():
-                if (transfer.sender, used) == (sender, nonce):
-                    return transfer
-        return None
+    def transactions_using(self, sender: str, nonce: str, blocks: range) -> list[str]:
+        """The hash of the transaction that used this authorisation, if the logs of those blocks show one."""
+        wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
+        span = {"fromBlock": hex(blocks[0]), "toBlock": hex(blocks[-1])}
+        return self._ask(
+            lambda logs: [evm.word(log["transactionHash"]) for log in logs[:1]], "eth_getLogs", wanted | span
+        )
+
+    def transactions_naming(self, nonce: str, block: int) -> list[str]:
+        """The hashes of that block's transactions with the nonce in their input. It needs no search of logs."""
+
+        def read(found: Any) -> list[str]:
+            return [evm.word(tx["hash"]) for tx in found["transactions"] if nonce[2:] in tx.get("input", "").lower()]
+
+        return self._ask(read, "eth_getBlockByNumber", hex(block), True)
 
     def carries(self, tx_hash: str, authorisation: Authorisation) -> bool | None:
         """Whether that transaction submits it. None if the node knows of no such transaction."""
@@ -126,14 +148,6 @@ class Node:
 
     def broadcast(self, raw: str) -> None:
         self._ask(str, "eth_sendRawTransaction", raw)
-
-    def _search(self, sender: str, nonce: str, blocks: range) -> Iterator[str]:
-        wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
-        for start in blocks[::BLOCKS_PER_SEARCH]:
-            span = {"fromBlock": hex(start), "toBlock": hex(min(blocks[-1], start + BLOCKS_PER_SEARCH - 1))}
-            yield from self._ask(
-                lambda logs: [evm.word(log["transactionHash"]) for log in logs[:1]], "eth_getLogs", wanted | span
-            )
 
     def _logs_of(self, tx_hash: str) -> list[tuple[Transfer, str]] | None:
         """Each transfer, with the nonce of the authorisation whose log comes just before it."""
@@ -164,15 +178,26 @@ class Node:
                 if _number(self._exchange("eth_chainId", ())) != self.chain.id:
                     raise NodeDown(f"is not one of {self.chain.name}")
                 self._is_checked = True
-            return read(self._exchange(method, params))
+            try:
+                return read(self._exchange(method, params))
+            except NodeBusy:
+                time.sleep(BUSY_SECONDS)
+                return read(self._exchange(method, params))
 
     def _exchange(self, method: str, params: tuple[object, ...]) -> Any:
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
         headers = {"Content-Type": "application/json", "User-Agent": "chaperone"}
         proxies = urllib.request.ProxyHandler({} if is_loopback(urlsplit(self._url).hostname or "") else None)
         request = urllib.request.Request(self._url, body, headers)  # noqa: S310
-        with urllib.request.build_opener(proxies).open(request, timeout=SECONDS) as response:
-            answer = json.loads(response.read(MAX_REPLY_BYTES))
+        try:
+            with urllib.request.build_opener(proxies).open(request, timeout=SECONDS) as response:
+                answer = json.loads(response.read(MAX_REPLY_BYTES))
+        except urllib.error.HTTPError as failure:
+            failure.close()
+            if failure.code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+                raise
+            refusal = NodeBusy if failure.code == HTTPStatus.TOO_MANY_REQUESTS else NodeRefused
+            raise refusal(f"refused {method} (HTTP {failure.code})") from None
         if "error" in answer:
             raise NodeRefused(f"refused {method}")
         return answer["result"]
@@ -186,6 +211,10 @@ def _understanding() -> Iterator[None]:
         raise NodeDown("does not answer") from None
     except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         raise NodeDown("gave an answer that makes no sense") from None
+
+
+def _block(block: Any) -> Block:
+    return Block(*(int(block[name], 16) for name in ("number", "timestamp", "baseFeePerGas")))
 
 
 def _number(text: Any) -> int:

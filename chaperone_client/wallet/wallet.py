@@ -9,7 +9,8 @@ from chaperone_client import identity
 from chaperone_client.client import Client
 from chaperone_client.wallet import books, evm
 from chaperone_client.wallet.books import Entry
-from chaperone_client.wallet.node import Block, Node, NodeDown, NodeRefused, is_safe_address
+from chaperone_client.wallet.node import Block, Node, NodeDown, is_safe_address
+from chaperone_client.wallet.search import Search
 from chaperone_client.wallet.vault import Vault
 from network.protocol import signing
 from network.protocol.calls import ChaperoneError, Json, part
@@ -71,6 +72,7 @@ class Wallet:
             try:
                 facts["balance_usdc"] = as_usdc(self.node.usdc_of(self.vault.address))
                 self.settle_all()
+                self._search_again()
             except NodeDown as failure:
                 problems.append(failure.message)
             with books.opened(self.vault) as now:
@@ -99,7 +101,9 @@ class Wallet:
         with books.opened(self.vault) as now:
             entry = now.entry(entry.authorisation.nonce)
             if is_news := entry.state not in ("paid", found.state):
-                entry.state, entry.tx_hash, entry.settled_at = found.state, found.tx_hash, int(time.time())
+                if entry.state != "used":  # that has been counted against a day's cap already
+                    entry.settled_at = int(time.time())
+                entry.state, entry.tx_hash = found.state, found.tx_hash
                 now.save_ledger()
         if is_news and entry.tx_hash:
             receipt = {"tx_hash": entry.tx_hash, "to_handle": entry.handle, "nonce": entry.authorisation.nonce}
@@ -107,14 +111,21 @@ class Wallet:
                 self.client.call_unscreened("POST", "/wallet/receipt", receipt)
         return entry
 
+    def _search_again(self) -> None:
+        """For the latest payment whose transfer was not found. Only for one, since a search can be slow."""
+        with books.opened(self.vault) as now:
+            lost = [one for one in now.ledger.entries if one.state == "used" and one.chain_id == self.chain.id]
+        if lost:
+            self.settle(lost[-1])
+
     def _on_chain(self, entry: Entry, block: Block) -> Entry | None:
         terms = entry.authorisation
         is_over = block.time >= int(terms.validBefore)
-        if not self.node.is_used(terms.sender, terms.nonce, block):
+        if not self.node.is_used(terms.sender, terms.nonce, block.number):
             return entry.model_copy(update={"state": "expired"}) if is_over else None
-        blocks, likely = range(entry.first_block, block.number + 1), (entry.own_tx, entry.relayed_tx)
-        with suppress(NodeRefused):  # it will not search, and that must not keep the entry counted for ever
-            made = self.node.transfer_by(terms.sender, terms.nonce, blocks, likely)
+        search = Search(self.node, terms.sender, terms.nonce, lambda: entry.first_block, block.number)
+        with suppress(NodeDown):  # the nonce is used, so a failed search must not keep the entry counted for ever
+            made = search.transfer(likely=(entry.own_tx, entry.relayed_tx))
             if made and (made.to, made.value) == (terms.to, entry.value):
                 return entry.model_copy(update={"state": "paid", "tx_hash": made.tx_hash})
         return entry.model_copy(update={"state": "used"}) if is_over else None

@@ -13,7 +13,7 @@ from network.protocol.requests import Request
 
 MILLION = 1_000_000
 VALID_SECONDS = 30 * 60
-STUCK_SECONDS = 120  # for a transaction to wait, where a block takes two
+STUCK_SECONDS = 120  # for a transaction to wait for a block
 LEAST_RELAYED = 10_000  # a cent, so that dust cannot use the relay's budget up
 
 _TYPED_SUM = re.compile(r"\s*\$?\s*(\d+\.?\d*|\.\d+)\s*(?:usdc)?\s*", re.IGNORECASE)

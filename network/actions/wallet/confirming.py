@@ -27,7 +27,7 @@ State = Payment.State
 BATCH = 100
 UNPAID_AFTER = timedelta(seconds=2 * VALID_SECONDS + 600)
 GIVEN_UP_AFTER = timedelta(days=30)  # for one of which the node will not say
-SECONDS_PER_BLOCK, BLOCKS_OF_DOUBT = 2, 300
+CLOCK_ERROR = timedelta(minutes=10)  # by which this server may be ahead of the chain
 
 _watching, _is_wanted = threading.Lock(), threading.Event()
 
@@ -95,15 +95,23 @@ def _look_for(payment: Payment, block: "Block") -> None:
 
 
 def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
+    """None while the nonce is unused. Once it is used, failing to find the transfer is the node's failure."""
+    from chaperone_client.wallet.node import NodeDown
+    from chaperone_client.wallet.search import Search
+
     node = chain.node()
-    if not node.is_used(payment.from_address, payment.nonce, block):
+    if not node.is_used(payment.from_address, payment.nonce, block.number):
         payment.first_block = block.number
         return None
-    since = timezone.now() - (payment.cleared_at or payment.created_at)
-    guessed = max(0, block.number - int(since.total_seconds() / SECONDS_PER_BLOCK) - BLOCKS_OF_DOUBT)
-    blocks = range(payment.first_block or guessed, block.number + 1)
-    made = node.transfer_by(payment.from_address, payment.nonce, blocks, likely=[payment.tx_hash])
-    return [made] if made else None
+
+    def first_block() -> int:
+        earliest = (payment.cleared_at or payment.created_at) - CLOCK_ERROR
+        return payment.first_block or node.first_block_since(earliest.timestamp(), block)
+
+    search = Search(node, payment.from_address, payment.nonce, first_block, block.number)
+    if (made := search.transfer(likely=[payment.tx_hash])) is None:
+        raise NodeDown("shows its authorisation as used, and not the transfer")
+    return [made]
 
 
 def _drop_bare_receipt(payment: Payment, transfer: "Transfer") -> bool:
