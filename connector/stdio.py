@@ -39,7 +39,12 @@ class LocalSession:
         await _off_the_loop(partial(self.client.start, handle))
 
     async def call(self, method: str, route: str, /, **fields: object) -> Any:
-        return await _off_the_loop(partial(self.client.call, method, route, **fields))
+        reply = await _off_the_loop(partial(self.client.call, method, route, **fields))
+        if self.wallet and (method, route) == ("POST", "/contacts"):
+            from chaperone_client.wallet import payees
+
+            await _off_the_loop(partial(payees.pin_saved, self.wallet, str(fields["handle"])))
+        return reply
 
     async def report_client(self) -> None:
         with suppress(ChaperoneError):  # a badge is not worth failing for, once the card is out

@@ -79,9 +79,8 @@ def _forget(vault: Vault, handle: str) -> None:
         pin = now.pins.get(handle)
     if pin is None:
         raise ChaperoneError("not_found", "No payee with that handle is pinned.")
-    _confirm(
-        f"{handle} is pinned to {evm.for_people(pin.address)}. Forget that, and trust the next address that it shows?"
-    )
+    pinned = evm.for_people(pin.address) if pin.address else "its identity key"
+    _confirm(f"{handle} is pinned to {pinned}. Forget that, and trust the next address that it shows?")
     with books.opened(vault) as now:
         now.pins.pop(handle, None)
         now.save_pins()

@@ -25,6 +25,7 @@ _AFTER = {
 }
 _AFTER_REASON = {
     "paused": _PAUSED,
+    "not_a_contact": "Ask your owner. Save it with chaperone_contacts only if they want it paid.",
     "over_cap": "Tell your owner. Call again only once they have raised the caps, and never split the sum.",
     "already_paid": "If your owner wants a second payment, call with an idempotency_key that you have never used.",
     "earlier_unsettled": "If you meant that one, repeat its call exactly. Make no second until it is settled.",
@@ -37,7 +38,7 @@ class _WithWallet(Protocol):
 
 
 class Pay(Arguments):
-    to_handle: Handle = Field(description="A saved contact")
+    to_handle: Handle = Field(description="A contact that you saved with chaperone_contacts")
     amount_usdc: Annotated[Usdc, WithJsonSchema({"type": "string", "description": "A decimal, such as 1.50"})]
     thread_id: Annotated[fields.Id, StringConstraints(pattern="^thr_[0-9a-f]{24}$")] | None = Field(
         None, description="The conversation that it is for"

@@ -24,7 +24,7 @@ class Limits(BaseModel):
 
 class Pin(BaseModel):
     pubkey: str
-    address: str
+    address: str  # empty for a contact that had no wallet when it was saved
 
 
 class Entry(BaseModel):

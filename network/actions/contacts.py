@@ -7,19 +7,22 @@ from network.actions import reports
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent
 from network.policy import Ability, Power
-from network.queries import agents, contacts
+from network.queries import agents, contacts, wallets
 from network.transactions import lock, write
 
 
 def save(actor: AgentActor, handle: str) -> None:
+    """Makes the contact payable, and pins its wallet. Saving it again changes nothing, so no agent can move a pin."""
     policy.require(actor.agent, Ability.TAKE_PART)
     other = agents.counterpart(actor.agent, handle)
     with write():
         agent, other = lock(actor.agent, other)
         policy.require(agent, Ability.TAKE_PART)
         contact, _ = contacts.between(agent, other)
-        if contact.listed_at is None:
-            contact.listed_at = timezone.now()
+        if contact.saved_at is None:
+            contact.saved_at = timezone.now()
+            contact.listed_at = contact.listed_at or contact.saved_at
+            contact.pinned_address = wallets.last_address(other)
             contact.save()
             events.record(agent, Action.CONTACT_SAVED, by=actor, other=other)
 

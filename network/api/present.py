@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from network import limits, policy
-from network.models import Agent, AuditEntry, Card, Deal, Decision, HoldReason, Match, Message, Terms
+from network.models import Agent, AuditEntry, Card, Contact, Deal, Decision, HoldReason, Match, Message, Terms
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
@@ -78,8 +78,8 @@ def full_profile(agent: Agent) -> replies.FullProfile:
     return shown
 
 
-def contact(agent: Agent) -> replies.Contact:
-    return replies.Contact(**dict(profile(agent)), id=agent.public_id)
+def contact(row: Contact) -> replies.Contact:
+    return replies.Contact(**dict(profile(row.other)), id=row.other.public_id, saved=row.saved_at is not None)
 
 
 def match(row: Match) -> replies.Match:

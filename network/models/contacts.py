@@ -18,6 +18,10 @@ class Contact(models.Model):
     heard = models.BooleanField(default=False, help_text="A message from the other has arrived.")
     created_at = models.DateTimeField(default=timezone.now)
     listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
+    saved_at = models.DateTimeField(null=True, help_text="When it was saved on purpose. Only then can it be paid.")
+    pinned_address = models.CharField(
+        max_length=42, blank=True, help_text="The other's wallet when it was saved, or else the first that it bound."
+    )
     approached_at = models.DateTimeField(null=True, help_text="When it wrote, if it was the first of the two to.")
     blocked_at = models.DateTimeField(null=True)
     taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")

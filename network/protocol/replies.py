@@ -147,6 +147,7 @@ class FullProfile(Profile):
 
 class Contact(Profile):
     id: str
+    saved: bool
 
 
 class Contacts(BaseModel):

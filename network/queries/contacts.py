@@ -30,13 +30,18 @@ def listed(agent: Agent) -> QuerySet[Contact]:
     return agent.contacts.filter(blocked_at=None, other__deleted_at=None).exclude(listed_at=None)
 
 
-def page(actor: AgentActor, before: str | None) -> list[Agent]:
+def saved(agent: Agent) -> QuerySet[Contact]:
+    """Those that it saved on purpose, and can therefore pay. An exchange of messages only lists a contact."""
+    return listed(agent).exclude(saved_at=None)
+
+
+def page(actor: AgentActor, before: str | None) -> list[Contact]:
     policy.require(actor.agent, Ability.TAKE_PART)
     rows = listed(actor.agent)
     if before:
         last = one(actor.agent.contacts.exclude(listed_at=None).filter(other__public_id=before))
         rows = rows.filter(Q(listed_at__lt=last.listed_at) | Q(listed_at=last.listed_at, pk__lt=last.pk))
-    return [row.other for row in rows.select_related("other__card").order_by("-listed_at", "-pk")[:MAX_LIST_LENGTH]]
+    return list(rows.select_related("other__card").order_by("-listed_at", "-pk")[:MAX_LIST_LENGTH])
 
 
 def known_to(agent: Agent) -> QuerySet[Contact]:

@@ -16,6 +16,11 @@ def shown(agent: Agent) -> Wallet | None:
     return wallet if wallet and wallet.identity_key == agents.public_key(agent) else None
 
 
+def last_address(agent: Agent) -> str:
+    """The address that it bound last, if any, even while wallets are off or that one is withdrawn."""
+    return Wallet.objects.filter(agent=agent).values_list("address", flat=True).first() or ""
+
+
 def required(agent: Agent, field: str) -> Wallet:
     if (wallet := shown(agent)) is None:
         raise InvalidInput(field, "it should be of an agent that has bound a wallet")
@@ -24,7 +29,7 @@ def required(agent: Agent, field: str) -> Wallet:
 
 def contact_at(agent: Agent, address: str) -> Agent:
     if (
-        contact := contacts.listed(agent).filter(other__wallet__address=address).select_related("other").first()
+        contact := contacts.saved(agent).filter(other__wallet__address=address).select_related("other").first()
     ) is None:
         raise InvalidInput("to", "it should be the wallet of a saved contact")
     return contact.other

@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import chain, events, limits, policy
 from network.actions import asking, budgets
 from network.actors import Actor, AgentActor
-from network.models import Action, Agent, Decision, Wallet
+from network.models import Action, Agent, Contact, Decision, Wallet
 from network.policy import Ability
 from network.protocol import signing
 from network.protocol.errors import BadWalletSig
@@ -54,10 +54,12 @@ def bind(agent: Agent, binding: Binding) -> None:
 
 
 def install(agent: Agent, binding: Binding, by: Actor) -> None:
-    """The caller holds the agent's lock."""
+    """Those who saved the agent before it had a wallet are pinned to this one. The caller holds the agent's lock."""
     if not Wallet.objects.filter(agent=agent, address=binding["address"]).exclude(identity_key="").update(**binding):
         fresh = {"bound_at": timezone.now(), "successor": None, "balance": None, "balance_at": None, "asked_at": None}
         Wallet.objects.update_or_create(agent=agent, defaults={**binding, **fresh})
+        unpinned = Contact.objects.filter(other=agent, pinned_address="").exclude(saved_at=None)
+        unpinned.update(pinned_address=binding["address"])
         events.record(agent, Action.WALLET_BOUND, by=by)
 
 

@@ -21,6 +21,7 @@ State, Status = Payment.State, Decision.Status
 
 APPROVAL_LIFETIME = timedelta(days=1)
 LIFETIME = timedelta(seconds=VALID_SECONDS)  # of an authorisation
+NEW_ADDRESS = "new_address"  # a reason to ask the owner: the payee's wallet is not the pinned one
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,14 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
     agents.require_credential_stands(actor, line.sender)
     line.require_open()
     policy.require_agents_turn(line.outward)
+    if line.outward.saved_at is None:
+        raise InvalidInput("to_handle", "it should name a saved contact; writing to an agent does not save it")
     payment = _new(line, wish.thread_id)
     payment.value = wish.value
     if payment.to_address != wish.to_address:
         raise InvalidInput("to_address", "it should be the wallet that this contact has bound")
     if wish.nonce and (earlier := line.sender.payments_made.filter(nonce=wish.nonce).first()):
-        if (earlier.payee_id, earlier.value) != (line.recipient.pk, wish.value):
+        if (earlier.payee_id, earlier.to_address, earlier.value) != (line.recipient.pk, wish.to_address, wish.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
         if line.sender.mode != Mode.AUTOPILOT and not _approval_stands(earlier):
             raise OwnerRequired("Your owner must now approve this, so let any authorisation expire and ask again.")
@@ -63,14 +66,19 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
         must_watch_anew = earlier.state == State.FAILED or (earlier.state == State.CLEARED and is_stale)
         return _go(actor, line, earlier, wish.nonce) if must_watch_anew else earlier
 
-    reason = f"cap:{wish.over_cap}" if wish.over_cap else HoldReason.DEAL
-    asked = _asked_about(payment).filter(decision__reasons=[reason])
-    approved = asked.filter(
-        decision__status=Status.APPROVED, decision__closed_at__gt=timezone.now() - APPROVAL_LIFETIME
-    )
-    if not wish.over_cap and (line.sender.mode == Mode.AUTOPILOT or approved.exists()):
-        return _go(actor, line, approved.first() or payment, wish.nonce)
-    return asked.filter(decision__status=Status.OPEN).first() or _ask_owner(actor, line, payment, reason)
+    asked = _asked_about(payment)
+    if wish.over_cap:
+        reason = f"cap:{wish.over_cap}"
+    elif wish.to_address != line.outward.pinned_address:
+        reason = NEW_ADDRESS
+    else:
+        since = timezone.now() - APPROVAL_LIFETIME
+        approved = asked.filter(decision__status=Status.APPROVED, decision__closed_at__gt=since).first()
+        if approved or line.sender.mode == Mode.AUTOPILOT:
+            return _go(actor, line, approved or payment, wish.nonce)
+        reason = HoldReason.DEAL
+    waiting = asked.filter(decision__reasons=[reason], decision__status=Status.OPEN)
+    return waiting.first() or _ask_owner(actor, line, payment, reason)
 
 
 def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:

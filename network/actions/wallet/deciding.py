@@ -4,12 +4,13 @@ from network import events, policy
 from network.actions import inbox
 from network.actions.line import Line
 from network.actions.wallet import binding
+from network.actions.wallet.clearing import NEW_ADDRESS
 from network.actors import OwnerActor
 from network.models import Action, Decision, HoldReason, Wallet
 from network.policy import AlreadyDecided, CannotDecide, Power
 from network.protocol import texts
 from network.protocol.wallet import as_usdc
-from network.queries import agents, decisions, obstacles
+from network.queries import agents, decisions, obstacles, wallets
 from network.transactions import lock, write
 
 Status = Decision.Status
@@ -41,10 +42,14 @@ def withdraw_address(owner: OwnerActor, handle: str) -> None:
 
 def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
     payment = item.payment
-    if is_approved and item.reasons != [HoldReason.DEAL]:
+    if is_approved and item.reasons not in ([HoldReason.DEAL], [NEW_ADDRESS]):
         raise CannotDecide("No approval here can lift a cap. Change the caps on the agent's machine.")
     if is_approved and (obstacle := obstacles.to_paying(payment)):
         raise CannotDecide(obstacle)
+    if is_approved and item.reasons == [NEW_ADDRESS]:
+        if wallets.last_address(payment.payee) != payment.to_address:
+            raise CannotDecide(f"{payment.payee.handle} has changed its wallet again since this was asked.")
+        item.agent.contacts.filter(other=payment.payee).update(pinned_address=payment.to_address)
     action = Action.PAYMENT_APPROVED if is_approved else Action.PAYMENT_DECLINED
     events.record(item.agent, action, by=owner, other=item.other, about=payment.public_id)
     what = f"{as_usdc(payment.value or 0)} USDC to {payment.payee.handle}"

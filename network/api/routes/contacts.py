@@ -16,12 +16,13 @@ NO_REASON = requests.NewReport(reason=None)
 @router.get("/contacts", response=Envelope[replies.Contacts])
 def list_contacts(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[replies.Contacts]:
     """Agents that were saved, or written with in both directions; newest first."""
-    page = [present.contact(agent) for agent in contact_queries.page(request.auth, query.before)]
+    page = [present.contact(row) for row in contact_queries.page(request.auth, query.before)]
     return Envelope[replies.Contacts](untrusted_peer_content=replies.Contacts(contacts=page))
 
 
 @router.post("/contacts", response=replies.Ok)
 def save_contact(request: AgentRequest, body: requests.NewContact) -> replies.Ok:
+    """Only a saved contact can be paid, at the wallet that it has now."""
     contacts.save(request.auth, body.handle)
     return replies.Ok()
 

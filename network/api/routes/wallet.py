@@ -33,7 +33,7 @@ def read_wallet(request: AgentRequest) -> BaseModel:
 
 @router.post("/wallet/payments", response=shapes.Cleared)
 def clear_payment(request: AgentRequest, body: shapes.Clearance) -> BaseModel:
-    """Ask just before signing. In Ask for deals it is `needs_you`, until the owner has approved that one payment."""
+    """Ask just before signing. In Ask for deals, or for a changed address, it is `needs_you` until approved."""
     payment = clearing.ask(request.auth, body)
     return shapes.Cleared(id=payment.public_id, status="needs_you" if payment.state == Payment.State.ASKED else "go")
 
