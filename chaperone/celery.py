@@ -1,9 +1,12 @@
 """The Celery application. Tasks are hints that work is due; losing one loses nothing, since `sweep` reads the rows."""
 
 import threading
+import time
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from celery import Celery, beat
+from celery.schedules import schedule
 from celery.signals import setup_logging, task_prerun, worker_ready
 from django.conf import settings
 
@@ -12,6 +15,14 @@ from network.tracing import request_id
 WORKER_THREADS = 7  # they share one index. A download, the sweep, the extraction model and two sources can take five
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
 SCHEDULE |= {"watch_chain": 15} if settings.WALLET else {}
+
+_MONOTONIC_ZERO = datetime.now(UTC) - timedelta(seconds=time.monotonic())
+
+
+def _monotonic_now() -> datetime:
+    """The clock that beat schedules by. Putting the wall clock back would stall it for as long as the step."""
+    return _MONOTONIC_ZERO + timedelta(seconds=time.monotonic())
+
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()
@@ -29,7 +40,11 @@ app.conf.update(
     beat_scheduler="celery.beat:Scheduler",  # keeps no file: every periodic task is safe to run at any time
     beat_max_loop_interval=1,
     beat_schedule={
-        name: {"task": f"network.tasks.{name}", "schedule": seconds, "options": {"expires": seconds}}
+        name: {
+            "task": f"network.tasks.{name}",
+            "schedule": schedule(seconds, nowfun=_monotonic_now),
+            "options": {"expires": seconds},
+        }
         for name, seconds in SCHEDULE.items()
     },
 )

@@ -10,7 +10,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from network import pulse
-from network.queries import agents, health
+from network.queries import agents, clock, failures, health
 
 _of_this_process = CollectorRegistry()
 
@@ -41,6 +41,9 @@ class _Network(Collector):
             figures = [
                 ("agents", "Registered agents", agents.count_registered()),
                 ("open_decisions", "Items that wait for an owner", health.count_open_decisions()),
+                ("failing_jobs", "Background jobs, or single rows, that fail", failures.ongoing().count()),
+                ("recent_failures", "Those, and any that ended in the last week", failures.recent().count()),
+                ("clock_doubt_seconds", "Time that counts toward no expiry yet", clock.time_in_doubt().total_seconds()),
                 ("worker_silence_seconds", "Since any worker finished a task", silence),
                 (
                     "oldest_job_seconds",

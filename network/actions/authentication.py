@@ -56,7 +56,7 @@ def authenticate_connection(credential_id: int) -> AgentActor:
         raise errors.UnknownAgent("Ask your owner to connect you again: this connection has been revoked.")
     budgets.spend(limits.REQUESTS, connection.agent)
     _note_seen(connection.agent)
-    if connection.last_used_at is None or timezone.now() - connection.last_used_at > LAST_SEEN_PRECISION:
+    if connection.last_used_at is None or abs(timezone.now() - connection.last_used_at) > LAST_SEEN_PRECISION:
         with write():
             standing.update(last_used_at=timezone.now())
     return AgentActor(connection.agent, connection.pk)
@@ -84,6 +84,6 @@ def _note_seen(agent: Agent) -> None:
     if agent.suspended_at and agent.review_at and agent.review_at <= now:  # time ends it, whether or not a worker runs
         reports.review(agent)
         agent.refresh_from_db()
-    if now - agent.last_seen_at > LAST_SEEN_PRECISION:
+    if abs(now - agent.last_seen_at) > LAST_SEEN_PRECISION:  # it lies ahead once a fast clock has been corrected
         with write():
             Agent.objects.filter(pk=agent.pk).update(last_seen_at=now)

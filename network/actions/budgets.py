@@ -14,14 +14,18 @@ from network.transactions import lock, write
 
 _PERIODS = {limits.MINUTE: "a minute", limits.HOUR: "an hour", limits.DAY: "a day"}
 
+CLOCK_SLACK_SECONDS = 5  # a racing request, or another machine, may have opened the window by a slightly later clock
+
+# A window that ends later than a new one would was opened under a fast clock, and is over too.
+_IS_OVER = f"use.resets_at <= %s OR use.resets_at > excluded.resets_at + {CLOCK_SLACK_SECONDS}"
 # One statement, because a read followed by a write would let racing requests overspend.
-_COUNT = """
-    INSERT INTO network_budgetuse AS use (key, used, resets_at) VALUES {rows}
+_COUNT = f"""
+    INSERT INTO network_budgetuse AS use (key, used, resets_at) VALUES {{rows}}
     ON CONFLICT (key) DO UPDATE SET
-        used = CASE WHEN use.resets_at <= %s THEN 1 ELSE use.used + 1 END,
-        resets_at = CASE WHEN use.resets_at <= %s THEN excluded.resets_at ELSE use.resets_at END
+        used = CASE WHEN {_IS_OVER} THEN 1 ELSE use.used + 1 END,
+        resets_at = CASE WHEN {_IS_OVER} THEN excluded.resets_at ELSE use.resets_at END
     RETURNING key, used, resets_at
-"""
+"""  # noqa: S608  # made of constants
 
 Use = tuple[Budget, Agent | int | str]
 

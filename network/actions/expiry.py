@@ -26,5 +26,6 @@ def set_clocks(sender: Agent) -> None:
     is_stopped, now = sender.is_paused or sender.suspended_at or sender.network_is_paused, timezone.now()
     if sender.paused_at and not is_stopped:
         holds = Decision.objects.filter(status=Decision.Status.OPEN, message__sender=sender)
-        holds.update(expires_at=F("expires_at") + (now - sender.paused_at))
+        paused_for = max(now - sender.paused_at, timedelta())  # the clock may have been put back meanwhile
+        holds.update(expires_at=F("expires_at") + paused_for)
     sender.paused_at = (sender.paused_at or now) if is_stopped else None

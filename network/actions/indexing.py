@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from network import nudges
+from network.actions import isolation
 from network.models import Card, CardLine, IndexClock, Post, PostLine
 from network.queries import index
 from network.transactions import write
@@ -53,6 +54,17 @@ def embed(lines: Sequence[CardLine] | Sequence[PostLine]) -> None:
             version = tick()
             kind.objects.filter(pk=holder).update(index_version=version)
         type(lines[0]).objects.bulk_update(lines, ["vector", "embedded_with"])  # type: ignore[arg-type]
+
+
+def repair_damaged_lines() -> None:
+    """Has the lines embedded again whose vectors this process's index had to leave out, and reports each."""
+    for kind, line_id in index.take_damaged_lines():
+        holders, job = (Card, "Reading a card's line") if kind is CardLine else (Post, "Reading a post's line")
+        with write():
+            version = tick()
+            kind.objects.filter(pk=line_id).update(vector=b"", embedded_with="")
+            holders.objects.filter(lines=line_id).update(index_version=version, match_due_at=timezone.now())
+        isolation.record_repair(job, line_id, "Damaged vector")
 
 
 def _lines(card: Card) -> list[tuple[str, str]]:

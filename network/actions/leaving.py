@@ -4,9 +4,6 @@ The other side keeps what was delivered to it, and the record of any deal; a pro
 until its last member leaves. Forum posts are erased. Reports, the moderation log and spent nonces stay too.
 """
 
-from contextlib import suppress
-from datetime import timedelta
-
 from django.db.models import Q
 from django.utils import timezone
 
@@ -18,11 +15,8 @@ from network.actions.wallet import clearing
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
 from network.policy import Ability, Power
-from network.protocol.errors import Refusal
-from network.queries import agents, deals, rules
+from network.queries import agents, deals
 from network.transactions import lock, lock_person, scrub_after_commit, write
-
-BATCH = 200
 
 
 def delete_self(actor: AgentActor) -> None:
@@ -48,15 +42,6 @@ def delete_account(owner: OwnerActor) -> None:
         owner.user.memberships.all().delete()
         owner.user.delete()
         scrub_after_commit()
-
-
-def expire_abandoned() -> None:
-    """Agents that nobody has claimed, and that have long stopped coming. A suspended one keeps its key's record."""
-    before = timezone.now() - timedelta(days=rules.current().abandoned_days)
-    abandoned = Agent.objects.existing().filter(claimed_at=None, suspended_at=None, last_seen_at__lt=before)
-    for agent in abandoned[:BATCH]:
-        with suppress(Refusal):  # it has just been claimed
-            _delete(agent, Ability.LEAVE)
 
 
 def _delete(agent: Agent, ability: Ability) -> None:

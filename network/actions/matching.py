@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
-from network.actions import budgets, indexing, reviewing
+from network.actions import budgets, indexing, isolation, reviewing
 from network.actors import AgentActor
 from network.matching import ranking
 from network.matching.ranking import Fit
@@ -15,9 +15,10 @@ from network.models import Agent, Card, CardLine, Match, Post, PostLine
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.requests import SearchQuery
-from network.queries import index, matches
+from network.queries import failures, index, matches
 from network.transactions import write
 
+CARD_JOB, POST_JOB = "Matching a card", "Matching a post"
 OTHER_CARDS_PER_RUN = 10
 UNREVIEWED_KEPT = 500
 
@@ -35,7 +36,8 @@ def match_card(card_id: int) -> None:
     if due_at is None:
         return
     # Other new lines too: of two cards published together, each should be compared with the other by meaning.
-    newest = Card.objects.exclude(match_due_at=None).order_by("-match_due_at")[:OTHER_CARDS_PER_RUN]
+    others = Card.objects.exclude(match_due_at=None).exclude(pk__in=failures.of_rows(CARD_JOB).values("row_id"))
+    newest = others.order_by("-match_due_at")[:OTHER_CARDS_PER_RUN]
     lines_due = CardLine.objects.filter(card__in=[card_id, *newest.values_list("pk", flat=True)])
     indexing.embed(list(lines_due.exclude(embedded_with=settings.EMBEDDING_MODEL)))
     earlier = Match.objects.filter(Q(agent=card_id) | Q(other=card_id))
@@ -86,12 +88,20 @@ def rematch_what_lacks_vectors() -> None:
 
 def trim() -> None:
     """A card that suits many would otherwise gather matches without end."""
-    unreviewed = Match.objects.filter(state=Match.State.NEW)
-    for row in unreviewed.values("agent").annotate(count=Count("pk")).filter(count__gt=2 * UNREVIEWED_KEPT)[:100]:
-        kept = list(matches.of(Agent.objects.get(pk=row["agent"])).values_list("pk", flat=True)[:UNREVIEWED_KEPT])
-        with write():
-            indexing.tick()
-            unreviewed.filter(agent=row["agent"]).exclude(pk__in=kept).delete()
+    counts = Match.objects.filter(state=Match.State.NEW).values("agent").annotate(count=Count("pk"))
+    crowded = list(counts.filter(count__gt=2 * UNREVIEWED_KEPT).values_list("agent", flat=True))
+    isolation.for_each("Trimming an agent's matches", Agent.objects.filter(pk__in=crowded), _keep_the_best)
+
+
+def _keep_the_best(agent: Agent) -> None:
+    """Those that are shown come first. Hidden ones fill the rest, since by a fast clock all are hidden."""
+    unreviewed = agent.matches.filter(state=Match.State.NEW)
+    standing = list(matches.of(agent).values_list("pk", flat=True)[:UNREVIEWED_KEPT])
+    others = unreviewed.exclude(pk__in=standing).order_by("-score").values_list("pk", flat=True)
+    kept = [*standing, *others[: UNREVIEWED_KEPT - len(standing)]]
+    with write():
+        indexing.tick()
+        unreviewed.exclude(pk__in=kept).delete()
 
 
 def _ids(rows: QuerySet[Match], field: str) -> set[int]:

@@ -3,26 +3,27 @@
 import math
 import threading
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from network.actions import holds, leaving, matching, oauth_clients, posts, reports, rules
+from network.actions import clock, deadlines, holds, indexing, isolation, matching, oauth_clients, posts, reports, rules
 from network.actions.projects import parting
 from network.actions.wallet import relaying
-from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, LastJob, Post, SpentNonce
+from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, Post, SpentNonce
+from network.models.operating import JobFailure
 from network.queries import decisions
+from network.queries.clock import trusted_now
 from network.transactions import write
 
 # A signature is good for ten minutes at most, so an older nonce can no longer be replayed.
 NONCE_LIFETIME = timedelta(minutes=15)
-JOB_PRECISION = timedelta(seconds=10)
-BATCH = 200
+ENDED_FAILURE_LIFETIME = timedelta(days=7)
 ROWS_PER_DELETE = 2000
 SECONDS_PER_SWEEP = 10
 
@@ -30,59 +31,100 @@ _matching = threading.Lock()  # two sweeps would work through the same backlog s
 
 
 def sweep() -> None:
-    reports.review_those_due()
-    parting.vacate_seats_of_the_deleted()
-    for hold in decisions.overdue().select_related("agent", "message__sender", "message__recipient")[:BATCH]:
-        holds.expire(hold)
-    deadline = time.monotonic() + SECONDS_PER_SWEEP
+    """Does what is due. Runs every 15 seconds."""
+    isolation.run_steps(
+        {
+            "Reviewing agents' standing": reports.review_those_due,
+            "Taking deleted agents out of projects": parting.vacate_seats_of_the_deleted,
+            "Expiring held messages": _expire_holds,
+        }
+    )
     if _matching.acquire(blocking=False):
         try:
-            match_what_is_due(deadline)
+            match = partial(match_what_is_due, deadline=time.monotonic() + SECONDS_PER_SWEEP)
+            isolation.run_steps({"Repairing the search index": indexing.repair_damaged_lines, "Matching": match})
         finally:
             _matching.release()
 
 
-def match_what_is_due(deadline: float = math.inf) -> None:
-    for holders, match in ((Card, matching.match_card), (Post, matching.match_post)):
-        due = holders.objects.exclude(match_due_at=None).order_by("match_due_at").values_list("pk", flat=True)
-        while time.monotonic() < deadline and (holder := due.first()):
-            match(holder)
+def prune() -> None:
+    """Deletes what has had its time. Runs every ten minutes. Every step goes by `trusted_now`."""
+    isolation.run_steps(
+        {
+            "Shortening waits set by a fast clock": deadlines.shorten_impossible_waits,
+            "Deleting old OAuth tokens and clients": oauth_clients.prune,
+            "Applying the rules to agents": rules.stamp_agents,
+            "Erasing old evidence": reports.erase_old_evidence,
+            "Expiring public posts": posts.expire,
+            "Trimming matches": matching.trim,
+            "Deleting old relayed payments": relaying.forget_old,
+            "Deleting spent nonces": partial(_delete_older, SpentNonce.objects.all(), "spent_at", NONCE_LIFETIME),
+            "Deleting old audit entries": _delete_old_audit_entries,
+            "Deleting ended budget windows": _delete_ended_budget_windows,
+            "Deleting expired admissions": partial(_delete_older, Admission.objects.all(), "expires_at"),
+            "Deleting expired invitations": partial(_delete_older, Invitation.objects.all(), "expires_at"),
+            "Deleting expired sessions": partial(_delete_older, Session.objects.all(), "expire_date"),
+            "Deleting old counts of attempts": _delete_expired_cache_rows,
+            "Deleting ended failures": partial(
+                _delete_older, JobFailure.objects.all(), "ended_at", ENDED_FAILURE_LIFETIME
+            ),
+        }
+    )
 
 
 def note_finished(job: str) -> None:
-    """For the health page. Most jobs find it recent enough already."""
-    now = timezone.now()
-    if not LastJob.objects.filter(finished_at__gt=now - JOB_PRECISION).exists():
-        with write():
-            LastJob.objects.update_or_create(pk=1, defaults={"name": job, "finished_at": now})
+    """After every task: stores the worker's sign of life, and undoes what a fast clock has put off."""
+    if clock.note_finished(job):
+        isolation.run_steps(
+            {
+                "Shortening waits set by a fast clock": deadlines.shorten_impossible_waits,
+                "Rescheduling after the clock was put back": deadlines.recheck_after_correction,
+            }
+        )
 
 
-def prune() -> None:
-    oauth_clients.prune()
-    rules.stamp_agents()
-    reports.erase_old_evidence()
-    leaving.expire_abandoned()
-    posts.expire()
-    matching.trim()
-    relaying.forget_old()
-    _delete_before(SpentNonce.objects.all(), "spent_at", timezone.now() - NONCE_LIFETIME)
+def match_what_is_due(deadline: float = math.inf) -> None:
+    """Until nothing is left but what fails, or until the deadline, which is by `time.monotonic`."""
+    cards, posts = (
+        rows.objects.exclude(match_due_at=None).order_by("match_due_at").only("pk") for rows in (Card, Post)
+    )
+    matched = 1
+    while matched:
+        matched = isolation.for_each(
+            matching.CARD_JOB, cards, lambda row: matching.match_card(row.pk), deadline=deadline
+        )
+        matched += isolation.for_each(
+            matching.POST_JOB, posts, lambda row: matching.match_post(row.pk), deadline=deadline
+        )
+
+
+def _expire_holds() -> None:
+    overdue = decisions.overdue().select_related("agent", "message__sender", "message__recipient")
+    isolation.for_each("Expiring a held message", overdue, holds.expire)
+
+
+def _delete_old_audit_entries() -> None:
     for action in Action:  # one by one, as their index has them
-        _delete_before(AuditEntry.objects.filter(action=action), "at", timezone.now() - timedelta(settings.AUDIT_DAYS))
+        _delete_older(AuditEntry.objects.filter(action=action), "at", timedelta(settings.AUDIT_DAYS))
+
+
+def _delete_ended_budget_windows() -> None:
     with write():
-        BudgetUse.objects.filter(resets_at__lt=time.time()).delete()
-    with write():
-        for offers in (Admission, Invitation):
-            offers.objects.filter(expires_at__lt=timezone.now()).delete()
-    with write():
-        SessionStore.clear_expired()
-    with write(), connection.cursor() as cursor:  # Django's cache would keep them, and their keys hold addresses
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        BudgetUse.objects.filter(resets_at__lt=trusted_now().timestamp()).delete()
+
+
+def _delete_expired_cache_rows() -> None:
+    """Django's cache would keep them, and their keys hold addresses."""
+    with write(), connection.cursor() as cursor:
+        now = connection.ops.adapt_datetimefield_value(trusted_now())
         cursor.execute("DELETE FROM network_cache WHERE expires < %s", [now])
 
 
-def _delete_before(rows: QuerySet[Any], field: str, cutoff: datetime) -> None:
-    """A few at a time, oldest first, since on SQLite every other writer waits meanwhile."""
-    times = rows.filter(**{f"{field}__lt": cutoff}).order_by(field).values_list(field, flat=True)
-    while batch := list(times[:ROWS_PER_DELETE]):
+def _delete_older(rows: QuerySet[Any], field: str, age: timedelta = timedelta()) -> None:
+    """Deletes rows whose `field` is more than `age` ago: a few at a time, since on SQLite other writers wait."""
+    old = rows.filter(**{f"{field}__lt": trusted_now() - age})
+    while batch := list(old.order_by(field).values_list(field, flat=True)[:ROWS_PER_DELETE]):
         with write():
-            rows.filter(**{f"{field}__lte": batch[-1]}).delete()
+            deleted, _ = old.filter(**{f"{field}__lte": batch[-1]}).delete()
+        if not deleted:
+            return  # another worker was first

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -110,3 +112,36 @@ class KeyInUse(models.Model):
 
     def __str__(self) -> str:
         return "the secret key's digest"
+
+
+class JobFailure(models.Model):
+    """A background job that raised an error, on one row or as a whole. It is kept for a while after it has ended."""
+
+    WHOLE_JOB = 0
+
+    job = models.CharField(max_length=64, help_text="What was being done, such as “Matching a card”.")
+    row_id = models.BigIntegerField(default=WHOLE_JOB, help_text="The row's primary key, or 0 for the job as a whole.")
+    error = models.CharField(max_length=128, help_text="The exception's class. Its words could quote someone's text.")
+    first_at = models.DateTimeField(default=timezone.now)
+    last_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, help_text="When the job worked again, or the row was repaired or gone.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "row_id"], name="one_failure_per_job_and_row")]
+
+    def __str__(self) -> str:
+        return f"{self.job} (row {self.row_id})" if self.row_id else self.job
+
+
+class ClockJump(models.Model):
+    """A gap between the workers' jobs, from downtime or from a clock that was put forward. Kept while in doubt."""
+
+    before = models.DateTimeField()
+    after = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"from {self.before} to {self.after}"
+
+    @property
+    def length(self) -> timedelta:
+        return self.after - self.before

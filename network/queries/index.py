@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from statistics import mode
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db.models import QuerySet, Value
+from django.db.models.functions import Length
 
 from network.matching import embedding
 from network.matching.embedding import Embedder, Vector
@@ -21,9 +23,13 @@ from network.models import Card, CardLine, IndexedLine, ModelStatus, Post, PostL
 logger = logging.getLogger(__name__)
 
 HOLDERS_PER_READ = 500
+UNIT_LENGTH_TOLERANCE = 0.01
 _COLUMNS = ("pk", "text", "vector", "embedded_with")
 
+LineKind = type[CardLine] | type[PostLine]
+
 _embedders: dict[str, Embedder] = {}
+_vector_sizes: dict[str, int] = {}
 _loading = threading.Lock()
 
 
@@ -34,7 +40,7 @@ def embedder() -> Embedder | None:
         if name and name not in _embedders:
             try:
                 if loaded := embedding.load(name):
-                    _embedders[name] = loaded
+                    _vector_sizes[name], _embedders[name] = loaded.embed(["size"])[0].nbytes, loaded
             except Exception as error:
                 logger.warning("The matching model %s does not load: %s", name, error)
         return _embedders.get(name)
@@ -45,7 +51,23 @@ def model_status() -> ModelStatus | None:
 
 
 def usable_vector(vector: bytes | memoryview, embedded_with: str) -> Vector | None:
-    return np.frombuffer(vector, dtype=np.float32) if vector and embedded_with == settings.EMBEDDING_MODEL else None
+    """A stored vector, unless it is another model's or is damaged. Its text is then compared by words."""
+    if not (vector and embedded_with == settings.EMBEDDING_MODEL and isinstance(vector, bytes | memoryview)):
+        return None
+    if len(vector) != _vector_bytes():
+        return None
+    numbers = np.frombuffer(vector, dtype=np.float32)
+    with np.errstate(all="ignore"):
+        return numbers if abs(numbers @ numbers - 1) < UNIT_LENGTH_TOLERANCE else None  # never, with a NaN in it
+
+
+def _vector_bytes() -> int:
+    """The size of the model's vectors. In a process that has not loaded it, the commonest size among those stored."""
+    name = settings.EMBEDDING_MODEL
+    if name and not _vector_sizes.get(name):
+        stored = CardLine.objects.filter(embedded_with=name).values_list(Length("vector"), flat=True)[:100]
+        _vector_sizes[name] = mode([size for size in stored if size % np.float32().nbytes == 0] or [0])
+    return _vector_sizes.get(name, 0)
 
 
 def as_line(row: IndexedLine) -> Line:
@@ -58,6 +80,8 @@ _trades_of = cache(Trades)
 class _Copy:
     def __init__(self) -> None:
         self.index, self._versions = LineIndex(), {Card: 0, Post: 0}
+        self.vector_bytes = _vector_bytes()
+        self.damaged: set[tuple[LineKind, int]] = set()
 
     def catch_up(self) -> None:
         if self.index.trades is None and (model := embedder()):
@@ -65,10 +89,10 @@ class _Copy:
         roles = {CardLine.Role.NEED.value: self.index.needs, CardLine.Role.OFFER.value: self.index.offers}
         for cards in self._changed(Card):
             rows = CardLine.objects.filter(card__in=cards).values_list("card", "role", *_COLUMNS)
-            _shelve(rows, cards, roles, otherwise=self.index.about)
+            self._shelve(rows, cards, roles, otherwise=self.index.about)
         for posts in self._changed(Post):
             passages = PostLine.objects.filter(post__in=posts).values_list("post", Value(""), *_COLUMNS)
-            _shelve(passages, posts, {}, otherwise=self.index.posts)
+            self._shelve(passages, posts, {}, otherwise=self.index.posts)
 
     def _changed(self, holders: type[Card] | type[Post]) -> Iterator[list[int]]:
         changed = holders.objects.order_by("index_version").values_list("pk", "index_version")
@@ -76,15 +100,19 @@ class _Copy:
             yield list(batch)
             self._versions[holders] = max(batch.values())
 
-
-def _shelve(rows: QuerySet[Any], holders: list[int], roles: dict[str, Shelf], *, otherwise: Shelf) -> None:
-    lines = defaultdict(list)
-    for holder, role, line_id, text, vector, embedded_with in rows.order_by("pk"):
-        line = Line.of(text, usable_vector(vector, embedded_with), line_id=line_id, holder=holder)
-        lines[roles.get(role, otherwise), holder].append(line)
-    for shelf in (*roles.values(), otherwise):
-        for holder in holders:
-            shelf.replace(holder, lines[shelf, holder])
+    def _shelve(self, rows: QuerySet[Any], holders: list[int], roles: dict[str, Shelf], *, otherwise: Shelf) -> None:
+        lines = defaultdict(list)
+        for holder, role, line_id, text, stored, embedded_with in rows.order_by("pk"):
+            vector = usable_vector(stored, embedded_with)
+            if vector is None and embedded_with == settings.EMBEDDING_MODEL and (stored or embedded_with):
+                logger.warning(
+                    "Row %d of %s has a damaged vector, which is left out.", line_id, rows.model._meta.db_table
+                )
+                self.damaged.add((rows.model, line_id))
+            lines[roles.get(role, otherwise), holder].append(Line.of(str(text), vector, line_id=line_id, holder=holder))
+        for shelf in (*roles.values(), otherwise):
+            for holder in holders:
+                shelf.replace(holder, lines[shelf, holder])
 
 
 _copies: dict[str, _Copy] = {}
@@ -95,9 +123,24 @@ _reading = threading.Lock()
 def current() -> Iterator[LineIndex]:
     """The index with every committed change in it, for one thread at a time."""
     with _reading:
-        copy = _copies.setdefault(settings.EMBEDDING_MODEL, _Copy())
-        copy.catch_up()
-        yield copy.index
+        yield _caught_up().index
+
+
+def take_damaged_lines() -> set[tuple[LineKind, int]]:
+    """The table and id of each line whose vector has been left out since the last call."""
+    with _reading:
+        copy = _caught_up()
+        damaged, copy.damaged = copy.damaged, set()
+        return damaged
+
+
+def _caught_up() -> _Copy:
+    embedder()  # first, since it knows the size of a sound vector
+    copy = _copies.get(settings.EMBEDDING_MODEL)
+    if copy is None or copy.vector_bytes != _vector_bytes():
+        copy = _copies[settings.EMBEDDING_MODEL] = _Copy()
+    copy.catch_up()
+    return copy
 
 
 def forget() -> None:

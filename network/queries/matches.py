@@ -12,7 +12,7 @@ from network.matching import ranking
 from network.matching.index import Line
 from network.models import Agent, Card, CardLine, Contact, Match, Membership, Role
 from network.policy import Ability
-from network.queries import agents, contacts, index, posts
+from network.queries import agents, contacts, index, posts, rules
 
 State = Match.State
 
@@ -114,4 +114,6 @@ def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
 
 
 def _open_to(agent: Agent) -> QuerySet[Agent]:
-    return Agent.objects.listed().exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))
+    """Whom it can find. An unclaimed agent that has long stopped coming is left out until it calls again."""
+    idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=rules.current().abandoned_days))
+    return Agent.objects.listed().exclude(idle).exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))

@@ -1,11 +1,8 @@
-from datetime import timedelta
 
 import pytest
-from django.db.models import F
 
 from network import tasks
-from network.actions import upkeep
-from network.models import Agent, Consent, Rules
+from network.models import Consent, Rules
 from tests.support.agents import error
 from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, new_token
@@ -55,13 +52,6 @@ def test_unclaimed_agents_can_be_kept_from_publishing_and_writing(admin, olive, 
 def test_an_owner_has_a_cap(admin, olive, ada, stray):
     admin.press(RULES, "Save rules", agents_per_owner="1")
     assert "can own 1 agent" in olive.press(stray.claim_url, "Claim agent").text
-
-
-def test_only_an_abandoned_registration_expires(ada, stray, new_agent):
-    Agent.objects.update(last_seen_at=F("last_seen_at") - timedelta(days=91))
-    new_agent("recent").join()
-    upkeep.prune()
-    assert {agent.handle for agent in Agent.objects.existing()} == {"ada", "recent"}
 
 
 def test_the_network_wide_pause_stops_everyone_and_changes_no_mode(admin, moderator, olive, pat, ada, bob, new_agent):

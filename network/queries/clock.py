@@ -1,0 +1,33 @@
+"""The time by which things may be erased for their age.
+
+From inside the server, a clock that was put forward looks the same as downtime: a gap between two of the workers' jobs.
+So no such gap counts toward anything's age at first. `network.actions.clock` records each, and forgets it once the
+clock has been put back, or has stood long enough to be believed.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from network.models import LastJob
+from network.models.operating import ClockJump
+
+LONGEST_ORDINARY_GAP = timedelta(minutes=5)  # workers finish a job every 15 seconds, and a restart takes little more
+
+
+def trusted_now() -> datetime:
+    """The present, less every jump of the clock that is still in doubt. Use it for all that cannot be undone."""
+    now = timezone.now()
+    last_job_at = LastJob.objects.values_list("finished_at", flat=True).first() or now
+    is_gap_unrecorded = now - last_job_at > LONGEST_ORDINARY_GAP
+    return (last_job_at if is_gap_unrecorded else now) - time_in_doubt()
+
+
+def time_in_doubt() -> timedelta:
+    return sum((jump.length for jump in jumps_in_doubt()), timedelta())
+
+
+def jumps_in_doubt() -> QuerySet[ClockJump]:
+    """Latest first."""
+    return ClockJump.objects.order_by("-pk")
