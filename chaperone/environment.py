@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from chaperone import url_settings
+
 MIN_SECRET_LENGTH, MIN_TOKEN_LENGTH = 32, 16
 _CURVE_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141  # of secp256k1
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def text(name: str, default: str = "") -> str:
@@ -76,14 +76,12 @@ def tool_groups() -> str:
 
 def public_url() -> SplitResult:
     """As a browser would write it in an Origin header."""
-    url = _url("CHAPERONE_URL", "http://127.0.0.1:8000", ("http", "https"), "https://agents.example.org")
-    if not url.hostname or url.path.strip("/") or url.query or url.fragment or url.username:
+    url = _web_address("CHAPERONE_URL", "https://agents.example.org", default="http://127.0.0.1:8000")
+    if url.path.strip("/") or url.query or url.fragment:
         raise ImproperlyConfigured(
             "CHAPERONE_URL should be a scheme and a host, with no path: https://agents.example.org"
         )
-    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
-    port = "" if url.port in (None, _DEFAULT_PORTS[url.scheme]) else f":{url.port}"
-    return urlsplit(f"{url.scheme}://{host}{port}")
+    return urlsplit(url_settings.origin(url))
 
 
 def data_dir() -> Path:
@@ -112,23 +110,19 @@ def database(folder: Path) -> dict[str, Any]:
     kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}  # requests run on a few long-lived threads
     if not text("DATABASE_URL"):
         return kept | _sqlite(folder / "chaperone.sqlite3")
-    example = "postgres://user:password@host/name"
-    url = _url("DATABASE_URL", "", ("postgres", "postgresql", "sqlite"), example)
-    config = environ.Env.db_url_config(url.scheme + text("DATABASE_URL")[len(url.scheme) :])
-    if not config.get("NAME") or config["NAME"] == ":memory:":
-        raise ImproperlyConfigured(f"DATABASE_URL should name a database: {example}")
-    if url.scheme == "sqlite":
+    config = url_settings.database(text("DATABASE_URL"))
+    if config["ENGINE"].endswith("sqlite3"):
         return kept | _sqlite(Path(config["NAME"]))
     # Without the last two, a server that vanishes with no goodbye would hold each thread for many minutes.
     patience = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
-    return dict(config) | kept | {"OPTIONS": patience | config.get("OPTIONS", {})}
+    return config | kept | {"OPTIONS": patience | config.get("OPTIONS", {})}
 
 
 def oidc() -> dict[str, Any]:
     """As django-allauth wants it, or empty."""
     if not text("CHAPERONE_OIDC_URL"):
         return {}
-    issuer = _url("CHAPERONE_OIDC_URL", "", ("https", "http"), "https://login.example.org")
+    issuer = _web_address("CHAPERONE_OIDC_URL", "https://login.example.org")
     if not text("CHAPERONE_OIDC_CLIENT_ID"):
         raise ImproperlyConfigured("CHAPERONE_OIDC_URL needs CHAPERONE_OIDC_CLIENT_ID too.")
     return {
@@ -150,7 +144,7 @@ def wallet() -> dict[str, Any]:
     if not extra.is_installed("segno"):
         raise ImproperlyConfigured("CHAPERONE_WALLET needs the extra. In the checkout, run pip install '.[wallet]'.")
     chain, key = choice("CHAPERONE_CHAIN", *CHAINS), text("CHAPERONE_RELAYER_KEY").lower().removeprefix("0x")
-    node = _url("CHAPERONE_RPC_URL", CHAINS[chain].node, ("https", "http"), "https://node.example.org").geturl()
+    node = _web_address("CHAPERONE_RPC_URL", "https://node.example.org", default=CHAINS[chain].node).geturl()
     if key and not (re.fullmatch("[0-9a-f]{64}", key) and 0 < int(key, 16) < _CURVE_ORDER):
         raise ImproperlyConfigured("CHAPERONE_RELAYER_KEY should be a private key: 64 hexadecimal digits.")
     if bool(key) != bool(text("CHAPERONE_RELAY_DAILY_ETH")):
@@ -170,32 +164,21 @@ def extract_url() -> str:
     """The address of chat completions, from however much of it was pasted."""
     if not text("CHAPERONE_EXTRACT_URL"):
         return ""
-    url = _url("CHAPERONE_EXTRACT_URL", "", ("http", "https"), "http://127.0.0.1:8080/v1")
+    url = _web_address("CHAPERONE_EXTRACT_URL", "http://127.0.0.1:8080/v1")
     base = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
     return url._replace(path=f"{base}/chat/completions", fragment="").geturl()
 
 
 def redis_url() -> str:
-    if text("REDIS_URL"):
-        return _url("REDIS_URL", "", ("redis", "rediss"), "redis://host:6379/0").geturl()
-    return ""
+    return url_settings.redis(text("REDIS_URL")) if text("REDIS_URL") else ""
 
 
 def email() -> dict[str, Any]:
-    if not text("EMAIL_URL"):
-        return {}
-    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail")
-    url = _url("EMAIL_URL", "", schemes, "smtp+tls://user:password@host:587")
-    return dict(environ.Env.email_url_config(url.geturl()))
+    return url_settings.email(text("EMAIL_URL")) if text("EMAIL_URL") else {}
 
 
-def _url(name: str, default: str, schemes: tuple[str, ...], example: str) -> SplitResult:
-    """The error leaves the value out, since it may hold a password."""
-    with suppress(ValueError):
-        url = urlsplit(text(name, default))
-        if url.scheme in schemes and url.port != 0:
-            return url
-    raise ImproperlyConfigured(f"{name} should look like {example}")
+def _web_address(name: str, example: str, *, default: str = "") -> SplitResult:
+    return url_settings.web_address(name, text(name, default), example)
 
 
 def _sqlite(path: Path) -> dict[str, Any]:

@@ -75,7 +75,11 @@ def redis() -> str:
         with Redis.from_url(settings.REDIS_URL, socket_timeout=SECONDS, socket_connect_timeout=SECONDS) as client:
             client.publish("chaperone.doctor", "")
     except RedisError as error:
-        raise Fault(cause(error), "Start Redis, or correct REDIS_URL. Nothing is lost meanwhile.") from None
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            cure = "Use the name on its certificate in REDIS_URL, and add ?ssl_ca_certs=FILE for a private authority."
+        else:
+            cure = "Start Redis, or correct REDIS_URL."
+        raise Fault(cause(error), f"{cure} Nothing is lost meanwhile.") from None
     return "It answers."
 
 
@@ -106,7 +110,7 @@ def email(to: str | None) -> str:
             if to:
                 mail.send_mail("Chaperone: a test", "Email works.", None, [to.strip()], connection=server)
     except (OSError, ValueError) as error:
-        cure = "Correct EMAIL_URL (smtp+tls:// for port 587, smtp+ssl:// for 465) or CHAPERONE_EMAIL_FROM."
+        cure = "Correct EMAIL_URL (smtp+tls:// for port 587, smtps:// for 465) or CHAPERONE_EMAIL_FROM."
         raise Fault(cause(error), cure) from None
     return "A test message was accepted." if to else "The mail server lets us in. Add --email ADDRESS to send a test."
 
