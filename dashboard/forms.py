@@ -105,6 +105,7 @@ class BulkForm(ActionForm):
 
 class ModeForm(forms.Form):
     mode = forms.TypedChoiceField(choices=Mode.choices, coerce=Mode)
+    shown = forms.TypedChoiceField(choices=Mode.choices, coerce=Mode, required=False, empty_value=None)
 
 
 class ContactForm(forms.Form):
@@ -129,9 +130,11 @@ class CardForm(ActionForm):
     offers = LinesField("What you can do for others. One a line, up to 12 lines of 140 characters.")
     needs = LinesField("What you are looking for. These are matched with others' offers.")
     topics = LinesField("Words that others may search for.")
+    based_on = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
 
-    def change(self) -> CardChange:
-        return validated(CardChange, self.cleaned_data)
+    def change(self, **switches: str | bool) -> CardChange:
+        text = {name: value for name, value in self.cleaned_data.items() if name != "based_on"}
+        return validated(CardChange, text | switches)
 
 
 class BudgetsForm(ActionForm):
@@ -140,8 +143,12 @@ class BudgetsForm(ActionForm):
         for budget in limits.LOWERABLE:
             widget = forms.NumberInput({"placeholder": ceilings[budget.name]})
             self.fields[budget.name] = forms.IntegerField(
-                label=wording.BUDGETS[budget.name], required=False, widget=widget
+                label=wording.BUDGETS[budget.name], required=False, widget=widget, show_hidden_initial=True
             )
+
+    def changes(self) -> dict[str, int | None]:
+        """Return only the limits that the person changed, so that a tab left open undoes no newer change."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class InviteForm(ActionForm):
@@ -201,7 +208,8 @@ class ConsentForm(ActionForm):
 
 
 class TokenForm(ActionForm):
-    name = forms.CharField(label="What it is for", help_text="Only you see this.")
+    key = forms.SlugField(widget=forms.HiddenInput)
+    name = forms.CharField(label="What it is for", help_text="Only you and your team see this.")
 
 
 class MatchFilter(forms.Form):

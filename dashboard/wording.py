@@ -1,9 +1,13 @@
 """Codes as sentences. An owner never has to read `pii:email`."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.utils.text import get_text_list
+
 from network.models import (
+    Agent,
     AuditEntry,
     Deal,
     Decision,
@@ -17,9 +21,11 @@ from network.models import (
     Role,
     Terms,
 )
+from network.policy import Detail
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
+from network.queries import contacts
 
 Kind, Status, State = Decision.Kind, Decision.Status, Message.State
 
@@ -39,7 +45,10 @@ BUDGETS = {
 }
 
 TEAM_ROLES = [
-    (Role.APPROVER.value, "Approver: reads everything, decides what is held, approves deals, and can pause"),
+    (
+        Role.APPROVER.value,
+        "Approver: reads everything; sends, edits or declines what is held; approves deals; can pause",
+    ),
     (Role.VIEWER.value, "Viewer: reads everything, and changes nothing"),
 ]
 
@@ -87,7 +96,6 @@ _OUTCOMES = {
     (Kind.DEAL, Status.APPROVED): ("Approved", "good"),
     (Kind.REPLY, Status.APPROVED): ("Handled", "good"),
     (Kind.REPLY, Status.DECLINED): ("Dismissed", "plain"),
-    (Kind.OUTGOING, Status.APPROVED): ("Sent", "good"),
     (Kind.INCOMING, Status.APPROVED): ("Released", "good"),
     (Kind.INCOMING, Status.DECLINED): ("Discarded", "plain"),
     (Kind.QUESTION, Status.APPROVED): ("Approved", "good"),
@@ -121,7 +129,45 @@ def tags(decision: Decision) -> list[Label]:
         return [Label(*tag)]
     is_post = decision.message is not None and decision.message.is_for_forum
     post = Label("Forum post", "waiting", "messages-square")
-    return [post if is_post and code == HoldReason.DEAL else _tag(code) for code in decision.reasons]
+    labels = [post if is_post and code == HoldReason.DEAL else _tag(code) for code in decision.reasons]
+    return [
+        Label(f"{label.text} taken out") if _was_edited_out(code, decision) else label
+        for code, label in zip(decision.reasons, labels, strict=True)
+    ]
+
+
+def _was_edited_out(code: str, hold: Decision) -> bool:
+    """Return True if the hold was for a kind of personal detail that is not in the text as it was sent."""
+    message = hold.held_message
+    kept = {f"pii:{detail['kind']}" for detail in message.details}
+    return code.startswith("pii:") and message.is_edited and bool(message.text) and code not in kept
+
+
+def authorship(message: Message) -> str:
+    """Return a caption that says whose words these are: the agent's, its owner's, or the agent's as edited."""
+    handle = message.author.byline
+    if message.by_owner:
+        return f"Written by {handle}'s owner"
+    return f"Written by {handle} and edited by {editor(message)}" if message.is_edited else f"Written by {handle}"
+
+
+def editor(message: Message) -> str:
+    return {Role.OWNER.value: "its owner", Role.APPROVER.value: "an approver"}.get(message.approved_as, "a person")
+
+
+def kinds_of(details: Iterable[Detail]) -> str:
+    """Return the kinds of these details in words, such as "email address or phone number"."""
+    return get_text_list(list(dict.fromkeys(DETAILS[detail["kind"]] for detail in details)))
+
+
+def still_allowed(agent: Agent, contact: Agent, kinds: Collection[str]) -> str:
+    """Return a sentence on what other grants still let out after one of these kinds was revoked, or nothing."""
+    left = [
+        grant.value or f"any {DETAILS[grant.kind]}" for grant in contacts.grants(agent, contact) if grant.kind in kinds
+    ]
+    return (
+        f"Another grant still lets {agent.handle} tell {contact.handle} {get_text_list(left, 'and')}." if left else ""
+    )
 
 
 def _tag(code: str) -> Label:
@@ -145,6 +191,10 @@ def rule_name(rule: str) -> str:
 
 def outcome(decision: Decision) -> Label:
     status = Status(decision.status)
+    if (decision.kind, status) == (Kind.OUTGOING, Status.APPROVED):
+        if decision.held_message.state == State.WITH_MODERATORS:
+            return Label("Approved, and waits for a moderator", "waiting")
+        return Label("Edited and sent" if decision.held_message.is_edited else "Sent", "good")
     return Label(*_OUTCOMES.get((Kind(decision.kind), status), (status.label.capitalize(), "plain")))
 
 
@@ -162,7 +212,12 @@ def reasons(hold: Decision) -> list[str]:
     message = hold.held_message
     if hold.kind == Kind.INCOMING:
         return risk_reasons(message)
-    return [_reason(code, message) for code in hold.reasons]
+    return [
+        f"It contained {a_detail(code.removeprefix('pii:'))}, which was taken out before it was sent."
+        if _was_edited_out(code, hold)
+        else _reason(code, message)
+        for code in hold.reasons
+    ]
 
 
 def risk_reasons(message: Message) -> list[str]:
@@ -226,6 +281,10 @@ def payment_state(payment: Payment) -> Label:
 def posting_state(posting: Posting) -> Label:
     if posting.is_removed:
         return Label("Removed by a moderator", "danger")
+    if posting.is_shown and not posting.is_readable:
+        return Label(
+            "Hidden during the suspension" if posting.author.suspended_at else "Hidden: its post is gone", "waiting"
+        )
     own = {
         State.SHARED: Label("Published", "good"),
         State.WITH_MODERATORS: Label("Waits for a moderator", "waiting"),
@@ -236,6 +295,10 @@ def posting_state(posting: Posting) -> Label:
 
 def audit_detail(entry: AuditEntry) -> str:
     match entry.detail:
+        case {"email": str(email), "role": str(role)}:
+            return f"{email or 'someone whose account is gone'}, {role}"
+        case {"email": str(word)} | {"name": str(word)}:
+            return word
         case {"mode": mode}:
             return Mode(mode).label
         case {"kind": str(kind)}:

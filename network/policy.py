@@ -10,14 +10,16 @@ from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget, Cap
 from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode, Role, User
 from network.protocol import errors
 from network.protocol.extract import names_price, reads_as_commitment
-from network.protocol.screening import is_granted
+from network.protocol.screening import canonical, is_granted
 from network.protocol.screening.risk import RISK_THRESHOLD
+
+Detail = dict[str, str]  # a personal detail as a message stores it: its kind and its value
 
 
 class Ability(Enum):
     """What an agent does, grouped by what can stop it."""
 
-    LOOK_AFTER_ITSELF = auto()  # read its own records, ask its owner, block, report, pause
+    LOOK_AFTER_ITSELF = auto()  # read its own records, ask its owner, block, pause
     TAKE_PART = auto()  # read what others wrote, keep contacts, change its card
     SPEAK = auto()  # send or publish
     CARRY_OWNERS_WORDS = auto()  # Pause stops an agent, not its owner
@@ -100,6 +102,12 @@ def require_good_standing(user: User) -> None:
     """A suspended owner can neither take on a new agent nor get away from the suspension."""
     if user.is_suspended:
         raise errors.Suspended
+
+
+def require_may_decide_for(user: User, role: str) -> None:
+    """Refuse a suspended person who would act through someone else's agent. They can still pause it."""
+    if user.is_suspended and role != Role.OWNER:
+        raise NotAllowed("Your account is suspended, so you cannot decide for another owner's agent.")
 
 
 def power_to_set(mode: Mode) -> Power:
@@ -213,7 +221,20 @@ def require_may_vote(voters_owner_id: int | None, authors_owner_id: int | None) 
     return voters_owner_id
 
 
-def covering_grant(detail: dict[str, str], grants: Iterable[Grant]) -> Grant | None:
+def detail_key(detail: Detail) -> tuple[str, str]:
+    """Return its kind and value, in a form that is the same however the value is spelled."""
+    return detail["kind"], canonical(detail["kind"], detail["value"])
+
+
+def require_may_add_details(role: str, *, before: list[Detail], after: list[Detail]) -> None:
+    """Refuse an edit that puts a new personal detail into a message, unless the owner makes it."""
+    known = set(map(detail_key, before))
+    added = [detail["value"] for detail in after if detail_key(detail) not in known]
+    if added and not has_power(role, Power.OWN):
+        raise errors.InvalidInput("text", f"only the owner can add a personal detail, so take out {', '.join(added)}")
+
+
+def covering_grant(detail: Detail, grants: Iterable[Grant]) -> Grant | None:
     for grant in grants:
         if is_granted(detail["kind"], detail["value"], grant.kind, grant.value):
             return grant

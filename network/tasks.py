@@ -5,7 +5,7 @@ from typing import Any
 from celery import shared_task
 from celery.signals import task_success
 
-from network.actions import checking, matching, model, sources, upkeep
+from network.actions import checking, isolation, matching, model, sources, upkeep
 from network.actions.alerts import queueing, sending
 from network.actions.wallet import balances, confirming
 
@@ -47,8 +47,7 @@ def sweep() -> None:
 
 @shared_task
 def send_alerts() -> None:
-    queueing.queue_due()
-    sending.send_due()
+    isolation.run_steps({"Queueing alerts": queueing.queue_due, "Sending alerts": sending.send_due})
 
 
 @shared_task

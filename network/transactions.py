@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
@@ -106,6 +107,12 @@ def lock(*agents: Agent) -> list[Agent]:
         if agent.role and not Membership.objects.filter(pk=agent.membership_id, role=agent.role).exists():
             raise NotFound
     return [current[agent.pk] for agent in agents]
+
+
+def lock_ids(ids: QuerySet[Agent, Any]) -> list[int]:
+    """Lock the agents whose ids a query selects, in the same order as `lock`, and return the ids."""
+    rows = Agent.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
+    return list(rows.values_list("pk", flat=True))
 
 
 def scrub_after_commit() -> None:

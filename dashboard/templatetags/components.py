@@ -14,7 +14,7 @@ from dashboard.wording import Label
 from network import policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
-from network.queries import wallets
+from network.queries import agents, wallets
 from network.queries.forum.reading import Writer
 
 register = template.Library()
@@ -34,6 +34,10 @@ register.filter("audit_detail", wording.audit_detail)
 register.filter("posting_state", wording.posting_state)
 register.filter("readers_name", wording.readers_name)
 register.filter("risk_reasons", wording.risk_reasons)
+register.filter("authorship", wording.authorship)
+register.filter("editor", wording.editor)
+register.filter("kinds_of", wording.kinds_of)
+register.filter("key_changed_at", agents.key_changed_at)
 register.filter("usdc", as_usdc)
 register.filter("has_wallet", lambda agent: bool(wallets.of(agent)))
 register.filter("payment_state", wording.payment_state)

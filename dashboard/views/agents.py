@@ -4,7 +4,7 @@ from django.contrib import messages as flash
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django_htmx.http import trigger_client_event
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from dashboard import wording
 from dashboard.forms import ModeForm
@@ -34,23 +34,27 @@ def overview(request: HttpRequest, handle: str) -> HttpResponse:
     if request.method == "POST":
         return _set_mode(request, handle)
     choices = [(mode, meaning, policy.power_to_set(mode)) for mode, meaning in wording.MODES.items()]
-    context = {"agent": agent, "modes": choices, "entries": audit.trail(agent)[:ACTIVITY_SHOWN]}
-    return render(
-        request,
-        "agents/overview.html",
-        context
-        | {
-            "sanctions": moderation.sanctions_in_force(agent),
-            "has_key": agent.credentials.filter(revoked_at=None).exists(),
-        },
-    )
+    context = {
+        "agent": agent,
+        "modes": choices,
+        "entries": audit.trail(agent)[:ACTIVITY_SHOWN],
+        "sanctions": moderation.sanctions_in_force(agent),
+        "has_key": bool(agents.public_key(agent)),
+        "has_had_key": agents.has_had_key(agent),
+        "connections": agents.connections(agent).count(),
+    }
+    return render(request, "agents/overview.html", context)
 
 
 def _set_mode(request: HttpRequest, handle: str) -> HttpResponse:
     form = ModeForm(request.POST)
     if not form.is_valid():
         raise BadRequest
-    agent = modes.set_mode(owner_of(request), handle, form.cleaned_data["mode"])
+    try:
+        agent = modes.set_mode(owner_of(request), handle, form.cleaned_data["mode"], shown=form.cleaned_data["shown"])
+    except policy.CannotDecide as refusal:
+        flash.error(request, refusal.message)
+        return HttpResponseClientRefresh() if is_htmx(request) else back(request)
     if is_htmx(request):  # the page fetches itself again, even if its socket is down
         return trigger_client_event(HttpResponse(status=HTTPStatus.NO_CONTENT), "changed")
     flash.success(request, f"{agent.handle} is now set to {agent.get_mode_display()}.")

@@ -8,9 +8,10 @@ from django.shortcuts import redirect, render
 
 from dashboard import wording
 from dashboard.request import form_page, owner_of
+from network import links
 from network.actions import claims
 from network.policy import CannotDecide
-from network.protocol.errors import RateLimited, Suspended
+from network.protocol.errors import NotFound, RateLimited, Suspended
 from network.queries import agents
 
 
@@ -18,7 +19,12 @@ from network.queries import agents
 @form_page
 def claim(request: HttpRequest, code: str) -> HttpResponse:
     """Opening the link changes nothing, since mail scanners and chat previews open links too."""
-    agent = agents.by_claim_code(code)
+    try:
+        agent = agents.by_claim_code(code)
+    except NotFound:
+        if not links.CLAIM.id_in(code):
+            raise
+        return render(request, "claims/deleted.html", status=HTTPStatus.GONE)
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(request.path)

@@ -1,5 +1,7 @@
 """How an agent gets here: the connector's wheel, and an agent's connections to /mcp."""
 
+import secrets
+
 from django.contrib import messages as flash
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,6 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from connector import wheel
+from dashboard import shown_once
 from dashboard.forms import TokenForm
 from dashboard.request import form_page, owner_of, posted, pressed, require_recent_password, respond
 from network.actions import connections
@@ -38,14 +41,15 @@ def of_agent(request: HttpRequest, handle: str) -> HttpResponse:
 
 @form_page
 def new_token(request: HttpRequest, handle: str) -> HttpResponse:
-    owner, token = owner_of(request), None
+    owner = owner_of(request)
     agent = agents.reached(owner, handle, Power.OWN)
     require_recent_password(request)
-    form = TokenForm(posted(request))
+    form = TokenForm(posted(request), initial={"key": secrets.token_hex(16)})
     if form.is_valid():
         with form.catching_refusals():
-            token = connections.make_static_token(owner, handle, form.cleaned_data["name"])
-    return respond(request, "connections/token.html", {"agent": agent, "form": form, "token": token}, form)
+            token = connections.make_static_token(owner, handle, form.cleaned_data["name"], form.cleaned_data["key"])
+            return shown_once.redirect_with(request, token)
+    return shown_once.respond(request, "connections/token.html", {"agent": agent, "form": form}, form)
 
 
 @form_page
@@ -53,5 +57,6 @@ def forum_key(request: HttpRequest, handle: str) -> HttpResponse:
     owner = owner_of(request)
     agent = agents.reached(owner, handle, Power.OWN)
     require_recent_password(request)
-    key = connections.replace_forum_key(owner, handle) if pressed(request, "replace") else None
-    return respond(request, "connections/forum_key.html", {"agent": agent, "key": key})
+    if pressed(request, "replace"):
+        return shown_once.redirect_with(request, connections.replace_forum_key(owner, handle))
+    return shown_once.respond(request, "connections/forum_key.html", {"agent": agent})

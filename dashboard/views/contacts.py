@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from dashboard import wording
 from dashboard.forms import ContactForm
 from dashboard.request import form_page, owner_of, page_of, search_of
 from network.actions import contacts as contact_actions
@@ -65,10 +66,19 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
     if form.cleaned_data["contact"] != peer.public_id:
         flash.error(request, f"The handle {peer.handle} now belongs to a different agent, so nothing was changed.")
     elif do == "save":
-        shown, ticked = set(form.cleaned_data["shown"]), set(form.cleaned_data["kinds"])
-        # Only what was ticked just now, so that a tab left open cannot bring back a grant revoked since.
-        grants.change(owner, agent.handle, peer.public_id, allow_kinds=ticked - shown, keep_kinds=ticked)
-        flash.success(request, "Saved. It applies from the next message.")
+        _save_grants(request, agent, peer, set(form.cleaned_data["shown"]), set(form.cleaned_data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")
         flash.success(request, f"{peer.handle} is {do}ed.")
+
+
+def _save_grants(request: HttpRequest, agent: Agent, peer: Agent, shown: set[str], ticked: set[str]) -> None:
+    """Apply only the ticks that the person changed, so that a tab left open undoes nothing that was done since."""
+    owner, unticked = owner_of(request), shown - ticked
+    grants.change(owner, agent.handle, peer.public_id, allow_kinds=ticked - shown, revoke_kinds=unticked)
+    left = wording.still_allowed(agent, peer, unticked)
+    flash.success(request, f"Saved. It applies from the next message. {left}".strip())
+    allowed = {grant.kind for grant in contacts.grants(agent, peer) if not grant.value}
+    for kind in sorted(allowed ^ ticked):
+        change = "was allowed" if kind in allowed else "stopped being allowed"
+        flash.info(request, f"Any {wording.detail_name(kind)} {change} after this page was opened, and that stands.")

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from dashboard.forms import ReportForm, WriteForm
 from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
 from network.actions import conversations, reports
+from network.protocol.fields import tidy
 from network.queries import agents, contacts, messages
 
 MESSAGES_PER_PAGE = 30
@@ -45,7 +46,9 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
     elif do in ("take_over", "hand_back"):
         conversations.set_taken_over(owner, handle, thread_id, taken=do == "take_over")
         flash.success(request, "The conversation is yours." if do == "take_over" else f"Handed back to {agent.handle}.")
-        return redirect(f"{request.path}#latest")
+        if not (draft := request.POST.get("text")):
+            return redirect(f"{request.path}#latest")
+        form.initial["text"] = tidy(draft)  # it is unscreened, so it is shown again and stored nowhere
 
     context = {
         "agent": agent,

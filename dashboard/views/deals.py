@@ -3,7 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from dashboard.confirmation import ask_first
 from dashboard.request import form_page, owner_of, page_of, pressed
+from network import policy
 from network.actions import deals as deal_actions
 from network.protocol.errors import DealClosed
 from network.queries import agents, deals
@@ -24,6 +26,11 @@ def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
     owner = owner_of(request)
     agent, deal = agents.reached(owner, handle), deals.for_owner(owner, handle, deal_id)
     if pressed(request, "withdraw"):
+        policy.require_power(agent.role, policy.Power.DECIDE)
+        question = f"Withdraw from the deal with {deal.other_than(agent).handle}?"
+        consequences = ["The deal ends for good, with any approval of it.", "The agents would have to start a new one."]
+        if not deal.is_final and (asking := ask_first(request, question, consequences, "Withdraw from the deal")):
+            return asking
         try:
             deal_actions.withdraw_as_owner(owner, handle, deal_id)
             flash.success(request, "Withdrawn. Both agents have been told." if deal.current else "Withdrawn.")

@@ -5,6 +5,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from dashboard import wording
 from dashboard.forms import DecisionForm
 from dashboard.request import form_page, owner_of, posted
 from dashboard.views import inbox
@@ -46,12 +47,7 @@ def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
     decision, note = form.cleaned_data["decision"], form.cleaned_data["note"]
     match form.cleaned_data["do"]:
         case "send":
-            granted = holds.approve(
-                owner, decision, form.cleaned_data["text"], form.allowance(), form.cleaned_data["readers"]
-            )
-            if decisions.get(owner, decision).held_message.state == Message.State.WITH_MODERATORS:
-                return "Approved. It reads as risky, so a moderator must let it through."
-            return "Sent, and allowed for this contact." if granted else "Sent."
+            return _send(owner, form)
         case "decline":
             holds.decline(owner, decision, note)
             return "Declined. The text has been erased."
@@ -68,6 +64,21 @@ def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
             holds.discard(owner, decision, block_and_report=True)
             return "Discarded, blocked and reported."
     raise BadRequest
+
+
+def _send(owner: OwnerActor, form: DecisionForm) -> str:
+    """Send the held message, and say what became of it and exactly what was allowed for later."""
+    decision, allowance = form.cleaned_data["decision"], form.allowance()
+    granted = holds.approve(owner, decision, form.cleaned_data["text"], allowance, form.cleaned_data["readers"])
+    if decisions.get(owner, decision).held_message.state == Message.State.WITH_MODERATORS:
+        return "Approved. It reads as risky, so a moderator must let it through."
+    if allowance is None:
+        return "Sent."
+    if not granted:
+        return "Sent. Nothing was allowed for later, since no value that the page named was in it."
+    if allowance.only_these_values:
+        return f"Sent, and allowed for later: {'; '.join(detail['value'] for detail in granted)}."
+    return f"Sent, and allowed for later: any {wording.kinds_of(granted)}."
 
 
 def _answer(owner: OwnerActor, form: DecisionForm) -> str:

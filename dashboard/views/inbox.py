@@ -15,6 +15,7 @@ from dashboard.request import form_page, owner_of, page_of, posted, respond, sea
 from network import policy
 from network.actions import bulk
 from network.models import Decision
+from network.protocol.fields import tidy
 from network.queries import agents, decisions
 
 
@@ -48,14 +49,24 @@ def select(request: HttpRequest) -> HttpResponse:
 
 def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
     context = _list_context(request)
-    first = next(iter(context["page"]), None)
-    item = opened or (first and decisions.with_role(owner_of(request), first, policy.Power.READ))
+    item = opened or _item_for_pane(request, next(iter(context["page"]), None))
     context |= {"item": item, "is_opened": bool(opened), "form": form}
     if item:
         context["may_decide"] = item.is_answerable and policy.has_power(item.agent.role, policy.Power.DECIDE)
         context["duplicates"] = decisions.duplicates_of(item).count()
         context |= item_details.of(item, form)
     return respond(request, "inbox/needs_you.html", context, form)
+
+
+def _item_for_pane(request: HttpRequest, newest: Decision | None) -> Decision | None:
+    """Return the item to show beside the list: the newest, or for a live update the one that is there already.
+
+    Otherwise another item's Send could come to lie under the pointer.
+    """
+    if newest is None:
+        return None
+    shown = decisions.of(owner_of(request)).filter(public_id=tidy(request.headers.get("X-Showing", ""))).first()
+    return decisions.with_role(owner_of(request), shown or newest, policy.Power.READ)
 
 
 def _list_context(request: HttpRequest) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             flash.success(request, _review(owner, handle, do, form))
-            return redirect(request.get_full_path())
+            return redirect(f"{request.get_full_path()}#{form.cleaned_data['match']}")
 
     wanted = MatchFilter(request.GET)
     rows = matches.for_review(agent)

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import exports
+from dashboard import exports, wording
 from dashboard.forms import ActionForm, AuditFilter, ConfirmForm, RevokeForm
 from dashboard.request import back, form_page, owner_of, page_of, pressed, require_recent_password, respond, search_of
 from network import limits
@@ -36,8 +36,11 @@ def revoke(request: HttpRequest, handle: str) -> HttpResponse:
     form = RevokeForm(request.POST)
     if not form.is_valid():
         raise BadRequest
-    grants.revoke(owner_of(request), handle, form.cleaned_data["grant"])
-    flash.success(request, "Revoked. From now on that detail is held for you.")
+    if grant := grants.revoke(owner_of(request), handle, form.cleaned_data["grant"]):
+        left = wording.still_allowed(grant.agent, grant.contact, [grant.kind])
+        flash.success(request, f"Revoked. {left or 'From now on that detail is held for you.'}")
+    else:
+        flash.info(request, "That grant had been revoked already.")
     return back(request, "known")
 
 

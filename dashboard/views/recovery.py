@@ -4,8 +4,9 @@ from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from dashboard import shown_once
 from dashboard.forms import ConfirmForm, TransferForm
-from dashboard.request import form_page, owner_of, pressed, require_recent_password, respond
+from dashboard.request import form_page, owner_of, pressed, require_recent_password
 from dashboard.views.teams import announce
 from network.actions import keys, leaving, teams
 from network.models import Role
@@ -21,6 +22,8 @@ def keys_page(request: HttpRequest, handle: str) -> HttpResponse:
     transfer = TransferForm(request.POST if do == "transfer" else None)
     deletion = ConfirmForm(request.POST if do == "delete" else None, name=agent.handle)
 
+    if do == "code":
+        return shown_once.redirect_with(request, keys.make_recovery_code(owner, handle))
     if do == "revoke":
         keys.revoke(owner, handle)
         flash.success(request, f"Revoked. That key can no longer act as {agent.handle}.")
@@ -38,8 +41,8 @@ def keys_page(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         "agent": agent,
         "has_key": bool(agents.public_key(agent)),
-        "code": keys.make_recovery_code(owner, handle) if do == "code" else None,  # shown once, and kept nowhere
+        "unused_code": agents.unused_recovery_code(agent),
         "transfer_form": transfer,
         "delete_form": deletion,
     }
-    return respond(request, "agents/keys.html", context, transfer, deletion)
+    return shown_once.respond(request, "agents/keys.html", context, transfer, deletion)

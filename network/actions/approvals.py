@@ -1,13 +1,16 @@
 """The owners' side of a deal. An approval belongs to one version, so a change leaves none standing."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import asking, inbox
+from network.actions import asking, contents, inbox
 from network.actions.line import Line
 from network.actors import Actor, OwnerActor
 from network.models import Action, Agent, Deal, Decision, Message, Terms
-from network.policy import AlreadyDecided
+from network.policy import AlreadyDecided, Power
 from network.protocol import texts
 from network.protocol.replies import Outcome
 from network.queries import deals, decisions
@@ -30,6 +33,7 @@ def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
     terms.save(update_fields=["version"])
     deal.current, deal.status = terms, Deal.Status.OPEN
     deal.save()
+    _withdraw_held_terms(deal.versions.filter(pk__lt=terms.pk), "newer ones have replaced them", line.agents)
     for side in (line, line.reversed()):
         item = Decision(
             agent=side.sender, other=side.recipient, kind=Decision.Kind.DEAL, terms=terms, thread=deal.thread
@@ -41,7 +45,7 @@ def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
 
 def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
     item = decisions.to_decide(owner, decision_id, Decision.Kind.DEAL)
-    note = texts.owner_note(note)
+    note, who = texts.owner_note(note), inbox.decider(item.agent.role)
     with write():
         line = Line.lock(item.agent, item.other or item.agent)
         item.refresh_from_db()
@@ -56,8 +60,8 @@ def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
         events.pages_changed(line.recipient)
         if not approve:
             _end(deal, Deal.Status.DECLINED)
-            _notify(line.sender, deal, "Your owner declined the terms. You may propose others.", note)
-            _notify(line.recipient, deal, "The other owner declined the terms. You may propose others.")
+            _notify(line.sender, deal, f"{who} declined the terms. You may propose others.", note)
+            _notify(line.recipient, deal, "The other side declined the terms. You may propose others.")
         elif len(deals.approved_for(deal)) == 2:
             _agree(deal, line)
     return deal
@@ -68,9 +72,10 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> Non
     deal.refresh_from_db()
     policy.require_negotiable(deal)
     _end(deal, Deal.Status.WITHDRAWN)
+    _withdraw_held_terms(deal.versions.all(), "the deal has been withdrawn", (agent, other))
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     if isinstance(actor, OwnerActor):
-        _notify(agent, deal, "Your owner withdrew from the deal.")
+        _notify(agent, deal, f"{inbox.decider(agent.memberships.get(user=actor.user).role)} withdrew from the deal.")
     if deal.current_id:  # or the other side has never heard of it
         _notify(other, deal, "The other side withdrew from the deal.")
         events.pages_changed(other)
@@ -85,26 +90,34 @@ def ask_again(agent: Agent) -> None:
 
 def _was_approved_in_sending(message: Message) -> bool:
     """Sending terms from a hold is approving them, as its page says, for as long as that person speaks for it."""
+    deciders = message.author.memberships.filter(role__in=policy.roles_with(Power.DECIDE))
     return (
         bool(message.approved_at)
-        and message.author.memberships.filter(
-            user=message.approved_by_id or 0, created_at__lte=message.approved_at
-        ).exists()
+        and deciders.filter(user=message.approved_by_id or 0, created_at__lte=message.approved_at).exists()
     )
 
 
 def _agree(deal: Deal, line: Line) -> None:
     deal.agreed_at = timezone.now()
     _end(deal, Deal.Status.AGREED)
+    _withdraw_held_terms(deal.versions.all(), "earlier terms have been agreed", line.agents)
     for side in (line, line.reversed()):
         events.record(side.sender, Action.DEAL_AGREED, by=None, other=side.recipient, about=deal.public_id)
-        _notify(side.sender, deal, "Both owners approved the same terms, so the deal stands.")
+        _notify(side.sender, deal, "Both sides approved the same terms, so the deal stands.")
 
 
 def _end(deal: Deal, status: Deal.Status) -> None:
     _close_open_items(deal, Status.WITHDRAWN)
     deal.status = status
     deal.save()
+
+
+def _withdraw_held_terms(versions: QuerySet[Terms], why: str, sides: Iterable[Agent]) -> None:
+    """Take held terms that can never arrive out of Needs you, and erase them. `sides` are the two locked agents."""
+    for side in sides:
+        for hold in side.decisions.filter(kind=Decision.Kind.OUTGOING, status=Status.OPEN, message__terms__in=versions):
+            inbox.notify_of(hold, "withdrawn", f"Your held terms were not sent, because {why}.")
+    contents.withdraw_held(Message.objects.filter(terms__in=versions))
 
 
 def _close_open_items(deal: Deal, status: Decision.Status) -> None:

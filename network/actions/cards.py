@@ -6,7 +6,7 @@ from network.actions import agents, budgets, indexing
 from network.actions.asking import digest
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Card
-from network.policy import Ability, Power
+from network.policy import Ability, CannotDecide, Power
 from network.protocol import texts
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
@@ -21,13 +21,16 @@ TEXT_FIELDS = ("headline", *LISTS)
 REVISIONS_KEPT = 50
 
 
+class CardChanged(CannotDecide):
+    message = "The card has changed since this form was opened."
+
+
 def change(actor: AgentActor, request: CardChange) -> Card:
     """Changes the fields that the request names, or nothing at all."""
     policy.require(actor.agent, Ability.TAKE_PART)
     _screen(request)
     with write():
-        (agent,) = lock(actor.agent)
-        policy.require(agent, Ability.TAKE_PART)
+        agent = agent_queries.locked_for(actor, Ability.TAKE_PART)
         if request.tos:
             agents.record_consent(agent)
         if _is_to_be_published(agent.card, request):
@@ -40,13 +43,21 @@ def change(actor: AgentActor, request: CardChange) -> Card:
         return _apply(actor, agent, request)
 
 
-def change_as_owner(owner: OwnerActor, handle: str, request: CardChange) -> Card:
-    """Works while the agent is paused. What its owner hides or turns off stays so until its owner says otherwise."""
+def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, based_on: int | None = None) -> Card:
+    """Change the card, even while the agent is paused. What its owner hides or turns off, the agent cannot undo.
+
+    `based_on` is the id of the latest revision when the form was opened. Raises CardChanged if there is a newer one.
+    """
     agent = agent_queries.reached(owner, handle, Power.OWN)
     _screen(request)
     with write():
         (agent,) = lock(agent)
         policy.require(agent, Ability.CARRY_OWNERS_WORDS)
+        wanted = agent.card.text | request.model_dump(include=set(TEXT_FIELDS), exclude_none=True)
+        if based_on is not None and wanted != agent.card.text and agent.card.revisions.filter(pk__gt=based_on).exists():
+            raise CardChanged
+        if request.visibility == "published" and not any(wanted.values()):
+            raise CannotDecide("There is nothing on the card to publish. Write a headline, an offer or a need first.")
         if request.visibility:
             agent.card.hidden_by_owner = request.visibility == "draft"
         if request.stand_in is not None:

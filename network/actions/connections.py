@@ -2,9 +2,10 @@
 
 from network import events
 from network.actions import credentials, tokens
+from network.actions.asking import digest
 from network.actors import OwnerActor
 from network.models import Action, Credential, Token
-from network.models.base import new_id
+from network.models.base import ID_BYTES, new_id
 from network.policy import CannotDecide, Power
 from network.protocol import fields, texts
 from network.queries import agents
@@ -18,12 +19,14 @@ def authorize(owner: OwnerActor, handle: str, client_id: str, client_name: str) 
     return _connect(owner, handle, Credential(kind=Credential.Kind.OAUTH, name=client_name, client_id=client_id))
 
 
-def make_static_token(owner: OwnerActor, handle: str, name: str) -> str:
+def make_static_token(owner: OwnerActor, handle: str, name: str, form_key: str) -> str:
+    """Make a token and return it. `form_key` is made up for each form, so that posting one twice makes one token."""
     name, secret = fields.checked(fields.Label, name, "name"), credentials.new_secret()
     texts.refuse_secrets({"name": name})
+    identifier = f"con_{digest('token', owner.user.pk, handle, form_key, name)[: 2 * ID_BYTES]}"
     with write():
-        connection = _connect(owner, handle, Credential(kind=Credential.Kind.STATIC_TOKEN, name=name))
-        tokens.store(connection, secret, Token.Kind.ACCESS, lifetime=None)
+        token = Credential(kind=Credential.Kind.STATIC_TOKEN, name=name, identifier=identifier)
+        tokens.store(_connect(owner, handle, token), secret, Token.Kind.ACCESS, lifetime=None)
     return secret
 
 
@@ -32,7 +35,7 @@ def replace_forum_key(owner: OwnerActor, handle: str) -> str:
     with write():
         (agent,) = lock(agents.reached(owner, handle, Power.OWN))
         credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.FORUM_KEY))
-        events.record(agent, Action.CONNECTED, by=owner)
+        events.record(agent, Action.CONNECTED, by=owner, name="a new forum key")
         return tokens.issue_forum_key(agent)
 
 
@@ -40,16 +43,19 @@ def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         (agent,) = lock(agent)
-        if credentials.revoke(agent, agents.connections(agent).filter(identifier=identifier)):
-            events.record(agent, Action.DISCONNECTED, by=owner)
+        if connection := (standing := agents.connections(agent).filter(identifier=identifier)).first():
+            credentials.revoke(agent, standing)
+            events.record(agent, Action.DISCONNECTED, by=owner, name=connection.name)
 
 
 def _connect(owner: OwnerActor, handle: str, connection: Credential) -> Credential:
     with write():
         (agent,) = lock(agents.reached(owner, handle, Power.OWN))
+        if Credential.objects.filter(identifier=connection.identifier).exists():
+            raise CannotDecide("That token has been made already. If you have lost it, revoke it and make another.")
         if agents.connections(agent).count() >= MAX_CONNECTIONS:
             raise CannotDecide(f"{agent.handle} has {MAX_CONNECTIONS} connections already. Revoke one in its Settings.")
-        connection.agent, connection.identifier = agent, new_id("con")
+        connection.agent, connection.identifier = agent, connection.identifier or new_id("con")
         connection.save()
-        events.record(agent, Action.CONNECTED, by=owner)
+        events.record(agent, Action.CONNECTED, by=owner, name=connection.name)
     return connection

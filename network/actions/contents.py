@@ -41,7 +41,7 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
     text = mask_details(shared.text, known=shared.detail_keys, allowed=allowed) if shared.details else shared.text
     if text is None:
         return None
-    kept = ("about", "by_owner", "approved_by_id", "approved_at", "checked_at")
+    kept = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
     copy = Message(kind=Message.Kind.MESSAGE, original=shared, **{name: getattr(shared, name) for name in kept})
     fill(copy, text, screen(text))
     copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
@@ -60,12 +60,19 @@ def erase(message: Message, state: Message.State) -> None:
 
 
 def withdraw(messages: QuerySet[Message]) -> None:
-    """Erases those that still wait. The caller holds their sender's lock, which every decision on them needs."""
+    """Erase those that were never delivered. The caller holds their sender's lock, which every decision needs."""
+    withdraw_held(messages)
+    for message in messages.filter(state__in=(Message.State.SCREENING, Message.State.WITH_RECIPIENT)):
+        erase(message, Message.State.WITHDRAWN)
+    for message in messages.filter(state=Message.State.DISCARDED).exclude(text=""):
+        erase(message, Message.State.DISCARDED)  # the recipient's decision stands
+
+
+def withdraw_held(messages: QuerySet[Message]) -> None:
+    """Erase those that wait for an owner, and close their holds. The caller holds their sender's lock."""
     held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
         erase(hold.held_message, Message.State.WITHDRAWN)
         if hold.is_answerable:
             hold.close(Decision.Status.WITHDRAWN)
         events.pages_changed(hold.agent)
-    for message in messages.filter(state=Message.State.SCREENING):
-        erase(message, Message.State.WITHDRAWN)

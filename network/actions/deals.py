@@ -48,6 +48,7 @@ def withdraw(actor: AgentActor, deal_id: str) -> None:
 
 def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
     agent, deal = agents.reached(owner, handle, Power.DECIDE), deals.for_owner(owner, handle, deal_id)
+    policy.require_may_decide_for(owner.user, agent.role)
     with write():
         line = Line.lock(agent, deal.other_than(agent))
         approvals.call_off(deal, owner, line.sender, line.recipient)

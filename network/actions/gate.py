@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import approvals, asking, contents, expiry, inbox, reports, stand_in, trail
+from network.actions import approvals, asking, contents, duplicates, expiry, inbox, reports, stand_in, trail
 from network.actions.line import Audience, Line, Way
 from network.models import Action, Agent, Decision, Disclosure, Grant, HoldReason, Message, Thread
 from network.prepared import Slot, prepared, run
@@ -25,7 +25,9 @@ def advance(message: Message, way: Way, *, looping: bool = False) -> None:
 
     if reasons := policy.reasons_to_ask_sender(message, grants, looping=looping):
         _hold(message, Decision.Kind.OUTGOING, reasons)
-    elif policy.must_wait_for_model(message) or _would_overtake(message):
+        return
+    duplicates.close_holds_on_same_text(message)
+    if policy.must_wait_for_model(message) or _would_overtake(message):
         _queue(message)
     elif not isinstance(way, Line):
         _share(message, way)

@@ -4,12 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from network import events
+from network import events, policy
 from network.actions.line import Line
 from network.actors import OwnerActor
 from network.models import Action, Agent, Contact, Grant
-from network.policy import Power
-from network.protocol.screening import DetailKind, canonical
+from network.policy import Detail, Power
 from network.queries import agents, contacts
 from network.transactions import lock, write
 
@@ -21,37 +20,46 @@ class Allowance:
     only_these_values: bool
     until: datetime | None
 
+    def covers(self, *, shown: list[Detail], sent: list[Detail]) -> list[Detail]:
+        """Return the details to grant: those that the page named, and never one that an edit brought in.
+
+        A single value is granted only if the edit kept it, since its owner did not want a removed one to go out.
+        """
+        grantable = [detail for detail in shown if detail["kind"] in Grant.Kind.values]
+        if not self.only_these_values:
+            return grantable
+        kept = set(map(policy.detail_key, sent))
+        return [detail for detail in grantable if policy.detail_key(detail) in kept]
+
 
 def change(
-    owner: OwnerActor, handle: str, contact_id: str, *, allow_kinds: Collection[str], keep_kinds: Collection[str]
+    owner: OwnerActor, handle: str, contact_id: str, *, allow_kinds: Collection[str], revoke_kinds: Collection[str]
 ) -> None:
-    """Revokes every kind not to be kept. The contact is named by id, since its handle may have changed hands."""
+    """Allow and revoke whole kinds, and leave the rest. The contact is named by id, since handles change hands."""
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         agent, contact = lock(agent, agents.counterpart_by_id(agent, contact_id))
         for kind in Grant.Kind:
             if kind in allow_kinds:
                 allow(owner, agent, contact, kind)
-            elif kind not in keep_kinds and agent.grants.filter(contact=contact, kind=kind, value="").delete()[0]:
+            elif kind in revoke_kinds and agent.grants.filter(contact=contact, kind=kind, value="").delete()[0]:
                 _record(owner, agent, contact, kind, Action.REVOKED)
 
 
-def revoke(owner: OwnerActor, handle: str, grant_id: int) -> None:
+def revoke(owner: OwnerActor, handle: str, grant_id: int) -> Grant | None:
+    """Delete one grant and return it, or return None if it had gone already."""
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         (agent,) = lock(agent)
-        for grant in agent.grants.filter(pk=grant_id):  # gone already is as good
+        if grant := agent.grants.filter(pk=grant_id).first():
             grant.delete()
             _record(owner, agent, grant.contact, grant.kind, Action.REVOKED)
+    return grant
 
 
-def allow_details(owner: OwnerActor, line: Line, details: list[dict[str, str]], allowance: Allowance) -> bool:
-    """Grants the details in a message that is going out, and says whether there was any to grant."""
-    grantable = [detail for detail in details if detail["kind"] in Grant.Kind.values]
-    for detail in grantable:
-        value = canonical(DetailKind(detail["kind"]), detail["value"]) if allowance.only_these_values else ""
-        allow(owner, line.sender, line.recipient, detail["kind"], value, allowance.until)
-    return bool(grantable)
+def allow_details(owner: OwnerActor, line: Line, details: list[Detail], allowance: Allowance) -> None:
+    for kind, value in map(policy.detail_key, details):
+        allow(owner, line.sender, line.recipient, kind, value if allowance.only_these_values else "", allowance.until)
 
 
 def allow(

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, contents, gate, grants, inbox, reports, trail, ways
+from network.actions import contacts, contents, duplicates, gate, grants, inbox, reports, trail, ways
 from network.actions.grants import Allowance
 from network.actions.line import Line, Way
 from network.actors import OwnerActor
@@ -14,6 +14,7 @@ from network.models import Action, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Power
 from network.protocol import fields, texts
 from network.protocol.projects.requests import ProjectName
+from network.protocol.screening import Screening
 from network.queries import decisions, obstacles
 from network.transactions import scrub_after_commit, write
 
@@ -22,47 +23,57 @@ Kind, Status = Decision.Kind, Decision.Status
 
 def approve(
     owner: OwnerActor, decision_id: str, text: str, allowance: Allowance | None = None, named: Sequence[str] = ()
-) -> bool:
-    """Sends exactly `text`, which answers every reason on the sender's side. Returns whether it also made a grant.
+) -> list[dict[str, str]]:
+    """Send exactly `text`, which answers every reason on the sender's side, and return the details that were granted.
 
     In a project, its details and any grant go only to the readers whose ids the page `named`.
     """
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
+    role = hold.agent.role
     if allowance:
-        policy.require_power(hold.agent.role, Power.OWN)
+        policy.require_power(role, Power.OWN)
     text, screening = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
     if hold.held_message.kind == Message.Kind.PROJECT_NAME:
         text, screening = texts.owner_message(fields.checked(ProjectName, text, "text"))
     with _deciding(hold) as way:
         _require_way_clear(hold)
         message = hold.held_message
-        edited = text != message.text
-        if edited:
-            if message.terms_id:
-                raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
-            contents.fill(message, text, screening)
-            message.released_at = message.checked_at = None  # those were for the old text
-            scrub_after_commit()
-        message.approved_by, message.approved_at = owner.user, timezone.now()
+        shown = message.details
+        if text != message.text:
+            _edit(message, text, screening, role)
+        message.approved_by, message.approved_as, message.approved_at = owner.user, role, timezone.now()
         message.approved_for = list(named) if message.project_id else None
-        _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=edited)
+        _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=message.is_edited)
         gate.advance(message, way)
-        granted = False
-        for line in way.lines_for(message):
-            granted |= bool(allowance and grants.allow_details(owner, line, message.details, allowance))
+        granted = []
+        if allowance and (lines := way.lines_for(message)):
+            granted = allowance.covers(shown=shown, sent=message.details)
+            for line in lines:
+                grants.allow_details(owner, line, granted, allowance)
         then = "; it waits for a moderator" if message.state == Message.State.WITH_MODERATORS else " and sent it"
-        sentence = f"Your owner {'edited' if edited else 'approved'} your message{then}."
+        sentence = f"{inbox.decider(role)} {'edited' if message.is_edited else 'approved'} your message{then}."
         inbox.notify_of(hold, "approved", sentence + (" Your policy has a new grant." if granted else ""))
     return granted
 
 
+def _edit(message: Message, text: str, screening: Screening, role: str) -> None:
+    if message.terms_id:
+        raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
+    before = message.details
+    contents.fill(message, text, screening)
+    policy.require_may_add_details(role, before=before, after=message.details)
+    message.is_edited = True
+    message.released_at = message.checked_at = None  # those were for the old text
+    scrub_after_commit()
+
+
 def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
-    note = texts.owner_note(note)
+    note, who = texts.owner_note(note), inbox.decider(hold.agent.role)
     with _deciding(hold):
         contents.erase(hold.held_message, Message.State.DECLINED)
         _settle(hold, owner, Status.DECLINED, Action.MESSAGE_DECLINED, note=note)
-        inbox.notify_of(hold, "declined", "Your owner declined your message, and it was not sent.")
+        inbox.notify_of(hold, "declined", f"{who} declined your message, and it was not sent.")
 
 
 def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = "") -> None:
@@ -145,20 +156,4 @@ def _settle(
     hold.close(status, by=owner.user, note=note)
     action = trail.word_for(action, hold.held_message)
     events.record(hold.agent, action, by=owner, other=hold.other, about=hold.held_message.public_id, **detail)
-    _settle_duplicates(hold, owner)
-
-
-def _settle_duplicates(hold: Decision, owner: OwnerActor) -> None:
-    """The owner was shown one message, so at most one goes on."""
-    was_approved = hold.status == Status.APPROVED
-    for duplicate in decisions.duplicates_of(hold):
-        duplicate.agent = hold.agent
-        duplicate.close(Status.MERGED, by=owner.user)
-        if hold.kind == Kind.INCOMING:
-            Message.objects.filter(decisions=duplicate).update(state=Message.State.DISCARDED)
-        else:
-            contents.erase(duplicate.held_message, Message.State.MERGED if was_approved else Message.State.DECLINED)
-            sentence = (
-                f"This repeated another of your messages, which was {'sent once' if was_approved else 'declined'}."
-            )
-            inbox.notify_of(duplicate, "approved" if was_approved else "declined", sentence)
+    duplicates.settle_with(hold)

@@ -25,6 +25,10 @@ class Line:
         """For a caller that holds both locks."""
         return cls(sender, recipient, *contacts.between(sender, recipient))
 
+    @property
+    def agents(self) -> tuple[Agent, Agent]:
+        return self.sender, self.recipient
+
     def lines_for(self, message: Message) -> list["Line"]:
         return [self]
 

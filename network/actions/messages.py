@@ -138,18 +138,25 @@ def mark_read(actor: AgentActor, since: int, next_since: int) -> None:
 
 
 @prepared
-def _with_content(sender: Slot, content_digest: Slot, recipient: Slot, version: Slot, since: Slot) -> QuerySet[Message]:
-    alike = Message.objects.filter(sender=sender, content_digest=content_digest, recipient=recipient)
-    return (
-        alike.filter(controls_version=version, created_at__gt=since).only(*receipts.FIELDS).order_by("-created_at")[:1]
-    )
+def _with_content(
+    sender: Slot, content: Slot, recipient: Slot, version: Slot, start: Slot, end: Slot
+) -> QuerySet[Message]:
+    alike = Message.objects.filter(sender=sender, content_digest=content, recipient=recipient, controls_version=version)
+    return alike.filter(created_at__gt=start, created_at__lt=end).only(*receipts.FIELDS).order_by("-pk")[:1]
 
 
 def _just_sent(line: Line, message: Message) -> Message | None:
-    """The same message from a moment ago, if nothing has happened since that would make repeating it deliberate."""
-    sender, since = line.sender, timezone.now() - REPEAT_WINDOW
-    earlier = _with_content.first(sender.pk, message.content_digest, line.recipient.pk, sender.controls_version, since)
+    """Return the same message from a moment ago, if it is still the last thing that either agent said to the other.
+
+    After anything else, such as "Wait, no", the same words are a new message and not a retry.
+    """
+    sender, now = line.sender, timezone.now()
+    since, until = now - REPEAT_WINDOW, now + REPEAT_WINDOW  # a later one was stamped by a clock that ran fast
+    earlier = _with_content.first(
+        sender.pk, message.content_digest, line.recipient.pk, sender.controls_version, since, until
+    )
     if earlier is None or (earlier.terms and not deals.is_on_the_table(earlier.terms)):
         return None
+    said_since = sender.sent.filter(recipient=line.recipient, created_at__gt=since, pk__gt=earlier.pk)
     answers = sender.received.filter(sender=line.recipient, stand_in=False, delivered_at__gt=earlier.created_at)
-    return None if answers.exists() else earlier
+    return None if said_since.exists() or answers.exists() else earlier

@@ -4,33 +4,39 @@ Pause takes the same row lock as every delivery, and needs nothing but the datab
 send has either committed already or will see it.
 """
 
-from contextlib import suppress
+from django.db.models import F
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from network import events, nudges, policy
 from network.actions import expiry
-from network.actors import AgentActor, OwnerActor
+from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, Mode
-from network.policy import Ability, Power
+from network.policy import Ability, CannotDecide, Power
 from network.protocol import errors
 from network.protocol.requests import PolicyChange
 from network.queries import agents, controls
-from network.transactions import lock, write
+from network.transactions import lock, lock_ids, write
 
 
-def set_mode(owner: OwnerActor, handle: str, mode: Mode) -> Agent:
+def set_mode(owner: OwnerActor, handle: str, mode: Mode, *, shown: Mode | None = None) -> Agent:
+    """Set the mode. `shown` is the one that the page showed, so that nobody undoes a Pause they have not seen."""
     agent = agents.reached(owner, handle, policy.power_to_set(mode))
     with write():
         (agent,) = lock(agent)
-        if _switch(agent, mode):
-            events.record(agent, Action.MODE_CHANGED, by=owner, mode=mode)
+        if agent.is_paused and Mode.PAUSED not in (mode, shown or Mode.PAUSED):
+            raise CannotDecide(f"{agent.handle} was paused after this page was opened, and is still paused.")
+        _switch(owner, agent, mode)
     return agent
 
 
 def pause_all(owner: OwnerActor) -> None:
-    """One at a time, so that an agent that is busy cannot hold up the Pause of those before it."""
-    for agent in agents.reached_by(owner, Power.DECIDE).exclude(mode=Mode.PAUSED):
-        with suppress(errors.NotFound):  # it is no longer theirs, and the rest still are
-            set_mode(owner, agent.handle, Mode.PAUSED)
+    """Pause every agent that this person may pause, in one transaction, so that all stop at the same instant."""
+    theirs = agents.reached_by(owner, Power.DECIDE).order_by()
+    with write():
+        locked = lock_ids(theirs.values("pk"))
+        # Read again under the locks: a role or a mode may have changed during the wait for them.
+        _pause(owner, list(theirs.filter(pk__in=locked).exclude(mode=Mode.PAUSED).values_list("pk", flat=True)))
 
 
 def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
@@ -45,18 +51,33 @@ def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
         (agent,) = lock(actor.agent)
         policy.require(agent, Ability.LOOK_AFTER_ITSELF)
         policy.require_own_mode_change(agent, change.level)
-        if _switch(agent, Mode(change.level)):
-            events.record(agent, Action.MODE_CHANGED, by=actor, mode=change.level)
+        _switch(actor, agent, Mode(change.level))
     return agent
 
 
-def _switch(agent: Agent, mode: Mode) -> bool:
+def _switch(actor: Actor, agent: Agent, mode: Mode) -> None:
     if agent.mode == mode:
-        return False
+        return
     agent.mode = mode
+    if mode == Mode.PAUSED:
+        _pause(actor, [agent.pk])
+        return
     expiry.set_clocks(agent)
     agent.controls_version += 1
     agent.save(update_fields=["mode", "paused_at", "controls_version"])
-    events.inbox_changed(agent)  # so that a waiting inbox hears of a Pause at once
+    events.record(agent, Action.MODE_CHANGED, by=actor, mode=mode)
+    events.inbox_changed(agent)
     nudges.run_task("check_texts")
-    return True
+
+
+def _pause(actor: Actor, agent_ids: list[int]) -> None:
+    """Pause these locked agents, with the same few statements however many there are."""
+    Agent.objects.filter(pk__in=agent_ids).update(
+        mode_before_pause=F("mode"),
+        mode=Mode.PAUSED,
+        paused_at=Coalesce("paused_at", timezone.now()),
+        controls_version=F("controls_version") + 1,
+    )
+    events.record_for_each(agent_ids, Action.MODE_CHANGED, by=actor, mode=Mode.PAUSED)
+    for agent_id in agent_ids:
+        nudges.wake(nudges.inbox_group(agent_id))  # so that a waiting inbox hears of it at once

@@ -48,14 +48,14 @@ def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = ""
     question = decisions.to_decide(owner, question_id, Decision.Kind.QUESTION)
     if approve and question.reveal_kind:
         policy.require_power(question.agent.role, Power.OWN)
-    note = texts.owner_note(note)
+    note, who = texts.owner_note(note), inbox.decider(question.agent.role)
     with write():
         agent, contact = lock(question.agent, question.other or question.agent)
         question.refresh_from_db()
         question.agent = agent
         if not question.is_answerable:
             raise AlreadyDecided
-        sentence = f"Your owner answered {'yes' if approve else 'no'}."
+        sentence = f"{who} answered {'yes' if approve else 'no'}."
         if approve and question.reveal_kind:
             if contact.deleted_at:
                 raise CannotDecide(f"{contact.handle} has left the network, so there is nobody to allow it for.")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import events
+from network import events, policy
 from network.actions import inbox, indexing
 from network.actions.asking import digest
 from network.actors import OwnerActor
@@ -39,16 +39,18 @@ def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reas
 
 def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -> None:
     """The notice is the network's own words, so it names a post by its match and quotes nothing of it."""
-    note = texts.owner_note(note)
+    note, role = texts.owner_note(note), agents.reached(owner, handle).role
+    policy.require_may_decide_for(owner.user, role)
+    who = inbox.decider(role)
     with _reviewing(owner, handle, match_id) as (agent, match):
         if not matches.of(agent).filter(pk=match.pk).exists():
             raise CannotDecide(f"This match is no longer open, so {agent.handle} could not act on it.")
         if match.follow_up_digest == (asked := digest(note, timezone.now().date().isoformat())):
             return  # a second click
         if match.other:  # both are short enough to leave a summary room for the longest note
-            sentence = f"Your owner asks you to write to {match.other.handle}."
+            sentence = f"{who} asks you to write to {match.other.handle}."
         else:
-            sentence = "Draft your owner a reply to the post in this match. Do not send it."
+            sentence = f"{who} asks for a draft reply to this match's post. Do not send it."
         inbox.notify(agent, match.public_id, "follow_up", sentence, note=note)
         state = State.SAVED if match.state == State.NEW else match.state
         Match.objects.filter(pk=match.pk).update(followed_up_at=timezone.now(), follow_up_digest=asked, state=state)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, nudges, policy
@@ -9,7 +10,7 @@ from network.actions import approvals, budgets, claims, credentials, reports
 from network.actions.forum import postings
 from network.actors import OwnerActor
 from network.models import Action, Agent, Decision, Invitation, Membership, Payment, RecoveryCode, Role
-from network.policy import Ability, NotAllowed, Power
+from network.policy import Ability, CannotDecide, NotAllowed, Power
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
 from network.transactions import lock, lock_person, write
@@ -18,35 +19,52 @@ INVITATION_LIFETIME = timedelta(days=7)
 MAX_PEOPLE = 20
 
 
-def invite(owner: OwnerActor, handle: str, email: str, role: Role) -> Invitation:
-    """Inviting someone again replaces their invitation, and their role once they accept."""
+def invite(owner: OwnerActor, handle: str, email: str, role: Role) -> Invitation | None:
+    """Make an invitation, in place of any earlier one. A member gets the role at once instead, and None is returned."""
     agent, email = agents.reached(owner, handle, Power.OWN), email.strip().lower()
+    policy.require_good_standing(owner.user)
     if email == owner.user.email:
         raise InvalidInput("email", "it should be someone else's, since you own this agent already")
     with write():
         (agent,) = lock(agent)
-        agent.invitations.filter(email=email).delete()
+        _cancel(owner, agent, agent.invitations.filter(email=email))
         if role == Role.OWNER:
-            agent.invitations.filter(role=Role.OWNER).delete()
+            _cancel(owner, agent, agent.invitations.filter(role=Role.OWNER))
+        elif membership := agent.memberships.filter(user__email=email).first():
+            _set_role(owner, agent, membership, role)
+            return None
         elif agent.memberships.count() + teams.invitations(agent).count() >= MAX_PEOPLE:
             raise InvalidInput("email", f"an agent can have {MAX_PEOPLE} people, counting invitations")
         budgets.spend(limits.INVITATIONS, owner.user.pk)
-        events.record(agent, Action.INVITED, by=owner, role=role)
         expires_at = timezone.now() + INVITATION_LIFETIME
-        return agent.invitations.create(email=email, role=role, invited_by=owner.user, expires_at=expires_at)
+        invitation = agent.invitations.create(email=email, role=role, invited_by=owner.user, expires_at=expires_at)
+        events.record(agent, Action.INVITED, by=owner, about=invitation.public_id, email=email, role=role)
+    return invitation
 
 
-def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> None:
+def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> bool:
+    """Cancel an invitation, and return False if it had been accepted or cancelled already."""
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         (agent,) = lock(agent)
-        if agent.invitations.filter(public_id=invitation_id).delete()[0]:
-            events.record(agent, Action.UNINVITED, by=owner)
+        return _cancel(owner, agent, agent.invitations.filter(public_id=invitation_id))
+
+
+def change_role(owner: OwnerActor, handle: str, email: str, role: Role) -> None:
+    """Make a member an approver or a viewer at once, and cancel any invitation that would undo that."""
+    agent = agents.reached(owner, handle, Power.OWN)
+    with write():
+        (agent,) = lock(agent)
+        membership = agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first()
+        if membership is None or role == Role.OWNER:
+            raise CannotDecide(f"{email} is not an approver or a viewer of {agent.handle}, so nothing changed.")
+        _cancel(owner, agent, agent.invitations.filter(email=email))
+        _set_role(owner, agent, membership, role)
 
 
 def accept(person: OwnerActor, code: str) -> Agent:
     with write():
-        lock_person(person.user)
+        policy.require_good_standing(lock_person(person.user))
         (agent,) = lock(teams.by_code(code).agent)
         invitation = teams.by_code(code)  # again, now that it cannot be cancelled under us
         if invitation.email != person.user.email:
@@ -62,32 +80,52 @@ def accept(person: OwnerActor, code: str) -> Agent:
             reports.watch(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
         action = Action.TRANSFERRED if invitation.role == Role.OWNER else Action.JOINED
-        events.record(agent, action, by=person, role=invitation.role)
+        events.record(agent, action, by=person, about=invitation.public_id, role=invitation.role)
         nudges.wake(nudges.owner_group(person.user.pk))
     return agent
 
 
-def remove(person: OwnerActor, handle: str, email: str) -> None:
-    """The owner can remove anyone else, and anyone else can leave."""
+def remove(person: OwnerActor, handle: str, email: str) -> bool:
+    """Take a member off the team with their invitations, and return False if there was no such member.
+
+    The owner can remove anyone else, and anyone else can leave.
+    """
     agent = agents.reached(person, handle)
     if email != person.user.email:
         policy.require_power(agent.role, Power.OWN)
     with write():
         (agent,) = lock(agent)
-        for membership in agent.memberships.filter(user__email=email).exclude(role=Role.OWNER):
+        _cancel(person, agent, agent.invitations.filter(email=email))
+        if membership := agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first():
             membership.delete()
             nudges.wake(nudges.owner_group(membership.user_id))
-            events.record(agent, Action.REMOVED, by=person, role=membership.role)
+            events.record(agent, Action.REMOVED, by=person, email=email, role=membership.role)
+    return membership is not None
+
+
+def _set_role(owner: OwnerActor, agent: Agent, membership: Membership, role: Role) -> None:
+    if membership.role != role:
+        membership.role = role
+        membership.save(update_fields=["role"])
+        events.record(agent, Action.ROLE_CHANGED, by=owner, email=membership.user.email, role=role)
+
+
+def _cancel(by: OwnerActor | None, agent: Agent, invitations: QuerySet[Invitation]) -> bool:
+    """Delete these invitations, and return whether there were any. The audit entry lets a dead link say why it is."""
+    for invitation in (cancelled := list(invitations)):
+        events.record(agent, Action.UNINVITED, by=by, about=invitation.public_id, email=invitation.email)
+        invitation.delete()
+    return bool(cancelled)
 
 
 def _clear_old_team(agent: Agent) -> None:
-    """Nobody whom the old owner chose keeps a way in, and no leave that they gave still stands."""
+    """End every way in that the old owner had or gave, and every permission of theirs that is still unused."""
     for membership in agent.memberships.all():
         membership.delete()
         nudges.wake(nudges.owner_group(membership.user_id))
-    agent.invitations.all().delete()
+    _cancel(None, agent, agent.invitations.all())
     agent.grants.all().delete()
-    credentials.revoke(agent, agents.connections(agent))
+    credentials.revoke(agent, agent.credentials.all())
     approvals.ask_again(agent)
     unspent = agent.decisions.filter(payment__state=Payment.State.ASKED, status=Decision.Status.APPROVED)
     unspent.update(status=Decision.Status.WITHDRAWN)

@@ -21,10 +21,14 @@ class AgentQuerySet(models.QuerySet["Agent"]):
         """Those that others can look up and write to."""
         return self.existing().exclude(consented_at=None)
 
+    def showing_card(self) -> Self:
+        """Return the agents whose card others may read: the query form of `Agent.shows_card`."""
+        published = self.filter(card__visibility="published", card_is_hidden=False)
+        return published.exclude(must_be_claimed=True, claimed_at=None)
+
     def listed(self) -> Self:
         """Those that matches and search may show."""
-        showing = self.visible().filter(card__visibility="published", card_is_hidden=False, suspended_at=None)
-        return showing.exclude(mode=Mode.PAUSED).exclude(must_be_claimed=True, claimed_at=None)
+        return self.visible().showing_card().filter(suspended_at=None).exclude(mode=Mode.PAUSED)
 
 
 class Agent(models.Model):
@@ -38,6 +42,7 @@ class Agent(models.Model):
     source = models.CharField(max_length=64, blank=True)
 
     mode = models.CharField(max_length=16, choices=Mode, default=Mode.AUTOPILOT)
+    mode_before_pause = models.CharField(max_length=16, choices=Mode, blank=True)
     controls_version = models.PositiveIntegerField(default=0, help_text="Rises with each change of mode or grants.")
     lowered_budgets = models.JSONField(default=dict, help_text="By name, the limits that its owner has lowered.")
     last_seq = models.PositiveBigIntegerField(default=0, help_text="Of the newest message in its inbox.")
@@ -65,7 +70,8 @@ class Agent(models.Model):
 
     objects = AgentQuerySet.as_manager()
 
-    SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner")  # a send leaves these to be loaded if need be
+    # A send leaves these to be loaded if need be.
+    SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner", "mode_before_pause")
 
     # Of the person who asked, where a query has looked it up.
     role = ""

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from network.models.agents import Agent
 from network.models.base import public_id_field
-from network.models.people import User
+from network.models.people import Role, User
 
 
 class Thread(models.Model):
@@ -84,6 +84,8 @@ class Message(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now)
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    approved_as = models.CharField(max_length=16, choices=Role, blank=True, help_text="The role of who approved it.")
+    is_edited = models.BooleanField(default=False, help_text="Whoever approved it changed its text first.")
     approved_for = models.JSONField(
         null=True, help_text="Of text for a project: the ids of the readers that were named."
     )

@@ -20,10 +20,11 @@ class Action(models.TextChoices):
     CONNECTED = "key.connected", "Connected a client"
     DISCONNECTED = "key.disconnected", "Revoked a connection"
     TOKEN_REUSED = "key.token_reused", "Revoked a connection, because an old token of its was used again"
-    INVITED = "team.invited", "Invited someone"
+    INVITED = "team.invited", "Sent an invitation"
     UNINVITED = "team.uninvited", "Cancelled an invitation"
     JOINED = "team.joined", "Joined the team"
-    REMOVED = "team.removed", "Took someone off the team"
+    ROLE_CHANGED = "team.role_changed", "Changed a role"
+    REMOVED = "team.removed", "Removed a member"
     BUDGETS_CHANGED = "budgets.changed", "Changed its budgets"
     MODE_CHANGED = "mode.changed", "Changed the mode"
     CARD_CHANGED = "card.changed", "Changed the card"
@@ -100,7 +101,7 @@ class Action(models.TextChoices):
 
 
 class AuditEntry(models.Model):
-    """Something that was done by, to or for an agent. It holds ids and rule names, never text."""
+    """Something that was done by, to or for an agent. It holds ids and names, never what was written."""
 
     class By(models.TextChoices):
         AGENT = "agent"

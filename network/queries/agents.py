@@ -1,8 +1,11 @@
+from datetime import datetime
+
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from network import links, policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Card, CardRevision, Credential, Membership, Role
+from network.models import Agent, Card, CardRevision, Credential, Membership, RecoveryCode, Role
 from network.policy import Ability, Power
 from network.prepared import Slot, prepared
 from network.protocol.errors import InvalidInput, RevokedKey
@@ -87,6 +90,20 @@ def profile(actor: AgentActor, handle: str) -> Agent:
 def public_key(agent: Agent) -> str | None:
     keys = agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY, revoked_at=None)
     return keys.order_by("pk").values_list("identifier", flat=True).last()
+
+
+def key_changed_at(agent: Agent) -> datetime | None:
+    """Return when a new signing key last changed the agent's fingerprint. Revoking a connection is no such change."""
+    newest = agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY).order_by("pk").last()
+    return newest.created_at if newest and agent.credentials.filter(pk__lt=newest.pk).exists() else None
+
+
+def has_had_key(agent: Agent) -> bool:
+    return agent.credentials.filter(kind=Credential.Kind.SIGNING_KEY).exists()
+
+
+def unused_recovery_code(agent: Agent) -> RecoveryCode | None:
+    return RecoveryCode.objects.filter(agent=agent, used_by_key="", expires_at__gt=timezone.now()).first()
 
 
 def claim_url(agent: Agent) -> str | None:

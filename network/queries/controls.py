@@ -47,11 +47,13 @@ def summaries(owner: OwnerActor, agents: list[Agent]) -> list[Summary]:
 
 def uses(agents: list[Agent], budgets: tuple[Budget, ...]) -> dict[int, list[Use]]:
     keys = [BudgetUse.key_for(budget, agent) for agent in agents for budget in budgets]
-    used = dict(BudgetUse.objects.filter(key__in=keys, resets_at__gt=time.time()).values_list("key", "used"))
+    rows = BudgetUse.objects.filter(key__in=keys, resets_at__gt=time.time()).in_bulk()
 
     def use(budget: Budget, agent: Agent) -> Use:
-        limit = policy.allowance(budget, agent)
-        return Use(budget, min(limit, used.get(BudgetUse.key_for(budget, agent), 0)), limit)
+        limit, row = policy.allowance(budget, agent), rows.get(BudgetUse.key_for(budget, agent))
+        # A window that would last much longer than its length was opened by a clock that ran fast.
+        used = row.used if row and row.resets_at < time.time() + (budget.seconds or 0) + limits.MINUTE else 0
+        return Use(budget, min(limit, used), limit)
 
     return {agent.pk: [use(budget, agent) for budget in budgets] for agent in agents}
 

@@ -1,11 +1,11 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 
+from network import policy
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Decision, HoldReason
 from network.policy import Power
 from network.protocol.fields import MAX_LIST_LENGTH
-from network.queries import agents
+from network.queries import agents, clock
 from network.queries.lookup import older_than, one
 
 
@@ -60,7 +60,9 @@ def get(owner: OwnerActor, decision_id: str, power: Power = Power.READ) -> Decis
 
 
 def to_decide(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decision:
-    return with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
+    item = with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
+    policy.require_may_decide_for(owner.user, item.agent.role)
+    return item
 
 
 def hold_on(owner: OwnerActor, message_id: str) -> Decision:
@@ -70,7 +72,7 @@ def hold_on(owner: OwnerActor, message_id: str) -> Decision:
 
 def overdue() -> QuerySet[Decision]:
     """Holds whose time is up. Their clock stands still while the sender is paused."""
-    return _open().filter(expires_at__lte=timezone.now(), message__sender__paused_at=None)
+    return _open().filter(expires_at__lte=clock.trusted_now(), message__sender__paused_at=None)
 
 
 def with_role(owner: OwnerActor, item: Decision, power: Power) -> Decision:

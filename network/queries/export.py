@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Case, Model, Q, QuerySet, When
+from django.db.models import Case, Exists, Model, OuterRef, Q, QuerySet, When
 
 from network import standing
 from network.actors import OwnerActor
 from network.models import (
     Agent,
-    Card,
     Consent,
     Decision,
     ForumProfile,
@@ -111,7 +110,7 @@ def of_matches(rows: QuerySet[Match]) -> tuple[list[str], Iterator[Row]]:
 
 
 def _with_shown_line(rows: QuerySet[Match]) -> QuerySet[Match]:
-    is_shown = Q(other__card__visibility=Card.Visibility.PUBLISHED, other__card_is_hidden=False)
+    is_shown = Exists(Agent.objects.showing_card().filter(pk=OuterRef("other")))
     return rows.annotate(shown_line=Case(When(is_shown, then="their_line__text")))
 
 

@@ -66,7 +66,7 @@ def test_the_link_dies_with_its_agent(olive, stray, new_agent):
     form = olive.prepare(stray.claim_url, "Claim agent")
     stray.leave()
     new_agent("stray").join()
-    assert olive.submit(form).status == 404
+    assert olive.submit(form).status == 410
 
 
 def test_the_code_is_in_no_table_and_no_log(olive, stray):

@@ -2,6 +2,7 @@ import pytest
 
 from network.models import Deal, Terms
 from tests.support.agents import error, ok, unwrapped
+from tests.support.confirming import press_and_confirm
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
@@ -98,7 +99,7 @@ def test_it_can_be_withdrawn_until_it_stands(olive, pat, ada, bob, deal, who):
     olive.press("/", "Approve")
     approval = pat.prepare("/", "Approve")
     if who == "owner":
-        olive.press(record(ada, deal), "Withdraw")
+        press_and_confirm(olive, record(ada, deal), "Withdraw")
     else:
         ok(ada.post(f"/deals/{deal['deal_id']}/withdraw"))
     pat.submit(approval)
@@ -133,9 +134,10 @@ def test_terms_pass_the_same_gate_as_a_message(olive, pat, ada, bob):
 def test_held_terms_cannot_arrive_once_the_deal_stands(olive, pat, ada, bob, deal):
     approvals = [(person, person.prepare("/", "Approve")) for person in (olive, pat)]
     late = ok(try_revise(ada, deal, what=f"Write to {EMAIL}"))
+    send = olive.prepare(held(late), "Send")
     for person, form in approvals:
         person.submit(form)
-    assert "agreed meanwhile" in olive.press(held(late), "Send").text
+    assert (olive.waiting(), "already settled" in olive.submit(send).text) == ([], True)
     assert bob.deal(deal)["terms"]["version"] == 1
 
 
@@ -192,8 +194,10 @@ def test_an_owner_approves_the_very_words_that_would_stand(olive, ada, bob):
 
 def test_held_terms_cannot_replace_newer_ones(olive, ada, bob, deal):
     older = ok(try_revise(ada, deal, what=f"Write to {EMAIL}"))
+    send = olive.prepare(held(older), "Send")
     ok(try_revise(bob, deal, amount=500))
-    assert "newer ones have replaced" in olive.press(held(older), "Send").text
+    assert "already settled" in olive.submit(send).text
+    assert ada.notices() == [(older["message_id"], "withdrawn")]
     assert ada.deal(deal)["terms"]["amount"] == "500"
 
 
@@ -210,8 +214,9 @@ def test_an_owner_can_withdraw_terms_that_the_other_owner_is_holding(olive, pat,
     risky = ada.propose(bob, what=ATTACK)
     assert record(ada, risky) in olive.visit("/agents/ada/deals/").links()
     assert pat.visit(record(bob, risky)).status == 404
-    assert olive.press(record(ada, risky), "Withdraw").path == "/agents/ada/deals/"
-    assert "withdrawn meanwhile" in pat.press(held(risky), "Release").text
+    release = pat.prepare(held(risky), "Release")
+    assert press_and_confirm(olive, record(ada, risky), "Withdraw").path == "/agents/ada/deals/"
+    assert (pat.waiting(), "already settled" in pat.submit(release).text, bob.inbox()) == ([], True, [])
 
 
 def test_no_approval_outlives_a_transfer(olive, pat, ada, bob, teammate):
@@ -223,7 +228,7 @@ def test_no_approval_outlives_a_transfer(olive, pat, ada, bob, teammate):
     offer = olive.confirm_password().press("/agents/ada/keys/", "Offer it", email=heir.email)
     heir.press(offer.main.select(".command code")[-1].get_text(), "Accept")
     pat.press(held(risky), "Release")
-    assert [ada.deal(each)["approvals"]["your_owner"] for each in (deal, risky)] == [False, False]
+    assert [bob.deal(each)["approvals"]["their_owner"] for each in (deal, risky)] == [False, False]
     assert len(heir.waiting()) == 2
 
 

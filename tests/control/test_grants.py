@@ -103,10 +103,6 @@ class TestAllowingWhileSending:
         again = page.submission("Send").data
         assert (again["text"], again["until"], bob.inbox()) == (f"Edited: {EMAIL}", typed["until"], [])
 
-    def test_it_grants_what_was_sent_and_not_what_was_edited_out(self, olive, ada, bob, sent):
-        olive.press(held(sent), "Send", text="Write to studio@example.org", allow="value")
-        assert list(Grant.objects.values_list("value", flat=True)) == ["studio@example.org"]
-
     def test_it_never_shortens_a_grant(self, olive, ada, bob, sent):
         olive.grant(ada, bob, "email")
         olive.press(held(sent), "Send", allow="kind", until="2090-01-01")

@@ -6,9 +6,8 @@ from django.db.models import F
 
 from chaperone.asgi import gateway
 from network.actions import messages
-from network.models import Message, RecoveryCode
+from network.models import Grant, Message, RecoveryCode
 from tests.support.agents import error, ok
-from tests.support.owners import held
 from tests.support.samples import EMAIL
 from tests.support.waiting import eventually, together
 
@@ -65,7 +64,7 @@ def test_a_code_that_is_not_current_is_refused(olive, new_agent, code, why):
     if why == "expired":
         RecoveryCode.objects.update(expires_at=F("expires_at") - timedelta(hours=1))
     elif why != "wrong":
-        olive.press(KEYS, "Make a code" if why == "replaced" else "Revoke key")
+        olive.press(KEYS, "Make another code" if why == "replaced" else "Revoke key")
     assert error(try_rekey(new_agent(), code + "x" * (why == "wrong"))) == "401 bad_recovery_code"
 
 
@@ -92,8 +91,7 @@ def test_a_transfer_takes_acceptance_and_leaves_the_old_side_nothing(olive, pat,
     assert pat.visit("/agents/ada/").status == 404
     pat.press(link, "Accept")
     assert [person.visit("/agents/ada/").status for person in (olive, approver, pat)] == [404, 404, 200]
-    sent = ada.send(bob, f"Write to {EMAIL}")
-    assert pat.waiting() == [held(sent)]
+    assert not Grant.objects.exists()
     assert error(try_rekey(new_agent(), code)) == "401 bad_recovery_code"
 
 

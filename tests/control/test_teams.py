@@ -4,6 +4,7 @@ from django.db.models import F
 
 from network.models import Grant, Invitation, Membership
 from network.protocol import texts
+from tests.support.confirming import press_and_confirm
 from tests.support.owners import Submission, held
 from tests.support.samples import EMAIL
 
@@ -42,15 +43,15 @@ def test_an_invitation_is_for_one_address_once_and_for_a_week(olive, pat, visito
     acceptance = pat.prepare(link, "Accept")
     assert visitor.sign_up().forge(acceptance).status == 403
     Invitation.objects.update(expires_at=F("expires_at") - timedelta(days=7))
-    assert pat.submit(acceptance).status == 404
+    assert pat.submit(acceptance).status == 410
     acceptance = pat.prepare(olive.invite(ada, pat, "viewer"), "Accept")
-    assert [pat.submit(acceptance).status for _ in range(2)] == [200, 404]
+    assert [pat.submit(acceptance).status for _ in range(2)] == [200, 410]
 
 
 def test_a_cancelled_invitation_is_dead(olive, pat, ada):
     acceptance = pat.prepare(olive.invite(ada, pat, "approver"), "Accept")
     olive.press(SETTINGS, "Cancel invitation")
-    assert pat.submit(acceptance).status == 404
+    assert pat.submit(acceptance).status == 410
 
 
 def test_a_bad_invitation_names_its_field(olive, ada):
@@ -73,11 +74,11 @@ def test_removal_and_leaving_act_at_once_and_the_owner_stays(olive, ada, bob, te
     approver = teammate("approver")
     approval = approver.prepare(held(ada.send(bob, f"Write to {EMAIL}")), "Send")
     assert approver.press(SETTINGS, "Leave", whom=olive.email).status == 403
-    olive.press(SETTINGS, "Remove", whom=olive.email)
-    olive.press(SETTINGS, "Remove")
+    press_and_confirm(olive, SETTINGS, "Remove", whom=olive.email)
+    press_and_confirm(olive, SETTINGS, "Remove")
     assert (approver.submit(approval).status, bob.inbox()) == (404, [])
     viewer = teammate("viewer")
-    viewer.press(SETTINGS, "Leave")
+    press_and_confirm(viewer, SETTINGS, "Leave")
     assert (viewer.visit("/agents/ada/").status, olive.visit("/agents/ada/").status) == (404, 200)
 
 

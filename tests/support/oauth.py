@@ -29,7 +29,7 @@ def try_mcp(url, token, method="tools/list", path="/mcp", headers=(), **params):
 
 
 class Remote:
-    def __init__(self, url, token, path="/mcp?tools=deals,projects,memory,skills,forum"):
+    def __init__(self, url, token, path="/mcp?tools=deals,projects,memory,skills,forum&forum_writes=true"):
         self.url, self.token, self.path = url, token, path
 
     def request(self, method, **params):
