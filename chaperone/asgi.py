@@ -14,7 +14,7 @@ from servestatic import ServeStaticASGI
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
 
-from chaperone import probes  # noqa: E402
+from chaperone import connections, probes  # noqa: E402
 from chaperone.observing import observed  # noqa: E402
 from dashboard.consumers import sockets  # noqa: E402
 from network import oauth  # noqa: E402
@@ -29,7 +29,7 @@ GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oa
 GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
 PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests can keep an owner from Pause
 
-gateway = Gateway()
+gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)
 pages = ServeStaticASGI(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS), autorefresh=settings.DEBUG)
 _LIBRARIES_WITH_FILES = ("account", "mfa", "django_htmx")

@@ -6,8 +6,9 @@ import socket
 import threading
 import time
 from contextlib import closing, suppress
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import uvicorn
 from celery import beat
@@ -15,6 +16,7 @@ from celery.worker import WorkController, state
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from chaperone import connections
 from chaperone.asgi import application, gateway
 from chaperone.celery import SCHEDULE, app, catch_up, start_beat
 from network import pulse
@@ -28,8 +30,11 @@ GRACE_SECONDS = 5
 
 class WebServer(uvicorn.Server):
     def __init__(self) -> None:
+        self._connections = connections.Connections(connections.capacity())
         config = uvicorn.Config(
             application,
+            http=cast("Any", partial(connections.Http, self._connections)),
+            ws=cast("Any", partial(connections.WebSocket, self._connections)),
             interface="asgi3",
             lifespan="off",
             log_config=None,
@@ -38,7 +43,7 @@ class WebServer(uvicorn.Server):
             proxy_headers=bool(settings.TRUSTED_PROXIES),
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
             ws_max_size=1024,
-            timeout_keep_alive=30,
+            timeout_keep_alive=connections.PATIENCE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         super().__init__(config)
@@ -48,6 +53,10 @@ class WebServer(uvicorn.Server):
             self._pulse = asyncio.create_task(pulse.keep())
         threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
+
+    async def on_tick(self, counter: int) -> bool:
+        self._connections.drop_overdue()
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         gateway.end_waits()

@@ -18,6 +18,7 @@ from chaperone import environment
 
 MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
 SECONDS_FOR_PREDECESSOR = 3
+MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
 CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 17, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
@@ -103,7 +104,8 @@ def allow_many_connections() -> None:
 
         _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+            wanted = MOST_FILES_ON_MACOS if most == resource.RLIM_INFINITY else most
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _beside_database(ending: str) -> Path:

@@ -98,6 +98,7 @@ PER_AGENT = (
     LOOP_IN_DAY,
 )
 
+WAITING_INBOXES = Cap("waiting_inboxes", "waiting reads of one inbox", 64)
 MEMBERS = Cap("members", "members and open invitations in a project", 12)
 SEATS = Cap("seats", "projects for one agent", 50)
 OPEN_INVITATIONS = Cap("open_invitations", "open invitations for one agent", 20)

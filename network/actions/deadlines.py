@@ -109,6 +109,5 @@ def _shorten_attempt_windows() -> None:
         for action, rate in settings.ACCOUNT_RATE_LIMITS.items():
             window = timedelta(seconds=int(rate.split("/")[1].removesuffix("s")))
             latest = connection.ops.adapt_datetimefield_value(timezone.now() + window + SLACK)
-            cursor.execute(
-                "DELETE FROM network_cache WHERE cache_key LIKE %s AND expires > %s", [f"%:rl:{action}:%", latest]
-            )
+            keys = f"%:rl:allauth.account:{action}:%"
+            cursor.execute("DELETE FROM network_cache WHERE cache_key LIKE %s AND expires > %s", [keys, latest])

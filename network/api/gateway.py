@@ -23,20 +23,23 @@ from network.api.batching import Batcher
 from network.api.exchange import Exchange
 from network.api.listening import listen
 from network.api.request import AgentRequest, Wait
+from network.api.waits import Waits
+from network.protocol.errors import RateLimited
 from network.tracing import request_id
 
 T = TypeVar("T")
 
 THREADS = 8
+INBOX_PATH = "/api/net/inbox"
 BRIEF = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
 BRIEF_BYTES = 2048  # a longer text is screened with no transaction open
 
 
 class Gateway:
-    def __init__(self) -> None:
+    def __init__(self, most_waits: int) -> None:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="api", initializer=_start_thread)
         self._batcher = Batcher() if connection.vendor == "sqlite" else None
-        self._waits: set[asyncio.Task[None]] = set()
+        self._waits = Waits(most_waits)
 
     async def __call__(
         self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable
@@ -53,7 +56,15 @@ class Gateway:
                 response, wait = await self.on_thread(exchange.respond)
         except DatabaseError as error:
             return responses.refuse(error)
-        return await self._wait(wait, receive) if wait else response
+        if wait is None:
+            return response
+        if scope["path"] != INBOX_PATH:  # a few seconds' wait for a better answer, which it can do without
+            return response if self._waits.is_full else await self._wait(wait, receive, inbox=None)
+        try:
+            self._waits.make_room_for(wait.group)
+        except RateLimited as refusal:
+            return responses.refuse(refusal)
+        return await self._wait(wait, receive, inbox=wait.group)
 
     @property
     def waiting(self) -> int:
@@ -61,14 +72,12 @@ class Gateway:
 
     def end_waits(self) -> None:
         """Has every waiting request answer now, so that a shutdown need not cut it off."""
-        for wait in list(self._waits):
-            wait.get_loop().call_soon_threadsafe(wait.cancel)
+        self._waits.end_all()
 
-    async def _wait(self, wait: Wait, receive: ASGIReceiveCallable) -> HttpResponse:
-        # Done when the time is up, when the caller hangs up, or when a shutdown cancels it.
+    async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
+        # Done when the time is up, when the caller hangs up, or when it is cancelled to make room or to shut down.
         over = asyncio.create_task(_until_hang_up(receive, wait.seconds))
-        self._waits.add(over)
-        try:
+        with self._waits.counting(over, inbox):
             async with listen(wait.group) as news:
                 over.add_done_callback(lambda _: news.set())
                 while True:  # the first look catches what arrived before we were listening
@@ -78,9 +87,6 @@ class Gateway:
                     if is_final or is_last:
                         return response
                     await news.wait()
-        finally:
-            self._waits.discard(over)
-            over.cancel()
 
     async def on_thread(self, job: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._pool, _with_sound_connection, _traced(job))

@@ -1,0 +1,232 @@
+"""Limits on what clients can hold open, so that the server needs no proxy in front of it.
+
+Uvicorn limits neither the size of headers nor the time that a request may take to arrive, and at its own limit on
+connections it refuses the newcomer. Here each connection that waits for its client is in a queue, oldest first. It is
+closed when it has been there too long, or when a newer one needs its place.
+"""
+
+import asyncio
+import json
+import os
+import time
+from collections import OrderedDict
+from http import HTTPStatus
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+PATIENCE_SECONDS = 30  # to begin a request, to send all of it, and to read more of an answer
+MOST_HEADER_BYTES, MOST_HEADERS = 32 * 1024, 100
+MOST_PIPELINED = 8
+MOST_CONNECTIONS = 10_000
+MOST_HALF_SENT = 500  # each can hold a body's worth of memory
+LEAST_READ_BYTES = 64 * 1024  # of an answer, in each PATIENCE_SECONDS
+FILES_FOR_OTHER_USES = 256  # the database, Redis, static files, alerts and sources
+
+
+def capacity() -> int:
+    """How many connections this process takes at once, given its limit on open files."""
+    files = os.sysconf("SC_OPEN_MAX") if os.name == "posix" else -1
+    return MOST_CONNECTIONS if files < 0 else min(MOST_CONNECTIONS, max(files - FILES_FOR_OTHER_USES, files // 2))
+
+
+class Queue:
+    """Connections in one state, each with the monotonic time at which it entered."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.since: OrderedDict[Connection, float] = OrderedDict()
+
+    def oldest(self) -> "Connection":
+        return next(iter(self.since))
+
+
+class Connections:
+    """All of one server's connections. One whose request is being worked on is in no queue, and is never closed."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._queue_of: dict[Connection, Queue | None] = {}
+        self.silent, self.idle = Queue(most), Queue(most)
+        self.half_sent = Queue(MOST_HALF_SENT)
+        self.slow_readers = Queue(most // 16)  # each may keep a static file open
+        self.websockets = Queue(most // 4)
+        self._waiting_for_client = (self.silent, self.half_sent, self.slow_readers, self.idle)
+
+    def add(self, connection: "Connection", queue: Queue) -> None:
+        """If the server is full, the oldest of the longest queue makes way, so that a flood displaces its own kind."""
+        self._queue_of[connection] = None
+        self.move(connection, queue)
+        if len(self._queue_of) > self._most:
+            queues = [queue for queue in self._waiting_for_client if queue.since and queue.oldest() is not connection]
+            self.drop(max(queues, key=lambda queue: len(queue.since)).oldest() if queues else connection)
+
+    def move(self, connection: "Connection", queue: Queue | None) -> None:
+        """Its time starts anew, unless it is in that queue already."""
+        if (former := self._queue_of.get(connection, queue)) is queue:
+            return
+        if former:
+            del former.since[connection]
+        self._queue_of[connection] = queue
+        if queue:
+            queue.since[connection] = time.monotonic()
+            if len(queue.since) > queue.most:
+                self.drop(queue.oldest())
+
+    def remove(self, connection: "Connection") -> None:
+        if queue := self._queue_of.pop(connection, None):
+            del queue.since[connection]
+
+    def drop(self, connection: "Connection") -> None:
+        self.remove(connection)
+        connection.transport.abort()  # `close` would wait for a client that does not read
+
+    def drop_overdue(self) -> None:
+        now = time.monotonic()
+        for queue in self._waiting_for_client:
+            while queue.since and queue.since[oldest := queue.oldest()] < now - PATIENCE_SECONDS:
+                if isinstance(oldest, Http) and oldest.is_worth_more_time():
+                    self.move(oldest, None)
+                    self.move(oldest, queue)
+                else:
+                    if isinstance(oldest, Http) and queue is self.half_sent:
+                        oldest.refuse(HTTPStatus.REQUEST_TIMEOUT, f"Send a request within {PATIENCE_SECONDS} seconds.")
+                    self.drop(oldest)
+
+
+class Http(HttpToolsProtocol):
+    """Uvicorn's HTTP/1.1, which also tells `Connections` what it is waiting for."""
+
+    def __init__(self, connections: Connections, **options: Any) -> None:
+        super().__init__(**options)
+        self._all = connections
+        self._is_receiving = self._is_refused = self._is_upgraded = False
+        self._unanswered = 0  # requests whose headers have arrived
+        self._header_bytes = 0  # all but the body, so trailers and the framing of chunks too
+        self._unread_bytes = 0  # of the answer, when they were last counted
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._all.add(self, self._all.silent)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._all.remove(self)
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        """The parser keeps a header until its end, so it is never given more than the limit leaves room for."""
+        while data and not (self._is_refused or self._is_upgraded or self.transport.is_closing()):
+            if (room := MOST_HEADER_BYTES - self._header_bytes) <= 0:
+                self._refuse_headers()
+                return
+            part, data = data[:room], data[room:]
+            self._header_bytes += len(part)
+            super().data_received(part)
+            self._header_bytes = max(self._header_bytes, 0)
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._is_receiving = True
+        self._requeue()
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if len(self.headers) < MOST_HEADERS:
+            super().on_header(name, value)
+        else:
+            self._refuse_headers()
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = 0
+        if len(self.pipeline) >= MOST_PIPELINED:
+            self._is_refused = True
+            self._all.drop(self)
+        if not self._is_refused:
+            super().on_headers_complete()
+            self._unanswered += 1
+
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes -= len(body)
+        if not self._is_refused:
+            super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        if not self._is_refused:
+            super().on_message_complete()
+            self._is_receiving, self._header_bytes = False, 0
+            self._requeue()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        self._unanswered -= 1
+        self._requeue()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._requeue()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._requeue()
+
+    def handle_websocket_upgrade(self) -> None:
+        if not self._is_refused:
+            self._is_upgraded = True
+            self._all.remove(self)
+            super().handle_websocket_upgrade()
+
+    def is_worth_more_time(self) -> bool:
+        """Whether the client has read a fair part of a long answer since this was last asked."""
+        before, self._unread_bytes = self._unread_bytes, self.transport.get_write_buffer_size()
+        return before - self._unread_bytes >= LEAST_READ_BYTES
+
+    def refuse(self, status: HTTPStatus, message: str) -> None:
+        """Says why the request is not taken, unless an answer has begun. All that arrives later is thrown away."""
+        was_refused, self._is_refused = self._is_refused, True
+        is_answering = self.cycle and self.cycle.response_started and self.cycle.scope is self.scope
+        if not (was_refused or is_answering or self.transport.is_closing()):
+            code = "timeout" if status == HTTPStatus.REQUEST_TIMEOUT else "too_large"
+            body = json.dumps({"error": code, "message": message})
+            head = f"HTTP/1.1 {status.value} {status.phrase}\r\nconnection: close\r\ncontent-type: application/json"
+            self.transport.write(f"{head}\r\ncontent-length: {len(body)}\r\n\r\n{body}".encode())
+
+    def _refuse_headers(self) -> None:
+        """The connection is left for the client to close, since closing it with data unread would lose the answer."""
+        if self._unanswered:
+            self._is_refused = True
+            self._all.drop(self)
+        else:
+            message = f"Send at most {MOST_HEADERS} headers, of {MOST_HEADER_BYTES // 1024} KiB with the address."
+            self.refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, message)
+
+    def _requeue(self) -> None:
+        queue: Queue | None
+        if self.flow.write_paused:
+            queue, self._unread_bytes = self._all.slow_readers, self.transport.get_write_buffer_size()
+        elif self._is_receiving:
+            queue = self._all.half_sent
+        else:
+            queue = None if self._unanswered else self._all.idle
+        self._all.move(self, queue)
+
+
+class WebSocket(WebSocketsSansIOProtocol):
+    """Uvicorn's, counted among the connections. Its own pings close one whose client has gone."""
+
+    def __init__(self, connections: Connections, **options: Any) -> None:
+        super().__init__(**options)
+        self._all = connections
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._all.add(self, self._all.websockets)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._all.remove(self)
+        super().connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        self._all.drop(self)  # it is only ever sent a word at a time, so its client has long stopped reading
+
+
+Connection = Http | WebSocket
