@@ -8,12 +8,14 @@ from urllib.parse import quote, unquote
 from nacl.signing import SigningKey
 
 from chaperone_client import firewall, identity, retries
+from chaperone_client.known_secrets import KnownSecrets
 from chaperone_client.profile import Profile
 from chaperone_client.wire import NoAnswer, Wire
 from network.protocol import incoming, signing
 from network.protocol.calls import PEER_CONTENT, ChaperoneError, Json, bad_reply, cursor_after, part, peer_list
 from network.protocol.errors import RefusedText
 from network.protocol.fields import GrantableKind, as_handle
+from network.protocol.screening import Detail
 
 LONGEST_POLL = 25
 RETRY_SECONDS = 5
@@ -36,6 +38,7 @@ class Client:
         self.server = str(self.profile.server)
         self._wire = Wire(self.profile.server, timeout)
         self._recognised = ""
+        self._claim_code = ""
 
     def start(self, handle: str | None = None) -> Json:
         """Makes the key and registers it, unless that is done already. Returns what `GET /me` gives."""
@@ -139,7 +142,9 @@ class Client:
             raise ChaperoneError("not_started", f"This profile has no agent on {self.server} yet.")
         key, agent_id = registered
         if self._recognised != agent_id:
-            _require_same_agent(self._request(key, agent_id, "GET", "/me", {}), agent_id)
+            me = self._request(key, agent_id, "GET", "/me", {})
+            _require_same_agent(me, agent_id)
+            self._claim_code = str(me.get("claim_url") or "").rpartition("/")[2]
             self._recognised = agent_id
         return registered
 
@@ -165,9 +170,19 @@ class Client:
                 raise ChaperoneError(refusal.code, message) from None
             raise incoming.harmless_error(refusal) from None
 
+    def _details_in(self, route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
+        """Raises RefusedText for a secret. The claim code is looked for last, since the server must be asked for it."""
+        firewall.refuse_known(firewall.own_secrets(self.profile), route, fields)
+        details = firewall.details_in(route, fields)
+        if route != "/register":
+            self._recognise()
+        if self._claim_code:
+            firewall.refuse_known(KnownSecrets(tokens=[self._claim_code]), route, fields)
+        return details
+
     def _screen(self, route: str, fields: Mapping[str, object]) -> None:
         try:
-            firewall.refuse_details(firewall.details_in(route, fields, self.profile.wallet_key_digests()))
+            firewall.refuse_details(self._details_in(route, fields))
         except RefusedText as refusal:
             self.profile.log(refusal.rules)
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
@@ -175,7 +190,7 @@ class Client:
     def _send(self, method: str, route: str, fields: dict[str, object], send: re.Match[str]) -> Json:
         given_key = fields.pop("idempotency_key", None)
         try:
-            details = firewall.details_in(route, fields, self.profile.wallet_key_digests())
+            details = self._details_in(route, fields)
         except RefusedText as refusal:
             return self._blocked(refusal.code, refusal.rules)
         caller = self._recognise()

@@ -1,31 +1,43 @@
 """What may leave this machine. It runs the server's own scanner, before anything is sent."""
 
+import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
+from chaperone_client import environment
+from chaperone_client.known_secrets import KnownSecrets
+from chaperone_client.profile import Profile
 from network.protocol import texts
 from network.protocol.errors import PiiDetected, SecretDetected
 from network.protocol.screening import Detail, find_details, is_granted
-from network.protocol.screening.digests import has_key
 
 _PUBLIC_ROUTES = ("/card", "/register")
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def details_in(route: str, fields: Mapping[str, object], key_digests: Collection[str] = ()) -> dict[str, list[Detail]]:
-    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text.
+def own_secrets(profile: Profile) -> KnownSecrets:
+    """The profile's keys, and the secrets in the environment. Read anew each time, as another session may add a key."""
+    passwords = environment.secrets_in(os.environ)
+    return KnownSecrets(passwords=passwords, keys=profile.keys_held(), key_digests=profile.wallet_key_digests())
 
-    `key_digests` are of keys of this agent's own, which may look like any hash.
-    """
-    written: texts.Texts = {name: list(_strings(value)) for name, value in fields.items()}
-    written["route"] = list(_strings(unquote(route).split("/")))
-    for name, lines in written.items():
-        if key_digests and has_key("\n".join(lines or ()), key_digests):
-            raise SecretDetected(name, ["known_secret"])
+
+def refuse_known(secrets: KnownSecrets, route: str, fields: Mapping[str, object]) -> None:
+    """Also one that is split between fields. The inbox cursor is passed over, as it may reach any number."""
+    written = {name: "\n".join(_values(value)) for name, value in fields.items() if name != "since"}
+    written["route"] = unquote(route)
+    if secrets.are_in("\n".join(written.values())):
+        field = next((name for name, text in written.items() if secrets.are_in(text)), "arguments")
+        raise SecretDetected(field, ["known_secret"])
+
+
+def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
+    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text."""
+    written: texts.Texts = {name: _strings(value) for name, value in fields.items()}
+    written["route"] = _strings(unquote(route).split("/"))
     (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
     found = {name: [detail for line in lines or () for detail in find_details(line)] for name, lines in written.items()}
     return {name: details for name, details in found.items() if details}
@@ -61,10 +73,17 @@ def _grants(policy: Any, handle: str, now: float) -> list[tuple[str, str | None]
     return []
 
 
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        if not _SERVERS_ID.fullmatch(value):
-            yield value
-    elif isinstance(value, Mapping | list | tuple):
+def _strings(value: object) -> list[str]:
+    return [leaf for leaf in _leaves(value) if isinstance(leaf, str) and not _SERVERS_ID.fullmatch(leaf)]
+
+
+def _values(value: object) -> list[str]:
+    return [str(leaf) for leaf in _leaves(value) if leaf is not None]
+
+
+def _leaves(value: object) -> Iterator[object]:
+    if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _strings(item)
+            yield from _leaves(item)
+    else:
+        yield value

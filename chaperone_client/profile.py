@@ -88,6 +88,14 @@ class Profile:
                 self._save(asdict(State(agent_id=agent_id)))
             self.folder.rename(file, IDENTITY)
 
+    def keys_held(self) -> list[SigningKey]:
+        """Its key, one that a rekey has not finished with, and those it replaced. Unreadable files are passed over."""
+        keys = []
+        for path in self.folder.path.glob("identity.*"):
+            with suppress(ChaperoneError):
+                keys.append(self.key(path.name))
+        return [key for key in keys if key]
+
     def wallet_key_digests(self) -> set[str]:
         """Whether or not the wallet is on. A file that cannot be read holds no key that could be."""
         with suppress(ValueError):

@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments, _defaults())
     if options.config_home:
         os.environ["XDG_CONFIG_HOME"] = options.config_home
+    if options.rpc_url:  # it may hold an API key, and the firewall looks for those in the environment
+        os.environ["CHAPERONE_RPC_URL"] = options.rpc_url
     try:
         if options.command == "hook":
             from connector import hook

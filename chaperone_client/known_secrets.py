@@ -1,0 +1,128 @@
+"""Finding secrets by their values, which catches those that the scanner cannot tell from ordinary text.
+
+Texts and secrets are compared by their letters and digits alone, so case, spacing and punctuation hide nothing.
+"""
+
+import base64
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+from nacl.signing import SigningKey
+
+from network.protocol.screening.digests import digest_of, has_key
+from network.protocol.screening.disguises import readings
+from network.protocol.screening.inert import stages
+from network.protocol.screening.risk.folding import fold
+from network.protocol.screening.secrets import SHORTEST_KNOWN
+
+PIECE = 16  # this many characters in a row of a key or token are too many to send
+LONG_ENOUGH = 12  # a shorter secret could be part of an ordinary word or number, so it must stand by itself
+SHORTEST_ENCODED = 8
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_SPACE_OR_MARKUP = r"[\s*`]{0,3}"
+_GENERATED = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{20,}")
+_BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+
+
+class KnownSecrets:
+    """Passwords are found whole. Tokens and keys are also found in part. Keys of 32 bytes can be given by digest."""
+
+    def __init__(
+        self,
+        *,
+        passwords: Iterable[str] = (),
+        tokens: Iterable[str] = (),
+        keys: Iterable[SigningKey] = (),
+        key_digests: Iterable[str] = (),
+    ) -> None:
+        self._digests = set(key_digests)
+        self._wholes: set[str] = set()
+        self._pieces: set[str] = set()
+        self._patterns: list[re.Pattern[str]] = []
+        for password in passwords:
+            self._add_password(password)
+        for token in tokens:
+            self._add_password(token)
+            self._add_pieces(token)
+        for key in keys:
+            self._add_key(key)
+
+    def are_in(self, text: str) -> bool:
+        """Also under the disguises that the scanner sees through, backwards, and in ROT13."""
+        if self._digests and (has_key(text, self._digests) or has_key(text[::-1], self._digests)):
+            return True
+        views = {fold(view.text) for view in readings(stages(text).distinct())}
+        return any(self._are_plainly_in(each) for view in views for each in (view, view[::-1], _rot13(view)))
+
+    def _are_plainly_in(self, folded: str) -> bool:
+        letters = _NOT_ALPHANUMERIC.sub("", folded)
+        return (
+            any(whole in letters for whole in self._wholes)
+            or not self._pieces.isdisjoint(_pieces_of(letters))
+            or any(pattern.search(folded) for pattern in self._patterns)
+        )
+
+    def _add_password(self, password: str) -> None:
+        letters = _letters(password)
+        if len(letters) >= LONG_ENOUGH:
+            self._wholes.add(letters)
+        elif len(letters) >= SHORTEST_KNOWN:
+            self._patterns.append(_standing_alone(letters))
+        characters = "".join(fold(password).split())
+        is_mixed = not (characters.isalpha() or characters.isdigit())
+        if is_mixed and len(letters) < LONG_ENOUGH and len(characters) >= SHORTEST_KNOWN:
+            gap = _SPACE_OR_MARKUP if len(letters) < SHORTEST_KNOWN else ""  # unless the pattern above allows for it
+            self._patterns.append(re.compile(gap.join(map(re.escape, characters))))
+        encoded = map(_letters, _encodings(password.encode(errors="replace")))
+        self._wholes.update(spelling for spelling in encoded if len(spelling) >= SHORTEST_ENCODED)
+        for run in _GENERATED.findall(password):
+            self._add_pieces(run)
+
+    def _add_key(self, key: SigningKey) -> None:
+        seed = bytes(key)
+        self._digests.add(digest_of(seed))
+        as_python_prints = (repr(seed), str(list(seed)), str(int.from_bytes(seed)))
+        with_public_half = _base58(seed + bytes(key.verify_key))  # as wallets write an Ed25519 key
+        for spelling in (*_encodings(seed), *as_python_prints, with_public_half):
+            self._add_pieces(spelling)
+
+    def _add_pieces(self, spelling: str) -> None:
+        self._pieces.update(_pieces_of(_letters(spelling)))
+
+
+def _letters(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", fold(text))
+
+
+def _pieces_of(letters: str) -> Iterator[str]:
+    return (letters[start : start + PIECE] for start in range(len(letters) - PIECE + 1))
+
+
+def _rot13(text: str) -> str:
+    return codecs.encode(text, "rot13")
+
+
+def _standing_alone(letters: str) -> re.Pattern[str]:
+    """Matches them with anything but letters and digits between, unless they are part of a longer word or number."""
+    before, after = ("[0-9]" if end.isdigit() else "[a-z]" for end in (letters[0], letters[-1]))
+    spread = r"[\W_]{0,8}".join(letters)
+    return re.compile(f"(?<!{before}){spread}(?!{after})")
+
+
+def _encodings(raw: bytes) -> Iterator[str]:
+    yield raw.hex()
+    yield base64.b32encode(raw).decode()
+    yield _base58(raw[:64])
+    for shift in range(3):  # within longer base64, such as a PEM file's, it can start at any of three places
+        shifted = bytes(shift) + raw
+        yield base64.b64encode(shifted).decode()[(0, 2, 3)[shift] : len(shifted) * 4 // 3]
+
+
+def _base58(raw: bytes) -> str:
+    number, digits = int.from_bytes(raw), ""
+    while number:
+        number, digit = divmod(number, len(_BASE58))
+        digits = _BASE58[digit] + digits
+    return digits
