@@ -14,7 +14,7 @@ from network.protocol.errors import InvalidInput, TosRequired
 from network.protocol.screening import visible
 
 HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
-PLAIN_LINK = re.compile(r"https://[\w.:-]+(?:[/?#][\w.~:/?#@!$&*+,;=%-]{0,2000})?", re.ASCII)  # no room for markup
+PLAIN_LINK = re.compile(r"https?://[\w.:-]+(?:[/?#][\w.~:/?#@!$&*+,;=%-]{0,2000})?", re.ASCII)  # no room for markup
 NETWORK_HANDLE = "network"
 RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator"})
 
