@@ -25,8 +25,8 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip().strip("\"'").strip() or default
 
 
-def flag(name: str) -> bool:
-    value = text(name, "off").lower()
+def flag(name: str, *, default: bool = False) -> bool:
+    value = text(name, "on" if default else "off").lower()
     if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
         raise ImproperlyConfigured(f"{name} should be on or off.")
     return value in ("1", "true", "yes", "on")
@@ -72,6 +72,16 @@ def tool_groups() -> str:
         except ValueError as problem:
             raise ImproperlyConfigured(f"CHAPERONE_TOOLS: {problem}.") from None
     return groups
+
+
+def mcp_origins() -> list[str]:
+    """The origins of MCP clients in browsers. Any scheme is taken, since extensions and editors have their own."""
+    name, example, origins = "CHAPERONE_MCP_ORIGINS", "https://client.example.org, http://localhost:6274", []
+    for entry in text(name).replace(",", " ").split():
+        if not re.fullmatch(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", entry := entry.lower()):
+            raise ImproperlyConfigured(f"{name} should list whole origins, with no * and no path: {example}")
+        origins.append(url_settings.origin(url_settings.parse(name, entry, (entry.partition(":")[0],), example)))
+    return origins
 
 
 def public_url() -> SplitResult:

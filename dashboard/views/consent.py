@@ -15,7 +15,7 @@ from dashboard.accounts import has_just_signed_in
 from dashboard.forms import ConsentForm
 from dashboard.request import form_page, owner_of, pressed, require_recent_password, respond
 from network import oauth
-from network.actions import claims, connections
+from network.actions import claims, connections, oauth_client_documents
 from network.actions.oauth_clients import LOOPBACK
 from network.policy import Power
 from network.protocol import signing
@@ -27,8 +27,14 @@ from network.transactions import write
 @form_page
 def authorize(request: HttpRequest) -> HttpResponse:
     do, owner = pressed(request, "allow", "deny"), owner_of(request)
+    client_id = request.GET.get("client_id", "")
+    has_document = oauth_client_documents.is_document_address(client_id)
     try:
+        if has_document:
+            oauth_client_documents.register(owner, client_id)
         asked = _validated(request)
+    except oauth_client_documents.UnusableDocument as problem:
+        return render(request, "connections/refused.html", {"document_problem": problem}, status=400)
     except FatalClientError as fatal:  # the client or its redirect is unknown, so there is nowhere safe to send this
         return render(request, "connections/refused.html", {"why": fatal.oauthlib_error.description}, status=400)
     except ValueError:
@@ -58,6 +64,7 @@ def authorize(request: HttpRequest) -> HttpResponse:
 
     back = urlsplit(redirect_uri)
     context = {"client": client, "form": form, "back": back, "is_local": back.hostname in LOOPBACK}
+    context["publisher"] = urlsplit(client_id).hostname if has_document else None
     response = respond(request, "connections/consent.html", context, form)
     response._csp_update = {"form-action": [f"{back.scheme}:"]}  # type: ignore[attr-defined]  # it covers redirects too
     return response

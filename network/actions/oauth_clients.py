@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from oauth2_provider.models import Application, Grant
 from oauth2_provider.settings import oauth2_settings
 from oauth2_provider.validators import AllowedURIValidator
@@ -18,6 +17,7 @@ from network.protocol.errors import InvalidInput
 from network.protocol.fields import MAX_LABEL_LENGTH, tidy
 from network.protocol.requests import Request
 from network.protocol.screening import visible
+from network.queries import clock
 from network.transactions import write
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -25,24 +25,20 @@ CODE_LIFETIME = timedelta(seconds=oauth2_settings.AUTHORIZATION_CODE_EXPIRE_SECO
 UNUSED_LIFETIME = timedelta(days=7)
 
 
-class ClientMetadata(Request):
+class ClientDescription(Request):
     redirect_uris: list[Annotated[str, StringConstraints(max_length=2000)]] = Field(max_length=20)
     client_name: Annotated[str, StringConstraints(max_length=2000)] | None = None
+
+
+class ClientMetadata(ClientDescription):
     token_endpoint_auth_method: Literal["none", "client_secret_basic", "client_secret_post"] | None = None
 
 
 def register(metadata: ClientMetadata, address: str) -> tuple[Application, str | None]:
-    """The client, and its secret if it has one. A redirect that is not allowed is dropped, and the rest are kept."""
-    if not (redirects := [uri for uri in metadata.redirect_uris if _is_allowed(uri)]):
-        raise InvalidInput("redirect_uris", "it should have an https address, a loopback one or a known editor's")
+    """The new client, and its secret if it has one."""
     is_public = metadata.token_endpoint_auth_method == "none"  # noqa: S105
     client = Application(
-        name=" ".join(visible(tidy(metadata.client_name or "")).split())[:MAX_LABEL_LENGTH] or "Unnamed client",
-        redirect_uris=" ".join(redirects),
-        client_type=Application.CLIENT_PUBLIC if is_public else Application.CLIENT_CONFIDENTIAL,
-        authorization_grant_type=Application.GRANT_AUTHORIZATION_CODE,
-        registration_source=Application.RegistrationSource.DCR,
-        hash_client_secret=not is_public,  # hashing is slow, and a public client is never told its secret
+        **client_fields(metadata, is_public=is_public), registration_source=Application.RegistrationSource.DCR
     )
     secret = None if is_public else client.client_secret
     budgets.spend(limits.OAUTH_CLIENTS, address)
@@ -50,8 +46,21 @@ def register(metadata: ClientMetadata, address: str) -> tuple[Application, str |
     return client, secret
 
 
+def client_fields(metadata: ClientDescription, *, is_public: bool) -> dict[str, object]:
+    """What is stored of a client. A redirect that is not allowed is dropped, and the rest are kept."""
+    if not (redirects := [uri for uri in metadata.redirect_uris if _is_allowed(uri)]):
+        raise InvalidInput("redirect_uris", "it should have an https address, a loopback one or a known editor's")
+    return {
+        "name": " ".join(visible(tidy(metadata.client_name or "")).split())[:MAX_LABEL_LENGTH] or "Unnamed client",
+        "redirect_uris": " ".join(redirects),
+        "client_type": Application.CLIENT_PUBLIC if is_public else Application.CLIENT_CONFIDENTIAL,
+        "authorization_grant_type": Application.GRANT_AUTHORIZATION_CODE,
+        "hash_client_secret": not is_public,  # hashing is slow, and a public client is never told its secret
+    }
+
+
 def prune() -> None:
-    now = timezone.now()
+    now = clock.trusted_now()
     long_ago = now - UNUSED_LIFETIME
     with write():
         Token.objects.filter(expires_at__lt=now).delete()
@@ -59,7 +68,8 @@ def prune() -> None:
         spent = Credential.objects.filter(kind=Credential.Kind.OAUTH, tokens=None, created_at__lt=now - CODE_LIFETIME)
         spent.filter(revoked_at=None).update(revoked_at=now)
         consented_to = Credential.objects.exclude(client_id="").values("client_id")
-        Application.objects.filter(created__lt=long_ago).exclude(client_id__in=consented_to).delete()
+        unused = Application.objects.filter(created__lt=long_ago).exclude(client_id__in=consented_to)
+        unused.exclude(cimd_expires_at__gt=long_ago).delete()
 
 
 def _is_allowed(uri: str) -> bool:

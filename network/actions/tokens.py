@@ -14,6 +14,7 @@ from network.actions import budgets, credentials
 from network.models import Action, Agent, Credential, Token
 from network.models.base import new_id
 from network.protocol.errors import RevokedKey
+from network.queries import clock
 from network.transactions import lock, write
 
 ACCESS_LIFETIME = timedelta(seconds=oauth2_settings.ACCESS_TOKEN_EXPIRE_SECONDS)
@@ -43,7 +44,7 @@ def connection_for(secret: str, kind: Token.Kind = Token.Kind.ACCESS) -> Credent
 def connection_to_refresh(refresh_token: str, client_id: str) -> Credential | None:
     """One that comes back after its grace may be a thief's copy or its victim's, so that ends the connection."""
     token = _unexpired(refresh_token).filter(kind=Token.Kind.REFRESH, credential__client_id=client_id).first()
-    if token and token.replaced_at and token.replaced_at < timezone.now() - REFRESH_GRACE:
+    if token and token.replaced_at and token.replaced_at < clock.trusted_now() - REFRESH_GRACE:
         _end(token.credential, Action.TOKEN_REUSED)
         return None
     return token.credential if token else None

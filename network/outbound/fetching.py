@@ -1,4 +1,4 @@
-"""One guarded GET of an address that the operator gave, which may therefore be private or plain http."""
+"""Guarded GETs: `get` for an address that the operator gave, and `get_public` for one that anybody gave."""
 
 import gzip
 import io
@@ -35,7 +35,7 @@ class Reply:
 
 
 def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
-    """The token goes, as a bearer's, to the address's own origin and to no other."""
+    """The address may be private or plain http. The token goes, as a bearer's, to its own origin and to no other."""
     if token and not addresses.VISIBLE_ASCII.fullmatch(token):
         raise Unfetched("The token should be in plain ASCII, with no spaces.")
     with lines.attempt(TOTAL_SECONDS, Unfetched) as deadline:
@@ -44,20 +44,27 @@ def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
         home = target.origin
         for _ in range(MAX_REDIRECTS + 1):
             bearer = {"Authorization": f"Bearer {token}"} if token and target.origin == home else {}
-            reply = _ask(target, checked, {"Accept-Encoding": "gzip", **headers, **bearer}, deadline)
+            reply = _ask(target, checked, {"Accept-Encoding": "gzip", **headers, **bearer}, deadline, MAX_BYTES)
             if reply.status not in _REDIRECTS or "Location" not in reply.headers:
                 return reply
             target, checked = _follow(reply, checked)
     raise Unfetched(f"It redirected more than {MAX_REDIRECTS} times.")
 
 
-def _ask(target: Target, checked: list[str], headers: dict[str, str], deadline: float) -> Reply:
+def get_public(url: str, headers: dict[str, str], *, seconds: float, max_bytes: int) -> Reply:
+    """Over https, from a public address only. It follows no redirect."""
+    with lines.attempt(seconds, Unfetched) as deadline:
+        target = addresses.parse(url, allow_private=False)
+        return _ask(target, addresses.resolve(target, allow_private=False), headers, deadline, max_bytes)
+
+
+def _ask(target: Target, checked: list[str], headers: dict[str, str], deadline: float, max_bytes: int) -> Reply:
     with lines.exchange(target, checked, headers, None, deadline=deadline) as response:
-        body = _read(response) if response.status == 200 else b""
+        body = _read(response, max_bytes) if response.status == 200 else b""
     if time.monotonic() >= deadline:  # a reply of no stated length looks whole when it is cut off
         raise TimeoutError
     # By its first bytes, since the header is missing from a .gz file, and wrong after some proxies.
-    body = _unpack(body) if body.startswith(_GZIP) else body
+    body = _unpack(body, max_bytes) if body.startswith(_GZIP) else body
     return Reply(target.origin + target.path, response.status, response.headers, body)
 
 
@@ -73,26 +80,27 @@ def _follow(reply: Reply, came_from: list[str]) -> tuple[Target, list[str]]:
         raise Unfetched(f"It redirected to an address that {problem}.") from None
 
 
-def _read(response: HTTPResponse) -> bytes:
+def _read(response: HTTPResponse, max_bytes: int) -> bytes:
     body = bytearray()
     while piece := response.read1(65536):  # read() takes a negative chunk size as leave to read without end
         body += piece
-        _check_size(len(body))
+        _check_size(len(body), max_bytes)
     if response.length:
         raise IncompleteRead(b"")
     return bytes(body)
 
 
-def _unpack(packed: bytes) -> bytes:
+def _unpack(packed: bytes, max_bytes: int) -> bytes:
     try:
         with gzip.open(io.BytesIO(packed)) as stream:
-            body = stream.read(MAX_BYTES + 1)
+            body = stream.read(max_bytes + 1)
     except (OSError, EOFError, zlib.error):
         raise Unfetched("Its reply is compressed, and could not be unpacked.") from None
-    _check_size(len(body))
+    _check_size(len(body), max_bytes)
     return body
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise Unfetched(f"Its reply is larger than {MAX_BYTES / 1e6:g} MB.")
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        limit = f"{max_bytes / 1e6:g} MB" if max_bytes >= 100_000 else f"{max_bytes / 1e3:g} KB"
+        raise Unfetched(f"Its reply is larger than {limit}.")

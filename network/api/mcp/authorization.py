@@ -14,8 +14,10 @@ from oauth2_provider.oauth2_backends import get_oauthlib_core
 from network import limits, oauth
 from network.actions import budgets, oauth_clients
 from network.actions.oauth_clients import ClientMetadata
+from network.api import responses
+from network.api.mcp import cors
 from network.api.request import AgentRequest
-from network.protocol.errors import BadJson, InvalidInput
+from network.protocol.errors import BadJson, InvalidInput, Refusal
 from network.protocol.requests import validated
 
 GRANT_TYPES = ["authorization_code", "refresh_token"]
@@ -49,6 +51,7 @@ def authorization_server(request: AgentRequest) -> HttpResponse:
             "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
             "scopes_supported": [oauth.SCOPE],
             "authorization_response_iss_parameter_supported": True,
+            "client_id_metadata_document_supported": settings.MCP_CLIENT_DOCUMENTS,
         }
     )
 
@@ -110,10 +113,24 @@ def _error(code: str, description: str) -> HttpResponse:
     return JsonResponse({"error": code, "error_description": description}, status=400)
 
 
+def _with_cors(view: Callable[[AgentRequest], HttpResponse]) -> Callable[[AgentRequest], HttpResponse]:
+    @wraps(view)
+    def respond(request: AgentRequest) -> HttpResponse:
+        try:
+            response = cors.preflight(request.headers) if request.method == "OPTIONS" else view(request)
+        except Refusal as refusal:  # answered here, so that a client in a browser can read it
+            response = responses.refuse(refusal)
+        for name, value in cors.response_headers(request.headers.get("origin", "")).items():
+            response[name] = value
+        return response
+
+    return respond
+
+
 urlpatterns = [
-    re_path(r"^\.well-known/oauth-protected-resource(?:/mcp/?)?$", protected_resource),
-    re_path(r"^\.well-known/oauth-authorization-server(?:/mcp/?)?$", authorization_server),
-    path("oauth/register", register),
-    path("oauth/token", token),
-    path("oauth/revoke", revoke),
+    re_path(r"^\.well-known/oauth-protected-resource(?:/mcp/?)?$", _with_cors(protected_resource)),
+    re_path(r"^\.well-known/oauth-authorization-server(?:/mcp/?)?$", _with_cors(authorization_server)),
+    path("oauth/register", _with_cors(register)),
+    path("oauth/token", _with_cors(token)),
+    path("oauth/revoke", _with_cors(revoke)),
 ]

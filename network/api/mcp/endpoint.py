@@ -1,21 +1,25 @@
-"""/mcp: the bearer token is checked here, and the SDK does the rest. Nothing is kept between requests."""
+"""/mcp: checks the origin and the bearer token, and leaves the rest to the SDK. Nothing is kept between requests."""
 
 import asyncio
 from functools import partial
 from importlib import import_module
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, parse_qsl
 
-from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
+from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, ASGISendEvent
 from django.conf import settings
 from django.http import HttpResponse, JsonResponse
+from pydantic import TypeAdapter, ValidationError
 
 from network import oauth
 from network.actions import tokens
 from network.api import responses
 from network.api.gateway import Gateway, write
+from network.api.mcp import cors
 from network.protocol import tools
 from network.protocol.errors import InvalidInput
+
+_FLAGS = TypeAdapter(list[bool])
 
 
 class Endpoint:
@@ -26,7 +30,16 @@ class Endpoint:
     async def __call__(
         self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable
     ) -> None:
-        scheme, _, secret = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        origin = headers.get("origin", "")
+        send = _adding_headers(send, cors.response_headers(origin))
+        if origin and origin not in cors.allowed_origins():
+            await write(_foreign_origin(), send)
+            return
+        if scope["method"] == "OPTIONS":
+            await write(cors.preflight(headers), send)
+            return
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:
             look_up = partial(tokens.connection_for, secret.strip())
             connection = await self._gateway.on_thread(look_up) if scheme.lower() == "bearer" else None
@@ -42,12 +55,39 @@ class Endpoint:
         await self._transport.serve(self._gateway, connection, offered, scope, body, receive, send)
 
 
+def _adding_headers(send: ASGISendCallable, headers: dict[str, str]) -> ASGISendCallable:
+    encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers.items()]
+
+    async def send_with_headers(event: ASGISendEvent) -> None:
+        if event["type"] == "http.response.start":
+            event["headers"] = [*event["headers"], *encoded]
+        await send(event)
+
+    return send_with_headers
+
+
 def _tools_for(scope: dict[str, Any]) -> list[tools.Tool]:
-    asked = parse_qs(scope["query_string"].decode("latin-1")).get("tools", [settings.TOOL_GROUPS])
+    """The tools that the address asks for. Any other is neither listed nor can be called."""
+    query = scope["query_string"].decode("latin-1")
+    groups = parse_qs(query).get("tools", [settings.TOOL_GROUPS])
     try:
-        return tools.chosen(",".join(asked))
+        return tools.chosen(",".join(groups), forum_writes=_asks_for_forum_writes(query))
     except ValueError as problem:
         raise InvalidInput("tools", str(problem)) from None
+
+
+def _asks_for_forum_writes(query: str) -> bool:
+    """Also in the spelling of the connector's flag, --forum-writes."""
+    values = [value for name, value in parse_qsl(query) if name in ("forum_writes", "forum-writes")]
+    try:
+        return bool(values) and all(_FLAGS.validate_python(values))
+    except ValidationError:
+        raise InvalidInput("forum_writes", "it should be true or false") from None
+
+
+def _foreign_origin() -> HttpResponse:
+    message = "Pages on that origin may not use this server. Its operator can list it in CHAPERONE_MCP_ORIGINS."
+    return JsonResponse({"error": "not_allowed", "message": message}, status=403)
 
 
 def _challenge(*, was_tried: bool) -> HttpResponse:

@@ -17,6 +17,7 @@ from network.actions import agents, authentication, messages
 from network.actors import AgentActor
 from network.api import responses
 from network.api.gateway import Gateway
+from network.api.mcp import cors
 from network.api.request import CONNECTION, replaying
 from network.models import Credential
 from network.protocol import calls, incoming
@@ -123,4 +124,4 @@ def _version() -> str:
 
 def _security() -> TransportSecuritySettings:
     hosts = [spelling for host in settings.ALLOWED_HOSTS for spelling in (host, f"{host}:*")]
-    return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=settings.CSRF_TRUSTED_ORIGINS)
+    return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=cors.allowed_origins())
