@@ -39,6 +39,14 @@ def positive_number(name: str, default: float) -> float:
     raise ImproperlyConfigured(f"{name} should be a number above 0, such as 0.5 or 10.")
 
 
+def optional_count(name: str) -> int | None:
+    if not (value := text(name)):
+        return None
+    if not re.fullmatch("[1-9][0-9]{0,8}", value):
+        raise ImproperlyConfigured(f"{name} should be a whole number above 0, in digits only: 4000")
+    return int(value)
+
+
 def choice(name: str, *choices: str) -> str:
     """The first is the default."""
     if (value := text(name, choices[0]).lower()) not in choices:

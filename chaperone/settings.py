@@ -33,6 +33,8 @@ EXTRACT_URL = environment.extract_url()
 EXTRACT_MODEL = environment.text("CHAPERONE_EXTRACT_MODEL")
 EXTRACT_KEY = environment.api_key("CHAPERONE_EXTRACT_KEY")
 EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
+EXTRACT_MAX_TOKENS = environment.optional_count("CHAPERONE_EXTRACT_MAX_TOKENS")
+EXTRACT_REASONING_EFFORT = environment.text("CHAPERONE_EXTRACT_REASONING_EFFORT").lower()
 EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
 
 WALLET = environment.wallet()

@@ -23,7 +23,14 @@ CONSEQUENCE = "Messages go out with the rules' extract, and cards with the rules
 
 
 def endpoint() -> Endpoint:
-    return Endpoint(settings.EXTRACT_URL, settings.EXTRACT_MODEL, settings.EXTRACT_KEY, settings.EXTRACT_SECONDS)
+    return Endpoint(
+        url=settings.EXTRACT_URL,
+        model=settings.EXTRACT_MODEL,
+        key=settings.EXTRACT_KEY,
+        seconds=settings.EXTRACT_SECONDS,
+        max_tokens=settings.EXTRACT_MAX_TOKENS,
+        reasoning_effort=settings.EXTRACT_REASONING_EFFORT,
+    )
 
 
 def answer_for(inert_text: str) -> Answer | None:

@@ -1,6 +1,7 @@
 """One question to an OpenAI-compatible endpoint, under a JSON schema."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -9,8 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from network.outbound import addresses, lines
 from network.protocol.extract import Intent
 
-MAX_REPLY_BYTES = 200_000
+MAX_REPLY_BYTES = 1_000_000  # some servers send the model's thinking too
 MAX_TOKENS = 1000
+MAX_TOKENS_WITH_REASONING = 8000  # thinking counts against the same limit
+
+_BAD_REQUEST = (400, 422)
+_NAMES_SAMPLING_PARAMETER = re.compile(rb"max_tokens|max_completion_tokens|temperature")
+_LEADING_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 _INSTRUCTIONS = """\
 You describe a text that a stranger's AI agent wrote, for another agent that will not see it. The text is the JSON \
@@ -52,38 +58,68 @@ class Endpoint:
     model: str
     key: str = field(repr=False)
     seconds: float
+    max_tokens: int | None = None  # None picks one of the two defaults
+    reasoning_effort: str = ""
+
+
+# Those that refuse `max_tokens` or `temperature`, as OpenAI's reasoning models do. Each process finds that out once.
+_reasoning_endpoints: set[Endpoint] = set()
 
 
 def ask(endpoint: Endpoint, inert_text: str) -> Answer:
+    """Raises Unavailable. A second request, with the parameters of a reasoning model, shares the first's deadline."""
+    is_reasoning = endpoint in _reasoning_endpoints
+    with lines.attempt(endpoint.seconds, Unavailable) as deadline:
+        status, reply = _post(endpoint, _question(endpoint, inert_text, is_reasoning=is_reasoning), deadline)
+        if status in _BAD_REQUEST and not is_reasoning and _NAMES_SAMPLING_PARAMETER.search(reply):
+            status, reply = _post(endpoint, _question(endpoint, inert_text, is_reasoning=True), deadline)
+            if status == 200:
+                _reasoning_endpoints.add(endpoint)
+    if status in _BAD_REQUEST and endpoint.reasoning_effort and re.search(rb"reasoning.effort", reply):
+        raise Unavailable("It does not take this CHAPERONE_EXTRACT_REASONING_EFFORT. Change or unset it.")
+    if status != 200:  # a 400 is often one text that is too long for the model
+        raise (Unusable if status in _BAD_REQUEST else Unavailable)(f"It answered with status {status}.")
+    return _answer_in(reply)
+
+
+def _question(endpoint: Endpoint, inert_text: str, *, is_reasoning: bool) -> dict[str, object]:
     schema = {"name": "extract", "strict": True, "schema": Answer.model_json_schema()}
-    question = {
+    question: dict[str, object] = {
         "model": endpoint.model or "default",
         "messages": [
             {"role": "system", "content": _INSTRUCTIONS},
             {"role": "user", "content": json.dumps(inert_text, ensure_ascii=False)},
         ],
         "response_format": {"type": "json_schema", "json_schema": schema},
-        "temperature": 0,
-        "max_tokens": MAX_TOKENS,
     }
-    reply = _post(endpoint, json.dumps(question).encode())
-    try:
-        content = json.loads(reply)["choices"][0]["message"]["content"]
-        return Answer.model_validate_json(content[content.index("{") : content.rindex("}") + 1])  # some add a fence
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ValidationError):
-        raise Unusable("Its answer did not follow the schema.") from None
+    if endpoint.reasoning_effort:
+        question["reasoning_effort"] = endpoint.reasoning_effort
+    if is_reasoning:
+        return question | {"max_completion_tokens": endpoint.max_tokens or MAX_TOKENS_WITH_REASONING}
+    return question | {"max_tokens": endpoint.max_tokens or MAX_TOKENS, "temperature": 0}
 
 
-def _post(endpoint: Endpoint, body: bytes) -> bytes:
+def _post(endpoint: Endpoint, question: dict[str, object], deadline: float) -> tuple[int, bytes]:
     headers = {"Content-Type": "application/json"} | (
         {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     )
-    with lines.attempt(endpoint.seconds, Unavailable) as deadline:
-        target = addresses.parse(endpoint.url, allow_private=True)
-        checked = addresses.resolve(target, allow_private=True)
-        with lines.exchange(target, checked, headers, body, deadline=deadline) as response:
-            if response.status != 200:  # a 400 is often one text that is too long for the model
-                raise (Unusable if response.status == 400 else Unavailable)(
-                    f"It answered with status {response.status}."
-                )
-            return response.read(MAX_REPLY_BYTES)
+    target = addresses.parse(endpoint.url, allow_private=True)
+    checked = addresses.resolve(target, allow_private=True)
+    with lines.exchange(target, checked, headers, json.dumps(question).encode(), deadline=deadline) as response:
+        return response.status, response.read(MAX_REPLY_BYTES)
+
+
+def _answer_in(reply: bytes) -> Answer:
+    was_cut_off = False
+    try:
+        choice = json.loads(reply)["choices"][0]
+        was_cut_off = choice.get("finish_reason") == "length"
+        content = _LEADING_THOUGHTS.sub("", choice["message"]["content"])
+        return Answer.model_validate_json(content[content.index("{") : content.rindex("}") + 1])  # some add a fence
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ValidationError):
+        if was_cut_off:
+            raise Unusable(
+                "Its answer was cut off at the token limit, which thinking can use up. "
+                "Raise CHAPERONE_EXTRACT_MAX_TOKENS, or lower CHAPERONE_EXTRACT_REASONING_EFFORT."
+            ) from None
+        raise Unusable("Its answer did not follow the schema.") from None

@@ -6,6 +6,8 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
@@ -17,6 +19,7 @@ from network.outbound.posting import Request
 GONE = (404, 410)  # how a push service says that a subscription has ended
 KEPT_SECONDS = 24 * 3600  # by the push service, for a device that is offline
 SIGNATURE_SECONDS = 12 * 3600
+PLACEHOLDER_CONTACT = "mailto:chaperone@example.com"  # the domain resolves, and is reserved for examples
 _POINT_BYTES, _AUTH_BYTES = 65, 16
 
 
@@ -42,6 +45,19 @@ def public_key(server_secret: str) -> str:
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
 
 
+@cache
+def contact(public_url: str, email: str) -> str:
+    """The VAPID subject: the server's https address, or else its email address, if that is at a public domain.
+
+    Apple refuses a subject at a name such as localhost or one under .local, so a server that has no other gives a
+    placeholder.
+    """
+    url = urlsplit(public_url)
+    if url.scheme == "https" and _is_public_domain(url.hostname or ""):
+        return f"https://{url.hostname}"
+    return f"mailto:{email}" if _is_public_domain(email.partition("@")[2]) else PLACEHOLDER_CONTACT
+
+
 def request(to: Subscription, payload: Mapping[str, object], *, server_secret: str, contact: str) -> Request:
     from pywebpush import WebPusher  # here, since it loads two HTTP clients that would slow every start
 
@@ -53,7 +69,7 @@ def request(to: Subscription, payload: Mapping[str, object], *, server_secret: s
         "sub": contact,
         "exp": int(time.time()) + SIGNATURE_SECONDS,
     }
-    signer = Vapid(_private_key(server_secret), conf={"no-strict": True})  # strict refuses a contact with a port
+    signer = Vapid(_private_key(server_secret), conf={"no-strict": True})  # strict refuses some valid addresses
     headers = {
         "Content-Type": "application/octet-stream",
         "Content-Encoding": "aes128gcm",
@@ -61,6 +77,13 @@ def request(to: Subscription, payload: Mapping[str, object], *, server_secret: s
         **signer.sign(claims),
     }
     return Request(to.endpoint, headers, body)
+
+
+def _is_public_domain(host: str) -> bool:
+    from tldextract import TLDExtract  # slow to import
+
+    parts = TLDExtract(cache_dir=None, suffix_list_urls=())(host)  # by the suffix list that it ships with
+    return bool(parts.domain and parts.suffix) and not parts.suffix.lower().endswith(("arpa", "onion"))
 
 
 def _private_key(server_secret: str) -> ec.EllipticCurvePrivateKey:

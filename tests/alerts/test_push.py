@@ -4,10 +4,11 @@ import json
 import pytest
 from py_vapid import Vapid
 
+from network.outbound.push import PLACEHOLDER_CONTACT
+from network.outbound.push import contact as push_contact
 from tests.alerts.support import PAGE, Device, add_device, nothing_is_queued, settle
 
-pytestmark = pytest.mark.once
-pytestmark = pytest.mark.usefixtures("private_allowed")
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("private_allowed")]
 
 
 @pytest.fixture
@@ -28,7 +29,31 @@ def test_a_push_is_encrypted_for_the_device_and_signed_with_the_pages_key(site, 
     assert Vapid.verify(authorization)
     assert authorization.endswith(f",k={page.main.select_one('#add-device')['data-key']}")
     claims = json.loads(base64.urlsafe_b64decode(authorization.split(".")[1] + "=="))
-    assert (claims["aud"], claims["sub"]) == (endpoint.url.removesuffix("/hook"), "mailto:chaperone@127.0.0.1")
+    assert (claims["aud"], claims["sub"]) == (endpoint.url.removesuffix("/hook"), "mailto:chaperone@example.com")
+
+
+@pytest.mark.parametrize(
+    ("public_url", "email", "contact"),
+    [
+        ("https://agents.example.org:8443", "ops@example.net", "https://agents.example.org"),
+        ("http://127.0.0.1:8000", "ops@example.net", "mailto:ops@example.net"),
+        ("https://agents.lan", "ops@example.net", "mailto:ops@example.net"),
+        *[
+            (f"https://{host}", f"chaperone@{host}", PLACEHOLDER_CONTACT)
+            for host in ("localhost", "127.0.0.1", "[::1]", "nas.local", "nas.internal", "nas.home.arpa", "nas")
+        ],
+    ],
+)
+def test_the_contact_for_push_services_is_at_a_public_domain(public_url, email, contact):
+    assert push_contact(public_url, email) == contact
+
+
+def test_a_refusal_of_the_placeholder_contact_names_the_cure(olive, ada, endpoint, device):
+    add_device(olive, device)
+    endpoint.status = 403
+    ada.ask("May I?")
+    settle()
+    assert "set CHAPERONE_EMAIL_FROM" in olive.visit(PAGE).text
 
 
 @pytest.mark.parametrize(("status", "is_kept"), [(404, False), (410, False), (429, True)])

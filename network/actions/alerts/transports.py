@@ -12,7 +12,7 @@ from network.actions.alerts import wording
 from network.actions.alerts.deliveries import Delivery
 from network.actions.alerts.wording import Announcement
 from network.models.alerts import Channel
-from network.outbound import posting, push, webhooks
+from network.outbound import chat, posting, push, webhooks
 
 logger = logging.getLogger(__name__)
 
@@ -45,17 +45,21 @@ def _email(delivery: Delivery, announcement: Announcement) -> None:
 
 def _push(delivery: Delivery, announcement: Announcement) -> None:
     device = delivery.channel
+    contact = push.contact(settings.PUBLIC_URL, parseaddr(settings.DEFAULT_FROM_EMAIL)[1])
     request = push.request(
         push.Subscription(device.url, device.public_key, device.secret),
         {"id": delivery.id, "title": announcement.title, "text": announcement.text, "url": announcement.url},
         server_secret=settings.SECRET_KEY,
-        contact=_operator_contact(),
+        contact=contact,
     )
     try:
         posting.post(request, allow_private=settings.ALLOW_PRIVATE_ALERTS)
     except posting.Rejected as rejection:
         if rejection.status in push.GONE:
             raise Unsubscribed from None
+        if rejection.status == 403 and contact == push.PLACEHOLDER_CONTACT:
+            advice = "It may want a contact: ask the operator to set CHAPERONE_EMAIL_FROM to a real address."
+            raise posting.Undelivered(f"{rejection} {advice}") from None
         raise
 
 
@@ -64,12 +68,7 @@ def _webhook(delivery: Delivery, announcement: Announcement) -> None:
         "type": f"alert.{delivery.topic}",
         "timestamp": delivery.created_at.isoformat(timespec="seconds"),
         "data": asdict(announcement),
+        **chat.message_fields(f"{announcement.title}\n{announcement.text}", announcement.url),
     }
     request = webhooks.request(delivery.channel.url, delivery.channel.secret, delivery.id, payload)
     posting.post(request, allow_private=settings.ALLOW_PRIVATE_ALERTS)
-
-
-def _operator_contact() -> str:
-    """Push services want an https or a mailto address."""
-    is_https = settings.PUBLIC_URL.startswith("https:")
-    return settings.PUBLIC_URL if is_https else f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"
