@@ -6,16 +6,16 @@ from typing import Any, cast
 import django
 from a2wsgi import WSGIMiddleware
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
-from django.apps import apps
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from servestatic import ServeStaticASGI
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
 
 from chaperone import connections, probes  # noqa: E402
+from chaperone.load_shedding import RequestsInProgress  # noqa: E402
 from chaperone.observing import observed  # noqa: E402
+from chaperone.static_files import StaticFiles  # noqa: E402
 from dashboard.consumers import sockets  # noqa: E402
 from network import oauth  # noqa: E402
 from network.api import responses  # noqa: E402
@@ -23,7 +23,7 @@ from network.api.gateway import Gateway, write  # noqa: E402
 from network.api.mcp.endpoint import Endpoint  # noqa: E402
 from network.api.request import replaying  # noqa: E402
 from network.protocol.bodies import MAX_BODY_BYTES  # noqa: E402
-from network.protocol.errors import TooLarge  # noqa: E402
+from network.protocol.errors import TooLarge, Unavailable  # noqa: E402
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
 GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
@@ -31,13 +31,8 @@ PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests
 
 gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)
-pages = ServeStaticASGI(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS), autorefresh=settings.DEBUG)
-_LIBRARIES_WITH_FILES = ("account", "mfa", "django_htmx")
-for folder in (
-    *(f"{apps.get_app_config(app).path}/static" for app in _LIBRARIES_WITH_FILES),
-    *settings.STATICFILES_DIRS,
-):
-    pages.add_files(folder, prefix=settings.STATIC_URL)
+pages = StaticFiles(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS))
+in_progress = RequestsInProgress(connections.capacity())
 
 
 class _HungUp(Exception):
@@ -55,18 +50,29 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         ]
         try:
             body = await _read_body(scope, receive)
-        except TooLarge as refusal:
+            if scope["path"] not in probes.PATHS:
+                in_progress.require_room(is_for_pages=not _is_for_agents(scope["path"]), method=scope["method"])
+        except (TooLarge, Unavailable) as refusal:
             await write(responses.refuse(refusal), send)
         except _HungUp:
             return
         else:
-            await _sort(scope, body, receive, send)
+            with in_progress.counting():
+                await _sort(scope, body, receive, send)
+
+
+def _is_for_gateway(path: str) -> bool:
+    return path in GATEWAY_PATHS or path.startswith(GATEWAY_PREFIXES)
+
+
+def _is_for_agents(path: str) -> bool:
+    return _is_for_gateway(path) or path in oauth.PATHS
 
 
 async def _sort(scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
     if probes.is_from_doctor(scope):
         await write(probes.as_it_arrived(scope), send)
-    elif scope["path"] in GATEWAY_PATHS or scope["path"].startswith(GATEWAY_PREFIXES):
+    elif _is_for_gateway(scope["path"]):
         await gateway(scope, body, receive, send)
     elif scope["path"] in oauth.PATHS:
         scope["route"] = scope["path"]
@@ -74,7 +80,7 @@ async def _sort(scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable
     elif scope["path"] in probes.PATHS:
         await write(await probes.answer(scope, gateway), send)
     else:
-        await pages(cast("Any", scope), replaying(body, receive), send)
+        await pages(scope, replaying(body, receive), send)
 
 
 def _plain(content_type: bytes) -> bytes:

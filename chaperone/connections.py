@@ -50,8 +50,8 @@ class Connections:
         self._queue_of: dict[Connection, Queue | None] = {}
         self.silent, self.idle = Queue(most), Queue(most)
         self.half_sent = Queue(MOST_HALF_SENT)
-        self.slow_readers = Queue(most // 16)  # each may keep a static file open
-        self.websockets = Queue(most // 4)
+        self.slow_readers = Queue(most // 16)  # each holds an answer in memory
+        self.websockets = Queue(most // 8)
         self._waiting_for_client = (self.silent, self.half_sent, self.slow_readers, self.idle)
 
     def add(self, connection: "Connection", queue: Queue) -> None:

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from chaperone import connections
 from chaperone.asgi import gateway
 from chaperone.starting import allow_many_connections
-from tests.support.agents import Agent, error
+from tests.support.agents import Agent, error, http_client
 from tests.support.oauth import Remote
 from tests.support.owners import Owner
 from tests.support.processes import COMMAND, Processes
@@ -110,22 +110,35 @@ def test_nor_do_they_stop_it_by_all_arriving_at_one_moment(small_server, connect
     assert answer_on(behind_them) == (200, {"ok": True})
 
 
+@pytest.mark.parametrize("path", [b"/api/net/me", b"/healthz", b"/static/chaperone.css"])
+def test_nor_do_1100_whole_requests_at_once(small_server, connect, path):
+    owner = Owner(small_server.url).sign_up()
+    mine = owner.claim(Agent(small_server.url).join())
+    pause = owner.prepare(f"/agents/{mine.handle}/", "Paused")
+    for _ in range(1100):
+        connect(small_server.url, GET.replace(b"/livez", path) + b"\r\n")
+    with http_client(small_server.url, cookies=owner.http.cookies, headers=owner.http.headers) as new_connection:
+        assert new_connection.post(pause.url, data=pause.data).status_code == 302
+    eventually(lambda: error(mine.get("/inbox")) == "403 paused")
+
+
 def test_waiting_agents_leave_room_for_owners_and_for_each_other(small_server, connect):
     url = small_server.url
     greedy, modest = [Agent(url).join() for _ in range(13)], Agent(url).join()
     for agent in greedy:
         waits = [connect(url, as_bytes(agent.signed("GET", "/inbox?wait=25"))) for _ in range(64)]
-    assert answer_on(waits[-1])[1]["budget"] == "waiting_inboxes"
+    assert answer_on(waits[-1])[0] in (429, 503)
+    eventually(lambda: modest.get("/me").is_success)
     waiting = connect(url, as_bytes(modest.signed("GET", "/inbox?wait=25")))
     assert_pause_works(url)
     greedy[0].send(modest, "Hello.")
     assert answer_on(waiting)[1]["next_since"] == 1
 
 
-def test_the_oldest_websocket_makes_way_when_they_have_a_quarter_of_the_connections(small_server):
+def test_the_oldest_websocket_makes_way_when_they_have_an_eighth_of_the_connections(small_server):
     owner = Owner(small_server.url).sign_up()
     with ExitStack() as opened:
-        pages = [opened.enter_context(open_socket(small_server.url, owner)) for _ in range(768 // 4 + 1)]
+        pages = [opened.enter_context(open_socket(small_server.url, owner)) for _ in range(768 // 8 + 1)]
         with pytest.raises(ConnectionClosed):
             pages[0].recv(timeout=20)
         assert pages[1].ping().wait(20)
