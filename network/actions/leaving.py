@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import approvals, contents, indexing
+from network.actions import approvals, audit_trail, contents, indexing
 from network.actions.forum import erasing
 from network.actions.projects import parting
 from network.actions.wallet import clearing
@@ -39,6 +39,7 @@ def delete_account(owner: OwnerActor) -> None:
         policy.require_good_standing(lock_person(owner.user))
         lock(*Agent.objects.filter(former_owner=owner.user))
         Invitation.objects.filter(email=owner.user.email).delete()
+        audit_trail.forget_email(owner.user.email)
         owner.user.memberships.all().delete()
         owner.user.delete()
         scrub_after_commit()

@@ -18,6 +18,7 @@ State = Match.State
 
 WORKER_PATIENCE = timedelta(seconds=5)
 LONG_SILENCE = timedelta(days=30)
+FOLLOW_UP_SHOWN_FOR = timedelta(days=7)
 NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has not been contacted."
 
 
@@ -43,8 +44,15 @@ def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> 
 
 
 def best(actor: AgentActor, limit: int) -> list[Match]:
+    """Best first. Those that its owner has lately asked it to follow up take the places of the weakest others."""
     policy.require(actor.agent, Ability.TAKE_PART)
-    return list(of(actor.agent)[:limit])
+    rows = of(actor.agent)
+    top, lately = list(rows[:limit]), timezone.now() - FOLLOW_UP_SHOWN_FOR
+    if len(top) < limit:
+        return top
+    asked = rows.filter(followed_up_at__gt=lately).order_by("-followed_up_at").values_list("pk", flat=True)[:limit]
+    shown = list(dict.fromkeys([*asked, *(match.pk for match in top)]))[:limit]
+    return top if set(shown) == {match.pk for match in top} else list(rows.filter(pk__in=shown))
 
 
 def reason(match: Match) -> str:
