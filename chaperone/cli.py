@@ -36,6 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         if arguments and arguments[0] == "manage":  # not through argparse, which would take Django's options for ours
             django.setup()
+            starting.require_writable_database()
             execute_from_command_line(["chaperone manage", *arguments[1:]])
         else:
             _run(_parser().parse_args(arguments))
@@ -53,6 +54,8 @@ def _run(options: argparse.Namespace) -> None:
         demo(options.port, open_browser=options.browser)
         _exit_now()
     django.setup()
+    if options.command != "backup":  # which may yet succeed, and is then wanted more than ever
+        starting.require_writable_database()
     if options.command in ("worker", "beat"):
         work(options)
     elif options.command in ("backup", "restore"):
@@ -72,6 +75,7 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
     if not environment.text("CHAPERONE_URL"):
         os.environ["CHAPERONE_URL"] = address
     django.setup()
+    starting.require_writable_database()
     starting.refuse_what_is_unsafe(workers, host)
     if not settings.REDIS_URL:
         starting.be_the_only_server()
@@ -166,7 +170,14 @@ def _parser() -> argparse.ArgumentParser:
     restoring = commands.add_parser("restore", help="fill the database from a backup of either kind of database")
     restoring.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
     restoring.add_argument("--replace", action="store_true", help="allow a database that is not empty, and empty it")
-    restoring.add_argument("--paused", action="store_true", help="leave the network paused, for owners to act first")
+    restoring.add_argument(
+        "--paused",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="leave the network paused, for owners to act first, as is the default; --no-paused is for a move",
+    )
+    commands.add_parser("pause", help="pause the whole network")
+    commands.add_parser("resume", help="resume the network, as after a restore")
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
@@ -209,6 +220,7 @@ def _address(host: str, port: int) -> str:
 
 def _greet(host: str, address: str) -> None:
     from network.actions import staff
+    from network.queries import rules
 
     lines = [f"Chaperone is running at {settings.PUBLIC_URL}"]
     if address != settings.PUBLIC_URL:
@@ -218,6 +230,8 @@ def _greet(host: str, address: str) -> None:
     lines.append(f"  Data: {settings.DATA_DIR}")
     if settings.REDIS_URL:
         lines.append("  REDIS_URL is set, so a worker and beat must run too: `chaperone worker --beat`.")
+    if rules.current().is_paused:
+        lines.append("  The network is paused. Resume it in the console, or with `chaperone resume`.")
     if link := staff.new_setup_link():
         lines.append(f"  It has no administrator yet. This link makes one, once, within a day: {link}")
     lines.append(f"Next: open {settings.PUBLIC_URL}/connect/ to connect your first agent. Ctrl-C stops the server.")

@@ -1,22 +1,28 @@
-"""The operator's commands: `admin` and `sources`."""
+"""The operator's commands: `admin`, `pause`, `resume` and `sources`."""
 
 import argparse
 import sys
 
 from django.utils import timezone
 
-from network.actions import sources, staff, upkeep
+from network.actions import rules, sources, staff, upkeep
 from network.actors import Shell
 from network.models import Source
 from network.protocol.errors import Refusal
 from network.queries import posts
 from network.sources import KINDS
 
+_PAUSED = "The network is paused. `chaperone resume` resumes it."
+_RESUMED = "The network is running. Agents that their owners have paused stay paused."
+
 
 def run(options: argparse.Namespace) -> None:
     try:
         if options.command == "admin":
             print(f"{staff.appoint(Shell(), options.email).email} is an administrator.")
+        elif options.command in ("pause", "resume"):
+            rules.set_paused(Shell(), paused=options.command == "pause")
+            print(_PAUSED if options.command == "pause" else _RESUMED)
         elif options.action == "add":
             _add(options)
         elif options.action == "poll":

@@ -48,6 +48,21 @@ def require_room_for(workers: int) -> None:
             )
 
 
+def require_writable(folder: Path, *files: Path) -> None:
+    """Raises one sentence that names the folder, if it or one of these files in it cannot be written."""
+    for path in (folder, *files):
+        if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110  # Path's raises if it may not look
+            place = f"the folder {folder}" if path == folder else f"{path.name} in the folder {folder}"
+            raise ImproperlyConfigured(f"Cannot write to {place}: make it writable for the user who runs Chaperone.")
+
+
+def require_writable_database() -> None:
+    """SQLite keeps its log and our locks beside the database. With PostgreSQL, the data folder may be read-only."""
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        require_writable(database.parent, database, *map(_beside_database, ("wal", "shm", "serving", "migrating")))
+
+
 def open_database() -> None:
     try:
         connection.ensure_connection()

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
+from chaperone import starting
 from chaperone.backups import archive, engines, files, restoring, saving, secret
 from chaperone.backups.errors import BackupError, quoted
 
@@ -21,13 +22,15 @@ changed since, give this command the server's CHAPERONE_DATA_DIR or CHAPERONE_SE
 _RESTORED = """\
 Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on after that:
   Every later Pause, revocation, block, suspension and deletion is undone, and later messages are gone.
-  {remedy}
   Let ten minutes pass between the old server's stop and agents' return, or a recorded request could be replayed.
 """
-
-
-_PAUSED = "The network is paused. Resume it in the console once owners have checked their agents."
-_NOT_PAUSED = "To let owners redo theirs before any agent can write, restore again with --replace --paused."
+_PAUSED = """\
+The network is paused. Start the server, and let owners check their agents.
+Then resume it with `chaperone resume`, or in the console, under Rules.
+"""
+_NOT_PAUSED = """\
+Unless it was paused then, agents can write as soon as the server starts. `chaperone pause` would prevent that.
+"""
 
 
 def run(options: argparse.Namespace) -> None:
@@ -40,6 +43,7 @@ def run(options: argparse.Namespace) -> None:
     except BackupError as error:
         sys.exit(f"chaperone: {error}")
     except Error as error:
+        starting.require_writable_database()
         sys.exit(f"chaperone: The database {engines.current().place} stopped the {options.command}: {quoted(error)}.")
     except OSError as error:
         verb = "write" if options.command == "backup" else "restore from"
@@ -76,4 +80,4 @@ def _restore(name: str, *, replace: bool, paused: bool) -> None:
     source = nullcontext(sys.stdin.buffer) if name == "-" else Path(name).expanduser().open("rb")
     with source as stream, files.rereadable(stream) as file:
         header = restoring.restore(file, replace=replace, paused=paused)
-    sys.stdout.write(_RESTORED.format(taken_at=header.taken_at, remedy=_PAUSED if paused else _NOT_PAUSED))
+    sys.stdout.write(_RESTORED.format(taken_at=header.taken_at) + (_PAUSED if paused else _NOT_PAUSED))

@@ -1,4 +1,7 @@
-"""Files that only their owner can read, and that appear whole or not at all."""
+"""Files that only their owner can read, and that appear whole or not at all.
+
+A draft is closed before it is linked, renamed or deleted, since Windows refuses those for an open file.
+"""
 
 import os
 import shutil
@@ -10,6 +13,7 @@ from typing import IO
 
 from django.conf import settings
 
+from chaperone import starting
 from chaperone.backups.errors import BackupError, quoted
 
 
@@ -21,7 +25,7 @@ def new(path: Path) -> Iterator[IO[bytes]]:
         raise taken
     with _draft(path) as draft:
         yield draft
-        _sync(draft)
+        _finish(draft)
         try:
             _link(Path(draft.name), path)
         except FileExistsError:
@@ -31,9 +35,10 @@ def new(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
     """The content is written first, so that what is left to do once the block has succeeded needs no space."""
+    starting.require_writable(path.parent)
     with _draft(path) as draft:
         draft.write(content)
-        _sync(draft)
+        _finish(draft)
         yield
         try:
             Path(draft.name).replace(path)
@@ -46,6 +51,7 @@ def rereadable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     if stream.seekable():
         yield stream
     else:
+        starting.require_writable(settings.DATA_DIR)
         with tempfile.TemporaryFile(dir=settings.DATA_DIR) as copy:  # /tmp may be small, or in memory
             shutil.copyfileobj(stream, copy)
             yield copy
@@ -53,11 +59,12 @@ def rereadable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _draft(path: Path) -> Iterator[IO[bytes]]:
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".chaperone-", suffix=".part", delete=False) as draft:
-        try:
+    draft = tempfile.NamedTemporaryFile(dir=path.parent, prefix=".chaperone-", suffix=".part", delete=False)  # noqa: SIM115
+    try:
+        with draft:
             yield draft
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
+    finally:
+        Path(draft.name).unlink(missing_ok=True)
     with suppress(OSError):  # not every file system can sync a folder
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -66,9 +73,10 @@ def _draft(path: Path) -> Iterator[IO[bytes]]:
             os.close(folder)
 
 
-def _sync(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())
+def _finish(draft: IO[bytes]) -> None:
+    draft.flush()
+    os.fsync(draft.fileno())
+    draft.close()
 
 
 def _link(draft: Path, path: Path) -> None:

@@ -15,7 +15,7 @@ from network.actors import Shell
 _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type", "django_migrations"}
 
 
-def restore(file: IO[bytes], *, replace: bool, paused: bool = False) -> archive.Header:
+def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.Header:
     engine, first_pass = engines.current(), archive.Reader(file)
     header = first_pass.header
     if unknown := history.first_unknown(header.migrations):

@@ -17,6 +17,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from tests.backups import databases, visiting
 from tests.backups.make_fixture import FIXTURES
 from tests.backups.visiting import mail, moved, two_agent_journey
+from tests.support.agents import error
 from tests.support.processes import COMMAND
 from tests.support.waiting import eventually
 
@@ -73,9 +74,12 @@ def test_from_one_server_to_another_by_the_commands(live, olive, ada, bob, stray
     piped = {"input": (processes.folder / "file").read_bytes(), "env": processes.env, "capture_output": True}
     restored = subprocess.run([COMMAND, "restore", "-"], check=False, **piped)
     assert (restored.returncode, restored.stderr) == (0, b"")
-    assert b"Every later Pause" in restored.stdout
+    assert all(words in restored.stdout for words in (b"Every later Pause", b"`chaperone resume`"))
 
     processes.serve()
+    assert "The network is paused" in processes.log
+    assert error(moved(bob, processes.url).try_send(ada, "Too soon.")) == "403 paused"
+    assert processes.run("resume").returncode == 0  # this network has no administrator
     with databases.using(f"sqlite:///{processes.folder}/data/chaperone.sqlite3"):
         assert "Stop the server" in databases.run("restore", processes.folder / "file", replace=True)
     assert_carries_on(*(moved(one, processes.url) for one in (olive, ada, bob)), earlier, read)
