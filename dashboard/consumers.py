@@ -1,28 +1,32 @@
 """One socket for each open page. It only ever says "changed", and the page then fetches what it may see."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import Any
 
-from channels.auth import AuthMiddlewareStack
+from channels.auth import AuthMiddlewareStack, get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
 from redis.exceptions import RedisError
 
+from dashboard.sessions import SessionStore
 from network import nudges, pulse
 from network.actors import OwnerActor
 from network.queries import agents, staff
 
 PATH = "/live/"
 BURST_SECONDS = 0.15  # changes that follow each other closely are told as one
+SESSION_CHECK_SECONDS = 30
 
 
 class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     _closing: asyncio.Future[None] | None = None
     _telling: asyncio.Future[None] | None = None
     _has_news = False
+    _check_session_at = 0.0
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         self.base_send = send  # Channels sets it only once Redis has answered
@@ -56,16 +60,28 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def changed(self, event: dict[str, str]) -> None:
         if event["group"] == nudges.owner_group(self.scope["user"].pk):
             await self._follow_agents()
+            self._check_session_at = 0
         self._has_news = True
         if self._telling is None or self._telling.done():
             self._telling = asyncio.ensure_future(self._tell())
 
     async def _tell(self) -> None:
-        with suppress(RuntimeError, OSError):  # it has closed meanwhile
+        with suppress(RuntimeError, OSError, DatabaseError):  # it has closed meanwhile, or will at the next try
             while self._has_news:
                 self._has_news = False
-                await self.send("changed")
+                await self.send("changed")  # also as the last word: the page then finds that it is signed out
+                if not await self._session_stands():
+                    await self.close()
+                    return
                 await asyncio.sleep(BURST_SECONDS)
+
+    async def _session_stands(self) -> bool:
+        """Return False once the browser has signed out, since even the rhythm of news is then not its to know."""
+        if time.monotonic() < self._check_session_at:
+            return True
+        self._check_session_at = time.monotonic() + SESSION_CHECK_SECONDS
+        session = SessionStore(self.scope["session"].session_key)
+        return bool((await get_user({"session": session})).is_authenticated)
 
     async def _follow_agents(self) -> None:
         owner = OwnerActor(self.scope["user"])

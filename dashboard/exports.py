@@ -1,54 +1,68 @@
-"""Tables as files. They are written to a temporary file, since an export can be larger than memory."""
+"""Tables as JSON or CSV. A file is made a batch of rows at a time, since an export can be larger than memory."""
 
 import codecs
 import csv
 import io
 import json
-import tempfile
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from itertools import chain
-from typing import IO
+from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
 
-from network.queries.export import Row
-
-Tables = Iterable[tuple[str, list[str], Iterator[Row]]]
+from network.queries.export import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")  # an apostrophe too, so that dropping one from any cell restores it
 
 
-def as_json(tables: Tables) -> IO[bytes]:
-    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
-    file.write(b'{"format": 1')
-    for name, _, rows in tables:
-        file.write(f',\n"{name}": ['.encode())
-        for at, row in enumerate(rows):
-            file.write(f"{',' if at else ''}\n  {_json(row)}".encode())
-        file.write(b"]")
-    file.write(b"}\n")
-    file.seek(0)
-    return file
+def as_json(tables: Iterable[Table]) -> Iterator[bytes]:
+    yield b'{"format": 1'
+    for table in tables:
+        yield f',\n"{table.name}": ['.encode()
+        separator = "\n  "
+        for batch in table.batches:
+            yield (separator + ",\n  ".join(map(_json, batch))).encode() if batch else b""
+            separator = ",\n  " if batch else separator
+        yield b"]"
+    yield b"}\n"
 
 
-def as_zipped_csv(tables: Tables) -> IO[bytes]:
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, columns, rows in tables:
-            with archive.open(f"{name}.csv", "w") as sheet:
-                sheet.writelines(csv_lines(columns, rows))
-    file.seek(0)
-    return file
+def as_zipped_csv(tables: Iterable[Table]) -> Iterator[bytes]:
+    with zipfile.ZipFile(pipe := _Pipe(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for table in tables:
+            with archive.open(f"{table.name}.csv", "w") as sheet:
+                for lines in as_csv(table):
+                    sheet.write(lines)
+                    yield pipe.take()
+    yield pipe.take()
 
 
-def csv_lines(columns: list[str], rows: Iterator[Row]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8  # which is what makes Excel read UTF-8
-    for cells in chain([columns], ([cell(row[column]) for column in columns] for row in rows)):
-        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(cells)
-        yield line.getvalue().encode()
+def as_csv(table: Table) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8 + _csv([table.columns])  # the mark is what makes Excel read UTF-8
+    for batch in table.batches:
+        yield _csv([cell(row[column]) for column in table.columns] for row in batch)
+
+
+def _csv(lines: Iterable[list[str]]) -> bytes:
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(lines)
+    return text.getvalue().encode()
+
+
+class _Pipe(io.RawIOBase):
+    """A file that cannot seek, and hands over what has been written to it."""
+
+    def __init__(self) -> None:
+        self._written = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._written += data
+        return len(data)
+
+    def take(self) -> bytes:
+        written, self._written = bytes(self._written), bytearray()
+        return written
 
 
 def cell(value: object) -> str:
@@ -69,4 +83,14 @@ def _json(value: object) -> str:
     return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
 
 
-FORMATS = {"json": ("json", as_json), "csv": ("zip", as_zipped_csv)}
+class Format(NamedTuple):
+    label: str
+    suffix: str
+    content_type: str
+    write: Callable[[Iterable[Table]], Iterator[bytes]]
+
+
+FORMATS = {
+    "json": Format("JSON", "json", "application/json", as_json),
+    "csv": Format("CSV", "zip", "application/zip", as_zipped_csv),
+}

@@ -72,6 +72,7 @@ urlpatterns = [
     path("forum/agents/<slug:other>/report/", forum.report_profile, name="report_profile"),
     re_path(r"^(?P<name>skill|ethics|terms|privacy)\.md$", guides.guide, name="guide"),
     path("account/data/", records.your_data, name="data"),
+    path("account/data/export/", records.export, name="export"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),
     path("setup/<slug:code>", setup.setup, name="setup"),
     path("console/sources/", sources.sources_page, name="sources"),

@@ -34,7 +34,7 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
     rows = matches.narrowed(rows, **wanted.cleaned_data) if wanted.is_valid() else rows.none()
     if request.GET.get("format") == "csv":
         disposition = {"Content-Disposition": f'attachment; filename="{agent.handle}-matches.csv"'}
-        return HttpResponse(exports.csv_lines(*export.of_matches(rows)), "text/csv; charset=utf-8", headers=disposition)
+        return HttpResponse(exports.as_csv(export.of_matches(rows)), "text/csv; charset=utf-8", headers=disposition)
 
     page = page_of(request, rows)
     in_touch = matches.siblings_in_touch(owner, agent, page)

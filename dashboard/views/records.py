@@ -3,18 +3,29 @@
 from django.contrib import messages as flash
 from django.contrib.auth import logout
 from django.core.exceptions import BadRequest
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import exports, wording
-from dashboard.forms import ActionForm, AuditFilter, ConfirmForm, RevokeForm
-from dashboard.request import back, form_page, owner_of, page_of, pressed, require_recent_password, respond, search_of
+from dashboard import downloads, exports, wording
+from dashboard.forms import AuditFilter, ConfirmForm, RevokeForm
+from dashboard.request import (
+    back,
+    form_page,
+    is_htmx,
+    owner_of,
+    page_of,
+    pressed,
+    require_recent_password,
+    respond,
+    search_of,
+)
 from network import limits
-from network.actions import budgets, grants, leaving
+from network.actions import budgets, export_progress, grants, leaving
+from network.actors import OwnerActor
 from network.policy import Power
-from network.queries import agents, audit, contacts, export
+from network.protocol.errors import RateLimited
+from network.queries import agents, audit, contacts
 
 ROWS_PER_LIST = 25
 
@@ -53,22 +64,36 @@ def audit_trail(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-def your_data(request: HttpRequest) -> HttpResponseBase:
-    owner, do = owner_of(request), pressed(request, *exports.FORMATS, "delete")
+def your_data(request: HttpRequest) -> HttpResponse:
+    owner, do = owner_of(request), pressed(request, "delete")
     require_recent_password(request)
-    download = ActionForm(request.POST if do in exports.FORMATS else None)
-    deletion = ConfirmForm(request.POST if do == "delete" else None, name=owner.user.email)
-    if download.is_valid():
-        with download.catching_refusals():
-            budgets.spend(limits.EXPORTS, owner.user.pk)
-            suffix, write = exports.FORMATS[do]
-            name = f"chaperone-{timezone.now():%Y-%m-%d}.{suffix}"
-            return FileResponse(write(export.tables(owner)), as_attachment=True, filename=name)
+    deletion = ConfirmForm(request.POST if do else None, name=owner.user.email)
     if deletion.is_valid():
         with deletion.catching_refusals():
             leaving.delete_account(owner)
             logout(request)
             flash.success(request, "Your account and its agents have been deleted.")
             return redirect("home")
-    context = {"download_form": download, "form": deletion, "owned": agents.reached_by(owner, Power.OWN)}
-    return respond(request, "records/data.html", context, download, deletion)
+    context = {"form": deletion, "owned": agents.reached_by(owner, Power.OWN), "exports": _progress(owner)}
+    return respond(request, "records/data.html", context, deletion)
+
+
+@form_page
+def export(request: HttpRequest) -> HttpResponseBase:
+    """Answer a post with the file, and the data page's live update with the progress, which needs no password."""
+    owner = owner_of(request)
+    if not (kind := pressed(request, *exports.FORMATS)):
+        context = {"exports": _progress(owner)}
+        return render(request, "records/exporting.html", context) if is_htmx(request) else redirect("data")
+    require_recent_password(request)
+    try:
+        budgets.spend(limits.EXPORTS, owner.user.pk)
+    except RateLimited as refusal:
+        flash.error(request, refusal.message)
+        return redirect("data")
+    return downloads.start(request, owner, kind)
+
+
+def _progress(owner: OwnerActor) -> list[tuple[str, export_progress.Progress]]:
+    each = ((file_format.label, export_progress.latest(owner, kind)) for kind, file_format in exports.FORMATS.items())
+    return [(label, progress) for label, progress in each if progress]

@@ -1,7 +1,8 @@
 """Everything that a person has here, as tables of plain values. It covers the agents that they own."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Case, Exists, Model, OuterRef, Q, QuerySet, When
 
@@ -29,6 +30,9 @@ from network.queries import agents, audit, deals, learning, matches, messages, w
 from network.queries.projects import exporting
 
 Row = dict[str, Any]
+T = TypeVar("T")
+
+BATCH_ROWS = 200
 
 # By table, each column's name and the lookup that fills it; a bare name is both.
 _COLUMNS = {
@@ -50,7 +54,7 @@ _COLUMNS = {
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
     "messages": """id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
-        text by_owner stand_in created_at about""",
+        text by_owner is_edited stand_in created_at about""",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
@@ -92,21 +96,51 @@ _PAST_THE_SENDER = (
 )
 
 
-def tables(owner: OwnerActor) -> Iterator[tuple[str, list[str], Iterator[Row]]]:
-    """Each table's name, columns and rows."""
-    owned = list(agents.reached_by(owner, Power.OWN))
-    has_wallet = Wallet.objects.filter(agent__in=owned).exists()
-    for name in _COLUMNS:
-        if name in ("wallets", "payments") and not has_wallet:
-            continue
-        if name in _OF_THE_PERSON:
-            yield name, list(_lookups(name)), _rows(name, _persons_rows(owner.user, owned)[name])
-        else:
-            yield name, ["agent", *_lookups(name), *_COMPUTED.get(name, ())], _across(owned, name)
+class Table(NamedTuple):
+    name: str
+    columns: list[str]
+    batches: Iterator[list[Row]]  # each is quick to make, and may be empty
 
 
-def of_matches(rows: QuerySet[Match]) -> tuple[list[str], Iterator[Row]]:
-    return list(_lookups("matches")), _rows("matches", _with_shown_line(rows))
+class Export:
+    """One person's tables, and how far the reading of them has got."""
+
+    def __init__(self, owner: OwnerActor) -> None:
+        self.owner, self.rows_done, self._parts_done = owner, 0, 0
+        self._owned = list(agents.reached_by(owner, Power.OWN))
+        has_wallet = Wallet.objects.filter(agent__in=self._owned).exists()
+        self._names = [name for name in _COLUMNS if has_wallet or name not in ("wallets", "payments")]
+
+    @property
+    def percent(self) -> int:
+        """Return the share that is done, counting each table of each agent alike."""
+        parts = len(self._owned) * sum(name not in _OF_THE_PERSON for name in self._names)
+        return 100 * self._parts_done // parts if parts else 100
+
+    def is_still_allowed(self) -> bool:
+        """Return False once one of its agents has been transferred or deleted, since a download can take long."""
+        return set(self._owned) <= set(agents.reached_by(self.owner, Power.OWN).only("pk"))
+
+    def tables(self) -> Iterator[Table]:
+        for name in self._names:
+            if name in _OF_THE_PERSON:
+                rows = _persons_rows(self.owner.user, self._owned)[name]
+                yield Table(name, list(_lookups(name)), _batches(name, rows))
+            else:
+                yield Table(name, ["agent", *_lookups(name), *_COMPUTED.get(name, ())], self._across_agents(name))
+
+    def _across_agents(self, name: str) -> Iterator[list[Row]]:
+        for agent in self._owned:
+            read = exporting.TABLES.get(name)
+            for batch in _in_batches(read(agent)) if read else _batches(name, _AGENTS_ROWS[name](agent)):
+                self.rows_done += len(batch)
+                yield [_as_its_owner_sees(name, row, agent) for row in batch]
+            self._parts_done += 1
+            yield []
+
+
+def of_matches(rows: QuerySet[Match]) -> Table:
+    return Table("matches", list(_lookups("matches")), _batches("matches", _with_shown_line(rows)))
 
 
 def _with_shown_line(rows: QuerySet[Match]) -> QuerySet[Match]:
@@ -125,52 +159,55 @@ def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
     }
 
 
-def _agents_rows(agent: Agent) -> dict[str, QuerySet[Any]]:
-    return {
-        "agents": Agent.objects.filter(pk=agent.pk),
-        "team": agent.memberships.all(),
-        "invitations": agent.invitations.all(),
-        "credentials": agent.credentials.all(),
-        "card_history": agent.card.revisions.all(),
-        "contacts": agent.contacts.all(),
-        "grants": agent.grants.all(),
-        "disclosures": agent.disclosures.all(),
-        "messages": messages.open_to_owner(agent).filter(Q(sender=agent) | Q(recipient=agent)),
-        "notices": agent.received.filter(kind=Message.Kind.NOTICE),
-        "decisions": agent.decisions.all(),
-        "deals": Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
-        "matches": _with_shown_line(matches.for_review(agent)),
-        "forum_profile": ForumProfile.objects.filter(agent=agent),
-        "forum_posts": agent.postings.all(),
-        "forum_votes": agent.votes.all(),
-        "forum_follows": agent.follows.all(),
-        "memories": agent.memories.all(),
-        "skills": learning.skills(agent),
-        "skill_versions": SkillVersion.objects.filter(skill__agent=agent),
-        "skill_proposals": SkillProposal.objects.filter(skill__agent=agent),
-        "wallets": Wallet.objects.filter(agent=agent),
-        "payments": wallets.payments(agent),
-        "reports": Report.objects.filter(reporter=agent),
-        "audit": audit.trail(agent),
-    }
+_AGENTS_ROWS: dict[str, Callable[[Agent], QuerySet[Any]]] = {
+    "agents": lambda agent: Agent.objects.filter(pk=agent.pk),
+    "team": lambda agent: agent.memberships.all(),
+    "invitations": lambda agent: agent.invitations.all(),
+    "credentials": lambda agent: agent.credentials.all(),
+    "card_history": lambda agent: agent.card.revisions.all(),
+    "contacts": lambda agent: agent.contacts.all(),
+    "grants": lambda agent: agent.grants.all(),
+    "disclosures": lambda agent: agent.disclosures.all(),
+    "messages": lambda agent: messages.open_to_owner(agent).filter(Q(sender=agent) | Q(recipient=agent)),
+    "notices": lambda agent: agent.received.filter(kind=Message.Kind.NOTICE),
+    "decisions": lambda agent: agent.decisions.all(),
+    "deals": lambda agent: Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
+    "matches": lambda agent: _with_shown_line(matches.for_review(agent)),
+    "forum_profile": lambda agent: ForumProfile.objects.filter(agent=agent),
+    "forum_posts": lambda agent: agent.postings.all(),
+    "forum_votes": lambda agent: agent.votes.all(),
+    "forum_follows": lambda agent: agent.follows.all(),
+    "memories": lambda agent: agent.memories.all(),
+    "skills": learning.skills,
+    "skill_versions": lambda agent: SkillVersion.objects.filter(skill__agent=agent),
+    "skill_proposals": lambda agent: SkillProposal.objects.filter(skill__agent=agent),
+    "wallets": lambda agent: Wallet.objects.filter(agent=agent),
+    "payments": wallets.payments,
+    "reports": lambda agent: Report.objects.filter(reporter=agent),
+    "audit": audit.trail,
+}
 
 
-def _across(owned: list[Agent], name: str) -> Iterator[Row]:
-    for agent in owned:
-        read = exporting.TABLES.get(name)
-        computed = {column: str(getattr(agent, column)) for column in _COMPUTED.get(name, ())}
-        for row in read(agent) if read else _rows(name, _agents_rows(agent)[name]):
-            if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
-                row["state"] = "sent"  # what the other owner did with it is theirs
-            if name == "deals" and row["version"] != row["current_version"]:
-                row |= {"status": "superseded", "agreed_at": None}
-            yield {"agent": agent.handle, **row, **computed}
+def _as_its_owner_sees(name: str, row: Row, agent: Agent) -> Row:
+    if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
+        row["state"] = "sent"  # what the other owner did with it is theirs
+    if name == "deals" and row["version"] != row["current_version"]:
+        row |= {"status": "superseded", "agreed_at": None}
+    computed = {column: str(getattr(agent, column)) for column in _COMPUTED.get(name, ())}
+    return {"agent": agent.handle, **row, **computed}
 
 
-def _rows(name: str, rows: QuerySet[Model]) -> Iterator[Row]:
-    lookups = _lookups(name)
-    for values in rows.order_by("pk").values_list(*lookups.values()).iterator():
-        yield dict(zip(lookups, values, strict=True))
+def _batches(name: str, rows: QuerySet[Model]) -> Iterator[list[Row]]:
+    """Read the ids first and then the rows by id, so that no query stays open while a slow browser downloads."""
+    lookups, rows = _lookups(name), rows.order_by("pk")
+    for ids in _in_batches(list(rows.values_list("pk", flat=True))):
+        yield [dict(zip(lookups, row, strict=True)) for row in rows.filter(pk__in=ids).values_list(*lookups.values())]
+
+
+def _in_batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, BATCH_ROWS)):
+        yield batch
 
 
 def _lookups(name: str) -> dict[str, str]:

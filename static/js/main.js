@@ -1,15 +1,18 @@
 // Everything here is an improvement on pages that work without it.
 
+import { followAttention } from "./attention.js";
+import { keepDrafts } from "./drafts.js";
 import { followEdits } from "./editor.js";
+import { ignoreDoublePresses, openAtTheRightPlace } from "./forms.js";
 import { listenForKeys } from "./keys.js";
 import { stayLive } from "./live.js";
-import { keepRowsStill } from "./rows.js";
+import { ignorePressesOnGuardedButtons } from "./morph.js";
 import { localiseTimes } from "./times.js";
 
-function enhance() {
-  localiseTimes();
-  for (const control of document.querySelectorAll("[data-needs-script]")) control.hidden = false;
-  for (const button of document.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
+function enhance(page) {
+  localiseTimes(page);
+  for (const control of page.querySelectorAll("[data-needs-script]")) control.hidden = false;
+  for (const button of page.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
 }
 
 document.addEventListener("click", async ({ target }) => {
@@ -32,11 +35,20 @@ document.addEventListener("allauth.error", (event) => {
   document.getElementById("passkey-failed").hidden = false;
 });
 
-enhance();
-document.addEventListener("htmx:afterSettle", enhance);
+enhance(document);
 followEdits();
 if (document.getElementById("live")) {
-  stayLive();
-  keepRowsStill();
+  followAttention();
+  ignorePressesOnGuardedButtons();
+  ignoreDoublePresses();
+  stayLive(enhance);
   listenForKeys();
+  showCurrentAgent();
+}
+openAtTheRightPlace();
+keepDrafts();
+
+function showCurrentAgent() {
+  const [roster, current] = ["#roster", "#roster .current"].map((selector) => document.querySelector(selector));
+  if (current) roster.scrollTop = current.getBoundingClientRect().bottom - roster.getBoundingClientRect().bottom;
 }

@@ -1,31 +1,65 @@
-// While the pointer is over a list, no row moves: new rows go to the end, and settled ones fade where they are.
+// While a list is in use no row of it moves: new rows go to its end, and rows that have gone fade where they are.
+// A list takes part by having `data-rows` and an id, and an id on each row.
 
-export function keepRowsStill() {
-  let still = null;
-  let pointer = null;
+import { holdsSelection, isTouchScreen, isWithinReach } from "./attention.js";
+import { isBeingEdited } from "./editing.js";
 
-  const listUnderPointer = () => pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest("[data-rows]");
+const REACH_PX = 24;
+const MOST_ROWS = 200;
 
-  document.addEventListener("pointermove", (event) => {
-    pointer = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null;
-    if (still && listUnderPointer()?.id !== still) {
-      still = null;
-      htmx.trigger(document.body, "changed");
-    }
+let unsorted = [];
+let sortNext = false;
+
+// Rearranges the lists of the fresh page to match those on the screen.
+export function holdRowsInUse(fresh) {
+  unsorted = [];
+  for (const list of document.querySelectorAll("[data-rows][id]")) {
+    const freshList = fresh.getElementById(list.id);
+    if (freshList && isInUse(list) && !sortNext && keepOrder(list, freshList)) unsorted.push(list);
+  }
+  sortNext = false;
+  document.getElementById("show-changes").hidden = !(isTouchScreen() && unsorted.length);
+}
+
+export function sortRowsWhenFree(refresh) {
+  const check = () => {
+    if (unsorted.every(isInUse)) return;
+    unsorted = [];
+    refresh();
+  };
+  for (const type of ["pointermove", "selectionchange", "scroll", "focusin"]) document.addEventListener(type, check);
+  document.getElementById("show-changes").addEventListener("click", () => {
+    sortNext = true;
+    unsorted.at(-1)?.scrollIntoView({ block: "start" });
+    refresh();
   });
+}
 
-  document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-    if (detail.target.querySelector("form[data-keep] details[open]")) {
-      detail.shouldSwap = false; // someone is filling it in
-      return;
-    }
-    const shown = listUnderPointer();
-    if (!shown || !detail.target.contains(shown)) return;
-    still = shown.id;
-    const fresh = detail.fragment.querySelector(`#${shown.id}`);
-    const rows = new Map([...(fresh?.children ?? [])].map((row) => [row.id, row]));
-    detail.shouldSwap = false;
-    for (const row of shown.children) row.classList.toggle("gone", !rows.delete(row.id));
-    shown.append(...rows.values());
-  });
+function isInUse(list) {
+  return (
+    (isWithinReach(list, REACH_PX) && (!isTouchScreen() || list.querySelector("a, button, summary"))) ||
+    holdsSelection(list) ||
+    list.querySelector("details[open]") ||
+    [...list.querySelectorAll("form")].some(isBeingEdited)
+  );
+}
+
+// Returns whether that changed anything.
+function keepOrder(list, freshList) {
+  const freshRows = new Map([...freshList.children].map((row) => [row.id, row]));
+  const order = [...freshRows.keys()].join();
+  const rows = [...list.children].map((row) => freshRows.get(row.id) ?? asGone(row));
+  const added = [...freshRows.values()].filter((row) => !rows.includes(row));
+  if (freshRows.has("")) return false;
+  // No finger is ever lifted from a list as a mouse is, so what can go without moving another row goes now.
+  while (isTouchScreen() && !added.length && rows.at(-1)?.classList.contains("gone")) rows.pop();
+  freshList.replaceChildren(...rows, ...added.slice(0, Math.max(0, MOST_ROWS - rows.length)));
+  return [...freshList.children].map((row) => row.id).join() !== order;
+}
+
+function asGone(row) {
+  const copy = row.cloneNode(true);
+  copy.classList.add("gone");
+  for (const button of copy.querySelectorAll("button")) button.disabled = true;
+  return copy;
 }

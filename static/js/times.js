@@ -1,9 +1,9 @@
 const DAY = { day: "numeric", month: "short" };
 const TIME = { hour: "numeric", minute: "2-digit" };
 
-export function localiseTimes() {
+export function localiseTimes(page) {
   const now = new Date();
-  for (const element of document.querySelectorAll("time:not([title])")) {
+  for (const element of page.querySelectorAll("time:not([title])")) {
     const moment = new Date(element.dateTime);
     let parts = { ...DAY, year: "numeric" };
     if (moment.toDateString() === now.toDateString()) parts = TIME;

@@ -65,7 +65,7 @@ class Connection:
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", port)
         return self
 
-    async def ask(self, request):
+    async def ask(self, request, statuses=(b"200",)):
         self._writer.write(request)
         head = (await self._reader.readuntil(b"\r\n\r\n")).lower()
         if b"chunked" in head:
@@ -75,7 +75,7 @@ class Connection:
             await self._reader.readline()
         else:
             reply = await self._reader.readexactly(int(head.partition(b"content-length:")[2].partition(b"\r")[0]))
-        assert head.startswith(b"http/1.1 200"), (head, reply)
+        assert head.split()[1] in statuses, (head, reply)
         return reply
 
     def close(self):

@@ -109,3 +109,18 @@ def test_deleting_the_account_leaves_the_other_side_its_copy_and_nothing_of_the_
     assert not any(trace in stored() for trace in (olive.email, EMAIL))
     pat.confirm_password().press(DATA, "Delete account", confirm=pat.email)
     assert "two rounds of changes" not in stored()
+
+
+def test_no_export_shows_the_line_of_a_card_that_the_page_hides(olive, admin, ada, stray):
+    stray.publish(needs=["Harpsichord tuning, quietly"])
+    ada.publish(offers=["Harpsichord tuning"])
+    assert ada.matched() == ["stray"]
+    olive.confirm_password().press("/agents/ada/matches/", "Save")
+
+    def shown():
+        pages = (olive.visit("/agents/ada/matches/?format=csv"), olive.press("/account/data/", "JSON"))
+        return ["quietly" in page.response.text for page in pages]
+
+    assert shown() == [True, True]
+    admin.confirm_password().press("/console/rules/", "Save rules", claim_first="on")
+    assert shown() == [False, False]

@@ -37,3 +37,10 @@ def test_other_origins_and_paths_are_refused(site, olive, fault):
 def test_a_visitor_is_refused(site, visitor):
     with pytest.raises(InvalidStatus, match="403"):
         open_socket(site, visitor)
+
+
+def test_it_closes_at_the_first_news_after_signing_out(site, olive, ada):
+    with open_socket(site, olive) as socket:
+        olive.press("/accounts/logout/", "Sign out")
+        ada.ask("May I?")
+        assert list(socket) == ["changed"]

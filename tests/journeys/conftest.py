@@ -16,7 +16,7 @@ def server_settings():
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory, server_settings):
     processes = Processes(tmp_path_factory.mktemp("browser"))
-    processes.serve(CHAPERONE_LIMIT_SCALE="10", **server_settings)
+    processes.serve(**{"CHAPERONE_LIMIT_SCALE": "10"} | server_settings)
     yield processes
     processes.end_all()
 

@@ -1,0 +1,36 @@
+"""How far a person's exports have got. It is kept briefly in the cache table, so that any process can show it."""
+
+from typing import Literal, TypedDict
+
+from django.core.cache import cache
+
+from network import nudges
+from network.actors import OwnerActor
+from network.queries.export import Export
+from network.transactions import write
+
+State = Literal["running", "finished", "stopped"]
+
+KEPT_SECONDS = 60
+
+
+class Progress(TypedDict):
+    state: State
+    percent: int
+    rows: int
+
+
+def report(export: Export, kind: str, state: State) -> None:
+    progress = Progress(state=state, percent=export.percent, rows=export.rows_done)
+    with write():
+        cache.set(_key(export.owner, kind), progress, KEPT_SECONDS)
+        nudges.wake(nudges.owner_group(export.owner.user.pk))
+
+
+def latest(owner: OwnerActor, kind: str) -> Progress | None:
+    progress: Progress | None = cache.get(_key(owner, kind))
+    return progress
+
+
+def _key(owner: OwnerActor, kind: str) -> str:
+    return f"export:{owner.user.pk}:{kind}"
