@@ -150,7 +150,7 @@ def test_invite_an_approver_who_signs_up_and_decides(page, url, mine, theirs):
     page.get_by_label("Email").fill(colleague.email)
     button(page, "Invite").click()
     invitation = page.locator(".command code").inner_text()
-    page.goto("about:blank")  # a live page would reload itself when its session went
+    page.goto("about:blank")  # a live page would go to the sign-in page when its session went
     page.context.clear_cookies()
     page.goto(invitation)
     link(page, "Sign up to accept").click()
