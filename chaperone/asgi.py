@@ -1,13 +1,11 @@
 """Sorts each connection to its place: the agents' gateway, MCP, the probes, pages and files, or the owners' socket."""
 
 import os
-from typing import Any, cast
+from typing import Any
 
 import django
-from a2wsgi import WSGIMiddleware
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
@@ -15,6 +13,7 @@ django.setup()
 from chaperone import connections, probes  # noqa: E402
 from chaperone.load_shedding import RequestsInProgress  # noqa: E402
 from chaperone.observing import observed  # noqa: E402
+from chaperone.page_threads import PageThreads  # noqa: E402
 from chaperone.static_files import StaticFiles  # noqa: E402
 from dashboard.consumers import sockets  # noqa: E402
 from network import oauth  # noqa: E402
@@ -27,11 +26,10 @@ from network.protocol.errors import TooLarge, Unavailable  # noqa: E402
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
 GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
-PAGE_THREADS = 6  # apart from the agents' threads, so that no flood of requests can keep an owner from Pause
 
 gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)
-pages = StaticFiles(WSGIMiddleware(cast("Any", WSGIHandler()), workers=PAGE_THREADS))
+pages = StaticFiles(PageThreads())
 in_progress = RequestsInProgress(connections.capacity())
 
 

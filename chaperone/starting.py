@@ -19,7 +19,7 @@ from chaperone import environment
 MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
 SECONDS_FOR_PREDECESSOR = 3
 MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
-CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 17, 15  # the others: one worker, a backup, the doctor, a superuser
+CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 19, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
 _held: list[Any] = []  # locks that last as long as the process
