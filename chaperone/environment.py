@@ -124,6 +124,15 @@ def secret_key(folder: Path) -> str:
     return key
 
 
+def previous_secret_keys(folder: Path) -> list[str]:
+    """Keys that secrets may still be encrypted under: the one named, and the file's if a setting overrides it."""
+    keys = [text("CHAPERONE_PREVIOUS_SECRET_KEY")]
+    if text("CHAPERONE_SECRET_KEY"):
+        with suppress(OSError, UnicodeError):
+            keys.append(_read_key(folder / "secret_key"))
+    return [key for key in keys if key]
+
+
 def database(folder: Path) -> dict[str, Any]:
     kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}  # requests run on a few long-lived threads
     if not text("DATABASE_URL"):
@@ -214,4 +223,8 @@ def _read_or_make(path: Path) -> str:
             draft.flush()
             os.fsync(draft.fileno())
             os.link(draft.name, path)
+    return _read_key(path)
+
+
+def _read_key(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig").strip()

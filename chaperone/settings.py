@@ -13,6 +13,7 @@ ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
+PREVIOUS_SECRET_KEYS = environment.previous_secret_keys(DATA_DIR)  # only for decrypting: they sign nobody in
 DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
 TRUSTED_PROXIES = environment.trusted_proxies()
@@ -161,6 +162,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 SESSION_ENGINE = "dashboard.sessions"
+SESSION_SERIALIZER = "dashboard.sessions.EncryptingSerializer"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "dashboard.views.errors.stale_form"
@@ -183,7 +185,7 @@ SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC], "OAUTH_PKCE_ENABLE
 MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_ALLOW_UNVERIFIED_EMAIL = not EMAIL_ENABLED
-MFA_ADAPTER = "dashboard.accounts.SecondFactorAdapter"
+MFA_ADAPTER = "dashboard.second_factor.EncryptingAdapter"
 MFA_TOTP_TOLERANCE = 1
 MFA_TOTP_ISSUER = "Chaperone"
 ACCOUNT_RATE_LIMITS = {

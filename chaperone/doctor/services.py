@@ -15,7 +15,7 @@ from redis import Redis, RedisError
 from chaperone import starting
 from chaperone.doctor.findings import Fault, Untried, cause
 from network import chain
-from network.actions import extractor, secret_key
+from network.actions import extractor, secret_key, stored_secrets
 from network.actions.wallet import relaying
 from network.extractor import asking
 from network.matching import embedding
@@ -65,6 +65,8 @@ def same_secret_key() -> str:
     with _reading():
         if not secret_key.is_the_one_in_use():
             raise Fault("The server was last started with another.", "Give every process one CHAPERONE_SECRET_KEY.")
+        if losses := stored_secrets.losses():
+            raise Fault(str(losses), stored_secrets.CURE)
     return "It is the one that the server uses."
 
 

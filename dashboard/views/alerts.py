@@ -1,6 +1,7 @@
 """The page where a person chooses their alerts, and the two files that make the site installable."""
 
 from http import HTTPStatus
+from typing import cast
 
 from django import forms
 from django.contrib import messages as flash
@@ -12,9 +13,10 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 from django.views.generic import TemplateView
 
+from dashboard import sessions
 from dashboard.request import owner_of
 from network.actions.alerts import channels
-from network.models.alerts import Channel
+from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel
 from network.outbound.push import Subscription
 from network.protocol.errors import InvalidInput, RateLimited
 from network.queries import alerts
@@ -54,13 +56,18 @@ def page(request: HttpRequest) -> HttpResponse:
         raise BadRequest
     if form.cleaned_data["do"] == "add_webhook":
         return _add_webhook(request)
+    response = redirect("alerts")
     try:
-        flash.success(request, _change(request, **form.cleaned_data))
+        if form.cleaned_data["do"] == "add_device":
+            sessions.remember_device(response, _add_device(request))
+            flash.success(request, "This device now gets alerts.")
+        else:
+            flash.success(request, _change(request, **form.cleaned_data))
     except InvalidInput as refusal:
         flash.error(request, f"This device's push address {refusal.problem}.")
     except RateLimited as refusal:
         flash.error(request, refusal.message)
-    return redirect("alerts")
+    return response
 
 
 def _change(request: HttpRequest, do: str, channel: str) -> str:
@@ -81,18 +88,18 @@ def _change(request: HttpRequest, do: str, channel: str) -> str:
         case "remove":
             channels.remove(owner, channel)
             return "Removed. Nothing more will be sent there."
-        case "add_device":
-            _add_device(request)
-            return "This device now gets alerts."
     raise BadRequest
 
 
-def _add_device(request: HttpRequest) -> None:
+def _add_device(request: HttpRequest) -> Channel:
     form = DeviceForm(request.POST)
     if not form.is_valid():
         raise BadRequest
-    sent = form.cleaned_data
-    channels.add_device(owner_of(request), Subscription(sent["endpoint"], sent["p256dh"], sent["auth"]), sent["name"])
+    sent, session = form.cleaned_data, cast("sessions.SessionStore", request.session)
+    subscription = Subscription(sent["endpoint"], sent["p256dh"], sent["auth"])
+    device = channels.add_device(owner_of(request), subscription, sent["name"], session.stored_key)
+    session.renew()
+    return device
 
 
 def _add_webhook(request: HttpRequest) -> HttpResponse:
@@ -119,6 +126,7 @@ def _render(request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK
         "webhooks": alerts.channels(owner, Kind.WEBHOOK),
         "digest": alerts.digest(owner),
         "most": channels.MOST,
+        "device_days": DEVICE_SESSION_LIFETIME.days,
         "push_key": alerts.push_key(),
         "form": form,
     }

@@ -1,6 +1,15 @@
+"""Records which secret key the database is used with, and does what a change of it calls for."""
+
+import logging
+
+from network.actions import isolation, stored_secrets
+from network.actions.alerts import channels
 from network.actions.asking import digest
 from network.models import KeyInUse
+from network.models.alerts import Channel
 from network.transactions import write
+
+logger = logging.getLogger(__name__)
 
 
 def is_the_one_in_use() -> bool:
@@ -9,4 +18,13 @@ def is_the_one_in_use() -> bool:
 
 def take_into_use() -> None:
     with write():
+        if not is_the_one_in_use():  # a new key ends every session, and push services refuse what it signs
+            channels.delete_all(Channel.objects.filter(kind=Channel.Kind.PUSH))
         KeyInUse.objects.update_or_create(pk=1, defaults={"digest": digest("secret key")})
+    isolation.run_steps({"Encrypting stored secrets": _update_stored_secrets})
+
+
+def _update_stored_secrets() -> None:
+    stored_secrets.reencrypt()
+    if losses := stored_secrets.losses():
+        logger.warning("%s %s", losses, stored_secrets.CURE)

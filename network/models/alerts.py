@@ -1,12 +1,18 @@
 """Where people want to be told that something waits, and what is still to be sent there."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
 from network.models.base import public_id_field
 from network.models.decisions import Decision
+from network.models.encrypted import EncryptedTextField, Unreadable
 from network.models.people import User
-from network.outbound.addresses import MAX_URL_LENGTH
+
+# A browser that gets push alerts stays signed in for this long after its last use, since signing out ends the alerts.
+DEVICE_SESSION_LIFETIME = timedelta(days=90)
+PASSWORD_FINGERPRINT_LENGTH = 16
 
 
 class Channel(models.Model):
@@ -22,9 +28,15 @@ class Channel(models.Model):
     kind = models.CharField(max_length=16, choices=Kind)
     is_on = models.BooleanField(default=True)
     name = models.CharField(max_length=60, blank=True, help_text="Of a device, as its browser describes it.")
-    url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
-    secret = models.CharField(max_length=64, blank=True, help_text="A webhook's signing secret, or a device's `auth`.")
+    url = EncryptedTextField(blank=True, help_text="Whoever has a chat's address can post there.")
+    secret = EncryptedTextField(blank=True, help_text="A webhook's signing secret, or a device's `auth`.")
     public_key = models.CharField(max_length=88, blank=True, help_text="A device's `p256dh`.")
+    session_key = models.CharField(
+        max_length=40, blank=True, db_index=True, help_text="Of the session that added a device, as stored, if known."
+    )
+    password_fingerprint = models.CharField(
+        max_length=PASSWORD_FINGERPRINT_LENGTH, blank=True, help_text="The end of the password's hash, in that session."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     quiet_until = models.DateTimeField(default=timezone.now, help_text="The end of a burst, or the next retry.")
@@ -39,6 +51,10 @@ class Channel(models.Model):
 
     def __str__(self) -> str:
         return self.public_id
+
+    @property
+    def is_undecryptable(self) -> bool:
+        return isinstance(self.url, Unreadable) or isinstance(self.secret, Unreadable)
 
 
 class Alert(models.Model):

@@ -1,10 +1,12 @@
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from network.models.base import public_id_field
 from network.models.cards import IndexedLine
+from network.models.encrypted import EncryptedDictField, EncryptedTextField, Unreadable
 
 
 class Source(models.Model):
@@ -12,10 +14,10 @@ class Source(models.Model):
 
     public_id = public_id_field("src")
     kind = models.CharField(max_length=16)
-    url = models.CharField(max_length=2000)
-    token = models.CharField(max_length=500, blank=True)
+    url = EncryptedTextField(help_text="A private feed has its key in its address.")
+    token = EncryptedTextField(blank=True)
     is_on = models.BooleanField(default=True)
-    cursor = models.JSONField(default=dict)
+    cursor: Any = EncryptedDictField(default=dict, help_text="How far it has been read. It can repeat the address.")
     due_at = models.DateTimeField(default=timezone.now)
     busy_until = models.DateTimeField(default=timezone.now, help_text="Some worker is reading it until then.")
     barred_until = models.DateTimeField(default=timezone.now, help_text="Its provider has asked for quiet until then.")
@@ -29,6 +31,10 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.public_id
+
+    @property
+    def is_undecryptable(self) -> bool:
+        return isinstance(self.url, Unreadable) or isinstance(self.token, Unreadable)
 
     @property
     def next_try(self) -> datetime:

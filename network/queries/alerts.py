@@ -2,14 +2,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Right
 from django.utils import timezone
 
 from network import policy
 from network.actors import OwnerActor
 from network.models import Agent, Decision, Membership, Message, User
-from network.models.alerts import Alert, Channel, Digest
+from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
 from network.outbound import push
 from network.queries import decisions, matches
 from network.queries.lookup import one
@@ -26,7 +27,8 @@ class Tally:
 
 
 def channels(owner: OwnerActor, kind: Channel.Kind) -> QuerySet[Channel]:
-    return Channel.objects.filter(user=owner.user, kind=kind).annotate(is_being_tested=_has_test()).order_by("pk")
+    rows = Channel.objects.filter(user=owner.user, kind=kind).exclude(_is_signed_out(timezone.now()))
+    return rows.annotate(is_being_tested=_has_test()).order_by("pk")
 
 
 def channel(owner: OwnerActor, channel_id: str) -> Channel:
@@ -47,8 +49,16 @@ def push_key() -> str:
 
 
 def live_channels() -> QuerySet[Channel]:
-    rows = Channel.objects.filter(is_on=True, user__is_active=True)
+    rows = Channel.objects.filter(is_on=True, user__is_active=True).exclude(_is_signed_out(timezone.now()))
     return rows if settings.EMAIL_ENABLED else rows.exclude(kind=Channel.Kind.EMAIL)
+
+
+def signed_out_devices(at: datetime) -> QuerySet[Channel]:
+    return Channel.objects.filter(_is_signed_out(at))
+
+
+def devices_of_session(session_key: str) -> QuerySet[Channel]:
+    return Channel.objects.filter(kind=Channel.Kind.PUSH, session_key=session_key)
 
 
 def due_channels() -> QuerySet[Channel]:
@@ -97,6 +107,13 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
 
 def _deciding() -> QuerySet[Membership]:
     return Membership.objects.filter(role__in=policy.roles_with(policy.Power.DECIDE))
+
+
+def _is_signed_out(at: datetime) -> Q:
+    """A device whose session is gone, has expired, or was ended by a new password, which leaves its row in place."""
+    has_session = Q(session_key="") | Exists(Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=at))
+    has_same_password = Q(password_fingerprint=Right("user__password", PASSWORD_FINGERPRINT_LENGTH))
+    return Q(kind=Channel.Kind.PUSH) & ~(has_session & has_same_password)
 
 
 def _has_test() -> Exists:

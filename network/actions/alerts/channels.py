@@ -1,6 +1,7 @@
 """A person's choices of where alerts go."""
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import limits, nudges
@@ -8,11 +9,11 @@ from network.actions import budgets
 from network.actions.alerts import queueing
 from network.actors import OwnerActor
 from network.models import User
-from network.models.alerts import Alert, Channel, Digest
+from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
 from network.outbound import addresses, webhooks
 from network.outbound.push import Subscription
 from network.protocol.errors import InvalidInput, NotFound
-from network.queries import alerts
+from network.queries import alerts, clock
 from network.transactions import write
 
 Kind = Channel.Kind
@@ -30,16 +31,34 @@ def add_webhook(owner: OwnerActor, url: str) -> None:
         Channel.objects.create(user=owner.user, kind=Kind.WEBHOOK, url=url, secret=webhooks.new_secret())
 
 
-def add_device(owner: OwnerActor, subscription: Subscription, name: str) -> None:
+def add_device(owner: OwnerActor, subscription: Subscription, name: str, session_key: str) -> Channel:
+    """The device gets alerts for as long as that session lasts. One browser belongs to one person at a time."""
     if not subscription.has_usable_keys:
         raise InvalidInput("address", "came with keys that are not valid")
     _check_address(owner, subscription.endpoint)
+    same_browser = Channel.objects.filter(kind=Kind.PUSH, url=subscription.endpoint)
+    details = {"name": name, "public_key": subscription.p256dh, "secret": subscription.auth}
+    details |= _tie_to(session_key, owner.user)
     with write():
         _lock(owner)
         if not alerts.channels(owner, Kind.PUSH).filter(url=subscription.endpoint).exists():
             _require_room(owner, Kind.PUSH)
-        details = {"name": name, "public_key": subscription.p256dh, "secret": subscription.auth}
-        Channel.objects.update_or_create(details, user=owner.user, kind=Kind.PUSH, url=subscription.endpoint)
+        delete_all(same_browser.exclude(user=owner.user))
+        device, _ = Channel.objects.update_or_create(
+            details, user=owner.user, kind=Kind.PUSH, url=subscription.endpoint
+        )
+    return device
+
+
+def move_devices(user: User, old_session_key: str, new_session_key: str) -> None:
+    """For a session that goes on under a new key, as the one does in which the password is changed."""
+    with write():
+        alerts.devices_of_session(old_session_key).filter(user=user).update(**_tie_to(new_session_key, user))
+
+
+def prune_devices() -> None:
+    """Deletes the devices whose sessions have ended by themselves. They get no alerts even before this."""
+    delete_all(alerts.signed_out_devices(clock.trusted_now()))
 
 
 def remove(owner: OwnerActor, channel_id: str) -> None:
@@ -47,8 +66,12 @@ def remove(owner: OwnerActor, channel_id: str) -> None:
 
 
 def delete(channel: Channel) -> None:
+    delete_all(Channel.objects.filter(pk=channel.pk))
+
+
+def delete_all(channels: QuerySet[Channel]) -> None:
     with write():
-        for locked in Channel.objects.select_for_update().filter(pk=channel.pk):  # no alert can join it meanwhile
+        for locked in channels.select_for_update(of=["self"]).order_by("pk"):  # no alert can join it meanwhile
             locked.delete()
 
 
@@ -94,6 +117,10 @@ def _check_address(owner: OwnerActor, url: str) -> None:
         addresses.resolve(target, allow_private=allow_private)
     except addresses.BadAddress as problem:
         raise InvalidInput("address", str(problem)) from None
+
+
+def _tie_to(session_key: str, user: User) -> dict[str, str]:
+    return {"session_key": session_key, "password_fingerprint": user.password[-PASSWORD_FINGERPRINT_LENGTH:]}
 
 
 def _lock(owner: OwnerActor) -> None:

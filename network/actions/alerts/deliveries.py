@@ -1,5 +1,6 @@
 """A try at sending, in rows: taking a channel's lease, and recording how it went."""
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -14,6 +15,7 @@ from network.models.base import new_id
 from network.queries import alerts
 from network.transactions import write
 
+logger = logging.getLogger(__name__)
 Topic = Alert.Topic
 
 BURST_WINDOW = timedelta(minutes=1)
@@ -39,17 +41,26 @@ class Delivery:
 
 def take() -> Delivery | None:
     """Leases the next channel that is due, if there is one."""
-    if not alerts.due_channels().exists():
+    while alerts.due_channels().exists():
+        with write():
+            free = alerts.due_channels().select_for_update(of=["self"], no_key=True, skip_locked=True)
+            if (channel_id := free.values_list("pk", flat=True).first()) is None:
+                return None
+            row = Channel.objects.filter(pk=channel_id)
+            row.update(leased_until=timezone.now() + LEASE)
+            try:
+                return _begin(row.select_related("user").get())
+            except (ValueError, TypeError):  # a damaged row keeps its lease, and so leaves the head of the line
+                logger.exception("Could not read the alert channel with the id %s.", channel_id)
+    return None
+
+
+def _begin(channel: Channel) -> Delivery | None:
+    if (first := _next_in_line(channel)) is None:
+        Channel.objects.filter(pk=channel.pk).update(leased_until=timezone.now())
         return None
-    with write():
-        free = alerts.due_channels().select_for_update(of=["self"], no_key=True, skip_locked=True)
-        channel = free.select_related("user").first()
-        if channel is None or (first := _next_in_line(channel)) is None:
-            return None
-        channel.leased_until = timezone.now() + LEASE
-        channel.save(update_fields=["leased_until"])
-        delivery_id = first.delivery_id or new_id("alr")
-        _going_with(first).update(delivery_id=delivery_id, tries=F("tries") + 1)
+    delivery_id = first.delivery_id or new_id("alr")
+    _going_with(first).update(delivery_id=delivery_id, tries=F("tries") + 1)
     return Delivery(delivery_id, channel, first.topic, first.tries + 1, first.since, first.created_at)
 
 

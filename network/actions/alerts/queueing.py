@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from network.actions import isolation
 from network.actors import OwnerActor
 from network.models import Decision, User
-from network.models.alerts import Alert, Channel
+from network.models.alerts import Alert, Channel, Digest
 from network.queries import alerts, decisions
 from network.transactions import write
 
@@ -18,9 +20,15 @@ DIGEST_PERIOD = timedelta(days=1)
 
 
 def queue_due() -> None:
-    _queue_items(alerts.unannounced(), Alert.Topic.WAITING, stamp="alerted_at")
-    _queue_items(alerts.needing_reminder(), Alert.Topic.REMINDER, stamp="reminded_at")
-    _queue_digests()
+    isolation.run_steps(
+        {
+            "Queueing new alerts": partial(_queue_items, alerts.unannounced(), Alert.Topic.WAITING, stamp="alerted_at"),
+            "Queueing reminders": partial(
+                _queue_items, alerts.needing_reminder(), Alert.Topic.REMINDER, stamp="reminded_at"
+            ),
+            "Queueing digests": partial(isolation.for_each, "Queueing a digest", alerts.due_digests(), _queue_digest),
+        }
+    )
 
 
 def _queue_items(due: QuerySet[Decision], topic: Alert.Topic, *, stamp: str) -> None:
@@ -35,20 +43,18 @@ def _queue_items(due: QuerySet[Decision], topic: Alert.Topic, *, stamp: str) -> 
             Alert.objects.bulk_create(Alert(channel=channel, topic=topic, decision_id=pk) for pk in theirs)
 
 
-def _queue_digests() -> None:
-    if not alerts.due_digests().exists():
-        return
+def _queue_digest(due: Digest) -> None:
     with write():
         now = timezone.now()
-        due = {digest.pk: digest for digest in alerts.due_digests().select_for_update(skip_locked=True)[:BATCH]}
+        if (digest := alerts.due_digests().filter(pk=due.pk).select_for_update(skip_locked=True).first()) is None:
+            return
         Alert.objects.bulk_create(
-            Alert(channel=channel, topic=Alert.Topic.DIGEST, since=due[channel.user_id].since, created_at=now)
-            for channel in _channels_of(User.objects.filter(pk__in=due))
+            Alert(channel=channel, topic=Alert.Topic.DIGEST, since=digest.since, created_at=now)
+            for channel in _channels_of(User.objects.filter(pk=digest.pk))
         )
-        for digest in due.values():
-            periods = (now - digest.due_at) // DIGEST_PERIOD + 1  # keeps its time of day, and makes up no missed days
-            digest.since, digest.due_at = now, digest.due_at + periods * DIGEST_PERIOD
-            digest.save()
+        periods = (now - digest.due_at) // DIGEST_PERIOD + 1  # keeps its time of day, and makes up no missed days
+        digest.since, digest.due_at = now, digest.due_at + periods * DIGEST_PERIOD
+        digest.save()
 
 
 def _channels_of(people: QuerySet[User]) -> Iterable[Channel]:

@@ -22,6 +22,8 @@ class Unsubscribed(Exception):
 
 
 def transmit(delivery: Delivery, announcement: Announcement) -> None:
+    if delivery.channel.is_undecryptable:
+        raise posting.Undelivered("It cannot be decrypted, since the server's secret key has changed.")
     send = {Channel.Kind.EMAIL: _email, Channel.Kind.PUSH: _push, Channel.Kind.WEBHOOK: _webhook}
     send[Channel.Kind(delivery.channel.kind)](delivery, announcement)
 

@@ -1,0 +1,22 @@
+"""Has allauth encrypt authenticator apps' secrets and the seeds of recovery codes."""
+
+from http import HTTPStatus
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.shortcuts import render
+
+from dashboard.accounts import SecondFactorAdapter
+from network import encryption
+
+
+class EncryptingAdapter(SecondFactorAdapter):
+    def encrypt(self, text: str) -> str:
+        return encryption.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        """A factor that cannot be checked lets nobody in, and a page says why."""
+        try:
+            return encryption.decrypt(encrypted_text)
+        except encryption.Undecryptable:
+            page = render(self.request, "errors/undecryptable_factor.html", status=HTTPStatus.CONFLICT)
+            raise ImmediateHttpResponse(page) from None
