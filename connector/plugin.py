@@ -1,6 +1,7 @@
 """Writes what each MCP client needs: the server's command, the session hook and a skill.
 
-Every change is worked out before any is written, so a settings file that cannot be read stops them all.
+A client's changes are worked out before any is written. So a settings file that cannot be read leaves that client as
+it was, and stops no other.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import shlex
 import stat
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,7 @@ from tomlkit.exceptions import TOMLKitError
 from chaperone_client.client import Client
 from chaperone_client.files import replace_whole
 from chaperone_client.profile import Profile
-from connector import release
+from connector import jsonc, release
 from connector.choices import chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError
 from network.protocol.tools.advice import INSTRUCTIONS
@@ -57,11 +58,15 @@ class Launch:
     def server_entry(self) -> dict[str, Any]:
         return {"command": self.serve[0], "args": self.serve[1:]}
 
-    def hook_line(self, *more: str) -> str:
-        return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*self.hook, *more])
+    def hook_line(self, *more: str, for_bash: bool = False) -> str:
+        """On Windows, Claude Code runs hooks in Git Bash, which drops backslashes. The others use Windows' shells."""
+        words = [*self.hook, *more]
+        if os.name != "nt":
+            return shlex.join(words)
+        return shlex.join(word.replace("\\", "/") for word in words) if for_bash else subprocess.list2cmdline(words)
 
-    def hook_group(self) -> dict[str, Any]:
-        return {"hooks": [{"type": "command", "command": self.hook_line(), "timeout": HOOK_SECONDS}]}
+    def hook_group(self, *, for_bash: bool = False) -> dict[str, Any]:
+        return {"hooks": [{"type": "command", "command": self.hook_line(for_bash=for_bash), "timeout": HOOK_SECONDS}]}
 
     def owns(self, entry: object) -> bool:
         """Whether a hook is this profile's, from an earlier install."""
@@ -71,13 +76,25 @@ class Launch:
 def install(options: argparse.Namespace) -> None:
     launch = _launch(options)
     clients = [options.client] if options.client else [name for name, home in _homes().items() if home.is_dir()]
-    files: Files = {}
+    installed, failures, written = [], [], set[Path]()
     for client in clients or ["skill"]:
-        files |= _WRITERS[client](launch)
-    for path, text in files.items():
-        _write(path, text)
-        print(f"Wrote {path}")
-    if clients in ([], ["skill"]):
+        try:
+            for path, text in _WRITERS[client](launch).items():
+                if path not in written:  # clients share the skill
+                    _write(path, text)
+                    written.add(path)
+                    print(f"Wrote {path}")
+            installed.append(client)
+        except ChaperoneError as failure:
+            failures.append(f"It is not installed for {client}. {failure.message}")
+    if installed:
+        _say_what_is_next(installed, launch, options)
+    if failures:
+        raise ChaperoneError("bad_file", "\n".join(failures))
+
+
+def _say_what_is_next(clients: list[str], launch: Launch, options: argparse.Namespace) -> None:
+    if clients == ["skill"]:
         print("Add this to your client's MCP settings:")
         print(json.dumps({"mcpServers": {launch.name: launch.server_entry}}, indent=2))
     if "codex" in clients:
@@ -128,26 +145,28 @@ def _claude_code(launch: Launch) -> Files:
     return {
         plugin / ".claude-plugin/plugin.json": _json(manifest),
         plugin / ".mcp.json": _json({"mcpServers": {"chaperone": launch.server_entry}}),
-        plugin / "hooks/hooks.json": _json({"hooks": {"SessionStart": [launch.hook_group()]}}),
+        plugin / "hooks/hooks.json": _json({"hooks": {"SessionStart": [launch.hook_group(for_bash=True)]}}),
         plugin / "skills/chaperone/SKILL.md": SKILL,
     }
 
 
 def _codex(launch: Launch) -> Files:
     config, hooks = (_homes()["codex"] / name for name in ("config.toml", "hooks.json"))
-    with _editing(config, tomlkit.parse) as settings:
+    with _editing(config) as text:
+        settings: Any = tomlkit.parse(text)
         settings.setdefault("mcp_servers", tomlkit.table(is_super_table=True)).setdefault(launch.name, tomlkit.table())
         _point_here(settings["mcp_servers"][launch.name], launch)
     hook = _with_hook(hooks, "SessionStart", launch.hook_group(), launch)
-    return {config: tomlkit.dumps(settings), hooks: _json(hook)} | _skill(launch)
+    return {config: tomlkit.dumps(settings), hooks: hook} | _skill(launch)
 
 
 def _cursor(launch: Launch) -> Files:
     servers, hooks = (_homes()["cursor"] / name for name in ("mcp.json", "hooks.json"))
-    with _editing(servers, _parse_json) as settings:
+    with _editing(servers) as text:
+        settings = jsonc.loads(text)
         _point_here(settings.setdefault("mcpServers", {}).setdefault(launch.name, {}), launch)
-    hook = {"version": 1} | _with_hook(hooks, "sessionStart", {"command": launch.hook_line("--json")}, launch)
-    return {servers: _json(settings), hooks: _json(hook)} | _skill(launch)
+    hook = _with_hook(hooks, "sessionStart", {"command": launch.hook_line("--json")}, launch, version=1)
+    return {servers: jsonc.rewritten(text, settings), hooks: hook} | _skill(launch)
 
 
 def _point_here(entry: Any, launch: Launch) -> None:
@@ -164,26 +183,26 @@ def _skill(launch: Launch) -> Files:
 _WRITERS = {"claude-code": _claude_code, "codex": _codex, "cursor": _cursor, "skill": _skill}
 
 
-def _with_hook(path: Path, event: str, entry: dict[str, Any], launch: Launch) -> dict[str, Any]:
-    with _editing(path, _parse_json) as settings:
+def _with_hook(path: Path, event: str, entry: dict[str, Any], launch: Launch, **defaults: object) -> str:
+    """That file's new text. The entry takes the place of this profile's earlier one, or else goes last."""
+    with _editing(path) as text:
+        settings = defaults | jsonc.loads(text)
         entries = settings.setdefault("hooks", {}).setdefault(event, [])
-        entries[:] = [*(other for other in entries if not launch.owns(other)), entry]
-    return dict(settings)
+        place = next((place for place, other in enumerate(entries) if launch.owns(other)), len(entries))
+        entries[place:] = [entry, *(other for other in entries[place:] if not launch.owns(other))]
+    return jsonc.rewritten(text, settings)
 
 
 @contextmanager
-def _editing(path: Path, parse: Callable[[str], Any]) -> Iterator[Any]:
+def _editing(path: Path) -> Iterator[str]:
+    """Gives a settings file's text, and names the file in any failure to read or change it."""
     try:
         content = path.read_bytes() if path.exists() else b""
-        yield parse(content.decode(json.detect_encoding(content)).replace("\r\n", "\n"))
+        yield content.decode(json.detect_encoding(content)).replace("\r\n", "\n")
     except (OSError, ValueError, RecursionError, TOMLKitError) as error:
-        raise ChaperoneError("bad_file", f"Nothing was changed, because {path} cannot be read: {error}") from None
-    except (AttributeError, TypeError):
-        raise ChaperoneError("bad_file", f"Nothing was changed, because {path} is not laid out as expected.") from None
-
-
-def _parse_json(text: str) -> Any:
-    return json.loads(text) if text.strip() else {}
+        raise ChaperoneError("bad_file", f"Its files are unchanged, because {path} cannot be read: {error}") from None
+    except (AttributeError, TypeError, KeyError):
+        raise ChaperoneError("bad_file", f"Its files are unchanged, because {path} has an unexpected layout.") from None
 
 
 def _json(value: object) -> str:
