@@ -16,7 +16,7 @@ from network.protocol import tools
 
 COMMAND = os.environ.get("CHAPERONE_MCP_BIN") or str(Path(sys.executable).with_name("chaperone-mcp"))
 GROUPS = ",".join(tools.GROUPS)
-TOOLS = {tool.name.removeprefix("chaperone_"): tool for tool in tools.chosen(GROUPS)}
+TOOLS = {tool.name.removeprefix("chaperone_"): tool for tool in tools.chosen(GROUPS, forum_writes=True)}
 
 
 def chaperone_mcp(*arguments):

@@ -14,7 +14,7 @@ GROUPS = {
 }
 
 
-def chosen(groups: str, *, read_only: bool = False, forum_writes: bool = True) -> list[Tool]:
+def chosen(groups: str, *, read_only: bool = False, forum_writes: bool = False) -> list[Tool]:
     """The core tools, and those of the groups named. Raises ValueError for a group that does not exist."""
     names = dict.fromkeys(groups.lower().replace(",", " ").split())
     if names.keys() - GROUPS.keys():

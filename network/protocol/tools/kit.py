@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Protocol, get_type_hints
 
 from pydantic import AfterValidator, ConfigDict
@@ -15,6 +16,7 @@ from network.protocol.calls import ChaperoneError, Json
 from network.protocol.errors import InvalidInput, Refusal
 from network.protocol.requests import Request, validated
 from network.protocol.tools import advice
+from network.protocol.tools.coercion import coerced
 
 
 class Session(Protocol):
@@ -85,8 +87,11 @@ class Tool:
     idempotent: bool = False
 
     def schema(self) -> Json:
-        schema = self.arguments.model_json_schema(schema_generator=_PlainSchema)
-        return {name: value for name, value in schema.items() if name != "title"}
+        return {name: value for name, value in self._schema.items() if name != "title"}
+
+    @cached_property
+    def _schema(self) -> Json:
+        return self.arguments.model_json_schema(schema_generator=_PlainSchema)
 
     async def call(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
         """The result, and whether it is a failure. Either way it says what to do next."""
@@ -95,7 +100,7 @@ class Tool:
                 raise InvalidInput(
                     "arguments", f"they should be among: {', '.join(self.arguments.model_fields) or 'none'}"
                 )
-            return await self.run(session, validated(self.arguments, arguments)), False
+            return await self.run(session, validated(self.arguments, coerced(arguments, self._schema))), False
         except (ChaperoneError, Refusal) as failure:
             return failure.as_json() | {"next": advice.after_failure(failure.code)}, True
 
