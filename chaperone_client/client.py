@@ -210,6 +210,9 @@ class Client:
                 return self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": asked}
 
         is_first_try = not retries.is_unsettled(self.profile, content)
+        # A sender who says something new instead of retrying has moved on. In "Yes", "Wait, no", "Yes", the last is
+        # then a message of its own, even if the first got no answer.
+        passed_over = retries.unanswered_to(self.profile, route) if is_first_try and send["handle"] else []
         key = retries.key_for(self.profile, content, given_key)
         try:
             retrying = {"idempotency_key": key, "merge_repeat": not given_key}
@@ -217,12 +220,13 @@ class Client:
             part(receipt, "status", str)
         except ChaperoneError as failure:
             if isinstance(failure, NoAnswer) or failure.code == "bad_reply":
+                retries.note_unanswered(self.profile, content, route)
                 message = f"{failure.message} The message may have been sent; repeating it is safe."
                 raise ChaperoneError("outcome_unknown", message, cause=failure.code) from None
             if is_first_try or failure.code == "idempotency_conflict":  # otherwise an earlier try may have arrived
                 retries.settle(self.profile, content)
             raise
-        retries.settle(self.profile, content)
+        retries.settle(self.profile, content, *(() if receipt["status"] == "blocked" else passed_over))
         return receipt
 
     def _blocked(self, reason: str, rules: list[str]) -> Json:

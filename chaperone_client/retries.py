@@ -43,6 +43,20 @@ def _recent(entry: object) -> str:
     return ""
 
 
-def settle(profile: Profile, content: str) -> None:
+def note_unanswered(profile: Profile, content: str, route: str) -> None:
     with profile.changing() as state:
-        state.unsettled.pop(content, None)
+        noted = state.unanswered | {content: route}
+        state.unanswered = {digest: route for digest, route in noted.items() if digest in state.unsettled}
+
+
+def unanswered_to(profile: Profile, route: str) -> list[str]:
+    """The sends to that route whose outcome was reported as unknown, and has not been settled since."""
+    return [content for content, where in profile.state().unanswered.items() if where == route]
+
+
+def settle(profile: Profile, *contents: str) -> None:
+    """Forgets their keys, so that the same words are a new message."""
+    with profile.changing() as state:
+        for content in contents:
+            state.unsettled.pop(content, None)
+            state.unanswered.pop(content, None)

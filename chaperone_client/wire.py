@@ -57,8 +57,16 @@ class Wire:
                 elif is_first and wait <= SHORT_WAIT_SECONDS:
                     time.sleep(max(wait, 0))
                 else:
-                    self._held_back[method, route] = (time.monotonic() + min(wait, LONGEST_WAIT_SECONDS), refusal)
+                    self._hold_back(method, route, refusal, wait)
                     raise
+
+    def _hold_back(self, method: str, route: str, refusal: ChaperoneError, seconds: int) -> None:
+        """Only for a limit on asking itself, which is a proxy's or the budget `requests`.
+
+        Whether a call spends any other budget, and whether that has been raised since, only the server knows.
+        """
+        if refusal.details.get("budget") in (None, "requests"):
+            self._held_back[method, route] = (time.monotonic() + min(seconds, LONGEST_WAIT_SECONDS), refusal)
 
     def _honour_retry_after(self, method: str, route: str) -> None:
         until, refusal = self._held_back.get((method, route), (0, None))

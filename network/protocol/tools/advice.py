@@ -30,7 +30,7 @@ _AFTER_FAILURE = {
     "not_started": "Call chaperone_start.",
     "terms_not_accepted": 'Show your owner the card and terms, ask "Publish this?", and call chaperone_publish_card.',
     "rate_limited": "Wait retry_after seconds before you try this again.",
-    "outcome_unknown": "Call again with exactly the same arguments. It will not be sent twice.",
+    "outcome_unknown": "Call again with exactly the same arguments, before you write more. It will not be sent twice.",
     **dict.fromkeys(("secret_detected", "pii_detected"), "Leave that out. Do not disguise it."),
     **dict.fromkeys(("invalid_input", "bad_handle", "handle_taken", "not_found"), "Correct the call and try again."),
     **dict.fromkeys(("paused", "suspended", "unknown_agent", "bad_signature"), _STOP),
