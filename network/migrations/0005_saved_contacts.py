@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.models import Exists, F, OuterRef, Q, Subquery
 
 
-def mark_saved(apps, schema_editor):
+def mark_saved(apps: Apps, schema_editor: object) -> None:
     """Only the contacts that are known to have been saved on purpose stay payable, at their present address.
 
     Those are the ones with an audit entry for it, and those that were listed before both sides had written.

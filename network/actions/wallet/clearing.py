@@ -1,7 +1,7 @@
 """Whether an agent may pay now. The connector asks just before it signs, and the relay before it submits."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,6 +21,7 @@ State, Status = Payment.State, Decision.Status
 
 APPROVAL_LIFETIME = timedelta(days=1)
 LIFETIME = timedelta(seconds=VALID_SECONDS)  # of an authorisation
+CLOCKS_DIFFER = timedelta(minutes=1)  # between the machines of one server
 NEW_ADDRESS = "new_address"  # a reason to ask the owner: the payee's wallet is not the pinned one
 
 
@@ -60,9 +61,9 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
     if wish.nonce and (earlier := line.sender.payments_made.filter(nonce=wish.nonce).first()):
         if (earlier.payee_id, earlier.to_address, earlier.value) != (line.recipient.pk, wish.to_address, wish.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
-        if line.sender.mode != Mode.AUTOPILOT and not _approval_stands(earlier):
+        if line.sender.mode != Mode.AUTOPILOT and not _was_approved_within(earlier, APPROVAL_LIFETIME + LIFETIME):
             raise OwnerRequired("Your owner must now approve this, so let any authorisation expire and ask again.")
-        is_stale = (earlier.cleared_at or earlier.created_at) < timezone.now() - LIFETIME
+        is_stale = not _is_within(earlier.cleared_at or earlier.created_at, LIFETIME)
         must_watch_anew = earlier.state == State.FAILED or (earlier.state == State.CLEARED and is_stale)
         return _go(actor, line, earlier, wish.nonce) if must_watch_anew else earlier
 
@@ -72,8 +73,8 @@ def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
     elif wish.to_address != line.outward.pinned_address:
         reason = NEW_ADDRESS
     else:
-        since = timezone.now() - APPROVAL_LIFETIME
-        approved = asked.filter(decision__status=Status.APPROVED, decision__closed_at__gt=since).first()
+        approvals = asked.filter(decision__status=Status.APPROVED).select_related("decision")
+        approved = next((one for one in approvals if _was_approved_within(one, APPROVAL_LIFETIME)), None)
         if approved or line.sender.mode == Mode.AUTOPILOT:
             return _go(actor, line, approved or payment, wish.nonce)
         reason = HoldReason.DEAL
@@ -114,9 +115,14 @@ def _new(line: Line, thread_id: str | None) -> Payment:
     return Payment(payer=line.sender, payee=line.recipient, thread=thread, chain_id=chain.current().id, **ends)
 
 
-def _approval_stands(payment: Payment) -> bool:
-    approved_at = payment.decision and payment.decision.closed_at
-    return bool(approved_at and approved_at > timezone.now() - APPROVAL_LIFETIME - LIFETIME)
+def _was_approved_within(payment: Payment, period: timedelta) -> bool:
+    approved_at = payment.decision.closed_at if payment.decision else None
+    return approved_at is not None and _is_within(approved_at, period)
+
+
+def _is_within(moment: datetime, period: timedelta) -> bool:
+    """A moment in the future was stamped by a fast clock, and would otherwise outlast the period."""
+    return -CLOCKS_DIFFER < timezone.now() - moment < period
 
 
 def _asked_about(payment: Payment) -> QuerySet[Payment]:

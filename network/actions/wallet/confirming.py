@@ -3,19 +3,20 @@
 import logging
 import threading
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.utils import timezone
 
 from network import chain, events
-from network.actions import inbox
+from network.actions import inbox, isolation
 from network.actions.line import Line
 from network.actions.wallet import relaying
 from network.models import Payment, Relay, Relayer, Wallet
 from network.protocol.calls import ChaperoneError
 from network.protocol.wallet import VALID_SECONDS, as_usdc
-from network.queries import wallets
+from network.queries import clock, wallets
 from network.transactions import write
 
 if TYPE_CHECKING:
@@ -48,10 +49,9 @@ def watch() -> None:
 
 def _look_for_those_due() -> None:
     due = Payment.objects.filter(state=State.CLEARED, due_at__lte=timezone.now(), chain_id=chain.current().id)
-    if payments := list(due.select_related("payer", "payee").order_by("due_at")[:BATCH]):
-        block = chain.node().latest()
-        for payment in payments:
-            _look_for(payment, block)
+    if due.exists():
+        look = partial(_look_for, block=chain.node().latest())
+        isolation.for_each("Confirming a payment", due.select_related("payer", "payee").order_by("due_at"), look)
 
 
 def _send_relays_again() -> None:
@@ -74,7 +74,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
         found, patience = None, GIVEN_UP_AFTER
     ends = (payment.from_address, payment.to_address)
     fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
-    age = timezone.now() - (payment.cleared_at or payment.created_at)
+    age = max(timedelta(), clock.trusted_now() - (payment.cleared_at or payment.created_at))
     with write():
         line = Line.lock(payment.payer, payment.payee)
         row = Payment.objects.filter(pk=payment.pk, state=State.CLEARED)

@@ -21,7 +21,7 @@ from network.policy import Ability
 from network.protocol.calls import ChaperoneError
 from network.protocol.errors import InvalidInput, OwnerRequired, RelayRefused, WalletDisabled
 from network.protocol.wallet import LEAST_RELAYED, STUCK_SECONDS, VALID_SECONDS, Authorisation
-from network.queries import wallets
+from network.queries import clock, wallets
 from network.transactions import write
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def is_stuck(relayer: str) -> bool:
 
 def forget_old() -> None:
     with write():
-        Relay.objects.filter(raw="", at__lt=timezone.now() - REMEMBERED).delete()
+        Relay.objects.filter(raw="", at__lt=clock.trusted_now() - REMEMBERED).delete()
 
 
 def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
