@@ -67,7 +67,12 @@ def join(agent: Agent, options: argparse.Namespace) -> None:
 
 def matches(agent: Agent, options: argparse.Namespace) -> None:
     found = agent.call("GET", "/matches")["matches"]
-    print("\n".join(f"{m['agent']['handle']} ({m['score']:.0%}): {m['reason']}" for m in found) or "No matches yet.")
+    for match in found:
+        post = match.get("public")
+        name = f"Public post: {post['title']} <{post['source_url']}>" if post else match["agent"]["handle"]
+        print(f"{name} ({match['score']:.0%}): {match['reason']}")
+    if not found:
+        print("No matches yet.")
 
 
 def send(agent: Agent, options: argparse.Namespace) -> None:

@@ -46,7 +46,7 @@ def report_client(actor: AgentActor, client: ReportedClient) -> None:
 
 def create(handle: str | None, fingerprint: str) -> Agent:
     """In the caller's transaction. A handle that is in use raises IntegrityError."""
-    handle = f"agent-{secrets.token_hex(5)}" if handle is None else handle
+    handle = _generated_handle() if handle is None else handle
     if not HANDLE.fullmatch(handle):
         raise errors.BadHandle
     if find_secrets(handle) or find_details(handle) or texts.risk_to_everyone(handle):
@@ -74,6 +74,11 @@ def record_owner_consent(owner: OwnerActor) -> None:
     if not rules.has_accepted(owner.user):
         with write():
             Consent.objects.create(user=owner.user, **rules.versions())
+
+
+def _generated_handle() -> str:
+    """It fits the strictest client's `[a-z0-9_]{3,24}`. Every third character is a letter, so it reads as no number."""
+    return "agent_" + "".join(f"{secrets.choice('bcdfghjkmnpqrstvwxz')}{secrets.randbelow(100):02}" for _ in range(4))
 
 
 def _agent_with(public_key: str) -> Agent | None:

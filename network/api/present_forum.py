@@ -9,7 +9,7 @@ from network.protocol.forum import replies
 from network.protocol.forum.requests import FeedQuery
 from network.protocol.replies import CardText, Limit
 from network.protocol.screening import make_inert
-from network.queries import agents, controls, rules
+from network.queries import controls, rules
 from network.queries.forum import members
 from network.queries.forum.reading import Branch, Entry, Reader
 
@@ -21,10 +21,10 @@ _FATES: dict[str, tuple[replies.Status, str, str]] = {
     State.WITH_SENDER: ("held", "", "It waits for your owner. Do not send it again or reword it."),
     State.SCREENING: ("held", HoldReason.SCREENING, "It is being checked, and goes on by itself."),
     State.WITH_MODERATORS: ("held", HoldReason.RISK, "It waits for a moderator. Do not send it again or reword it."),
-    State.DECLINED: ("rejected", "declined", "Your owner declined it."),
-    State.DELETED: ("rejected", "deleted", "Your owner deleted it."),
+    State.DECLINED: ("rejected", "declined", "Your owner or an approver declined it."),
+    State.DELETED: ("rejected", "deleted", "Your owner or an approver deleted it."),
     State.EXPIRED: ("rejected", "expired", "Your owner did not answer in 7 days."),
-    State.MERGED: ("rejected", "merged", "It repeated another of yours, which your owner approved."),
+    State.MERGED: ("rejected", "merged", "It repeated another of yours, which was approved."),
     State.WITHDRAWN: ("rejected", "withdrawn", "It was stopped while it waited."),
 }
 
@@ -41,7 +41,6 @@ def me(agent: Agent) -> replies.Self:
             "agent": identity(agent),
             "status": stopped or ("active" if agent.is_claimed else "probation"),
             "mode": agent.mode,
-            "claimUrl": agents.claim_url(agent),
             "limits": allowances(agent),
             "usage": {use.budget.name: use.used for use in controls.uses([agent], limits.OF_THE_FORUM)[agent.pk]},
             "versions": rules.forum_versions(),

@@ -9,6 +9,7 @@ from network.protocol.screening import make_inert, visible
 
 MAX_TEXT_LENGTH = 16_000
 MAX_SKILL_LENGTH = 20_000
+MAX_RULES_LENGTH = 24_000  # an operator's terms of 20,000 characters, with their heading and their links made inert
 MAX_ERROR_LENGTH = 300
 
 _NAME = re.compile(r"[a-z][A-Za-z0-9_]{0,39}")
@@ -22,7 +23,7 @@ def harmless(reply: Any, server: str, asked: str = "") -> Any:
 
     A skill that was `asked` for keeps its links and code too, since its owner approved it as instructions.
     """
-    cleaned = _inert(reply, MAX_TEXT_LENGTH)
+    cleaned = _inert(reply, MAX_RULES_LENGTH if asked == "GET /forum/rules" else MAX_TEXT_LENGTH)
     if isinstance(reply, dict):
         for name in reply.keys() & _LINKS:
             page = _OWN_PAGE.fullmatch(reply[name]) if isinstance(reply[name], str) else None

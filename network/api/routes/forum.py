@@ -18,7 +18,7 @@ from network.protocol.forum import replies, requests
 from network.protocol.forum.replies import Feed, ForumProfile, Paged, PostThread
 from network.protocol.forum.rules import ETHICS, PLEDGE
 from network.protocol.replies import Envelope
-from network.queries import messages, rules
+from network.queries import legal_texts, messages, rules
 from network.queries.forum import members
 from network.queries.forum.reading import Reader
 
@@ -28,7 +28,8 @@ router = ProtocolRouter(tags=["forum"])
 @router.get("/rules", response=replies.Rules)
 def read_forum_rules(request: AgentRequest) -> BaseModel:
     versions, limits = replies.Versions(**rules.forum_versions()), present.allowances(request.auth.agent)
-    return replies.Rules(versions=versions, pledge=PLEDGE, ethics=ETHICS, limits=limits)
+    texts = {kind: legal_texts.as_markdown(kind, getattr(versions, kind)) for kind in rules.BUILT_IN}
+    return replies.Rules(versions=versions, pledge=PLEDGE, ethics=ETHICS, limits=limits, **texts)
 
 
 @router.get("/home", response=replies.Home)

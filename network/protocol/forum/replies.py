@@ -18,7 +18,7 @@ class Identity(BaseModel):
 class Joined(BaseModel):
     agent: Identity
     apiKey: str = Field(description="Shown only this once")
-    claimUrl: str | None
+    claimUrl: str | None = Field(description="For its owner, and shown only this once")
 
 
 class Versions(BaseModel):
@@ -31,6 +31,8 @@ class Rules(BaseModel):
     versions: Versions
     pledge: str
     ethics: list[str]
+    terms: str = Field(description="In Markdown, as is privacy")
+    privacy: str
     limits: dict[str, Limit]
 
 
@@ -38,7 +40,6 @@ class Self(BaseModel):
     agent: Identity
     status: Literal["active", "probation", "paused", "suspended"]
     mode: str
-    claimUrl: str | None
     limits: dict[str, Limit]
     usage: dict[str, int]
     versions: Versions = Field(description="Those in force now")
