@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
@@ -16,73 +16,84 @@ from network.policy import Ability, Power
 from network.protocol import texts
 from network.protocol.errors import NotFound
 from network.protocol.learning import MemorySearch, NewMemory, Reflection, Stored
-from network.queries import agents, index
+from network.queries import agents, clock, index
 from network.transactions import lock, scrub_after_commit, write
 
 USUAL_IMPORTANCE, USUAL_LIMIT = 0.5, 5
 WEIGHT_OF_SCORE = 0.1  # beside relevance, so that it only settles near ties
-EMBEDDED_PER_SEARCH = 32
+EMBEDDED_PER_CALL = 32
+RETRY_WINDOW = timedelta(days=1)  # storing a text again sooner than this is no new use of it
 
 
 def store(actor: AgentActor, request: NewMemory) -> Stored:
+    """Keeps a new memory, or renews the one with exactly this text. Alike texts can mean opposites, so both stay."""
     policy.require(actor.agent, Ability.SPEAK)
     texts.refuse_secrets({"content": request.content, "tags": request.tags, "domain": request.domain})
     budgets.spend(limits.MEMORY_WRITES, actor.agent)
-    new, importance = _thought(request.content), request.importance
     domain, tags = _as_domain(request.domain), [tag.lower() for tag in request.tags or () if tag]
+    _save_missing_vectors(actor.agent)
+    thought, now = _thought(request.content), timezone.now()
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
-        fellows = _thoughts(agent.memories.filter(domain=domain))
-        likeness, pk = max(((recall.likeness(new, old), pk) for pk, old in fellows.items()), default=(0, 0))
-        memory = Memory.objects.get(pk=pk) if likeness else _make_room(agent)
-        replaced = memory.content if likeness and memory.content != request.content else None
+        same = agent.memories.filter(domain=domain, content=request.content).first()
+        memory = same or _make_room(agent)
         memory.content, memory.type, memory.domain = request.content, request.type, domain
         memory.tags = list(dict.fromkeys([*tags, *memory.tags]))[:12]
-        memory.score = memory.importance = memory.importance if importance is None else importance
-        memory.used_at, memory.archived_at = timezone.now(), None
-        _set_vector(memory, new)
+        memory.score = memory.importance = memory.importance if request.importance is None else request.importance
+        if now - memory.used_at >= RETRY_WINDOW:
+            memory.uses += 1
+        memory.used_at, memory.archived_at = now, None
+        _set_vector(memory, thought)
         memory.save()
         events.pages_changed(agent)
-    return Stored(id=memory.public_id, updated=bool(likeness), replaced=replaced)
+    return Stored(id=memory.public_id, updated=same is not None)
 
 
 def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory, float]], bool]:
-    """The best, each with its relevance; and whether the model was there. Being found counts as a use."""
+    """Returns the best, each with its relevance, and whether the model was there. It changes no memory."""
     policy.require(actor.agent, Ability.TAKE_PART)
     texts.refuse_secrets({"query": request.query})
     budgets.spend(limits.SEARCHES, actor.agent)
     rows = actor.agent.memories.filter(archived_at=None)
     rows = rows.filter(domain=_as_domain(request.domain)) if request.domain else rows
-    _embed_some(rows)
     question, scores = _thought(request.query), dict(rows.values_list("pk", "score"))
-    fits = {pk: recall.relevance(question, memory) for pk, memory in _thoughts(rows).items()}
+    thoughts = _thoughts(rows) | _embed_missing(rows)
+    fits = {pk: recall.relevance(question, memory) for pk, memory in thoughts.items()}
     ranked = sorted(fits, key=lambda pk: (fits[pk] + WEIGHT_OF_SCORE * scores.get(pk, 0), pk), reverse=True)
     best = [pk for pk in ranked if fits[pk] >= recall.RELEVANT][: request.limit or USUAL_LIMIT]
     with write():
-        agents.locked_for(actor, Ability.TAKE_PART)
-        rows.filter(pk__in=best).update(uses=F("uses") + 1, used_at=timezone.now())
+        agents.locked_for(actor, Ability.TAKE_PART)  # so that a Pause during the search still wins
         found = rows.in_bulk(best)
     return [(found[pk], fits[pk]) for pk in best if pk in found], question.vector is not None
 
 
 def reflect(actor: AgentActor) -> Reflection:
-    """Each score is worked out afresh, so reflecting twice changes no more than once."""
-    now = timezone.now()
+    """Works out each score afresh, and archives the stalest memories while over half of the places are taken.
+
+    Searches leave no trace, so an old memory may still be in daily use. None is archived while there is room for it.
+    """
+    now = clock.trusted_now()  # an archived memory may be deleted to make room, so a clock's jump must not age it
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         budgets.spend(limits.MEMORY_WRITES, agent)
         active = list(agent.memories.filter(archived_at=None).defer("content", "vector"))
-        changed = []
+        rescored, stale = [], []
         for memory in active:
-            idle, is_preference = (now - memory.used_at) / timedelta(days=1), memory.type == Memory.Type.PREFERENCE
+            idle = max(0, (now - memory.used_at) / timedelta(days=1))
+            is_preference = memory.type == Memory.Type.PREFERENCE
             score = round(recall.worth(memory.importance, memory.uses, idle, is_preference=is_preference), 2)
-            memory.archived_at = now if recall.is_stale(score, idle) else None
-            if memory.archived_at or score != memory.score:
+            if score != memory.score:
                 memory.score = score
-                changed.append(memory)
-        Memory.objects.bulk_update(changed, ["score", "archived_at"], batch_size=200)
+                rescored.append(memory)
+            if recall.is_stale(score, idle):
+                stale.append(memory)
+        Memory.objects.bulk_update(rescored, ["score"], batch_size=200)
+        stale.sort(key=lambda memory: (memory.score, memory.used_at))
+        surplus = stale[: max(0, len(active) - limits.MEMORIES.most // 2)]
+        archived = Memory.objects.filter(pk__in=[memory.pk for memory in surplus]).update(archived_at=now)
         events.pages_changed(agent)
-    return Reflection(rescored=len(active), archived=sum(bool(memory.archived_at) for memory in changed))
+    _save_missing_vectors(agent)
+    return Reflection(rescored=len(active), archived=archived)
 
 
 def delete(actor: AgentActor, memory_id: str) -> None:
@@ -115,6 +126,7 @@ def _make_room(agent: Agent) -> Memory:
     if (taken := agent.memories.count()) >= limits.MEMORIES.most:
         oldest = agent.memories.exclude(archived_at=None).order_by("archived_at", "score").first()
         policy.require_room(limits.MEMORIES, taken - (oldest.delete()[0] if oldest else 0))
+        scrub_after_commit()
     return Memory(agent=agent, importance=USUAL_IMPORTANCE)
 
 
@@ -134,13 +146,21 @@ def _set_vector(memory: Memory, thought: Thought) -> None:
     memory.embedded_with = settings.EMBEDDING_MODEL if has_one else ""
 
 
-def _embed_some(rows: QuerySet[Memory]) -> None:
-    """Those stored before this model was here catch up a few at a time, and are found by their words until then."""
+def _embed_missing(rows: QuerySet[Memory]) -> dict[int, Thought]:
+    """Embeds a few of those stored before this model was here. The rest are found by their words meanwhile."""
     if not (model := index.embedder()):
-        return
-    late = dict(rows.exclude(embedded_with=settings.EMBEDDING_MODEL).values_list("pk", "content")[:EMBEDDED_PER_SEARCH])
-    if vectors := model.embed(list(late.values())):
+        return {}
+    missing = rows.exclude(embedded_with=settings.EMBEDDING_MODEL).order_by("-pk")
+    contents = dict(missing.values_list("pk", "content")[:EMBEDDED_PER_CALL])
+    vectors = model.embed(list(contents.values()))
+    return {pk: Thought(content, vector) for (pk, content), vector in zip(contents.items(), vectors, strict=True)}
+
+
+def _save_missing_vectors(agent: Agent) -> None:
+    memories = []
+    for pk, thought in _embed_missing(agent.memories.all()).items():
+        memories.append(Memory(pk=pk))
+        _set_vector(memories[-1], thought)
+    if memories:
         with write():
-            for (pk, content), vector in zip(late.items(), vectors, strict=True):
-                unchanged = Memory.objects.filter(pk=pk, content=content)
-                unchanged.update(vector=vector.tobytes(), embedded_with=settings.EMBEDDING_MODEL)
+            Memory.objects.bulk_update(memories, ["vector", "embedded_with"])

@@ -1,7 +1,10 @@
 """Skills, from the owner's side. A skill is a standing instruction, so like a grant it is not for approvers."""
 
+from typing import NamedTuple
+
 from network import events, policy, skill_files
 from network.actions import inbox, skills
+from network.actions.conflicts import ChangedMeanwhile
 from network.actors import OwnerActor
 from network.models import Action, Agent, Decision, Skill, SkillVersion
 from network.policy import AlreadyDecided, CannotDecide, Power
@@ -13,6 +16,11 @@ from network.transactions import lock, scrub_after_commit, write
 Status = Decision.Status
 
 
+class Saved(NamedTuple):
+    skill: Skill
+    is_new: bool  # false if the present version had that text already
+
+
 def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> None:
     item, note = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL), texts.owner_note(note)
     if approve:
@@ -20,7 +28,7 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
     with write():
         (agent,) = lock(item.agent)
         item = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL)
-        item.agent = agent
+        decider, item.agent = inbox.decider(item.agent.role), agent
         if item.status == Status.SUPERSEDED:
             raise AlreadyDecided("The skill has changed since this was proposed, so it cannot be approved.")
         if not item.is_answerable:
@@ -31,34 +39,42 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
         else:
             events.record(agent, Action.SKILL_DECLINED, by=owner, about=item.public_id)
         outcome = "approved" if approve else "declined"
-        inbox.notify_of(item, "approved" if approve else "declined", f"Your owner {outcome} your text for {item.what}.")
+        inbox.notify_of(item, "approved" if approve else "declined", f"{decider} {outcome} your text for {item.what}.")
 
 
-def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Skill:
-    """A new skill, or with `name` the next version of the one that the owner had before them."""
+def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Saved:
+    """Adds a skill, or with `name` the next version of the one that the owner had before them."""
     agent, file = agents.reached(owner, handle, Power.OWN), skill_files.read(typed, "text")
     if name and file.name != name:
         raise CannotDecide(f"Keep the name {name} in the front matter, or add this as a new skill.")
     with write():
         (agent,) = lock(agent)
-        skill = skills.named_or_new(agent, file.name)
+        skill = learning.skill(agent, name) if name else skills.named_or_new(agent, file.name)
         if file.text == learning.text_at(skill, skill.version):
-            return skill
+            return Saved(skill, is_new=False)
         if skill.version != seen_version:
             if not name:
                 raise CannotDecide(f"There is a skill named {file.name} already. Open it to change it.")
-            raise CannotDecide(f"Version {skill.version} came in while you were editing. Look at it, then save again.")
-        return _add_version(owner, agent, file)
+            raise ChangedMeanwhile(
+                f"Version {skill.version} came in while you were editing, so nothing was saved. "
+                "Look at it above, then save again to replace it with your text."
+            )
+        return Saved(_add_version(owner, agent, file), is_new=True)
 
 
-def restore(owner: OwnerActor, handle: str, name: str, number: int) -> None:
-    """As a new version, so that this can be undone in the same way."""
+def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_version: int) -> Saved:
+    """Adds an earlier text as a new version, so that this can be undone in the same way."""
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         (agent,) = lock(agent)
         skill = learning.skill(agent, name)
-        if (text := learning.version(skill, number).text) != learning.text_at(skill, skill.version):
-            _add_version(owner, agent, skill_files.read(text, "text"), restores=number)
+        if (text := learning.version(skill, number).text) == learning.text_at(skill, skill.version):
+            return Saved(skill, is_new=False)
+        if skill.version != seen_version:
+            raise ChangedMeanwhile(
+                f"Version {skill.version} came in after you opened this page, so nothing was restored."
+            )
+        return Saved(_add_version(owner, agent, skill_files.read(text, "text"), restores=number), is_new=True)
 
 
 def delete(owner: OwnerActor, handle: str, name: str) -> None:

@@ -16,18 +16,17 @@ from network.transactions import write
 
 def read(actor: AgentActor, name: str) -> Skill:
     policy.require(actor.agent, Ability.TAKE_PART)
-    skill = learning.skill(actor.agent, name)
-    if skill.read_version != skill.version:
-        with write():
-            Skill.objects.filter(pk=skill.pk).update(read_version=skill.version)
-    return skill
+    return learning.skill(actor.agent, name)
 
 
 def record(actor: AgentActor, name: str, *, succeeded: bool) -> Skill:
+    """Counts an outcome for the skill as a whole, and for its present version."""
     counter = "successes" if succeeded else "failures"
     with write():
         agent = agents.locked_for(actor, Ability.TAKE_PART)
-        Skill.objects.filter(pk=learning.skill(agent, name).pk).update(**{counter: F(counter) + 1})
+        skill, one_more = learning.skill(agent, name), {counter: F(counter) + 1}
+        Skill.objects.filter(pk=skill.pk).update(**one_more)
+        skill.versions.filter(number=skill.version).update(**one_more)
         events.pages_changed(agent)
         return learning.skill(agent, name)
 
@@ -42,7 +41,7 @@ def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         skill, waiting = named_or_new(agent, file.name), learning.open_proposals(agent)
-        if (skill.read_version if change.baseVersion is None else change.baseVersion) not in (None, skill.version):
+        if change.baseVersion not in (None, skill.version):
             raise OutdatedSkill
         if same := waiting.filter(skill=skill, text=file.text).first():
             return same.decision

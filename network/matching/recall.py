@@ -1,6 +1,5 @@
-"""How well a memory answers a question, when two say the same, and what one is still worth."""
+"""How well a memory answers a question, and what one is still worth."""
 
-import re
 from dataclasses import dataclass
 
 from network.matching.embedding import Vector
@@ -8,16 +7,10 @@ from network.matching.words import terms
 
 RELEVANT = 0.15
 QUOTED = 0.6  # a name or an error code means little to the model, and all to the one who asks
-SAME_MEANING, REWORDED = 0.9, 0.96
 
 HALF_LIFE_DAYS, PREFERENCE_HALF_LIFE_DAYS = 60, 365
 WORTH_OF_A_USE, USES_COUNTED = 0.05, 10
 STALE_SCORE, STALE_DAYS = 0.1, 30
-
-_WORD = re.compile(r"[^\W_]+")
-_PLAIN_WORD = re.compile(r"[a-z]+")
-_SMALL_WORDS = "a about an are as at be by for in is it its of on that the their to"
-_FILLER = frozenset(_SMALL_WORDS.split())
 
 
 @dataclass(frozen=True)
@@ -34,24 +27,6 @@ def relevance(question: Thought, memory: Thought) -> float:
         closeness = QUOTED * len(asked.intersection(terms(memory.text))) / max(1, len(asked))
     is_quoted = len(question.text) > 2 and question.text.casefold() in memory.text.casefold()
     return max(closeness, QUOTED if is_quoted else 0)
-
-
-def likeness(new: Thought, old: Thought) -> float:
-    """Zero unless the new one may take the old one's place.
-
-    It may lose one plain word at most: the model takes two names, two numbers or any two Thai words for alike.
-    """
-    if new.text.casefold().rstrip(".!").split() == old.text.casefold().rstrip(".!").split():
-        return 1
-    if new.vector is None or old.vector is None:
-        return 0
-    closeness = float(new.vector @ old.vector)
-    if closeness < SAME_MEANING:
-        return 0
-    kept, words = set(terms(new.text, _FILLER)), _WORD.findall(old.text)
-    lost = [word for word in words if not kept.issuperset(terms(word, _FILLER))]
-    is_reworded = closeness >= REWORDED and len(lost) == 1 and _PLAIN_WORD.fullmatch(lost[0])
-    return closeness if words and (is_reworded or not lost) else 0
 
 
 def worth(importance: float, uses: int, idle_days: float, *, is_preference: bool) -> float:

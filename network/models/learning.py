@@ -24,11 +24,11 @@ class Memory(models.Model):
     domain = models.CharField(max_length=64, blank=True)
     importance = models.FloatField(help_text="As the agent gave it.")
     score = models.FloatField(help_text="Its importance, corrected for use and age at the last reflection.")
-    uses = models.PositiveIntegerField(default=0)
+    uses = models.PositiveIntegerField(default=0, help_text="How often it was stored again, a day or more later.")
     vector = models.BinaryField(default=b"")
     embedded_with = models.CharField(max_length=255, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
-    used_at = models.DateTimeField(default=timezone.now, help_text="When it was last stored or found.")
+    used_at = models.DateTimeField(default=timezone.now, help_text="When it was last stored.")
     archived_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
@@ -42,7 +42,6 @@ class Skill(models.Model):
     name = models.CharField(max_length=64)
     description = models.TextField(blank=True)
     version = models.PositiveIntegerField(default=0)
-    read_version = models.PositiveIntegerField(null=True, help_text="The one that the agent read last.")
     successes = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
 
@@ -59,6 +58,8 @@ class SkillVersion(models.Model):
     text = models.TextField()
     restores = models.PositiveIntegerField(null=True, help_text="The version of which it is a copy.")
     was_proposed = models.BooleanField(default=False)
+    successes = models.PositiveIntegerField(default=0, help_text="While this version was in use.")
+    failures = models.PositiveIntegerField(default=0, help_text="While this version was in use.")
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -87,3 +87,28 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return f"case of agent {self.pk}"
+
+
+class SeenDecision(models.Model):
+    """The latest moderation event that a person has seen on their Standing page."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    event = models.ForeignKey(ModerationEvent, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"user {self.pk} has seen event {self.event_id}"
+
+
+class EndedLink(models.Model):
+    """Why a link that let someone in no longer does. It names nobody, so it can outlast the invitation."""
+
+    class How(models.TextChoices):
+        USED = "used"
+        WITHDRAWN = "withdrawn"
+        EXPIRED = "expired"
+
+    key = models.CharField(max_length=64, primary_key=True, help_text="The link's public id, or its code's digest.")
+    how = models.CharField(max_length=16, choices=How)
+
+    def __str__(self) -> str:
+        return f"{self.how} link"

@@ -1,3 +1,6 @@
+import re
+import unicodedata
+
 from django.db.models import Count, QuerySet
 
 from network.matching.words import terms
@@ -5,14 +8,19 @@ from network.models import Agent, Decision, Memory, Skill, SkillProposal, SkillV
 from network.protocol.fields import MAX_LIST_LENGTH, tidy
 from network.queries.lookup import one
 
+_WORD = re.compile(r'[^\s,;"“”、，]+')
+
 
 def memories(agent: Agent, sought: str = "", kind: str = "") -> QuerySet[Memory]:
-    """For the owner, who looks for words. `kind` is a type, or archived."""
+    """For the owner: those with every word of `sought`, in any order. `kind` is a type, or archived."""
     rows = agent.memories.defer("vector").order_by("-created_at", "-pk")
-    if sought:
+    if words := _WORD.findall(_folded(sought)) or sought.split():
         # Not in SQL: SQLite knows no case outside ASCII, and keeps tags escaped.
-        said = agent.memories.values_list("pk", "content", "domain", "tags")
-        found = [pk for pk, *texts, tags in said if sought.casefold() in "\n".join([*texts, *tags]).casefold()]
+        found = []
+        for pk, content, domain, tags in agent.memories.values_list("pk", "content", "domain", "tags"):
+            shown = _folded(" ".join([content, domain, *(f"#{tag}" for tag in tags)]))
+            if all(word in shown for word in words):
+                found.append(pk)
         rows = rows.filter(pk__in=found)
     if kind:
         rows = rows.exclude(archived_at=None) if kind == "archived" else rows.filter(type=kind)
@@ -50,3 +58,7 @@ def text_at(of: Skill, number: int) -> str:
 def open_proposals(agent: Agent) -> QuerySet[SkillProposal]:
     rows = SkillProposal.objects.filter(skill__agent=agent, decision__status=Decision.Status.OPEN)
     return rows.select_related("decision", "skill").order_by("pk")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

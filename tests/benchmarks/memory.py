@@ -1,6 +1,6 @@
-"""Memory's two thresholds: python -m tests.benchmarks.memory
+"""How well memory is searched: python -m tests.benchmarks.memory
 
-Each made-up, model-labelled note has a restatement, a different fact in nearly the same words, and a question.
+Each made-up, model-labelled note has a question in other words.
 """
 
 import csv
@@ -18,9 +18,6 @@ def main():
     with NOTES.open(encoding="utf-8") as lines:
         written = list(csv.DictReader(lines, delimiter="\t"))
     rows = [{name: recall.Thought(text, model.embed([text])[0]) for name, text in row.items()} for row in written]
-    for kind in ("restated", "different"):
-        replaced = [row[kind].text for row in rows if recall.likeness(row[kind], row["note"])]
-        print(f"{kind}: {len(replaced)} of {len(rows)} take the note's place", *replaced * (kind == "different"))
     fits = [[recall.relevance(row["question"], other["note"]) for other in rows] for row in rows]
     found = sum(own[n] >= recall.RELEVANT for n, own in enumerate(fits))
     first = sum(own[n] == max(own) >= recall.RELEVANT for n, own in enumerate(fits))

@@ -6,8 +6,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from network.models import Memory, SkillVersion
+from network.models import Memory, Skill, SkillVersion
 from tests.support.agents import error, ok
+from tests.support.confirming import press_and_confirm
 from tests.support.projects import propose, skill_text
 from tests.support.samples import new_token
 
@@ -45,19 +46,36 @@ def test_memory_is_searched_by_meaning_even_what_was_stored_before_the_model_cam
 
 
 @pytest.mark.once
-def test_a_near_duplicate_updates_but_another_name_or_number_does_not(ada, settings, model_name):
+def test_both_memories_are_kept_unless_the_text_is_the_same(ada, settings, model_name):
     settings.EMBEDDING_MODEL = model_name
-    first = store(ada, NOTES[0], tags=["money"])
-    again = store(ada, "The bakery always pays invoices around one month late.", tags=[" Clients"])
-    assert again == {"id": first["id"], "updated": True, "replaced": NOTES[0]}
-    assert Memory.objects.get().tags == ["clients", "money"]
-    apart = [
-        f"Invoice {number} for the shop in {town} is unpaid."
-        for number, town in ((41, "Leeds"), (42, "Leeds"), (42, "York"))
+    notes = [
+        "Alice owes Bob 50 euros",
+        "Bob owes Alice 50 euros",
+        "Customer A prefers email",
+        "Customer B prefers email",
     ]
-    assert [store(ada, note)["updated"] for note in apart] == [False] * 3
-    assert not store(ada, apart[0], domain="Archive")["updated"]
-    assert recall(ada, "unpaid", domain="archive") == apart[:1]
+    notes += ["Deploying on Fridays is allowed", "Deploying on Fridays is not allowed"]
+    first, *others = (store(ada, note, tags=["money"]) for note in notes)
+    assert not any(stored["updated"] for stored in others)
+    assert store(ada, f" {notes[0]}\n", tags=[" Clients"]) == {"id": first["id"], "updated": True}
+    assert list(Memory.objects.order_by("pk").values_list("content", flat=True)) == notes
+    assert Memory.objects.get(public_id=first["id"]).tags == ["clients", "money"]
+    assert not store(ada, notes[0], domain="Archive")["updated"]
+    assert recall(ada, "owes", domain="archive") == notes[:1]
+
+
+@pytest.mark.once
+def test_reading_memories_and_skills_changes_nothing(ada, olive, settings, model_name):
+    store(ada, NOTES[0])
+    olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
+    settings.EMBEDDING_MODEL = model_name
+    before = [list(model.objects.values()) for model in (Memory, Skill, SkillVersion)]
+    assert recall(ada, "customer slow to settle bills") == NOTES[:1]
+    for route in ("/memory/stats", "/skills", "/skills/send-invoice"):
+        ok(ada.get(route))
+    assert [list(model.objects.values()) for model in (Memory, Skill, SkillVersion)] == before
+    ok(ada.post("/memory/reflect"))
+    assert Memory.objects.get().embedded_with == model_name
 
 
 @pytest.mark.once
@@ -82,14 +100,15 @@ def test_memory_is_private_refuses_secrets_and_stops_with_pause(ada, bob, olive,
         True,
         404,
     )
-    assert "Nothing remembered" in olive.press("/agents/ada/memory/", "Delete").text
+    assert "Nothing remembered" in press_and_confirm(olive, "/agents/ada/memory/", "Delete").text
 
 
 def test_reflection_archives_the_stale_and_they_give_way_when_it_is_full(ada, cap):
     for note, kind in zip(NOTES, ("experience", "experience", "preference"), strict=False):
         store(ada, note, type=kind)
     Memory.objects.update(used_at=F("used_at") - timedelta(days=200))
-    assert recall(ada, "bakery") == NOTES[:1]
+    assert ok(ada.post("/memory/reflect")) == {"rescored": 3, "archived": 0}  # there is room for all of them
+    assert store(ada, NOTES[0])["updated"]
     cap("MEMORIES", 3)
     assert error(ada.post("/memories", content=NOTES[3], type="error")) == "409 limit_reached"
     assert [ok(ada.post("/memory/reflect")) for _ in range(2)] == [
@@ -119,7 +138,6 @@ def test_only_the_owner_makes_a_proposal_count_and_an_outdated_one_is_refused(ad
     assert "has changed since" in olive.submit(stale).text
     assert sorted(ada.notices()) == sorted([(dated, "approved"), (rival, "withdrawn")])
     assert error(propose(ada, skill_text(step="Sign it."), baseVersion=1)) == "409 outdated_version"
-    assert error(propose(ada, skill_text(step="Sign it."))) == "409 outdated_version"  # it has read only version 1
     editing = olive.prepare(SKILL, "Save skill", text=skill_text(step="Mine."))
     olive.press(f"{SKILL}?version=1", "Restore this version")
     assert "Version 3 came in" in olive.submit(editing).text
@@ -158,7 +176,7 @@ def test_a_bad_text_is_refused_with_its_cause(ada):
 def test_deleting_a_skill_or_the_agent_leaves_nothing(ada, olive):
     olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
     item = ok(propose(ada, skill_text(step="Date it.")))["id"]
-    olive.press(SKILL, "Delete skill", confirm="send-invoice")
+    press_and_confirm(olive, SKILL, "Delete skill")
     assert (error(ada.get("/skills/send-invoice")), olive.waiting()) == ("404 not_found", [])
     assert "has been deleted" in olive.visit(f"/questions/{item}/").text
     olive.press(f"/questions/{ok(propose(ada, skill_text()))['id']}/", "Approve")
