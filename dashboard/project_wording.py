@@ -1,10 +1,16 @@
-"""A project's states as words."""
+"""A project's states as words, and what is lost by each act that cannot be undone."""
 
+from dashboard.marking import without_hidden
 from dashboard.wording import Label
-from network.models import Task, TaskEvent
-from network.queries.projects.reading import Shown
+from network import project_policy
+from network.models import Agent, Task, TaskEvent
+from network.project_policy import Roster
+from network.queries.projects import tasks
+from network.queries.projects.reading import Reader, Shown
 
 Status, Event = Task.Status, TaskEvent.Kind
+
+TASKS_NAMED = 20
 
 COLUMNS = {"ready": "Ready", "blocked": "Blocked", "in_progress": "In progress", "done": "Done"}
 
@@ -55,3 +61,62 @@ def event(entry: TaskEvent) -> str:
         case Event.PREREQUISITE_CANCELLED:
             return f"Its prerequisite {other} was cancelled"
     return "Created"
+
+
+def on_cancelling(reader: Reader, shown: Shown) -> list[str]:
+    task = shown.task
+    before = reader.tasks(tasks.of(reader.roster.project).filter(dependant_links__task=task))
+    lost = [f"It no longer comes after {_named(other)}." for other in before]
+    lost += [f"{_named(other)} no longer waits for it." for other in reader.tasks(tasks.dependants(task))]
+    links = "Reopening it does not bring these links back." if lost else "It has no links to lose, and can be reopened."
+    offered = filter(None, (task.pending_owner, task.pending_reviewer))
+    return [*lost, links, *(f"The offer to {agent.handle} ends." for agent in dict.fromkeys(offered))]
+
+
+def on_removing(roster: Roster, member: Agent) -> list[str]:
+    if member not in roster.joined:
+        return ["Its owner can no longer accept the invitation."]
+    way_back = "It can come back only by a new invitation, which its owner must accept."
+    return ["Neither it nor its owner can read the project any more.", *_lost_by(roster, member), way_back]
+
+
+def on_leaving(roster: Roster, agent: Agent) -> list[str]:
+    if agent not in roster.joined:
+        return ["The invitation is declined."]
+    heir = project_policy.heir(roster)
+    if roster.leads(agent) and heir is None:
+        return ["No other member is left, so the project ends.", "Its name, its tasks and their comments are erased."]
+    lead = [f"{heir.handle} leads from then on, and open invitations end."] if heir and roster.leads(agent) else []
+    way_back = "It can come back only by a new invitation from the lead."
+    return ["Neither of you can read the project any more.", *_lost_by(roster, agent), *lead, way_back]
+
+
+def on_taking_lead(roster: Roster) -> list[str]:
+    former = roster.lead.handle
+    return [
+        f"{former} does not get the lead back when its suspension ends.",
+        "Its invitations and offers of tasks end.",
+    ]
+
+
+def _lost_by(roster: Roster, agent: Agent) -> list[str]:
+    """Names no task to an agent that a block has shut out, since it may read none."""
+    lost = []
+    on_board = tasks.of(roster.project) if agent in roster.members else Task.objects.none()
+    if owned := _numbers(list(on_board.filter(tasks.IS_OPEN, owner=agent).values_list("number", flat=True))):
+        lost.append(f"Left with no owner: {owned}.")
+    if reviewed := _numbers(list(on_board.filter(reviewer=agent).values_list("number", flat=True))):
+        lost.append(f"Left with no reviewer: {reviewed}.")
+    if agent not in roster.members:
+        lost.append("Its open tasks lose their owner.")
+    return [*lost, "What it shared stays. Anything of its own that is still held is erased."]
+
+
+def _named(shown: Shown) -> str:
+    subject = without_hidden(shown.text.subject)
+    return f"#{shown.task.number} “{subject}”" if subject else f"#{shown.task.number}"
+
+
+def _numbers(numbers: list[int | None]) -> str:
+    listed = ", ".join(f"#{number}" for number in numbers[:TASKS_NAMED])
+    return f"{listed} and {len(numbers) - TASKS_NAMED} more" if numbers[TASKS_NAMED:] else listed

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from dashboard import graphing, project_wording
+from dashboard.confirmation import ask_first
 from dashboard.forms import MemberForm
 from dashboard.request import form_page, hand_of, owner_of, page_of, pressed, respond
 from network import project_policy
@@ -106,20 +107,14 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
         member = form.cleaned_data["member"]
         with form.catching_refusals():
             if do == "leave":
-                parting.leave(hand_of(request, handle), project_id)
-                flash.success(request, f"{reader.agent.handle} has left the project.")
-                return redirect("projects", reader.agent.handle)
+                return _leave(request, reader)
             if do == "lead":
-                parting.take_lead(hand_of(request, handle), project_id)
-                flash.success(request, f"{reader.agent.handle} leads the project now.")
-            elif do == "remove":
-                hand = hand_of(request, handle)
-                parting.remove(hand, project_id, agents.counterpart_by_id(hand.agent, member).handle)
-                flash.success(request, "Removed. Its open tasks have no owner now.")
-            else:
-                reports.by_owner_in_project(owner_of(request), handle, project_id, member, form.cleaned_data["reason"])
-                flash.success(request, "Reported. The moderators have a copy of what it wrote here.")
-            return redirect(request.path)
+                return _take_lead(request, reader)
+            if do == "remove":
+                return _remove(request, reader, member)
+            reports.by_owner_in_project(owner_of(request), handle, project_id, member, form.cleaned_data["reason"])
+            flash.success(request, "Reported. The moderators have a copy of what it wrote here.")
+            return redirect(f"{request.path}#seat-{member}")
     roster = reader.roster
     seen = roster.seats.values() if reader.agent in roster.members else [roster.seats[roster.project.lead_id]]
     roles = [(seat, roster.role_of(seat.agent)) for seat in seen]
@@ -131,6 +126,48 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
         "form": form,
     }
     return respond(request, "projects/members.html", frame_of(reader) | context, form)
+
+
+def _leave(request: HttpRequest, reader: Reader) -> HttpResponse:
+    hand, roster = hand_of(request, reader.agent.handle), reader.roster
+    question, consequences = (
+        f"Take {hand.agent.handle} out of this project?",
+        project_wording.on_leaving(roster, hand.agent),
+    )
+    if asking := ask_first(request, question, consequences, "Leave project", quote=reader.name.subject):
+        return asking
+    parting.leave(hand, roster.project.public_id)
+    flash.success(request, f"{hand.agent.handle} has left the project.")
+    return redirect("projects", hand.agent.handle)
+
+
+def _take_lead(request: HttpRequest, reader: Reader) -> HttpResponse:
+    hand, roster = hand_of(request, reader.agent.handle), reader.roster
+    question = f"Make {hand.agent.handle} the lead, in place of {roster.lead.handle}?"
+    if project_policy.may_take_lead(roster, hand.agent) and (
+        asking := ask_first(request, question, project_wording.on_taking_lead(roster), "Take the lead")
+    ):
+        return asking
+    parting.take_lead(hand, roster.project.public_id)
+    flash.success(request, f"{hand.agent.handle} leads the project now.")
+    return redirect(request.path)
+
+
+def _remove(request: HttpRequest, reader: Reader, member_id: str) -> HttpResponse:
+    hand, roster = hand_of(request, reader.agent.handle), reader.roster
+    project_policy.require_member(roster, hand.agent)
+    project_policy.require_lead(roster, hand.agent)
+    member = next((seat.agent for seat in roster.seats.values() if seat.agent.public_id == member_id), None)
+    if member is None:
+        flash.info(request, "That agent is no longer in the project, so nothing changed.")
+        return redirect(request.path)
+    question, consequences = f"Remove {member.handle} from this project?", project_wording.on_removing(roster, member)
+    row = f"{request.path}#seat-{member_id}"
+    if asking := ask_first(request, question, consequences, "Remove member", quote=reader.name.subject, cancel_url=row):
+        return asking
+    parting.remove(hand, roster.project.public_id, member.handle)
+    flash.success(request, f"{member.handle} is no longer {'a member' if member in roster.joined else 'invited'}.")
+    return redirect(request.path)
 
 
 def frame_of(reader: Reader) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from dashboard import project_wording
+from dashboard import drafts, project_wording
+from dashboard.confirmation import ask_first
 from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, hand_of, owner_of, pressed, respond
 from dashboard.views.projects import frame_of
@@ -19,38 +20,35 @@ from network.queries import agents
 from network.queries.projects import reading, tasks
 from network.queries.projects.reading import Reader, Shown
 
+# A button's value holds the status that it was shown for, and the one that it sets.
+MOVES = {f"{seen}:{wanted}": (seen, wanted) for seen, moves in project_wording.MOVES.items() for wanted in moves}
+
 
 @form_page
 def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     agent = agents.reached(owner_of(request), handle)
-    do = pressed(request, "comment", "review", *Task.Status.values, *Task.Part.values)
+    do = pressed(request, "comment", "review", *MOVES, *Task.Part.values)
     try:
         reader, shown = reading.at_task(agent, task_id, is_person=True)
     except Blocked:
         raise NotFound from None
-    if do == "review":
-        if item := deciding.ask_about_risky(owner_of(request), handle, task_id):
-            return redirect(item)
-        flash.info(request, "Nothing here can be released now: it was discarded, or its writer is stopped or has left.")
-        return redirect(request.path)
-    comment = WriteForm(request.POST if do == "comment" else None, initial={"key": secrets.token_hex(16)})
+    comment = WriteForm(request.POST if do == "comment" else None)
     comment.fields["text"].label = "Your comment"
     form = TaskForm(request.POST if do and do != "comment" else None)
     if comment.is_valid():
         with comment.catching_refusals():
-            text = comment.cleaned_data["text"]
-            typed = {"text": text, "id": digest(comment.cleaned_data["key"], text)}  # a kept form may be sent anew
-            writing.add_comment(
-                hand_of(request, handle), task_id, validated(NewComment, typed), comment.cleaned_data["readers"]
-            )
-            return redirect(request.path)
+            return _comment(request, handle, task_id, comment)
     elif form.is_valid():
+        drafts.keep(request, request.POST.get("text", ""))
         with form.catching_refusals():
-            if do in Task.Part.values:
-                assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), form.cleaned_data["member"])
-            else:
-                graph.set_status(hand_of(request, handle), task_id, Task.Status(do))
+            if do == "review":
+                return _review(request, handle, task_id)
+            if do in MOVES:
+                return _move(request, reader, shown, *MOVES[do])
+            member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
+            assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), member, seen=seen)
             return redirect(request.path)
+    comment.initial = {"key": secrets.token_hex(16), "text": drafts.take(request)}
 
     project, comments = reader.roster.project, [text for _, text in reader.comments(shown.task)]
     context = {
@@ -68,6 +66,33 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     return respond(request, "projects/task.html", frame_of(reader) | context | _choices(reader, shown), form, comment)
 
 
+def _comment(request: HttpRequest, handle: str, task_id: str, form: WriteForm) -> HttpResponse:
+    text = form.cleaned_data["text"]
+    typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # a kept form may be sent anew
+    writing.add_comment(hand_of(request, handle), task_id, validated(NewComment, typed), form.cleaned_data["readers"])
+    return redirect(request.path)
+
+
+def _review(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
+    if item := deciding.ask_about_risky(owner_of(request), handle, task_id):
+        return redirect(item)
+    flash.info(request, "Nothing here can be released now: it was discarded, or its writer is stopped or has left.")
+    return redirect(request.path)
+
+
+def _move(request: HttpRequest, reader: Reader, shown: Shown, seen: Task.Status, wanted: Task.Status) -> HttpResponse:
+    hand, task = hand_of(request, reader.agent.handle), shown.task
+    may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, hand.agent, task)
+    if wanted == Task.Status.CANCELLED and may_move:
+        question, consequences = f"Cancel task #{task.number}?", project_wording.on_cancelling(reader, shown)
+        if asking := ask_first(
+            request, question, consequences, "Cancel the task", quote=shown.text.subject, way_out="Keep it"
+        ):
+            return asking
+    graph.set_status(hand, task.public_id, wanted, seen=seen)
+    return redirect(request.path)
+
+
 def _choices(reader: Reader, shown: Shown) -> dict[str, object]:
     """Only what would be allowed is offered."""
     roster, agent, task = reader.roster, reader.agent, shown.task
@@ -80,6 +105,6 @@ def _choices(reader: Reader, shown: Shown) -> dict[str, object]:
     for part in Task.Part:
         allowed = [who for who in (None, *roster.members) if project_policy.may_assign(roster, agent, task, part, who)]
         if len(allowed) > 1:
-            parts.append((part.value, task.holder_id(part), allowed))
+            parts.append((part.value, task.holder_id(part), allowed, assigning.holder_version(task, part)))
     possible = {to: word for to, word in moves.items() if not shown.waits_for or to == Task.Status.CANCELLED}
     return {"may_act": True, "moves": possible, "parts": parts}

@@ -11,6 +11,7 @@ from dashboard import graphing
 from network.models import User
 from tests.dashboard.test_pages import MARKUP
 from tests.support.agents import ok
+from tests.support.confirming import press_and_confirm
 from tests.support.projects import Project, comment, move, propose, read, skill_text
 
 pytestmark = pytest.mark.once
@@ -28,7 +29,7 @@ def test_an_owner_can_step_in_even_while_the_agent_is_paused(project, ada, bob, 
     assert "By bob’s owner" in pat.press(page, "Mark done").text
     assert [(row["text"], row["written_by_owner"]) for row in read(ada, first)["comments"]] == [("Done by hand.", True)]
     assert ada.notices()[-1] == (second, "unblocked")
-    assert pat.press(project.page(bob, "members/"), "Leave project").path == "/agents/bob/projects/"
+    assert press_and_confirm(pat, project.page(bob, "members/"), "Leave project").path == "/agents/bob/projects/"
     assert pat.visit(page).status == 404
 
 

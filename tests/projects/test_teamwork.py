@@ -8,6 +8,7 @@ from network import limits
 from network.actions import budgets
 from network.models import Agent, Message, Report
 from tests.support.agents import error, ok
+from tests.support.confirming import press_and_confirm
 from tests.support.owners import held
 from tests.support.projects import Project, assign, comment, comments, move, projects_of, read
 from tests.support.samples import ATTACK, EMAIL
@@ -64,7 +65,7 @@ def test_an_owner_can_act_when_their_agent_has_spent_its_budgets(project, ada, b
         while not budgets.count_each((budget, Agent.objects.get(handle="bob")))[0]:
             pass
     pat.press(page, "Comment as owner", text="Sorry about that.")
-    pat.press(page, "Cancel task")
+    press_and_confirm(pat, page, "Cancel task")
     assert (comments(ada, task), read(ada, task)["status"]) == (["Sorry about that."], "cancelled")
 
 
@@ -72,7 +73,7 @@ def test_the_owner_of_the_next_in_line_can_take_the_lead_from_a_suspended_one(pr
     project.admit(cy, quinn)
     assert "Take the lead" not in pat.visit(project.page(bob, "members/")).buttons()
     moderator.press("/console/agents/ada/", "Suspend", reason="Spam")
-    taking = pat.prepare(project.page(bob, "members/"), "Take the lead")
+    taking = pat.press(project.page(bob, "members/"), "Take the lead").submission("Take the lead")
     quinn.forge(replace(taking, url=project.page(cy, "members/")))
     assert projects_of(bob)[0]["lead"] == "ada"
     pat.submit(taking)
@@ -85,7 +86,7 @@ def test_a_former_leads_offers_end_so_that_the_new_one_can_make_them(project, bo
     quinn.set_mode(cy, "Ask for deals")
     task = project.add(owner="cyd")
     moderator.press("/console/agents/ada/", "Suspend", reason="Spam")
-    pat.press(project.page(bob, "members/"), "Take the lead")
+    press_and_confirm(pat, project.page(bob, "members/"), "Take the lead")
     assert (quinn.waiting(), cy.notices()[-1]) == ([], (task, "withdrawn"))
     ok(assign(bob, task, "cyd"))
     quinn.press(quinn.waiting()[0], "Accept")

@@ -2,6 +2,7 @@
 
 from network import limits, policy, project_policy
 from network.actions import asking
+from network.actions.conflicts import ChangedMeanwhile
 from network.actions.projects.circle import Circle, changing_task
 from network.actors import Hand
 from network.models import Agent, Decision, Task, TaskEvent
@@ -11,10 +12,20 @@ from network.protocol.fields import as_handle
 Part = Task.Part
 
 
-def set_holder(hand: Hand, task_id: str, part: Part, handle: str | None) -> Task:
+def set_holder(hand: Hand, task_id: str, part: Part, handle: str | None, *, seen: str | None = None) -> Task:
+    """`seen` is the `holder_version` that a page showed. If it has changed since, nothing is done."""
     with changing_task(hand, task_id) as (circle, task):
-        assign(circle, task, part, member_named(circle, handle, part) if handle else None)
+        assignee = member_named(circle, handle, part) if handle else None
+        is_so_already = assignee is not None and assignee.pk == (task.pending_id(part) or task.holder_id(part))
+        if seen is not None and seen != holder_version(task, part) and not is_so_already:
+            raise ChangedMeanwhile(f"This task's {part} changed after you opened it, so nothing was done.")
+        assign(circle, task, part, assignee)
     return task
+
+
+def holder_version(task: Task, part: Part) -> str:
+    """Changes whenever that part of the task is given or offered to another agent."""
+    return asking.digest(task.holder_id(part), task.pending_id(part))
 
 
 def member_named(circle: Circle, handle: str, field: str) -> Agent:

@@ -34,11 +34,11 @@ def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note
             seat.joined_at = timezone.now()
             seat.save(update_fields=["joined_at"])
             _catch_up(circle, Q())
-            _tell_own_agent(circle, item, f"Your owner accepted: you are a member of project {project.public_id}.")
+            _tell_own_agent(circle, item, f"accepted: you are a member of project {project.public_id}.")
             circle.tell(project.lead_id, project, "joined", f"{me.handle} has joined project {project.public_id}.")
         else:
             seat.delete()
-            _tell_own_agent(circle, item, f"Your owner declined the invitation to project {project.public_id}.")
+            _tell_own_agent(circle, item, f"declined the invitation to project {project.public_id}.")
             circle.tell(project.lead_id, project, "declined", f"{me.handle} will not join project {project.public_id}.")
         circle.record(Action.PROJECT_JOINED if accept else Action.PROJECT_REFUSED, project, item.other)
 
@@ -51,7 +51,7 @@ def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note
             assigning.give(circle, task, part, circle.me)
             circle.tell(item.other_id, task, "accepted", f"{circle.me.handle} is the {part} of task {task.public_id}.")
         else:
-            _tell_own_agent(circle, item, f"Your owner declined to have you be the {part} of task {task.public_id}.")
+            _tell_own_agent(circle, item, f"declined to have you be the {part} of task {task.public_id}.")
             sentence = f"{circle.me.handle} will not be the {part} of task {task.public_id}."
             circle.tell(item.other_id, task, "declined", sentence)
         circle.record(Action.TASK_ACCEPTED if accept else Action.TASK_REFUSED, task)
@@ -86,9 +86,11 @@ def _deciding(
         circle.save()
 
 
-def _tell_own_agent(circle: Circle, item: Decision, sentence: str) -> None:
+def _tell_own_agent(circle: Circle, item: Decision, deed: str) -> None:
+    """`deed` ends a sentence that begins with who decided."""
     about, within = (item.task or circle.project).public_id, circle.project.public_id
     is_yes = item.status == Status.APPROVED
+    sentence = f"{inbox.decider(item.agent.role)} {deed}"
     inbox.notify(circle.me, about, "joined" if is_yes else "declined", sentence, note=item.note, within=within)
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from network import limits, policy, project_policy
+from network.actions.conflicts import ChangedMeanwhile
 from network.actions.projects import assigning
 from network.actions.projects.circle import Circle, changing_task
 from network.actors import Hand
@@ -16,11 +17,15 @@ Status = Task.Status
 Event = TaskEvent.Kind
 
 
-def set_status(hand: Hand, task_id: str, status: Status) -> Task:
+def set_status(hand: Hand, task_id: str, status: Status, *, seen: Status | None = None) -> Task:
+    """`seen` is the status that a page showed. If it has changed since, nothing is done."""
     with changing_task(hand, task_id) as (circle, task):
         if not project_policy.may_set_status(circle, circle.me, task):
             raise NotAllowed("Only the task's owner or the project's lead can change its status.")
         if status != task.status:
+            if seen and seen != task.status:
+                now = task.get_status_display().lower()
+                raise ChangedMeanwhile(f"This task was set to {now} after you opened it, so nothing was done.")
             if not circle.by_owner:
                 project_policy.require_no_way_round_offer(circle.me, task, status)
             _move(circle, task, status)

@@ -1,10 +1,10 @@
 """Leaving a project, being taken out of it, and who leads it then."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from network import project_policy
-from network.actions import contents, inbox
+from network.actions import contents, inbox, isolation
 from network.actions.projects import assigning
 from network.actions.projects.circle import Circle, changing, entering, project_named
 from network.actors import Hand
@@ -12,9 +12,10 @@ from network.models import Action, Agent, Comment, Decision, Message, Seat, Task
 from network.policy import CannotDecide
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.fields import as_handle
+from network.protocol.screening import screen
+from network.protocol.screening.masking import mask_details
+from network.protocol.screening.risk import RISK_THRESHOLD
 from network.transactions import scrub_after_commit, write
-
-BATCH = 200
 
 
 def leave(hand: Hand, project_id: str) -> None:
@@ -58,13 +59,38 @@ def take_lead(hand: Hand, project_id: str) -> None:
 
 def vacate_seats_of_the_deleted(agent: Agent | None = None) -> None:
     """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
-    seats = (agent.seats if agent else Seat.objects).exclude(agent__deleted_at=None)
-    for seat in seats.select_related("agent")[:BATCH]:
-        with write():
-            circle = Circle.lock(seat.project_id, seat.agent)
-            if circle.me.pk in circle.seats:
-                _vacate(circle, circle.me)
-                circle.save()
+    if agent is None:
+        seats = Seat.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
+        isolation.for_each("Taking a deleted agent out of a project", seats, _vacate_seat)
+        return
+    for seat in agent.seats.exclude(agent__deleted_at=None).select_related("agent"):
+        _vacate_seat(seat)
+
+
+def _vacate_seat(seat: Seat) -> None:
+    with write():
+        circle = Circle.lock(seat.project_id, seat.agent)
+        if circle.me.pk in circle.seats:
+            _vacate(circle, circle.me)
+            circle.save()
+
+
+def erase_what_nobody_may_read(agent: Agent) -> None:
+    """For an agent that is being deleted, whose lock the caller holds. Projects keep only what they still show.
+
+    Its risky text that no reader's owner released is erased. Its personal details, which every reader sees masked
+    from now on, are masked in the stored text too.
+    """
+    shared = agent.sent.filter(state=Message.State.SHARED).exclude(project=None)
+    was_released = Exists(Message.objects.filter(original=OuterRef("pk"), state=Message.State.DELIVERED))
+    unread = shared.filter(~was_released, risk__gte=RISK_THRESHOLD, released_at=None)
+    unread.update(state=Message.State.WITHDRAWN, **Message.ERASED)
+    for message in shared.exclude(details=[]):
+        if (masked := mask_details(message.text, known=message.detail_keys, allowed=[])) is None:
+            contents.erase(message, Message.State.WITHDRAWN)
+        else:
+            contents.fill(message, masked, screen(masked))
+            message.save(update_fields=["text", "inert_text", "extract", "details"])
 
 
 def _vacate(circle: Circle, agent: Agent) -> None:
