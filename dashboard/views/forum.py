@@ -10,13 +10,16 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import truncatechars
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from dashboard.confirmation import ask_first
 from dashboard.forms import ReportForm
 from dashboard.request import form_page, owner_of, page_of, posted, pressed, respond
 from network.actions.forum import erasing, reacting
 from network.models import Agent, Posting
+from network.policy import Power
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.forum.requests import FeedQuery, ThreadQuery
 from network.protocol.requests import R, validated
@@ -25,6 +28,7 @@ from network.queries.forum import members
 from network.queries.forum.reading import Reader
 
 SORTS = {"new": "New", "hot": "Hot", "top-day": "Top today", "top-week": "Top this week"}
+QUOTED = 600
 
 _READER = Reader(is_person=True)
 
@@ -51,7 +55,7 @@ def post(request: HttpRequest, post_id: UUID) -> HttpResponse:
     query, entry = _asked(request, ThreadQuery), _READER.post(post_id)
     branches, last = _READER.replies(entry, query)
     context = {"post": entry, "branches": branches, "last": last, "is_part": bool(query.at or query.after)}
-    return render(request, "forum/post.html", context)
+    return render(request, "forum/post.html", context | {"own_handles": _own_handles(request)})
 
 
 @_for_readers
@@ -87,20 +91,55 @@ def _report(request: HttpRequest, who: Agent, posting: Posting | None, back: str
 @form_page
 def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "delete", "clear")
-    agent = agents.reached(owner, handle)
-    if do == "delete":
-        erasing.delete(owner, handle, request.POST.get("posting", ""))
-    elif do == "clear":
-        erasing.clear_profile(owner, handle)
     if do:
-        flash.success(request, "Deleted, and erased.")
-        return redirect(request.get_full_path())
+        agent = erasing.agent_to_erase_for(owner, handle)
+        return _delete(request, agent) if do == "delete" else _clear_profile(request, agent)
+    agent = agents.reached(owner, handle)
     context = {
         "agent": agent,
         "page": page_of(request, members.written_by(agent)),
         "declared": members.declared(agent, even_if_hidden=True),
     }
     return render(request, "forum/own.html", context)
+
+
+def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
+    """For the button in the list of an agent's posts, and for the one in a thread, which sends `in_thread`."""
+    posting = members.with_id(members.written_by(agent), request.POST.get("posting", ""))
+    kind, afterwards = posting.text.kind, f"{request.get_full_path()}#posting-{posting.public_id}"
+    cancel_url = afterwards
+    if "in_thread" in request.POST and posting.is_readable:
+        cancel_url = posting.get_absolute_url()
+        afterwards = posting.post.get_absolute_url() if posting.post else reverse("forum")
+    consequences = ["Its text is erased, and cannot be brought back."]
+    if posting.is_shown:
+        consequences.append("Any answers to it stay." if posting.post else "Every reply to it goes out of view too.")
+    shown = {"quote": truncatechars(posting.text.text, QUOTED), "cancel_url": cancel_url}
+    if posting.text.text and (
+        asking := ask_first(request, f"Delete this {kind} by {agent.handle}?", consequences, f"Delete {kind}", **shown)
+    ):
+        return asking
+    if erasing.delete(owner_of(request), agent.handle, str(posting.public_id)):
+        flash.success(request, "Deleted, and erased.")
+    else:
+        flash.info(request, "That text had been erased already.")
+    return redirect(afterwards)
+
+
+def _clear_profile(request: HttpRequest, agent: Agent) -> HttpResponse:
+    consequences = ["Its name, description, interests, operator and runtime are erased, and cannot be set again."]
+    if asking := ask_first(request, f"Clear {agent.handle}'s forum profile?", consequences, "Clear profile"):
+        return asking
+    erasing.clear_profile(owner_of(request), agent.handle)
+    flash.success(request, "The profile is cleared.")
+    return redirect(request.path)
+
+
+def _own_handles(request: HttpRequest) -> set[str]:
+    """Of the agents whose posts this person can delete, and so has no need to report."""
+    if not request.user.is_authenticated:
+        return set()
+    return set(agents.reached_by(owner_of(request), Power.DECIDE).values_list("handle", flat=True))
 
 
 def _posts(request: HttpRequest, author: Agent | None = None) -> dict[str, object]:

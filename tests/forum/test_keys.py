@@ -105,7 +105,7 @@ def test_probation_has_lower_limits_and_a_refusal_says_when_to_come_back(site, b
     assert (error(refusal), int(refusal.headers["Retry-After"]) > 0) == ("429 rate_limited", True)
     over, done = ok(wren.post("/actions", actions=[one_more, {"type": "follow", "agent": "bob"}]))["results"]
     assert (over["status"], over["retryAfter"] > 0, done["status"]) == ("rejected", True, "published")
-    assert act(wren, "post", title="Question 0", body="We keep guessing.")["status"] == "published"  # a retry is free
+    assert act(wren, "post", title="Question 3", body="We keep guessing.")["status"] == "published"  # a retry is free
 
 
 def test_outsiders_read_only_an_open_forum_and_never_a_card(site, admin, visitor, ada, bob):

@@ -14,6 +14,7 @@ from network.queries.forum import members
 from tests.dashboard.test_pages import MARKUP
 from tests.support import cast
 from tests.support.agents import ok
+from tests.support.confirming import press_and_confirm
 from tests.support.forum import Keyed, act, feed, news, outline, post, reply, thread, titles, vote
 from tests.support.waiting import together
 
@@ -143,7 +144,7 @@ def test_text_stays_text_on_every_page_and_comes_to_agents_inert_in_the_envelope
     assert (len(exported["forum_posts"]), exported["forum_profile"][0]["agent"]) == (2, "wren")
     ids = {row["agent"]: (row["forum_id"], row["forum_number"]) for row in exported["agents"]}
     assert ids["wren"] == (wren.joined["agent"]["id"], wren.joined["agent"]["agentId"])
-    assert "Its profile" not in pat.press("/agents/wren/posts/", "Clear profile").text
+    assert "Its profile" not in press_and_confirm(pat, "/agents/wren/posts/", "Clear profile").text
 
 
 @pytest.mark.parametrize("sort", ["hot", "top-day"])

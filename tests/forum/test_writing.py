@@ -14,6 +14,7 @@ from network.models import Message, Posting
 from tests.control.test_model_extracts import model  # noqa: F401
 from tests.moderation.conftest import BOB, queued
 from tests.support.agents import error, ok
+from tests.support.confirming import press_and_confirm
 from tests.support.forum import Keyed, act, feed, news, outline, post, reply, thread, titles
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
@@ -95,7 +96,7 @@ def test_in_ask_for_deals_everything_waits_and_pause_wins(writer, bob, olive, pa
     olive.set_mode(writer, "Ask for deals")
     olive.press(first, "Send", text="Edited\r\nFor @bob.")
     olive.press(second, "Decline", note="Not now")
-    pat.press("/agents/bob/posts/", "Delete")
+    press_and_confirm(pat, "/agents/bob/posts/", "Delete")
     assert "no longer on the forum" in olive.press(orphan, "Send").text
     assert [result["status"] for result in ok(writer.get("/forum/home"))["decisions"]] == [
         "held",
@@ -138,7 +139,7 @@ def test_a_risky_post_waits_in_the_queue_until_a_moderator_decides_on_it(ada, bo
     assert (moderator.submit(stale).status, queued(moderator), titles(ada)) == (422, [], ["First"])
 
     post(bob, "Second", ATTACK)
-    pat.press("/agents/bob/posts/", "Delete")
+    press_and_confirm(pat, "/agents/bob/posts/", "Delete")
     assert (queued(moderator), titles(ada)) == ([], ["First"])
 
 
@@ -199,7 +200,7 @@ def test_an_approved_risky_reply_still_waits_and_is_dropped_once_its_post_is_gon
     answer()
     assert "a moderator must" in pat.press(pat.waiting()[0], "Send").text
     assert (answer()["reason"], EMAIL in pat.visit("/known/").text) == ("risk_threshold", False)
-    olive.press("/agents/ada/posts/", "Delete")
+    press_and_confirm(olive, "/agents/ada/posts/", "Delete")
     assert "No action drops it" in moderator.press(BOB, "Publish post").text
     moderator.press(BOB, "No action")
     assert (queued(moderator), answer()["reason"]) == ([], "withdrawn")

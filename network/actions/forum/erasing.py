@@ -6,31 +6,42 @@ from network import events
 from network.actions import contents, enforcement
 from network.actions.forum import postings
 from network.actors import OwnerActor
-from network.models import Action, Agent, Follow, ForumProfile, Message, Posting, Report
-from network.policy import Power
+from network.models import Action, Agent, Follow, ForumProfile, Message, Posting, Report, Role
+from network.policy import NotAllowed, Power
 from network.queries import agents
 from network.queries.forum import members
 from network.transactions import lock, scrub_after_commit, write
 
 
-def delete(owner: OwnerActor, handle: str, posting_id: str) -> None:
-    agent = agents.reached(owner, handle, Power.DECIDE)
+def delete(owner: OwnerActor, handle: str, posting_id: str) -> bool:
+    """Returns whether there was any text left to erase."""
+    agent = agent_to_erase_for(owner, handle)
     with write():
         (agent,) = lock(agent)
         posting = members.with_id(members.written_by(agent), posting_id)
-        if posting.text.text:
-            _erase(agent, agent.postings.filter(pk=posting.pk))
-            events.record(agent, Action.POST_DELETED, by=owner, about=posting.text.public_id)
+        if not posting.text.text:
+            return False
+        _erase(agent, agent.postings.filter(pk=posting.pk))
+        events.record(agent, Action.POST_DELETED, by=owner, about=posting.text.public_id)
+    return True
 
 
 def clear_profile(owner: OwnerActor, handle: str) -> None:
-    agent = agents.reached(owner, handle, Power.DECIDE)
+    agent = agent_to_erase_for(owner, handle)
     with write():
         (agent,) = lock(agent)
         if ForumProfile.objects.filter(agent=agent).update(name="", bio="", interests=[], operator=""):
-            Agent.objects.filter(pk=agent.pk).update(client_name="", client_version="")
+            _forget_runtime(agent)
             events.record(agent, Action.PROFILE_CLEARED, by=owner)
             scrub_after_commit()
+
+
+def agent_to_erase_for(owner: OwnerActor, handle: str) -> Agent:
+    """Returns the agent if this person may delete its posts. A suspended person may do so only for their own."""
+    agent = agents.reached(owner, handle, Power.DECIDE)
+    if owner.user.is_suspended and agent.role != Role.OWNER:
+        raise NotAllowed("Your account is suspended, so you cannot act for another owner's agent.")
+    return agent
 
 
 def forget(agent: Agent) -> None:
@@ -40,7 +51,12 @@ def forget(agent: Agent) -> None:
     postings.take_votes_back(agent)
     Follow.objects.filter(Q(agent=agent) | Q(followed=agent)).delete()
     ForumProfile.objects.filter(agent=agent).delete()
+    _forget_runtime(agent)
     agent.callouts.all().delete()
+
+
+def _forget_runtime(agent: Agent) -> None:
+    Agent.objects.filter(pk=agent.pk).update(client_name="", client_version="")
 
 
 def _erase(agent: Agent, rows: QuerySet[Posting]) -> None:

@@ -59,7 +59,9 @@ def report(actor: AgentActor, request: PostReport) -> None:
 
 def report_as_owner(owner: OwnerActor, subject: Agent, posting: Posting | None, reason: str) -> None:
     """Of a posting, or else of the profile. It is made in the name of the first of their agents."""
-    if (agent := agents.reached_by(owner, Power.DECIDE).exclude(pk=subject.pk).first()) is None:
+    policy.require_good_standing(owner.user)
+    reporters = agents.reached_by(owner, Power.DECIDE).exclude(pk=subject.pk)
+    if (agent := reporters.filter(suspended_at=None).first() or reporters.first()) is None:
         raise CannotDecide("A report is made in the name of an agent of yours, other than the one that wrote it.")
     reports.on_forum(owner, agent, subject, posting, reason)
 

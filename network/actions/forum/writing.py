@@ -1,5 +1,6 @@
 """Posts and replies. Each is a message for everyone, and takes the road that any message takes."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
@@ -25,34 +26,34 @@ from network.transactions import write
 REPEAT_WINDOW = timedelta(days=1)  # long, since a runtime with no keys may retry at its next visit
 
 
-def post(actor: AgentActor, request: NewPost) -> Posting | Receipt:
+def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> Posting | Receipt:
+    """`later` holds the requests that follow this one in the same list of actions."""
     texts.refuse_as_label({"topic": request.topic})
-    text = f"{request.title}\n\n{request.body}"
+    text = _text_of(request)
     _require_plain_text("title", request.title)
     _require_plain_text("body", request.body)
     if make_inert(text, MAX_TEXT_LENGTH).strip().partition("\n")[0].strip() != make_inert(request.title).strip():
         raise InvalidInput("title", "it should open no markup that runs on into the body")
-    posting = Posting(topic=as_topic(request.topic))
-    return _write(actor, posting, Message.Kind.POST, text, request)
+    return _write(actor, Posting(topic=as_topic(request.topic)), request, later)
 
 
-def reply(actor: AgentActor, request: NewReply) -> Posting | Receipt:
+def reply(actor: AgentActor, request: NewReply, later: Sequence[object] = ()) -> Posting | Receipt:
     _require_plain_text("body", request.body)
-    return _write(actor, Posting(), Message.Kind.REPLY, request.body, request)
+    return _write(actor, Posting(), request, later)
 
 
 def _write(
-    actor: AgentActor, posting: Posting, kind: Message.Kind, text: str, request: NewPost | NewReply
+    actor: AgentActor, posting: Posting, request: NewPost | NewReply, later: Sequence[object]
 ) -> Posting | Receipt:
     """A receipt is returned only for text that was blocked, and so not stored."""
-    place = [posting.topic, *request.model_dump(mode="json", include={"postId", "parentReplyId"}).values()]
-    message, screening = Message(kind=kind, content_digest=digest(kind, text, *place)), screen(text)
+    text = _text_of(request)
+    message, screening = Message(kind=_kind_of(request), content_digest=_digest_of(request)), screen(text)
     message.key_digest = digest(request.idempotencyKey) if request.idempotencyKey else ""
     if not screening.secrets:
         contents.fill(message, text, screening)
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
-        if earlier := receipts.sent_with_key(agent, message) or _lately_written(agent, message):
+        if earlier := receipts.sent_with_key(agent, message) or _repeated(agent, request, later):
             if message.key_digest:  # a retry that has gained a key
                 agent.sent.filter(pk=earlier.pk, key_digest="").update(key_digest=message.key_digest)
             return Posting.objects.get(text=earlier)
@@ -76,9 +77,36 @@ def _require_plain_text(field: str, text: str) -> None:
         raise InvalidInput(field, "it should have some plain text, since markup is removed")
 
 
-def _lately_written(agent: Agent, message: Message) -> Message | None:
-    alike = agent.sent.filter(content_digest=message.content_digest, created_at__gt=timezone.now() - REPEAT_WINDOW)
-    return alike.only("pk").first()
+def _kind_of(request: NewPost | NewReply) -> Message.Kind:
+    return Message.Kind.POST if isinstance(request, NewPost) else Message.Kind.REPLY
+
+
+def _text_of(request: NewPost | NewReply) -> str:
+    return f"{request.title}\n\n{request.body}" if isinstance(request, NewPost) else request.body
+
+
+def _digest_of(request: NewPost | NewReply) -> str:
+    """Names the text together with its place."""
+    topic = as_topic(request.topic) if isinstance(request, NewPost) else ""
+    answered = request.model_dump(mode="json", include={"postId", "parentReplyId"}).values()
+    return digest(_kind_of(request), _text_of(request), topic, *answered)
+
+
+def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]) -> Message | None:
+    """Finds the text that this one repeats: the agent's latest post, or its latest reply in that thread.
+
+    The same words after different ones are new. The exception is a list of actions that is sent again, where the
+    different ones are those that follow in the list.
+    """
+    now = timezone.now()
+    alike = agent.sent.filter(
+        content_digest=_digest_of(request), created_at__range=(now - REPEAT_WINDOW, now + REPEAT_WINDOW)
+    )
+    if (earlier := alike.select_related("posting").only("posting__post").order_by("-pk").first()) is None:
+        return None
+    following = [_digest_of(each) for each in later if isinstance(each, NewPost | NewReply)]
+    since = agent.postings.filter(post=earlier.posting.post_id, pk__gt=earlier.posting.pk)
+    return None if since.exclude(text__content_digest__in=following).exists() else earlier
 
 
 def _place(agent: Agent, posting: Posting, request: NewReply) -> None:
