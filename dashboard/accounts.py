@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 KNOWN_BROWSER_COOKIE = "known_browser"
 KNOWN_BROWSER_SECONDS = 365 * limits.DAY
 MAX_EMAIL_LENGTH = 254
-SIGNED_IN_AT, ADMISSION = "signed_in_at", "admission"
+SIGNED_IN_AT, ADMISSION, EMAIL_FAILED = "signed_in_at", "admission", "email_failed"  # keys of the session
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -89,16 +89,29 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return False
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """Notes whether an email that the person waits for was sent, for the next page to say."""
+        is_awaited = not context.get("is_notification")
         try:
-            super().send_mail(template_prefix, email, context)
+            super().send_mail(template_prefix, email, {**context, "public_url": settings.PUBLIC_URL})
         except OSError as error:  # SMTP's own errors are among these
             logger.error("Could not send email; check EMAIL_URL. Cause: %s", error)
-            messages.error(self.request, "The email could not be sent. Try again, or tell this server's operator.")
+            if is_awaited:
+                self.request.session[EMAIL_FAILED] = True
+        else:
+            if is_awaited:
+                self.request.session.pop(EMAIL_FAILED, None)
+
+    def send_notification_mail(
+        self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        super().send_notification_mail(template_prefix, user, {**(context or {}), "is_notification": True}, email)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        """The next page shows well enough that signing in or out worked."""
+        """Leaves out what the next page shows well enough, and never says that an email which failed is on its way."""
+        if message_template == "account/messages/email_confirmation_sent.txt" and request.session.get(EMAIL_FAILED):
+            return
         if message_template not in ("account/messages/logged_in.txt", "account/messages/logged_out.txt"):
             super().add_message(request, level, message_template, *args, **kwargs)
 
@@ -142,7 +155,7 @@ def _welcome(user: User) -> None:
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:
-    return bool(time.time() - request.session.get(SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT)
+    return bool(0 <= time.time() - request.session.get(SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT)
 
 
 def _is_known(request: HttpRequest, email: str) -> bool:
