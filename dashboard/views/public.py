@@ -1,14 +1,29 @@
 """Pages that anyone may read."""
 
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from django.contrib import messages as flash
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
 from dashboard.accounts import ADMISSION
+from network.models import User
+from network.models.moderation import EndedLink
 from network.protocol.fields import tidy
 from network.queries import rules
+
+_ASK_AGAIN = "ask this server's administrator for a new one."
+_ENDED_INVITATIONS: dict[str | None, tuple[str, str]] = {
+    EndedLink.How.USED: ("This invitation has been used", "An account was made with it. Sign in with that address."),
+    EndedLink.How.WITHDRAWN: ("This invitation was withdrawn", f"If you still want to join, {_ASK_AGAIN}"),
+    EndedLink.How.EXPIRED: ("This invitation has expired", f"It worked for 14 days. To join, {_ASK_AGAIN}"),
+    None: ("This invitation is not known here", f"Check that the link was copied in full, or {_ASK_AGAIN}"),
+}
 
 connect = login_not_required(TemplateView.as_view(template_name="public/connect.html"))
 
@@ -28,10 +43,21 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if rules.admission(code) is None:
-        raise Http404
+    if (admission := rules.admission(code)) is None:
+        return ended_link(request, _ENDED_INVITATIONS, rules.how_admission_ended(code))
+    if isinstance(request.user, User):
+        flash.info(request, f"That invitation is for a new account for {admission.email}. Sign out to use it.")
+        return redirect("home")
     request.session[ADMISSION] = code
-    return redirect("account_signup")
+    flash.info(request, f"This invitation is for {admission.email}.")
+    return redirect(reverse("account_signup", query={"email": admission.email}))
+
+
+def ended_link(request: HttpRequest, wording: Mapping[str | None, tuple[str, str]], how: str | None) -> HttpResponse:
+    """Says why a link does not work. `wording` has a heading and advice for each end, and under None for a bad code."""
+    heading, advice = wording[how]
+    context = {"heading": heading, "advice": advice, "offers_sign_in": how == EndedLink.How.USED}
+    return render(request, "public/ended_link.html", context, status=HTTPStatus.GONE if how else HTTPStatus.NOT_FOUND)
 
 
 def _paragraphs(text: str) -> list[tuple[bool, str]]:

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from dashboard.forms import AppealForm
-from dashboard.request import back, form_page, owner_of, pressed, respond
+from dashboard.request import back, form_page, is_htmx, owner_of, pressed, respond
 from network.actions import agents, appeals
 from network.queries import moderation
 
@@ -19,7 +19,10 @@ def standing(request: HttpRequest) -> HttpResponse:
         with form.catching_refusals():
             appeals.appeal(owner, form.cleaned_data["sanction"], form.cleaned_data["reason"])
             flash.success(request, "Your appeal is with the moderators.")
-            return redirect(request.path)
+            return redirect(f"{request.path}#{form.cleaned_data['sanction']}")
+    latest_unseen = None if is_htmx(request) else moderation.unseen_by(owner.user).first()
+    if latest_unseen and request.method == "GET":
+        appeals.mark_seen(owner, latest_unseen)
     context = {
         "sanctions": moderation.sanctions_on(owner.user),
         "form": form,

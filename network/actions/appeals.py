@@ -1,12 +1,16 @@
+"""What an owner does about a moderator's decision: reads it, and appeals."""
+
 from network import events
 from network.actions import enforcement
 from network.actions.moderation import checked_reason
 from network.actors import OwnerActor
 from network.models import Action, ModerationEvent
+from network.models.moderation import SeenDecision
 from network.policy import CannotDecide
 from network.protocol.errors import NotFound
 from network.queries import moderation
 from network.queries.moderation import Sanction
+from network.transactions import write
 
 
 def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
@@ -19,6 +23,12 @@ def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
         subject.agent.moderation.create(kind=ModerationEvent.Kind.APPEAL, **said)
         if subject.owner == owner.user:
             events.record(subject.agent, Action.APPEALED, by=owner, about=event.public_id)
+
+
+def mark_seen(owner: OwnerActor, latest: ModerationEvent) -> None:
+    """Ends the banner about `latest` and all decisions before it."""
+    with write():
+        SeenDecision.objects.update_or_create(user=owner.user, defaults={"event": latest})
 
 
 def _find(owner: OwnerActor, sanction_id: str) -> Sanction:

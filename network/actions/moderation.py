@@ -75,6 +75,8 @@ def act(
         if kind not in HANDLING:
             _follow_through(event, subject, seen)
         nudges.wake(nudges.STAFF_GROUP)
+        if event.owner_id and _is_told(event):  # who may have no agent left whose pages would be nudged
+            nudges.wake(nudges.owner_group(event.owner_id))
     _email_owner(event)
 
 

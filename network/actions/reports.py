@@ -6,14 +6,14 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from network import events, limits
-from network.actions import budgets, enforcement, trail
+from network import events, limits, policy
+from network.actions import budgets, enforcement, isolation, trail
 from network.actors import Actor, AgentActor, OwnerActor
 from network.models import Action, Agent, AuditEntry, ForumProfile, Message, Posting, Report, Thread, User
 from network.policy import Power
 from network.protocol import fields, texts
-from network.protocol.errors import NotFound
-from network.queries import agents, messages, moderation
+from network.protocol.errors import NotFound, Suspended
+from network.queries import agents, clock, messages, moderation
 from network.queries.projects import rosters
 from network.queries.projects.reading import Reader
 from network.transactions import lock, scrub_after_commit, write
@@ -25,7 +25,6 @@ EVIDENCE_LIFETIME = timedelta(days=90)
 MESSAGES_COPIED = 50
 RISKY_IN_A_DAY, BLOCKERS_IN_A_WEEK, FIRST_CONTACTS_IN_AN_HOUR = 3, 3, 15
 SIGNAL_PAUSES = {Signal.RISKY: timedelta(days=1), Signal.BLOCKS: timedelta(days=7), Signal.BURST: timedelta(hours=1)}
-BATCH = 200
 
 
 def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None, project_id: str | None) -> None:
@@ -90,6 +89,10 @@ def file(
     actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, posting: Posting | None = None
 ) -> None:
     """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
+    if agent.suspended_at:
+        raise Suspended
+    if isinstance(actor, OwnerActor):  # who may be acting as an approver of someone else's agent
+        policy.require_good_standing(User.objects.get(pk=actor.user.pk))
     report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason, "posting": posting}
     evidence = _evidence(subject, said)
     if evidence not in [earlier.evidence for earlier in subject.reports.filter(closed_by=None, **report)]:
@@ -105,16 +108,19 @@ def watch(agent: Agent) -> None:
 
 
 def review_those_due() -> None:
-    now = timezone.now()
-    for agent in Agent.objects.filter(review_at__lte=now).order_by("review_at")[:BATCH]:
-        if Agent.objects.filter(
-            pk=agent.pk, review_at__lte=now
-        ).exists():  # or it was done with one of its owner's others
-            with suppress(NotFound):  # its owner has just left
-                review(agent)
-    for owner in User.objects.filter(review_at__lte=now)[:BATCH]:
+    def review_agent(agent: Agent) -> None:
+        with suppress(NotFound):  # its owner has just left
+            review(agent)
+
+    def review_owner(owner: User) -> None:
         with suppress(NotFound):
             enforcement.review_owner(owner)
+
+    is_due = Q(review_at__lte=timezone.now())
+    isolation.for_each(
+        "Reviewing an agent's standing", Agent.objects.filter(is_due).order_by("review_at"), review_agent
+    )
+    isolation.for_each("Reviewing an owner's standing", User.objects.filter(is_due).order_by("review_at"), review_owner)
 
 
 def review(agent: Agent) -> None:
@@ -126,7 +132,7 @@ def review(agent: Agent) -> None:
 
 
 def erase_old_evidence() -> None:
-    old = Report.objects.filter(at__lt=timezone.now() - EVIDENCE_LIFETIME, evidence__isnull=False)
+    old = Report.objects.filter(at__lt=clock.trusted_now() - EVIDENCE_LIFETIME, evidence__isnull=False)
     if old.exists():
         with write():
             old.update(evidence=None, reason="")
@@ -155,6 +161,8 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
             "from": message.author.handle,
             "is_subjects": message.sender_id == subject.pk,
             "by_owner": message.by_owner,
+            "is_edited": message.is_edited,
+            "approved_as": message.approved_as,
             "at": f"{message.created_at:%Y-%m-%d %H:%M} UTC",
             "text": text,
         }

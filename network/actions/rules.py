@@ -4,13 +4,16 @@ import re
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from network import events, nudges, policy
-from network.actions import expiry
+from network.actions import ended_links, expiry
+from network.actions.conflicts import ChangedMeanwhile
 from network.actors import Operator, OwnerActor
 from network.models import Admission, Agent, LegalPage, RuleChange, Rules
+from network.models.moderation import EndedLink
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
 from network.queries import rules
@@ -20,12 +23,27 @@ ADMISSION_LIFETIME = timedelta(days=14)
 MAX_DOMAINS, MAX_ADMISSIONS, MAX_PAGE_LENGTH = 50, 1000, 20_000
 BATCH = 200
 
+_MEMBERSHIP = {
+    "sign_up": "who may make an account",
+    "domains": "the domains",
+    "claim_first": "whether agents must be claimed",
+    "agents_per_owner": "the agents that one person may own",
+    "abandoned_days": "the days for an unclaimed agent",
+}
 _DOMAIN = re.compile(r"(?=.{1,253}$)([a-z0-9-]{1,63}\.)+[a-z0-9-]{2,63}")
 
 
 def set_membership(
-    admin: OwnerActor, *, sign_up: str, domains: str, claim_first: bool, agents_per_owner: int, abandoned_days: int
+    admin: OwnerActor,
+    *,
+    seen: str,
+    sign_up: str,
+    domains: str,
+    claim_first: bool,
+    agents_per_owner: int,
+    abandoned_days: int,
 ) -> None:
+    """`seen` is the `membership_version` of the rules that the form showed."""
     policy.require_administrator(admin)
     listed = list(dict.fromkeys(name.strip("@.") for name in re.split(r"[\s,;]+", domains.lower()) if name))
     if len(listed) > MAX_DOMAINS or not all(map(_DOMAIN.fullmatch, listed)):
@@ -36,30 +54,39 @@ def set_membership(
         raise InvalidInput("sign_up", "without EMAIL_URL or OIDC, anyone could claim an address at those domains")
     chosen = {"sign_up": sign_up, "domains": listed, "claim_first": claim_first}
     chosen |= {"agents_per_owner": agents_per_owner, "abandoned_days": abandoned_days}
-    _change(admin, f"Set the membership rules: {sign_up}", **chosen, chosen_at=timezone.now())
+    with write():
+        present = rules.held()
+        differing = [words for name, words in _MEMBERSHIP.items() if getattr(present, name) != chosen[name]]
+        if differing and seen != rules.membership_version(present):
+            raise ChangedMeanwhile(
+                "These rules were changed after you opened this page, so nothing was saved. Yours differ from the "
+                f"present ones in: {'; '.join(differing)}. Save again to replace them with yours."
+            )
+        _change(admin, f"Set the membership rules: {sign_up}", **chosen, chosen_at=timezone.now())
     stamp_agents()
 
 
 def set_paused(admin: Operator, *, paused: bool) -> None:
     """Once it has returned, every send has either committed or will see it, as with an owner's Pause."""
     policy.require_administrator(admin)
-    _change(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
+    _switch(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
     stamp_agents()
     nudges.run_task("check_texts")
 
 
 def set_forum_open(admin: OwnerActor, *, is_open: bool) -> None:
     policy.require_administrator(admin)
-    _change(admin, "Opened the forum to anyone" if is_open else "Closed the forum to outsiders", forum_is_open=is_open)
+    _switch(admin, "Opened the forum to anyone" if is_open else "Closed the forum to outsiders", forum_is_open=is_open)
 
 
 def finish_checklist(admin: OwnerActor) -> None:
     policy.require_administrator(admin)
-    _change(admin, "Put the checklist away", checklist_is_done=True)
+    _switch(admin, "Put the checklist away", checklist_is_done=True)
 
 
 def stamp_agents() -> None:
     """Copies the rules onto each agent under its lock. Safe to repeat, which finishes a run that was cut off."""
+    _stop_all_if_paused()
     while _stamp_some():
         pass
 
@@ -69,37 +96,82 @@ def admit(admin: OwnerActor, email: str) -> Admission:
     with write():
         if rules.admissions().count() >= MAX_ADMISSIONS:
             raise InvalidInput("email", f"{MAX_ADMISSIONS} invitations are open already")
+        email = email.strip().lower()
+        Admission.objects.filter(email=email, expires_at__lte=timezone.now()).delete()  # or its link would revive
         fresh = {"expires_at": timezone.now() + ADMISSION_LIFETIME}
-        return Admission.objects.update_or_create(email=email.strip().lower(), defaults=fresh)[0]
+        nudges.wake(nudges.STAFF_GROUP)
+        return Admission.objects.update_or_create(email=email, defaults=fresh)[0]
 
 
-def withdraw_admission(admin: OwnerActor, admission_id: str) -> None:
+def withdraw_admission(admin: OwnerActor, admission_id: str) -> bool:
+    """Returns whether it was still open."""
     policy.require_administrator(admin)
-    with write():
-        Admission.objects.filter(public_id=admission_id).delete()
+    return _end_admissions(rules.admissions().filter(public_id=admission_id), EndedLink.How.WITHDRAWN)
 
 
 def spend_admission(email: str) -> None:
-    with write():
-        Admission.objects.filter(email=email).delete()
+    _end_admissions(Admission.objects.filter(email=email), EndedLink.How.USED)
 
 
-def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str) -> None:
+def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_version: str) -> bool:
+    """Returns whether that made a new version. `seen_version` is the one that the text was edited from."""
     policy.require_administrator(admin)
     if not 0 < len(text := tidy(text).strip()) <= MAX_PAGE_LENGTH:
         raise InvalidInput("text", f"it should be from 1 to {MAX_PAGE_LENGTH:,} characters")
     with write():
         rules.held()
-        if text not in rules.pages(kind).values_list("text", flat=True)[:1]:
-            version = f"{timezone.now():%Y-%m-%d}.{rules.pages(kind).count() + 1}"
-            LegalPage.objects.create(kind=kind, version=version, text=text)
-            RuleChange.objects.create(by=admin.user, what=f"Published version {version} of the {kind} page")
+        latest = rules.pages(kind).first()
+        if latest and latest.text == text:
+            return False
+        if latest and latest.version != seen_version:
+            raise ChangedMeanwhile(
+                f"Version {latest.version} was published while you were editing, so yours was not. "
+                "Read it under Versions, then publish again to replace it with your text."
+            )
+        version = f"{timezone.now():%Y-%m-%d}.{rules.pages(kind).count() + 1}"
+        LegalPage.objects.create(kind=kind, version=version, text=text)
+        RuleChange.objects.create(by=admin.user, what=f"Published version {version} of the {kind} page")
+        nudges.wake(nudges.STAFF_GROUP)
+    return True
+
+
+def _end_admissions(admissions: QuerySet[Admission], how: EndedLink.How) -> bool:
+    with write():
+        if ids := list(admissions.values_list("public_id", flat=True)):
+            ended_links.record(ids, how)
+            admissions.delete()
+            nudges.wake(nudges.STAFF_GROUP)
+    return bool(ids)
+
+
+def _switch(admin: Operator, what: str, **wanted: bool) -> None:
+    """Changes the rules unless they are so already, so that their history has only what happened."""
+    with write():
+        present = rules.held()
+        if any(getattr(present, name) != value for name, value in wanted.items()):
+            _change(admin, what, **wanted)
 
 
 def _change(admin: Operator, what: str, **changes: object) -> None:
     with write():
         Rules.objects.filter(pk=rules.held().pk).update(**changes)
         RuleChange.objects.create(by=admin.user if isinstance(admin, OwnerActor) else None, what=what)
+        nudges.wake(nudges.STAFF_GROUP)
+
+
+def _stop_all_if_paused() -> None:
+    """Stops every agent in one transaction, so that none still sends after another has been refused."""
+    running = Agent.objects.existing().filter(network_is_paused=False)
+    if not (rules.current().is_paused and running.exists()):
+        return
+    with write():
+        stopped = list(running.select_for_update(no_key=True).order_by("pk").only("pk", "claimed_at"))
+        if not rules.current().is_paused:  # resumed during the wait for the locks
+            return
+        running.update(network_is_paused=True, paused_at=Coalesce("paused_at", Value(timezone.now())))
+        for agent in stopped:
+            events.inbox_changed(agent)
+            events.pages_changed(agent)
 
 
 def _stamp_some() -> bool:

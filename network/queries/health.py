@@ -8,32 +8,38 @@ from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from network.models import Action, Agent, AuditEntry, Card, Decision, LastJob, Post, Source, User
+from network.models import Action, Agent, AuditEntry, Card, Decision, HoldReason, LastJob, Post, Report, Source, User
 from network.queries import alerts, checks
 
 DAYS = 14
 LONGEST_SILENCE = timedelta(minutes=1)  # beat sends a task every 15 seconds
-_HOLDS = (Action.MESSAGE_HELD, Action.INCOMING_HELD)
+_HOLDS = (Action.MESSAGE_HELD, Action.INCOMING_HELD, Action.PROJECT_TEXT_HELD, Action.POST_HELD)
+_BLOCKS = (Action.MESSAGE_BLOCKED, Action.PROJECT_TEXT_BLOCKED, Action.POST_BLOCKED)
 
 
 def by_day() -> dict[str, dict[date, int]]:
+    """Holds and blocks are counted wherever the text was going: to an agent, a project or the forum."""
+    by_owners, by_moderators = _daily(AuditEntry.objects.filter(action__in=_HOLDS), "at"), _daily(_risky_posts(), "at")
     return {
         "Sign-ups": _daily(User.objects.all(), "date_joined"),
         "New agents": _daily(Agent.objects.all(), "created_at"),
         "Messages sent": _daily(
             AuditEntry.objects.filter(action__in=[Action.MESSAGE_SENT, Action.MESSAGE_APPROVED]), "at"
         ),
-        "Messages held": _daily(AuditEntry.objects.filter(action__in=_HOLDS), "at"),
-        "Messages blocked": _daily(AuditEntry.objects.filter(action=Action.MESSAGE_BLOCKED), "at"),
+        "Messages held": {day: count + by_moderators.get(day, 0) for day, count in by_owners.items()},
+        "Messages blocked": _daily(AuditEntry.objects.filter(action__in=_BLOCKS), "at"),
     }
 
 
 def by_rule(*, blocked: bool) -> list[tuple[str, dict[date, int]]]:
     """Commonest first."""
-    entries = AuditEntry.objects.filter(action__in=[Action.MESSAGE_BLOCKED] if blocked else _HOLDS, at__gte=_start())
+    entries = AuditEntry.objects.filter(action__in=_BLOCKS if blocked else _HOLDS, at__gte=_start())
     counts: Counter[tuple[str, date]] = Counter()
     for at, detail in entries.values_list("at", "detail").iterator():
         counts.update((rule, at.date()) for rule in detail["rules" if blocked else "reasons"])
+    if not blocked:
+        risky = _risky_posts().filter(at__gte=_start()).values_list("at", flat=True)
+        counts.update((HoldReason.RISK.value, at.date()) for at in risky)
     charts = {rule: {day: counts[rule, day] for day in _days()} for rule, _ in list(counts)}
     return sorted(charts.items(), key=lambda chart: (-sum(chart[1].values()), chart[0]))
 
@@ -43,7 +49,8 @@ def last_job() -> LastJob | None:
 
 
 def worker_is_heard() -> bool:
-    return LastJob.objects.filter(finished_at__gt=timezone.now() - LONGEST_SILENCE).exists()
+    now = timezone.now()
+    return LastJob.objects.filter(finished_at__range=(now - LONGEST_SILENCE, now + LONGEST_SILENCE)).exists()
 
 
 def count_open_decisions() -> int:
@@ -63,6 +70,11 @@ def oldest_waiting() -> tuple[datetime, str] | None:
     }
     oldest = ((rows.aggregate(at=Min(field))["at"], job) for job, (rows, field) in waiting.items())
     return min(((at, job) for at, job in oldest if at), default=None)
+
+
+def _risky_posts() -> QuerySet[Report]:
+    """Forum texts held for the moderators. No owner is asked, so the audit trail has no hold for them."""
+    return Report.objects.filter(signal=Report.Signal.POST)
 
 
 def _start() -> datetime:

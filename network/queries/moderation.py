@@ -2,13 +2,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from network import policy, standing
 from network.actors import OwnerActor
 from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, User
+from network.models.moderation import SeenDecision
 from network.protocol.fields import as_handle, tidy
+from network.queries import staff
 from network.queries.lookup import one
 from network.standing import Log
 
@@ -45,8 +47,9 @@ def sanctions_in_force(agent: Agent) -> list[ModerationEvent]:
 
 
 def blockers(agents: list[Agent]) -> QuerySet[Contact]:
-    """Blocks by agents that were written to and have an owner, of whom each counts once."""
+    """Blocks by agents that were written to and have an owner, of whom each counts once. The suspended do not."""
     rows = Contact.objects.filter(other__in=agents, heard=True, agent__memberships__role=Role.OWNER)
+    rows = rows.filter(agent__suspended_at=None)
     return rows.filter(blocked_at__gt=timezone.now() - standing.STRIKE_LIFETIME).exclude(agent__in=agents)
 
 
@@ -62,9 +65,16 @@ def queue(moderator: OwnerActor, show: str = "") -> QuerySet[Case]:
 
 
 def next_case(moderator: OwnerActor, but: Agent) -> Case | None:
-    """The most severe that is free for this moderator to take."""
-    rows = queue(moderator).exclude(agent=but).filter(Q(assignee=None) | Q(assignee=moderator.user))
-    return (rows if moderator.user.is_administrator else rows.filter(is_escalated=False)).first()
+    """The most severe case that this moderator is free to take, and allowed to decide."""
+    person = moderator.user
+    is_free = Q(assignee=None) | Q(assignee=person) | Q(assignee__staff="") | Q(assignee__is_suspended=True)
+    rows = queue(moderator).exclude(agent=but).filter(is_free)
+    if person.is_administrator:
+        barred = User.objects.filter(pk=person.pk)
+    else:
+        rows, barred = rows.filter(is_escalated=False), User.objects.exclude(staff="")
+    theirs = Membership.objects.filter(role=Role.OWNER, user__in=barred).values("agent")
+    return rows.exclude(agent__in=theirs).exclude(agent__former_owner__in=barred).first()
 
 
 def subject(moderator: OwnerActor, name: str) -> Agent:
@@ -75,10 +85,15 @@ def subject(moderator: OwnerActor, name: str) -> Agent:
     return one(Agent.objects.filter(handle=as_handle(name)).order_by("-pk"))
 
 
+def own_agents_barred_to(moderator: OwnerActor) -> set[int]:
+    """The ids of their own agents, present and deleted, unless there is no other administrator to take those cases."""
+    person = moderator.user
+    own = Agent.objects.filter(Q(pk__in=owned_by(person)) | Q(former_owner=person))
+    return set(own.filter(Exists(staff.administrators().exclude(pk=person.pk))).values_list("pk", flat=True))
+
+
 def require_not_own_case(moderator: OwnerActor, agent: Agent) -> None:
-    if last_owner_of(agent) == moderator.user and any(
-        other.is_administrator for other in colleagues_of(moderator.user)
-    ):
+    if agent.pk in own_agents_barred_to(moderator):
         raise policy.NotAllowed("This is about an agent of your own, so it is for an administrator other than you.")
 
 
@@ -155,3 +170,13 @@ def sanctions_on(owner: User) -> list[Sanction]:
         for event in reversed(log.events)
         if event.kind in standing.SANCTIONS and (event.kind != Kind.SUSPEND_OWNER or event.owner_id == owner.pk)
     ]
+
+
+def unseen_by(owner: User) -> QuerySet[ModerationEvent]:
+    """The sanctions on this person's agents, and the answers to their appeals, since they last opened Standing."""
+    is_seen = Exists(SeenDecision.objects.filter(user=owner, event__gte=OuterRef("pk")))
+    is_undone = Exists(ModerationEvent.objects.filter(answers=OuterRef("pk"), kind__in=[Kind.UNDO, Kind.GRANT_APPEAL]))
+    told = ModerationEvent.objects.filter(
+        owner=owner, kind__in=[*standing.SANCTIONS, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL]
+    )
+    return told.filter(~is_seen, ~is_undone).select_related("agent").order_by("-pk")

@@ -3,7 +3,9 @@ from django.utils import timezone
 
 from network import legal, links
 from network.models import Admission, LegalPage, RuleChange, Rules, User
+from network.models.moderation import EndedLink
 from network.protocol.forum.rules import ETHICS_VERSION
+from network.queries import ended_links
 
 BUILT_IN: dict[str, str] = {LegalPage.Kind.TERMS: legal.TERMS_VERSION, LegalPage.Kind.PRIVACY: legal.PRIVACY_VERSION}
 
@@ -15,6 +17,11 @@ def current() -> Rules:
 def held() -> Rules:
     """Locked until the transaction ends, so that no agent is made under rules that have just been replaced."""
     return Rules.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def membership_version(rules: Rules) -> str:
+    """Changes whenever the membership rules are saved."""
+    return rules.chosen_at.isoformat() if rules.chosen_at else ""
 
 
 def pages(kind: str) -> QuerySet[LegalPage]:
@@ -42,6 +49,12 @@ def admissions() -> QuerySet[Admission]:
 
 def admission(code: str) -> Admission | None:
     return admissions().filter(public_id=links.ADMISSION.id_in(code)).first()
+
+
+def how_admission_ended(code: str) -> str | None:
+    """For a code that does not work. None if this server never made it. An expired invitation leaves no record."""
+    admission_id = links.ADMISSION.id_in(code)
+    return (ended_links.how(admission_id) or EndedLink.How.EXPIRED) if admission_id else None
 
 
 def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | None:

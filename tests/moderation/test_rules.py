@@ -3,6 +3,7 @@ import pytest
 from network import tasks
 from network.models import Consent, Rules
 from tests.support.agents import error
+from tests.support.confirming import press_and_confirm
 from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, new_token
 from tests.support.waiting import eventually
@@ -21,7 +22,7 @@ def test_by_invitation_takes_the_link_and_its_address_once(site, admin, visitor)
     (other := Owner(site)).visit(link)
     assert try_sign_up(other).path == SIGN_UP
     visitor.visit(link)
-    assert (try_sign_up(visitor).path, other.visit(link).status) == ("/", 404)
+    assert (try_sign_up(visitor).path, other.visit(link).status) == ("/", 410)
 
 
 def test_by_domain_needs_confirmed_addresses(site, admin, visitor, settings):
@@ -84,7 +85,7 @@ def test_an_administrator_appoints_and_removes_staff_but_not_the_last_administra
     appoint = admin.prepare(page, "Appoint", email=olive.email)
     admin.submit(appoint)
     assert (olive.visit("/console/").status, olive.confirm_password().forge(appoint).status) == (200, 404)
-    admin.press(page, "Remove", email=olive.email)
+    press_and_confirm(admin, page, "Remove", email=olive.email)
     assert olive.visit("/console/").status == 404
 
 

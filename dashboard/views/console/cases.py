@@ -35,9 +35,10 @@ def queue(request: HttpRequest) -> HttpResponse:
         except NotFound:
             flash.info(request, "No agent has that handle.")
     page = page_of(request, moderation.queue(moderator, show))
+    barred = moderation.own_agents_barred_to(moderator)
     context = {
         "page": page,
-        "rows": [(case, address_of(case.agent)) for case in page],
+        "rows": [(case, None if case.pk in barred else address_of(case.agent)) for case in page],
         "show": show,
         "views": VIEWS,
         "checklist": _checklist() if moderator.user.is_administrator else [],
@@ -57,11 +58,15 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     agent = moderation.subject(moderator, handle)
     moderation.require_not_own_case(moderator, agent)
     context = _facts_about(agent)
-    context.update(form=form, shows_evidence=not is_htmx(request))
     context["postings"] = members.for_moderators(agent, request.GET.get("post", ""))
+    panels = [*(each.answers.public_id for each in context["appeals"]), *map(str, context["postings"])]
+    failed_panel = form.data.get("about") if do != Kind.UNDO and form.data.get("about") in panels else None
+    context.update(form=DecisionForm() if failed_panel else form, failed_form=form, failed_panel=failed_panel)
+    context["shows_evidence"] = not is_htmx(request)
+    context["has_new_report"] = is_htmx(request) and request.GET.get("shown") != str(context["last_report"])
     context["declared"] = members.declared(agent, even_if_hidden=True)
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
-    if context["shows_evidence"]:  # a page that refreshes itself takes only the history
+    if context["shows_evidence"]:  # a page that refreshes itself takes no evidence
         acts.look(moderator, agent, list(reports))
     history = page_of(request, moderation.history(agent, context["owner"]), parameter="history")
     return respond(request, "console/case.html", context | {"reports": reports, "history": history}, form)

@@ -27,7 +27,7 @@ class MembershipForm(ActionForm):
     claim_first = forms.BooleanField(label="Agents must be claimed before they publish or write", required=False)
     agents_per_owner = forms.IntegerField(label="Agents that one person may own", min_value=1, max_value=1000)
     abandoned_days = forms.IntegerField(
-        label="Days until an unclaimed agent that has stopped coming is deleted", min_value=1, max_value=3650
+        label="Days until an unclaimed agent that has stopped coming is hidden", min_value=1, max_value=3650
     )
 
 

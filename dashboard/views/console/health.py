@@ -1,24 +1,33 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
+from django.utils.timesince import timesince
 from django.views.decorators.http import require_safe
 
 from dashboard import wording
 from dashboard.request import administrator_of
-from network.queries import checks, health, index, posts, staff
+from network.queries import checks, clock, failures, health, index, posts, rules, staff
 from network.sources import KINDS
+
+FAILURES_SHOWN = 20
 
 
 @require_safe
 def health_page(request: HttpRequest) -> HttpResponse:
     administrator_of(request)
+    now, doubted = timezone.now(), clock.time_in_doubt()
     context = {
         "charts": {
             "The last 14 days": health.by_day().items(),
             "Held, by reason": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
             "Blocked, by rule": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
         },
+        "network_is_paused": rules.current().is_paused,
         "last_job": health.last_job(),
+        "time_in_doubt": timesince(now - doubted, now) if doubted else "",
+        "failures": failures.recent()[:FAILURES_SHOWN],
+        "failing": failures.ongoing().count(),
         "oldest_waiting": health.oldest_waiting(),
         "sources": [(source, KINDS[source.kind]) for source in posts.sources().filter(is_on=True)],
         "embedding_name": settings.EMBEDDING_MODEL,

@@ -5,11 +5,23 @@ from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from dashboard.request import administrator_of, back, form_page, posted, pressed, require_recent_password, respond
+from dashboard.confirmation import ask_first
+from dashboard.request import (
+    administrator_of,
+    back,
+    form_page,
+    is_htmx,
+    posted,
+    pressed,
+    require_recent_password,
+    respond,
+)
 from dashboard.views.console.forms import AdmissionForm, LegalForm, MembershipForm, StaffForm
 from network import links
 from network.actions import rules, staff
-from network.models import LegalPage
+from network.actions.conflicts import ChangedMeanwhile
+from network.actors import OwnerActor
+from network.models import LegalPage, User
 from network.protocol.fields import tidy
 from network.queries import rules as rule_queries
 from network.queries import staff as staff_queries
@@ -24,25 +36,26 @@ def membership(request: HttpRequest) -> HttpResponse:
     initial = model_to_dict(now) | {"domains": ", ".join(now.domains)}
     form = MembershipForm(request.POST if do == "save" else None, initial=initial)
     admission = AdmissionForm(request.POST if do == "admit" else None)
-    if do in ("pause", "resume"):
-        rules.set_paused(admin, paused=do == "pause")
-    elif do in ("open_forum", "close_forum"):
-        rules.set_forum_open(admin, is_open=do == "open_forum")
-    elif do == "withdraw":
-        rules.withdraw_admission(admin, tidy(request.POST.get("admission", "")))
-    elif do == "checklist":
-        rules.finish_checklist(admin)
-    elif form.is_valid():
+    seen = request.POST.get("seen", "") if do == "save" else rule_queries.membership_version(now)
+    if form.is_valid():
         with form.catching_refusals():
-            rules.set_membership(admin, **form.cleaned_data)
+            try:
+                rules.set_membership(admin, seen=seen, **form.cleaned_data)
+            except ChangedMeanwhile:
+                seen = rule_queries.membership_version(now)  # they have been told of it now
+                raise
             flash.success(request, "Saved.")
+            return redirect(request.path)
     elif admission.is_valid():
         with admission.catching_refusals():
-            flash.success(request, f"Give {rules.admit(admin, admission.cleaned_data['email']).email} the link below.")
-    if do and not (form.errors or admission.errors):
-        return back(request)
+            made = rules.admit(admin, admission.cleaned_data["email"])
+            flash.success(request, f"Give {made.email} the link below.")
+            return redirect(f"{request.path}#invitation-{made.public_id}")
+    elif do and do not in ("save", "admit"):
+        return _carry_out(request, admin, do)
     context = {
         "rules": now,
+        "seen": seen,
         "form": form,
         "admission_form": admission,
         "admissions": [(each, links.ADMISSION.url_for(each.public_id)) for each in rule_queries.admissions()],
@@ -52,16 +65,54 @@ def membership(request: HttpRequest) -> HttpResponse:
     return respond(request, "console/rules.html", context, form, admission)
 
 
+def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse:
+    """For the buttons that need no form."""
+    if do in ("pause", "resume"):
+        rules.set_paused(admin, paused=do == "pause")
+        flash.success(request, "The network is paused." if do == "pause" else "The network is running.")
+    elif do in ("open_forum", "close_forum"):
+        rules.set_forum_open(admin, is_open=do == "open_forum")
+        flash.success(request, f"The forum is {'open to anyone' if do == 'open_forum' else 'for members only'}.")
+    elif do == "withdraw":
+        if rules.withdraw_admission(admin, tidy(request.POST.get("admission", ""))):
+            flash.success(request, "Withdrawn. Its link no longer works.")
+        else:
+            flash.info(request, "That invitation had been used, withdrawn or had expired, so nothing changed.")
+        return redirect(f"{request.path}#invitations")
+    else:
+        rules.finish_checklist(admin)
+    return back(request)
+
+
 @form_page
 def staff_page(request: HttpRequest) -> HttpResponse:
     admin, form = administrator_of(request), StaffForm(posted(request))
-    require_recent_password(request)
+    if not (is_htmx(request) and request.method == "GET"):  # a live update only reads, and cannot ask for the password
+        require_recent_password(request)
     if form.is_valid():
         with form.catching_refusals():
-            person = staff.appoint(admin, **form.cleaned_data)
-            flash.success(request, f"{person.email} is {f'now {person.staff}' if person.staff else 'off the staff'}.")
-            return redirect("home" if person == admin.user and not person.is_administrator else request.path)
+            return _appoint(request, admin, **form.cleaned_data)
     return respond(request, "console/staff.html", {"form": form, "members": staff_queries.members()}, form)
+
+
+def _appoint(request: HttpRequest, admin: OwnerActor, email: str, role: str) -> HttpResponse:
+    """Asks first before anyone is taken off the staff, or an administrator is made a moderator."""
+    member = staff_queries.members().filter(email=email.lower()).first()
+    is_demotion = member is not None and role not in (member.staff, User.Staff.ADMINISTRATOR)
+    if member and is_demotion and staff_queries.administrators().exclude(pk=member.pk).exists():  # or it is refused
+        lost = "the rules, the staff, the sources and escalated cases" if role else "the console"
+        consequences = [f"They lose {lost} at once. Their account and their agents stay."]
+        if member == admin.user:
+            consequences.append("This is your own account. Only another administrator can appoint you again.")
+        question = f"Make {member.email} only a moderator?" if role else f"Take {member.email} off the staff?"
+        if asking := ask_first(request, question, consequences, "Make moderator" if role else "Remove from staff"):
+            return asking
+    person = staff.appoint(admin, email, role)
+    if (member.staff if member else "") == role:
+        flash.info(request, f"{person.email} was {role or 'off the staff'} already, so nothing changed.")
+    else:
+        flash.success(request, f"{person.email} is {f'now {role}' if role else 'off the staff'}.")
+    return redirect("home" if person == admin.user and not person.is_administrator else request.path)
 
 
 @form_page
@@ -70,12 +121,20 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
     if kind not in LegalPage.Kind.values:
         raise Http404
     versions = list(rule_queries.pages(kind))
-    form = LegalForm(posted(request), initial={"text": versions[0].text if versions else ""})
+    latest, text = (versions[0].version, versions[0].text) if versions else ("", "")
+    form = LegalForm(posted(request), initial={"text": text})
+    seen = request.POST.get("seen", "") if form.is_bound else latest
     if form.is_valid():
         with form.catching_refusals():
-            rules.publish_page(admin, LegalPage.Kind(kind), form.cleaned_data["text"])
-            flash.success(request, "Published. Members are asked to accept it.")
+            try:
+                is_new = rules.publish_page(admin, LegalPage.Kind(kind), form.cleaned_data["text"], seen_version=seen)
+            except ChangedMeanwhile:
+                seen = latest  # they have been told of it now
+                raise
+            if is_new:
+                flash.success(request, "Published. Members are asked to accept it.")
+            else:
+                flash.info(request, "The version in force has that text already, so nothing was published.")
             return redirect(request.path)
-    return respond(
-        request, "console/legal.html", {"form": form, "kind": LegalPage.Kind(kind), "versions": versions}, form
-    )
+    context = {"form": form, "kind": LegalPage.Kind(kind), "versions": versions, "seen": seen}
+    return respond(request, "console/legal.html", context, form)

@@ -1,13 +1,19 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.contrib import messages as flash
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.timesince import timeuntil
 
+from dashboard.confirmation import ask_first
 from dashboard.request import administrator_of, form_page, pressed, respond
 from dashboard.views.console.forms import SourceForm
 from network.actions import sources
 from network.actors import OwnerActor
+from network.models import Source
 from network.protocol.fields import tidy
 from network.queries import posts
 from network.sources import KINDS
@@ -36,10 +42,29 @@ def sources_page(request: HttpRequest) -> HttpResponse:
 
 
 def _change(request: HttpRequest, operator: OwnerActor, do: str, source_id: str) -> HttpResponse:
+    if (source := posts.sources().filter(public_id=source_id).first()) is None:
+        flash.info(request, "That source has been removed, so nothing changed.")
+        return redirect(request.path)
+    row = f"{request.path}#{source_id}"
     if do == "remove":
+        consequences = [
+            "The posts that were read only from it are erased.",
+            "New matches for them go, and saved ones lose their text.",
+            "Its access token, if it has one, is erased.",
+        ]
+        question = f"Remove this {KINDS[source.kind].label} source?"
+        if asking := ask_first(request, question, consequences, "Remove source", quote=source.url, cancel_url=row):
+            return asking
         sources.remove(operator, source_id)
-    else:
-        sources.switch(operator, source_id, on=do == "on")
-    said = {"on": "It is on, and is being read.", "off": "It is off.", "remove": "Removed, with its posts."}
-    flash.success(request, said[do])
-    return redirect(request.path)
+        flash.success(request, "Removed, with its posts.")
+        return redirect(request.path)
+    sources.switch(operator, source_id, on=do == "on")
+    flash.success(request, _when_it_is_read(source) if do == "on" else "It is off.")
+    return redirect(row)
+
+
+def _when_it_is_read(source: Source) -> str:
+    if source.barred_until > timezone.now():
+        wait = timeuntil(source.barred_until + timedelta(minutes=1))  # which would round down
+        return f"It is on, but must wait: its provider has asked not to be read for another {wait}."
+    return "It is on, and is in line to be read."
