@@ -63,6 +63,12 @@ def install(agent: Agent, binding: Binding, by: Actor) -> None:
         events.record(agent, Action.WALLET_BOUND, by=by)
 
 
+def withdraw(agent: Agent, by: Actor | None) -> None:
+    """Stops payments to and from its address, until its owner approves a wallet. The caller holds the agent's lock."""
+    if Wallet.objects.filter(agent=agent).exclude(identity_key="").update(identity_key="", signature=""):
+        events.record(agent, Action.WALLET_WITHDRAWN, by=by)
+
+
 def _ask_owner(agent: Agent, wallet: Wallet, binding: Binding) -> None:
     items = agent.decisions.filter(kind=Decision.Kind.WALLET)
     lately = items.filter(what=binding["address"], closed_at__gt=timezone.now() - DECLINED_STANDS)

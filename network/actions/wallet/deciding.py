@@ -36,8 +36,7 @@ def withdraw_address(owner: OwnerActor, handle: str) -> None:
     agent = agents.reached(owner, handle, Power.OWN)
     with write():
         (agent,) = lock(agent)
-        if Wallet.objects.filter(agent=agent).exclude(identity_key="").update(identity_key="", signature=""):
-            events.record(agent, Action.WALLET_WITHDRAWN, by=owner)
+        binding.withdraw(agent, owner)
 
 
 def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
