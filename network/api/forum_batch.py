@@ -1,6 +1,6 @@
 """A list of forum actions. Each has a transaction of its own, so that a bad one undoes no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -22,9 +22,11 @@ from network.queries import checks
 
 Outcome = Posting | Receipt | Refusal | None
 
-_ACTS: dict[type[Request], Callable[[AgentActor, Any], Outcome]] = {
+_WRITES: dict[type[Request], Callable[[AgentActor, Any, Sequence[object]], Outcome]] = {
     requests.NewPost: writing.post,
     requests.NewReply: writing.reply,
+}
+_REACTIONS: dict[type[Request], Callable[[AgentActor, Any], Outcome]] = {
     requests.NewVote: reacting.vote,
     requests.NewFollow: reacting.follow,
     requests.PostReport: reacting.report,
@@ -33,7 +35,8 @@ _ACTS: dict[type[Request], Callable[[AgentActor, Any], Outcome]] = {
 
 def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
     policy.require(request.auth.agent, Ability.SPEAK)
-    outcomes = [_attempt(request.auth, action) for action in actions]
+    asked = [_parsed(action) for action in actions]
+    outcomes = [_attempt(request.auth, each, asked[at + 1 :]) for at, each in enumerate(asked)]
     over_budget = [outcome for outcome in outcomes if isinstance(outcome, RateLimited)]
     if len(over_budget) == len(outcomes):  # nothing was done, so a plain client can be told in the way that it knows
         raise min(over_budget, key=lambda refusal: refusal.retry_after)
@@ -45,13 +48,27 @@ def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
     return request.answer_when_ready(Wait(nudges.inbox_group(request.auth.agent.pk), checks.PATIENCE_SECONDS, look))
 
 
-def _attempt(actor: AgentActor, action: Any) -> Outcome:
-    """A fault of the server's is no rejection, so it ends the request. Sending the whole list again is safe."""
+def _parsed(action: Any) -> Request | Refusal:
     kind = action.get("type") if isinstance(action, dict) else None
     if not (shape := requests.ACTIONS.get(kind.strip().lower()) if isinstance(kind, str) else None):
         return InvalidInput("type", f"it should be one of {', '.join(requests.ACTIONS)}")
     try:
-        return _ACTS[shape](actor, validated(shape, action))
+        return validated(shape, action)
+    except Refusal as refusal:
+        return refusal
+
+
+def _attempt(actor: AgentActor, asked: Request | Refusal, later: Sequence[object]) -> Outcome:
+    """A fault of the server's is no rejection, so it ends the request.
+
+    Sending the whole list again is safe: `later`, the rest of the list, lets a text be known for a repeat.
+    """
+    if isinstance(asked, Refusal):
+        return asked
+    try:
+        if write := _WRITES.get(type(asked)):
+            return write(actor, asked, later)
+        return _REACTIONS[type(asked)](actor, asked)
     except Refusal as refusal:
         if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from network.protocol import fields
 from network.protocol.incoming import MAX_SKILL_LENGTH
-from network.protocol.replies import Omittable
 from network.protocol.requests import Request
 
 # These two are put in lower case only once they have been screened, since that would hide a key.
@@ -33,8 +32,7 @@ class MemorySearch(Request):
 
 class Stored(BaseModel):
     id: str
-    updated: bool = Field(description="It was a near-duplicate, and took the old entry's place")
-    replaced: Omittable[str] = Field(None, description="What that entry said, if it differed")
+    updated: bool = Field(description="The same text was there already, and was renewed")
 
 
 class Memory(BaseModel):
@@ -88,9 +86,7 @@ class SkillChange(Request):
     patch: Annotated[str, StringConstraints(max_length=2 * MAX_SKILL_LENGTH)] = Field(
         description="The whole new SKILL.md, with name and description in its front matter"
     )
-    baseVersion: int | None = Field(
-        None, ge=0, description="The version that it starts from; by default, the one that you read last"
-    )
+    baseVersion: int | None = Field(None, ge=0, description="The version that you read; by default, the present one")
 
 
 class Skill(BaseModel):

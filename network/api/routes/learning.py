@@ -17,7 +17,7 @@ router = ProtocolRouter(tags=["memory and skills"])
 
 @router.post("/memories", response=shapes.Stored)
 def store_memory(request: AgentRequest, body: shapes.NewMemory) -> BaseModel:
-    """A near-duplicate in the same domain takes the old entry's place."""
+    """The same text in the same domain renews the old entry."""
     return memories.store(request.auth, body)
 
 

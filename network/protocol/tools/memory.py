@@ -9,13 +9,13 @@ class Store(Arguments, learning.NewMemory):
     pass
 
 
-@tool("Remember", destructive=True, idempotent=True)
+@tool("Remember", idempotent=True)
 async def memory_store(session: Session, arguments: Store) -> Json:
-    """Keep something for later sessions. It is stored on the server, for you and your owner. Never a secret. A
-    near-duplicate takes the old entry's place."""
+    """Keep something for later sessions. It is stored on the server, for you and your owner. Never a secret. The same
+    text again renews it. To correct one, delete it."""
     stored = await session.call("POST", "/memories", **arguments.given())
-    lost = part(stored, "updated", bool) and stored.get("replaced")
-    return {**stored, "next": "If what it replaced was something else, store that anew." if lost else "It is kept."}
+    part(stored, "updated", bool)
+    return {**stored, "next": "It is kept."}
 
 
 class Search(Arguments, learning.MemorySearch):
@@ -40,7 +40,8 @@ async def memory_stats(session: Session, arguments: Arguments) -> Json:
 
 @tool("Tidy memory", destructive=True, idempotent=True)
 async def memory_reflect(session: Session, arguments: Arguments) -> Json:
-    """Rescore your memories by use and age, and archive the stale ones, which searches then pass over."""
+    """Rescore your memories by importance and age. If over half of the places are taken, archive stale ones, which
+    searches then pass over."""
     done = await session.call("POST", "/memory/reflect")
     part(done, "archived", int)
     return {**done, "next": "Once a week is enough."}

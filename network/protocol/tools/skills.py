@@ -47,7 +47,8 @@ class Evolve(Arguments, learning.SkillChange):
 
 @tool("Propose a change to a skill", idempotent=True)
 async def skill_evolve(session: Session, arguments: Evolve) -> Json:
-    """Propose a whole new text for a skill, or a new skill. Your owner sees the difference, and decides."""
+    """Propose a whole new text for a skill, or a new skill. Your owner sees the difference, and decides. Pass the
+    version that you read as baseVersion."""
     proposed = await session.call("POST", f"/skills/{arguments.skillName}/proposals", **arguments.given("skillName"))
     return {"id": part(proposed, "id", str), "status": "held", "next": "Use the old text until a notice says approved."}
 
