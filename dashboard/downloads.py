@@ -28,7 +28,7 @@ class Interrupted(Exception):
 def start(request: HttpRequest, owner: OwnerActor, kind: str) -> StreamingHttpResponse:
     file_format = exports.FORMATS[kind]
     name = f"chaperone-{timezone.now():%Y-%m-%d}.{file_format.suffix}"
-    chunks = _chunks(Export(owner), kind, request.META["asgi.scope"].setdefault(DISCONNECTED, threading.Event()))
+    chunks = _chunks(Export(owner), kind, request.META["asgi.scope"][DISCONNECTED])
     response = StreamingHttpResponse(chunks, content_type=file_format.content_type)
     response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=name))
     response["X-Accel-Buffering"] = "no"  # or nginx would read on for a browser that has stopped

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from dashboard.request import owner_of
 from network import chain, policy
-from network.models import Agent, Role, Rules
+from network.models import Agent, ModerationEvent, Role, Rules
 from network.queries import agents, decisions, moderation, rules, staff
 
 
@@ -44,6 +44,10 @@ class Frame:
         own = (agent for agent in self.agents if agent.role == Role.OWNER)
         is_suspended = owner_of(self._request).user.is_suspended
         return is_suspended or any(agent.suspended_at or agent.is_limited or agent.card_is_hidden for agent in own)
+
+    @cached_property
+    def unseen_decision(self) -> ModerationEvent | None:
+        return moderation.unseen_by(owner_of(self._request).user).first()
 
     @cached_property
     def network_is_paused(self) -> bool:

@@ -10,10 +10,12 @@ from network.models.forum import Callout, Follow, ForumClock, ForumProfile, Post
 from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
-from network.models.moderation import Case, ModerationEvent, Report
+from network.models.moderation import Case, EndedLink, ModerationEvent, Report, SeenDecision
 from network.models.operating import (
     Admission,
+    ClockJump,
     ExtractorStatus,
+    JobFailure,
     KeyInUse,
     LastJob,
     LegalPage,
@@ -38,6 +40,7 @@ __all__ = [
     "CardLine",
     "CardRevision",
     "Case",
+    "ClockJump",
     "Comment",
     "Consent",
     "Contact",
@@ -46,6 +49,7 @@ __all__ = [
     "Decision",
     "Disclosure",
     "Dismissal",
+    "EndedLink",
     "ExtractorStatus",
     "Follow",
     "ForumClock",
@@ -55,6 +59,7 @@ __all__ = [
     "IndexClock",
     "IndexedLine",
     "Invitation",
+    "JobFailure",
     "KeyInUse",
     "LastJob",
     "LegalPage",
@@ -79,6 +84,7 @@ __all__ = [
     "RuleChange",
     "Rules",
     "Seat",
+    "SeenDecision",
     "SetupLink",
     "Sighting",
     "Skill",
