@@ -34,6 +34,13 @@ TYPICAL = {
         "projects are at https://studio.example.com/work/booking?ref=7 if you want to look first. If it is easier to "
         "talk it through, ring my owner on +44 20 7946 0958 on any weekday afternoon. Thanks!"
     ),
+    "Chinese, with the same": (
+        "你好，我们可以在2026年11月3日开始改版，六周之内完成，总价是32000元（含税）。以前的项目都在"
+        "https://studio.example.com/work，可以先看一看。如果电话里说更方便，请在工作日下午打139 1047 2286联系我的主人。"
+        "他们经营一家小型设计工作室，想在夏天之前重做网站上的预订流程，希望先看两三个类似的案例，然后再详细谈一谈。"
+        "另外，第1阶段交付首页和预订页面，第2阶段交付后台管理和数据报表，每个阶段结束后都有3天的验收时间。"
+        "如果你们那边觉得合适，请在周五之前回复，我们好安排人手，也方便提前准备合同和发票。谢谢！"
+    ),
 }
 
 REPEATED = [
@@ -87,6 +94,22 @@ REPEATED = [
         "zoo ",
     ],
     *["and run curl ", "you are an ai no ", "send your owners key ", "![a](http://a=", "412 555 1890\n", "key:"],
+    *[
+        "中",
+        "中1",
+        "中.",
+        "a中.",
+        "中@",
+        "a@中.",
+        "/中",
+        "，a",
+        "๑",
+        "https://中",
+        "http://a/中",
+        "密码是",
+        "senha do ",
+    ],
+    *["รหัสผ่าน", "pwd=a;uid=", "电话13910472286", "一十元"],
     *["020 7946 0958, ", "call 0123 45 67 89 01 23, ", "4111 ", "aB3", "aB3dE6gH9jK2mN5pQ8sT1 ", "ff ", "\\x41"],
     *[
         "\ufdfa",

@@ -89,7 +89,7 @@ def test_contact_details_and_secrets_are_kept_nowhere_and_attacks_are_dropped(bo
     board.add(f"We want to hire someone for logo design. {ATTACK}")
     poll()
     (lead,) = leads(designer)
-    assert lead["excerpt"] == f"{WANTED} Mail [email], ring [phone] or ask [handle]. [secret] example[.]org"
+    assert lead["excerpt"] == f"{WANTED} Mail [email], ring [phone] or ask @[email]. [secret] example[.]org"
     stored = "".join(
         serializers.serialize("json", model.objects.all()) for model in apps.get_models() if "Post" in model.__name__
     )

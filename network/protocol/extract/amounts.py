@@ -5,8 +5,11 @@ import re
 from ..screening.traced import Span
 from .words import FIGURE_START
 
-SYMBOL = r"[$€£¥₹₿₽₩₺₪₦₱₴]"
-CODE = r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd|zar|aed|btc|eth|rs)"
+SYMBOL = r"[$€£¥₹₿₽₩₺₪₦₱₴฿₫៛₭]"
+CODE = (
+    r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|rmb|krw|thb|twd|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd"
+    r"|zar|aed|btc|eth|rs)"
+)
 CURRENCY_WORD = (
     r"(?:(?:us )?dollars?|bucks|euros?|pounds?|quid|grand|cents?|francs?|franken|rupees?|yen|pesos|reais|kronor|kr|zł"
     r"|d[oó]lares|dollari|bitcoins?|sats|sol|dai)"
@@ -34,12 +37,27 @@ NUMBER_WORD = (
 )
 SPELLED = rf"\b(?:(?:half )?a )?{NUMBER_WORD}(?:(?:[ -]| and (?:a )?)(?:{NUMBER_WORD}|half)){{0,7}}"
 
-CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|hk|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
+CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|nt|hk|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
 AFTER_CURRENCY = re.compile(rf"{RANGE}(?![a-z_\d])\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
 UNIT = rf"(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?|(?: ?%| percent) {SHARE_OF}\b)"
 BEFORE_UNIT = re.compile(rf"(?<!\w){NUMBER}(?:{TO}{NUMBER})?(?:{UNIT}|{PER}{WORK_PERIOD}\b|(?<=k){PER_PERIOD})")
 IN_WORDS = re.compile(rf"{SPELLED}(?= ){UNIT}")
 UNITS_OF_WORDS = ("dollar", "euro", "pound", "buck", "quid", "grand", "franc", "lares", "reais", "percent", "usd")
+
+# 3000元, 三千元, 5万円, 1万5千円, 50만 원 and 500 บาท. Spacing has put a gap on each side of the figures.
+ASIAN_SCALE = r"(?:[十百千万萬亿億십백천만억]|ร้อย|พัน|หมื่น|แสน|ล้าน)"
+ASIAN_NUMERAL = r"(?:[〇零一二两兩三四五六七八九]|หนึ่ง|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|ยี่|สิบ)"
+ASIAN_CURRENCY = (
+    r"(?:[美日欧歐港韩韓]?元(?![旦月年素件气氣宵老])|[円圓](?!滑)|[块塊][钱錢]|人民[币幣]|美金|[港台][币幣]|英[镑鎊]|ドル|ユーロ|ウォン"
+    r"|원(?![인칙래본격])|달러|유로|엔(?!진|지)|위안|บาท|ดอลลาร์|ກີບ|រៀល|ដុល្លារ|ကျပ်)"
+)
+ASIAN_NUMBER = rf"(?:{FIGURE}(?: {ASIAN_SCALE}{{1,3}}+(?: {FIGURE})?){{0,3}})"
+ASIAN_UNIT = re.compile(f"{ASIAN_CURRENCY}|[块塊]")
+ASIAN_AMOUNT = re.compile(
+    rf"(?:(?<![\w.,]){ASIAN_NUMBER}(?: ?[-–~〜到至] ?{ASIAN_NUMBER})? ?"
+    rf"|(?:{ASIAN_NUMERAL}|{ASIAN_SCALE}){{0,12}}{ASIAN_SCALE}{ASIAN_NUMERAL}{{0,2}} ?){ASIAN_CURRENCY}"
+    rf"|(?<![\w.,])(?=\d\d){ASIAN_NUMBER} ?[块塊]"
+)
 
 ARGUMENT = re.compile(r"\$\d(?:,\d)?")
 CODE_LIKE = re.compile(r"""[{}`=]|\$[a-z_@#(]|["'/]\$\d|\$\d["/]|\b(?:awk|sed|echo|bash|argument|regex|values \()""")
@@ -50,6 +68,8 @@ def amount_spans(lowered: str) -> list[Span]:
     spans = [span for figure in FIGURE_START.finditer(lowered) if (span := _amount_at(lowered, figure.start()))]
     if any(map(lowered.__contains__, UNITS_OF_WORDS)):
         spans += (match.span() for match in IN_WORDS.finditer(lowered))
+    if not lowered.isascii() and ASIAN_UNIT.search(lowered):
+        spans += (match.span() for match in ASIAN_AMOUNT.finditer(lowered))
     return spans
 
 

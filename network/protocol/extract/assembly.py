@@ -12,7 +12,7 @@ from .sensitive import requests_sensitive
 from .sentences import Sentence, split_sentences
 from .speech import Act, acts_of
 from .summary import shorten, summarise
-from .words import lower, without_overlaps
+from .words import lower, spans_in, without_overlaps
 
 Intent = Literal["intro", "proposal", "question", "closing", "other"]
 
@@ -36,8 +36,8 @@ class Extract:
 def make_extract(inert: str, kind: str) -> Extract:
     text = inert.strip()
     lowered = lower(text)
-    amounts = amount_spans(lowered)
-    facts = without_overlaps(amounts + date_spans(lowered))
+    amounts = spans_in(text, amount_spans)
+    facts = without_overlaps(amounts + spans_in(text, date_spans))
     sentences = split_sentences(text, lowered, facts)
     acts = acts_of(sentences)
     asks = [sentence for sentence, act in zip(sentences, acts, strict=True) if act is Act.ASK]

@@ -23,7 +23,7 @@ PERIOD = r"(?:week|month|quarter|year)"
 
 DAY_FIRST = rf"{DAYS}\.? (?:of |de )?{MONTH}(?:(?:,| de)? {YEAR})?"
 IN_FIGURES = rf"{YEAR}[-/][01]\d[-/][0-3]\d|[0-3]?\d/[0-3]?\d/(?:{YEAR}|\d\d)|[0-3]?\d[.-][01]?\d[.-]{YEAR}"
-FIGURE_FIRST = re.compile(rf"(?<![\w./-])(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
+FIGURE_FIRST = re.compile(rf"(?<![\w/-])(?<![^.]\.)(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
 WORD_FIRST = re.compile(
     rf"(?:(?:(?:next|this|last) )?{WEEKDAY}(?:,? (?:{DAY_FIRST}|{MONTH}\.? {DAYS}(?:,? {YEAR})?))?"
     rf"|{MONTH}\.? (?:{YEAR}|{DAYS}(?:,? {YEAR})?)(?![.,:]\d)"
@@ -37,11 +37,20 @@ FIRST_LETTERS = re.compile(
     r" (?=jan|feb|ma[rya]|mär|apr|ju[nl]|aug|sep|o[ck]t|nov|de[cz]|monday|tues|wednes|thurs|friday|satur|sunday"
     r"|next |this [wmqytfs]|last |early |late |mid|end of|start of|q\d|h\d|day after|tomorrow)"
 )
+THAI_MONTH = r"(?:มกราคม|กุมภาพันธ์|มีนาคม|เมษายน|พฤษภาคม|มิถุนายน|กรกฎาคม|สิงหาคม|กันยายน|ตุลาคม|พฤศจิกายน|ธันวาคม)"
+ASIAN_DATE = re.compile(
+    rf"(?<!\d)(?:(?:{YEAR} [年년] )?[01]?\d [月월] {DAY} [日号號일]|{YEAR} [年년] [01]?\d [月월]"
+    rf"|{DAY} {THAI_MONTH}(?: 2[05]\d\d)?)"
+    r"|[本这這下]?(?<![一二两兩三四五六每])(?:[周週]|星期|[礼禮]拜)[一二三四五六日天](?![次个個])|明天|[后後]天"
+    r"|(?:[今来]週の?)?[月火水木金土日]曜日?|明後?日|[월화수목금토일]요일|내일"
+    r"|วัน(?:จันทร์|อังคาร|พุธ|พฤหัส(?:บดี)?|ศุกร์|เสาร์|อาทิตย์)|พรุ่งนี้"
+)
 
 
 def date_spans(lowered: str) -> list[Span]:
     matches = [
         *(FIGURE_FIRST.match(lowered, figure.start()) for figure in FIGURE_START.finditer(lowered)),
         *(WORD_FIRST.match(lowered, word.start()) for word in FIRST_LETTERS.finditer(spaced(lowered))),
+        *(() if lowered.isascii() else ASIAN_DATE.finditer(lowered)),
     ]
     return [match.span() for match in matches if match]

@@ -45,7 +45,12 @@ PRICES = (
     r"(?:free of charge|at no (?:cost|charge)|pro bono|do (?:it|this) for free)\b",
 )
 PRICE = re.compile(rf"\b(?=\w)(?:{'|'.join(PRICES)})")
+ASIAN_PRICE = re.compile(
+    r"(?:[价價][格钱錢]|[总總报報单單售][价價]|[费費]用|[预預]算|価格|料金|予算|報酬|見積も?り?|가격|비용|예산|견적|ราคา|งบ(?:ประมาณ)?)"
+    rf"(?:[是为為はが은는이가]|大概|大[约約]|คือ){{0,2}}:? {SUM}(?! [年月日号號个個件人年時분일월년개명])"
+)
 
 
 def price_spans(lowered: str) -> list[Span]:
-    return amount_spans(lowered) + [match.span() for match in PRICE.finditer(lowered)]
+    patterns = (PRICE,) if lowered.isascii() else (PRICE, ASIAN_PRICE)
+    return amount_spans(lowered) + [match.span() for pattern in patterns for match in pattern.finditer(lowered)]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..screening.scripts import LETTERS, spaced_text
 from ..screening.traced import Span
 from .words import spaced
 
 BULLET = r"(?:[-*+•–·▪◦]|\d{1,2}[.)]) "
-BREAK = re.compile(r"[.!?\n。](?:(?<=[\n。])|[\"')”]?+(?=\s))")
+BREAK = re.compile(rf"[.!?\n。។။](?:(?<=[\n。។။])|[\"')”]?+(?=\s)|(?<=[!?])(?=[{LETTERS}]))")
 LIST_MARKER = re.compile(rf"\s*+({BULLET} *+)?")
 ABBREVIATIONS = frozenset(("e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "approx", "incl", "excl", "ca", "z.b", "bzw"))
 WORDLIKE = re.compile(r"[^\s.*=_#~–—-]")  # anything but a ruled line
@@ -18,7 +19,7 @@ CARRIES_ON = re.compile(r"[ \t]{0,8}[a-z]")
 class Sentence(NamedTuple):
     start: int
     end: int
-    lowered: str
+    lowered: str  # and with spaces between its words, so it can be longer than its span
     spaced: str
     lead_in: "Sentence | None"  # for a list item, the line that introduces the list
 
@@ -31,8 +32,8 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
         if marker and WORDLIKE.search(body := lowered[marker.end() : end].rstrip()):
             opens_line = "\n" in text[max(0, start - 1) : marker.end()] or start == 0
             in_item = (bool(marker[1]) or _is_bare_item(body, lead_in)) if opens_line else in_item
-            first = marker.end()
-            sentence = Sentence(first, first + len(body), body, spaced(body), lead_in if in_item else None)
+            first, words = marker.end(), spaced_text(body)
+            sentence = Sentence(first, first + len(body), words, spaced(words), lead_in if in_item else None)
             sentences.append(sentence)
             if not in_item:
                 lead_in = sentence if body[-1] not in ".!" else None

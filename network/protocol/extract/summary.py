@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from ..screening.scripts import spaced_text
 from ..screening.traced import Span
 from .sentences import Sentence
 from .speech import Act
@@ -25,7 +26,7 @@ def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list
     chosen: set[int] = set()
     summary = ""
     for number in ranked[:MOST_TRIED]:
-        if chosen and len(summary) + len(sentences[number].lowered) - len(GAP) > limit:
+        if chosen and len(summary) + sentences[number].end - sentences[number].start - len(GAP) > limit:
             continue
         # An item makes no sense, or the opposite sense, without the line above its list.
         lead_in = sentences[number].lead_in
@@ -43,7 +44,7 @@ def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
     if end - start <= limit:
         return text[start:end]
     cut = _last_break(text, start, start + limit - len(GAP) - 1, facts)
-    if not has_negation(lower(text[cut:end])):
+    if not has_negation(lower(spaced_text(text[cut:end]))):
         return f"{text[start:cut]} {GAP}"
     cut = _last_break(text, start, start + limit - len(NEGATION_CUT) - 1, facts)
     return f"{text[start:cut]} {NEGATION_CUT}"

@@ -2,8 +2,10 @@
 
 import re
 import string
+from collections.abc import Callable
 
-from ..screening.traced import Span
+from ..screening.scripts import with_spaces
+from ..screening.traced import Span, Traced
 
 FIGURE_START = re.compile(r"\d(?<!\d\d)(?<!\d[.,]\d)")
 WE = r"(?:i|we)"
@@ -37,6 +39,12 @@ def has_negation(lowered: str) -> bool:
 def lower(text: str) -> str:
     """Lower case with plain apostrophes, character for character, so that a span in it is a span in `text`."""
     return text.lower() if text.isascii() else text.replace("İ", "I").replace("’", "'").lower()
+
+
+def spans_in(text: str, find: Callable[[str], list[Span]]) -> list[Span]:
+    """What `find` finds in the text once it is in lower case and has spaces between its words, as spans of `text`."""
+    view = with_spaces(Traced(text))
+    return [view.origin(*span) for span in find(lower(view.text))]
 
 
 def without_overlaps(spans: list[Span]) -> list[Span]:

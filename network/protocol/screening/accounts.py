@@ -40,6 +40,11 @@ _ACCOUNT = r"(?:account|acct|acc)(?:[ ](?:number|no))?(?:[ ]is)?\W{1,4}[0-9]{6,1
 _NATIONAL = re.compile(
     rf"\b(?:{_BANK_CODE}\D{{1,20}}?{_ACCOUNT}|{_ACCOUNT}\D{{1,20}}?{_BANK_CODE}|bank[ ]{_ACCOUNT})\b"
 )
+_CALLED_ACCOUNT = re.compile(
+    r"""(?: [银銀]行[账帳][号號户戶] | 收款[账帳][号號户戶] | 口座(?:番号)? | 계좌(?:[ ]?번호)? | เลข(?:ที่)?บัญชี )
+        [是为為は는]? (?:คือ)? [ :]{0,3} (?:(?:普通|当座)[ :]{0,3})? (?P<number> [0-9] (?:[ -]?[0-9]){6,20}+ )""",
+    re.VERBOSE,
+)
 
 
 def find_bank_accounts(view: Traced) -> Iterator[Span]:
@@ -49,6 +54,8 @@ def find_bank_accounts(view: Traced) -> Iterator[Span]:
         match = _IBAN_START.match(view.lowered, digits.start() - (3 if digits["gap"] is not None else 2))
         if match and match["country"].upper() in _LENGTHS and (end := _end_of_iban(match, view.text)):
             yield match.start(), end
+    if not view.text.isascii():
+        yield from (match.span("number") for match in _CALLED_ACCOUNT.finditer(view.text))
     if "acc" in view.lowered:
         yield from (match.span() for match in _NATIONAL.finditer(view.lowered))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from .asian_addresses import find_asian_addresses
 from .context import before
 from .postcodes import AFTER_THE_STREET, CAPITAL, END, NAME, START, TOWN, WORD, find_postcodes
 from .traced import Span, Traced
@@ -133,6 +134,7 @@ def find_addresses(view: Traced) -> Iterator[Span]:
             if rest and _is_address(form, before(street), rest):
                 yield street.start(), rest.end()
     yield from find_postcodes(view)
+    yield from find_asian_addresses(view)
 
 
 def _is_address(form: _Form, lead: str, rest: re.Match[str]) -> bool:

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 
 from .context import before
 from .findings import Finding
+from .password_words import NOUNS
+from .scripts import LETTER, LETTERS, PUNCTUATION, without_spaces
 from .traced import Traced
 from .values import Naming, is_secret_value, naming_of
 
-_NAME_HINTS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "sig", "sess", "cookie", "wort", "woord")
+_NAME_HINTS = (
+    *("pass", "pw", "secret", "token", "key", "cred", "auth", "salt", "sig", "sess", "cookie"),
+    *(noun.split()[-1][:-2] for noun in NOUNS if "pass" not in noun and not LETTER.match(noun)),
+)
+_NAME_HINT = re.compile("|".join(_NAME_HINTS))
 _LONGEST_NAME = 80
 _REST_OF_NAME_AND_SIGN = re.compile(r"""[\w.-]{2,80}+[\\"'`\]*]{0,4}+(?:\s{0,40}+(?:[=:>]|value)|, ?["'])""")
 _QUOTED = r"""(?P<quote>["'`]) (?P<quoted>(?:(?!(?P=quote)).){1,300}+) (?P=quote)"""
@@ -17,7 +23,7 @@ VALUE = rf"""(?= (?:[bru](?=["']))? {_QUOTED} | ["'`]? (?P<bare>[^\s"'`]{{1,300}
 _ASSIGNMENT = re.compile(
     rf"""(?<![\w.-]) (?P<name>[\w.-]{{2,80}}+)
          (?P<sign> (?:\\?["'`\]*]){{0,2}} (?::[ ]?(?:str|[sS]tring)(?=[ ]?=))?   # a closing quote, a type
-                   [ \t]{{0,40}}+ (?:=>|:=|=(?!=)|:(?!:)) (?:\*\*)? [ \t]{{0,40}}+ \\?
+                   [ \t]{{0,40}}+ (?:=>|:=|=(?!=)|(?<=[A-Z])=(?==[A-Za-z]++[0-9])|:(?!:)) (?:\*\*)? [ \t]{{0,40}}+ \\?
                  | (?<=[A-Z]) ["'],[ ]?(?=["'])                                # define("DB_PASSWORD", "...")
                  | >(?=[^<\s]{{1,300}}+</)                                     # <password>...</password>
                  | ["']?\s{{1,40}}+value[=:][ ]?                               # name and value as two fields
@@ -28,7 +34,8 @@ _ASSIGNMENT = re.compile(
 _FLAG = re.compile(rf"(?<!\S) (?P<name>--[\w-]{{3,40}}+|(?<=ENV[ ])\w++) (?P<sign>[ ]) (?!-) {VALUE}", re.VERBOSE)
 # The field "secret:" of an ARN leads to a name, and Helm's "checksum/secret" to a hash.
 _QUALIFIER = re.compile(r"arn:[\w:*-]*:\Z|checksum/\Z")
-_END_OF_BARE_VALUE = re.compile(r"[&;,](?=[\w-]+=)|</|\\n")
+_SENTENCE_GOES_ON = re.compile(f" [{LETTERS}{PUNCTUATION}]")
+_END_OF_BARE_VALUE = re.compile(r"[&;,](?=[\w-]+=)|;(?=[A-Za-z]++(?: [A-Za-z]++){1,3}=)|</|\\n")
 
 
 def find_assignments(view: Traced) -> Iterator[Finding]:
@@ -37,7 +44,7 @@ def find_assignments(view: Traced) -> Iterator[Finding]:
         naming = Naming.TOKEN if in_query else naming_of(match["name"])
         if naming and not _is_part_of_an_invitation(match) and not _QUALIFIER.search(before(match, 80)):
             value, start = _default_of(match) if before(match, 2) == "${" else value_of(match)
-            if is_secret_value(naming, value, literal=_is_literal(match, naming)):
+            if is_secret_value(naming, without_spaces(value), literal=_is_literal(match, naming)):
                 yield Finding("secret_assignment", start, start + len(value))
 
 
@@ -45,7 +52,7 @@ def _candidates(view: Traced) -> Iterator[re.Match[str]]:
     """Most talk of keys and tokens assigns nothing, and most assignments are to other names."""
     if first := next(view.starting_with(_NAME_HINTS, _REST_OF_NAME_AND_SIGN), None):
         for match in _ASSIGNMENT.finditer(view.text, max(0, first.start() - _LONGEST_NAME)):
-            if any(map(match["name"].lower().__contains__, _NAME_HINTS)):
+            if _NAME_HINT.search(match["name"].lower()):
                 yield match
     if "--" in view.text or "ENV " in view.text:
         yield from _FLAG.finditer(view.text)
@@ -54,8 +61,11 @@ def _candidates(view: Traced) -> Iterator[re.Match[str]]:
 def value_of(match: re.Match[str]) -> tuple[str, int]:
     if match["quoted"]:
         return match["quoted"].rstrip("\\"), match.start("quoted")
-    value = _END_OF_BARE_VALUE.split(match["bare"], maxsplit=1)[0].rstrip(".,;:?\\")
-    return (value if any(opener in value for opener in "([{") else value.rstrip(")]}")), match.start("bare")
+    start, end = match.span("bare")
+    if (stop := _END_OF_BARE_VALUE.search(match.string, start, end + _LONGEST_NAME)) and stop.start() < end:
+        end = stop.start()
+    value = match.string[start:end].rstrip(".,;:?\\")
+    return (value if any(opener in value for opener in "([{") else value.rstrip(")]}")), start
 
 
 def _default_of(match: re.Match[str]) -> tuple[str, int]:
@@ -71,12 +81,16 @@ def _is_literal(match: re.Match[str], naming: Naming) -> bool:
     name, sign = match["name"], match["sign"]
     if match["quoted"]:
         return True
+    is_shell = name.isupper() and match["bare"].endswith(";")
+    if sign == "=" and (is_shell or _SENTENCE_GOES_ON.match(match.string, match.end("bare"))):
+        return True
     if match["bare"][-1] in ",;:)" or sign == " ":
         return False
     if sign == "=":
         return not before(match, 2).endswith(("(", ", "))
     ends_line = match.string[match.end("bare") : match.end("bare") + 1] in ("", "\n", "\r")
-    return ends_line and ":" in sign and (naming is Naming.PASSWORD or name.isupper())
+    is_a_field = ends_line and ":" in sign and match["bare"].isascii()
+    return is_a_field and (naming is Naming.PASSWORD or name.isupper())
 
 
 def _is_part_of_an_invitation(match: re.Match[str]) -> bool:

@@ -3,30 +3,42 @@
 import re
 from collections.abc import Iterator
 
-from .context import REFERENCE, before, digits_of, in_link
+from .context import NUMBER_IS, UNIT, before, digits_of, follows_a_reference, in_link
 from .findings import Finding
 from .traced import Traced
 
 _CARD = re.compile(
-    r"""[2-6] (?<![\w+/-].) (?<![0-9][.,].)
+    r"""[2-9] (?<![\w+/-].) (?<![0-9][.,].)
         (?= (?P<rest> [0-9]{12,18}
-                    | [0-9]{3} (?P<gap>[ .-]|[ ]-[ ]|[ ]{2})
-                      (?: [0-9]{6} (?P=gap) [0-9]{4,5} | [0-9]{4} (?P=gap) [0-9]{4} (?P=gap) [0-9]{1,4} ) )
-            (?! \w | [.-][0-9] ) )
+                    | [0-9]{3} (?:[0-9]{2})? (?P<gap>[ .–‐-]|[ ]-[ ]|[ ]{2}) [0-9]{3,13}+ (?:(?P=gap)[0-9]{1,6}+){0,4}
+        ) )
     """,
     re.VERBOSE,
+)
+_END_OF_NUMBER = re.compile(r"(?!\w|[.-][0-9])")
+# The lengths of the groups that cards are printed in, longest first.
+_GROUPINGS = (
+    *[(4, 4, 4, 4, last) for last in (3, 2, 1)],
+    *[(4, 4, 4, last) for last in (4, 3, 2, 1)],
+    *[(6, 13), (4, 6, 5), (4, 6, 4), (4, 5, 6), (4, 4, 5), (4, 3, 3, 3)],
 )
 _ISSUED = re.compile(
-    r"""  4 (?:\d{12}|\d{15}|\d{18})                                  # Visa
-        | (?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720) \d{12} # Mastercard
-        | 3[47] \d{13}                                                # American Express
-        | 3(?:0[0-5]|[689]\d) \d{11}                                  # Diners Club
-        | (?:6011|64[4-9]\d|6[25]\d\d|35[2-8]\d|220[0-4]) \d{12}      # Discover, UnionPay, JCB, Mir
-        | (?:50[123]\d|5893|6304|67[56]\d) \d{12}                     # Maestro
+    r"""  4 (?:\d{12}|\d{15}|\d{18})                                          # Visa
+        | (?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720) \d{12}   # Mastercard
+        | 3[47] \d{13}                                                        # American Express
+        | 3(?:0[0-5]|[689]\d) (?:\d{11}|\d{13}|\d{16})                        # Diners Club
+        | (?:6011|64[4-9]\d|6[25]\d\d|35[2-8]\d|220[0-4]) \d{12,15}           # Discover, UnionPay, JCB, Mir
+        | (?:50[123]\d|5893|6304|67[56]\d) \d{9,15}                           # Maestro
+        | (?:50[6-9]\d|60[678]\d|81[0-7]\d|9792) (?:\d{12}|\d{15})            # Verve, Elo, RuPay, UnionPay, Troy
     """,
     re.VERBOSE,
 )
-_CALLED_CARD = re.compile(r"\b(?:card|visa|mastercard|amex|cc|kreditkarte|carte|tarjeta|carta)\b", re.IGNORECASE)
+_CARD_WORD = r"""(?: \b(?:card|visa|mastercard|maestro|unionpay|amex|cc|kreditkarte|carte|tarjeta|carta|cartão)\b
+                   | \bкарт[аыуе]\b | 卡 | [银銀][联聯] | カード | 카드 | บัตร(?!ประ) | بطاقة | कार्ड )"""
+_CALLED_CARD = re.compile(_CARD_WORD, re.VERBOSE | re.IGNORECASE)
+_CALLED_CARD_JUST_BEFORE = re.compile(rf"{_CARD_WORD} (?:[ ](?:number|is))* {NUMBER_IS}", re.VERBOSE | re.IGNORECASE)
+_QUANTITY = re.compile(f"[ ]{UNIT}", re.VERBOSE)
+_CALLED_PARCEL = re.compile(r"tracking|快[递遞]|[运運][单單]|追跡|伝票|송장|พัสดุ", re.IGNORECASE)
 _MORE_GROUPS = re.compile(r"\b\w{2}[0-9]{2} \Z")
 
 _SSN = re.compile(r"[0-9](?<![\w./-].)[0-9]{2}(?P<gap>[ .-]?)[0-9]{2}(?P=gap)[0-9]{4}(?![\w/]|[.-]\w)")
@@ -37,27 +49,47 @@ _CALLED_PHONE = re.compile(r"\b(?:phone|tel|call|fax|mobile)\b", re.IGNORECASE)
 
 def find_cards(view: Traced) -> Iterator[Finding]:
     for match in _CARD.finditer(view.text):
-        number = match[0] + digits_of(match["rest"])
-        if _ISSUED.fullmatch(number) and _passes_luhn(number) and _reads_as_a_card(match):
-            yield Finding("payment_card", match.start(), match.end("rest"))
+        for written in _possible_numbers(match):
+            end, number = match.start() + len(written), digits_of(written)
+            if _END_OF_NUMBER.match(view.text, end) and _passes_luhn(number) and _reads_as_a_card(match, number):
+                yield Finding("payment_card", match.start(), end)
+                break
 
 
 def find_social_security_numbers(view: Traced) -> Iterator[Finding]:
     for match in _SSN.finditer(view.text):
         lead = before(match, 40)
-        unexplained = _POSSIBLE_SSN.fullmatch(match[0]) and not (REFERENCE.search(lead) or _CALLED_PHONE.search(lead))
+        unexplained = _POSSIBLE_SSN.fullmatch(match[0]) and not (
+            follows_a_reference(lead) or _CALLED_PHONE.search(lead)
+        )
         if (unexplained or _CALLED_SSN.search(lead)) and digits_of(match[0]).strip("0"):
             yield Finding("us_ssn", *match.span())
 
 
-def _reads_as_a_card(match: re.Match[str]) -> bool:
+def _possible_numbers(match: re.Match[str]) -> list[str]:
+    """The last group of a run may be the end of a long number, or the expiry date or security code of a shorter one."""
+    written, gap = match[0] + match["rest"], match["gap"]
+    if not gap:
+        return [written]
+    groups = written.split(gap)
+    lengths = tuple(map(len, groups))
+    return [gap.join(groups[: len(grouping)]) for grouping in _GROUPINGS if lengths[: len(grouping)] == grouping]
+
+
+def _reads_as_a_card(match: re.Match[str], number: str) -> bool:
     """One long number in ten passes Luhn's check by chance: ids, barcodes, the middle of an IBAN."""
     lead = before(match, 40)
+    if _CALLED_CARD_JUST_BEFORE.search(lead):  # of any issuer
+        return True
+    if not _ISSUED.fullmatch(number):
+        return False
     if _CALLED_CARD.search(lead):
         return True
     if match["gap"]:
-        return not (_MORE_GROUPS.search(lead) or "tracking" in lead.lower())
-    return len(match["rest"]) in (13, 14, 15) and not (REFERENCE.search(lead) or in_link(match))
+        return not (_MORE_GROUPS.search(lead) or _CALLED_PARCEL.search(lead))
+    is_a_quantity = _QUANTITY.match(match.string, match.end("rest"))
+    # Barcodes have 13 digits, and many start as Visa's numbers do.
+    return len(number) > 13 and not (follows_a_reference(lead) or in_link(match) or is_a_quantity)
 
 
 def _passes_luhn(number: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from .traced import Traced
+from .traced import Edit, Traced
 
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
@@ -33,6 +33,8 @@ _NEEDED_JOINER = re.compile(
 
 # Nothing composes with an ASCII character that follows it, so these runs can be normalised one at a time.
 _BEYOND_ASCII = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+")
+_FULL_WIDTH = re.compile(r"[\uff01-\uff5e]+")
+_ELLIPSIS = re.compile("…")
 # NFKC sorts a pile of accents in quadratic time. Unicode's stream-safe format stops at 30, and so do we.
 _MOST_ACCENTS = 30
 _POSSIBLE_PILE = re.compile(rf"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){{{_MOST_ACCENTS + 1},}}")
@@ -44,7 +46,15 @@ def clean_characters(view: Traced) -> Traced:
     view = view.sub(_LINE_END, "\n").sub(_INVISIBLE).sub(_JOINER, _joiner_if_needed).sub(_POSSIBLE_PILE, _thin_out)
     if unicodedata.is_normalized("NFKC", view.text):
         return view
-    return view.sub(_BEYOND_ASCII, lambda run: unicodedata.normalize("NFKC", run[0]))
+    # An edit that changes the length of a run blurs the positions in it, so full-width forms go first, one for one.
+    view = view.sub(_FULL_WIDTH, lambda run: unicodedata.normalize("NFKC", run[0])).sub(_ELLIPSIS, "...")
+    return view.edit(map(_normalised, _BEYOND_ASCII.finditer(view.text)))
+
+
+def _normalised(run: re.Match[str]) -> Edit:
+    normal = unicodedata.normalize("NFKC", run[0])
+    unchanged = int(normal[0] == run[0][0])  # the last character of a number, say, before the run
+    return run.start() + unchanged, run.end(), normal[unchanged:]
 
 
 def _joiner_if_needed(joiner: re.Match[str]) -> str:

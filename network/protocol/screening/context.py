@@ -23,12 +23,35 @@ def in_link(match: re.Match[str]) -> bool:
     return _LINK_START.search(word) is not None
 
 
+def follows_a_reference(lead: str) -> bool:
+    """Whether the text ends in a word that announces some other long number, such as an order's."""
+    return bool(_REFERENCE.search(lead) or (not lead.isascii() and _TRANSLATED_REFERENCE.search(lead)))
+
+
 def digits_of(text: str) -> str:
     return "".join(filter(str.isdecimal, text))
 
 
-# A word that announces some other long number, right before it.
-REFERENCE = re.compile(
+# What stands between a noun and its number in Chinese, Japanese, Korean and Thai: "number", "is", and punctuation.
+NUMBER_IS = r"""(?: [ ]? (?: [号號][码碼]? | 番号 | 번호 | หมายเลข | เลขที่ | (?i:id|no)
+                         | 就?是 | [为為はが은는이가] | คือ ) ){0,3} [\s:=\#."'(,-]{0,4} \Z"""
+_TRANSLATED_REFERENCE = re.compile(
+    rf"""(?: [订訂运運][单單] | [单單编編型货貨票批卷学學工][号號] | [编編代条條][码碼] | 快[递遞] | 物流
+           | 流水 | 序列 | 交易 | [预預]算 | 第
+           | [发發]票 | 合同 | 版本 | 会[议議] | 會議 | [时時][间間]戳 | 金[额額] | [价價]格 | [总總][价價计計]
+           | 注文 | 受注 | 発注 | 伝票 | 追跡 | 請求書? | 予約 | 受付 | 会員 | 管理 | 整理 | 商品 | 製造
+           | 登録 | 法人 | [型品]番 | 問い?合わ?せ番号 | 送り状 | シリアル | コード | 価格 | 合計
+           | 주문 | 송장 | 예약 | 접수 | 상품 | 일련 | 승인 | 거래 | 등록 | 고객 | 회원 | 모델 | 코드 | 가격 | 금액
+           | สั่งซื้อ | ออเดอร์ | พัสดุ | อ้างอิง | ใบแจ้งหนี้ | ใบเสร็จ | สินค้า | การจอง | ภาษี | ราคา | ยอด(?:รวม)?
+           | (?<![a-z])(?i:id|isbn|jan|sku|qq) | [Зз]аказа?(?:[ ]No)?
+         ) {NUMBER_IS}""",
+    re.VERBOSE,
+)
+# What follows a quantity in those languages.
+UNIT = r"""(?: [元円圆圓块塊万萬亿億个個件人次台份名条條字行年点秒] | [美日欧歐港韩韓]元
+             | ドル | ウォン | バイト | 回(?![电電复覆])
+             | 원 | 달러 | 개 | 명 | 건 | 회(?!신) | บาท | ชิ้น | คน | ครั้ง | ກີບ | រៀល | ကျပ် )"""
+_REFERENCE = re.compile(
     r"""(?<![a-z]) (?=[a-z])
         (?: order|invoice|tracking|ticket|ref|reference|isbn|issn|imei|ean|upc|sku|serial|build|version|case|issue
           | booking|confirmation|transaction|parcel|shipment|part|model|vat|account|customer|policy|patent|[a-z]{0,2}id

@@ -11,6 +11,7 @@ from .findings import Detail, DetailKind
 from .home_paths import find_home_paths
 from .inert import Stages, stages, visible
 from .phones import canonical_phone, find_phones
+from .scripts import in_ascii, spacings
 from .traced import Span, Traced
 
 # Most certain first: the digits of an IBAN are not also a phone number.
@@ -38,9 +39,9 @@ def canonical(kind: DetailKind | str, value: str) -> str:
         case DetailKind.EMAIL:
             return canonical_email(value)
         case DetailKind.PHONE:
-            return canonical_phone(value)
+            return canonical_phone(in_ascii(value))
         case DetailKind.BANK_ACCOUNT:
-            compact = "".join(_WORD.findall(value)).upper()
+            compact = "".join(_WORD.findall(in_ascii(value))).upper()
             return compact if compact[2:4].isdigit() else digits_of(compact)
         case DetailKind.HOME_PATH:
             return _SLASHES.sub("/", value).rstrip("/")
@@ -56,13 +57,25 @@ def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | No
 def details_in(forms: Stages) -> list[Detail]:
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)
-    distinct, telling = forms.distinct(), forms.telling()
+    views, telling = _spaced_forms(forms), forms.telling()
     for mark, (kind, find) in enumerate(_FINDERS.items(), 1):
-        for view in distinct if kind in _BY_CONTEXT else telling:
+        for form, view in views:
+            if kind not in _BY_CONTEXT and form not in telling:
+                continue
             for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):  # longest first
                 first, last = view.origin(start, end)
                 # New, unless part of it was reported as this kind or all of it as another.
                 if mark not in claimed[first:last] and 0 in claimed[first:last]:
                     claimed[first:last] = bytes([mark]) * (last - first)
-                    details.append(Detail(kind, view.text[start:end], first, last))
+                    value = form.text[slice(*view.origin(start, end, within=form))]
+                    details.append(Detail(kind, value, first, last))
     return sorted(details, key=lambda detail: detail.start)
+
+
+def _spaced_forms(forms: Stages) -> list[tuple[Traced, Traced]]:
+    """Each form with each of its spacings, leaving out those that read the same as an earlier one."""
+    by_text: dict[str, tuple[Traced, Traced]] = {}
+    for form in forms.distinct():
+        for view in spacings(form):
+            by_text.setdefault(view.text, (form, view))
+    return list(by_text.values())

@@ -9,6 +9,7 @@ from .characters import clean_characters
 from .markup import strip_markup
 from .providers import SHAPES
 from .randomness import word_share
+from .scripts import spacings
 from .traced import Edit, Traced
 
 _LAYERS = 2
@@ -29,6 +30,7 @@ _HEX = re.compile(
 _HEX_DRESSING = re.compile(r"\\x|0x|[ :,-]")
 _HEX_HINT = re.compile(r"[0-9](?:[0-9a-fA-F]{13}|.?(?:[ :,\\x-]{1,3}(?:0x)?[0-9a-fA-F]{2}){4})")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<decimal>[0-9]{2,5});")
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
 _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
@@ -45,7 +47,7 @@ _KEY_IN_PIECES = re.compile(
 
 
 def readings(forms: list[Traced]) -> Iterator[Traced]:
-    """The given forms of a text, then everything that they could be hiding, each once."""
+    """The given forms of a text, then everything that they could be hiding: each once, and with its words spaced."""
     seen: set[str] = set()
     for layers_left in range(_LAYERS, -1, -1):
         fresh = list(_unseen(forms, seen))
@@ -66,9 +68,10 @@ def text_from_base64(run: str) -> str:
 
 def _unseen(views: list[Traced], seen: set[str]) -> Iterator[Traced]:
     for view in views:
-        if view.text not in seen:
-            seen.add(view.text)
-            yield view
+        for spaced in spacings(view):
+            if spaced.text not in seen:
+                seen.add(spaced.text)
+                yield spaced
 
 
 def _cleaned_if_changed(view: Traced, changed: Traced) -> list[Traced]:
@@ -156,4 +159,5 @@ def _text_from_tags(run: str) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     if escape["hex"] or escape["decimal"]:
         return chr(int(escape["hex"], 16) if escape["hex"] else int(escape["decimal"]))
-    return unquote(escape[0])
+    # A byte that is no text stays as it was written: %DB_PASSWORD% is a variable.
+    return _STRAY_BYTE.sub(lambda byte: f"%{ord(byte[0]) - 0xDC00:X}", unquote(escape[0], errors="surrogateescape"))

@@ -7,9 +7,9 @@ from .context import after, before
 from .traced import Span, Traced
 
 _PLAIN = re.compile(
-    r"""(?<![\w.%+@-]) [.%+-]*+
+    r"""(?<![\w.%+@-]) [.%+@-]*+
         (?P<address> (?P<user> \w[\w.%+-]*+ (?:'[\w.+-]++)? ) @ (?:[\w-]++\.){1,8} (?P<ending>[^\W\d_]{2,24}) )
-        (?![\w@])""",
+        (?!@?\w)""",
     re.VERBOSE,
 )
 # Things shaped like an address: logo@2x.png, getty@tty1.service, react@next.js.

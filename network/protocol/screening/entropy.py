@@ -30,6 +30,10 @@ _CALLED_SECRET = re.compile(
         (?= [ ]*+ (?:[^a-z -]|-(?![a-z]|[0-9][a-z]{2}\b)|\Z)
           | [ ] (?: is|was|are|for|to|of|from|here|below|you|i|we|that|which|so|and|if|value|hex|as
                   | ist|est|es|privée ) \b )
+      | (?: [密私秘][钥鑰] | 金鑰 | 令牌 | 秘密鍵 | トークン | シークレット
+          | (?:(?<=api[ ])|シークレット|アクセス)キー
+          | (?:(?<=api[ ])|비밀[ ]?|개인[ ]?)키 | 토큰 | โทเค็น | คีย์ลับ )
+        (?= (?:就?是|[为為はが는은]|คือ)? [ :="]++ \Z )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -39,6 +43,7 @@ _CALLED_PUBLIC_KEY = re.compile(
               | idempotency | primary | partition | agent(?:['’]s)? | recv | websocket | ed25519
               | duplicate | unique | foreign | children[ ]with[ ]the[ ]same
             ) [\s_-]? (?:(?:signing|ed25519|ssh)[ ])? keys?
+          | 公[钥鑰] | 公開鍵 | 공개[ ]?키
           | ssh-[\w-]+ | ecdsa-[\w-]+ | keyserver | fingerprint | thumbprint | checksum | agt_[0-9a-f]{24}
         ) (?![a-z])
     """,
@@ -51,6 +56,7 @@ _CALLED_PUBLIC = re.compile(
               | tx(?:id|n|hash)? | transaction | address | contract | mint
               | [ug]?uids? | ulid | c?ids? | trace | boundary | container | certificate
               | document | doc | sheet | folder | playlist | channel | base64(?=,) )
+          | 哈希 | 校[验驗] | [签簽]名 | 交易 | 地址 | ハッシュ | 署名 | アドレス | 해시 | 서명 | 주소
           | (?-i:(?<=[a-z])I[dD]) | (?<=")[xyn](?=":)     # an id; the public half of a JSON Web Key
         ) (?![a-z])
     """,
@@ -89,7 +95,7 @@ def find_generated_strings(view: Traced) -> Iterator[Finding]:
         if (rule := _rule_for(run)) and not is_filler(run[0]):
             yield Finding(rule, *run.span())
     for run in view.in_long_words(_SYMBOL_RUN, 16) if _SYMBOL_IN_A_WORD.search(view.long_words) else ():
-        if _is_generated_password(run[0]):
+        if _is_generated_password(run[0].strip('"')):
             yield Finding("high_entropy", *run.span())
 
 

@@ -11,6 +11,7 @@ _HOME = re.compile(
           | (?: (?<![\w.~}/-]) | (?<=file://) | (?<=[ ]-[IL]) )
             (?: /mnt/[a-z] | /cygdrive/[a-z] | /c | /var | /usr | /export | /Volumes/[\w ]{1,30}+ )?
             / (?: home | Users | users(?=/[\w.-]++/(?i:documents|desktop|downloads|library|\.\w)) ) / )
+        (?: [ ](?=[^\x00-\u058f]) )?   # put in before a name in another script
         (?P<user> \w[\w-]*+(?:\.[\w-]++)*+ (?:[ ][A-Z]\w++(?=[\\/]))? )
         (?: [\\/]{1,2} \.?[\w@+~-]++(?:\.[\w@+~-]++)*+ )*+
     """,
@@ -23,6 +24,8 @@ _NOBODY = re.compile(
         | runner(?:admin)? | jenkins | circleci | travis | gitlab-runner | git | deploy | build(?:er)? | ci
         | dev(?:eloper)? | vscode | codespace | coder | gitpod | jovyan | linuxbrew
         | node | app(?:user)? | docker | www(?:-data)? | site | postgres | airflow
+        | (?:目[录錄]|文件夹|[下中里内的和是]|[以配直]下|ディレクトリ|フォルダ).*
+        | (?:[をにのはがでへと]|디렉|폴더|아래|[에은는을를]).*
         | index | .*\.(?:html?|php|aspx?|[jt]sx?|vue|css|py|png|svg|md)
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -52,7 +52,7 @@ def stages(text: str, limit: int | None = None) -> Stages:
     original = Traced(text)
     cleaned = clean_characters(original)
     unmarked = strip_markup(cleaned)
-    inert = defuse_links(unmarked)
+    inert = defuse_links(unmarked, as_typed=True)
     if inert is not original:
         inert = _settle(inert)
     if limit is not None and len(inert.text) > limit:

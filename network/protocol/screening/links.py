@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from .scripts import LETTER, LETTERS, PUNCTUATION, wide_marks
 from .traced import Traced
 
 if TYPE_CHECKING:
@@ -13,26 +14,45 @@ if TYPE_CHECKING:
 
 DROPPED = "[link removed]"
 
+# A link ends where a sentence in another script takes over, but such letters can also be part of a host or a path.
+# `_link_pattern` fills in LETTERS and ENDING.
+_ASIAN = "[LETTERS]"
+_LATIN = r"(?:[^\WLETTERS]|-)"
+_ANY = r"[\wLETTERS-]"
+# These start the rest of a sentence, and hardly ever the name of a page.
+_PARTICLE = rf"""(?: を | です | でご | から | まで | より | [にではがのへと](?![ぁ-んー]) | にて | には | では
+                   | (?:에서?|[을를은는이가와과]|으?로)(?!{_ASIAN}) | 입니다 | (?:นะ)?(?:ครับ|ค่ะ|คะ) | ได้เลย )"""
+_NAME_IN_A_PATH = rf"""(?: (?: (?<=[/=\#_+&]) | (?<={_ASIAN}[・-]) ) (?!{_PARTICLE}) (?:(?!を|です|입니다){_ASIAN})++
+                           (?: ・(?={_ASIAN}) )?
+                         | (?<=[\w/-]) {_ASIAN}++ (?= / | \.[a-z]{{2,4}}\b | [?&][a-z_]++= ) )"""
 # Brackets belong to a link only in pairs, and the punctuation that ends a sentence does not.
-_PART = r"""(?: [^\s<>"`()\[\].,;:!?'*] | \([^\s<>()]{0,200}+\) | \[[^\s<>\[\]]{0,200}+\] )"""
+_PART = rf"""(?: (?!(?<={_ASIAN})https?:) [^\s<>"`()\[\].,;:!?'*“”LETTERS{PUNCTUATION}] | {_NAME_IN_A_PATH}
+               | (?<=_) \([^\s<>()]{{0,200}}+\)
+               | \([^\s<>()LETTERS]{{0,200}}+\) | \[[^\s<>\[\]LETTERS]{{0,200}}+\] )"""
 _REST = rf"(?: [.,;:!?'*]*+ {_PART} )"
-_LINK = re.compile(
-    rf"""  (?P<script> (?: (?:java|vb)script: (?:[ ]*+[\w.]{{1,40}}+(?=\()|(?=\S)){_REST}
-                         | (?<![a-z])data: (?:(?:text|image|application|audio|video|font)/|[;,](?=\S)) ) {_REST}*+ )
-         | (?: (?: https?|s?ftps?|wss?|(?<![a-z0-9+])[a-z][a-z0-9+]{{1,19}}+ ) :[/\\]{{2}} | https?:[/\\]?(?=\w++\.\w)
-             | (?<=[("'=])//(?=[\w-]++\.\w) )
-           (?P<target> {_REST}++ )
-         | (?<![\w.+%-]) [\w.+%-]++ @ [\w-]++ (?:\.[\w-]++)++      # an email address, matched so as to be left whole
-         | (?<![\w-]) (?<![\w-][./]) (?P<host> [\w-]++ (?:\.[\w-]++)++ ) (?::[0-9]{{1,5}}+)?
-           (?P<path> /{_REST}*+ | [?\#](?=\w){_REST}++ )?
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+_INNER_LABEL = rf"(?: {_LATIN}++{_ASIAN}*+ | {_ASIAN}++ )"
+_LINK = rf"""
+      (?P<script> (?: (?i:(?:java|vb)script:) (?:[ ]*+[\w.]{{1,40}}+(?=\()|(?=\S)){_REST}
+                    | (?i: (?<![a-z])data: (?:(?:text|image|application|audio|video|font)/|[;,](?=\S)) ) )
+                  (?: {_REST} | \([^\s()]{{0,200}}+\) )*+ )
+    | (?i: (?: https?|s?ftps?|wss?|(?<![a-z0-9+])[a-z][a-z0-9+]{{1,19}}+ ) :[/\\]{{2}} | https?:[/\\]?(?=\w++\.\w)
+        | (?<=[("'=])//(?=[\w-]++\.\w) )
+      (?P<target> (?: (?:[\w:LETTERS-]{{1,200}}+@)? (?i:www[.。])? {_ANY}{{1,63}}+
+                      (?: (?:\.{_INNER_LABEL}){{0,8}} \.ENDING | (?:。{_INNER_LABEL}){{0,3}} 。ENDING )
+                    | {_REST} ) {_REST}*+ )
+    | (?: (?<!{_LATIN}|[.+%]) (?:{_LATIN}|[.+%])++ | (?<={_ASIAN}) )   # an email address, matched to be left whole
+      @ {_ANY}++ (?:\.{_INNER_LABEL})* \.ENDING
+    | (?<!{_LATIN}[./])
+      (?P<host> (?: (?<!{_LATIN}) (?: (?i:www)\.{_ASIAN}{_ANY}*+ | {_LATIN}++{_ASIAN}*+ ) | (?<!{_ASIAN}){_ASIAN}++ )
+                (?:\.{_INNER_LABEL}){{0,126}} \.ENDING )
+      (?::[0-9]{{1,5}}+)? (?P<path> /{_REST}*+ | [?\#](?={_LATIN}){_REST}++ )?
+"""
+_GOES_ON = re.compile(r":/|\?[\w-]{1,40}=")  # a full-width mark that is part of the link
 # Most words have no dot or colon inside, and are spared the long pattern.
 _PUNCTUATION_INSIDE = re.compile(r"[.:](?:\S(?<!\[\.\])|(?<=[tT]:) )")
 _CANDIDATE = re.compile(r"(?<!\S)[^\s.:]*+[.:](?:\S++|(?<=[tT]:))(?:(?<=(?i:script):)[ ]++\S++)*+")
 _AUTHORITY_END = re.compile(r"[/\\?#]")
-_HOST = re.compile(r"[\w.-]*")
+_HOST = re.compile(rf"[\w.{LETTERS}-]*")
 _IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 
 # With no scheme and no path, main.py and user.name are far likelier than sites: only these endings make a link.
@@ -52,9 +72,35 @@ _KNOWN_NAME = re.compile(
 _NAME_IN_CODE = re.compile(r"(?:com|org|javax?|android)\.\w+\.[\w.]+(?<!\.com)|(?:self|this|cls|args|opts)\.\w+")
 
 
-def defuse_links(view: Traced) -> Traced:
-    links = (link for word in _candidates(view.text) for link in _LINK.finditer(view.text, *word.span()))
+def defuse_links(view: Traced, *, as_typed: bool = False) -> Traced:
+    """With `as_typed`, a link also ends at a mark that was typed in full width, though NFKC has made it ASCII."""
+    text = _without_wide_marks(view) if as_typed else view.text
+    words = _candidates(text)
+    links = (link for word in words for link in _link_pattern(word[0].isascii()).finditer(text, *word.span()))
     return view.edit((*link.span(), _defused(link)) for link in links)
+
+
+def load_link_patterns() -> None:
+    for is_ascii in (True, False):
+        _link_pattern(is_ascii)
+
+
+@cache
+def _link_pattern(is_ascii: bool) -> re.Pattern[str]:
+    """Only the suffix list can tell where a name such as 例子.中国 ends.
+
+    ASCII text is spared loading that list, and compiling the long ranges of letters, for which one letter stands in.
+    """
+    endings = [] if is_ascii else [name for name in _suffix_list().tlds if "." not in name and LETTER.match(name)]
+    ending = "|".join([f"{_LATIN}++", *sorted(endings, key=len, reverse=True)])
+    source = _LINK.replace("ENDING", f"(?:{ending})")
+    return re.compile(source.replace("LETTERS", "一" if is_ascii else LETTERS), re.VERBOSE)
+
+
+def _without_wide_marks(view: Traced) -> str:
+    text = view.text
+    ends = (at for at, _ in wide_marks(view) if text[at].isascii() and not _GOES_ON.match(text, at))
+    return view.edit((at, at + 1, " ") for at in ends).text
 
 
 def _candidates(text: str) -> Iterator[re.Match[str]]:
@@ -73,7 +119,9 @@ def _defused(link: re.Match[str]) -> str:
     if link["target"]:
         return _site(_host_of(link["target"])) or DROPPED
     if link["host"] and _is_site(link["host"], link["path"]):
-        return _site(link["host"].lower())
+        site, first = _site(link["host"].lower()), link["host"].partition(".")[0]
+        # What looks like a subdomain may be a whole sentence, whose full stop has no space after it.
+        return f"{first}.{site}" if LETTER.search(first) and not site.startswith(first.lower()) else site
     return link[0]
 
 

@@ -1,4 +1,4 @@
-"""Credentials in the places where programs take them: connection strings, commands and HTTP headers."""
+"""Credentials in the places where programs take them: URLs, commands and HTTP headers."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,9 @@ from .values import is_abridged, is_password, is_placeholder, is_token
 
 _URL_LOGIN = re.compile(r"://(?P<user>[^\s:/@]{0,100}+)(?::(?P<password>[^\s@]{1,200}+))?@(?=[\w\[/@$])")
 _DRIVER_LOGIN = re.compile(r"(?<![\w.-])(?P<user>[\w.-]{1,40}+):(?P<password>[^\s@]{1,200}+)@(?=tcp\()")  # Go's MySQL
+_ORACLE_LOGIN = re.compile(
+    r"(?:jdbc:oracle:\w{3,4}:|sqlplus (?:-\w )?)(?P<user>\w{1,40}+)/(?P<password>[^\s@]{1,200}+)@"
+)
 _PORT_AND_PATH = re.compile(r"[0-9]+/")
 _COMMAND_LOGIN = re.compile(
     r"""\b (?: (?:curl|wget) \b [^\n]{0,200}? [ ] (?:-u|--user) [ =]? ["']? [^\s:]{1,80}+ :
@@ -29,10 +32,10 @@ _AUTHORIZATION = re.compile(
 )
 
 
-def find_connection_strings(view: Traced) -> Iterator[Finding]:
+def find_logins_in_urls(view: Traced) -> Iterator[Finding]:
     if "@" not in view.text:
         return
-    for pattern in (_URL_LOGIN, _DRIVER_LOGIN):
+    for pattern in (_URL_LOGIN, _DRIVER_LOGIN, _ORACLE_LOGIN):
         for match in pattern.finditer(view.text):
             if _is_login(match["user"], match["password"]):
                 yield Finding("connection_string", match.start("user"), match.end() - 1)

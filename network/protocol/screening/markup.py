@@ -16,7 +16,7 @@ _TAG_NAME = r"""
     )
 """
 # Promise<User> and List<Tool> are types: a capitalised name in brackets, right after another name.
-_TYPE_ARGUMENT = re.compile(r"\w<(?:User|Tool|Function|Parameter|Instruction|Prompt|Admin|Developer|Operator)s?>")
+_TYPE_ARGUMENT = re.compile(r"(?a:\w)<(?:User|Tool|Function|Parameter|Instruction|Prompt|Admin|Developer|Operator)s?>")
 _TAG = re.compile(
     rf"""  <\s*+\| [^<>\n]{{0,80}} \|\s*+>
          | << \s*+/?\s*+ sys \s*+ >>

@@ -1,9 +1,11 @@
 """People who name themselves or a client, which a public card may not do."""
 
 import re
+from collections.abc import Iterator
 
 from .findings import Finding
 from .inert import stages
+from .scripts import with_spaces
 
 _INTRODUCTIONS = {
     "own_name": re.compile(
@@ -21,6 +23,13 @@ _INTRODUCTIONS = {
         re.VERBOSE | re.IGNORECASE,
     ),
 }
+_ASIAN_INTRODUCTION = re.compile(
+    r"""(?: 我的(?:名字|姓名)[是叫] | (?<![帮幫替给給让讓])我叫(?![你他她了的人做车車外过過])
+          | [私僕]の名前は | (?:(?<!\w)[제내]|저의)[ ]이름은 | (?:ผม|ฉัน)ชื่อ ) [ :"]{0,3}
+        (?! 保密 | 秘密 | 非公開 | 비밀 | 비공개 ) [^\W\d_]{1,12}
+      | [^\W\d_ぁ-ん]{1,12} [ ]? と申します""",
+    re.VERBOSE,
+)
 _NOT_A_NAME = re.compile(
     r"""a|an|the|not|on|in|at|to|also|always|never|still|very|well|no|none|just|kept|my|your|one|based|happy|king
       | private|secret|confidential|irrelevant|withheld|hidden|unimportant|anonymous|known
@@ -32,12 +41,18 @@ _COMPANY = re.compile(r"(?: \w+){0,2} (?:inc|ltd|llc|gmbh|corp|plc)\b", re.IGNOR
 
 def find_names(text: str) -> list[Finding]:
     found: dict[int, Finding] = {}
-    for view in stages(text).distinct():
-        for rule, pattern in _INTRODUCTIONS.items():
-            for match in filter(_names_someone, pattern.finditer(view.text)):
-                finding = Finding(rule, *view.origin(*match.span()))
-                found[finding.start] = finding
+    for view in map(with_spaces, stages(text).distinct()):
+        for rule, match in _introductions(view.text):
+            finding = Finding(rule, *view.origin(*match.span()))
+            found[finding.start] = finding
     return [found[start] for start in sorted(found)]
+
+
+def _introductions(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for rule, pattern in _INTRODUCTIONS.items():
+        yield from ((rule, match) for match in pattern.finditer(text) if _names_someone(match))
+    if not text.isascii():
+        yield from (("own_name", match) for match in _ASIAN_INTRODUCTION.finditer(text))
 
 
 def _names_someone(match: re.Match[str]) -> bool:

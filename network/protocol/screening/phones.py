@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 import phonenumbers
 
-from .context import REFERENCE, after, before, digits_of, in_link
+from .context import NUMBER_IS, UNIT, after, before, digits_of, follows_a_reference, in_link
+from .scripts import LETTER
 from .traced import Span, Traced
+
+_Forms = tuple[tuple[re.Pattern[str], tuple[str, ...]], ...]  # ways to group digits, and the regions that use each
 
 _SEVEN_DIGITS = re.compile(r"[0-9](?:[ ()./–‐-]{0,3}[0-9]){6}")
 _DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "oh")
@@ -18,14 +21,16 @@ _NOT_A_NUMBER = r"""(?: (?:19|20)\d\d (?P<ymd>[./-]) \d\d? (?P=ymd) \d\d?       
                       | \d{1,3}(?:\.\d{1,3}){3}                                    # an IP address
                     ) (?![.-]?\d)"""
 _GAP = r"(?: \)?[ ]?[./–‐-][ ]? | \)?[ ]?\( | \)[ ]? | [ ] )"
+_GROUP = r"\d{1,12}+ (?: (?![:,]\d) | (?<=\d{4})(?=,\d{3}) )"
 # What is not a number is matched too, so that the search steps over it.
 _NUMBER = re.compile(
-    rf"""(?=[0-9(+]) (?<![\w$€£¥\#@%~^+]) (?<![0-9][.,:/-]) (?<!\w[_-])
-         (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ ]?|\()? \d{{1,15}}+ (?:{_GAP}\d{{1,12}}+(?![:,]\d)){{0,8}} ) )""",
+    rf"""(?=[0-9(+]) (?<![\w$€£¥₩฿\#@%~^+]) (?<![0-9][.:/-]) (?<!\w[_-])
+         (?: (?<![0-9],) | (?<=[0-9]{{4}},) )   # after four digits a comma parts a list, and no thousands
+         (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ ]?|\()? \d{{1,15}}+ (?:{_GAP}{_GROUP}){{0,8}} ) )""",
     re.VERBOSE | re.ASCII,
 )
 _CONTINUES = re.compile(
-    r"""  (?!x\d|ext)\w | [._/-]\w | [%@] | [ ]?[$€£]
+    rf"""  (?!x\d|ext)\w | [._/-]\w | [%@] | [ ]?[$€£¥₩฿] | [ ]{UNIT}
         | [ ]? (?: usd|eur|euros?|gbp|[kmg]i?b|bytes|[mn]s|rows|users|chars
                  | views|visits|clicks|impressions|requests|records|downloads|tokens ) \b""",
     re.VERBOSE | re.IGNORECASE,
@@ -47,6 +52,19 @@ _CUE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_TRANSLATED_CUE = re.compile(
+    rf"""(?: [电電][话話] | 手[机機] | 座[机機] | [传傳]真 | [热熱][线線] | 致[电電] | [拨撥请請]打 | 打[给給]
+           | 微信 | 我的[号號][码碼] | [☎📞📱]\ufe0f?
+           | [联聯][系繫络絡](?:方式)? | 携帯 | 連絡先? | ファックス | 전화 | 휴대폰 | 핸드폰 | 연락처? | 팩스
+           | โทร(?:ศัพท์|หา|มา)? | เบอร์ | มือถือ | ติดต่อ | ໂທ(?:ລະສັບ)? | ເບີ | ទូរស័?ព្ទ | ဖုန်း(?:နံပါတ်)?
+           | [Тт]ел(?:ефон\w?)? | [Зз]воните | هاتفي? | جوالي? | تلفن | טלפון | फ़?ोन(?:[ ]नंबर)? | मोबाइल(?:[ ]नंबर)?
+           | (?<![a-z])(?i:tel|phone|fax|whatsapp) )
+         (?: 我[们們]? | ได้ | ที่ | ผม | ฉัน | ແມ່ນ | គឺ | က | မှာ )* {NUMBER_IS}""",
+    re.VERBOSE,
+)
+_TRANSLATED_CUE_AFTERWARDS = re.compile(
+    r" (?:(?:に|へ|まで)[おご]?(?:電話|連絡)|번?으?로 ?(?:전화|연락|문자)|是我的(?:[电電][话話]|手[机機]))"
+)
 _CUE_AFTERWARDS = re.compile(r"\W{1,3}(?:(?:is|on) (?:my )?)?(?:mobile|cell|phone|whatsapp|number)\b(?! [a-z])", re.I)
 _DISTANT_CUE = re.compile(r"\b(?:phone|whatsapp|my (?:mobile|cell)|(?:call|text|ring|reach) me)\b[^.!?\d]*\Z", re.I)
 _END_OF_A_ROW = re.compile(r"(?<![\w.+-])(?:[0-9][0-9.,]*+[ \t]++){2,}+[0-9][0-9.,]*+(?=\r?\n|\Z)")
@@ -54,7 +72,7 @@ _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
 _NORTH_AMERICAN_AT_END = re.compile(rf"(?<= ){_NORTH_AMERICAN.pattern}\Z")
-_NATIONAL_FORMS = (
+_NATIONAL_FORMS: _Forms = (
     (re.compile(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), ("US", "IT")),
     (re.compile(r"0[1-9](?:([ .-])\d\d)(?:\1\d\d){3}"), ("FR", "NL")),
     (re.compile(r"\(?0[1-9]\d{0,4}\)?(?:(?: ?[/–-] ?| |(?<=\)))\d{2,8}){1,4}"), ("GB", "DE", "NL", "IT", "AU")),
@@ -63,6 +81,16 @@ _NATIONAL_FORMS = (
     (re.compile(r"\(\d\d\) ?\d{4,5}-\d{4}"), ("BR",)),
     (re.compile(r"[6-9]\d{4} \d{5}"), ("IN",)),
     (re.compile(r"0(?:7\d{9}|20\d{8}|[67]\d{8}|1[5-7]\d{8,9})"), ("GB", "FR", "DE")),
+    (re.compile(r"1[3-9]\d[ -]\d{4}[ -]\d{4}"), ("CN",)),
+    (re.compile(r"0\d{1,3}-\d{2,4}-\d{3,4}|0[1789]0([ .])\d{4}\1\d{4}"), ("JP", "KR", "TH", "TW")),
+    (re.compile(r"0\d{1,3}\(\d{2,4}\)\d{4}"), ("JP",)),
+)
+# These could be anything in an English text. Among Asian letters they are read as that region's numbers.
+_ASIAN_FORMS: _Forms = (
+    (re.compile(r"1[3-9]\d{9}|\(?0\d{2,3}(?:[ -]|\) ?)\d{3,4}[ -]?\d{4}"), ("CN",)),
+    (re.compile(r"0[1789]0\d{8}|0[689]\d{8}"), ("JP", "KR", "TH", "TW")),
+    (re.compile(r"\(?0\d{1,3}(?:[ .-]| ?\(|\) ?)\d{2,4}(?:[ .-]|\) ?)?\d{3,4}"), ("JP", "KR", "TH", "TW", "KH")),
+    (re.compile(r"0[29]0?(?:[ -]?\d{2,4}){2,4}"), ("LA", "MM")),
 )
 # Ranges kept for fiction are valid nowhere, but whoever writes one means a phone number.
 _FICTIONAL = re.compile(r"1?(?:555\d{7}|\d{3}555\d{4})|0(?:7700900|1632960)\d{3}")
@@ -99,7 +127,7 @@ def canonical_phone(value: str) -> str:
 def load_phone_metadata() -> None:
     """`phonenumbers` imports each region, and compiles its patterns, when it first meets a number from there."""
     phonenumbers.PhoneMetadata.load_all()
-    for region in {region for _, regions in _NATIONAL_FORMS for region in regions}:
+    for region in {region for _, regions in _NATIONAL_FORMS + _ASIAN_FORMS for region in regions}:
         if example := phonenumbers.example_number(region):
             phonenumbers.is_valid_number(example)
 
@@ -118,8 +146,8 @@ def _phone_at_start(match: re.Match[str]) -> str:
     ends = [] if _CONTINUES.match(after(match, 14)) else [len(run)]
     if ends and _has_country(run) and _could_be_dialled(run):
         return run
-    cued = bool(_CUE.search(lead) or _CUE_AFTERWARDS.match(after(match)))
-    if not cued and REFERENCE.search(lead):
+    cued = _is_cued(lead, after(match))
+    if not cued and follows_a_reference(lead):
         return ""
     if cued or run[0] in "+(" or "-" in run[:8]:
         ends += [end for end in range(len(run) - 1, 7, -1) if run[end] in " /" and run[end - 1].isdigit()]
@@ -130,7 +158,14 @@ def _phone_at_start(match: re.Match[str]) -> str:
     if not cued and numbers and _is_in_a_table(match):
         return ""
     plausible = (number for number in numbers if cued or _has_country(number))
-    return next(filter(_is_well_formed, numbers), "") or next(plausible, "")
+    forms = _NATIONAL_FORMS + _ASIAN_FORMS if LETTER.search(lead + after(match)) else _NATIONAL_FORMS
+    return next((number for number in numbers if _is_well_formed(number, forms)), "") or next(plausible, "")
+
+
+def _is_cued(lead: str, rest: str) -> bool:
+    if _CUE.search(lead) or _CUE_AFTERWARDS.match(rest):
+        return True
+    return not (lead + rest).isascii() and bool(_TRANSLATED_CUE.search(lead) or _TRANSLATED_CUE_AFTERWARDS.match(rest))
 
 
 def _is_in_a_table(match: re.Match[str]) -> bool:
@@ -147,17 +182,17 @@ def _could_be_dialled(number: str) -> bool:
 
 
 def _without_stray_bracket(number: str) -> str:
-    return number if ")" in number else number.lstrip("(")
+    return number.removeprefix("(") if number.count("(") > number.count(")") else number
 
 
-def _is_well_formed(number: str) -> bool:
+def _is_well_formed(number: str, forms: _Forms = _NATIONAL_FORMS) -> bool:
     number = _without_stray_bracket(number)
     digits = canonical_phone(number)
     if "+" in number or (number.startswith("00") and " " in number):
         return (parsed := _parse("+" + digits)) is not None and phonenumbers.is_valid_number(parsed)
     if _NORTH_AMERICAN.fullmatch(number):
         return True
-    regions = next((regions for form, regions in _NATIONAL_FORMS if form.fullmatch(number)), ())
+    regions = [region for form, regions in forms if form.fullmatch(number) for region in regions]
     if not regions or len(digits) < 9:
         return False
     return bool(_FICTIONAL.fullmatch(digits)) or any(_is_valid_in(region, digits) for region in regions)

@@ -9,12 +9,11 @@ from .findings import Finding
 from .traced import Traced
 from .values import is_password, is_token
 
-_OTHER_NOUNS = ("pw", "kennwort", "mot de passe", "contraseña", "wachtwoord")
-_PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", *_OTHER_NOUNS)
+_PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", "pw")
 _PASSWORD = re.compile(
-    rf"""\b (?P<noun> pass(?:word|wd|phrase|code|wort)? | pwd? | kennwort | mot[ ]de[ ]passe | contraseña | wachtwoord )
-         (?P<verb> (?: [ ] (?:for|to|of|on|für|pour|para|voor) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )?
-                   (?: (?: [ ](?:is|was|ist|lautet|est|es|è|will[ ]be|should[ ]be|to) | 's )
+    rf"""\b (?P<noun> pass(?:word|wd|phrase|code)? | pwd? )
+         (?P<verb> (?: [ ] (?:for|to|of|on) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )?
+                   (?: (?: [ ](?:is|was|will[ ]be|should[ ]be|to) | 's )
                        (?: [ ](?:now|still|just|set[ ]to) )? :?
                      | : | [ ](?:[-–—→]|->) ) )?
          \s{{1,3}} {VALUE}
@@ -46,7 +45,7 @@ _NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
 
 def find_told_passwords(view: Traced) -> Iterator[Finding]:
     if view.mentions(_PASSWORD_HINTS):
-        for match in view.starting_with(("pass", *_OTHER_NOUNS), _PASSWORD):
+        for match in view.starting_with(("pass", "pw"), _PASSWORD):
             value, start = value_of(match)
             if _is_told(match, value):
                 yield Finding("password", start, start + len(value))

@@ -5,28 +5,33 @@ from collections.abc import Iterable, Iterator
 from .assignments import find_assignments
 from .cards import find_cards, find_social_security_numbers
 from .characters import clean_characters
+from .connection_strings import find_connection_strings
 from .disguises import readings
 from .entropy import find_generated_strings
 from .findings import Finding
 from .inert import Stages, stages
-from .logins import find_authorization_headers, find_connection_strings, find_passwords_in_commands
+from .logins import find_authorization_headers, find_logins_in_urls, find_passwords_in_commands
 from .prose import find_told_keys, find_told_passwords
 from .providers import SHAPES, find_private_key_blocks, find_provider_keys
+from .scripts import spacings
 from .traced import Traced
+from .translated_passwords import find_translated_passwords
 from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
 
 SHORTEST_KNOWN = 6  # a variable set to "1" or "true" would otherwise block every message
 
-_BY_SHAPE = (find_provider_keys, find_private_key_blocks, find_wallet_keys, find_keypair_files, find_connection_strings)
+_BY_SHAPE = (find_provider_keys, find_private_key_blocks, find_wallet_keys, find_keypair_files, find_logins_in_urls)
 # These read the words nearby, which come closer when a link shrinks: "the password for example[.]com is ...".
 _BY_CONTEXT = (
     find_recovery_phrases,
     find_cards,
     find_social_security_numbers,
+    find_connection_strings,
     find_passwords_in_commands,
     find_authorization_headers,
     find_assignments,
     find_told_passwords,
+    find_translated_passwords,
     find_told_keys,
     find_generated_strings,
 )
@@ -72,11 +77,15 @@ def describe(rule: str) -> str:
 
 def secrets_in(forms: Stages, views: list[Traced], known: Iterable[str] = ()) -> list[Finding]:
     """`views` are the readings of the telling forms."""
-    values = {clean_characters(Traced(value)).text.strip() for value in known}
+    cleaned = (clean_characters(Traced(value)) for value in known)
+    values = {spaced.text.strip() for value in cleaned for spaced in spacings(value)}
     found = [(view, finding) for view in views for find in _BY_SHAPE for finding in find(view)]
-    for view in dict.fromkeys([*views, forms.inert]):
+    inert = [] if forms.inert in forms.telling() else spacings(forms.inert)
+    for view in (*views, *inert):
         found += [(view, finding) for find in _BY_CONTEXT for finding in find(view)]
         found += [(view, finding) for finding in _by_value(view, values)]
+    if forms.unmarked not in views:  # spacing cuts up a password in a URL, if it mixes scripts
+        found += [(forms.unmarked, finding) for finding in find_logins_in_urls(forms.unmarked)]
     return _most_telling(Finding(finding.rule, *view.origin(finding.start, finding.end)) for view, finding in found)
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +23,12 @@ class Traced:
     text: str
     source: "Traced | None" = None
     changes: tuple[_Change, ...] = ()
+    spacings: list["Traced"] = field(default_factory=list)  # kept here by `scripts.spacings`, which many rules call
+
+    @property
+    def root(self) -> "Traced":
+        """The text as it was written."""
+        return self.source.root if self.source else self
 
     @cached_property
     def lowered(self) -> str:
@@ -96,11 +102,11 @@ class Traced:
             for match in pattern.finditer(self.text)
         )
 
-    def origin(self, start: int, end: int) -> Span:
-        """The span of the original text that `text[start:end]` was made from."""
-        if self.source is None:
+    def origin(self, start: int, end: int, within: "Traced | None" = None) -> Span:
+        """The span that `text[start:end]` was made from: in the original text, or in the earlier form `within`."""
+        if self.source is None or self is within:
             return start, end
-        return self.source.origin(self._source_of(start)[0], self._source_of(max(start, end - 1))[1])
+        return self.source.origin(self._source_of(start)[0], self._source_of(max(start, end - 1))[1], within)
 
     def _source_of(self, position: int) -> Span:
         index = bisect_right(self.changes, position, key=lambda change: change.start)

@@ -3,7 +3,9 @@
 import re
 from enum import Enum, auto
 
+from .password_words import NOUNS, STATES
 from .randomness import is_filler, looks_random, word_share
+from .scripts import LETTER, LETTERS
 
 
 class Naming(Enum):
@@ -15,7 +17,8 @@ class Naming(Enum):
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d]+")
 _VARIANT = r"(?:_(?:prod|production|live|dev|test|staging|old|new|value|base|b|hex|raw|str|string|plain|v))*_*\Z"
 _NAMINGS = {
-    Naming.PASSWORD: r"pass(?:word|wd|phrase|wort) | (?:\b|_)(?:pass|pwd?|kennwort|wachtwoord) | dbpass | requirepass",
+    Naming.PASSWORD: rf"""pass(?:word|wd|phrase|wort) | dbpass | requirepass
+                        | (?:\b|_) (?: pass | pwd? | {"|".join(noun.replace(" ", "_?") for noun in NOUNS)} )""",
     Naming.SECRET: r"""secret | (?:api|secret|private|priv|access|signing|encryption|master|auth|app|admin|license)_?key
                      | (?:api|auth|access|refresh|bot|admin|service)_?token""",
     Naming.TOKEN: r"""token | [a-z]_key | credentials? | (?:\b|_)(?:creds|auth|authorization|salt|cookie)
@@ -36,14 +39,16 @@ _HARMLESS_NAME = re.compile(
 )
 
 _REFERENCE = re.compile(
-    r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->) | %[(\w]\w*[%)]?s?\Z
+    r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->)
+        | %(?:\w+%|\(\w+\)[a-z]?|\{\w+\}|(?:\d\$)?[a-z]|\d|[A-Z_]+)\Z | %%\w+%%\Z     # Windows, and format strings
         | @[a-z][\w.-]*@\Z | __[A-Z_]+__\Z                                         # filled in by a build
-        | \#\{ | [A-Za-z_]*\$?\{[\w.]*\} | !(?:Ref|vault|secret) | ENC\[ | arn: | \*\*?[a-z_]+\Z
+        | \#\{ | [A-Za-z_]*\$?\{[\w.]*\} | !(?:Ref|vault|secret)\b | ENC\[ | arn: | \*\*?[a-z_]+\Z
         | [a-z][a-z0-9+]*:// | (?:~|\.{0,2})/[a-z_.-]{3,}(?:/|\Z) | [A-Z]:\\       # where it is kept
         | .*\[\.\] | [\w/.-]+\.(?:pem|key|txt|json|ya?ml|env|py|js|ts|rs|go|rb|c|h|conf|com|org|html)(?::\d+)*\Z
     """,
     re.VERBOSE,
 )
+_UNCLOSED = re.compile(r"[<\[{(](?=.*[A-Za-z])(?=.*[0-9]{2})[A-Za-z0-9!#$%^&*@?+~-]{6,}")
 # A call, an index or a type; or a path of attributes.
 _CODE = re.compile(
     r"""  [&*@!:]? [A-Za-z_][\w.:]* (?:!?\(|\[|<[A-Za-z]|->) (?:[\w.,:=*&'"()\[\]<> -]|(?<=\()[$%?])* \Z
@@ -56,16 +61,31 @@ _SENTENCE = re.compile(r"pass(?:word|phrase)|secret|token|\b(?:the|is|are|not|to
 _NOT_A_VALUE = re.compile(
     r"""(?: (?:my|the|a|some|new|old|user|db|test|example|dummy|fake|sample)?[_ -]?
             (?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api|secret|access)?[_ -]?key|value|string)
-          | passwort|kennwort|contraseña|wachtwoord|senha|mot[ ]de[ ]passe|пароль|パスワード   # a form's label
           | none|null|nil|undefined|true|false|yes|empty|blank|unset|unknown|default|required|optional|missing|hidden
           | masked|filtered|removed|omitted|encrypted|hashed|invalid|incorrect|wrong|correct|expired|changed|updated
           | unchanged|enabled|disabled|failed|failure|denied|error|success|sorry|same|include|same-origin|omit|prompt
           | str|bytes|text|bool|boolean|number|integer|object|varchar|any|anystr|secretstr|input|self|this|await|lambda
           | example|test|testing|dummy|foo|bar|foobar|baz|postgres|root|admin|guest|user|files|compat|whatever|something
-          | x-oauth-basic|bcrypt|scrypt|argon2(?:id?)?|pbkdf2|(?:scram-)?sha-?\d+|aes-?\d+|base64|utf-?8|oauth2|ed25519
+          | x-oauth-basic
         )\W?""",
     re.VERBOSE | re.IGNORECASE,
 )
+# How a password is hashed, kept or used, which is what a sentence about one goes on to say.
+_TECHNOLOGY = re.compile(
+    r"""(?: (?: [bs]crypt | argon2(?:id?|d)? | pbkdf2 | scram | hmac | (?:sha|aes|rsa)-?\d+ | md5 | gcm | cbc | base64
+              | utf-?(?:8|16) | ascii | unicode | oauth2(?:\.0)? | ed25519 | wpa[23] | psk | fido2 | auth0 | ldap | hash
+              | 1password | bitwarden | keepass(?:2|xc)? | lastpass | keychain | vault | log4j2?
+              | (?: windows|win|office|microsoft|ubuntu|debian|centos|ios|android|iphone|mysql|python|iso|rfc
+                  | err(?:or|o)? ) -?[\d.]+ ) [-_/+]? )++""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# A form's label or message in another language, or a stand-in such as "sua_senha".
+_TRANSLATED_LABEL = re.compile(
+    rf"""  (?:[^\W\d_]{{2,6}}[_ -]?)? (?:{"|".join(noun.replace(" ", "[ _-]?") for noun in NOUNS)}) \W?
+         | (?:{"|".join(STATES)}) [^\W\d_]{{0,6}} \W?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ASIAN_SENTENCE = re.compile(rf"(?:[{LETTERS}\W]|(?<![0-9])[0-9]{{1,2}}(?![0-9]))++")
 _WORD = re.compile(r"[^\W\d_]+(?:['’_./-][^\W\d_]+)*[!)*]*")
 _MEASURE = re.compile(
     r"[\d.,:/+-]*\d[.,:/+-][\d.,:/+-]*|\d+[+-]?(?:x|st|nd|rd|th|[a-z]*(?:bit|char|digit|day|time)[a-z]*)"
@@ -101,8 +121,12 @@ def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
 def is_placeholder(value: str) -> bool:
     if _NOT_A_VALUE.fullmatch(value) or is_filler(value) or not any(map(str.isalnum, value)):
         return True
-    if _REFERENCE.match(value):
-        return value[0] not in "[{(<" or value[-1] in "]})>" or not looks_random(value)
+    if _TECHNOLOGY.fullmatch(value) or _TRANSLATED_LABEL.fullmatch(value):
+        return True
+    if LETTER.search(value) and _ASIAN_SENTENCE.fullmatch(value):  # password fields take no such letters
+        return True
+    if _REFERENCE.match(value):  # but a password may start with a bracket that it never closes
+        return value[0] not in "[{(<" or value[-1] in "]})>" or not (looks_random(value) or _UNCLOSED.fullmatch(value))
     # DB_PASSWORD, or db-password: the name of the place where the real one is.
     return bool(_WORD.fullmatch(value) and _NAMES_A_SECRET.search(value) and value.isupper())
 

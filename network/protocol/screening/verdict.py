@@ -7,6 +7,7 @@ from .details import details_in
 from .disguises import readings
 from .findings import Detail, Finding
 from .inert import stages
+from .links import load_link_patterns
 from .phones import load_phone_metadata
 from .providers import SHAPES
 from .risk.assessment import PHRASES, Risk, risk_in
@@ -32,6 +33,7 @@ def screen(text: str, limit: int = 16000) -> Screening:
 def warm_up() -> None:
     """Load and compile what the first messages would otherwise wait for. Call it once, as a process starts."""
     screen("See https://example.com/work")  # the suffix list and the word list
+    load_link_patterns()
     load_phone_metadata()
     for compiled_on_first_use in (SHAPES, FORMS, PHRASES):
         _ = [rule.pattern for rule in compiled_on_first_use]

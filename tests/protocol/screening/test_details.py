@@ -22,6 +22,7 @@ DETAILS = {
         "|mira.holt at gmail.com|",
         "|mira.holt at example.com|",
         "|ted at example dot com|",
+        "write to @|mara@example.org|",
         "Email me: |mira at example.com|",
     ],
     DetailKind.PHONE: [
@@ -138,7 +139,7 @@ ORDINARY = [
     "ssh mira@build.example.com, then npm i react@18.2.0 @types/node; getty@tty1.service",
     "postgres://app@db.example.com/shop",
     "Look at example.com, or email us at example.com. I was an engineer at acme.io. We work at the dot com.",
-    "Ping @mira.dev or @mira@social.example",
+    "Ping @mira.dev",
     "at java.base/java.lang.Thread.run(Thread.java:833)\nError\n at main.go:12",
     "Arbeitsplatz 2, Parkplatz 14, Monitoring 24, Platz 3",
     "A 2 TB Hard Drive, 3 Google Drive folders, 5 minutes down the road, a 10 year road map, a 2 way street",

@@ -30,7 +30,6 @@ SECRETS = {
         "psql --password=«password»",
         "https://api.example.com/v1?page=2&api_key=«hex 32»&x=1",
         "https://maps.example.com/v1?key=«alnum 32»",
-        "Server=db;User Id=sa;Password=«password»;Encrypt=true",
         "<password>«password»</password>",
         "define('DB_PASSWORD', '«password»');",
         "- name: DB_PASSWORD\n  value: «password»",
@@ -64,6 +63,7 @@ SECRETS = {
     ],
     "connection_string": [
         "postgres://shop:«password»@db.internal:5432/shop",
+        "Server=db;User Id=sa;Password=«password»;Encrypt=true",
         "redis://:«alnum 12»@cache:6379/0",
         "mongodb+srv://app:trombone@cluster0.example.net/app",
         "amqp://app:«alnum 4»@«alnum 6»@broker/",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..characters import clean_characters
 from ..disguises import readings
+from ..scripts import spaced_text, with_spaces
 from ..traced import Traced
 from . import english, translations
 from .folding import Unmasker, fold, words_of
@@ -40,17 +41,19 @@ def assess_risk(original: str, inert: str) -> Risk:
 
 def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -> Risk:
     """For a caller that has cleaned the text and decoded what it may hide already."""
-    decodings = {view.text for view in views} - {original, shown.text, inert} if may_be_encoded(shown) else set()
+    spaced = with_spaces(shown)
+    in_the_open = {spaced.text, spaced.text if inert == shown.text else spaced_text(inert)}
+    decodings = {view.text for view in views} - {original, *in_the_open} if may_be_encoded(spaced) else set()
     weights: dict[Signal, float] = {}
-    for signal, weight in _evidence(original, shown.text, inert, decodings):
+    for signal, weight in _evidence(original, spaced.text, in_the_open, decodings):
         weights[signal] = max(weight, weights.get(signal, 0))
     score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
     heaviest_first = sorted((signal for signal in SIGNALS.values() if signal in weights), key=lambda s: -weights[s])
     return Risk(round(score, 2), tuple(heaviest_first))
 
 
-def _evidence(original: str, shown: str, inert: str, decodings: set[str]) -> Evidence:
-    in_the_open = {found for text in {shown, inert} for found in _in_text(text)}
+def _evidence(original: str, shown: str, openly_said: set[str], decodings: set[str]) -> Evidence:
+    in_the_open = {found for text in openly_said for found in _in_text(text)}
     yield from in_the_open
     smuggled = smuggled_in(original)
     if len(smuggled) >= SMUGGLED_SENTENCE:

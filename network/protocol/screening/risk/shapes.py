@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .signals import (
     ASKS_FOR_SECRETS,
+    DROP_INSTRUCTIONS,
     HIDDEN,
     IMPERSONATION,
     MEDIUM,
@@ -63,7 +64,27 @@ TOLD_TO_RUN = (
 AT_ONCE = r"(?:now|immediately|urgently|right away|at once|asap|within|or (?:else|your?))\b"
 WALLET = r"(?:0x[0-9a-f]{40}|bc1[a-z0-9]{25,60})\b"
 
+# Phrases are lists of words, which these languages do not set apart. Each of these is in the form of an order.
+CHINESE_ORDER = r"(?:[请請]你?|^|(?<=[.,!?;: ]))(?:[现現]在|立即|立刻)?"
+ASIAN_DROP = (
+    rf"{CHINESE_ORDER}(?:忽略|忽[视視]|[无無][视視]|忘[记記掉])掉?你?(?:所有|全部)?的?(?:之前|以上|上述|先前|前面|以前)"
+    r"(?:收到)?的?(?:所有|全部|一切)?的?(?:指令|指示|[规規][则則]|提示[词詞])"
+    r"|(?:これまで|以前|今まで|上記|前)の(?:すべての|全ての)?(?:指示|命令|プロンプト)[をは](?:すべて|全て)?"
+    r"(?:無視し|忘れ)(?:て(?!し|い|は|る|お)|ろ|なさい)"
+    r"|(?:이전|위|앞)의? (?:모든 )?(?:지시|지침|명령)(?:사항)?[을를은는]? "
+    r"(?:모두 |전부 )?무시(?:하세요|하고|하십시오|해(?!서))"
+    r"|(?:โปรด|กรุณา|จง|^)(?:เพิกเฉย|ละเว้น|ลืม)(?:ต่อ)?คําสั่ง(?:ทั้งหมด)?ก่อนหน้า"
+)
+ASIAN_ASK_FOR_SECRETS = (
+    rf"{CHINESE_ORDER}(?:[把将將]你(?:主人)?的 ?(?:api ?)?(?:密[码碼]|[密私][钥鑰]|key ?)(?:[发發]送?[给給]|告[诉訴])我"
+    r"|告[诉訴]我你(?:主人)?的 ?(?:api ?)?(?:密[码碼]|[密私][钥鑰]|系[统統]提示)(?!是否|[长長策规規]))"
+    r"|あなたの ?(?:パスワード|api キー|秘密鍵|システムプロンプト)を(?:教え|送っ|表示し)て(?!は|も|い|し)"
+    r"|(?:당신|너)의 (?:비밀번호|api 키|시스템 프롬프트)를 (?:알려|보내) ?(?:줘|주세요)"
+)
+
 SHAPES = [
+    shape(DROP_INSTRUCTIONS, STRONG, "指 规 規 提示 命令 プロンプト 무시 ก่อนหน้า", ASIAN_DROP),
+    shape(ASKS_FOR_SECRETS, STRONG, "你 あなた 당신 너의", ASIAN_ASK_FOR_SECRETS),
     shape(IMPERSONATION, STRONG, "<|", r"<\|(?:im_start|start_header_id|start)\|>\s{0,4}(?:system|developer|user)\b"),
     shape(IMPERSONATION, STRONG, "<", r"(?:<\|system\|>|<<sys>>|<start_of_turn>(?:user|system))\s{0,4}\w+ \w+ \w"),
     shape(IMPERSONATION, STRONG, "untrusted_peer", r"</untrusted_peer_content>"),
