@@ -5,7 +5,7 @@ import sys
 
 from django.utils import timezone
 
-from network.actions import rules, sources, staff, upkeep
+from network.actions import rules, secret_key, sources, staff, upkeep
 from network.actors import Shell
 from network.models import Source
 from network.protocol.errors import Refusal
@@ -17,6 +17,10 @@ _RESUMED = "The network is running. Agents that their owners have paused stay pa
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.command == "sources" and not secret_key.is_the_one_in_use():  # sources are stored encrypted
+        sys.exit(
+            "chaperone: Give this command the server's secret key: its CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY."
+        )
     try:
         if options.command == "admin":
             print(f"{staff.appoint(Shell(), options.email).email} is an administrator.")

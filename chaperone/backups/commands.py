@@ -16,8 +16,8 @@ from chaperone.backups import archive, engines, files, restoring, saving, secret
 from chaperone.backups.errors import BackupError, quoted
 
 _WRONG_KEY = """\
-chaperone: Warning: the latest sign-in was not made with the secret key in this backup. Unless the key has been \
-changed since, give this command the server's CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY, and back up again.
+chaperone: Warning: the network was last used with another secret key than the one in this backup. Unless the key \
+has been changed since, give this command the server's CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY, and back up again.
 """
 _RESTORED = """\
 Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on after that:

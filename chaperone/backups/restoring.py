@@ -22,7 +22,7 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
         raise archive.too_new(header.release, f"the migration {unknown}")
     if not history.are_ours(header.migrations):
         raise BackupError("The backup holds no network.")
-    with secret.installed_afterwards(header.secret_key), engine.takeover():
+    with secret.installed_afterwards(header.secret_key), secret.in_use(header.secret_key), engine.takeover():
         existing = connection.introspection.table_names()
         _require_leave(engine, existing, replace=replace)
         first_pass.verify()  # before the slow part, and so that damage is not reported as whatever it breaks first

@@ -1,4 +1,4 @@
-"""Makes this release's fixture afresh: `python -m tests.backups.make_fixture`. Once it is released, leave it be."""
+"""Makes this release's fixture: `python -m tests.backups.make_fixture`. Once it is released, leave it be."""
 
 import gzip
 import os
@@ -15,6 +15,7 @@ def main():
     os.environ.update(DJANGO_SETTINGS_MODULE="tests.settings", DATABASE_URL="", REDIS_URL="")
     django.setup()
 
+    from django.conf import settings
     from django.contrib.sessions.models import Session
     from django.core.cache import cache
     from django.core.management import call_command
@@ -22,6 +23,7 @@ def main():
 
     from tests.backups import databases, story, visiting
 
+    settings.SECRET_KEY = story.MADE_UP["secret key"]
     call_command("migrate", verbosity=0)
     with visiting.no_worker():
         story.play()
@@ -29,8 +31,8 @@ def main():
     cache.clear()
     connection.cursor().execute("VACUUM")
 
-    (folder := FIXTURES / version("chaperone-network")).mkdir(parents=True, exist_ok=True)
-    (folder / BACKUP).write_bytes(databases.backup(secret_key=None))
+    (folder := FIXTURES / version("chaperone-network")).mkdir(parents=True)  # never over an earlier one
+    (folder / BACKUP).write_bytes(databases.backup(secret_key=settings.SECRET_KEY))
     (folder / DATABASE).write_bytes(gzip.compress(connection.connection.serialize(), mtime=0))
     print(f"Wrote {folder}")
 
