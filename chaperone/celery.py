@@ -16,13 +16,23 @@ WORKER_THREADS = 7  # they share one index. A download, the sweep, the extractio
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
 SCHEDULE |= {"watch_chain": 15} if settings.WALLET else {}
 
-_MONOTONIC_ZERO = datetime.now(UTC) - timedelta(seconds=time.monotonic())
+
+class _ForwardClock:
+    """The clock that beat schedules by, since putting the wall clock back would stall it for as long as the step.
+
+    It adds up the monotonic clock's steps, and ignores any backward one, as libfaketime and faulty hosts give.
+    """
+
+    def __init__(self) -> None:
+        self._now, self._reading = datetime.now(UTC), time.monotonic()
+
+    def __call__(self) -> datetime:
+        earlier, self._reading = self._reading, time.monotonic()
+        self._now += timedelta(seconds=max(self._reading - earlier, 0))
+        return self._now
 
 
-def _monotonic_now() -> datetime:
-    """The clock that beat schedules by. Putting the wall clock back would stall it for as long as the step."""
-    return _MONOTONIC_ZERO + timedelta(seconds=time.monotonic())
-
+_beats_clock = _ForwardClock()
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()
@@ -42,7 +52,7 @@ app.conf.update(
     beat_schedule={
         name: {
             "task": f"network.tasks.{name}",
-            "schedule": schedule(seconds, nowfun=_monotonic_now),
+            "schedule": schedule(seconds, nowfun=_beats_clock),
             "options": {"expires": seconds},
         }
         for name, seconds in SCHEDULE.items()

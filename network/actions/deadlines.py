@@ -34,7 +34,7 @@ from network.models import (
     User,
     Wallet,
 )
-from network.models.alerts import Channel, Digest
+from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel, Digest
 from network.transactions import write
 
 SLACK = timedelta(seconds=5)  # for what is being set at this moment, perhaps by another machine's clock
@@ -93,7 +93,9 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Invitation.objects.all(), "expires_at", teams.INVITATION_LIFETIME
     yield Admission.objects.all(), "expires_at", rules.ADMISSION_LIFETIME
     yield SetupLink.objects.all(), "expires_at", staff.SETUP_LINK_LIFETIME
-    yield Session.objects.all(), "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    with_device = Q(pk__in=Channel.objects.values("session_key"))
+    yield Session.objects.exclude(with_device), "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    yield Session.objects.filter(with_device), "expire_date", DEVICE_SESSION_LIFETIME
 
 
 def _update_each(rows: QuerySet[Any], **changes: object) -> None:

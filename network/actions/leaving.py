@@ -57,6 +57,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
                 approvals.call_off(deal, None, agent, other)
         contents.withdraw(agent.sent.all())
         erasing.forget(agent)
+        parting.erase_what_nobody_may_read(agent)
         clearing.forget(agent)
         for member in agent.memberships.all():
             nudges.wake(nudges.owner_group(member.user_id))

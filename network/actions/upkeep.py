@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from network.actions import clock, deadlines, holds, indexing, isolation, matching, oauth_clients, posts, reports, rules
+from network.actions.alerts import channels
 from network.actions.projects import parting
 from network.actions.wallet import relaying
 from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, Post, SpentNonce
@@ -63,6 +64,7 @@ def prune() -> None:
             "Deleting ended budget windows": _delete_ended_budget_windows,
             "Deleting expired admissions": partial(_delete_older, Admission.objects.all(), "expires_at"),
             "Deleting expired invitations": partial(_delete_older, Invitation.objects.all(), "expires_at"),
+            "Deleting signed-out devices": channels.prune_devices,
             "Deleting expired sessions": partial(_delete_older, Session.objects.all(), "expire_date"),
             "Deleting old counts of attempts": _delete_expired_cache_rows,
             "Deleting ended failures": partial(

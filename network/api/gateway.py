@@ -48,6 +48,7 @@ class Gateway:
 
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
         exchange = Exchange(scope, body)
+        response: HttpResponse
         try:
             if self._batcher and len(body) <= BRIEF_BYTES and BRIEF.fullmatch(f"{scope['method']} {scope['path']}"):
                 steps = (exchange.authenticate, exchange.read_ahead, exchange.respond)
