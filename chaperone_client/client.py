@@ -44,7 +44,7 @@ class Client:
         """Makes the key and registers it, unless that is done already. Returns what `GET /me` gives."""
         if self.profile.registered() is None:
             fields = {"handle": handle and as_handle(handle)}
-            self._screen("/register", fields)
+            self.screen("/register", fields)
             self._register(self.profile.key_or_new(), fields)
         self._recognised = ""
         me: Json = self.call("GET", "/me")
@@ -108,13 +108,13 @@ class Client:
         if send := _SEND.fullmatch(f"{method} {route}"):
             reply = self._send(method, route, fields, send)
         else:
-            self._screen(route, fields)
+            self.screen(route, fields)
             reply = self.call_unscreened(method, route, fields)
         return incoming.harmless(reply, self.server, f"{method} {route}")
 
     def report_client(self, client: Mapping[str, str] | None, source: str | None) -> None:
         fields = {"tos": True, "client": client, "source": source}
-        self._screen("/register", fields)
+        self.screen("/register", fields)
         self.register_again(fields)
 
     def register_again(self, fields: Mapping[str, object]) -> None:
@@ -180,7 +180,8 @@ class Client:
             firewall.refuse_known(KnownSecrets(tokens=[self._claim_code]), route, fields)
         return details
 
-    def _screen(self, route: str, fields: Mapping[str, object]) -> None:
+    def screen(self, route: str, fields: Mapping[str, object]) -> None:
+        """Refuses a secret or a personal detail in a call that is no send."""
         try:
             firewall.refuse_details(self._details_in(route, fields))
         except RefusedText as refusal:
@@ -212,7 +213,9 @@ class Client:
         is_first_try = not retries.is_unsettled(self.profile, content)
         # A sender who says something new instead of retrying has moved on. In "Yes", "Wait, no", "Yes", the last is
         # then a message of its own, even if the first got no answer.
-        passed_over = retries.unanswered_to(self.profile, route) if is_first_try and send["handle"] else []
+        conversation = f"{route} {fields.get('to', '')}".strip()
+        moves_on = is_first_try and route.endswith(("/message", "/comments"))
+        passed_over = retries.unanswered_in(self.profile, conversation) if moves_on else []
         key = retries.key_for(self.profile, content, given_key)
         try:
             retrying = {"idempotency_key": key, "merge_repeat": not given_key}
@@ -220,7 +223,7 @@ class Client:
             part(receipt, "status", str)
         except ChaperoneError as failure:
             if isinstance(failure, NoAnswer) or failure.code == "bad_reply":
-                retries.note_unanswered(self.profile, content, route)
+                retries.note_unanswered(self.profile, content, conversation)
                 message = f"{failure.message} The message may have been sent; repeating it is safe."
                 raise ChaperoneError("outcome_unknown", message, cause=failure.code) from None
             if is_first_try or failure.code == "idempotency_conflict":  # otherwise an earlier try may have arrived

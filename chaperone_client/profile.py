@@ -32,7 +32,7 @@ class State:
     agent_id: str = ""
     cursor: int = 0
     unsettled: dict[str, Any] = field(default_factory=dict)  # by its digest, the key and time of each unanswered send
-    unanswered: dict[str, Any] = field(default_factory=dict)  # the routes of those whose callers have been told so
+    unanswered: dict[str, Any] = field(default_factory=dict)  # the conversation of each whose sender was told so
     watched: int = 0
     watch_runs: list[int] = field(default_factory=list)
 

@@ -43,15 +43,17 @@ def _recent(entry: object) -> str:
     return ""
 
 
-def note_unanswered(profile: Profile, content: str, route: str) -> None:
+def note_unanswered(profile: Profile, content: str, conversation: str) -> None:
+    """Records that the sender has been told that the outcome is unknown."""
     with profile.changing() as state:
-        noted = state.unanswered | {content: route}
-        state.unanswered = {digest: route for digest, route in noted.items() if digest in state.unsettled}
+        noted = state.unanswered | {content: digest(conversation)}
+        state.unanswered = {send: where for send, where in noted.items() if send in state.unsettled}
 
 
-def unanswered_to(profile: Profile, route: str) -> list[str]:
-    """The sends to that route whose outcome was reported as unknown, and has not been settled since."""
-    return [content for content, where in profile.state().unanswered.items() if where == route]
+def unanswered_in(profile: Profile, conversation: str) -> list[str]:
+    """The sends there whose outcome was reported as unknown, and has not been settled since."""
+    wanted = digest(conversation)
+    return [content for content, where in profile.state().unanswered.items() if where == wanted]
 
 
 def settle(profile: Profile, *contents: str) -> None:

@@ -71,6 +71,7 @@ def _earlier_or_new(wallet: Wallet, order: Order) -> tuple[Entry, bool]:
             if earlier.state == "signed" and not now.is_within_caps(earlier):
                 raise ChaperoneError("over_cap", "The caps have been lowered since it was signed.")
             return earlier, True
+    wallet.client.screen("/wallet/payments", {"to_handle": order.handle, "thread_id": order.thread_id})
     has_relay = wallet.bind().get("relay") is True and order.value >= LEAST_RELAYED
     payee = payees.look_up(wallet.client, order.handle)
     with books.opened(wallet.vault) as now:

@@ -59,6 +59,8 @@ def test_the_key_is_in_no_result_file_request_or_log_and_is_blocked_in_a_message
         cleo.pay(amount)
     cleo("wallet")
     cleo.pay(thread_id=digits)
+    part_of_identity = bytes(cleo.client.profile.key()).hex()[:24]
+    assert cleo.pay("3", thread_id=f"thr_{part_of_identity}")["reason"] == "secret_detected"
     assert Payer(meddler.url, f"{meddler.url}/{digits}", "cleo").pay("2")["reason"] == "node_unavailable"
     before = files_of(cleo.folder)
     master = before["wallet-master.key"].decode()
