@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from pathlib import Path
 from time import monotonic
 
 from django.conf import settings
@@ -40,6 +41,10 @@ class Fetcher:
 
     def _fetch_and_load(self, name: str) -> None:
         if index.embedder() is None:
+            if not embedding.has_runtime():
+                raise ValueError("onnxruntime is not installed, since it has no build for this Python or machine")
+            if Path(name).is_dir():
+                raise ValueError(f"the files in the folder {name} do not load")
             logger.info("Downloading the matching model %s. Until it is here, cards are matched by words.", name)
             self._percent = 0
             _report(State.DOWNLOADING)
@@ -53,7 +58,7 @@ class Fetcher:
         self._ready = True
 
     def _note_progress(self, percent: int) -> None:
-        if percent >= self._percent + PROGRESS_STEP:
+        if percent >= self._percent + PROGRESS_STEP or percent < self._percent:  # or the next file has begun
             self._percent = percent
             logger.info("Matching model: %d%% downloaded.", percent)
             _report(State.DOWNLOADING, percent)

@@ -1,31 +1,36 @@
 """A sentence-embedding model in ONNX, from the Hugging Face cache or a folder."""
 
-import io
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
-from typing import Any, cast
+from collections.abc import Sequence
+from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
 
+from network.matching import model_files
+from network.matching.model_files import ModelFiles, download
+
+__all__ = ["Embedder", "Vector", "download", "has_runtime", "load", "unit"]
+
 Vector = NDArray[np.float32]
 
-TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model.onnx"
 MAX_TOKENS = 256
 BATCH = 32
 
 
 class Embedder:
-    def __init__(self, tokenizer: Path, weights: Path) -> None:
+    def __init__(self, files: ModelFiles) -> None:
         import onnxruntime  # slow to import, and many processes never need it
         from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # leaves the other cores to requests
-        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        # onnxruntime refuses to follow the cache's links when they lead to different folders, so it is given the bytes.
+        data = [np.memmap(path, mode="r") for path in files.external_data.values()]
+        if data:
+            options.add_external_initializers_from_files_in_memory([*files.external_data], data, [*map(len, data)])
+        self._session = onnxruntime.InferenceSession(str(files.weights), options, providers=["CPUExecutionProvider"])
         self._inputs = {node.name for node in self._session.get_inputs()}
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        self._tokenizer = Tokenizer.from_file(str(files.tokenizer)).compile()
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
         """One vector of unit length for each text."""
@@ -53,25 +58,10 @@ def unit(vectors: Vector) -> Vector:
 
 def load(model: str) -> Embedder | None:
     """The model if it is on this machine. Never touches the network."""
-    if Path(model).is_dir():
-        return Embedder(Path(model, TOKENIZER), Path(model, WEIGHTS))
-    from huggingface_hub import try_to_load_from_cache
-
-    tokenizer, weights = (try_to_load_from_cache(model, name) for name in (TOKENIZER, WEIGHTS))
-    if isinstance(tokenizer, str) and isinstance(weights, str):
-        return Embedder(Path(tokenizer), Path(weights))
-    return None
+    files = model_files.find(model) if has_runtime() else None
+    return Embedder(files) if files else None
 
 
-def download(model: str, report: Callable[[int], None]) -> None:
-    """Fetches the model into the Hugging Face cache, reporting the percentage of its weights as it rises."""
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
-
-    class Progress(tqdm):  # type: ignore[type-arg]
-        def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            if self.total:
-                report(min(100, int(100 * self.n / self.total)))
-
-    hf_hub_download(model, TOKENIZER, tqdm_class=cast("type[tqdm[Any]]", partial(tqdm, disable=True)))
-    hf_hub_download(model, WEIGHTS, tqdm_class=cast("type[tqdm[Any]]", partial(Progress, file=io.StringIO())))
+def has_runtime() -> bool:
+    """onnxruntime is left out where it has no build."""
+    return find_spec("onnxruntime") is not None
