@@ -1,19 +1,21 @@
 """Keeping the public posts that ask for something, once each, for as long as they stand."""
 
 from datetime import timedelta
+from functools import partial
 from urllib.parse import quote, urlsplit
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from network.actions import indexing
+from network.actions import indexing, isolation
 from network.actions.asking import digest
 from network.matching import repeats
 from network.matching.requests import Request, request_in
 from network.models import Match, Post, Sighting, Source
 from network.protocol.fields import PLAIN_LINK
 from network.protocol.screening import find_secrets, make_inert
-from network.queries import index, posts
+from network.queries import clock, index, posts
 from network.sources import KINDS, Item
 from network.transactions import write
 
@@ -26,26 +28,45 @@ def take_in(source: Source, item: Item) -> bool:
     """Whether it became a new post."""
     content = digest(item.title, item.text)
     seen = Sighting.objects.filter(source=source, key=item.key)
-    if item.posted_at < posts.oldest() or seen.filter(digest=content).exists():
+    if item.posted_at < posts.oldest():
         return False
+    if item.former_keys and not seen.exists():
+        _rekey(source.sightings.filter(key__in=item.former_keys, digest=content), item.key)
     url = quote(item.url, safe="%~:/?#@!$&*+,;=")
+    stored_url = seen.filter(digest=content).values_list("url", flat=True).first()
+    if stored_url == url:
+        return False
     is_linkable = PLAIN_LINK.fullmatch(url) and not find_secrets(url) and len(url) <= 2000
+    if stored_url is not None:
+        if is_linkable:
+            _relink(seen, url)
+        return False
     model = index.embedder()
     request = request_in(item.title, item.text, model, in_hiring_thread=item.in_hiring_thread) if is_linkable else None
     if request is None:
         forget(seen)  # it may have been edited to say that the work has been taken
         return False
+    return _store(source, item, request, url)
+
+
+def _store(source: Source, item: Item, request: Request, url: str) -> bool:
+    seen, content = Sighting.objects.filter(source=source, key=item.key), digest(item.title, item.text)
     with write():
         indexing.tick()  # for its lock, under which no repeat can be stored beside us
         if not Source.objects.filter(pk=source.pk).exists():
             return False
         earlier = seen.select_related("post").first()
+        if earlier and source.kind == "rss" and _is_another_post(earlier, item, request, url):
+            _rekey(seen, f"replaced {earlier.pk}")
+            earlier = None
         post = earlier.post if earlier else _repeated_by(request)
         is_new = post is None
         if post is None:
             post = Post(url=url, source=_name_of(source, url), posted_at=item.posted_at)
         elif not earlier and (post.retired_at or item.posted_at > post.posted_at):  # asked again, so still wanted
             post.url, post.source, post.posted_at = url, _name_of(source, url), item.posted_at
+        elif earlier and post.url == earlier.url:
+            post.url, post.source = url, _name_of(source, url)
         if post.url == url or post.retired_at:
             _fill(post, request)
         Sighting.objects.update_or_create(
@@ -70,14 +91,44 @@ def forget(sightings: QuerySet[Sighting]) -> None:
 
 
 def expire() -> None:
-    while stale := list(Post.objects.filter(retired_at=None, posted_at__lt=posts.oldest()).values_list("pk")[:BATCH]):
-        with write():
-            indexing.tick()
-            for post in Post.objects.filter(pk__in=[pk for (pk,) in stale], posted_at__lt=posts.oldest()):
-                _retire(post, keep_title=post.matches.exclude(state=Match.State.NEW).exists())
+    now = clock.trusted_now()
+    stale = Post.objects.filter(retired_at=None, posted_at__lt=now - timedelta(days=settings.POST_DAYS))
+    while isolation.for_each("Expiring a public post", stale.order_by("pk"), partial(_expire_one, stale)):
+        pass
     with write():
         indexing.tick()
-        Post.objects.filter(retired_at__lt=timezone.now() - RETIRED_LIFETIME, matches=None).delete()
+        Post.objects.filter(retired_at__lt=now - RETIRED_LIFETIME, matches=None).delete()
+
+
+def _expire_one(stale: QuerySet[Post], found: Post) -> None:
+    with write():
+        indexing.tick()
+        for post in stale.filter(pk=found.pk):  # unless it was posted again meanwhile
+            _retire(post, keep_title=post.matches.exclude(state=Match.State.NEW).exists())
+
+
+def _rekey(sightings: QuerySet[Sighting], key: str) -> None:
+    for sighting_id in sightings.values_list("pk", flat=True)[:1]:
+        with write():
+            Sighting.objects.filter(pk=sighting_id).update(key=key)
+
+
+def _relink(seen: QuerySet[Sighting], url: str) -> None:
+    """For an item whose link has changed, and nothing else."""
+    with write():
+        indexing.tick()
+        for sighting in seen.select_related("source"):
+            linked = Post.objects.filter(pk=sighting.post_id, url=sighting.url)
+            linked.update(url=url, source=_name_of(sighting.source, url))
+        seen.update(url=url)
+
+
+def _is_another_post(earlier: Sighting, item: Item, request: Request, url: str) -> bool:
+    """Whether a feed has given a new post the id of an old one. An edit keeps its title or most of its text."""
+    post = earlier.post
+    is_elsewhere_or_later = url != earlier.url or item.posted_at > post.posted_at
+    is_edit = (bool(item.title) and request.title == post.title) or repeats.are_alike(request.sketch, post.sketch)
+    return is_elsewhere_or_later and not is_edit
 
 
 def _repeated_by(request: Request) -> Post | None:

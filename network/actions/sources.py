@@ -4,6 +4,7 @@ import logging
 import threading
 from datetime import timedelta
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
@@ -13,7 +14,7 @@ from network.actors import Operator
 from network.models import Match, Source
 from network.protocol.errors import InvalidInput
 from network.queries import posts as post_queries
-from network.sources import KINDS, Kind, Reading, SourceError
+from network.sources import KINDS, Item, Kind, Reading, SourceError
 from network.transactions import write
 
 logger = logging.getLogger(__name__)
@@ -109,7 +110,7 @@ def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
 def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
     """Whether more may be asked of it now."""
     for batch in kind.read(_reading(source)):
-        new.extend(posts.take_in(source, item) for item in batch.items)
+        new.extend(_take_in(source, item) for item in batch.items)
         posts.forget(source.sightings.filter(key__in=batch.gone))
         _update(source, cursor=batch.cursor)  # last, so that a crash repeats a page and skips none
         if batch.wait:
@@ -117,6 +118,17 @@ def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
         if batch.wait or not Source.objects.filter(pk=source.pk, is_on=True).exists():
             return False
     return True
+
+
+def _take_in(source: Source, item: Item) -> bool:
+    """An item that cannot be taken in is skipped, or its source would never get past that page."""
+    try:
+        return posts.take_in(source, item)
+    except (OperationalError, InterfaceError):  # the database is away, and the page will be read again
+        raise
+    except Exception:
+        logger.exception("A post from the %s source %s was skipped.", source.kind, source.public_id)
+        return False
 
 
 def _recheck(source: Source, kind: Kind, after: timedelta) -> None:
@@ -130,6 +142,10 @@ def _recheck(source: Source, kind: Kind, after: timedelta) -> None:
 
 
 def _reading(source: Source) -> Reading:
+    if source.is_undecryptable:
+        raise SourceError(
+            "Its address cannot be decrypted, since the server's secret key has changed. Remove it and add it again."
+        )
     return Reading(source.url, source.token, source.cursor, post_queries.oldest())
 
 

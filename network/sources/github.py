@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from network.outbound import addresses
 from network.outbound.addresses import BadAddress
 from network.outbound.fetching import Reply
-from network.sources import posts, runs, urls
+from network.sources import github_queries, posts, runs, urls
 from network.sources.kit import Batch, Item, Kind, Reading, SourceError
 from network.sources.runs import Run
 
@@ -36,7 +36,7 @@ class GitHub(Kind):
 
     def read(self, reading: Reading) -> Iterator[Batch]:
         run = Run(reading, requests=MAX_REQUESTS, accept="application/vnd.github+json")
-        cursor, held = reading.cursor, None
+        cursor, held = runs.unless_ahead(reading.cursor, "since", "until"), None
         since, until = max(cursor.get("since", 0), int(reading.oldest.timestamp())), cursor.get("until", 0)
         url, asked, newest = _search(reading, since, until), set(), 0
         while url and url not in asked and run.may_go_on:
@@ -75,28 +75,27 @@ class GitHub(Kind):
 
 def _split(url: str) -> tuple[str, str]:
     parts = urls.typed(url)
-    base, query = urls.base(parts, "/search/issues"), urls.parameter(parts, "q")
+    base, query = urls.base(parts, "/search/issues"), github_queries.cleaned(urls.parameter(parts, "q"))
     if parts.hostname in ("github.com", "www.github.com", "api.github.com"):
         base = BASE
         if repository := _REPOSITORY.fullmatch(parts.path):
-            query = f"repo:{repository[1].removesuffix('.git')} {query or 'is:open'}"
+            query = f"repo:{repository[1].removesuffix('.git')} {github_queries.as_one_term(query) or 'is:open'}"
         elif parts.path.strip("/").lower() not in ("", "search", "issues", "search/issues"):
             raise SourceError(f"Give a repository's address, or a search such as {BASE}?q=label:bounty.")
-    if re.search(r"(^|\s)(is|type):(pr|pull-request)\b", query, re.IGNORECASE):
-        raise SourceError("Only issues are read, so the query should not ask for pull requests.")
-    # Dates and order are the reader's to set. GitHub's own pages put them into the address.
-    return base, " ".join(re.sub(r"(?i)(?<!\S)-?(sort|created|updated):\S+", "", query).split())
+    return base, query
 
 
 def _search(reading: Reading, since: int, until: int) -> str:
     base, query = _split(reading.url)
-    words = (query or QUERY).split()
+    is_advanced = github_queries.is_advanced(query)
+    words = [github_queries.as_one_term(query)] if is_advanced else github_queries.terms(query or QUERY)
     if reading.token and "is:private" not in words:
         words.append("is:public")  # or everyone would be shown what only the token's owner may see
     span = f"{_iso(since)}..{_iso(until)}" if until > since else f">={_iso(since)}"
     created = _iso(int(reading.oldest.timestamp()))[:10]  # by the day, so that the address and its ETag last
     words += [word for word in ("is:issue", f"created:>={created}", f"updated:{span}") if word not in words]
-    return urls.built(f"{base}/search/issues", q=" ".join(words), sort="updated", order="asc", per_page=PAGE_SIZE)
+    options = {"sort": "updated", "order": "asc", "advanced_search": "true" if is_advanced else ""}
+    return urls.built(f"{base}/search/issues", q=" ".join(words), **options, per_page=PAGE_SIZE)
 
 
 def _next(reply: Reply, asked: str) -> str:

@@ -39,9 +39,9 @@ class HackerNews(Kind):
             yield run.batch([], [], reading.cursor)
         cursor = {tag: reading.cursor[tag] for tag in tags if tag in reading.cursor}
         for tag in tags:
-            for hits, place in search.pages(tag, cursor.get(tag, {})):
+            for hits, place in search.pages(tag, runs.unless_ahead(cursor.get(tag, {}), "after")):
                 cursor[tag] = place
-                items = [_item(hit, threads.get(tag, ""), takes_replies=bool(query)) for hit in hits]
+                items = (_item(hit, threads.get(tag, ""), takes_replies=bool(query)) for hit in hits)
                 yield run.batch(items, [_key(hit) for hit in hits if _is_deleted(hit)], cursor)
 
     def gone(self, reading: Reading, keys: list[str]) -> list[str]:

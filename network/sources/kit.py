@@ -10,11 +10,12 @@ from typing import Any
 @dataclass(frozen=True)
 class Item:
     key: str  # stable within the source
-    url: str  # the link back: https, in visible ASCII
+    url: str  # the link back: http or https, in visible ASCII
     title: str
     text: str  # plain, with a blank line between paragraphs
     posted_at: datetime
     in_hiring_thread: bool = False  # a top-level comment of Hacker News's "Who is hiring"
+    former_keys: tuple[str, ...] = ()  # it may be stored under one of these, which other items turned out to share
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Mastodon(Kind):
     def read(self, reading: Reading) -> Iterator[Batch]:
         base, tag = _split(reading.url)
         run, cursor = Run(reading, requests=MAX_REQUESTS), dict(reading.cursor)
+        is_first_page = True
         for direction in ("min_id", "max_id"):
             goes_on = direction == "min_id" or bool(cursor.get("max_id"))
             while goes_on and run.may_go_on:
@@ -38,6 +39,9 @@ class Mastodon(Kind):
                 statuses = sorted(
                     (status for status in found if _ID.fullmatch(_key(status))), key=lambda s: _order(_key(s))
                 )
+                if is_first_page and not found:
+                    _refuse_if_closed(run, base, tag)
+                is_first_page = False
                 goes_on = _advance(cursor, direction, statuses, int(reading.oldest.timestamp()))
                 if direction == "min_id" and not goes_on and reply.status == 200:
                     cursor["known"] = runs.validators(url, reply)
@@ -57,6 +61,26 @@ def _split(url: str) -> tuple[str, str]:
     if not (found := _TAG.fullmatch(unquote(parts.path))):
         raise SourceError(advice)
     return f"{parts.scheme}://{parts.netloc}{quote(found[1])}", quote(found[2].lower())
+
+
+def _refuse_if_closed(run: Run, base: str, tag: str) -> None:
+    """A server that has closed its tag feeds answers a token with no posts, just as if nothing were new."""
+    if not (run.may_go_on and _has_closed_its_feeds(run, base) and run.may_go_on):
+        return
+    newest = run.get(urls.built(f"{base}/api/v1/timelines/tag/{tag}", limit=1))
+    if not runs.records(runs.decoded(newest)):  # a moderator's token reads a closed feed too
+        raise SourceError("The server has closed its tag feeds. Use the same tag on another server.")
+
+
+def _has_closed_its_feeds(run: Run, base: str) -> bool:
+    """Servers before Mastodon 4.5 have no such setting, and other software may lack the whole route."""
+    try:
+        setting = runs.decoded(run.get(f"{base}/api/v2/instance"))
+    except SourceError:
+        return False
+    for name in ("configuration", "timelines_access", "hashtag_feeds"):
+        setting = posts.record(setting).get(name)
+    return all(posts.record(setting).get(posts_from) == "disabled" for posts_from in ("local", "remote"))
 
 
 def _advance(cursor: dict[str, Any], direction: str, statuses: list[dict[str, Any]], oldest: int) -> bool:

@@ -1,27 +1,36 @@
 """RSS 1.0, RSS 2.0 and Atom. An entry that leaves a feed may only have aged, so it takes a tombstone to delete one."""
 
-import calendar
 import html
-import io
+import json
+import math
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
-from xml.sax import SAXException
 
-import feedparser
 from feedparser.encodings import convert_to_utf8
 
 from network.outbound.fetching import Reply
 from network.sources import posts, runs, urls
+from network.sources.feed_keys import Entry, keys_of, shared_keys
 from network.sources.kit import Batch, Item, Kind, Reading, SourceError
 from network.sources.runs import Run
 
 _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.1"
+_PARSER = Path(__file__).with_name("feed_parsing.py")
+_MOST_BODIES = 4
 _BROKEN = "Its feed is broken XML, or was cut short."
 _ROOT = re.compile(r"<((?:\w+:)?(?:rss|feed|RDF))[\s>]", re.IGNORECASE)
 _TOMBSTONE = re.compile(r"""<(?:\w+:)?deleted-entry\s(?:[^<>]*?\s)?ref\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
+# Sections of plain text and comments are matched so as to be stepped over.
+_ENTRY_START = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|(?P<entry><(?:\w+:)?(?:item|entry)[\s/>])", re.DOTALL | re.IGNORECASE
+)
 _NUMBERED = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
 
 
@@ -37,9 +46,13 @@ class Feed(Kind):
             yield run.batch([], [], reading.cursor)
             return
         document = _document(reply)
-        items = [_item(entry, reply.url) for entry in _entries(document)]
-        gone = [html.unescape(double or single).strip() for double, single in _TOMBSTONE.findall(document)]
-        yield run.batch(items, gone, {"known": runs.validators(url, reply)})
+        entries = _newest(_entries(_without_middle(document)))
+        shared = shared_keys(entries, reading.cursor.get("shared", []))
+        unusable = set(shared)
+        items = (_item(entry, keys_of(entry, unusable), reply.url) for entry in entries)
+        tombstones = _TOMBSTONE.findall(document)[: runs.MAX_ITEMS]
+        gone = [html.unescape(double or single).strip() for double, single in tombstones]
+        yield run.batch(items, gone, {"known": runs.validators(url, reply), "shared": shared})
 
 
 def _document(reply: Reply) -> str:
@@ -61,30 +74,50 @@ def _if_character(reference: re.Match[str]) -> str:
     return "" if 0xD800 <= number <= 0xDFFF or not 0 < number <= 0x10FFFF else reference[0]
 
 
-def _entries(document: str) -> list[Any]:
-    try:  # as a stream, since it would open anything else as a path or an address
-        feed = feedparser.parse(io.BytesIO(document.encode()), sanitize_html=False, resolve_relative_uris=False)
-    except Exception:  # its lenient parser fails in many ways
+def _without_middle(document: str) -> str:
+    """A long feed with only its first and last entries, since the newest may be at either end."""
+    starts = [match.start() for match in _ENTRY_START.finditer(document) if match["entry"]]
+    if len(starts) <= 2 * runs.MAX_ITEMS:
+        return document
+    return document[: starts[runs.MAX_ITEMS]] + document[starts[-runs.MAX_ITEMS] :]
+
+
+def _entries(document: str) -> list[Entry]:
+    try:
+        parser = subprocess.run(  # noqa: S603 - this project's own program
+            [sys.executable, "-P", str(_PARSER)],
+            input=document.encode(),
+            capture_output=True,
+            timeout=runs.PARSING_SECONDS,
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise runs.too_slow() from None
+    except subprocess.CalledProcessError:  # feedparser's lenient parser fails in many ways
         raise SourceError(_BROKEN) from None
-    if isinstance(feed.get("bozo_exception"), SAXException):
+    feed = json.loads(parser.stdout)
+    if not feed["is_well_formed"]:
         # A bare "&" in one entry should not cost the others, but a feed without its end has lost some.
         root = _ROOT.match(document)
-        if not (feed.entries and root and re.search(rf"</{root[1]}\s*>", document)):
+        if not (feed["entries"] and root and re.search(rf"</{root[1]}\s*>", document)):
             raise SourceError(_BROKEN)
-    return list(feed.entries)
+    return list(feed["entries"])
 
 
-def _item(entry: Any, base: str) -> Item | None:
-    name, link, posted = entry.get("id", "").strip(), entry.get("link", "").strip(), None
+def _newest(entries: list[Entry]) -> list[Entry]:
+    """As many as are read at most, in the feed's order. One without a date counts as new."""
+    by_age = sorted(range(len(entries)), key=lambda place: -(entries[place]["posted"] or math.inf))
+    return [entries[place] for place in sorted(by_age[: runs.MAX_ITEMS])]
+
+
+def _item(entry: Entry, keys: list[str], base: str) -> Item | None:
+    link = entry["link"]
     with suppress(ValueError):
-        if link and link != name:  # feedparser offers the id where there is no link, even if it is no address
+        if link and link != entry["id"]:  # feedparser offers the id where there is no link, even if it is no address
             link = urljoin(base, link)
-    with suppress(ValueError, OverflowError):
-        date = entry.get("published_parsed") or dict(entry).get("updated_parsed")  # its own get() warns about this key
-        posted = calendar.timegm(date) if date else None
-    summary = entry.get("summary_detail") or {"value": entry.get("summary")}
-    text = max((_text(body) for body in [*entry.get("content", []), summary]), key=len)
-    return posts.item(name or link, link, _text(entry.get("title_detail", {})), text, posted)
+    text = max(map(_text, entry["bodies"][-_MOST_BODIES:]), key=len)
+    item = posts.item(keys[-1], link, _text(entry["title"]), text, entry["posted"])
+    return item and replace(item, former_keys=tuple(keys[:-1]))
 
 
 def _text(detail: Any) -> str:

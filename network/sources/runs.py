@@ -16,6 +16,8 @@ from network.sources import posts
 from network.sources.kit import Batch, Item, Reading, SourceError
 
 START_SECONDS = 25  # no request starts later, and each has a deadline of its own
+MAX_ITEMS = 500  # in one reply
+PARSING_SECONDS = 10  # for a feed's XML, and again for the HTML of one reply's posts
 MAX_WAIT = 24 * 3600
 UNSTATED_WAIT = 60  # for a quota that is spent until nobody says when
 INDEX_LAG = 600  # a search index may learn of a post after later ones, so the last minutes are read again
@@ -60,10 +62,13 @@ class Run:
         raise SourceError(f"It answered with status {reply.status}. {_ADVICE.get(reply.status, '')}".strip(), self.wait)
 
     def batch(self, items: Iterable[Item | None], gone: Iterable[str], cursor: dict[str, Any]) -> Batch:
+        """`items` should be lazy, so that making them counts towards the time limit."""
         dropped = list(dict.fromkeys(posts.key(name) for name in gone if name))
         self._given.update(dropped)
-        fresh = []
+        fresh, deadline = [], time.monotonic() + PARSING_SECONDS
         for item in items:
+            if time.monotonic() > deadline:
+                raise too_slow()
             if item and item.posted_at >= self._reading.oldest and item.key not in self._given:
                 self._given.add(item.key)
                 fresh.append(item)
@@ -89,7 +94,18 @@ def decoded(reply: Reply) -> Any:
 def records(found: object) -> list[dict[str, Any]]:
     if not isinstance(found, list):
         raise SourceError("Its reply is JSON, but not the list of posts that was expected. Check the address.")
+    if len(found) > MAX_ITEMS:
+        raise SourceError(f"Its reply lists over {MAX_ITEMS} posts, far more than were asked for.")
     return [entry for entry in found if isinstance(entry, dict)]
+
+
+def too_slow() -> SourceError:
+    return SourceError(f"Its reply took over {PARSING_SECONDS} seconds to parse.")
+
+
+def unless_ahead(place: dict[str, Any], *names: str) -> dict[str, Any]:
+    """A cursor, or an empty one if one of the named times lies in the future, as after a clock was put back."""
+    return {} if any(place.get(name, 0) > time.time() for name in names) else place
 
 
 def resume_after(newest: int) -> int:

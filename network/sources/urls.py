@@ -51,8 +51,8 @@ def link(url: object) -> str:
         target = _checked(address)
     except SourceError:
         return ""
-    secure = f"https://{target.authority}{target.path}{mark}{_quoted(fragment)}"
-    return secure if len(secure) <= addresses.MAX_URL_LENGTH else ""
+    whole = f"{target.origin}{target.path}{mark}{_quoted(fragment)}"
+    return whole if len(whole) <= addresses.MAX_URL_LENGTH else ""
 
 
 def _checked(url: str) -> Target:

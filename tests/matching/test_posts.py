@@ -13,6 +13,7 @@ from network.actions import sources, upkeep
 from network.actors import Shell
 from network.models import Post, Source
 from tests.sources.providers import DAY, NOW, Algolia, Feed, GitHub, Mastodon
+from tests.support.confirming import press_and_confirm
 from tests.support.connectors import Local
 from tests.support.samples import ATTACK, EMAIL, PHONE, new_token
 from tests.support.waiting import eventually, together
@@ -165,5 +166,5 @@ def test_an_operator_turns_a_source_on_and_off_on_its_page(start, admin, olive, 
     assert token not in admin.visit(page).response.text
     assert olive.forge(admin.prepare(page, "Turn off")).status == 404
     admin.press(page, "Turn off")
-    admin.press(page, "Remove")
+    press_and_confirm(admin, page, "Remove")
     assert leads(designer) == []

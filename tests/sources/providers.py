@@ -187,6 +187,7 @@ class GitHub(Provider):
 
 class Mastodon(Provider):
     kind, path = "mastodon", "/tags/hiring"
+    access = {"local": "public", "remote": "public"}
 
     def add(self, text, at=NOW - HOUR, **others):
         key = str(len(self.posts) + 1)
@@ -198,6 +199,8 @@ class Mastodon(Provider):
         post["deleted"] = True
 
     def answer(self, asked):
+        if asked.path == "/api/v2/instance":
+            return Answer({"configuration": {"timelines_access": {"hashtag_feeds": self.access}}})
         if asked.path != "/api/v1/timelines/tag/hiring":
             post = self.posts[int(asked.path.removeprefix("/api/v1/statuses/")) - 1]
             return Answer({"error": "Not found"}, 404) if "deleted" in post else Answer(post)

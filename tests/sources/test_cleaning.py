@@ -57,7 +57,7 @@ def test_presets_are_stored_as_they_are():
 @pytest.mark.parametrize(
     ("given", "link"),
     [
-        (" http://Jobs.Example:80/é x?a=%20#b ", "https://jobs.example/%C3%A9%20x?a=%20#b"),
+        (" http://Jobs.Example:80/é x?a=%20#b ", "http://jobs.example/%C3%A9%20x?a=%20#b"),
         ("https://bücher.example/<b>", "https://xn--bcher-kva.example/%3Cb%3E"),
         ("javascript:void(0)", ""),
         ("https://bank.example@jobs.example/", ""),
@@ -66,7 +66,7 @@ def test_presets_are_stored_as_they_are():
         (None, ""),
     ],
 )
-def test_a_link_is_plain_https_or_nothing(given, link):
+def test_a_link_is_plain_or_nothing(given, link):
     assert urls.link(given) == link
 
 

@@ -44,7 +44,7 @@ def test_nothing_new_is_a_304_and_news_still_arrives(source):
     source.read()
     source.read()
     assert source.read() == []
-    assert source.asked[-1].status == 304
+    assert [asked.status for asked in source.asked if asked.path != "/api/v2/instance"][-1] == 304
     source.add("Second")
     assert "Second" in source.texts()
 
@@ -173,3 +173,26 @@ def test_a_check_that_fails_deletes_nothing(api, answer):
     api.instead = lambda asked: answer
     assert api.gone(items) == []
     assert len(api.asked) <= runs.MAX_FAILED_CHECKS
+
+
+def test_a_page_far_longer_than_was_asked_for_is_refused(api):
+    posts = api.fill(runs.MAX_ITEMS + 1)
+    api.always(posts if api.kind == "mastodon" else {"hits": posts, "items": posts})
+    with pytest.raises(SourceError, match="over 500 posts"):
+        api.read()
+
+
+def test_a_page_that_is_slow_to_parse_is_given_up(api, monkeypatch):
+    monkeypatch.setattr(runs, "PARSING_SECONDS", -1)
+    api.add("Any")
+    with pytest.raises(SourceError, match="seconds to parse"):
+        api.read()
+
+
+@pytest.mark.parametrize(
+    ("provider", "cursor"), [(Algolia, {"ask_hn": {"after": NOW + DAY}}), (GitHub, {"since": NOW + DAY})]
+)
+def test_a_cursor_from_a_fast_clock_hides_no_post(start, provider, cursor):
+    (api := start(provider)).add("Meanwhile")
+    api.cursor = cursor
+    assert api.texts() == ["Meanwhile"]

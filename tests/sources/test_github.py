@@ -1,8 +1,9 @@
 import secrets
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 
-from network.sources import SourceError
+from network.sources import KINDS, SourceError
 from tests.sources.providers import DAY, HOUR, NOW, GitHub, iso
 
 pytestmark = pytest.mark.once
@@ -79,3 +80,35 @@ def test_a_closed_issue_is_gone(github):
     items = github.read()
     issue["state"] = "closed"
     assert github.gone(items) == ["acme/shop#1"]
+
+
+@pytest.mark.parametrize(
+    ("query", "sent"),
+    [
+        ("label:bounty OR label:paid", "(label:bounty OR label:paid)"),
+        ('is:open AND (label:"a (b)" OR label:paid)', '(is:open AND (label:"a (b)" OR label:paid))'),
+        ("(label:a OR label:b) AND (created:>2025-01-01 AND updated:>2025-01-01) sort:x", "((label:a OR label:b))"),
+    ],
+)
+def test_brackets_and_operators_are_an_advanced_search_that_stays_public(github, query, sent):
+    github.url, github.token = f"{github.origin}?{urlencode({'q': query})}", secrets.token_hex()
+    github.read()
+    assert github.asked[0].query["advanced_search"] == "true"
+    assert github.asked[0].query["q"].startswith(f"{sent} is:public is:issue ")
+
+
+def test_a_plain_search_is_sent_as_it_is(github):
+    github.url = f"{github.origin}?" + urlencode({"q": 'repo:a/b repo:a/c "R AND D (paid)"'})
+    github.read()
+    assert "advanced_search" not in github.asked[0].query
+
+
+def test_a_repository_covers_all_of_its_search():
+    cleaned = KINDS["github"].clean("https://github.com/acme/shop/issues?q=label:a+OR+label:b")
+    assert parse_qs(urlsplit(cleaned).query)["q"] == ["repo:acme/shop (label:a OR label:b)"]
+
+
+@pytest.mark.parametrize("query", ["a) OR (b", "(a", 'a OR "b'])
+def test_a_search_cannot_break_out_of_its_brackets(query):
+    with pytest.raises(SourceError, match="without its partner"):
+        KINDS["github"].clean(f"https://api.github.com?{urlencode({'q': query})}")

@@ -54,3 +54,24 @@ def test_a_server_may_want_a_token(server):
         server.read()
     server.token = token
     assert server.texts() == ["For members"]
+
+
+@pytest.mark.parametrize("was_open", [False, True])
+def test_a_closed_feed_is_named(server, was_open):
+    server.token = secrets.token_hex()
+    if was_open:
+        server.add("Earlier")
+        server.read()
+    server.posts, server.access = [], {"local": "disabled", "remote": "disabled"}
+    with pytest.raises(SourceError, match="closed its tag feeds"):
+        server.read()
+
+
+def test_a_quiet_feed_is_not_called_closed(server):
+    server.access = {"local": "disabled", "remote": "authenticated"}
+    assert server.read() == []
+    server.access = {"local": "disabled", "remote": "disabled"}
+    server.add("Shown to a moderator's token")
+    assert [len(server.read()) for _ in range(2)] == [1, 0]
+    server.posts, server.instead = [], lambda asked: "instance" in asked.path and Answer(status=404)
+    assert server.read() == []

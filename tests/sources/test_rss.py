@@ -3,7 +3,7 @@ from email.utils import formatdate
 
 import pytest
 
-from network.sources import SourceError
+from network.sources import SourceError, runs
 from tests.sources.providers import HOUR, NOW, Answer, Feed, iso
 
 pytestmark = pytest.mark.once
@@ -34,7 +34,7 @@ def test_atom_with_a_tombstone(feed):
     )
     (item,) = feed.read()
     assert (item.key, item.title, item.text) == ("job-3", "Uses <canvas>", "One\n\nTwo & more")
-    assert (item.url, item.posted_at.timestamp()) == (f"https://127.0.0.1:{feed.server_port}/3", NOW - HOUR)
+    assert (item.url, item.posted_at.timestamp()) == (f"http://127.0.0.1:{feed.server_port}/3", NOW - HOUR)
     assert feed.dropped == ["job-1&2"]
 
 
@@ -50,7 +50,7 @@ def test_rss_1(feed):
 def test_an_entry_needs_a_link_but_no_date(feed):
     feed.always(rss("<guid>7</guid><title>A</title>", "<guid>http://jobs.example/8</guid><title>B</title>"))
     (item,) = feed.read()
-    assert item.url == "https://jobs.example/8"
+    assert item.url == "http://jobs.example/8"
     assert NOW <= item.posted_at.timestamp() <= time.time()
 
 
@@ -97,4 +97,23 @@ def test_a_reply_that_names_a_file_is_not_opened(feed, tmp_path):
     (path := tmp_path / "feed.xml").write_bytes(rss(job("Private")))
     feed.always(str(path).encode())
     with pytest.raises(SourceError, match="not an RSS or Atom feed"):
+        feed.read()
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["newest first", "oldest first"])
+def test_only_the_newest_items_of_a_long_feed_are_read(feed, monkeypatch, order):
+    monkeypatch.setattr(runs, "MAX_ITEMS", 5)
+    body = "<description><![CDATA[<item> is a tag]]></description>"
+    items = [
+        f"<link>https://jobs.example/{age}</link><title>{age}</title><pubDate>{formatdate(NOW - age)}</pubDate>{body}"
+        for age in range(1, 20_000)
+    ]
+    feed.always(rss(*items[::order]))
+    assert sorted(item.title for item in feed.read()) == ["1", "2", "3", "4", "5"]
+
+
+def test_a_feed_that_is_slow_to_parse_is_given_up(feed, monkeypatch):
+    monkeypatch.setattr(runs, "PARSING_SECONDS", 0.3)
+    feed.always(rss(job("One") + "<a/>" * 1_500_000))
+    with pytest.raises(SourceError, match="seconds to parse"):
         feed.read()
