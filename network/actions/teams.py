@@ -8,6 +8,7 @@ from django.utils import timezone
 from network import events, limits, nudges, policy
 from network.actions import approvals, budgets, claims, credentials, reports
 from network.actions.forum import postings
+from network.actions.wallet import binding
 from network.actors import OwnerActor
 from network.models import Action, Agent, Decision, Invitation, Membership, Payment, RecoveryCode, Role
 from network.policy import Ability, CannotDecide, NotAllowed, Power
@@ -126,6 +127,7 @@ def _clear_old_team(agent: Agent) -> None:
     _cancel(None, agent, agent.invitations.all())
     agent.grants.all().delete()
     credentials.revoke(agent, agent.credentials.all())
+    binding.withdraw(agent, None)
     approvals.ask_again(agent)
     unspent = agent.decisions.filter(payment__state=Payment.State.ASKED, status=Decision.Status.APPROVED)
     unspent.update(status=Decision.Status.WITHDRAWN)
