@@ -1,4 +1,7 @@
-PYTHON ?= python3
+IS_SUPPORTED := import sys; sys.exit(not (3, 11, 5) <= sys.version_info < (3, 15))
+# The first of these that is supported.
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.14 python3.11; do \
+	$$name -c '$(IS_SUPPORTED)' 2>/dev/null && echo $$name && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3 @foundry-rs/anvil@1.7.1 solc@0.8.39
@@ -36,7 +39,8 @@ bench: .venv/has-tools .venv/synapse/ready  ## ARGS="sqlite" leaves PostgreSQL o
 	@touch $@
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11, 5) or sys.exit("Chaperone needs Python 3.11.5 or newer. Name one: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c '$(IS_SUPPORTED)' || { echo "Chaperone needs a Python from 3.11.5 to 3.14. Install one, or name it: make PYTHON=/path/to/python3.13 ..." >&2; exit 1; }
+	@! $(PYTHON) -m sysconfig | grep -q 'HOST_GNU_TYPE.*musl' || { echo "Chaperone needs glibc on Linux: onnxruntime has no build for musl, as on Alpine. Use the Dockerfile." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/has-server: pyproject.toml constraints.txt | $(BIN)/pip
