@@ -2,6 +2,7 @@
 
 import re
 
+from ..screening.scripts import LETTER
 from ..screening.traced import Span
 from .words import FIGURE_START
 
@@ -49,7 +50,7 @@ ASIAN_SCALE = r"(?:[十百千万萬亿億십백천만억]|ร้อย|พัน
 ASIAN_NUMERAL = r"(?:[〇零一二两兩三四五六七八九]|หนึ่ง|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|ยี่|สิบ)"
 ASIAN_CURRENCY = (
     r"(?:[美日欧歐港韩韓]?元(?![旦月年素件气氣宵老])|[円圓](?!滑)|[块塊][钱錢]|人民[币幣]|美金|[港台][币幣]|英[镑鎊]|ドル|ユーロ|ウォン"
-    r"|원(?![인칙래본격])|달러|유로|엔(?!진|지)|위안|บาท|ดอลลาร์|ກີບ|រៀល|ដុល្លារ|ကျပ်)"
+    r"|원(?![인칙래본격])|달러|유로|엔(?![진지드터])|위안|บาท|ดอลลาร์|ກີບ|រៀល|ដុល្លារ|ကျပ်)"
 )
 ASIAN_NUMBER = rf"(?:{FIGURE}(?: {ASIAN_SCALE}{{1,3}}+(?: {FIGURE})?){{0,3}})"
 ASIAN_UNIT = re.compile(f"{ASIAN_CURRENCY}|[块塊]")
@@ -86,4 +87,6 @@ def _is_argument(lowered: str, start: int, end: int) -> bool:
     """The `$1` of a shell line, an SQL query or a replacement string."""
     if not ARGUMENT.fullmatch(lowered, start, end):
         return False
-    return bool(CODE_LIKE.search(lowered, max(0, start - CODE_CONTEXT), end + CODE_CONTEXT))
+    context = lowered[max(0, start - CODE_CONTEXT) : end + CODE_CONTEXT]
+    # Beside Asian letters the quotes stand for brackets such as 「」, which code does not use.
+    return bool(CODE_LIKE.search(context.replace('"', " ") if LETTER.search(context) else context))

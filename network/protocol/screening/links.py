@@ -39,7 +39,8 @@ _LINK = rf"""
         | (?<=[("'=])//(?=[\w-]++\.\w) )
       (?P<target> (?: (?:[\w:LETTERS-]{{1,200}}+@)? (?i:www[.。])? {_ANY}{{1,63}}+
                       (?: (?:\.{_INNER_LABEL}){{0,8}} \.ENDING | (?:。{_INNER_LABEL}){{0,3}} 。ENDING )
-                    | {_REST} ) {_REST}*+ )
+                    | {_REST} | [^\s/@]{{1,200}}+@ | {_ANY}++(?=%) )   # whatever else a browser would still follow
+                  {_REST}*+ )
     | (?: (?<!{_LATIN}|[.+%]) (?:{_LATIN}|[.+%])++ | (?<={_ASIAN}) )   # an email address, matched to be left whole
       @ {_ANY}++ (?:\.{_INNER_LABEL})* \.ENDING
     | (?<!{_LATIN}[./])
