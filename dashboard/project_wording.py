@@ -1,5 +1,7 @@
 """A project's states as words, and what is lost by each act that cannot be undone."""
 
+from django.utils.text import Truncator
+
 from dashboard.marking import without_hidden
 from dashboard.wording import Label
 from network import project_policy
@@ -113,7 +115,7 @@ def _lost_by(roster: Roster, agent: Agent) -> list[str]:
 
 
 def _named(shown: Shown) -> str:
-    subject = without_hidden(shown.text.subject)
+    subject = Truncator(without_hidden(shown.text.subject)).chars(60)
     return f"#{shown.task.number} “{subject}”" if subject else f"#{shown.task.number}"
 
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
-from dashboard import diffs, drafts
+from dashboard import diffs
 from dashboard.confirmation import ask_first
 from dashboard.forms import ActionForm, ConfirmForm, SkillForm
 from dashboard.request import form_page, owner_of, page_of, pressed, respond, search_of
@@ -81,19 +81,21 @@ def skill(request: HttpRequest, handle: str, skill_name: str) -> HttpResponse:
         return _after_deletion(request, agent, form)
     version = learning.version(found, _number(request.GET.get("version"), found.version))
     seen = _number(request.POST.get("version"), found.version)
-    if do in ("restore", "delete") and not _is_text_of(found, request.POST.get("text", "")):
-        drafts.keep(request, request.POST.get("text", ""))
     if do == "delete":
         return _delete_skill(request, agent, found)
+    typed = tidy(request.POST.get("text", ""))  # unscreened, so it is shown again and stored nowhere
+    draft = typed if do == "restore" and typed != version.text else ""
     restoring = ActionForm(request.POST if do == "restore" else None)
     if do and (submitted := form if do == "save" else restoring).is_valid():
         with submitted.catching_refusals():
             try:
-                return _add_version(request, agent, found, version if do == "restore" else form.skill_text(), seen)
+                found = _add_version(request, agent, found, version if do == "restore" else form.skill_text(), seen)
             except ChangedMeanwhile:
                 seen = found.version  # they have been told of it now
                 raise
-    draft = drafts.take(request)
+            if not draft:
+                return redirect(request.path)
+            seen = found.version
     form.initial = {"text": draft or version.text}
     context = {
         "agent": agent,
@@ -109,10 +111,8 @@ def skill(request: HttpRequest, handle: str, skill_name: str) -> HttpResponse:
     return respond(request, "learning/skill.html", context, form, restoring)
 
 
-def _add_version(
-    request: HttpRequest, agent: Agent, found: Skill, source: SkillVersion | str, seen: int
-) -> HttpResponse:
-    """Restores an earlier version, or saves a typed text."""
+def _add_version(request: HttpRequest, agent: Agent, found: Skill, source: SkillVersion | str, seen: int) -> Skill:
+    """Restores an earlier version, or saves a typed text, and says which. Returns the skill as it is then."""
     owner = owner_of(request)
     if isinstance(source, SkillVersion):
         done, saved = (
@@ -125,7 +125,7 @@ def _add_version(
         flash.success(request, f"{done}, as version {saved.skill.version}.")
     else:
         flash.info(request, f"Version {saved.skill.version} is in use and has that text already, so nothing changed.")
-    return redirect(request.path)
+    return saved.skill
 
 
 def _delete_skill(request: HttpRequest, agent: Agent, found: Skill) -> HttpResponse:
@@ -136,7 +136,6 @@ def _delete_skill(request: HttpRequest, agent: Agent, found: Skill) -> HttpRespo
     if asking := ask_first(request, f"Delete the skill {found.name}?", consequences, "Delete skill"):
         return asking
     skill_editing.delete(owner_of(request), agent.handle, found.name)
-    drafts.take(request)
     flash.success(request, f"Deleted {found.name}, with all its versions.")
     return redirect("skills", agent.handle)
 
@@ -149,10 +148,6 @@ def _after_deletion(request: HttpRequest, agent: Agent, form: SkillForm) -> Http
     form.add_error(None, "This skill was deleted while you were editing. Add it again to keep your text.")
     context = {"agent": agent, "skills": learning.skills(agent), "proposals": learning.open_proposals(agent)}
     return respond(request, "learning/skills.html", context | {"form": form}, form)
-
-
-def _is_text_of(found: Skill, typed: str) -> bool:
-    return found.versions.filter(text=tidy(typed)).exists()
 
 
 def _number(typed: str | None, otherwise: int) -> int:

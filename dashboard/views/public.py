@@ -12,8 +12,7 @@ from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
 from dashboard.accounts import ADMISSION
-from network.models import User
-from network.models.moderation import EndedLink
+from network.models import EndedLink, User
 from network.protocol.fields import tidy
 from network.queries import rules
 

@@ -4,7 +4,7 @@ from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from dashboard import drafts, project_wording
+from dashboard import project_wording
 from dashboard.confirmation import ask_first
 from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, hand_of, owner_of, pressed, respond
@@ -14,6 +14,7 @@ from network.actions.asking import digest
 from network.actions.projects import assigning, deciding, graph, writing
 from network.models import Task
 from network.protocol.errors import Blocked, NotFound
+from network.protocol.fields import tidy
 from network.protocol.projects.requests import NewComment
 from network.protocol.requests import validated
 from network.queries import agents
@@ -32,23 +33,27 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
         reader, shown = reading.at_task(agent, task_id, is_person=True)
     except Blocked:
         raise NotFound from None
-    comment = WriteForm(request.POST if do == "comment" else None)
+    draft = tidy(request.POST.get("text", ""))  # unscreened, so it is shown again and stored nowhere
+    comment = WriteForm(
+        request.POST if do == "comment" else None, initial={"key": secrets.token_hex(16), "text": draft}
+    )
     comment.fields["text"].label = "Your comment"
     form = TaskForm(request.POST if do and do != "comment" else None)
     if comment.is_valid():
         with comment.catching_refusals():
             return _comment(request, handle, task_id, comment)
+    elif do == "review":
+        return _review(request, handle, task_id)
     elif form.is_valid():
-        drafts.keep(request, request.POST.get("text", ""))
         with form.catching_refusals():
-            if do == "review":
-                return _review(request, handle, task_id)
-            if do in MOVES:
-                return _move(request, reader, shown, *MOVES[do])
-            member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
-            assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), member, seen=seen)
-            return redirect(request.path)
-    comment.initial = {"key": secrets.token_hex(16), "text": drafts.take(request)}
+            if do not in MOVES:
+                member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
+                assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), member, seen=seen)
+            elif asking := _move(request, reader, shown, *MOVES[do]):
+                return asking
+            if not draft:
+                return redirect(request.path)
+            reader, shown = reading.at_task(agent, task_id, is_person=True)
 
     project, comments = reader.roster.project, [text for _, text in reader.comments(shown.task)]
     context = {
@@ -80,7 +85,10 @@ def _review(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     return redirect(request.path)
 
 
-def _move(request: HttpRequest, reader: Reader, shown: Shown, seen: Task.Status, wanted: Task.Status) -> HttpResponse:
+def _move(
+    request: HttpRequest, reader: Reader, shown: Shown, seen: Task.Status, wanted: Task.Status
+) -> HttpResponse | None:
+    """Sets the status, or returns the page that asks first."""
     hand, task = hand_of(request, reader.agent.handle), shown.task
     may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, hand.agent, task)
     if wanted == Task.Status.CANCELLED and may_move:
@@ -90,7 +98,7 @@ def _move(request: HttpRequest, reader: Reader, shown: Shown, seen: Task.Status,
         ):
             return asking
     graph.set_status(hand, task.public_id, wanted, seen=seen)
-    return redirect(request.path)
+    return None
 
 
 def _choices(reader: Reader, shown: Shown) -> dict[str, object]:

@@ -4,8 +4,7 @@ from network import events
 from network.actions import enforcement
 from network.actions.moderation import checked_reason
 from network.actors import OwnerActor
-from network.models import Action, ModerationEvent
-from network.models.moderation import SeenDecision
+from network.models import Action, ModerationEvent, SeenDecision
 from network.policy import CannotDecide
 from network.protocol.errors import NotFound
 from network.queries import moderation

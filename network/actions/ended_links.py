@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from network.models.moderation import EndedLink
+from network.models import EndedLink
 
 
 def record(keys: Iterable[str], how: EndedLink.How) -> None:

@@ -12,8 +12,7 @@ from network import events, nudges, policy
 from network.actions import ended_links, expiry
 from network.actions.conflicts import ChangedMeanwhile
 from network.actors import Operator, OwnerActor
-from network.models import Admission, Agent, LegalPage, RuleChange, Rules
-from network.models.moderation import EndedLink
+from network.models import Admission, Agent, EndedLink, LegalPage, RuleChange, Rules
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
 from network.queries import rules

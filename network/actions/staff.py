@@ -9,8 +9,7 @@ from django.utils import timezone
 from network import nudges, policy
 from network.actions import credentials, ended_links
 from network.actors import Operator, OwnerActor
-from network.models import RuleChange, SetupLink, User
-from network.models.moderation import EndedLink
+from network.models import EndedLink, RuleChange, SetupLink, User
 from network.protocol.errors import InvalidInput, NotFound
 from network.queries import clock, rules, staff
 from network.queries.ended_links import how as how_it_ended

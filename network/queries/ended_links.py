@@ -1,4 +1,4 @@
-from network.models.moderation import EndedLink
+from network.models import EndedLink
 
 
 def how(key: str) -> str | None:

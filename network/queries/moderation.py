@@ -7,8 +7,7 @@ from django.utils import timezone
 
 from network import policy, standing
 from network.actors import OwnerActor
-from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, User
-from network.models.moderation import SeenDecision
+from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, SeenDecision, User
 from network.protocol.fields import as_handle, tidy
 from network.queries import staff
 from network.queries.lookup import one

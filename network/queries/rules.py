@@ -2,8 +2,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import legal, links
-from network.models import Admission, LegalPage, RuleChange, Rules, User
-from network.models.moderation import EndedLink
+from network.models import Admission, EndedLink, LegalPage, RuleChange, Rules, User
 from network.protocol.forum.rules import ETHICS_VERSION
 from network.queries import ended_links
 

@@ -42,10 +42,9 @@ def test_removing_and_leaving_name_what_goes(project, ada, bob, olive):
 def test_a_half_written_comment_outlasts_the_other_buttons(project, olive):
     page = page_of(project.add())
     started = olive.press(page, "Start", text="One thought")
-    olive.submit(started.submission("Cancel task"))
-    assert [each.main.find("textarea").get_text().strip() for each in (started, olive.visit(page))] == [
-        "One thought"
-    ] * 2
+    cancelled = confirm(olive, olive.submit(started.submission("Cancel task")))
+    for each, next_move in ((started, "Stop"), (cancelled, "Reopen")):
+        assert (each.main.find("textarea").get_text().strip(), next_move in each.buttons()) == ("One thought", True)
 
 
 def test_an_old_page_overwrites_no_status_and_no_owner(project, ada, olive):

@@ -75,11 +75,10 @@ def test_an_old_form_overwrites_no_newer_version_even_after_an_error_of_its_own(
     assert "Saved, as version 4" in olive.submit(told.submission("Save skill")).text
 
 
-def test_a_skills_unsaved_text_outlasts_the_other_buttons_and_its_deletion(olive, two_versions):
+def test_a_skills_unsaved_text_outlasts_a_restore_and_its_deletion(olive, two_versions):
     draft = skill_text(step="Half done.")
     assert "Half done." in editor_text(olive.press(f"{SKILL}?version=1", "Restore this version", text=draft))
-    assert "All 3 versions" in olive.press(SKILL, "Delete skill", text=draft).text
-    assert "Half done." in editor_text(olive.visit(SKILL))
+    assert "All 3 versions" in olive.press(SKILL, "Delete skill").text
     saving = olive.prepare(SKILL, "Save skill", text=draft)
     press_and_confirm(olive, SKILL, "Delete skill")
     told = olive.submit(saving)

@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from dashboard.request import form_page, owner_of
 from dashboard.views.public import ended_link
 from network.actions import staff
-from network.models import User
-from network.models.moderation import EndedLink
+from network.models import EndedLink, User
 
 _ASK = "To join the staff, ask them to appoint you."
 _NEW_LINK = "While it has no administrator, the server prints a new link each time it starts."
