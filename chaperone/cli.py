@@ -83,6 +83,7 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
     starting.require_room_for(workers)
     starting.agree_on_secret_key()
     starting.allow_many_connections()
+    starting.fit_limited_address_space()
 
     with ExitStack() as clean_up, suppress(KeyboardInterrupt):
         if workers > 1:  # before the metrics are imported

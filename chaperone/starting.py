@@ -1,6 +1,8 @@
 """What every long-lived process does first: refuse what is unsafe, and bring the database up to date."""
 
+import ctypes
 import os
+import platform
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +20,7 @@ from chaperone import environment
 
 MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
 SECONDS_FOR_PREDECESSOR = 3
+M_ARENA_MAX = -8  # from glibc's malloc.h
 MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
 CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 19, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
@@ -121,6 +124,15 @@ def allow_many_connections() -> None:
         with suppress(ValueError, OSError):
             wanted = MOST_FILES_ON_MACOS if most == resource.RLIM_INFINITY else most
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+def fit_limited_address_space() -> None:
+    """Under `ulimit -v`, glibc's 64 MB of addresses for each thread would leave none for hashing a password."""
+    if platform.libc_ver()[0] == "glibc":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _beside_database(ending: str) -> Path:

@@ -76,7 +76,7 @@ def small_server(tmp_path_factory):
     """`chaperone serve` with 1,024 open files and 1 GB of memory."""
     processes = Processes(tmp_path_factory.mktemp("small"))
     processes.migrate()
-    limited = ("sh", "-c", 'ulimit -n 1024 && ulimit -d 1000000 && exec "$@"', "sh")
+    limited = ("sh", "-c", 'ulimit -n 1024 && ulimit -v 1000000 && exec "$@"', "sh")
     processes.server = processes.start(*limited, COMMAND, "serve", "--port", str(processes.port))
     processes.await_health(processes.server, processes.url)
     yield processes

@@ -70,7 +70,8 @@ class Traffic:
                 response = ask(*arguments, **fields)
             except httpx.TransportError:
                 response = None
-            if response and response.status_code not in (502, 503):
+            # A proxy repeats a read whose web process was killed, and the first try may have spent its nonce.
+            if response and response.status_code not in (502, 503) and b'"replayed_nonce"' not in response.content:
                 return response
             self.refusals.append(response)
             time.sleep(0.1)
