@@ -152,7 +152,7 @@ def _owners_settings(olive, pat):
     channels.send_test(owner, webhook.public_id)
     teams.invite(owner, "ada", pat.email, Role.VIEWER)
     keys.make_recovery_code(owner, "ada")
-    connections.make_static_token(owner, "ada", "A server")
+    connections.make_static_token(owner, "ada", "A server", secrets.token_hex())
     metadata = {"redirect_uris": [f"{NOWHERE}/callback"], "token_endpoint_auth_method": "none"}
     client, _ = oauth_clients.register(oauth_clients.ClientMetadata(**metadata), "127.0.0.1")
     Application.objects.update(client_secret="")
