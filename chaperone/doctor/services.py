@@ -120,10 +120,13 @@ def email(to: str | None) -> str:
 def matching_model() -> str:
     if not (name := settings.EMBEDDING_MODEL):
         raise Untried("It is off, so cards are matched by their words.")
+    if not embedding.has_runtime():
+        raise Untried("onnxruntime is not installed, so cards are matched by their words.")
     try:
         model = embedding.load(name)
     except Exception as error:
-        raise Fault(f"{name} does not load: {cause(error)}", "Delete its files, or name another model.") from None
+        cure = "Restart the server, which downloads damaged files again, or name another model."
+        raise Fault(f"{name} does not load: {cause(error)}", cure) from None
     if model is None:
         cure = "Let the running server reach huggingface.co, or name a folder in CHAPERONE_EMBEDDING_MODEL."
         raise Fault(f"{name} is not on this machine yet, so cards are matched by their words.", cure)

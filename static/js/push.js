@@ -18,11 +18,17 @@ async function currentSubscription() {
   return registration?.pushManager.getSubscription();
 }
 
-async function markThisDevice() {
+// A live update puts the list back as the server wrote it, so the mark is made again after each.
+async function keepThisDeviceMarked() {
   const endpoint = (await currentSubscription().catch(() => null))?.endpoint;
-  const row = [...document.querySelectorAll("[data-endpoint]")].find(({ dataset }) => dataset.endpoint === endpoint);
-  if (row) row.querySelector("[data-this-device]").hidden = false;
-  form.hidden = Boolean(row);
+  const list = document.getElementById("devices");
+  function mark() {
+    const row = [...list.querySelectorAll("[data-endpoint]")].find(({ dataset }) => dataset.endpoint === endpoint);
+    row?.querySelector("[data-this-device]").removeAttribute("hidden");
+    form.hidden = Boolean(row);
+  }
+  new MutationObserver(mark).observe(list, { subtree: true, childList: true, attributeFilter: ["hidden"] });
+  mark();
 }
 
 async function subscribe() {
@@ -51,8 +57,7 @@ async function addThisDevice(event) {
 
 if ("serviceWorker" in navigator && "PushManager" in window && "Notification" in window) {
   form.addEventListener("submit", addThisDevice);
-  document.addEventListener("htmx:afterRequest", markThisDevice);
-  markThisDevice();
+  keepThisDeviceMarked();
 } else {
   document.getElementById("push-unavailable").hidden = false;
 }

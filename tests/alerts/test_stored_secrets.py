@@ -108,6 +108,8 @@ def test_without_it_each_secret_says_so_and_comes_back_with_it(site, olive, ada,
     ada.ask("May I?")
     settle()
     assert (endpoint.received, "secret key has changed" in Channel.objects.get().error) == ([], True)
+    sources.poll(stored.source.pk)
+    assert "cannot be decrypted" in Source.objects.get().error
     for row in (Channel.objects.get(), Source.objects.get()):
         row.save()
 
