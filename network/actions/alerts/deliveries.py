@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db import DataError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -50,7 +51,7 @@ def take() -> Delivery | None:
             row.update(leased_until=timezone.now() + LEASE)
             try:
                 return _begin(row.select_related("user").get())
-            except (ValueError, TypeError):  # a damaged row keeps its lease, and so leaves the head of the line
+            except (ValueError, TypeError, DataError):  # a damaged row keeps its lease, and so makes way for the next
                 logger.exception("Could not read the alert channel with the id %s.", channel_id)
     return None
 

@@ -63,5 +63,5 @@ def _channels_of(people: QuerySet[User]) -> Iterable[Channel]:
         newcomers = people.exclude(alert_channels__kind=Channel.Kind.EMAIL).order_by("pk")
         defaults = [Channel(user=user, kind=Channel.Kind.EMAIL) for user in newcomers]
         Channel.objects.bulk_create(defaults, ignore_conflicts=True)
-    rows = alerts.live_channels().filter(user__in=people).select_related("user")
+    rows = alerts.live_channels().filter(user__in=people).select_related("user").only("user")
     return rows.select_for_update(of=["self"], no_key=True).order_by("pk")
