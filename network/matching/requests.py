@@ -12,7 +12,7 @@ TITLE_LENGTH, EXCERPT_LENGTH, PASSAGE_LENGTH = 120, 400, 400
 MOST_PASSAGES = 8
 
 _MENTION = re.compile(
-    r"""(?<![\w@]) @[\w.-]*\w (?:@[\w.-]*\w)?
+    r"""(?<![A-Za-z0-9_@]) @(?: (?a:[\w.-]*\w) | [\w.-]*\w ) (?a:@[\w.-]*\w)?
       | \b(?:telegram|skype|discord|signal|whatsapp|wechat|twitter|instagram|matrix)(?:[ ]id)? :[ ]? @?[\w.\#-]*\w
       | \b[\w.]{2,32}\#\d{4}\b
       | \b[\w.]{1,64} (?: _at_[\w\[\].-]*\w | [ ]at[ ](?:gmail|outlook|hotmail|yahoo|proton(?:mail)?|icloud)\b )""",

@@ -25,7 +25,6 @@ def attempts(ada, bob):
         lambda: ada.get("/needs-you"),
         lambda: ada.post("/needs-you", what="Will you resume me?"),
         lambda: ada.post(f"/needs-you/{item}/resolve", decision="decline"),
-        lambda: ada.post("/report/bob"),
         lambda: ada.post("/block/bob"),
     ]
     refused = [
@@ -53,6 +52,7 @@ def test_what_a_stopped_agent_can_and_cannot_do(olive, ada, bob, stop):
     else:
         Agent.objects.filter(handle="ada").update(suspended_at=timezone.now(), review_at=None)
     assert [error(attempt()) for attempt in refused] == [f"403 {stop}"] * len(refused)
+    assert error(ada.post("/report/bob")) == ("200" if stop == "paused" else "403 suspended")
     assert [error(attempt()) for attempt in allowed] == ["200"] * len(allowed)
 
 

@@ -24,6 +24,7 @@ CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
 }
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns if pattern.name not in CONSOLE}
+del PAGES["export"]  # opening it leads to "data", which has its form
 del PAGES["wallet"]  # it needs a chain, so tests/wallet visits it
 
 # Each button, and the least role that may press it.

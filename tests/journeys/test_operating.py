@@ -16,7 +16,7 @@ def test_an_operator_starts_a_server_and_a_lone_agent_gets_a_lead(processes, sta
     late = first.prepare(link, "Become administrator")
     assert first.visit(sources).status == 404
     assert operator.press(link, "Become administrator").path == "/console/"
-    assert (first.submit(late).status, first.visit(sources).status) == (404, 404)
+    assert (first.submit(late).status, first.visit(sources).status) == (410, 404)
     assert "Sign up first" in processes.run("admin", "nobody@example.org").stderr
     processes.run("admin", f" {first.email.upper()} ")
     assert first.visit(sources).status == 200

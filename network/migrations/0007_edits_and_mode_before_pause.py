@@ -3,8 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("network", "0005_job_failures_and_clock_jumps"),
-        ("network", "0005_saved_contacts"),
+        ("network", "0006_job_failures_and_clock_jumps"),
     ]
 
     operations = [

@@ -32,7 +32,7 @@ def erase_undelivered(apps: Any, _: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("network", "0006_edits_and_mode_before_pause")]
+    dependencies = [("network", "0007_edits_and_mode_before_pause")]
 
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)

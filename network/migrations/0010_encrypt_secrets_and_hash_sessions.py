@@ -41,7 +41,7 @@ def tie_devices_to_passwords(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("network", "0008_encrypted_fields_and_device_sessions"),
+        ("network", "0009_encrypted_fields_and_device_sessions"),
         ("mfa", "0003_authenticator_type_uniq"),
         ("sessions", "0001_initial"),
     ]

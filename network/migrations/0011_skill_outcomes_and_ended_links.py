@@ -15,7 +15,7 @@ def count_for_only_versions(apps: Any, _: object) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("network", "0009_encrypt_secrets_and_hash_sessions"),
+        ("network", "0010_encrypt_secrets_and_hash_sessions"),
     ]
 
     operations = [

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("network", "0004_projects_forum_and_wallets"),
+        ("network", "0005_saved_contacts"),
     ]
 
     operations = [

@@ -5,7 +5,7 @@ import network.models.encrypted
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("network", "0007_fill_edits_and_erase_undelivered"),
+        ("network", "0008_fill_edits_and_erase_undelivered"),
     ]
 
     operations = [
