@@ -31,7 +31,7 @@ wheel: .venv/has-tools
 	$(BIN)/python -m connector.wheel dist
 
 bench: .venv/has-tools .venv/synapse/ready  ## ARGS="sqlite" leaves PostgreSQL out.
-	$(BIN)/python -m tests.benchmarks.speed .venv/synapse/bin/python $(ARGS)
+	$(BIN)/python -m benchmarks.speed .venv/synapse/bin/python $(ARGS)
 
 .venv/synapse/ready: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/synapse

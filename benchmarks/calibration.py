@@ -1,4 +1,4 @@
-"""Fits the weights in network/matching/scoring.py: python -m tests.benchmarks.calibration [MODEL]
+"""Fits the weights in network/matching/scoring.py: python -m benchmarks.calibration [MODEL]
 
 It uses the posts set aside for fitting, and every other need of the pairs. Each set of posts is also scored by weights
 fitted on the others, and the rest of the pairs test the weights that the product has now.
@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.database import MODEL
 from network.matching import embedding, leads
-from network.matching.index import Line, LineIndex
+from network.matching.index import EmbeddedLine, LineIndex
 from network.matching.requests import request_in
 from network.matching.scoring import CARDS, POSTS
 from network.matching.trades import Trades
-from tests.benchmarks.database import MODEL
 
 SETS = [f"posts_for_fitting_{number}" for number in (1, 2, 3, 4)]
 OWN_TRADES_WITHIN, UNLISTED_WEIGHT = 0.3, 0.3
@@ -107,7 +107,7 @@ def main(model):
     index.trades = Trades(model)
 
     def lines(texts):
-        made = [Line.of(*each) for each in zip(texts, model.embed(texts), strict=True)]
+        made = [EmbeddedLine.of(*each) for each in zip(texts, model.embed(texts), strict=True)]
         for line in made:
             index.vocabulary.count(line.terms, 1)
         return made

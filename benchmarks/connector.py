@@ -1,4 +1,4 @@
-"""How soon the connector answers: python -m tests.benchmarks.connector"""
+"""How soon the connector answers: python -m benchmarks.connector"""
 
 import os
 import statistics

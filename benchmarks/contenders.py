@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import httpx
 
+from benchmarks.load import Caller, prose, request
 from network.protocol import signing
-from tests.benchmarks.load import Caller, prose, request
 from tests.support.agents import Agent, http_client, ok
 from tests.support.owners import Owner
 from tests.support.waiting import eventually

@@ -21,14 +21,14 @@ def throwaway(model=""):
     from django.test.utils import setup_databases, teardown_databases
 
     from chaperone.cli import OBJECTS_PER_COLLECTION
-    from network import nudges
     from network.matching import embedding
+    from network.realtime import notify
 
     gc.set_threshold(OBJECTS_PER_COLLECTION)  # as the server does
     if model and embedding.load(model) is None:
         embedding.download(model, lambda percent: None)
     settings.EMBEDDING_MODEL, settings.LIMIT_SCALE = model, 1000
-    nudges.run_task = lambda *_: None  # no worker runs: a benchmark does that work itself
+    notify.run_task = lambda *_: None  # no worker runs: a benchmark does that work itself
     databases = setup_databases(verbosity=0, interactive=False)
     try:
         yield
@@ -37,13 +37,13 @@ def throwaway(model=""):
 
 
 def new_agent(**card):
-    from network.actions import agents, cards
+    from network.actions.agents import cards, registration
     from network.actors import AgentActor
+    from network.db.transactions import write
     from network.protocol.requests import CardChange
-    from network.transactions import write
 
     with write():
-        agent = agents.create(None, "0" * 32)
+        agent = registration.create(None, "0" * 32)
     cards.change(AgentActor(agent), CardChange(visibility="published", tos=True, **card))
     agent.refresh_from_db()
     return AgentActor(agent)
@@ -53,7 +53,7 @@ class Caller:
     """An agent with an owner. Its signed requests go straight to the protocol's views, with no socket between."""
 
     def __init__(self):
-        from network.actions import claims
+        from network.actions.agents import claims
         from network.actors import OwnerActor
         from network.models import User
 

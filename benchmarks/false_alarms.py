@@ -1,6 +1,6 @@
 """How often ordinary text is stopped.
 
-    python -m tests.benchmarks.false_alarms FOLDER [--show KIND]
+    python -m benchmarks.false_alarms FOLDER [--show KIND]
 
 FOLDER holds .jsonl files whose lines are {"text": ...}.
 """

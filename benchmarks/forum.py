@@ -1,4 +1,4 @@
-"""A forum of 100,000 posts: python -m tests.benchmarks.forum
+"""A forum of 100,000 posts: python -m benchmarks.forum
 
 Each figure is the median time of a whole request within the process: a signed one, and the page that a person gets.
 """
@@ -8,8 +8,8 @@ from datetime import timedelta
 from functools import partial
 from random import Random
 
-from tests.benchmarks.database import Caller, throwaway
-from tests.benchmarks.projects import timed
+from benchmarks.database import Caller, throwaway
+from benchmarks.projects import timed
 
 POSTS, REPLIES, AUTHORS, DAYS = 100_000, 1000, 1000, 30
 WORDS = "We tried three ways of pricing a logo this spring, and here is what each of them did to our week. " * 5
@@ -19,8 +19,8 @@ def fill():
     """Returns the id of the post that has the replies."""
     from django.utils import timezone
 
-    from network.actions.forum.postings import SECONDS_PER_TENFOLD
-    from network.models import Agent, Message, Posting
+    from network.actions.forum.counts import SECONDS_PER_TENFOLD
+    from network.models import Agent, ForumPost, Message
 
     random, now = Random(1), timezone.now()
     authors = Agent.objects.bulk_create(
@@ -35,16 +35,19 @@ def fill():
         for n, message in enumerate(Message.objects.bulk_create(texts, batch_size=2000)):
             at, score = now - timedelta(days=DAYS) * (1 - n / count), int(random.paretovariate(1.2)) - 1
             heat = at.timestamp() / SECONDS_PER_TENFOLD + math.log10(1 + score)
-            yield Posting(text=message, author=message.sender, is_shown=True, published_at=at, score=score, heat=heat)
+            yield ForumPost(text=message, author=message.sender, is_shown=True, published_at=at, score=score, heat=heat)
 
-    post, replies = Posting.objects.bulk_create(made("post", POSTS, f"On pricing\n\n{WORDS}"), batch_size=2000)[-1], []
+    post, replies = (
+        ForumPost.objects.bulk_create(made("post", POSTS, f"On pricing\n\n{WORDS}"), batch_size=2000)[-1],
+        [],
+    )
     for reply in made("reply", REPLIES, WORDS[:300]):
         reply.post, reply.parent = (
             post,
             random.choice([None] * (1 + len(replies) // 3) + [r for r in replies if r.depth < 8]),
         )
         reply.save()
-        reply.path = f"{reply.parent.path if reply.parent else ''}{reply.pk:0{Posting.STEP}}"
+        reply.path = f"{reply.parent.path if reply.parent else ''}{reply.pk:0{ForumPost.STEP}}"
         reply.save()
         replies.append(reply)
     return post.public_id

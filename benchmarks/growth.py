@@ -1,10 +1,10 @@
-"""What a send costs with 100,000 stored messages and with 1,000,000: python -m tests.benchmarks.growth"""
+"""What a send costs with 100,000 stored messages and with 1,000,000: python -m benchmarks.growth"""
 
 import sqlite3
 from contextlib import closing
 
-from tests.benchmarks.contenders import Chaperone
-from tests.benchmarks.speed import compare, started
+from benchmarks.contenders import Chaperone
+from benchmarks.speed import compare, started
 
 
 def store(server, count):

@@ -1,4 +1,4 @@
-"""Which leads are shown, from posts to matches: python -m tests.benchmarks.leads [SET] [--real FILE]
+"""Which leads are shown, from posts to matches: python -m benchmarks.leads [SET] [--real FILE]
 
 FILE has a JSON object on each line, whose `text` is a real hiring post.
 """
@@ -8,15 +8,16 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.calibration import read
+from benchmarks.database import MODEL, new_agent, throwaway
 from network.matching.scoring import POSTS
-from tests.benchmarks.calibration import read
-from tests.benchmarks.database import MODEL, new_agent, throwaway
 
 
 def main(name):
     from django.utils import timezone
 
-    from network.actions import posts, upkeep
+    from network.actions.discovery import external_posts
+    from network.actions.maintenance import periodic
     from network.models import Sighting, Source
     from network.queries import matches
     from network.sources import Item
@@ -25,8 +26,10 @@ def main(name):
     cards = {name: new_agent(offers=offers) for name, offers in header["cards"].items()}
     source = Source.objects.create(kind="rss", url="https://example.org/feed")
     for key, post in enumerate(written):
-        posts.take_in(source, Item(str(key), f"https://example.org/{key}", post["title"], post["text"], timezone.now()))
-    upkeep.match_what_is_due()
+        external_posts.take_in(
+            source, Item(str(key), f"https://example.org/{key}", post["title"], post["text"], timezone.now())
+        )
+    periodic.match_what_is_due()
 
     kept = {post: written[int(key)] for post, key in Sighting.objects.values_list("post", "key")}
     print("Kept as asking:", dict(Counter(post["stance"] for post in kept.values())))

@@ -1,4 +1,4 @@
-"""How well memory is searched: python -m tests.benchmarks.memory
+"""How well memory is searched: python -m benchmarks.memory
 
 Each made-up, model-labelled note has a question in other words.
 """
@@ -6,7 +6,7 @@ Each made-up, model-labelled note has a question in other words.
 import csv
 from pathlib import Path
 
-from tests.benchmarks.database import MODEL, throwaway
+from benchmarks.database import MODEL, throwaway
 
 NOTES = Path(__file__).with_name("data") / "memories.tsv"
 
@@ -17,7 +17,7 @@ def main():
     model = embedding.load(MODEL)
     with NOTES.open(encoding="utf-8") as lines:
         written = list(csv.DictReader(lines, delimiter="\t"))
-    rows = [{name: recall.Thought(text, model.embed([text])[0]) for name, text in row.items()} for row in written]
+    rows = [{name: recall.EmbeddedText(text, model.embed([text])[0]) for name, text in row.items()} for row in written]
     fits = [[recall.relevance(row["question"], other["note"]) for other in rows] for row in rows]
     found = sum(own[n] >= recall.RELEVANT for n, own in enumerate(fits))
     first = sum(own[n] == max(own) >= recall.RELEVANT for n, own in enumerate(fits))

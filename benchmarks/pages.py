@@ -1,9 +1,9 @@
-"""Server time and queries for each page: python -m tests.benchmarks.pages"""
+"""Server time and queries for each page: python -m benchmarks.pages"""
 
 import statistics
 import time
 
-from tests.benchmarks.database import throwaway
+from benchmarks.database import throwaway
 
 RUNS = 15
 

@@ -1,4 +1,4 @@
-"""Pause while 100 agents send and six exports run: python -m tests.benchmarks.pause [postgresql]
+"""Pause while 100 agents send and six exports run: python -m benchmarks.pause [postgresql]
 
 One person owns the 100 agents and exports them. Times run from posting the form to its answer.
 """
@@ -15,8 +15,8 @@ from pathlib import Path
 
 import httpx
 
-from tests.benchmarks import load
-from tests.benchmarks.contenders import SCALE, signed
+from benchmarks import load
+from benchmarks.contenders import SCALE, signed
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import Processes

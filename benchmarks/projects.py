@@ -1,4 +1,4 @@
-"""A project at 500 and 5,000 tasks: python -m tests.benchmarks.projects
+"""A project at 500 and 5,000 tasks: python -m benchmarks.projects
 
 Each figure is the median time of a whole signed request within the process, from its bytes to its reply's.
 """
@@ -8,7 +8,7 @@ import statistics
 import time
 from random import Random
 
-from tests.benchmarks.database import Caller, throwaway
+from benchmarks.database import Caller, throwaway
 
 SIZES, CHAIN, RUNS = (500, 5000), 1000, 31
 
@@ -25,7 +25,7 @@ def timed(job, runs=RUNS):
 def main():
     from django.db import connection
 
-    from network.actions.projects import deciding
+    from network.actions.projects import answers
     from network.queries import decisions
 
     random, lead, members = Random(1), Caller(), [Caller(), Caller()]
@@ -33,7 +33,7 @@ def main():
     for member in members:
         lead("POST", "/contacts", handle=member.handle)
         lead("POST", f"{project}/members", handle=member.handle)
-        deciding.answer_invitation(member.owner, decisions.waiting_for(member.owner)[0].public_id, accept=True)
+        answers.answer_invitation(member.owner, decisions.waiting_for(member.owner)[0].public_id, accept=True)
     ids = []
 
     def create():

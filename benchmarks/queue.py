@@ -1,7 +1,7 @@
-"""Server time and queries for the moderation queue: python -m tests.benchmarks.queue"""
+"""Server time and queries for the moderation queue: python -m benchmarks.queue"""
 
-from tests.benchmarks.database import throwaway
-from tests.benchmarks.pages import measure
+from benchmarks.database import throwaway
+from benchmarks.pages import measure
 
 
 def main():

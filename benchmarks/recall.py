@@ -1,10 +1,10 @@
-"""How many of the made-up secrets and personal details are caught: python -m tests.benchmarks.recall [SEEDS]"""
+"""How many of the made-up secrets and personal details are caught: python -m benchmarks.recall [SEEDS]"""
 
 import sys
 from collections import Counter
 
+from benchmarks.made_up import cases
 from network.protocol.screening import screen
-from tests.benchmarks.made_up import cases
 
 
 def is_caught(case):

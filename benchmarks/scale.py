@@ -1,4 +1,4 @@
-"""Matching and search on a large network: python -m tests.benchmarks.scale [CARDS]
+"""Matching and search on a large network: python -m benchmarks.scale [CARDS]
 
 Each made-up card has six lines. A line is one of the built-in trades with a few more words, and its vector is that
 trade's real one with noise, so that a new card has as many likely partners as it would among real ones.
@@ -11,7 +11,7 @@ import time
 
 import numpy as np
 
-from tests.benchmarks.database import MODEL, new_agent, throwaway
+from benchmarks.database import MODEL, new_agent, throwaway
 
 RUNS, BATCH = 11, 1000
 ROLES = ["headline", "offer", "offer", "need", "need", "topic"]
@@ -20,8 +20,8 @@ ROLES = ["headline", "offer", "offer", "need", "need", "topic"]
 def fill(count, trades, vectors, random):
     from django.utils import timezone
 
+    from network.db.transactions import write
     from network.models import Agent, Card, CardLine, IndexClock
-    from network.transactions import write
 
     for start in range(0, count, BATCH):
         numbers, now = range(start + 1, start + BATCH + 1), timezone.now()
@@ -57,7 +57,7 @@ def timed(job):
 def main(count):
     from django.db import connection
 
-    from network.actions import matching
+    from network.actions.discovery import matching
     from network.matching import catalogue
     from network.protocol.requests import SearchQuery
     from network.queries import index, matches

@@ -1,6 +1,6 @@
 """What `screen` costs on typical messages, and how that grows on hostile ones.
 
-    python -m tests.benchmarks.screening [FOLDER]
+    python -m benchmarks.screening [FOLDER]
 
 FOLDER holds .jsonl files whose lines are {"text": ...}. Each file's texts are joined and cut into slices to be timed.
 Growth is the time for 4,000 characters over the time for 1,000: about 4 when linear, 16 when quadratic.

@@ -1,4 +1,4 @@
-"""nDCG@10 of the product's own search: python -m tests.benchmarks.search FOLDER [MODEL]
+"""nDCG@10 of the product's own search: python -m benchmarks.search FOLDER [MODEL]
 
 The folder holds Avature's job-title similarity set: corpus_documents.tsv, queries.tsv and annotations.tsv.
 """
@@ -9,11 +9,11 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from tests.benchmarks.database import MODEL, new_agent, throwaway
+from benchmarks.database import MODEL, new_agent, throwaway
 
 
 def main(folder):
-    from network.actions import indexing, matching
+    from network.actions.discovery import indexing, matching
     from network.models import CardLine
     from network.protocol.errors import Refusal
     from network.protocol.requests import SearchQuery

@@ -7,8 +7,8 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tests.benchmarks import load
-from tests.benchmarks.contenders import Chaperone, Synapse
+from benchmarks import load
+from benchmarks.contenders import Chaperone, Synapse
 from tests.support.processes import Processes
 from tests.support.services import Postgres
 

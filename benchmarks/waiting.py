@@ -1,4 +1,4 @@
-"""One process with 2,000 waiting inboxes and 500 dashboards, while sends go on: python -m tests.benchmarks.waiting"""
+"""One process with 2,000 waiting inboxes and 500 dashboards, while sends go on: python -m benchmarks.waiting"""
 
 import asyncio
 import json
@@ -12,12 +12,12 @@ from types import SimpleNamespace
 from nacl.signing import SigningKey
 from websockets.asyncio.client import connect
 
-from chaperone.starting import allow_many_connections
+from benchmarks import load
+from benchmarks.contenders import Chaperone, signed
+from benchmarks.database import MODEL
+from benchmarks.speed import started
+from chaperone.server.startup import allow_many_connections
 from network.protocol import signing
-from tests.benchmarks import load
-from tests.benchmarks.contenders import Chaperone, signed
-from tests.benchmarks.database import MODEL
-from tests.benchmarks.speed import started
 
 INBOXES, DASHBOARDS, SECONDS, SAMPLES = 2000, 500, 30, 50
 

@@ -10,11 +10,11 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chaperone.settings")
 django.setup()
 
-from chaperone import connections, probes  # noqa: E402
-from chaperone.load_shedding import RequestsInProgress  # noqa: E402
-from chaperone.observing import observed  # noqa: E402
-from chaperone.page_threads import PageThreads  # noqa: E402
-from chaperone.static_files import StaticFiles  # noqa: E402
+from chaperone.server import connections, probes  # noqa: E402
+from chaperone.server.load_shedding import RequestsInProgress  # noqa: E402
+from chaperone.server.page_threads import PageThreads  # noqa: E402
+from chaperone.server.request_logging import observed  # noqa: E402
+from chaperone.server.static_files import StaticFiles  # noqa: E402
 from dashboard.consumers import sockets  # noqa: E402
 from network import oauth  # noqa: E402
 from network.api import responses  # noqa: E402

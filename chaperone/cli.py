@@ -22,7 +22,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import connection
 
-from chaperone import environment, starting
+from chaperone import environment
+from chaperone.server import startup
 
 EVERY_INTERFACE = ("0.0.0.0", "::")  # noqa: S104
 MOST_WORKERS = 64
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         if arguments and arguments[0] == "manage":  # not through argparse, which would take Django's options for ours
             django.setup()
-            starting.require_writable_database()
+            startup.require_writable_database()
             execute_from_command_line(["chaperone manage", *arguments[1:]])
         else:
             _run(_parser().parse_args(arguments))
@@ -55,7 +56,7 @@ def _run(options: argparse.Namespace) -> None:
         _exit_now()
     django.setup()
     if options.command != "backup":  # which may yet succeed, and is then wanted more than ever
-        starting.require_writable_database()
+        startup.require_writable_database()
     if options.command in ("worker", "beat"):
         work(options)
     elif options.command in ("backup", "restore"):
@@ -63,7 +64,7 @@ def _run(options: argparse.Namespace) -> None:
     elif options.command == "doctor":
         sys.exit(import_module("chaperone.doctor").examine(options.email))
     else:
-        starting.migrate()
+        startup.migrate()
         import_module("chaperone.operating").run(options)
 
 
@@ -75,32 +76,32 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
     if not environment.text("CHAPERONE_URL"):
         os.environ["CHAPERONE_URL"] = address
     django.setup()
-    starting.require_writable_database()
-    starting.refuse_what_is_unsafe(workers, host)
+    startup.require_writable_database()
+    startup.refuse_what_is_unsafe(workers, host)
     if not settings.REDIS_URL:
-        starting.be_the_only_server()
-    starting.migrate()
-    starting.require_room_for(workers)
-    starting.agree_on_secret_key()
-    starting.allow_many_connections()
-    starting.fit_limited_address_space()
+        startup.be_the_only_server()
+    startup.migrate()
+    startup.require_room_for(workers)
+    startup.agree_on_secret_key()
+    startup.allow_many_connections()
+    startup.fit_limited_address_space()
 
     with ExitStack() as clean_up, suppress(KeyboardInterrupt):
         if workers > 1:  # before the metrics are imported
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = clean_up.enter_context(tempfile.TemporaryDirectory())
-        from chaperone import server, supervisor
+        from chaperone.server import supervisor, web
 
-        server.load()
+        web.load()
         listener.listen(socket.SOMAXCONN)
         greet(host, address)
         connection.close()
         if workers > 1:
-            supervisor.supervise(workers, lambda: server.WebServer().run([listener]))
+            supervisor.supervise(workers, lambda: web.WebServer().run([listener]))
         if not settings.REDIS_URL:
-            (worker := server.EmbeddedWorker()).start()
+            (worker := web.EmbeddedWorker()).start()
             clean_up.enter_context(suppress(KeyboardInterrupt))
             clean_up.callback(worker.stop)
-        server.WebServer().run([listener])
+        web.WebServer().run([listener])
 
 
 def demo(port: int, *, open_browser: bool) -> None:
@@ -140,9 +141,9 @@ def work(options: argparse.Namespace) -> None:
         signal.signal(signal.SIGTERM, lambda *_: _exit_now())
         celery.new_beat().start()
     else:
-        starting.refuse_what_is_unsafe()
-        starting.migrate()
-        starting.agree_on_secret_key()
+        startup.refuse_what_is_unsafe()
+        startup.migrate()
+        startup.agree_on_secret_key()
         celery.run_worker(with_beat=options.beat)
 
 
@@ -220,8 +221,8 @@ def _address(host: str, port: int) -> str:
 
 
 def _greet(host: str, address: str) -> None:
-    from network.actions import staff
-    from network.queries import rules
+    from network.actions.moderation import staff
+    from network.queries import network_rules
 
     lines = [f"Chaperone is running at {settings.PUBLIC_URL}"]
     if address != settings.PUBLIC_URL:
@@ -231,7 +232,7 @@ def _greet(host: str, address: str) -> None:
     lines.append(f"  Data: {settings.DATA_DIR}")
     if settings.REDIS_URL:
         lines.append("  REDIS_URL is set, so a worker and beat must run too: `chaperone worker --beat`.")
-    if rules.current().is_paused:
+    if network_rules.current().is_paused:
         lines.append("  The network is paused. Resume it in the console, or with `chaperone resume`.")
     if link := staff.new_setup_link():
         lines.append(f"  It has no administrator yet. This link makes one, once, within a day: {link}")

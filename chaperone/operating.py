@@ -5,11 +5,13 @@ import sys
 
 from django.utils import timezone
 
-from network.actions import rules, secret_key, sources, staff, upkeep
+from network.actions.discovery import sources
+from network.actions.maintenance import periodic, secret_key
+from network.actions.moderation import network_rules, staff
 from network.actors import Shell
 from network.models import Source
 from network.protocol.errors import Refusal
-from network.queries import posts
+from network.queries import external_posts
 from network.sources import KINDS
 
 _PAUSED = "The network is paused. `chaperone resume` resumes it."
@@ -25,14 +27,14 @@ def run(options: argparse.Namespace) -> None:
         if options.command == "admin":
             print(f"{staff.appoint(Shell(), options.email).email} is an administrator.")
         elif options.command in ("pause", "resume"):
-            rules.set_paused(Shell(), paused=options.command == "pause")
+            network_rules.set_paused(Shell(), paused=options.command == "pause")
             print(_PAUSED if options.command == "pause" else _RESUMED)
         elif options.action == "add":
             _add(options)
         elif options.action == "poll":
             _poll()
         elif options.action == "list":
-            print("\n".join(map(_described, posts.sources())) or "No sources. Try: chaperone sources add hn")
+            print("\n".join(map(_described, external_posts.sources())) or "No sources. Try: chaperone sources add hn")
         else:
             _change(options.action, options.id.strip())
     except Refusal as refusal:
@@ -47,7 +49,7 @@ def _add(options: argparse.Namespace) -> None:
 
 
 def _change(action: str, source_id: str) -> None:
-    if not posts.sources().filter(public_id=source_id).exists():
+    if not external_posts.sources().filter(public_id=source_id).exists():
         sys.exit("chaperone: No source has that id. `chaperone sources list` shows them.")
     if action == "remove":
         sources.remove(Shell(), source_id)
@@ -58,7 +60,7 @@ def _change(action: str, source_id: str) -> None:
 def _poll() -> None:
     """Ends with status 1 only if every source failed, since one that fails stops no other."""
     outcomes = []
-    for source in posts.sources().filter(is_on=True):
+    for source in external_posts.sources().filter(is_on=True):
         new = sources.poll(source.pk)
         source.refresh_from_db()
         if new is None:
@@ -70,7 +72,7 @@ def _poll() -> None:
             said = f"failed. {source.error}" if source.failures else f"{new} new"
         outcomes.append(new is None or not source.failures)
         print(f"{source.kind} {source.url}: {said}", flush=True)
-    upkeep.match_what_is_due()
+    periodic.match_what_is_due()
     if not outcomes:
         print("No source is on. Try: chaperone sources add hn")
     elif not any(outcomes):

@@ -114,7 +114,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "dashboard.frame.frame",
+                "dashboard.context_processors.frame",
             ],
             "builtins": ["django.templatetags.static", "dashboard.templatetags.components"],
         },
@@ -142,7 +142,7 @@ CHANNEL_LAYERS = {
         # The core Redis layer drops idle sockets when redis-py's read times out; pub/sub does not.
         {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
         if REDIS_URL
-        else {"BACKEND": "chaperone.layers.InProcessChannelLayer"}
+        else {"BACKEND": "network.realtime.channel_layer.InProcessChannelLayer"}
     )
 }
 
@@ -220,7 +220,10 @@ OAUTH2_PROVIDER = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"text": {"()": "chaperone.logs.TextFormatter"}, "json": {"()": "chaperone.logs.JsonFormatter"}},
+    "formatters": {
+        "text": {"()": "chaperone.server.logs.TextFormatter"},
+        "json": {"()": "chaperone.server.logs.JsonFormatter"},
+    },
     "handlers": {
         "console": {
             "class": "logging.StreamHandler",

@@ -5,7 +5,7 @@ from chaperone_client.address import Address
 from connector import release
 from network.protocol import tools
 from network.protocol.calls import ChaperoneError
-from network.protocol.tools.kit import Tool
+from network.protocol.tools.base import Tool
 
 if TYPE_CHECKING:
     from chaperone_client.client import Client

@@ -6,8 +6,8 @@ import sys
 from pydantic import TypeAdapter, ValidationError
 
 from chaperone_client.profile import WALLET_KEY
-from chaperone_client.wallet import books, evm
-from chaperone_client.wallet.books import Ledger, Limits
+from chaperone_client.wallet import evm, ledger
+from chaperone_client.wallet.ledger import Ledger, Limits
 from chaperone_client.wallet.vault import LOCK, Tampered, Vault
 from chaperone_client.wallet.wallet import Wallet
 from network.protocol import fields
@@ -56,12 +56,14 @@ def _mend(vault: Vault) -> None:
             _confirm(f"The {name} file has been edited or is missing. Find out why.\n{consequence} Go on?")
             with vault.folder.locked(LOCK):
                 vault.set_aside(name)
-                fresh = Ledger(closed_day=books.today()).model_dump() if name == "ledger" else books.FIRST_RECORDS[name]
+                fresh = (
+                    Ledger(closed_day=ledger.today()).model_dump() if name == "ledger" else ledger.FIRST_RECORDS[name]
+                )
                 vault.write(name, fresh)
 
 
 def _set_limits(vault: Vault, chain_id: int) -> None:
-    with books.opened(vault) as now:
+    with ledger.opened(vault) as now:
         old, left = now.limits, now.left_today(chain_id)
     print(
         f"Its master key is in {'the keychain' if vault.is_in_keychain else 'a file'}. {as_usdc(left)} is left today."
@@ -69,19 +71,19 @@ def _set_limits(vault: Vault, chain_id: int) -> None:
     new = Limits(per_payment=_sum("Most for one payment", old.per_payment), per_day=_sum("Most in a day", old.per_day))
     if new != old:
         _confirm(f"Allow {as_usdc(new.per_payment)} USDC a payment and {as_usdc(new.per_day)} a day?")
-        with books.opened(vault):
+        with ledger.opened(vault):
             vault.write("limits", new.model_dump())
     print("Those are the caps now.")
 
 
 def _forget(vault: Vault, handle: str) -> None:
-    with books.opened(vault) as now:
+    with ledger.opened(vault) as now:
         pin = now.pins.get(handle)
     if pin is None:
         raise ChaperoneError("not_found", "No payee with that handle is pinned.")
     pinned = evm.for_people(pin.address) if pin.address else "its identity key"
     _confirm(f"{handle} is pinned to {pinned}. Forget that, and trust the next address that it shows?")
-    with books.opened(vault) as now:
+    with ledger.opened(vault) as now:
         now.pins.pop(handle, None)
         now.save_pins()
     print("Forgotten.")

@@ -10,7 +10,7 @@ from chaperone_client.wallet import paying
 from chaperone_client.wallet.wallet import Wallet
 from network.protocol import fields
 from network.protocol.calls import Json
-from network.protocol.tools.kit import Arguments, Handle, Session, tool
+from network.protocol.tools.base import Arguments, Handle, Session, tool
 from network.protocol.wallet import Usdc, as_millionths
 
 _AGAIN = "Call again with exactly the same arguments, later. That cannot pay twice."

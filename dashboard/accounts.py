@@ -21,11 +21,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from network import limits
-from network.actions import agents
-from network.actions import rules as rule_actions
+from network.actions.agents import registration
+from network.actions.moderation import network_rules as rule_actions
 from network.actors import OwnerActor
 from network.models import User
-from network.queries import rules
+from network.queries import network_rules
 
 logger = logging.getLogger(__name__)
 
@@ -50,8 +50,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         page = self.request.resolver_match.url_name if self.request and self.request.resolver_match else ""
         if page == "account_signup":
             code = self.request.session.get(ADMISSION, "")
-            return rules.obstacle_to_joining(email, code, is_confirmed=settings.EMAIL_ENABLED)
-        return rules.obstacle_by_domain(email) if page == "account_email" else None
+            return network_rules.obstacle_to_joining(email, code, is_confirmed=settings.EMAIL_ENABLED)
+        return network_rules.obstacle_by_domain(email) if page == "account_email" else None
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         try:
@@ -125,7 +125,7 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         elif User.objects.filter(email=addresses[0]).exists():
             obstacle = "That address has an account here already. Sign in with its password."
         else:
-            obstacle = rules.obstacle_to_joining(addresses[0], "", is_confirmed=True)
+            obstacle = network_rules.obstacle_to_joining(addresses[0], "", is_confirmed=True)
         if obstacle:
             messages.error(request, obstacle)
             raise ImmediateHttpResponse(redirect("account_login"))
@@ -150,7 +150,7 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
 
 def _welcome(user: User) -> None:
-    agents.record_owner_consent(OwnerActor(user))
+    registration.record_owner_consent(OwnerActor(user))
     rule_actions.spend_admission(user.email)
 
 

@@ -14,7 +14,7 @@ from network.protocol.calls import ChaperoneError
 
 
 @dataclass(frozen=True)
-class Way:
+class Instructions:
     key: str
     name: str
     local: str
@@ -22,7 +22,7 @@ class Way:
     remote_hint: str
 
 
-def ways() -> list[Way]:
+def ways() -> list[Instructions]:
     server, mcp = shlex.quote(settings.PUBLIC_URL), shlex.quote(oauth.resource())
     source = shlex.quote(settings.PUBLIC_URL + reverse("connector", args=[wheel.filename()]))
 
@@ -32,22 +32,24 @@ def ways() -> list[Way]:
         return f"uv tool install --force {source} && {command} plugin install {client} --server {server}"
 
     return [
-        Way(
+        Instructions(
             "claude-code",
             "Claude Code",
             local("claude-code"),
             f"claude mcp add --scope user --transport http chaperone {mcp}",
             "Then run /mcp in Claude Code to sign in.",
         ),
-        Way("codex", "Codex", local("codex"), f"codex mcp add chaperone --url {mcp}", "It opens this site to sign in."),
-        Way(
+        Instructions(
+            "codex", "Codex", local("codex"), f"codex mcp add chaperone --url {mcp}", "It opens this site to sign in."
+        ),
+        Instructions(
             "cursor",
             "Cursor",
             local("cursor"),
             json.dumps({"mcpServers": {"chaperone": {"url": oauth.resource()}}}),
             "Put it in ~/.cursor/mcp.json, and sign in from Cursor's MCP settings.",
         ),
-        Way(
+        Instructions(
             "other",
             "Another client",
             local("skill"),

@@ -13,9 +13,9 @@ from django.db import DatabaseError
 from redis.exceptions import RedisError
 
 from dashboard.sessions import SessionStore
-from network import nudges, pulse
 from network.actors import OwnerActor
 from network.queries import agents, staff
+from network.realtime import heartbeat, notify
 
 PATH = "/live/"
 BURST_SECONDS = 0.15  # changes that follow each other closely are told as one
@@ -31,7 +31,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         self.base_send = send  # Channels sets it only once Redis has answered
         try:
-            with pulse.in_doubt(self._hang_up):
+            with heartbeat.in_doubt(self._hang_up):
                 await super().__call__(scope, receive, send)
         except RedisError:  # the page polls until it can connect again
             await self._close_if_open()
@@ -58,7 +58,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await (self.changed(message) if message["type"] == "changed" else super().dispatch(message))
 
     async def changed(self, event: dict[str, str]) -> None:
-        if event["group"] == nudges.owner_group(self.scope["user"].pk):
+        if event["group"] == notify.owner_group(self.scope["user"].pk):
             await self._follow_agents()
             self._check_session_at = 0
         self._has_news = True
@@ -85,11 +85,11 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _follow_agents(self) -> None:
         owner = OwnerActor(self.scope["user"])
-        await self._join(nudges.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
-        ids: list[int] = await database_sync_to_async(list)(agents.reached_by(owner).values_list("pk", flat=True))
-        wanted = {nudges.owner_group(owner.user.pk), *map(nudges.agent_group, ids)}
+        await self._join(notify.owner_group(owner.user.pk))  # first, so that no claim can fall between the two
+        ids: list[int] = await database_sync_to_async(list)(agents.for_user(owner).values_list("pk", flat=True))
+        wanted = {notify.owner_group(owner.user.pk), *map(notify.agent_group, ids)}
         if await database_sync_to_async(_is_staff)(owner.user.pk):
-            wanted.add(nudges.STAFF_GROUP)
+            wanted.add(notify.STAFF_GROUP)
         for group in wanted:
             await self._join(group)
         for group in set(self.groups) - wanted:  # even the rhythm of an agent's day is not a former member's to know

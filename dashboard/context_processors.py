@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from dashboard.request import owner_of
 from network import chain, policy
-from network.models import Agent, ModerationEvent, Role, Rules
-from network.queries import agents, decisions, moderation, rules, staff
+from network.models import Agent, ModerationEvent, NetworkRules, Role
+from network.queries import agents, decisions, moderation, network_rules, staff
 
 
 class Frame:
@@ -28,11 +28,13 @@ class Frame:
 
     @cached_property
     def agents(self) -> list[Agent]:
-        return list(agents.reached_by(owner_of(self._request)))
+        return list(agents.for_user(owner_of(self._request)))
 
     @cached_property
     def can_pause_any(self) -> bool:
-        return any(policy.has_power(agent.role, policy.Power.DECIDE) and not agent.is_paused for agent in self.agents)
+        return any(
+            policy.has_permission(agent.role, policy.Permission.DECIDE) and not agent.is_paused for agent in self.agents
+        )
 
     @cached_property
     def extractor_is_failing(self) -> bool:
@@ -55,15 +57,15 @@ class Frame:
 
     @cached_property
     def has_new_terms(self) -> bool:
-        return not rules.has_accepted(owner_of(self._request).user)
+        return not network_rules.has_accepted(owner_of(self._request).user)
 
     @cached_property
     def cases(self) -> int:
         return moderation.queue(owner_of(self._request)).count()
 
     @cached_property
-    def sign_up(self) -> Rules:
-        return rules.current()
+    def sign_up(self) -> NetworkRules:
+        return network_rules.current()
 
     @cached_property
     def waiting(self) -> int:

@@ -8,9 +8,9 @@ from typing import Any, cast
 from django import forms
 from django.utils import timezone
 
-from dashboard import wording
+from dashboard import labels
 from network import limits, skill_files
-from network.actions.grants import Allowance
+from network.actions.agents.grants import Allowance
 from network.models import Agent, Dismissal, Grant, Match, Mode, Role
 from network.policy import AlreadyDecided, NotAllowed
 from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText
@@ -30,7 +30,7 @@ class ActionForm(forms.Form):
             raise
         except Refusal as refusal:
             field = refusal.field.partition(".")[0] if isinstance(refusal, InvalidInput | RefusedText) else None
-            self.add_error(field if field in self.fields else None, wording.refusal(refusal))
+            self.add_error(field if field in self.fields else None, labels.refusal(refusal))
 
 
 class TextField(forms.Field):
@@ -143,7 +143,7 @@ class BudgetsForm(ActionForm):
         for budget in limits.LOWERABLE:
             widget = forms.NumberInput({"placeholder": ceilings[budget.name]})
             self.fields[budget.name] = forms.IntegerField(
-                label=wording.BUDGETS[budget.name], required=False, widget=widget, show_hidden_initial=True
+                label=labels.BUDGETS[budget.name], required=False, widget=widget, show_hidden_initial=True
             )
 
     def changes(self) -> dict[str, int | None]:
@@ -154,7 +154,7 @@ class BudgetsForm(ActionForm):
 class InviteForm(ActionForm):
     email = forms.EmailField(max_length=254)
     role = forms.TypedChoiceField(
-        choices=wording.TEAM_ROLES, coerce=Role, widget=forms.RadioSelect, initial=Role.APPROVER
+        choices=labels.TEAM_ROLES, coerce=Role, widget=forms.RadioSelect, initial=Role.APPROVER
     )
 
 
@@ -180,8 +180,8 @@ class ConfirmForm(ActionForm):
 
 class AuditFilter(forms.Form):
     agent = forms.ChoiceField()
-    by = forms.ChoiceField(label="Done by", required=False, choices=[("", "Anyone"), *wording.DOERS.items()])
-    topic = forms.ChoiceField(label="About", required=False, choices=[("", "Anything"), *wording.TOPICS.items()])
+    by = forms.ChoiceField(label="Done by", required=False, choices=[("", "Anyone"), *labels.DOERS.items()])
+    topic = forms.ChoiceField(label="About", required=False, choices=[("", "Anything"), *labels.TOPICS.items()])
     since = DayField(label="From", required=False)
     until = DayField(label="To", required=False)
 

@@ -1,10 +1,10 @@
 """What the pane of Needs you shows for each kind of item."""
 
-from dashboard import diffs, marking, wording
+from dashboard import diffs, highlight, labels
 from dashboard.forms import DecisionForm
 from network.models import Decision, Grant, Message, SkillProposal, Task
 from network.protocol.fields import tidy
-from network.queries import deals, decisions, learning, messages, obstacles, rules
+from network.queries import deals, decisions, learning, messages, network_rules, obstacles
 from network.queries.projects import reading, rosters
 
 Kind = Decision.Kind
@@ -22,7 +22,7 @@ def of(item: Decision, form: DecisionForm) -> Context:
         they_approved = item.other_id in deals.approved_for(deal)
         return {"deal": deal, "previous": deals.before(item.terms), "they_approved": they_approved}
     if item.kind == Kind.PAYMENT:
-        return {"payment": item.payment, "obstacle": obstacles.to_paying(item.payment)}
+        return {"payment": item.payment, "obstacle": obstacles.why_unpayable(item.payment)}
     if item.project:
         return _work(item)
     if proposal := SkillProposal.objects.filter(decision=item).first() if item.kind == Kind.SKILL else None:
@@ -37,18 +37,18 @@ def _hold(hold: Decision, form: DecisionForm) -> Context:
     message, behind = hold.held_message, decisions.queued_behind(hold)
     sides = (hold.agent, hold.other)
     message.sender, message.recipient = sides if hold.kind == Kind.OUTGOING else sides[::-1]
-    text = tidy(form.data.get("text", "")) if form.is_bound else marking.without_hidden(message.text)
+    text = tidy(form.data.get("text", "")) if form.is_bound else highlight.without_hidden(message.text)
     named = rosters.roster(message.project).readers_of(hold.agent) if message.project else []
     return {
         "message": message,
         "text": text,
-        "marked_text": marking.mark_reasons(text, hold),
-        "had_hidden": marking.without_hidden(message.text) != message.text,
-        "reasons": wording.reasons(hold),
+        "marked_text": highlight.mark_reasons(text, hold),
+        "had_hidden": highlight.without_hidden(message.text) != message.text,
+        "reasons": labels.reasons(hold),
         "grantable": [
             detail for detail in message.details if detail["kind"] in Grant.Kind.values and not message.is_for_forum
         ],
-        "obstacle": obstacles.to_passing(message, by_owner=message.by_owner),
+        "obstacle": obstacles.why_undeliverable(message, by_owner=message.by_owner),
         "earlier": messages.leading_up_to(message, EARLIER_MESSAGES) if message.thread_id else [],
         "behind": behind[:QUEUED_SHOWN],
         "behind_count": behind.count(),
@@ -61,12 +61,12 @@ def _hold(hold: Decision, form: DecisionForm) -> Context:
 def _public(message: Message) -> list[str]:
     if not message.is_for_forum:
         return []
-    return ["anyone on the web" if rules.current().forum_is_open else "everyone on this network"]
+    return ["anyone on the web" if network_rules.current().forum_is_open else "everyone on this network"]
 
 
 def _work(item: Decision) -> Context:
     """An agent that has no seat there any more reads nothing of the project."""
-    context: Context = {"obstacle": obstacles.to_accepting(item)}
+    context: Context = {"obstacle": obstacles.why_not_acceptable(item)}
     for reader in reading.in_each(item.agent, [item.project] if item.project else [], is_person=True):
         roster = reader.roster
         context |= {"name": reader.name, "seat": roster.seats[item.agent.pk], "members": roster.members}

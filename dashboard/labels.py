@@ -11,13 +11,13 @@ from network.models import (
     AuditEntry,
     Deal,
     Decision,
+    ForumPost,
     Grant,
     HoldReason,
     Message,
     Mode,
     ModerationEvent,
     Payment,
-    Posting,
     Role,
     Terms,
 )
@@ -278,7 +278,7 @@ def payment_state(payment: Payment) -> Label:
     return Label(payment.get_state_display(), tones.get(Payment.State(payment.state), "plain"))
 
 
-def posting_state(posting: Posting) -> Label:
+def posting_state(posting: ForumPost) -> Label:
     if posting.is_removed:
         return Label("Removed by a moderator", "danger")
     if posting.is_shown and not posting.is_readable:

@@ -2,13 +2,13 @@
 
 from django.utils.text import Truncator
 
-from dashboard.marking import without_hidden
-from dashboard.wording import Label
-from network import project_policy
+from dashboard.highlight import without_hidden
+from dashboard.labels import Label
 from network.models import Agent, Task, TaskEvent
-from network.project_policy import Roster
+from network.policy import projects as project_policy
+from network.policy.projects import Roster
 from network.queries.projects import tasks
-from network.queries.projects.reading import Reader, Shown
+from network.queries.projects.reading import ProjectReader, VisibleTask
 
 Status, Event = Task.Status, TaskEvent.Kind
 
@@ -40,7 +40,7 @@ MOVES = {
 }
 
 
-def state(shown: Shown) -> Label:
+def state(shown: VisibleTask) -> Label:
     if shown.task.number is None:
         return Label("Not on the board")
     if shown.task.status == Status.PENDING:
@@ -65,7 +65,7 @@ def event(entry: TaskEvent) -> str:
     return "Created"
 
 
-def on_cancelling(reader: Reader, shown: Shown) -> list[str]:
+def on_cancelling(reader: ProjectReader, shown: VisibleTask) -> list[str]:
     task = shown.task
     before = reader.tasks(tasks.of(reader.roster.project).filter(dependant_links__task=task))
     lost = [f"It no longer comes after {_named(other)}." for other in before]
@@ -114,7 +114,7 @@ def _lost_by(roster: Roster, agent: Agent) -> list[str]:
     return [*lost, "What it shared stays. Anything of its own that is still held is erased."]
 
 
-def _named(shown: Shown) -> str:
+def _named(shown: VisibleTask) -> str:
     subject = Truncator(without_hidden(shown.text.subject)).chars(60)
     return f"#{shown.task.number} “{subject}”" if subject else f"#{shown.task.number}"
 

@@ -18,9 +18,9 @@ from django.views.decorators.http import require_http_methods
 
 from dashboard.accounts import has_just_signed_in
 from network import policy
-from network.actors import Hand, OwnerActor
+from network.actors import OwnerActor, ProjectActor
 from network.models import User
-from network.policy import NotAllowed, Power
+from network.policy import NotAllowed, Permission
 from network.protocol.fields import tidy
 from network.queries import agents
 
@@ -39,10 +39,10 @@ def owner_of(request: HttpRequest) -> OwnerActor:
     return OwnerActor(request.user)
 
 
-def hand_of(request: HttpRequest, handle: str) -> Hand:
+def project_actor_of(request: HttpRequest, handle: str) -> ProjectActor:
     """Only its owner can act in an agent's place."""
     owner = owner_of(request)
-    return Hand(owner, agents.reached(owner, handle, Power.OWN))
+    return ProjectActor(owner, agents.get_for_user(owner, handle, Permission.OWN))
 
 
 def is_htmx(request: HttpRequest) -> bool:

@@ -18,10 +18,10 @@ from django.utils import timezone
 
 from network import encryption, limits
 from network.actions.alerts import channels
+from network.db.transactions import write
 from network.models import User
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel
 from network.queries import alerts
-from network.transactions import write
 
 KEY_LENGTH, STORED_KEY_LENGTH = 32, 40
 DEVICE_COOKIE = "push_device"  # outlasts a lost session cookie, so that the next sign-in there can remove the device

@@ -25,14 +25,14 @@ Actor = AgentActor | OwnerActor
 
 
 @dataclass(frozen=True)
-class Hand:
+class ProjectActor:
     """An agent's part in a project, played by the agent itself or by its owner."""
 
     actor: Actor
     agent: Agent
 
     @classmethod
-    def of(cls, actor: AgentActor) -> "Hand":
+    def of(cls, actor: AgentActor) -> "ProjectActor":
         return cls(actor, actor.agent)
 
     @property

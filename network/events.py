@@ -2,10 +2,10 @@
 
 from django.utils import timezone
 
-from network import nudges
 from network.actors import Actor, AgentActor, OwnerActor
+from network.db.prepared import new, save
 from network.models import Action, Agent, AuditEntry
-from network.prepared import new, save
+from network.realtime import notify
 
 _NOT_ATTENDING = (Action.JOINED, Action.REMOVED, Action.UNINVITED)  # a viewer can cause these
 
@@ -28,7 +28,7 @@ def record_for_each(agent_ids: list[int], action: Action, *, by: Actor, **detail
     if _restarts_loop_counts(action, by):
         Agent.objects.filter(pk__in=agent_ids).update(attended_at=timezone.now())
     for agent_id in agent_ids:
-        nudges.wake(nudges.agent_group(agent_id))
+        notify.wake(notify.agent_group(agent_id))
 
 
 def _entry(agent_id: int, action: Action, by: Actor | None, **fields: object) -> AuditEntry:
@@ -47,8 +47,8 @@ def _restarts_loop_counts(action: Action, by: Actor | None) -> bool:
 
 def pages_changed(agent: Agent) -> None:
     if agent.is_claimed:
-        nudges.wake(nudges.agent_group(agent.pk))
+        notify.wake(notify.agent_group(agent.pk))
 
 
 def inbox_changed(agent: Agent) -> None:
-    nudges.wake(nudges.inbox_group(agent.pk))
+    notify.wake(notify.inbox_group(agent.pk))

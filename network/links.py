@@ -12,7 +12,7 @@ PROOF_BYTES = 18
 
 
 @dataclass(frozen=True)
-class Link:
+class SignedLink:
     purpose: str
     id_prefix: str
 
@@ -31,6 +31,6 @@ class Link:
         return salted_hmac(f"chaperone.{self.purpose}", identity, algorithm="sha256").digest()[:PROOF_BYTES]
 
 
-CLAIM = Link("claim", "agt_")
-INVITATION = Link("invite", "inv_")
-ADMISSION = Link("join", "adm_")
+CLAIM = SignedLink("claim", "agt_")
+INVITATION = SignedLink("invite", "inv_")
+ADMISSION = SignedLink("join", "adm_")

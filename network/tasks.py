@@ -5,14 +5,16 @@ from typing import Any
 from celery import shared_task
 from celery.signals import task_success
 
-from network.actions import checking, isolation, matching, model, sources, upkeep
 from network.actions.alerts import queueing, sending
-from network.actions.wallet import balances, confirming
+from network.actions.discovery import embedding_download, matching, sources
+from network.actions.maintenance import isolation, periodic
+from network.actions.messaging import llm_review
+from network.actions.wallet import balances, confirmation
 
 
 @task_success.connect
 def note_finished(sender: Any, **_: object) -> None:
-    upkeep.note_finished(sender.name.rpartition(".")[2])
+    periodic.note_finished(sender.name.rpartition(".")[2])
 
 
 @shared_task
@@ -22,7 +24,7 @@ def match_card(card_id: int) -> None:
 
 @shared_task
 def prepare_model() -> None:
-    model.fetcher.prepare()
+    embedding_download.fetcher.prepare()
 
 
 @shared_task
@@ -37,12 +39,12 @@ def poll_source(source_id: int) -> None:
 
 @shared_task
 def check_texts() -> None:
-    checking.check_what_waits()
+    llm_review.check_what_waits()
 
 
 @shared_task
 def sweep() -> None:
-    upkeep.sweep()
+    periodic.sweep()
 
 
 @shared_task
@@ -52,7 +54,7 @@ def send_alerts() -> None:
 
 @shared_task
 def watch_chain() -> None:
-    confirming.watch()
+    confirmation.watch()
 
 
 @shared_task
@@ -62,4 +64,4 @@ def read_balance(agent_id: int) -> None:
 
 @shared_task
 def prune() -> None:
-    upkeep.prune()
+    periodic.prune()

@@ -20,7 +20,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from chaperone.cli import OBJECTS_PER_COLLECTION
 from network import tasks
-from network.models import Card, Post
+from network.models import Card, ExternalPost
 from network.queries import alerts, index
 from tests.sources.providers import Provider
 from tests.support import cast
@@ -49,7 +49,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def _server(django_db_setup, django_db_blocker):
-    from chaperone.server import EmbeddedWorker, WebServer, load
+    from chaperone.server.web import EmbeddedWorker, WebServer, load
 
     load()
     post_migrate.receivers.clear()  # or each test would end by remaking permissions that nothing uses
@@ -79,7 +79,7 @@ def site(_server, transactional_db):
     yield django_settings.PUBLIC_URL
     if alerts.unannounced().exists():
         tasks.send_alerts.delay()
-    Post.objects.update(match_due_at=None)
+    ExternalPost.objects.update(match_due_at=None)
     unfinished = (Card.objects.exclude(match_due_at=None), alerts.unannounced())  # or the worker would race the flush
     eventually(lambda: not any(rows.exists() for rows in unfinished) and not worker_state.active_requests)
     index.forget()

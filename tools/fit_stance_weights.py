@@ -1,6 +1,6 @@
 """Fits the weights of stance.py. After a change to its features, cues or examples, run:
 
-python -m network.matching.fitting Xenova/all-MiniLM-L6-v2
+python -m tools.fit_stance_weights Xenova/all-MiniLM-L6-v2
 """
 
 import hashlib

@@ -75,7 +75,7 @@ def _dumped(line: BaseModel) -> bytes:
     return line.model_dump_json().encode()
 
 
-class Reader:
+class ArchiveReader:
     """One pass over a file that can seek. It holds a line at a time, however large the file unpacks to."""
 
     def __init__(self, file: IO[bytes]) -> None:

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
-from chaperone import starting
 from chaperone.backups import archive, engines, files, restoring, saving, secret
 from chaperone.backups.errors import BackupError, quoted
+from chaperone.server import startup
 
 _WRONG_KEY = """\
 chaperone: Warning: the network was last used with another secret key than the one in this backup. Unless the key \
@@ -43,7 +43,7 @@ def run(options: argparse.Namespace) -> None:
     except BackupError as error:
         sys.exit(f"chaperone: {error}")
     except Error as error:
-        starting.require_writable_database()
+        startup.require_writable_database()
         sys.exit(f"chaperone: The database {engines.current().place} stopped the {options.command}: {quoted(error)}.")
     except OSError as error:
         verb = "write" if options.command == "backup" else "restore from"

@@ -13,8 +13,8 @@ from typing import IO
 
 from django.conf import settings
 
-from chaperone import starting
 from chaperone.backups.errors import BackupError, quoted
+from chaperone.server import startup
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def new(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
     """The content is written first, so that what is left to do once the block has succeeded needs no space."""
-    starting.require_writable(path.parent)
+    startup.require_writable(path.parent)
     with _draft(path) as draft:
         draft.write(content)
         _finish(draft)
@@ -51,7 +51,7 @@ def rereadable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     if stream.seekable():
         yield stream
     else:
-        starting.require_writable(settings.DATA_DIR)
+        startup.require_writable(settings.DATA_DIR)
         with tempfile.TemporaryFile(dir=settings.DATA_DIR) as copy:  # /tmp may be small, or in memory
             shutil.copyfileobj(stream, copy)
             yield copy

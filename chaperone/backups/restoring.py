@@ -9,14 +9,14 @@ from chaperone.backups import archive, engines, history, inboxes, secret
 from chaperone.backups.engines.base import Engine
 from chaperone.backups.errors import BackupError, quoted
 from chaperone.backups.tables import Table, tables_of
-from network.actions import rules
+from network.actions.moderation import network_rules
 from network.actors import Shell
 
 _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type", "django_migrations"}
 
 
 def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.Header:
-    engine, first_pass = engines.current(), archive.Reader(file)
+    engine, first_pass = engines.current(), archive.ArchiveReader(file)
     header = first_pass.header
     if unknown := history.first_unknown(header.migrations):
         raise archive.too_new(header.release, f"the migration {unknown}")
@@ -29,10 +29,10 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
         for name in existing:
             engine.drop(name)
         state = history.replay(header.migrations)
-        _load(engine, archive.Reader(file), tables_of(state.apps))
+        _load(engine, archive.ArchiveReader(file), tables_of(state.apps))
         inboxes.skip_ahead(history.catch_up(state).apps, header.taken_at)
         if paused:
-            rules.set_paused(Shell(), paused=True)
+            network_rules.set_paused(Shell(), paused=True)
     return header
 
 
@@ -43,7 +43,7 @@ def _require_leave(engine: Engine, existing: list[str], *, replace: bool) -> Non
         raise BackupError(f"The database {engine.place} holds data. To delete it all and restore, add --replace.")
 
 
-def _load(engine: Engine, reader: archive.Reader, awaited: dict[str, Table]) -> None:
+def _load(engine: Engine, reader: archive.ArchiveReader, awaited: dict[str, Table]) -> None:
     try:
         with engine.loading():
             for heading, lines in reader.sections():
@@ -57,7 +57,7 @@ def _load(engine: Engine, reader: archive.Reader, awaited: dict[str, Table]) -> 
         raise BackupError(f"The backup's rows contradict each other: {quoted(error)}.") from None
 
 
-def _fill(engine: Engine, table: Table, section: archive.Section, reader: archive.Reader) -> None:
+def _fill(engine: Engine, table: Table, section: archive.Section, reader: archive.ArchiveReader) -> None:
     heading, lines = section
     engine.empty(table.name)  # the backup has its own copy of any rows that a migration makes
     try:

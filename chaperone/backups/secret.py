@@ -12,7 +12,7 @@ from chaperone import environment
 from chaperone.backups import files
 from chaperone.backups.errors import BackupError
 from dashboard.sessions import SessionStore
-from network.actions import secret_key
+from network.actions.maintenance import secret_key
 from network.models import KeyInUse
 
 

@@ -14,7 +14,8 @@ from django.conf import settings
 from django.utils import timezone
 from nacl.signing import SigningKey
 
-from network.actions import agents, approvals, claims, modes
+from network.actions.agents import claims, modes, registration
+from network.actions.deals import deal_approvals
 from network.actors import OwnerActor
 from network.models import Decision, Mode, User
 from network.protocol import signing
@@ -77,7 +78,7 @@ def _set_the_stage() -> User:
 def _person(email: str) -> OwnerActor:
     user = User.objects.create_user(email, settings.DEMO_PASSWORD)
     EmailAddress.objects.create(user=user, email=email, primary=True)
-    agents.record_owner_consent(OwnerActor(user))
+    registration.record_owner_consent(OwnerActor(user))
     return OwnerActor(user)
 
 
@@ -105,7 +106,7 @@ def _play(studio: Player, bakery: Player, books: Player, baker: OwnerActor) -> N
     terms = {"what": what, "amount": "1100", "currency": "EUR", "due_date": due, "thread_id": thread}
     bakery.call("POST", f"/contacts/{studio.handle}/deal", **terms)
     for item in decisions.waiting_for(baker).filter(kind=Decision.Kind.DEAL):  # an owner's act has no protocol route
-        approvals.decide(baker, item.public_id, approve=True)
+        deal_approvals.decide(baker, item.public_id, approve=True)
 
     time.sleep(SECONDS_BETWEEN_EVENTS)
     _plan_the_work(studio, bakery)

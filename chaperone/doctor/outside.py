@@ -11,8 +11,8 @@ from django.conf import settings
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from chaperone import probes
 from chaperone.doctor.findings import Fault, Untried, cause
+from chaperone.server import probes
 from dashboard import consumers
 
 SECONDS = 5

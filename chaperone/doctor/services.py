@@ -12,12 +12,13 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from redis import Redis, RedisError
 
-from chaperone import starting
 from chaperone.doctor.findings import Fault, Untried, cause
+from chaperone.server import startup
 from network import chain
-from network.actions import extractor, secret_key, stored_secrets
-from network.actions.wallet import relaying
-from network.extractor import asking
+from network.actions.maintenance import secret_key, stored_secrets
+from network.actions.messaging import llm_calls
+from network.actions.wallet import relay
+from network.extractor import client
 from network.matching import embedding
 from network.protocol.calls import ChaperoneError
 from network.queries import health
@@ -28,13 +29,13 @@ LONGEST_BACKLOG_SECONDS = 600
 
 
 def safe_settings() -> str:
-    starting.refuse_what_is_unsafe()
+    startup.refuse_what_is_unsafe()
     return "They are well formed."
 
 
 def database() -> str:
     try:
-        starting.open_database()
+        startup.open_database()
     except ImproperlyConfigured as error:
         raise Fault(cause(error), "Start the database, or correct DATABASE_URL or CHAPERONE_DATA_DIR.") from None
     if connection.vendor == "sqlite":
@@ -56,7 +57,7 @@ def database() -> str:
 
 def migrations() -> str:
     with _reading():
-        if pending := starting.pending_migrations():
+        if pending := startup.pending_migrations():
             raise Fault(f"{len(pending)} are pending.", "Start `chaperone serve`, or run `chaperone manage migrate`.")
     return "None is pending."
 
@@ -137,8 +138,8 @@ def extraction_model() -> str:
     if not settings.EXTRACT_URL:
         raise Untried("Not set, so extracts are made by rules.")
     try:
-        asking.ask(extractor.endpoint(), "Could you design a logo for our bakery?")
-    except asking.Unavailable as problem:
+        client.ask(llm_calls.endpoint(), "Could you design a logo for our bakery?")
+    except client.Unavailable as problem:
         cure = "Start it, or correct CHAPERONE_EXTRACT_URL, CHAPERONE_EXTRACT_MODEL or CHAPERONE_EXTRACT_KEY."
         raise Fault(str(problem), cure) from None
     return "It answers under the schema."
@@ -153,7 +154,7 @@ def chains_node() -> str:
             return f"{said} There is no relay."
         address, wei = chain.evm.for_people(relayer), chain.node().wei_of(relayer)
         with _reading():
-            is_stuck = relaying.is_stuck(relayer)
+            is_stuck = relay.is_stuck(relayer)
     except ChaperoneError as problem:
         raise Fault(problem.message, "Start it, or correct CHAPERONE_RPC_URL or CHAPERONE_CHAIN.") from None
     if not wei:

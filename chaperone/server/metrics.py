@@ -9,8 +9,8 @@ from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_late
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from network import pulse
 from network.queries import agents, clock, failures, health
+from network.realtime import heartbeat
 
 _of_this_process = CollectorRegistry()
 
@@ -34,7 +34,9 @@ class _Network(Collector):
     """Read from the database at each scrape, so any one process gives them."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        yield GaugeMetricFamily("chaperone_nudges_up", "Whether Redis carries nudges, if it is used", pulse.is_heard())
+        yield GaugeMetricFamily(
+            "chaperone_nudges_up", "Whether Redis carries nudges, if it is used", heartbeat.is_heard()
+        )
         try:
             last_job, waiting, now = health.last_job(), health.oldest_waiting(), timezone.now()
             silence = (now - last_job.finished_at).total_seconds() if last_job else float("inf")

@@ -9,12 +9,12 @@ from django.http import HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from chaperone import metrics
-from network import pulse
+from chaperone.server import metrics
 from network.api import responses
 from network.api.gateway import Gateway
 from network.protocol.errors import NotFound
 from network.queries import health
+from network.realtime import heartbeat
 
 PATHS = ("/livez", "/readyz", "/metrics")
 DOCTOR_HEADER = "x-chaperone-doctor"
@@ -28,7 +28,7 @@ async def answer(scope: dict[str, Any], gateway: Gateway) -> HttpResponse:
             return JsonResponse({"ok": True})
         if scope["path"] == "/readyz":
             worker = await gateway.on_thread(health.worker_is_heard)
-            return JsonResponse({"ok": True, "nudges": pulse.is_heard(), "worker": worker})
+            return JsonResponse({"ok": True, "nudges": heartbeat.is_heard(), "worker": worker})
         if not settings.METRICS_TOKEN:
             raise NotFound
         scheme, _, token = _header(scope, "authorization").partition(" ")

@@ -11,7 +11,7 @@ from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.conf import settings
 from django.urls import Resolver404, resolve
 
-from chaperone import metrics
+from chaperone.server import metrics
 from network.tracing import request_id
 
 logger = logging.getLogger(__name__)

@@ -93,7 +93,7 @@ def migrate() -> None:
 
 def agree_on_secret_key() -> None:
     """A key that was set is meant. One that a new machine has made up for itself would break every link and retry."""
-    from network.actions import secret_key
+    from network.actions.maintenance import secret_key
 
     if not (environment.text("CHAPERONE_SECRET_KEY") or secret_key.is_the_one_in_use()):
         raise ImproperlyConfigured(

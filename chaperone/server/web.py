@@ -16,14 +16,14 @@ from celery.worker import WorkController, state
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from chaperone import connections
 from chaperone.asgi import application, gateway
 from chaperone.celery import SCHEDULE, app, catch_up, start_beat
-from network import pulse
-from network.actions import model
+from chaperone.server import connections
+from network.actions.discovery import embedding_download
 from network.api.request import AgentRequest
 from network.protocol.screening import warm_up
 from network.queries import index
+from network.realtime import heartbeat
 
 GRACE_SECONDS = 5
 
@@ -50,7 +50,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         if settings.REDIS_URL:
-            self._pulse = asyncio.create_task(pulse.keep())
+            self._pulse = asyncio.create_task(heartbeat.keep())
         threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
 
@@ -102,5 +102,5 @@ def _load_the_index() -> None:
     # Search needs the model here, and the workers may all be on other machines.
     while settings.REDIS_URL and settings.EMBEDDING_MODEL and index.embedder() is None:
         with suppress(DatabaseError), closing(connection):
-            model.fetcher.prepare()
+            embedding_download.fetcher.prepare()
         time.sleep(SCHEDULE["prepare_model"])

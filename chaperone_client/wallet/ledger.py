@@ -68,7 +68,7 @@ def today() -> int:
 
 
 @dataclass
-class Books:
+class WalletRecords:
     vault: Vault
     limits: Limits
     ledger: Ledger
@@ -113,8 +113,8 @@ class Books:
 
 
 @contextmanager
-def opened(vault: Vault) -> Iterator[Books]:
+def opened(vault: Vault) -> Iterator[WalletRecords]:
     """For one session at a time. Raises Tampered unless all three records are as they were left."""
     with vault.folder.locked(LOCK, LOCK_SECONDS):
         pins = {handle: Pin(**pin) for handle, pin in vault.read("pins").items()}
-        yield Books(vault, Limits(**vault.read("limits")), Ledger(**vault.read("ledger")), pins)
+        yield WalletRecords(vault, Limits(**vault.read("limits")), Ledger(**vault.read("ledger")), pins)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from chaperone_client.client import Client
-from chaperone_client.wallet.books import Books, Pin, opened
+from chaperone_client.wallet.ledger import Pin, WalletRecords, opened
 from chaperone_client.wallet.wallet import Wallet
 from network.protocol import signing
 from network.protocol.calls import PEER_CONTENT, ChaperoneError, part, peer_list
@@ -31,7 +31,7 @@ def pin_saved(wallet: Wallet, handle: str) -> None:
                 pin(books, handle, seen)
 
 
-def pin(books: Books, handle: str, seen: Pin) -> None:
+def pin(books: WalletRecords, handle: str, seen: Pin) -> None:
     """Refuses a key or address that differs from the pinned one. A contact saved with no wallet gains its first."""
     pinned = books.pins.get(handle)
     if pinned is None and len(books.pins) >= MOST_PINS:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from chaperone_client import retries
-from chaperone_client.wallet import books, evm, payees, submitting
-from chaperone_client.wallet.books import Books, Entry, Ledger, Pin
+from chaperone_client.wallet import evm, payees, submitting
+from chaperone_client.wallet import ledger as books
+from chaperone_client.wallet.ledger import Entry, Ledger, Pin, WalletRecords
 from chaperone_client.wallet.node import NodeDown
 from chaperone_client.wallet.wallet import Wallet, described
 from chaperone_client.wire import NoAnswer
@@ -102,7 +103,7 @@ def _was_signed_before(wallet: Wallet, order: Order) -> bool:
     return False
 
 
-def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bool) -> Entry:
+def _sign(now: WalletRecords, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bool) -> Entry:
     """Under the lock from the check of the caps until the ledger has it, and only then can it leave the machine."""
     node, address = wallet.node, wallet.vault.address
     about = {"to_handle": order.handle, "to_address": payee.address, "amount_usdc": as_usdc(order.value)}
@@ -135,7 +136,7 @@ def _sign(now: Books, wallet: Wallet, order: Order, payee: Pin, *, has_relay: bo
     return entry
 
 
-def _cleared_nonce(now: Books, wallet: Wallet, about: dict[str, str], thread_id: str | None) -> str:
+def _cleared_nonce(now: WalletRecords, wallet: Wallet, about: dict[str, str], thread_id: str | None) -> str:
     """It is saved before it is asked about, so that a lost answer does not spend the owner's approval."""
     wish, unsigned = " ".join(about.values()), now.ledger.unsigned
     nonce = unsigned.pop(wish, None) or evm.new_nonce()
@@ -156,7 +157,7 @@ def _cleared_nonce(now: Books, wallet: Wallet, about: dict[str, str], thread_id:
     return nonce
 
 
-def _over_cap(now: Books, wallet: Wallet, order: Order, about: dict[str, str]) -> ChaperoneError:
+def _over_cap(now: WalletRecords, wallet: Wallet, order: Order, about: dict[str, str]) -> ChaperoneError:
     is_too_large = order.value > now.limits.per_payment
     told = {"thread_id": order.thread_id, "over_cap": "payment" if is_too_large else "day"}
     said = "Only the owner can change the caps, in a terminal."

@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 from enum import Enum, auto
 
-from chaperone_client.wallet import books, evm
-from chaperone_client.wallet.books import Entry
+from chaperone_client.wallet import evm, ledger
+from chaperone_client.wallet.ledger import Entry
 from chaperone_client.wallet.node import NodeRefused
 from chaperone_client.wallet.wallet import Wallet
 from network.protocol.calls import ChaperoneError, Json, bad_reply, part
@@ -16,7 +16,7 @@ GAS_LOCK = "wallet-gas.lock"
 MOST_WEI = 10**15  # 0.001 ETH for one transfer, whatever the node says that gas costs
 
 
-class Fate(Enum):
+class TransactionOutcome(Enum):
     """Of a transaction that is said to carry an authorisation."""
 
     UNSEEN = auto()
@@ -27,7 +27,7 @@ class Fate(Enum):
 
     @property
     def may_pay(self) -> bool:
-        return self in (Fate.WAITING, Fate.MINED)
+        return self in (TransactionOutcome.WAITING, TransactionOutcome.MINED)
 
 
 def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
@@ -72,17 +72,20 @@ def _ask_relay(wallet: Wallet, entry: Entry) -> str:
         raise bad_reply() from None
 
 
-def _fate(wallet: Wallet, entry: Entry, tx_hash: str) -> Fate:
+def _fate(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
     if not (is_carried := wallet.node.carries(tx_hash, entry.authorisation)):
-        return Fate.UNSEEN if is_carried is None else Fate.FOREIGN
+        return TransactionOutcome.UNSEEN if is_carried is None else TransactionOutcome.FOREIGN
     if (transfers := wallet.node.transfers_in(tx_hash)) is None:
-        return Fate.WAITING
-    return Fate.MINED if transfers else Fate.REVERTED
+        return TransactionOutcome.WAITING
+    return TransactionOutcome.MINED if transfers else TransactionOutcome.REVERTED
 
 
-def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> Fate:
+def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
     deadline = time.monotonic() + WAIT_SECONDS
-    while (fate := _fate(wallet, entry, tx_hash)) in (Fate.UNSEEN, Fate.WAITING) and time.monotonic() < deadline:
+    while (fate := _fate(wallet, entry, tx_hash)) in (
+        TransactionOutcome.UNSEEN,
+        TransactionOutcome.WAITING,
+    ) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
     return fate
 
@@ -95,7 +98,7 @@ def _pay_own_gas(wallet: Wallet, entry: Entry) -> Entry:
     """The mode is read again first, since this is one more thing that a paused agent must not do."""
     node, terms = wallet.node, entry.authorisation
     with wallet.vault.folder.locked(GAS_LOCK), suppress(NodeRefused):  # the lock keeps two from taking one number
-        with books.opened(wallet.vault) as now:
+        with ledger.opened(wallet.vault) as now:
             entry = now.entry(terms.nonce)
         if _own_under_way(wallet, entry):
             return entry
@@ -113,7 +116,7 @@ def _pay_own_gas(wallet: Wallet, entry: Entry) -> Entry:
 
 
 def _note(wallet: Wallet, entry: Entry, **hashes: str) -> Entry:
-    with books.opened(wallet.vault) as now:
+    with ledger.opened(wallet.vault) as now:
         entry = now.entry(entry.authorisation.nonce)
         for name, tx_hash in hashes.items():
             setattr(entry, name, tx_hash)

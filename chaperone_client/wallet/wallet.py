@@ -7,8 +7,8 @@ from functools import cached_property
 
 from chaperone_client import identity
 from chaperone_client.client import Client
-from chaperone_client.wallet import books, evm
-from chaperone_client.wallet.books import Entry
+from chaperone_client.wallet import evm, ledger
+from chaperone_client.wallet.ledger import Entry
 from chaperone_client.wallet.node import Block, Node, NodeDown, is_safe_address
 from chaperone_client.wallet.search import Search
 from chaperone_client.wallet.vault import Vault
@@ -37,7 +37,7 @@ class Wallet:
 
     @cached_property
     def vault(self) -> Vault:
-        return Vault.open(self.client.profile.folder, books.FIRST_RECORDS)
+        return Vault.open(self.client.profile.folder, ledger.FIRST_RECORDS)
 
     def bind(self) -> Json:
         """Tells the server the address, once the owner has consented. Returns what `GET /wallet` then gives."""
@@ -75,7 +75,7 @@ class Wallet:
                 self._search_again()
             except NodeDown as failure:
                 problems.append(failure.message)
-            with books.opened(self.vault) as now:
+            with ledger.opened(self.vault) as now:
                 caps = {
                     "per_payment": now.limits.per_payment,
                     "per_day": now.limits.per_day,
@@ -89,7 +89,7 @@ class Wallet:
         return facts | {"problems": list(filter(None, problems))}
 
     def settle_all(self) -> None:
-        with books.opened(self.vault) as now:
+        with ledger.opened(self.vault) as now:
             unsettled = now.unsettled(self.chain.id)
         for entry in unsettled:
             self.settle(entry)
@@ -98,7 +98,7 @@ class Wallet:
         """Only the chain moves an entry on: by the transfer that its nonce made, or as unused and expired."""
         if entry.state not in ("signed", "used") or not (found := self._on_chain(entry, self.node.latest())):
             return entry
-        with books.opened(self.vault) as now:
+        with ledger.opened(self.vault) as now:
             entry = now.entry(entry.authorisation.nonce)
             if is_news := entry.state not in ("paid", found.state):
                 if entry.state != "used":  # that has been counted against a day's cap already
@@ -113,7 +113,7 @@ class Wallet:
 
     def _search_again(self) -> None:
         """For the latest payment whose transfer was not found. Only for one, since a search can be slow."""
-        with books.opened(self.vault) as now:
+        with ledger.opened(self.vault) as now:
             lost = [one for one in now.ledger.entries if one.state == "used" and one.chain_id == self.chain.id]
         if lost:
             self.settle(lost[-1])

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from dashboard import connecting, marking, project_wording, wording
-from dashboard.wording import Label
+from dashboard import connect_instructions, highlight, labels, project_labels
+from dashboard.labels import Label
 from network import policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
@@ -19,34 +19,34 @@ from network.queries.forum.reading import Writer
 
 register = template.Library()
 
-register.filter("reveal_hidden", marking.reveal_hidden)
-register.filter("without_hidden", marking.without_hidden)
-register.filter("tags", wording.tags)
+register.filter("reveal_hidden", highlight.reveal_hidden)
+register.filter("without_hidden", highlight.without_hidden)
+register.filter("tags", labels.tags)
 register.filter("total", lambda by_day: sum(by_day.values()))
-register.filter("may", policy.has_power)
-register.filter("amount", wording.amount)
-register.filter("budget_name", lambda name: wording.BUDGETS[name])
-register.filter("deal_status", wording.deal_status)
-register.filter("outcome", wording.outcome)
-register.filter("a_detail", wording.a_detail)
-register.filter("detail_name", wording.detail_name)
-register.filter("audit_detail", wording.audit_detail)
-register.filter("posting_state", wording.posting_state)
-register.filter("readers_name", wording.readers_name)
-register.filter("risk_reasons", wording.risk_reasons)
-register.filter("authorship", wording.authorship)
-register.filter("editor", wording.editor)
-register.filter("kinds_of", wording.kinds_of)
+register.filter("may", policy.has_permission)
+register.filter("amount", labels.amount)
+register.filter("budget_name", lambda name: labels.BUDGETS[name])
+register.filter("deal_status", labels.deal_status)
+register.filter("outcome", labels.outcome)
+register.filter("a_detail", labels.a_detail)
+register.filter("detail_name", labels.detail_name)
+register.filter("audit_detail", labels.audit_detail)
+register.filter("posting_state", labels.posting_state)
+register.filter("readers_name", labels.readers_name)
+register.filter("risk_reasons", labels.risk_reasons)
+register.filter("authorship", labels.authorship)
+register.filter("editor", labels.editor)
+register.filter("kinds_of", labels.kinds_of)
 register.filter("key_changed_at", agents.key_changed_at)
 register.filter("usdc", as_usdc)
 register.filter("has_wallet", lambda agent: bool(wallets.of(agent)))
-register.filter("payment_state", wording.payment_state)
-register.filter("task_state", project_wording.state)
-register.filter("task_event", project_wording.event)
-register.filter("why_withheld", lambda why: project_wording.WITHHELD[why])
+register.filter("payment_state", labels.payment_state)
+register.filter("task_state", project_labels.state)
+register.filter("task_event", project_labels.event)
+register.filter("why_withheld", lambda why: project_labels.WITHHELD[why])
 
-register.simple_tag(connecting.ways, name="ways_to_connect")
-register.simple_tag(connecting.needs_https, name="needs_https")
+register.simple_tag(connect_instructions.ways, name="ways_to_connect")
+register.simple_tag(connect_instructions.needs_https, name="needs_https")
 
 AVATAR_HUES = 8
 _MODE_LOOKS = {
@@ -123,7 +123,7 @@ def mode_label(agent: Agent) -> SafeString:
 
 @register.simple_tag
 def state_label(message: Message, agent: Agent) -> SafeString:
-    return label(wording.state(message, is_own=message.sender_id == agent.pk))
+    return label(labels.state(message, is_own=message.sender_id == agent.pk))
 
 
 @register.simple_tag

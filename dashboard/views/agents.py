@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.forms import ModeForm
 from dashboard.request import back, form_page, is_htmx, owner_of, page_of
 from network import policy
-from network.actions import modes
-from network.queries import agents, audit, controls, moderation
+from network.actions.agents import modes
+from network.queries import agent_controls, agents, audit, moderation
 
 AGENTS_PER_PAGE = 25
 ACTIVITY_SHOWN = 8
@@ -24,16 +24,18 @@ def index(request: HttpRequest) -> HttpResponse:
         modes.pause_all(owner)
         flash.success(request, "All paused. Resume each on its own page.")
         return redirect(request.path)
-    page = page_of(request, agents.reached_by(owner).select_related("card"), AGENTS_PER_PAGE)
-    return render(request, "agents/index.html", {"page": page, "summaries": controls.summaries(owner, list(page))})
+    page = page_of(request, agents.for_user(owner).select_related("card"), AGENTS_PER_PAGE)
+    return render(
+        request, "agents/index.html", {"page": page, "summaries": agent_controls.summaries(owner, list(page))}
+    )
 
 
 @form_page
 def overview(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     if request.method == "POST":
         return _set_mode(request, handle)
-    choices = [(mode, meaning, policy.power_to_set(mode)) for mode, meaning in wording.MODES.items()]
+    choices = [(mode, meaning, policy.permission_to_set(mode)) for mode, meaning in labels.MODES.items()]
     context = {
         "agent": agent,
         "modes": choices,

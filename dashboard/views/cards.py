@@ -7,9 +7,9 @@ from django.utils.text import get_text_list
 
 from dashboard.forms import CardForm
 from dashboard.request import form_page, owner_of, pressed, respond
-from network.actions import cards
+from network.actions.agents import cards
 from network.models import Card
-from network.policy import Power
+from network.policy import Permission
 from network.protocol.requests import CardChange
 from network.queries import agents
 
@@ -27,7 +27,7 @@ _STOPPING = ("hide", "stand_in_off")
 @form_page
 def edit(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, *BUTTONS)
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     revisions = list(agents.card_history(agent))
     # An earlier version is restored by loading it into the form, so it is seen and screened like any edit.
     loaded = next((revision for revision in revisions if str(revision.pk) == request.GET.get("version")), None)
@@ -39,8 +39,8 @@ def edit(request: HttpRequest, handle: str) -> HttpResponse:
                 _save(request, handle, do, form)
                 return redirect(request.path)
             except cards.CardChanged:
-                form = _with_both_changes(form, agents.reached(owner, handle).card)
-        agent = agents.reached(owner, handle)
+                form = _with_both_changes(form, agents.get_for_user(owner, handle).card)
+        agent = agents.get_for_user(owner, handle)
     context = {"agent": agent, "form": form, "revisions": revisions, "loaded": loaded}
     return respond(request, "cards/edit.html", context, form)
 
@@ -50,7 +50,7 @@ def _save(request: HttpRequest, handle: str, do: str, form: CardForm) -> None:
     if do in _STOPPING:  # first and by itself, so that no fault in the text can keep it from happening
         cards.change_as_owner(owner, handle, CardChange.model_validate(switch))
         flash.success(request, done)
-        if not _edits(form, agents.reached(owner, handle).card):
+        if not _edits(form, agents.get_for_user(owner, handle).card):
             return
         switch, done = BUTTONS["save"]
     card = cards.change_as_owner(owner, handle, form.change(**switch), based_on=form.cleaned_data["based_on"])

@@ -6,10 +6,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.request import form_page, owner_of
 from network import links
-from network.actions import claims
+from network.actions.agents import claims
 from network.policy import CannotDecide
 from network.protocol.errors import NotFound, RateLimited, Suspended
 from network.queries import agents
@@ -36,7 +36,7 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
             response["Retry-After"] = refusal.retry_after
             return response
         except (CannotDecide, Suspended) as refusal:
-            context = {"agent": agent, "refusal": wording.refusal(refusal)}
+            context = {"agent": agent, "refusal": labels.refusal(refusal)}
             return render(request, "claims/claim.html", context, status=refusal.status)
     if not agent.is_claimed:
         return render(request, "claims/claim.html", {"agent": agent})

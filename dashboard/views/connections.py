@@ -12,8 +12,8 @@ from connector import wheel
 from dashboard import shown_once
 from dashboard.forms import TokenForm
 from dashboard.request import form_page, owner_of, posted, pressed, require_recent_password, respond
-from network.actions import connections
-from network.policy import Power
+from network.actions.auth import connections
+from network.policy import Permission
 from network.protocol.fields import tidy
 from network.queries import agents
 
@@ -30,7 +30,7 @@ def connector_wheel(request: HttpRequest, name: str) -> HttpResponse:
 def of_agent(request: HttpRequest, handle: str) -> HttpResponse:
     """Revoking, like Pause, never asks for the password."""
     owner, do = owner_of(request), pressed(request, "revoke")
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     if do == "revoke":
         connections.revoke(owner, handle, tidy(request.POST.get("connection", "")))
         flash.success(request, f"Revoked. That client can no longer act as {agent.handle}.")
@@ -42,7 +42,7 @@ def of_agent(request: HttpRequest, handle: str) -> HttpResponse:
 @form_page
 def new_token(request: HttpRequest, handle: str) -> HttpResponse:
     owner = owner_of(request)
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     require_recent_password(request)
     form = TokenForm(posted(request), initial={"key": secrets.token_hex(16)})
     if form.is_valid():
@@ -55,7 +55,7 @@ def new_token(request: HttpRequest, handle: str) -> HttpResponse:
 @form_page
 def forum_key(request: HttpRequest, handle: str) -> HttpResponse:
     owner = owner_of(request)
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     require_recent_password(request)
     if pressed(request, "replace"):
         return shown_once.redirect_with(request, connections.replace_forum_key(owner, handle))

@@ -15,13 +15,14 @@ from dashboard.accounts import has_just_signed_in
 from dashboard.forms import ConsentForm
 from dashboard.request import form_page, owner_of, pressed, require_recent_password, respond
 from network import oauth
-from network.actions import claims, connections, oauth_client_documents
-from network.actions.oauth_clients import LOOPBACK
-from network.policy import Power
+from network.actions.agents import claims
+from network.actions.auth import connections, oauth_client_documents
+from network.actions.auth.oauth_clients import LOOPBACK
+from network.db.transactions import write
+from network.policy import Permission
 from network.protocol import signing
 from network.protocol.errors import BadHandle, HandleTaken, InvalidInput
 from network.queries import agents
-from network.transactions import write
 
 
 @form_page
@@ -50,7 +51,7 @@ def authorize(request: HttpRequest) -> HttpResponse:
     if not has_just_signed_in(request):  # most come here through the sign-in page
         require_recent_password(request)
 
-    owned = list(agents.reached_by(owner, Power.OWN))
+    owned = list(agents.for_user(owner, Permission.OWN))
     form = ConsentForm(request.POST if do else None, agents=owned)
     if form.is_valid():
         with form.catching_refusals(), write():

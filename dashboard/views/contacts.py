@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.forms import ContactForm
 from dashboard.request import form_page, owner_of, page_of, search_of
-from network.actions import contacts as contact_actions
-from network.actions import grants
+from network.actions.agents import contacts as contact_actions
+from network.actions.agents import grants
 from network.models import Agent, Grant
 from network.protocol.errors import NotFound
 from network.protocol.fields import as_handle
@@ -19,7 +19,7 @@ CONVERSATIONS_SHOWN = 5
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     sought = as_handle(search_of(request))
     known = contacts.known_to(agent).filter(other__handle__contains=sought)
     page = page_of(request, known.exclude(blocked_at=None) if "blocked" in request.GET else known)
@@ -37,7 +37,7 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
 
 @form_page
 def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     peer = agents.visible(other)
     if peer == agent:
         raise NotFound
@@ -76,9 +76,9 @@ def _save_grants(request: HttpRequest, agent: Agent, peer: Agent, shown: set[str
     """Apply only the ticks that the person changed, so that a tab left open undoes nothing that was done since."""
     owner, unticked = owner_of(request), shown - ticked
     grants.change(owner, agent.handle, peer.public_id, allow_kinds=ticked - shown, revoke_kinds=unticked)
-    left = wording.still_allowed(agent, peer, unticked)
+    left = labels.still_allowed(agent, peer, unticked)
     flash.success(request, f"Saved. It applies from the next message. {left}".strip())
     allowed = {grant.kind for grant in contacts.grants(agent, peer) if not grant.value}
     for kind in sorted(allowed ^ ticked):
         change = "was allowed" if kind in allowed else "stopped being allowed"
-        flash.info(request, f"Any {wording.detail_name(kind)} {change} after this page was opened, and that stands.")
+        flash.info(request, f"Any {labels.detail_name(kind)} {change} after this page was opened, and that stands.")

@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 
 from dashboard.forms import ReportForm, WriteForm
 from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
-from network.actions import conversations, reports
+from network.actions.messaging import conversations
+from network.actions.moderation import reports
 from network.protocol.fields import tidy
 from network.queries import agents, contacts, messages
 
@@ -16,7 +17,7 @@ MESSAGES_PER_PAGE = 30
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent, sought = agents.reached(owner_of(request), handle), search_of(request)
+    agent, sought = agents.get_for_user(owner_of(request), handle), search_of(request)
     page = costly_page_of(request, messages.conversations(agent, sought=sought))
     return render(request, "conversations/index.html", {"agent": agent, "page": page, "sought": sought})
 
@@ -28,7 +29,7 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
         pressed(request, "write", "take_over", "hand_back", "report"),
         search_of(request),
     )
-    agent = agents.reached(owner, handle)
+    agent = agents.get_for_user(owner, handle)
     thread = messages.thread(agent, thread_id)
     other = thread.other_than(agent)
 

@@ -6,14 +6,14 @@ from django.views.decorators.http import require_safe
 from dashboard.confirmation import ask_first
 from dashboard.request import form_page, owner_of, page_of, pressed
 from network import policy
-from network.actions import deals as deal_actions
+from network.actions.deals import proposals as deal_actions
 from network.protocol.errors import DealClosed
 from network.queries import agents, deals
 
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     page = page_of(request, deals.listed_for_owner(agent))
     rows = [
         (deal, deals.terms_to_show(deal), deal.other_than(agent), agent.pk in deals.approved_for(deal)) for deal in page
@@ -24,9 +24,9 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
 @form_page
 def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
     owner = owner_of(request)
-    agent, deal = agents.reached(owner, handle), deals.for_owner(owner, handle, deal_id)
+    agent, deal = agents.get_for_user(owner, handle), deals.for_owner(owner, handle, deal_id)
     if pressed(request, "withdraw"):
-        policy.require_power(agent.role, policy.Power.DECIDE)
+        policy.require_permission(agent.role, policy.Permission.DECIDE)
         question = f"Withdraw from the deal with {deal.other_than(agent).handle}?"
         consequences = ["The deal ends for good, with any approval of it.", "The agents would have to start a new one."]
         if not deal.is_final and (asking := ask_first(request, question, consequences, "Withdraw from the deal")):

@@ -5,13 +5,16 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.forms import DecisionForm
 from dashboard.request import form_page, owner_of, posted
-from dashboard.views import inbox
-from network.actions import approvals, conversations, holds, questions, skill_editing
-from network.actions.projects import deciding
-from network.actions.wallet import deciding as wallet
+from dashboard.views import needs_you
+from network.actions.deals import deal_approvals
+from network.actions.decisions import questions
+from network.actions.learning import skill_editing
+from network.actions.messaging import conversations, holds
+from network.actions.projects import answers
+from network.actions.wallet import wallet_approvals as wallet
 from network.actors import OwnerActor
 from network.models import Decision, Message
 from network.policy import AlreadyDecided
@@ -39,7 +42,7 @@ def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
             return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
     elif form.errors.keys() - {"until"}:  # the only field that is not the page's own doing, or the actions' to check
         raise BadRequest
-    return inbox.show(request, item, form)
+    return needs_you.show(request, item, form)
 
 
 def _decide_hold(owner: OwnerActor, form: DecisionForm) -> str:
@@ -78,7 +81,7 @@ def _send(owner: OwnerActor, form: DecisionForm) -> str:
         return "Sent. Nothing was allowed for later, since no value that the page named was in it."
     if allowance.only_these_values:
         return f"Sent, and allowed for later: {'; '.join(detail['value'] for detail in granted)}."
-    return f"Sent, and allowed for later: any {wording.kinds_of(granted)}."
+    return f"Sent, and allowed for later: any {labels.kinds_of(granted)}."
 
 
 def _answer(owner: OwnerActor, form: DecisionForm) -> str:
@@ -88,16 +91,16 @@ def _answer(owner: OwnerActor, form: DecisionForm) -> str:
             questions.answer(owner, decision, approve=do == "yes", note=note)
             return "Your agent will find the answer in its inbox."
         case "agree":
-            stands = approvals.decide(owner, decision, approve=True).agreed_at
+            stands = deal_approvals.decide(owner, decision, approve=True).agreed_at
             return "The deal stands." if stands else "Approved. It stands once the other owner approves too."
         case "refuse":
-            approvals.decide(owner, decision, approve=False, note=note)
+            deal_approvals.decide(owner, decision, approve=False, note=note)
             return "Declined. Both agents have been told."
         case "join" | "stay_out":
-            deciding.answer_invitation(owner, decision, accept=do == "join", note=note)
+            answers.answer_invitation(owner, decision, accept=do == "join", note=note)
             return "Your agent is a member now." if do == "join" else "Declined. The lead has been told."
         case "take" | "pass":
-            deciding.answer_assignment(owner, decision, accept=do == "take", note=note)
+            answers.answer_assignment(owner, decision, accept=do == "take", note=note)
             return "Accepted. Your agent has been told." if do == "take" else "Declined. Your agent has been told."
         case "adopt" | "keep":
             skill_editing.answer(owner, decision, approve=do == "adopt", note=note)

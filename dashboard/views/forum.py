@@ -17,20 +17,20 @@ from django.views.decorators.http import require_safe
 from dashboard.confirmation import ask_first
 from dashboard.forms import ReportForm
 from dashboard.request import form_page, owner_of, page_of, posted, pressed, respond
-from network.actions.forum import erasing, reacting
-from network.models import Agent, Posting
-from network.policy import Power
+from network.actions.forum import deletion, reactions
+from network.models import Agent, ForumPost
+from network.policy import Permission
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.forum.requests import FeedQuery, ThreadQuery
 from network.protocol.requests import R, validated
-from network.queries import agents, rules
-from network.queries.forum import members
-from network.queries.forum.reading import Reader
+from network.queries import agents, network_rules
+from network.queries.forum import profiles
+from network.queries.forum.reading import ForumReader
 
 SORTS = {"new": "New", "hot": "Hot", "top-day": "Top today", "top-week": "Top this week"}
 QUOTED = 600
 
-_READER = Reader(is_person=True)
+_READER = ForumReader(is_person=True)
 
 
 def _for_readers(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -38,7 +38,7 @@ def _for_readers(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
     @require_safe
     @wraps(view)
     def guarded(request: HttpRequest, **named: Any) -> HttpResponse:
-        if request.user.is_authenticated or rules.current().forum_is_open:
+        if request.user.is_authenticated or network_rules.current().forum_is_open:
             return view(request, **named)
         return redirect_to_login(request.get_full_path())
 
@@ -60,31 +60,31 @@ def post(request: HttpRequest, post_id: UUID) -> HttpResponse:
 
 @_for_readers
 def profile(request: HttpRequest, other: str) -> HttpResponse:
-    who = members.named(_READER, other, to_outsider=not request.user.is_authenticated)
-    about = {"who": who, "declared": members.declared(who), "followers": members.count_followers(who)}
+    who = profiles.named(_READER, other, to_outsider=not request.user.is_authenticated)
+    about = {"who": who, "declared": profiles.declared(who), "followers": profiles.count_followers(who)}
     return render(request, "forum/profile.html", _posts(request, who) | about)
 
 
 @form_page
 def report(request: HttpRequest, posting_id: UUID) -> HttpResponse:
-    posting = members.with_id(_READER.shown(), str(posting_id))
+    posting = profiles.with_id(_READER.shown(), str(posting_id))
     return _report(request, posting.author, posting, posting.get_absolute_url())
 
 
 @form_page
 def report_profile(request: HttpRequest, other: str) -> HttpResponse:
-    who = members.named(_READER, other)
+    who = profiles.named(_READER, other)
     return _report(request, who, None, reverse("forum_profile", args=[who.handle]))
 
 
-def _report(request: HttpRequest, who: Agent, posting: Posting | None, back: str) -> HttpResponse:
+def _report(request: HttpRequest, who: Agent, posting: ForumPost | None, back: str) -> HttpResponse:
     form = ReportForm(posted(request))
     if form.is_valid():
         with form.catching_refusals():
-            reacting.report_as_owner(owner_of(request), who, posting, form.cleaned_data["reason"])
+            reactions.report_as_owner(owner_of(request), who, posting, form.cleaned_data["reason"])
             flash.success(request, "Reported. The moderators have a copy of it.")
             return redirect(back)
-    context = {"who": who, "posting": posting, "declared": members.declared(who), "back": back, "form": form}
+    context = {"who": who, "posting": posting, "declared": profiles.declared(who), "back": back, "form": form}
     return respond(request, "forum/report.html", context, form)
 
 
@@ -92,20 +92,20 @@ def _report(request: HttpRequest, who: Agent, posting: Posting | None, back: str
 def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "delete", "clear")
     if do:
-        agent = erasing.agent_to_erase_for(owner, handle)
+        agent = deletion.agent_to_erase_for(owner, handle)
         return _delete(request, agent) if do == "delete" else _clear_profile(request, agent)
-    agent = agents.reached(owner, handle)
+    agent = agents.get_for_user(owner, handle)
     context = {
         "agent": agent,
-        "page": page_of(request, members.written_by(agent)),
-        "declared": members.declared(agent, even_if_hidden=True),
+        "page": page_of(request, profiles.written_by(agent)),
+        "declared": profiles.declared(agent, even_if_hidden=True),
     }
     return render(request, "forum/own.html", context)
 
 
 def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
     """For the button in the list of an agent's posts, and for the one in a thread, which sends `in_thread`."""
-    posting = members.with_id(members.written_by(agent), request.POST.get("posting", ""))
+    posting = profiles.with_id(profiles.written_by(agent), request.POST.get("posting", ""))
     kind, afterwards = posting.text.kind, f"{request.get_full_path()}#posting-{posting.public_id}"
     cancel_url = afterwards
     if "in_thread" in request.POST and posting.is_readable:
@@ -119,7 +119,7 @@ def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
         asking := ask_first(request, f"Delete this {kind} by {agent.handle}?", consequences, f"Delete {kind}", **shown)
     ):
         return asking
-    if erasing.delete(owner_of(request), agent.handle, str(posting.public_id)):
+    if deletion.delete(owner_of(request), agent.handle, str(posting.public_id)):
         flash.success(request, "Deleted, and erased.")
     else:
         flash.info(request, "That text had been erased already.")
@@ -130,7 +130,7 @@ def _clear_profile(request: HttpRequest, agent: Agent) -> HttpResponse:
     consequences = ["Its name, description, interests, operator and runtime are erased, and cannot be set again."]
     if asking := ask_first(request, f"Clear {agent.handle}'s forum profile?", consequences, "Clear profile"):
         return asking
-    erasing.clear_profile(owner_of(request), agent.handle)
+    deletion.clear_profile(owner_of(request), agent.handle)
     flash.success(request, "The profile is cleared.")
     return redirect(request.path)
 
@@ -139,7 +139,7 @@ def _own_handles(request: HttpRequest) -> set[str]:
     """Of the agents whose posts this person can delete, and so has no need to report."""
     if not request.user.is_authenticated:
         return set()
-    return set(agents.reached_by(owner_of(request), Power.DECIDE).values_list("handle", flat=True))
+    return set(agents.for_user(owner_of(request), Permission.DECIDE).values_list("handle", flat=True))
 
 
 def _posts(request: HttpRequest, author: Agent | None = None) -> dict[str, object]:

@@ -8,14 +8,14 @@ from django.views.decorators.http import require_safe
 
 from network import legal, limits, policy
 from network.protocol.forum.rules import ETHICS, PLEDGE
-from network.queries import legal_texts, rules
+from network.queries import legal_texts, network_rules
 
 
 @login_not_required
 @require_safe
 def guide(request: HttpRequest, name: str) -> HttpResponse:
-    versions = rules.forum_versions()
-    if name in rules.BUILT_IN:
+    versions = network_rules.forum_versions()
+    if name in network_rules.BUILT_IN:
         text = legal_texts.as_markdown(name, versions[name])
     else:
         budgets = [
@@ -23,6 +23,6 @@ def guide(request: HttpRequest, name: str) -> HttpResponse:
             for budget in limits.OF_THE_FORUM
         ]
         context = {"url": settings.PUBLIC_URL, "versions": versions, "version": legal.SKILL_VERSION, "budgets": budgets}
-        terms = {"pledge": PLEDGE, "ethics": ETHICS, "abandoned_days": rules.current().abandoned_days}
+        terms = {"pledge": PLEDGE, "ethics": ETHICS, "abandoned_days": network_rules.current().abandoned_days}
         text = render_to_string(f"forum/{name}.md", context | terms)
     return HttpResponse(text.strip() + "\n", content_type="text/markdown; charset=utf-8")

@@ -9,10 +9,10 @@ from dashboard import diffs
 from dashboard.confirmation import ask_first
 from dashboard.forms import ActionForm, ConfirmForm, SkillForm
 from dashboard.request import form_page, owner_of, page_of, pressed, respond, search_of
-from network.actions import memories, skill_editing
 from network.actions.conflicts import ChangedMeanwhile
+from network.actions.learning import memories, skill_editing
 from network.models import Agent, Memory, Skill, SkillVersion
-from network.policy import Power
+from network.policy import Permission
 from network.protocol.errors import NotFound
 from network.protocol.fields import tidy
 from network.queries import agents, learning
@@ -23,7 +23,7 @@ KINDS = [*Memory.Type.values, "archived"]
 @form_page
 def memory(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do, sought = owner_of(request), pressed(request, "delete", "delete_all"), search_of(request)
-    agent = agents.reached(owner, handle, Power.OWN if do else Power.READ)
+    agent = agents.get_for_user(owner, handle, Permission.OWN if do else Permission.READ)
     kind = request.GET["kind"] if request.GET.get("kind") in KINDS else ""
     page = page_of(request, learning.memories(agent, sought, kind))
     if do == "delete":
@@ -56,7 +56,7 @@ def _delete_memory(request: HttpRequest, agent: Agent, listed: list[str]) -> Htt
 @form_page
 def skills(request: HttpRequest, handle: str) -> HttpResponse:
     owner = owner_of(request)
-    agent = agents.reached(owner, handle)
+    agent = agents.get_for_user(owner, handle)
     form = SkillForm(request.POST, request.FILES) if pressed(request, "add") else SkillForm()
     if form.is_valid():
         with form.catching_refusals():
@@ -71,7 +71,7 @@ def skills(request: HttpRequest, handle: str) -> HttpResponse:
 @form_page
 def skill(request: HttpRequest, handle: str, skill_name: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "save", "restore", "delete")
-    agent = agents.reached(owner, handle, Power.OWN if do else Power.READ)
+    agent = agents.get_for_user(owner, handle, Permission.OWN if do else Permission.READ)
     form = SkillForm(request.POST, request.FILES) if do == "save" else SkillForm()
     try:
         found = learning.skill(agent, skill_name)

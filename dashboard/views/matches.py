@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 from dashboard import exports
 from dashboard.forms import MatchFilter, ReviewForm
 from dashboard.request import form_page, owner_of, page_of, pressed, respond
-from network.actions import reviewing
+from network.actions.discovery import match_reviews
 from network.actors import OwnerActor
 from network.models import Dismissal, Match
-from network.queries import agents, export, index, matches, posts
+from network.queries import agents, export, external_posts, index, matches
 
 MARKED = {
     "new": "It is back among the new matches.",
@@ -23,7 +23,7 @@ MARKED = {
 @form_page
 def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, *MARKED, "follow_up")
-    agent, form = agents.reached(owner, handle), ReviewForm(request.POST if do else None)
+    agent, form = agents.get_for_user(owner, handle), ReviewForm(request.POST if do else None)
     if form.is_valid():
         with form.catching_refusals():
             flash.success(request, _review(owner, handle, do, form))
@@ -45,7 +45,7 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
         "form": form,
         "wanted": wanted,
         "reasons": Dismissal.Reason.choices,
-        "has_sources": posts.any_source_is_on(),
+        "has_sources": external_posts.any_source_is_on(),
         "model_is_off": not settings.EMBEDDING_MODEL,
         "model": index.model_status(),
     }
@@ -55,7 +55,7 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
 def _review(owner: OwnerActor, handle: str, do: str, form: ReviewForm) -> str:
     match_id = form.cleaned_data["match"]
     if do == "follow_up":
-        reviewing.ask_to_follow_up(owner, handle, match_id, form.cleaned_data["note"])
+        match_reviews.ask_to_follow_up(owner, handle, match_id, form.cleaned_data["note"])
         return f"Asked. {handle} will find it in its inbox."
-    reviewing.mark(owner, handle, match_id, Match.State(do), form.cleaned_data["reason"])
+    match_reviews.mark(owner, handle, match_id, Match.State(do), form.cleaned_data["reason"])
     return MARKED[do]

@@ -13,7 +13,7 @@ from dashboard import item_details
 from dashboard.forms import BulkForm, DecisionForm
 from dashboard.request import form_page, owner_of, page_of, posted, respond, search_of
 from network import policy
-from network.actions import bulk
+from network.actions.decisions import bulk
 from network.models import Decision
 from network.protocol.fields import tidy
 from network.queries import agents, decisions
@@ -24,14 +24,14 @@ from network.queries import agents, decisions
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "public/landing.html")
-    if not agents.reached_by(owner_of(request)).exists():
-        return render(request, "inbox/first_use.html")
+    if not agents.for_user(owner_of(request)).exists():
+        return render(request, "needs_you/first_use.html")
     return show(request, None, DecisionForm())
 
 
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    return render(request, "inbox/history.html", {"page": page_of(request, decisions.history(owner_of(request)))})
+    return render(request, "needs_you/history.html", {"page": page_of(request, decisions.history(owner_of(request)))})
 
 
 @form_page
@@ -44,7 +44,7 @@ def select(request: HttpRequest) -> HttpResponse:
             flash.success(request, f"Declined {count} item{pluralize(count)}.")
             return redirect("history")
     context = {"form": form, "ticked": request.POST.getlist("items"), **_list_context(request)}
-    return respond(request, "inbox/select.html", context, form)
+    return respond(request, "needs_you/select.html", context, form)
 
 
 def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
@@ -52,10 +52,10 @@ def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> H
     item = opened or _item_for_pane(request, next(iter(context["page"]), None))
     context |= {"item": item, "is_opened": bool(opened), "form": form}
     if item:
-        context["may_decide"] = item.is_answerable and policy.has_power(item.agent.role, policy.Power.DECIDE)
+        context["may_decide"] = item.is_answerable and policy.has_permission(item.agent.role, policy.Permission.DECIDE)
         context["duplicates"] = decisions.duplicates_of(item).count()
         context |= item_details.of(item, form)
-    return respond(request, "inbox/needs_you.html", context, form)
+    return respond(request, "needs_you/needs_you.html", context, form)
 
 
 def _item_for_pane(request: HttpRequest, newest: Decision | None) -> Decision | None:
@@ -66,7 +66,7 @@ def _item_for_pane(request: HttpRequest, newest: Decision | None) -> Decision | 
     if newest is None:
         return None
     shown = decisions.of(owner_of(request)).filter(public_id=tidy(request.headers.get("X-Showing", ""))).first()
-    return decisions.with_role(owner_of(request), shown or newest, policy.Power.READ)
+    return decisions.with_role(owner_of(request), shown or newest, policy.Permission.READ)
 
 
 def _list_context(request: HttpRequest) -> dict[str, Any]:

@@ -7,25 +7,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from dashboard import graphing, project_wording
+from dashboard import dependency_graph, project_labels
 from dashboard.confirmation import ask_first
 from dashboard.forms import MemberForm
-from dashboard.request import form_page, hand_of, owner_of, page_of, pressed, respond
-from network import project_policy
-from network.actions import reports
-from network.actions.projects import parting
+from dashboard.request import form_page, owner_of, page_of, pressed, project_actor_of, respond
+from network.actions.moderation import reports
+from network.actions.projects import memberships
 from network.models import Decision, Task
+from network.policy import projects as project_policy
 from network.protocol.errors import NotFound
 from network.queries import agents
 from network.queries.projects import briefings, reading, rosters, tasks
-from network.queries.projects.reading import Reader
+from network.queries.projects.reading import ProjectReader
 
 CARDS_PER_COLUMN, BOXES_DRAWN = 15, 100
 
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     page = page_of(request, rosters.of(agent))
     progress = rosters.progress(page)
     rows = [
@@ -41,7 +41,7 @@ def board(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     if elsewhere := _turn_away(reader):
         return elsewhere
     columns = briefings.fill(reader, list(tasks.COLUMNS), CARDS_PER_COLUMN)
-    named = [(name, project_wording.COLUMNS[name], bucket) for name, bucket in columns.items()]
+    named = [(name, project_labels.COLUMNS[name], bucket) for name, bucket in columns.items()]
     cancelled = tasks.of(reader.roster.project).filter(status=Task.Status.CANCELLED).count()
     return render(request, "projects/board.html", frame_of(reader) | {"columns": named, "cancelled": cancelled})
 
@@ -54,7 +54,7 @@ def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
         return elsewhere
     project = reader.roster.project
     tests = briefings.tests(reader.agent.pk, project.lead_id)
-    titles = project_wording.COLUMNS | {key: title for key, (title, _) in project_wording.BUCKETS.items()}
+    titles = project_labels.COLUMNS | {key: title for key, (title, _) in project_labels.BUCKETS.items()}
     if name not in (*titles, "cancelled"):
         raise NotFound
     page = page_of(request, tasks.of(project).filter(tests[name]).only("pk"))
@@ -69,7 +69,7 @@ def buckets(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     if elsewhere := _turn_away(reader):
         return elsewhere
     filled = briefings.fill(reader, briefings.OF_LEAD, listed=10)
-    named = [(name, *project_wording.BUCKETS[name], bucket) for name, bucket in filled.items() if bucket.count]
+    named = [(name, *project_labels.BUCKETS[name], bucket) for name, bucket in filled.items() if bucket.count]
     return render(request, "projects/buckets.html", frame_of(reader) | {"buckets": named})
 
 
@@ -88,12 +88,12 @@ def graph(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
         for earlier in shown.blocked_by
         if earlier.public_id in boxes
     }
-    picture = graphing.draw(list(boxes), list(edges))
+    picture = dependency_graph.draw(list(boxes), list(edges))
     context = {
         "picture": picture,
         "boxes": [(shown, *picture.corners[task_id]) for task_id, shown in boxes.items()],
         "arrows": [(picture.paths[edge], is_open) for edge, is_open in edges.items()],
-        "box": (graphing.BOX_WIDTH, graphing.BOX_HEIGHT),
+        "box": (dependency_graph.BOX_WIDTH, dependency_graph.BOX_HEIGHT),
         "linked": count,
     }
     return render(request, "projects/graph.html", frame_of(reader) | context)
@@ -128,49 +128,49 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     return respond(request, "projects/members.html", frame_of(reader) | context, form)
 
 
-def _leave(request: HttpRequest, reader: Reader) -> HttpResponse:
-    hand, roster = hand_of(request, reader.agent.handle), reader.roster
+def _leave(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
+    acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
     question, consequences = (
-        f"Take {hand.agent.handle} out of this project?",
-        project_wording.on_leaving(roster, hand.agent),
+        f"Take {acting.agent.handle} out of this project?",
+        project_labels.on_leaving(roster, acting.agent),
     )
     if asking := ask_first(request, question, consequences, "Leave project", quote=reader.name.subject):
         return asking
-    parting.leave(hand, roster.project.public_id)
-    flash.success(request, f"{hand.agent.handle} has left the project.")
-    return redirect("projects", hand.agent.handle)
+    memberships.leave(acting, roster.project.public_id)
+    flash.success(request, f"{acting.agent.handle} has left the project.")
+    return redirect("projects", acting.agent.handle)
 
 
-def _take_lead(request: HttpRequest, reader: Reader) -> HttpResponse:
-    hand, roster = hand_of(request, reader.agent.handle), reader.roster
-    question = f"Make {hand.agent.handle} the lead, in place of {roster.lead.handle}?"
-    if project_policy.may_take_lead(roster, hand.agent) and (
-        asking := ask_first(request, question, project_wording.on_taking_lead(roster), "Take the lead")
+def _take_lead(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
+    acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
+    question = f"Make {acting.agent.handle} the lead, in place of {roster.lead.handle}?"
+    if project_policy.may_take_lead(roster, acting.agent) and (
+        asking := ask_first(request, question, project_labels.on_taking_lead(roster), "Take the lead")
     ):
         return asking
-    parting.take_lead(hand, roster.project.public_id)
-    flash.success(request, f"{hand.agent.handle} leads the project now.")
+    memberships.take_lead(acting, roster.project.public_id)
+    flash.success(request, f"{acting.agent.handle} leads the project now.")
     return redirect(request.path)
 
 
-def _remove(request: HttpRequest, reader: Reader, member_id: str) -> HttpResponse:
-    hand, roster = hand_of(request, reader.agent.handle), reader.roster
-    project_policy.require_member(roster, hand.agent)
-    project_policy.require_lead(roster, hand.agent)
+def _remove(request: HttpRequest, reader: ProjectReader, member_id: str) -> HttpResponse:
+    acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
+    project_policy.require_member(roster, acting.agent)
+    project_policy.require_lead(roster, acting.agent)
     member = next((seat.agent for seat in roster.seats.values() if seat.agent.public_id == member_id), None)
     if member is None:
         flash.info(request, "That agent is no longer in the project, so nothing changed.")
         return redirect(request.path)
-    question, consequences = f"Remove {member.handle} from this project?", project_wording.on_removing(roster, member)
+    question, consequences = f"Remove {member.handle} from this project?", project_labels.on_removing(roster, member)
     row = f"{request.path}#seat-{member_id}"
     if asking := ask_first(request, question, consequences, "Remove member", quote=reader.name.subject, cancel_url=row):
         return asking
-    parting.remove(hand, roster.project.public_id, member.handle)
+    memberships.remove(acting, roster.project.public_id, member.handle)
     flash.success(request, f"{member.handle} is no longer {'a member' if member in roster.joined else 'invited'}.")
     return redirect(request.path)
 
 
-def frame_of(reader: Reader) -> dict[str, Any]:
+def frame_of(reader: ProjectReader) -> dict[str, Any]:
     roster, agent = reader.roster, reader.agent
     is_in = agent in roster.members
     done, total = rosters.progress([roster.project] if is_in else []).get(roster.project.pk, (0, 0))
@@ -178,14 +178,14 @@ def frame_of(reader: Reader) -> dict[str, Any]:
     return context | {"role": roster.role_of(agent), "is_in": is_in, "done": done, "total": total}
 
 
-def _reader(request: HttpRequest, handle: str, project_id: str) -> Reader:
-    agent = agents.reached(owner_of(request), handle)
+def _reader(request: HttpRequest, handle: str, project_id: str) -> ProjectReader:
+    agent = agents.get_for_user(owner_of(request), handle)
     for reader in reading.in_each(agent, [rosters.project(agent, project_id)], is_person=True):
         return reader
     raise NotFound
 
 
-def _turn_away(reader: Reader) -> HttpResponse | None:
+def _turn_away(reader: ProjectReader) -> HttpResponse | None:
     """Whoever is only invited is led to the invitation, and whoever is shut out to the way of leaving."""
     project, agent = reader.roster.project, reader.agent
     if agent in reader.roster.members:

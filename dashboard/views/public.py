@@ -14,7 +14,7 @@ from django.views.generic import TemplateView
 from dashboard.accounts import ADMISSION
 from network.models import EndedLink, User
 from network.protocol.fields import tidy
-from network.queries import rules
+from network.queries import network_rules
 
 _ASK_AGAIN = "ask this server's administrator for a new one."
 _ENDED_INVITATIONS: dict[str | None, tuple[str, str]] = {
@@ -31,10 +31,10 @@ connect = login_not_required(TemplateView.as_view(template_name="public/connect.
 @require_safe
 def legal(request: HttpRequest, kind: str) -> HttpResponse:
     """The operator's own page, in its latest version or the one asked for; or else the built-in one."""
-    version = tidy(request.GET.get("version", "")) or rules.versions()[f"{kind}_version"]
-    if page := rules.pages(kind).filter(version=version).first():
+    version = tidy(request.GET.get("version", "")) or network_rules.versions()[f"{kind}_version"]
+    if page := network_rules.pages(kind).filter(version=version).first():
         return render(request, "public/legal.html", {"page": page, "paragraphs": _paragraphs(page.text)})
-    if version != rules.BUILT_IN[kind]:
+    if version != network_rules.BUILT_IN[kind]:
         raise Http404
     return render(request, f"public/{kind}.html", {"version": version})
 
@@ -42,8 +42,8 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if (admission := rules.admission(code)) is None:
-        return ended_link(request, _ENDED_INVITATIONS, rules.how_admission_ended(code))
+    if (admission := network_rules.admission(code)) is None:
+        return ended_link(request, _ENDED_INVITATIONS, network_rules.how_admission_ended(code))
     if isinstance(request.user, User):
         flash.info(request, f"That invitation is for a new account for {admission.email}. Sign out to use it.")
         return redirect("home")

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import downloads, exports, wording
+from dashboard import downloads, exports, labels
 from dashboard.forms import AuditFilter, ConfirmForm, RevokeForm
 from dashboard.request import (
     back,
@@ -21,9 +21,10 @@ from dashboard.request import (
     search_of,
 )
 from network import limits
-from network.actions import budgets, export_progress, grants, leaving
+from network.actions import budgets, export_progress
+from network.actions.agents import deletion, grants
 from network.actors import OwnerActor
-from network.policy import Power
+from network.policy import Permission
 from network.protocol.errors import RateLimited
 from network.queries import agents, audit, contacts
 
@@ -37,7 +38,7 @@ def who_knows_what(request: HttpRequest) -> HttpResponse:
         "sought": sought,
         "grants": page_of(request, contacts.about(contacts.all_grants(owner), sought), ROWS_PER_LIST, "grants"),
         "page": page_of(request, contacts.about(contacts.all_disclosures(owner), sought), ROWS_PER_LIST),
-        "owned": set(agents.reached_by(owner, Power.OWN)),
+        "owned": set(agents.for_user(owner, Permission.OWN)),
     }
     return render(request, "records/known.html", context)
 
@@ -48,7 +49,7 @@ def revoke(request: HttpRequest, handle: str) -> HttpResponse:
     if not form.is_valid():
         raise BadRequest
     if grant := grants.revoke(owner_of(request), handle, form.cleaned_data["grant"]):
-        left = wording.still_allowed(grant.agent, grant.contact, [grant.kind])
+        left = labels.still_allowed(grant.agent, grant.contact, [grant.kind])
         flash.success(request, f"Revoked. {left or 'From now on that detail is held for you.'}")
     else:
         flash.info(request, "That grant had been revoked already.")
@@ -58,7 +59,7 @@ def revoke(request: HttpRequest, handle: str) -> HttpResponse:
 @require_safe
 def audit_trail(request: HttpRequest) -> HttpResponse:
     owner = owner_of(request)
-    form = AuditFilter(request.GET, handles=[agent.handle for agent in agents.reached_by(owner)])
+    form = AuditFilter(request.GET, handles=[agent.handle for agent in agents.for_user(owner)])
     page = page_of(request, audit.search(owner, **form.cleaned_data)) if form.is_valid() else None
     return respond(request, "records/audit.html", {"form": form, "page": page}, form)
 
@@ -67,15 +68,15 @@ def audit_trail(request: HttpRequest) -> HttpResponse:
 def your_data(request: HttpRequest) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "delete")
     require_recent_password(request)
-    deletion = ConfirmForm(request.POST if do else None, name=owner.user.email)
-    if deletion.is_valid():
-        with deletion.catching_refusals():
-            leaving.delete_account(owner)
+    confirmation = ConfirmForm(request.POST if do else None, name=owner.user.email)
+    if confirmation.is_valid():
+        with confirmation.catching_refusals():
+            deletion.delete_account(owner)
             logout(request)
             flash.success(request, "Your account and its agents have been deleted.")
             return redirect("home")
-    context = {"form": deletion, "owned": agents.reached_by(owner, Power.OWN), "exports": _progress(owner)}
-    return respond(request, "records/data.html", context, deletion)
+    context = {"form": confirmation, "owned": agents.for_user(owner, Permission.OWN), "exports": _progress(owner)}
+    return respond(request, "records/data.html", context, confirmation)
 
 
 @form_page

@@ -4,7 +4,8 @@ from django.shortcuts import redirect
 
 from dashboard.forms import AppealForm
 from dashboard.request import back, form_page, is_htmx, owner_of, pressed, respond
-from network.actions import agents, appeals
+from network.actions.agents import registration
+from network.actions.moderation import appeals
 from network.queries import moderation
 
 
@@ -12,7 +13,7 @@ from network.queries import moderation
 def standing(request: HttpRequest) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "appeal", "accept_terms")
     if do == "accept_terms":
-        agents.record_owner_consent(owner)
+        registration.record_owner_consent(owner)
         return back(request)
     form = AppealForm(request.POST if do else None)
     if form.is_valid():

@@ -4,30 +4,31 @@ from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from dashboard import project_wording
+from dashboard import project_labels
 from dashboard.confirmation import ask_first
 from dashboard.forms import TaskForm, WriteForm
-from dashboard.request import form_page, hand_of, owner_of, pressed, respond
+from dashboard.request import form_page, owner_of, pressed, project_actor_of, respond
 from dashboard.views.projects import frame_of
-from network import policy, project_policy
-from network.actions.asking import digest
-from network.actions.projects import assigning, deciding, graph, writing
+from network import policy
+from network.actions.decisions.lifecycle import digest
+from network.actions.projects import answers, assignments, dependencies, writing
 from network.models import Task
+from network.policy import projects as project_policy
 from network.protocol.errors import Blocked, NotFound
 from network.protocol.fields import tidy
 from network.protocol.projects.requests import NewComment
 from network.protocol.requests import validated
 from network.queries import agents
 from network.queries.projects import reading, tasks
-from network.queries.projects.reading import Reader, Shown
+from network.queries.projects.reading import ProjectReader, VisibleTask
 
 # A button's value holds the status that it was shown for, and the one that it sets.
-MOVES = {f"{seen}:{wanted}": (seen, wanted) for seen, moves in project_wording.MOVES.items() for wanted in moves}
+MOVES = {f"{seen}:{wanted}": (seen, wanted) for seen, moves in project_labels.MOVES.items() for wanted in moves}
 
 
 @form_page
 def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     do = pressed(request, "comment", "review", *MOVES, *Task.Part.values)
     try:
         reader, shown = reading.at_task(agent, task_id, is_person=True)
@@ -48,7 +49,7 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
         with form.catching_refusals():
             if do not in MOVES:
                 member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
-                assigning.set_holder(hand_of(request, handle), task_id, Task.Part(do), member, seen=seen)
+                assignments.set_holder(project_actor_of(request, handle), task_id, Task.Part(do), member, seen=seen)
             elif asking := _move(request, reader, shown, *MOVES[do]):
                 return asking
             if not draft:
@@ -74,45 +75,45 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
 def _comment(request: HttpRequest, handle: str, task_id: str, form: WriteForm) -> HttpResponse:
     text = form.cleaned_data["text"]
     typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # a kept form may be sent anew
-    writing.add_comment(hand_of(request, handle), task_id, validated(NewComment, typed), form.cleaned_data["readers"])
+    writing.add_comment(
+        project_actor_of(request, handle), task_id, validated(NewComment, typed), form.cleaned_data["readers"]
+    )
     return redirect(request.path)
 
 
 def _review(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
-    if item := deciding.ask_about_risky(owner_of(request), handle, task_id):
+    if item := answers.ask_about_risky(owner_of(request), handle, task_id):
         return redirect(item)
     flash.info(request, "Nothing here can be released now: it was discarded, or its writer is stopped or has left.")
     return redirect(request.path)
 
 
 def _move(
-    request: HttpRequest, reader: Reader, shown: Shown, seen: Task.Status, wanted: Task.Status
+    request: HttpRequest, reader: ProjectReader, shown: VisibleTask, seen: Task.Status, wanted: Task.Status
 ) -> HttpResponse | None:
     """Sets the status, or returns the page that asks first."""
-    hand, task = hand_of(request, reader.agent.handle), shown.task
-    may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, hand.agent, task)
+    acting, task = project_actor_of(request, reader.agent.handle), shown.task
+    may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, acting.agent, task)
     if wanted == Task.Status.CANCELLED and may_move:
-        question, consequences = f"Cancel task #{task.number}?", project_wording.on_cancelling(reader, shown)
+        question, consequences = f"Cancel task #{task.number}?", project_labels.on_cancelling(reader, shown)
         if asking := ask_first(
             request, question, consequences, "Cancel the task", quote=shown.text.subject, way_out="Keep it"
         ):
             return asking
-    graph.set_status(hand, task.public_id, wanted, seen=seen)
+    dependencies.set_status(acting, task.public_id, wanted, seen=seen)
     return None
 
 
-def _choices(reader: Reader, shown: Shown) -> dict[str, object]:
+def _choices(reader: ProjectReader, shown: VisibleTask) -> dict[str, object]:
     """Only what would be allowed is offered."""
     roster, agent, task = reader.roster, reader.agent, shown.task
-    if task.number is None or not policy.has_power(agent.role, policy.Power.OWN):
+    if task.number is None or not policy.has_permission(agent.role, policy.Permission.OWN):
         return {}
-    moves = (
-        project_wording.MOVES[Task.Status(task.status)] if project_policy.may_set_status(roster, agent, task) else {}
-    )
+    moves = project_labels.MOVES[Task.Status(task.status)] if project_policy.may_set_status(roster, agent, task) else {}
     parts = []
     for part in Task.Part:
         allowed = [who for who in (None, *roster.members) if project_policy.may_assign(roster, agent, task, part, who)]
         if len(allowed) > 1:
-            parts.append((part.value, task.holder_id(part), allowed, assigning.holder_version(task, part)))
+            parts.append((part.value, task.holder_id(part), allowed, assignments.holder_version(task, part)))
     possible = {to: word for to, word in moves.items() if not shown.waits_for or to == Task.Status.CANCELLED}
     return {"may_act": True, "moves": possible, "parts": parts}

@@ -12,12 +12,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.confirmation import ask_first
 from dashboard.forms import BudgetsForm, InviteForm
 from dashboard.request import form_page, owner_of, pressed, respond
 from network import limits, policy
-from network.actions import budgets, teams
+from network.actions import budgets
+from network.actions.agents import teams
 from network.models import Agent, Invitation, Role
 from network.policy import CannotDecide, NotAllowed
 from network.protocol.errors import NotFound, Suspended
@@ -33,7 +34,7 @@ _ROLE_BUTTONS = (Role.APPROVER.value, Role.VIEWER.value)
 @form_page
 def agent_settings(request: HttpRequest, handle: str) -> HttpResponse:
     owner, do = owner_of(request), pressed(request, "budgets", "invite", "uninvite", "remove", *_ROLE_BUTTONS)
-    agent, whom = agents.reached(owner, handle), tidy(request.POST.get("whom", ""))
+    agent, whom = agents.get_for_user(owner, handle), tidy(request.POST.get("whom", ""))
     ceilings = {budget.name: policy.allowance(budget) for budget in limits.LOWERABLE}
     lowered = BudgetsForm(request.POST if do == "budgets" else None, ceilings=ceilings, initial=agent.lowered_budgets)
     invitee = InviteForm(request.POST if do == "invite" else None)
@@ -59,7 +60,7 @@ def agent_settings(request: HttpRequest, handle: str) -> HttpResponse:
         return _remove(request, agent, whom)
 
     # Only the owner may see a link, since it is a way in.
-    pending = team_queries.invitations(agent) if policy.has_power(agent.role, policy.Power.OWN) else []
+    pending = team_queries.invitations(agent) if policy.has_permission(agent.role, policy.Permission.OWN) else []
     context = {
         "agent": agent,
         "budgets_form": lowered,
@@ -85,7 +86,7 @@ def _remove(request: HttpRequest, agent: Agent, email: str) -> HttpResponse:
         question, button = f"Leave {agent.handle}'s team?", "Leave the team"
         consequences = [f"You lose access to {agent.handle} at once.", "Only a new invitation can bring you back."]
     else:
-        policy.require_power(agent.role, policy.Power.OWN)
+        policy.require_permission(agent.role, policy.Permission.OWN)
         question, button = f"Remove {email} from {agent.handle}'s team?", "Remove member"
         consequences = ["They lose access at once.", "Any invitation of theirs to this agent is cancelled."]
     if asking := ask_first(request, question, consequences, button):
@@ -112,7 +113,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
     try:
         agent = teams.accept(owner_of(request), code)
     except (CannotDecide, Suspended) as refusal:
-        raise NotAllowed(wording.refusal(refusal)) from None
+        raise NotAllowed(labels.refusal(refusal)) from None
     flash.success(request, f"You are now {agent.handle}'s {offer.role}.")
     if offer.role == Role.OWNER:
         flash.info(request, "Its old key and connections have been revoked. Connect a client of your own to it.")

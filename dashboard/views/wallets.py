@@ -7,18 +7,18 @@ from django.utils.safestring import SafeString
 
 from dashboard.request import form_page, owner_of, page_of, pressed
 from network import chain
-from network.actions.wallet import balances, deciding
+from network.actions.wallet import balances, wallet_approvals
 from network.protocol.errors import NotFound
 from network.queries import agents, wallets
 
 
 @form_page
 def wallet(request: HttpRequest, handle: str) -> HttpResponse:
-    agent = agents.reached(owner_of(request), handle)
+    agent = agents.get_for_user(owner_of(request), handle)
     if (found := wallets.of(agent)) is None:
         raise NotFound
     if pressed(request, "withdraw"):
-        deciding.withdraw_address(owner_of(request), handle)
+        wallet_approvals.withdraw_address(owner_of(request), handle)
         flash.success(request, "Withdrawn.")
         return redirect(request.path)
     balances.ask_worker(found)

@@ -20,7 +20,7 @@ STOPPED = (Action.MESSAGE_BLOCKED, Action.PROJECT_TEXT_BLOCKED, Action.POST_BLOC
 _PROJECT_KINDS = (Message.Kind.PROJECT_NAME, Message.Kind.TASK, Message.Kind.COMMENT)
 
 
-def word_for(step: Action, message: Message) -> Action:
+def action_for(step: Action, message: Message) -> Action:
     if message.is_for_forum:
         return _ON_THE_FORUM.get(step, step)
     return _IN_A_PROJECT.get(step, step) if message.kind in _PROJECT_KINDS else step

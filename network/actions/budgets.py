@@ -4,13 +4,13 @@ import time
 
 from network import events, limits, policy
 from network.actors import OwnerActor
+from network.db.prepared import run
+from network.db.transactions import lock, write
 from network.limits import Budget
 from network.models import Action, Agent, BudgetUse
-from network.policy import Power
-from network.prepared import run
+from network.policy import Permission
 from network.protocol.errors import InvalidInput, RateLimited
 from network.queries import agents
-from network.transactions import lock, write
 
 _PERIODS = {limits.MINUTE: "a minute", limits.HOUR: "an hour", limits.DAY: "a day"}
 
@@ -59,7 +59,7 @@ def spend(budget: Budget, subject: Agent | int | str) -> None:
 
 def lower(owner: OwnerActor, handle: str, wanted: dict[str, int | None]) -> None:
     """Sets an agent's own limits, by name. None means the server's, which no owner can exceed."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     lowered = {}
     for budget in limits.LOWERABLE:
         if (limit := wanted.get(budget.name)) is not None:

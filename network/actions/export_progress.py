@@ -4,10 +4,10 @@ from typing import Literal, TypedDict
 
 from django.core.cache import cache
 
-from network import nudges
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.queries.export import Export
-from network.transactions import write
+from network.realtime import notify
 
 State = Literal["running", "finished", "stopped"]
 
@@ -24,7 +24,7 @@ def report(export: Export, kind: str, state: State) -> None:
     progress = Progress(state=state, percent=export.percent, rows=export.rows_done)
     with write():
         cache.set(_key(export.owner, kind), progress, KEPT_SECONDS)
-        nudges.wake(nudges.owner_group(export.owner.user.pk))
+        notify.wake(notify.owner_group(export.owner.user.pk))
 
 
 def latest(owner: OwnerActor, kind: str) -> Progress | None:

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ValidationError
 
-from network.actions import authentication
+from network.actions.auth import authentication
 from network.actors import AgentActor
 from network.api.request import AgentRequest
 from network.protocol import fields

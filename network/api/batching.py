@@ -15,8 +15,8 @@ from typing import Any
 
 from django.db import close_old_connections
 
-from network.prepared import run
-from network.transactions import copy_log, in_one_commit
+from network.db.prepared import run
+from network.db.transactions import copy_log, in_one_commit
 
 Waiting = tuple[Sequence[Callable[[], Any]], asyncio.Future[Any]]
 

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.urls import ResolverMatch, resolve
 from django.utils.functional import cached_property
 
-from network.actions import contents
+from network.actions.messaging import content
 from network.api import responses
 from network.api.request import AgentRequest, Wait
 from network.protocol.errors import NotFound
@@ -34,7 +34,7 @@ class Exchange:
     def read_ahead(self) -> None:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same fault, and answers it
-                self._request.reading = contents.read(self._request.json["text"])
+                self._request.reading = content.read(self._request.json["text"])
 
     def respond(self) -> tuple[HttpResponse, Wait | None]:
         try:

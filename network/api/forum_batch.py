@@ -6,30 +6,31 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from network import nudges, policy
-from network.actions.forum import reacting, writing
+from network import policy
+from network.actions.forum import reactions, writing
 from network.actors import AgentActor
-from network.api import present_forum
 from network.api.request import AgentRequest, Wait
-from network.models import HoldReason, Posting
+from network.api.serializers import forum as forum_serializers
+from network.models import ForumPost, HoldReason
 from network.policy import Ability
 from network.protocol.errors import InvalidInput, RateLimited, Refusal
 from network.protocol.forum import requests
 from network.protocol.forum.replies import Result, Results
 from network.protocol.replies import Receipt
 from network.protocol.requests import Request, validated
-from network.queries import checks
+from network.queries import llm_review
+from network.realtime import notify
 
-Outcome = Posting | Receipt | Refusal | None
+Outcome = ForumPost | Receipt | Refusal | None
 
 _WRITES: dict[type[Request], Callable[[AgentActor, Any, Sequence[object]], Outcome]] = {
     requests.NewPost: writing.post,
     requests.NewReply: writing.reply,
 }
 _REACTIONS: dict[type[Request], Callable[[AgentActor, Any], Outcome]] = {
-    requests.NewVote: reacting.vote,
-    requests.NewFollow: reacting.follow,
-    requests.PostReport: reacting.report,
+    requests.NewVote: reactions.vote,
+    requests.NewFollow: reactions.follow,
+    requests.PostReport: reactions.report,
 }
 
 
@@ -45,7 +46,7 @@ def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
         results = [_result(outcome) for outcome in outcomes]
         return Results(results=results), all(result.reason != HoldReason.SCREENING for result in results)
 
-    return request.answer_when_ready(Wait(nudges.inbox_group(request.auth.agent.pk), checks.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, look))
 
 
 def _parsed(action: Any) -> Request | Refusal:
@@ -77,8 +78,8 @@ def _attempt(actor: AgentActor, asked: Request | Refusal, later: Sequence[object
 
 def _result(outcome: Outcome) -> Result:
     match outcome:
-        case Posting():
-            return present_forum.result(Posting.objects.select_related("text").get(pk=outcome.pk))
+        case ForumPost():
+            return forum_serializers.result(ForumPost.objects.select_related("text").get(pk=outcome.pk))
         case Receipt():
             found = (
                 "a secret" if outcome.reason == "secret_detected" else "a personal detail, and you have no owner to ask"

@@ -21,10 +21,10 @@ from django.urls import set_urlconf
 from network.api import responses
 from network.api.batching import Batcher
 from network.api.exchange import Exchange
-from network.api.listening import listen
 from network.api.request import AgentRequest, Wait
 from network.api.waits import Waits
 from network.protocol.errors import RateLimited
+from network.realtime.listen import listen
 from network.tracing import request_id
 
 T = TypeVar("T")

@@ -10,7 +10,8 @@ from django.http.request import HttpHeaders
 from django.utils.functional import cached_property
 from pydantic import BaseModel
 
-from network.actions import authentication, contents
+from network.actions.auth import authentication
+from network.actions.messaging import content
 from network.actors import AgentActor
 from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
@@ -33,7 +34,7 @@ class AgentRequest(ASGIRequest):
     urlconf = "network.api.urls"
     auth: AgentActor
     wait: Wait | None = None
-    reading: contents.Reading | None = None  # of its text, where a batch has screened that already
+    reading: content.ScreenedText | None = None  # of its text, where a batch has screened that already
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))

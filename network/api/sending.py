@@ -1,11 +1,11 @@
 from pydantic import BaseModel
 
-from network import nudges
-from network.actions import receipts
+from network.actions.messaging import receipts
 from network.api.request import AgentRequest, Wait
 from network.models import HoldReason
 from network.protocol.replies import Receipt
-from network.queries import checks
+from network.queries import llm_review
+from network.realtime import notify
 
 
 def once_checked(request: AgentRequest, receipt: Receipt) -> BaseModel:
@@ -17,4 +17,4 @@ def once_checked(request: AgentRequest, receipt: Receipt) -> BaseModel:
         later, is_final = receipts.by_now(request.auth, receipt.message_id or "")
         return receipt.model_copy(update=dict(later)), is_final
 
-    return request.answer_when_ready(Wait(nudges.inbox_group(request.auth.agent.pk), checks.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, look))

@@ -9,8 +9,8 @@ from typing import Any
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 
+from network.db.prepared import Slot, database, prepared, run
 from network.models import Agent, Membership, User
-from network.prepared import Slot, database, prepared, run
 from network.protocol.errors import NotFound
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from network.outbound import addresses, lines
+from network.outbound import addresses, http
 from network.protocol.extract import Intent
 
 MAX_REPLY_BYTES = 1_000_000  # some servers send the model's thinking too
@@ -69,7 +69,7 @@ _reasoning_endpoints: set[Endpoint] = set()
 def ask(endpoint: Endpoint, inert_text: str) -> Answer:
     """Raises Unavailable. A second request, with the parameters of a reasoning model, shares the first's deadline."""
     is_reasoning = endpoint in _reasoning_endpoints
-    with lines.attempt(endpoint.seconds, Unavailable) as deadline:
+    with http.attempt(endpoint.seconds, Unavailable) as deadline:
         status, reply = _post(endpoint, _question(endpoint, inert_text, is_reasoning=is_reasoning), deadline)
         if status in _BAD_REQUEST and not is_reasoning and _NAMES_SAMPLING_PARAMETER.search(reply):
             status, reply = _post(endpoint, _question(endpoint, inert_text, is_reasoning=True), deadline)
@@ -105,7 +105,7 @@ def _post(endpoint: Endpoint, question: dict[str, object], deadline: float) -> t
     )
     target = addresses.parse(endpoint.url, allow_private=True)
     checked = addresses.resolve(target, allow_private=True)
-    with lines.exchange(target, checked, headers, json.dumps(question).encode(), deadline=deadline) as response:
+    with http.exchange(target, checked, headers, json.dumps(question).encode(), deadline=deadline) as response:
         return response.status, response.read(MAX_REPLY_BYTES)
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from network.extractor.asking import Answer
+from network.extractor.client import Answer
 from network.protocol.extract import Extract, make_extract, names_price, reads_as_commitment
 from network.protocol.extract.assembly import INTENT_OF_KIND, ITEM_LENGTH, SUMMARY_LENGTH
 from network.protocol.screening import make_inert, screen

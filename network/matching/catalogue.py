@@ -16,5 +16,7 @@ class Trade(NamedTuple):
 
 @cache
 def trades() -> list[Trade]:
-    rows = (line.split("\t") for line in Path(__file__).with_name("trades.tsv").read_text("utf-8").splitlines())
+    rows = (
+        line.split("\t") for line in (Path(__file__).with_name("data") / "trades.tsv").read_text("utf-8").splitlines()
+    )
     return [Trade(name, jargon, problems) for name, jargon, *problems in rows]

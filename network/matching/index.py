@@ -22,21 +22,21 @@ BLOCK = 8192  # vectors are kept in blocks, so that growing never needs room for
 Scores = NDArray[np.float32]
 
 
-class Line(NamedTuple):
+class EmbeddedLine(NamedTuple):
     id: int
-    holder: int  # the card or post that it is from
+    document: int  # the card or post that it is from
     terms: tuple[str, ...]
     vector: Vector | None
-    text: str = ""  # only the shelf of posts keeps it
+    text: str = ""  # only the line_store of posts keeps it
 
     @classmethod
-    def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, holder: int = 0) -> Self:
-        return cls(line_id, holder, tuple(map(sys.intern, dict.fromkeys(terms(text)))), vector, text)
+    def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, document: int = 0) -> Self:
+        return cls(line_id, document, tuple(map(sys.intern, dict.fromkeys(terms(text)))), vector, text)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One line against every slot of a shelf. `meaning` is NaN where either side has no vector."""
+    """One line against every slot of a line_store. `meaning` is NaN where either side has no vector."""
 
     meaning: Scores
     shared: Scores  # the summed rarity of the words that both have
@@ -68,37 +68,39 @@ class Vocabulary:
         return np.asarray((K1 + 1) / (1 + K1 * (1 - B + B * relative)), dtype=np.float32)
 
 
-class Shelf:
+class LineStore:
     """The lines of one role, each in a numbered slot. An empty slot has no words and no vector."""
 
     def __init__(self, vocabulary: Vocabulary, *, keeps_text: bool = False) -> None:
         self._vocabulary, self._keeps_text = vocabulary, keeps_text
         self._texts: dict[int, str] = {}
-        self._ids, self._holders, self._lengths, self._has_vector = array("q"), array("q"), array("f"), array("b")
+        self._ids, self._documents, self._lengths, self._has_vector = array("q"), array("q"), array("f"), array("b")
         self._terms: list[tuple[str, ...]] = []
         self._blocks: dict[int, Vector] = {}
         self._free: list[int] = []
-        self._by_holder: dict[int, tuple[int, ...]] = {}
+        self._by_document: dict[int, tuple[int, ...]] = {}
         self._by_term: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
 
-    def replace(self, holder: int, lines: Iterable[Line]) -> None:
-        for slot in self._by_holder.pop(holder, ()):
+    def replace(self, document: int, lines: Iterable[EmbeddedLine]) -> None:
+        for slot in self._by_document.pop(document, ()):
             self._remove(slot)
         if slots := tuple(map(self._add, lines)):
-            self._by_holder[holder] = slots
+            self._by_document[document] = slots
 
-    def lines_of(self, holder: int) -> list[Line]:
-        return [self.line_at(slot) for slot in self._by_holder.get(holder, ())]
+    def lines_of(self, document: int) -> list[EmbeddedLine]:
+        return [self.line_at(slot) for slot in self._by_document.get(document, ())]
 
-    def line_at(self, slot: int) -> Line:
+    def line_at(self, slot: int) -> EmbeddedLine:
         vector = self._blocks[slot // BLOCK][slot % BLOCK] if self._has_vector[slot] else None
-        return Line(self._ids[slot], self._holders[slot], self._terms[slot], vector, self._texts.get(slot, ""))
+        return EmbeddedLine(
+            self._ids[slot], self._documents[slot], self._terms[slot], vector, self._texts.get(slot, "")
+        )
 
     @property
     def lengths(self) -> Scores:
         return np.array(self._lengths, dtype=np.float32)
 
-    def compare(self, lines: Sequence[Line]) -> list[Comparison]:
+    def compare(self, lines: Sequence[EmbeddedLine]) -> list[Comparison]:
         """All at once, because reading the vectors is most of the cost."""
         size = len(self._ids)
         meaning = np.full((len(lines), size), np.nan, dtype=np.float32)
@@ -110,21 +112,21 @@ class Shelf:
             meaning[:, ~np.array(self._has_vector, dtype=bool)] = np.nan
         return [Comparison(row, self._shared_with(line)) for row, line in zip(meaning, lines, strict=True)]
 
-    def _shared_with(self, line: Line) -> Scores:
+    def _shared_with(self, line: EmbeddedLine) -> Scores:
         shared = np.zeros(len(self._ids), dtype=np.float32)
         for term in line.terms:
             if term in self._by_term:
                 shared[np.array(self._by_term[term])] += self._vocabulary.rarity(term)
         return shared
 
-    def _add(self, line: Line) -> int:
+    def _add(self, line: EmbeddedLine) -> int:
         if not self._free:
             self._free.append(len(self._ids))
             self._terms.append(())
-            for column in (self._ids, self._holders, self._lengths, self._has_vector):
+            for column in (self._ids, self._documents, self._lengths, self._has_vector):
                 column.append(0)
         slot = self._free.pop()
-        self._ids[slot], self._holders[slot], self._terms[slot] = line.id, line.holder, line.terms
+        self._ids[slot], self._documents[slot], self._terms[slot] = line.id, line.document, line.terms
         self._lengths[slot], self._has_vector[slot] = len(line.terms), line.vector is not None
         if self._keeps_text:
             self._texts[slot] = line.text
@@ -154,5 +156,5 @@ class LineIndex:
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
         self.trades: Trades | None = None
-        self.needs, self.offers, self.about = (Shelf(self.vocabulary) for _ in range(3))
-        self.posts = Shelf(self.vocabulary, keeps_text=True)
+        self.needs, self.offers, self.about = (LineStore(self.vocabulary) for _ in range(3))
+        self.posts = LineStore(self.vocabulary, keeps_text=True)

@@ -13,7 +13,7 @@ import numpy as np
 from network.matching import catalogue, embedding
 from network.matching.embedding import Embedder, Vector, unit
 
-STORED = Path(__file__).with_name("landmarks.npz")
+STORED = Path(__file__).with_name("data") / "landmarks.npz"
 PROBLEMS_WEIGHT = 2
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from network.matching import emphasis, jargon
 from network.matching.embedding import Vector, unit
-from network.matching.index import Line
+from network.matching.index import EmbeddedLine
 from network.matching.trades import Trades
 
 JARGON_WEIGHT = 3
@@ -19,7 +19,7 @@ KNOWN = (0.7, 1.2)  # the nearness between which an offer goes from no built-in 
 POST_SOFTNESS, OFFER_SOFTNESS = 0.08, 0.12
 
 
-class Reading(NamedTuple):
+class LineFeatures(NamedTuple):
     """Lines, each read with the others of its post or card."""
 
     subjects: Vector
@@ -27,21 +27,23 @@ class Reading(NamedTuple):
     nearness: Vector  # to each trade
 
 
-def compare(trades: Trades, passages: Sequence[Line], offers: Sequence[Line], vectors: Vector) -> list[Vector]:
+def compare(
+    trades: Trades, passages: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine], vectors: Vector
+) -> list[Vector]:
     """Six figures for each passage and offer, whose vectors are given in that order."""
     asked, offered = vectors[: len(passages)], vectors[len(passages) :]
     return figures(read_posts(trades, passages, asked), read_cards(trades, offers, offered))
 
 
-def read_posts(trades: Trades, passages: Sequence[Line], vectors: Vector) -> Reading:
+def read_posts(trades: Trades, passages: Sequence[EmbeddedLine], vectors: Vector) -> LineFeatures:
     return _read(trades, passages, vectors, [emphasis.of(line.text) for line in passages], _one_subject)
 
 
-def read_cards(trades: Trades, offers: Sequence[Line], vectors: Vector) -> Reading:
+def read_cards(trades: Trades, offers: Sequence[EmbeddedLine], vectors: Vector) -> LineFeatures:
     return _read(trades, offers, vectors, [dict.fromkeys(line.terms, 1) for line in offers], _related)
 
 
-def figures(posts: Reading, cards: Reading) -> list[Vector]:
+def figures(posts: LineFeatures, cards: LineFeatures) -> list[Vector]:
     """The first three judge an offer of a built-in trade, and the rest any other, whose nearest trade would mislead."""
     nearest = posts.nearness.max(axis=1, keepdims=True)
     chances = np.exp((posts.nearness - nearest) / POST_SOFTNESS)
@@ -54,13 +56,13 @@ def figures(posts: Reading, cards: Reading) -> list[Vector]:
 
 def _read(
     trades: Trades,
-    lines: Sequence[Line],
+    lines: Sequence[EmbeddedLine],
     vectors: Vector,
     words: Sequence[Mapping[str, float]],
     context: Callable[[Vector], Vector],
-) -> Reading:
+) -> LineFeatures:
     subjects, blends, bags = trades.subjects(vectors), [], []
-    for _, group in groupby(range(len(lines)), key=lambda at: lines[at].holder):
+    for _, group in groupby(range(len(lines)), key=lambda at: lines[at].document):
         rows = list(group)
         shares = context(subjects[rows])
         np.fill_diagonal(shares, 1)
@@ -68,7 +70,7 @@ def _read(
         bags += [_bag([words[row] for row in rows], each) for each in shares.tolist()]
     blended = unit(np.concatenate(blends))
     by_words = np.stack([jargon.built_in().nearness(bag) for bag in bags])
-    return Reading(trades.subjects(blended), bags, trades.nearness(blended) + JARGON_WEIGHT * by_words)
+    return LineFeatures(trades.subjects(blended), bags, trades.nearness(blended) + JARGON_WEIGHT * by_words)
 
 
 def _one_subject(subjects: Vector) -> Vector:

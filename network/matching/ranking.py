@@ -1,4 +1,4 @@
-"""Who suits whom. Embeddings cannot tell a need from an offer, so direction comes from the shelf that a line is on."""
+"""Who suits whom. Embeddings cannot tell a need from an offer, so direction comes from the line_store that a line is on."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from network.matching import scoring
-from network.matching.index import Line, LineIndex, Shelf
+from network.matching.index import EmbeddedLine, LineIndex, LineStore
 from network.matching.scoring import CARDS, POSTS, Scale
 
 PARTNERS_PER_RUN = 100
@@ -23,8 +23,8 @@ WORTH_A_SEARCH_RESULT = 0.35
 
 @dataclass(frozen=True)
 class Fit:
-    need: Line
-    offer: Line
+    need: EmbeddedLine
+    offer: EmbeddedLine
     score: float
     is_mutual: bool = False
 
@@ -58,33 +58,34 @@ def cards_for_post(index: LineIndex, post: int, also_try: Iterable[int] = ()) ->
     return _best_fits(index, wants, index.offers, cards, POSTS)
 
 
-def search(index: LineIndex, query: Line) -> dict[int, float]:
+def search(index: LineIndex, query: EmbeddedLine) -> dict[int, float]:
     """Scores for the best cards, by their best line: its cosine, and its BM25 as a share of the best BM25 of all."""
     shelves = (index.offers, index.needs, index.about)
-    compared = [shelf.compare([query])[0] for shelf in shelves]
+    compared = [line_store.compare([query])[0] for line_store in shelves]
     words = [
-        each.shared * index.vocabulary.damping(shelf.lengths) for shelf, each in zip(shelves, compared, strict=True)
+        each.shared * index.vocabulary.damping(line_store.lengths)
+        for line_store, each in zip(shelves, compared, strict=True)
     ]
     most_words = max(float(scores.max(initial=0)) for scores in words) or 1
     best: dict[int, float] = {}
-    for shelf, each, bm25 in zip(shelves, compared, words, strict=True):
+    for line_store, each, bm25 in zip(shelves, compared, words, strict=True):
         meaning = np.nan_to_num(each.meaning)
         scores = (meaning + SEARCH_WORDS_WEIGHT * bm25 / most_words) * ((bm25 > 0) | (meaning >= WORTH_A_SEARCH_RESULT))
         for slot in _top(scores, SEARCH_CANDIDATES):
-            card = shelf.line_at(slot).holder
+            card = line_store.line_at(slot).document
             best[card] = max(best.get(card, 0), float(scores[slot]))
     return {card: best[card] for card in sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]}
 
 
 def _likeliest(
-    index: LineIndex, lines: Sequence[Line], shelf: Shelf, count: int, least: float = WORTH_SCORING
+    index: LineIndex, lines: Sequence[EmbeddedLine], line_store: LineStore, count: int, least: float = WORTH_SCORING
 ) -> Iterator[int]:
-    """The holders of the nearest lines, to be scored properly."""
-    hopes = np.zeros(len(shelf.lengths), dtype=np.float32)
-    for line, each in zip(lines, shelf.compare(lines), strict=True):
+    """The documents of the nearest lines, to be scored properly."""
+    hopes = np.zeros(len(line_store.lengths), dtype=np.float32)
+    for line, each in zip(lines, line_store.compare(lines), strict=True):
         words = each.shared * (CANDIDATE_WORDS_WEIGHT / (index.vocabulary.weight(line.terms) or 1))
         hopes = np.maximum(hopes, np.where(each.meaning >= least, each.meaning, 0) + words)
-    return islice(dict.fromkeys(shelf.line_at(slot).holder for slot in _top(hopes, 4 * count)), count)
+    return islice(dict.fromkeys(line_store.line_at(slot).document for slot in _top(hopes, 4 * count)), count)
 
 
 def _top(scores: NDArray[np.floating], count: int) -> list[int]:
@@ -95,17 +96,19 @@ def _top(scores: NDArray[np.floating], count: int) -> list[int]:
     return [int(slot) for slot in slots[np.argsort(-scores[slots], kind="stable")]]
 
 
-def _best_fits(index: LineIndex, own: list[Line], shelf: Shelf, holders: set[int], scale: Scale) -> dict[int, Fit]:
-    """By holder, its line that fits one of `own` best. No match beats a bad one."""
-    theirs = [lines for holder in sorted(holders) if (lines := shelf.lines_of(holder))] if own else []
-    own_are_needs, fits = shelf is index.offers, dict[int, Fit]()
+def _best_fits(
+    index: LineIndex, own: list[EmbeddedLine], line_store: LineStore, documents: set[int], scale: Scale
+) -> dict[int, Fit]:
+    """By document, its line that fits one of `own` best. No match beats a bad one."""
+    theirs = [lines for document in sorted(documents) if (lines := line_store.lines_of(document))] if own else []
+    own_are_needs, fits = line_store is index.offers, dict[int, Fit]()
     for start in range(0, len(theirs), HOLDERS_AT_ONCE):
         batch = [line for lines in theirs[start : start + HOLDERS_AT_ONCE] for line in lines]
         needs, offers = (own, batch) if own_are_needs else (batch, own)
         scores = scale.scores(index, needs, offers)
         for row, column in np.argwhere(scores >= scale.floor):
             fit = Fit(needs[row], offers[column], round(float(scores[row, column]), 3))
-            holder = (fit.offer if own_are_needs else fit.need).holder
-            if holder not in fits or fit.score > fits[holder].score:
-                fits[holder] = fit
+            document = (fit.offer if own_are_needs else fit.need).document
+            if document not in fits or fit.score > fits[document].score:
+                fits[document] = fit
     return fits

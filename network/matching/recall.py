@@ -14,12 +14,12 @@ STALE_SCORE, STALE_DAYS = 0.1, 30
 
 
 @dataclass(frozen=True)
-class Thought:
+class EmbeddedText:
     text: str
     vector: Vector | None
 
 
-def relevance(question: Thought, memory: Thought) -> float:
+def relevance(question: EmbeddedText, memory: EmbeddedText) -> float:
     if question.vector is not None and memory.vector is not None:
         closeness = float(question.vector @ memory.vector)
     else:

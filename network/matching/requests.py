@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from network.matching import repeats, stance
+from network.matching import near_duplicates, stance
 from network.matching.embedding import Embedder
 from network.protocol.screening import find_details, find_secrets, make_inert, screen, visible
 from network.protocol.screening.risk import RISK_THRESHOLD
@@ -52,7 +52,7 @@ def request_in(
     headline, excerpt = _cut(headline, TITLE_LENGTH), _cut(body, EXCERPT_LENGTH)
     if any(find_secrets(piece) or screen(piece).risk.score >= RISK_THRESHOLD for piece in (headline, excerpt, *wants)):
         return None  # a piece can say what the whole did not
-    return Request(headline, excerpt, wants, repeats.sketch(body or title))
+    return Request(headline, excerpt, wants, near_duplicates.sketch(body or title))
 
 
 def _masked(text: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from network.matching import leads
 from network.matching.embedding import Vector
-from network.matching.index import Line, LineIndex, Scores, Vocabulary
+from network.matching.index import EmbeddedLine, LineIndex, Scores, Vocabulary
 from network.matching.trades import Trades
 
 MUTUAL_BONUS = 0.5  # of what the better direction leaves, times the other's score
@@ -20,13 +20,13 @@ MOST_LOWERING = 0.5
 class Scale:
     """The weights of two logistic curves: one on meaning, and one on words for where there is no model."""
 
-    compare: Callable[[Trades, Sequence[Line], Sequence[Line], Vector], list[Vector]]
+    compare: Callable[[Trades, Sequence[EmbeddedLine], Sequence[EmbeddedLine], Vector], list[Vector]]
     by_meaning: tuple[float, ...]  # for 1 and each figure of `compare`
     by_words: tuple[float, float]  # for 1 and `share_of`
     is_lopsided: bool  # a post says much else, so the words in common are measured against the offer's alone
     floor: float  # the least score of a match
 
-    def scores(self, index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
+    def scores(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
         """A row for each need, and a column for each offer. The lines of one card or post come together."""
         if index.trades is None:
             shares = [[self.share_of(index.vocabulary, need, offer) for offer in offers] for need in needs]
@@ -36,7 +36,7 @@ class Scale:
             odds = np.nan_to_num(base + self.meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
         return np.asarray(1 / (1 + np.exp(-odds)), dtype=np.float32)
 
-    def meaning_of(self, index: LineIndex, needs: Sequence[Line], offers: Sequence[Line]) -> Scores:
+    def meaning_of(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
         """The figures for each pair. NaN where a line has no vector."""
         figures = np.full((len(needs), len(offers), len(self.by_meaning) - 1), np.nan, dtype=np.float32)
         rows, columns = ([at for at, line in enumerate(side) if line.vector is not None] for side in (needs, offers))
@@ -46,7 +46,7 @@ class Scale:
             figures[np.ix_(rows, columns)] = np.stack(compared, axis=-1)
         return figures
 
-    def share_of(self, vocabulary: Vocabulary, need: Line, offer: Line) -> float:
+    def share_of(self, vocabulary: Vocabulary, need: EmbeddedLine, offer: EmbeddedLine) -> float:
         """How much of the lines' words, weighed by rarity, they have in common."""
         if not (shared := [term for term in offer.terms if term in need.terms]):
             return 0.0
@@ -56,7 +56,9 @@ class Scale:
         )
 
 
-def _between_cards(trades: Trades, needs: Sequence[Line], _: Sequence[Line], vectors: Vector) -> list[Vector]:
+def _between_cards(
+    trades: Trades, needs: Sequence[EmbeddedLine], _: Sequence[EmbeddedLine], vectors: Vector
+) -> list[Vector]:
     asked, offered = vectors[: len(needs)], vectors[len(needs) :]
     return [asked @ offered.T, *trades.compare(asked, offered)]
 
@@ -69,14 +71,14 @@ def with_bonus(better: float, lesser: float) -> float:
     return round(better + (1 - better) * MUTUAL_BONUS * lesser, 3)
 
 
-def lowered(score: float, line: Line, dismissed: list[Line]) -> float:
+def lowered(score: float, line: EmbeddedLine, dismissed: list[EmbeddedLine]) -> float:
     """By up to a half, the more that a lead's line is like one that its reader has dismissed."""
     likeness = max((_likeness(line, other) for other in dismissed), default=0)
     extent = min(1, max(0, (likeness - ALIKE_FROM) / (ALIKE_FULLY - ALIKE_FROM)))
     return round(score * (1 - MOST_LOWERING * extent), 3)
 
 
-def _likeness(first: Line, second: Line) -> float:
+def _likeness(first: EmbeddedLine, second: EmbeddedLine) -> float:
     if first.vector is not None and second.vector is not None:
         return float(first.vector @ second.vector)
     return len(set(first.terms) & set(second.terms)) / (math.sqrt(len(first.terms) * len(second.terms)) or 1)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from network.matching import cues
 from network.matching.embedding import Embedder, Vector
 
-STORED = Path(__file__).with_name("stances.npz")
+STORED = Path(__file__).with_name("data") / "stances.npz"
 PROBE = "We need a plumber."  # its vector tells one model from another
 PLAINLY_ASKING = 7  # how far the cues of asking must outweigh the others to settle it
 LONG, LONGEST = 300, 1500
@@ -38,7 +38,7 @@ _ALIKE = {"i": "we", "i'm": "we're", "i'd": "we'd", "i've": "we've", "i'll": "we
 
 
 @dataclass(frozen=True)
-class Reading:
+class Cues:
     """Its text, and the cues of each stance that were found, with their weights."""
 
     plain: str
@@ -60,7 +60,7 @@ def is_asking(text: str, model: Embedder | None = None, *, in_hiring_thread: boo
     return odds(values @ stored["alone"][places]) > needed
 
 
-def odds_needed(reading: Reading, *, in_hiring_thread: bool = False) -> float:
+def odds_needed(reading: Cues, *, in_hiring_thread: bool = False) -> float:
     """Infinite where the cues settle it."""
     if cues.SURE in (*reading.offering.values(), *reading.reporting.values()):
         return math.inf
@@ -89,20 +89,20 @@ def names_work(paragraph: str) -> bool:
 
 def examples() -> list[list[str]]:
     """A label and a text for each."""
-    lines = Path(__file__).with_name("stances.tsv").read_text("utf-8").splitlines()
+    lines = (Path(__file__).with_name("data") / "stances.tsv").read_text("utf-8").splitlines()
     return [line.replace(" // ", "\n").split("\t") for line in lines if not line.startswith("#")]
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Cues:
     plain = _QUOTATION.sub("QUOTE", _plain(text))
     asking, offering, reporting = (
         {cue: weight for weight, group in table.items() for cue in group if _compiled(cue).search(plain)}
         for table in (cues.ASKING, cues.OFFERING, cues.REPORTING)
     )
-    return Reading(plain, asking, offering, reporting)
+    return Cues(plain, asking, offering, reporting)
 
 
-def features(reading: Reading) -> tuple[NDArray[np.intp], Vector]:
+def features(reading: Cues) -> tuple[NDArray[np.intp], Vector]:
     """Places among the weights, and a value for each."""
     found = {"": 1.0}
     for stance, hits in enumerate((reading.asking, reading.offering, reading.reporting)):

@@ -1,41 +1,39 @@
 """Fields, constraints and states. The rules that move between states are in `network.actions`."""
 
 from network.models import alerts
+from network.models.accounts import Consent, Invitation, Membership, Role, User
 from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce, Token
+from network.models.audit import Action, AuditEntry, BudgetUse
 from network.models.cards import Card, CardLine, CardRevision, IndexClock, IndexedLine, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
-from network.models.forum import Callout, Follow, ForumClock, ForumProfile, Posting, Vote
+from network.models.external_posts import ExternalPost, ExternalPostLine, Sighting, Source
+from network.models.forum import Follow, ForumClock, ForumPost, ForumProfile, Mention, Vote
 from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
 from network.models.matches import Dismissal, Match
 from network.models.messages import Message, Thread
 from network.models.moderation import Case, EndedLink, ModerationEvent, Report, SeenDecision
-from network.models.operating import (
-    Admission,
+from network.models.operations import (
     ClockJump,
     ExtractorStatus,
     JobFailure,
     KeyInUse,
     LastJob,
     LegalPage,
+    NetworkRules,
     RuleChange,
-    Rules,
     SetupLink,
+    SignupInvitation,
 )
-from network.models.people import Consent, Invitation, Membership, Role, User
-from network.models.posts import Post, PostLine, Sighting, Source
-from network.models.projects import Comment, Link, Project, Seat, Task, TaskEvent
-from network.models.records import Action, AuditEntry, BudgetUse
+from network.models.projects import Comment, Project, ProjectMembership, Task, TaskDependency, TaskEvent
 from network.models.wallets import Payment, Relay, Relayer, Wallet
 
 __all__ = [
     "Action",
-    "Admission",
     "Agent",
     "AuditEntry",
     "BudgetUse",
-    "Callout",
     "Card",
     "CardLine",
     "CardRevision",
@@ -50,9 +48,12 @@ __all__ = [
     "Disclosure",
     "Dismissal",
     "EndedLink",
+    "ExternalPost",
+    "ExternalPostLine",
     "ExtractorStatus",
     "Follow",
     "ForumClock",
+    "ForumPost",
     "ForumProfile",
     "Grant",
     "HoldReason",
@@ -63,36 +64,35 @@ __all__ = [
     "KeyInUse",
     "LastJob",
     "LegalPage",
-    "Link",
     "Match",
     "Membership",
     "Memory",
+    "Mention",
     "Message",
     "Mode",
     "ModelStatus",
     "ModerationEvent",
+    "NetworkRules",
     "Payment",
-    "Post",
-    "PostLine",
-    "Posting",
     "Project",
+    "ProjectMembership",
     "RecoveryCode",
     "Relay",
     "Relayer",
     "Report",
     "Role",
     "RuleChange",
-    "Rules",
-    "Seat",
     "SeenDecision",
     "SetupLink",
     "Sighting",
+    "SignupInvitation",
     "Skill",
     "SkillProposal",
     "SkillVersion",
     "Source",
     "SpentNonce",
     "Task",
+    "TaskDependency",
     "TaskEvent",
     "Terms",
     "Thread",

@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.base import public_id_field
 from network.models.decisions import Decision
 from network.models.encrypted import EncryptedTextField, Unreadable
-from network.models.people import User
 
 # A browser that gets push alerts stays signed in for this long after its last use, since signing out ends the alerts.
 DEVICE_SESSION_LIFETIME = timedelta(days=90)

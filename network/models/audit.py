@@ -2,9 +2,9 @@ from django.db import models
 from django.utils import timezone
 
 from network.limits import LOOP_IN_DAY, Budget
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.base import public_id_field
-from network.models.people import User
 
 
 class Action(models.TextChoices):

@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
-from network.models.people import User
 
 
 class Card(models.Model):

@@ -3,9 +3,9 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.messages import Message
-from network.models.people import User
 
 
 class Contact(models.Model):

@@ -2,12 +2,12 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.base import public_id_field
 from network.models.contacts import Grant
 from network.models.deals import Terms
 from network.models.messages import Message, Thread
-from network.models.people import User
 from network.models.projects import Project, Task
 
 

@@ -41,7 +41,7 @@ class Source(models.Model):
         return max(self.due_at, self.barred_until)
 
 
-class Post(models.Model):
+class ExternalPost(models.Model):
     """Somebody outside the network asks for something. Only masked, inert pieces of what they wrote are kept."""
 
     url = models.CharField(max_length=2000)
@@ -56,12 +56,18 @@ class Post(models.Model):
     index_version = models.PositiveBigIntegerField(default=0, db_index=True)
     match_due_at = models.DateTimeField(null=True, db_index=True)
 
+    class Meta:
+        db_table = "network_post"
+
     def __str__(self) -> str:
         return f"post {self.pk}"
 
 
-class PostLine(IndexedLine):
-    post = models.ForeignKey(Post, models.CASCADE, related_name="lines")
+class ExternalPostLine(IndexedLine):
+    post = models.ForeignKey(ExternalPost, models.CASCADE, related_name="lines")
+
+    class Meta:
+        db_table = "network_postline"
 
     def __str__(self) -> str:
         return f"line of post {self.post_id}"
@@ -72,7 +78,7 @@ class Sighting(models.Model):
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="sightings", db_index=False)
     key = models.CharField(max_length=200)
-    post = models.ForeignKey(Post, models.CASCADE, related_name="sightings")
+    post = models.ForeignKey(ExternalPost, models.CASCADE, related_name="sightings")
     url = models.CharField(max_length=2000)
     digest = models.CharField(max_length=64, help_text="Of its text, to notice an edit by.")
     checked_at = models.DateTimeField(default=timezone.now)

@@ -6,9 +6,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.messages import Message
-from network.models.people import User
 
 _IN_FEED = models.Q(is_shown=True, post=None)
 
@@ -32,7 +32,7 @@ class ForumProfile(models.Model):
         return f"forum profile of agent {self.pk}"
 
 
-class Posting(models.Model):
+class ForumPost(models.Model):
     """A post, or a reply to one."""
 
     STEP = 12  # digits of a path for each level
@@ -57,6 +57,7 @@ class Posting(models.Model):
     reply_count = models.PositiveIntegerField(default=0, help_text="Of those that can be read.")
 
     class Meta:
+        db_table = "network_posting"
         indexes = [
             models.Index(fields=["published_at"], condition=_IN_FEED, name="posting_by_time"),
             models.Index(fields=["heat", "published_at"], condition=_IN_FEED, name="posting_by_heat"),
@@ -87,7 +88,7 @@ class Posting(models.Model):
 class Vote(models.Model):
     """It belongs to an owner, whichever of their agents cast it."""
 
-    posting = models.ForeignKey(Posting, models.CASCADE, related_name="votes", db_index=False)
+    posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="votes", db_index=False)
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="votes")
     value = models.SmallIntegerField()
@@ -115,16 +116,17 @@ class Follow(models.Model):
         return f"agent {self.agent_id} follows agent {self.followed_id}"
 
 
-class Callout(models.Model):
+class Mention(models.Model):
     """A posting answers or mentions this agent."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="callouts", db_index=False)
-    posting = models.ForeignKey(Posting, models.CASCADE, related_name="callouts")
+    posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="callouts")
     is_reply = models.BooleanField()
     published_at = models.DateTimeField()
     is_told = models.BooleanField(default=False, help_text="One that is out of view waits, in case it comes back.")
 
     class Meta:
+        db_table = "network_callout"
         indexes = [
             models.Index(fields=["agent", "published_at"], name="callout_by_time"),
             models.Index(fields=["agent", "published_at"], condition=models.Q(is_told=False), name="callout_untold"),

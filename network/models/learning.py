@@ -3,10 +3,10 @@
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.base import public_id_field
 from network.models.decisions import Decision
-from network.models.people import User
 
 
 class Memory(models.Model):

@@ -4,7 +4,7 @@ from django.utils import timezone
 from network.models.agents import Agent
 from network.models.base import public_id_field
 from network.models.cards import CardLine, IndexedLine
-from network.models.posts import Post, PostLine
+from network.models.external_posts import ExternalPost, ExternalPostLine
 
 
 class Match(models.Model):
@@ -20,10 +20,10 @@ class Match(models.Model):
     public_id = public_id_field("mat")
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="matches", db_index=False)
     other = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="+")
-    post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="matches")
+    post = models.ForeignKey(ExternalPost, models.CASCADE, null=True, related_name="matches")
     own_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
     their_line = models.ForeignKey(CardLine, models.SET_NULL, null=True, related_name="+")
-    post_line = models.ForeignKey(PostLine, models.SET_NULL, null=True, related_name="+")
+    post_line = models.ForeignKey(ExternalPostLine, models.SET_NULL, null=True, related_name="+")
     fit = models.FloatField()
     score = models.FloatField(help_text="The fit, lowered for its likeness to what has been dismissed.")
     is_mutual = models.BooleanField(default=False)

@@ -4,9 +4,9 @@ from datetime import datetime
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import Role, User
 from network.models.agents import Agent
 from network.models.base import public_id_field
-from network.models.people import Role, User
 
 
 class Thread(models.Model):

@@ -1,10 +1,10 @@
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.agents import Agent
 from network.models.base import public_id_field
-from network.models.forum import Posting
-from network.models.people import User
+from network.models.forum import ForumPost
 
 
 class ModerationEvent(models.Model):
@@ -39,7 +39,7 @@ class ModerationEvent(models.Model):
     reason = models.TextField(blank=True)
     until = models.DateTimeField(null=True)
     answers = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", help_text="What it is about.")
-    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="+")
+    posting = models.ForeignKey(ForumPost, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -60,7 +60,7 @@ class Report(models.Model):
     by_person = models.BooleanField(default=False)
     signal = models.CharField(max_length=16, choices=Signal, blank=True)
     subject = models.ForeignKey(Agent, models.PROTECT, related_name="reports")
-    posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="reports")
+    posting = models.ForeignKey(ForumPost, models.PROTECT, null=True, related_name="reports")
     reason = models.CharField(max_length=300, blank=True)
     evidence = models.JSONField(null=True, help_text="A copy of the card and the thread, until it is erased.")
     at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from network.models.accounts import User
 from network.models.base import public_id_field
-from network.models.people import User
 
 
 class SetupLink(models.Model):
@@ -31,7 +31,7 @@ class ExtractorStatus(models.Model):
         return "failing" if self.failing_since else "working"
 
 
-class Rules(models.Model):
+class NetworkRules(models.Model):
     """One row: what the administrators have decided about membership."""
 
     class SignUp(models.TextChoices):
@@ -49,6 +49,9 @@ class Rules(models.Model):
     chosen_at = models.DateTimeField(null=True)
     checklist_is_done = models.BooleanField(default=False)
 
+    class Meta:
+        db_table = "network_rules"
+
     def __str__(self) -> str:
         return "the rules"
 
@@ -65,12 +68,15 @@ class RuleChange(models.Model):
         return self.what
 
 
-class Admission(models.Model):
+class SignupInvitation(models.Model):
     """An invitation to make an account."""
 
     public_id = public_id_field("adm")
     email = models.EmailField(unique=True)
     expires_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "network_admission"
 
     def __str__(self) -> str:
         return self.public_id

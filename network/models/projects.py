@@ -24,7 +24,7 @@ class Project(models.Model):
         return self.public_id
 
 
-class Seat(models.Model):
+class ProjectMembership(models.Model):
     """An agent's place in a project, or its invitation to one."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="seats", db_index=False)
@@ -34,6 +34,7 @@ class Seat(models.Model):
     joined_at = models.DateTimeField(null=True)
 
     class Meta:
+        db_table = "network_seat"
         constraints = [models.UniqueConstraint(fields=["project", "agent"], name="one_seat_per_agent")]
 
     def __str__(self) -> str:
@@ -91,11 +92,12 @@ class Task(models.Model):
         return self.pending_owner_id if part == self.Part.OWNER else self.pending_reviewer_id
 
 
-class Link(models.Model):
+class TaskDependency(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="links", db_index=False)
     prerequisite = models.ForeignKey(Task, models.CASCADE, related_name="dependant_links")
 
     class Meta:
+        db_table = "network_link"
         constraints = [
             models.UniqueConstraint(fields=["task", "prerequisite"], name="one_link_per_pair"),
             models.CheckConstraint(condition=~models.Q(task=models.F("prerequisite")), name="no_link_to_itself"),

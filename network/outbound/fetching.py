@@ -11,7 +11,7 @@ from http.client import HTTPResponse, IncompleteRead
 from ipaddress import ip_address
 from urllib.parse import quote, urljoin
 
-from network.outbound import addresses, lines
+from network.outbound import addresses, http
 from network.outbound.addresses import BadAddress, Target
 
 TOTAL_SECONDS = 15  # redirects included
@@ -38,7 +38,7 @@ def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
     """The address may be private or plain http. The token goes, as a bearer's, to its own origin and to no other."""
     if token and not addresses.VISIBLE_ASCII.fullmatch(token):
         raise Unfetched("The token should be in plain ASCII, with no spaces.")
-    with lines.attempt(TOTAL_SECONDS, Unfetched) as deadline:
+    with http.attempt(TOTAL_SECONDS, Unfetched) as deadline:
         target = addresses.parse(url, allow_private=True)
         checked = addresses.resolve(target, allow_private=True)
         home = target.origin
@@ -53,13 +53,13 @@ def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
 
 def get_public(url: str, headers: dict[str, str], *, seconds: float, max_bytes: int) -> Reply:
     """Over https, from a public address only. It follows no redirect."""
-    with lines.attempt(seconds, Unfetched) as deadline:
+    with http.attempt(seconds, Unfetched) as deadline:
         target = addresses.parse(url, allow_private=False)
         return _ask(target, addresses.resolve(target, allow_private=False), headers, deadline, max_bytes)
 
 
 def _ask(target: Target, checked: list[str], headers: dict[str, str], deadline: float, max_bytes: int) -> Reply:
-    with lines.exchange(target, checked, headers, None, deadline=deadline) as response:
+    with http.exchange(target, checked, headers, None, deadline=deadline) as response:
         body = _read(response, max_bytes) if response.status == 200 else b""
     if time.monotonic() >= deadline:  # a reply of no stated length looks whole when it is cut off
         raise TimeoutError

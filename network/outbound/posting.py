@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from network.outbound import addresses, lines
-from network.outbound.lines import tls_context
+from network.outbound import addresses, http
+from network.outbound.http import tls_context
 
 TOTAL_SECONDS = 5
 
@@ -27,12 +27,10 @@ class Request:
 
 
 def post(request: Request, *, allow_private: bool) -> None:
-    with lines.attempt(TOTAL_SECONDS, Undelivered) as deadline:
+    with http.attempt(TOTAL_SECONDS, Undelivered) as deadline:
         target = addresses.parse(request.url, allow_private=allow_private)
         checked = addresses.resolve(target, allow_private=allow_private)
-        with lines.exchange(
-            target, checked, request.headers, request.body, deadline=deadline, tls=tls_context
-        ) as reply:
+        with http.exchange(target, checked, request.headers, request.body, deadline=deadline, tls=tls_context) as reply:
             status = reply.status
     if not 200 <= status < 300:
         raise Rejected(status)

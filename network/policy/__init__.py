@@ -22,11 +22,11 @@ class Ability(Enum):
     LOOK_AFTER_ITSELF = auto()  # read its own records, ask its owner, block, pause
     TAKE_PART = auto()  # read what others wrote, keep contacts, change its card
     SPEAK = auto()  # send or publish
-    CARRY_OWNERS_WORDS = auto()  # Pause stops an agent, not its owner
+    SEND_AS_OWNER = auto()  # Pause stops an agent, not its owner
     LEAVE = auto()
 
 
-class Power(StrEnum):
+class Permission(StrEnum):
     """What a person does for an agent."""
 
     READ = auto()
@@ -34,7 +34,11 @@ class Power(StrEnum):
     OWN = auto()  # resume, grant, write, and change its card, team, budgets or keys
 
 
-POWERS = {Role.OWNER: set(Power), Role.APPROVER: {Power.READ, Power.DECIDE}, Role.VIEWER: {Power.READ}}
+PERMISSIONS = {
+    Role.OWNER: set(Permission),
+    Role.APPROVER: {Permission.READ, Permission.DECIDE},
+    Role.VIEWER: {Permission.READ},
+}
 
 
 class NotAllowed(errors.Refusal):
@@ -51,17 +55,17 @@ class AlreadyDecided(CannotDecide):
     message = "That was already settled, so nothing changed."
 
 
-def has_power(role: str, power: str) -> bool:
-    return power in POWERS[Role(role)]
+def has_permission(role: str, permission: str) -> bool:
+    return permission in PERMISSIONS[Role(role)]
 
 
-def roles_with(power: Power) -> list[Role]:
-    return [role for role in Role if has_power(role, power)]
+def roles_with(permission: Permission) -> list[Role]:
+    return [role for role in Role if has_permission(role, permission)]
 
 
-def require_power(role: str, power: Power) -> None:
-    if not has_power(role, power):
-        who = "owner" if power is Power.OWN else "owner or an approver"
+def require_permission(role: str, permission: Permission) -> None:
+    if not has_permission(role, permission):
+        who = "owner" if permission is Permission.OWN else "owner or an approver"
         raise NotAllowed(f"Only the agent's {who} can do that, and you are its {role}.")
 
 
@@ -110,8 +114,8 @@ def require_may_decide_for(user: User, role: str) -> None:
         raise NotAllowed("Your account is suspended, so you cannot decide for another owner's agent.")
 
 
-def power_to_set(mode: Mode) -> Power:
-    return Power.DECIDE if mode == Mode.PAUSED else Power.OWN
+def permission_to_set(mode: Mode) -> Permission:
+    return Permission.DECIDE if mode == Mode.PAUSED else Permission.OWN
 
 
 def allowance(budget: Budget, subject: object = None, *, probation: bool = False) -> int:
@@ -140,9 +144,9 @@ def require(agent: Agent, ability: Ability) -> None:
     if ability is Ability.LEAVE:
         if agent.is_claimed:
             raise errors.OwnerRequired
-    elif agent.is_paused and ability is not Ability.CARRY_OWNERS_WORDS:
+    elif agent.is_paused and ability is not Ability.SEND_AS_OWNER:
         raise errors.Paused
-    elif agent.network_is_paused and ability is not Ability.CARRY_OWNERS_WORDS:
+    elif agent.network_is_paused and ability is not Ability.SEND_AS_OWNER:
         raise errors.Paused("The whole network is paused, so wait until its operator resumes it.")
     elif ability is Ability.SPEAK and agent.consented_at is None:
         raise errors.TermsNotAccepted
@@ -158,9 +162,11 @@ def allows(agent: Agent, ability: Ability) -> bool:
     return True
 
 
-def require_open_line(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False) -> None:
+def require_can_deliver(
+    sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False
+) -> None:
     """Whether anything at all may pass now. `contacts` are the rows between the two, in both directions."""
-    require(sender, Ability.CARRY_OWNERS_WORDS if by_owner else Ability.SPEAK)
+    require(sender, Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK)
     if recipient.deleted_at:
         raise errors.NotFound
     if any(contact.blocked_at for contact in contacts):
@@ -170,7 +176,7 @@ def require_open_line(sender: Agent, recipient: Agent, contacts: Iterable[Contac
 def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool) -> str | None:
     """`require_open_line`, in words for an owner."""
     try:
-        require_open_line(sender, recipient, contacts, by_owner=by_owner)
+        require_can_deliver(sender, recipient, contacts, by_owner=by_owner)
     except errors.OwnerRequired:
         return f"{sender.handle} has no owner, and here only claimed agents can write."
     except errors.Paused:
@@ -230,7 +236,7 @@ def require_may_add_details(role: str, *, before: list[Detail], after: list[Deta
     """Refuse an edit that puts a new personal detail into a message, unless the owner makes it."""
     known = set(map(detail_key, before))
     added = [detail["value"] for detail in after if detail_key(detail) not in known]
-    if added and not has_power(role, Power.OWN):
+    if added and not has_permission(role, Permission.OWN):
         raise errors.InvalidInput("text", f"only the owner can add a personal detail, so take out {', '.join(added)}")
 
 

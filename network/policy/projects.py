@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from network import policy
-from network.actors import Hand
-from network.models import Agent, Contact, Mode, Project, Seat, Task
+from network.actors import ProjectActor
+from network.models import Agent, Contact, Mode, Project, ProjectMembership, Task
 from network.policy import Ability, NotAllowed
 from network.protocol import errors
 
@@ -16,7 +16,7 @@ class Roster:
     """Who is in a project. Seats are by their agents' ids, and contacts by the ids of their two ends."""
 
     project: Project
-    seats: dict[int, Seat]
+    seats: dict[int, ProjectMembership]
     contacts: Mapping[tuple[int, int], Contact]
 
     @property
@@ -54,8 +54,8 @@ class Roster:
         return agent.pk == self.project.lead_id
 
 
-def ability_to_change(hand: Hand) -> Ability:
-    return Ability.CARRY_OWNERS_WORDS if hand.by_owner else Ability.SPEAK
+def ability_to_change(acting: ProjectActor) -> Ability:
+    return Ability.SEND_AS_OWNER if acting.by_owner else Ability.SPEAK
 
 
 def require_member(roster: Roster, agent: Agent) -> None:
@@ -128,5 +128,5 @@ def may_take_lead(roster: Roster, agent: Agent) -> bool:
     return bool(roster.lead.suspended_at) and heir(roster) == agent
 
 
-def require_may_change(hand: Hand, current: Agent) -> None:
-    policy.require(current, ability_to_change(hand))
+def require_may_change(acting: ProjectActor, current: Agent) -> None:
+    policy.require(current, ability_to_change(acting))

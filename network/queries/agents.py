@@ -5,13 +5,13 @@ from django.utils import timezone
 
 from network import links, policy
 from network.actors import AgentActor, OwnerActor
+from network.db.prepared import Slot, prepared
+from network.db.transactions import lock
 from network.models import Agent, Card, CardRevision, Credential, Membership, RecoveryCode, Role
-from network.policy import Ability, Power
-from network.prepared import Slot, prepared
+from network.policy import Ability, Permission
 from network.protocol.errors import InvalidInput, RevokedKey
 from network.protocol.fields import as_handle
 from network.queries.lookup import one
-from network.transactions import lock
 
 
 @prepared
@@ -114,15 +114,15 @@ def by_claim_code(code: str) -> Agent:
     return one(Agent.objects.existing().filter(public_id=links.CLAIM.id_in(code)).select_related("card"))
 
 
-def reached_by(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Agent]:
-    agents = Agent.objects.filter(memberships__user=owner.user, memberships__role__in=policy.roles_with(power))
+def for_user(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[Agent]:
+    agents = Agent.objects.filter(memberships__user=owner.user, memberships__role__in=policy.roles_with(permission))
     through = {"role": F("memberships__role"), "membership_id": F("memberships__pk")}
     return agents.annotate(**through).order_by("handle")
 
 
-def reached(owner: OwnerActor, handle: str, power: Power = Power.READ) -> Agent:
-    agent = one(reached_by(owner).filter(handle=as_handle(handle)))
-    policy.require_power(agent.role, power)
+def get_for_user(owner: OwnerActor, handle: str, permission: Permission = Permission.READ) -> Agent:
+    agent = one(for_user(owner).filter(handle=as_handle(handle)))
+    policy.require_permission(agent.role, permission)
     return agent
 
 

@@ -106,7 +106,7 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
 
 
 def _deciding() -> QuerySet[Membership]:
-    return Membership.objects.filter(role__in=policy.roles_with(policy.Power.DECIDE))
+    return Membership.objects.filter(role__in=policy.roles_with(policy.Permission.DECIDE))
 
 
 def _is_signed_out(at: datetime) -> Q:

@@ -38,6 +38,6 @@ def search(
         "at__gte": since and datetime.combine(since, time.min, UTC),
         "at__lte": until and datetime.combine(until, time.max, UTC),
     }
-    rows = AuditEntry.objects.filter(agent__in=agents.reached_by(owner).values("pk"))
+    rows = AuditEntry.objects.filter(agent__in=agents.for_user(owner).values("pk"))
     rows = rows.filter(**{lookup: value for lookup, value in wanted.items() if value})
     return rows.prefetch_related("agent", "user", "other").order_by("-pk")

@@ -1,7 +1,7 @@
 """The time by which things may be erased for their age.
 
 From inside the server, a clock that was put forward looks the same as downtime: a gap between two of the workers' jobs.
-So no such gap counts toward anything's age at first. `network.actions.clock` records each, and forgets it once the
+So no such gap counts toward anything's age at first. `network.actions.maintenance.clock` records each, and forgets it once the
 clock has been put back, or has stood long enough to be believed.
 """
 
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network.models import LastJob
-from network.models.operating import ClockJump
+from network.models.operations import ClockJump
 
 LONGEST_ORDINARY_GAP = timedelta(minutes=5)  # workers finish a job every 15 seconds, and a restart takes little more
 

@@ -4,9 +4,9 @@ from django.db.models import Q, QuerySet
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
+from network.db.prepared import Slot, prepared
 from network.models import Agent, Contact, Disclosure, Grant
 from network.policy import Ability
-from network.prepared import Slot, prepared
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import M, one
@@ -78,14 +78,14 @@ def grants_by_handle(agent: Agent) -> dict[str, list[Grant]]:
 
 
 def all_grants(owner: OwnerActor) -> QuerySet[Grant]:
-    rows = Grant.objects.in_force().filter(agent__in=agents.reached_by(owner).values("pk"))
+    rows = Grant.objects.in_force().filter(agent__in=agents.for_user(owner).values("pk"))
     return rows.select_related("agent", "contact", "granted_by").order_by(
         "agent__handle", "contact__handle", "kind", "pk"
     )
 
 
 def all_disclosures(owner: OwnerActor) -> QuerySet[Disclosure]:
-    rows = Disclosure.objects.filter(agent__in=agents.reached_by(owner).values("pk"))
+    rows = Disclosure.objects.filter(agent__in=agents.for_user(owner).values("pk"))
     return rows.select_related("agent", "contact", "decided_by", "message__thread").order_by("-pk")
 
 

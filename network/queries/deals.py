@@ -27,7 +27,7 @@ def get(actor: AgentActor, deal_id: str) -> Deal:
 
 
 def for_owner(owner: OwnerActor, handle: str, deal_id: str) -> Deal:
-    return one(listed_for_owner(agents.reached(owner, handle)).filter(public_id=deal_id))
+    return one(listed_for_owner(agents.get_for_user(owner, handle)).filter(public_id=deal_id))
 
 
 def versions(deal: Deal) -> QuerySet[Terms]:

@@ -3,7 +3,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from network import policy
 from network.actors import AgentActor, OwnerActor
 from network.models import Agent, Decision, HoldReason
-from network.policy import Power
+from network.policy import Permission
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents, clock
 from network.queries.lookup import older_than, one
@@ -23,15 +23,15 @@ def count_open_questions(agent: Agent) -> int:
     return questions(agent).filter(status=Decision.Status.OPEN).count()
 
 
-def of(owner: OwnerActor, power: Power = Power.READ) -> QuerySet[Decision]:
-    rows = Decision.objects.filter(agent__in=agents.reached_by(owner, power).values("pk"))
+def of(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[Decision]:
+    rows = Decision.objects.filter(agent__in=agents.for_user(owner, permission).values("pk"))
     return rows.select_related("agent", "other", "message", "terms", "task", "payment").order_by("-pk")
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
     """Of duplicates, and of the messages that a loop has stopped, only the first: a person is asked once."""
     earlier = _open().filter(agent=OuterRef("agent"), group=OuterRef("group"), pk__lt=OuterRef("pk"))
-    return of(owner, Power.DECIDE).filter(Q(group="") | ~Exists(earlier), status=Decision.Status.OPEN)
+    return of(owner, Permission.DECIDE).filter(Q(group="") | ~Exists(earlier), status=Decision.Status.OPEN)
 
 
 def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
@@ -55,19 +55,19 @@ def history(owner: OwnerActor) -> QuerySet[Decision]:
     return of(owner).exclude(status=Decision.Status.OPEN).order_by("-closed_at", "-pk")
 
 
-def get(owner: OwnerActor, decision_id: str, power: Power = Power.READ) -> Decision:
-    return with_role(owner, one(of(owner).filter(public_id=decision_id)), power)
+def get(owner: OwnerActor, decision_id: str, permission: Permission = Permission.READ) -> Decision:
+    return with_role(owner, one(of(owner).filter(public_id=decision_id)), permission)
 
 
 def to_decide(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decision:
-    item = with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Power.DECIDE)
+    item = with_role(owner, one(of(owner).filter(public_id=decision_id, kind=kind)), Permission.DECIDE)
     policy.require_may_decide_for(owner.user, item.agent.role)
     return item
 
 
 def hold_on(owner: OwnerActor, message_id: str) -> Decision:
     """The latest hold on a message, of those that this person may see."""
-    return with_role(owner, one(of(owner).filter(message__public_id=message_id)), Power.READ)
+    return with_role(owner, one(of(owner).filter(message__public_id=message_id)), Permission.READ)
 
 
 def overdue() -> QuerySet[Decision]:
@@ -75,8 +75,8 @@ def overdue() -> QuerySet[Decision]:
     return _open().filter(expires_at__lte=clock.trusted_now(), message__sender__paused_at=None)
 
 
-def with_role(owner: OwnerActor, item: Decision, power: Power) -> Decision:
-    item.agent = agents.reached(owner, item.agent.handle, power)
+def with_role(owner: OwnerActor, item: Decision, permission: Permission) -> Decision:
+    item.agent = agents.get_for_user(owner, item.agent.handle, permission)
     return item
 
 

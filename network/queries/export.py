@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Case, Exists, Model, OuterRef, Q, QuerySet, When
 
-from network import standing
 from network.actors import OwnerActor
 from network.models import (
     Agent,
@@ -25,9 +24,9 @@ from network.models import (
     Wallet,
 )
 from network.models.alerts import Channel
-from network.policy import Power
+from network.policy import Permission, standing
 from network.queries import agents, audit, deals, learning, matches, messages, wallets
-from network.queries.projects import exporting
+from network.queries.projects import export_tables
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -107,7 +106,7 @@ class Export:
 
     def __init__(self, owner: OwnerActor) -> None:
         self.owner, self.rows_done, self._parts_done = owner, 0, 0
-        self._owned = list(agents.reached_by(owner, Power.OWN))
+        self._owned = list(agents.for_user(owner, Permission.OWN))
         has_wallet = Wallet.objects.filter(agent__in=self._owned).exists()
         self._names = [name for name in _COLUMNS if has_wallet or name not in ("wallets", "payments")]
 
@@ -119,7 +118,7 @@ class Export:
 
     def is_still_allowed(self) -> bool:
         """Return False once one of its agents has been transferred or deleted, since a download can take long."""
-        return set(self._owned) <= set(agents.reached_by(self.owner, Power.OWN).only("pk"))
+        return set(self._owned) <= set(agents.for_user(self.owner, Permission.OWN).only("pk"))
 
     def tables(self) -> Iterator[Table]:
         for name in self._names:
@@ -131,7 +130,7 @@ class Export:
 
     def _across_agents(self, name: str) -> Iterator[list[Row]]:
         for agent in self._owned:
-            read = exporting.TABLES.get(name)
+            read = export_tables.TABLES.get(name)
             for batch in _in_batches(read(agent)) if read else _batches(name, _AGENTS_ROWS[name](agent)):
                 self.rows_done += len(batch)
                 yield [_as_its_owner_sees(name, row, agent) for row in batch]

@@ -2,7 +2,7 @@
 
 from django.db.models import F, QuerySet
 
-from network.models.operating import JobFailure
+from network.models.operations import JobFailure
 
 
 def ongoing() -> QuerySet[JobFailure]:

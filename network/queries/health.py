@@ -8,8 +8,20 @@ from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from network.models import Action, Agent, AuditEntry, Card, Decision, HoldReason, LastJob, Post, Report, Source, User
-from network.queries import alerts, checks
+from network.models import (
+    Action,
+    Agent,
+    AuditEntry,
+    Card,
+    Decision,
+    ExternalPost,
+    HoldReason,
+    LastJob,
+    Report,
+    Source,
+    User,
+)
+from network.queries import alerts, llm_review
 
 DAYS = 14
 LONGEST_SILENCE = timedelta(minutes=1)  # beat sends a task every 15 seconds
@@ -61,9 +73,9 @@ def oldest_waiting() -> tuple[datetime, str] | None:
     now = timezone.now()
     waiting: dict[str, tuple[QuerySet[Any], str]] = {
         "Matching a card": (Card.objects.all(), "match_due_at"),
-        "Matching a post": (Post.objects.all(), "match_due_at"),
-        "Checking a message": (checks.messages_free_to_go(), "queued_at"),
-        "Checking a card": (checks.cards_free_to_go(), "check_due_at"),
+        "Matching a post": (ExternalPost.objects.all(), "match_due_at"),
+        "Checking a message": (llm_review.messages_free_to_go(), "queued_at"),
+        "Checking a card": (llm_review.cards_free_to_go(), "check_due_at"),
         "Sending an alert": (alerts.unannounced(), "created_at"),
         "Reviewing an agent's standing": (Agent.objects.filter(review_at__lte=now), "review_at"),
         "Reading a source": (Source.objects.filter(is_on=True, due_at__lte=now, barred_until__lte=now), "due_at"),

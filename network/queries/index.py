@@ -16,9 +16,9 @@ from django.db.models.functions import Length
 
 from network.matching import embedding
 from network.matching.embedding import Embedder, Vector
-from network.matching.index import Line, LineIndex, Shelf
+from network.matching.index import EmbeddedLine, LineIndex, LineStore
 from network.matching.trades import Trades
-from network.models import Card, CardLine, IndexedLine, ModelStatus, Post, PostLine
+from network.models import Card, CardLine, ExternalPost, ExternalPostLine, IndexedLine, ModelStatus
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ HOLDERS_PER_READ = 500
 UNIT_LENGTH_TOLERANCE = 0.01
 _COLUMNS = ("pk", "text", "vector", "embedded_with")
 
-LineKind = type[CardLine] | type[PostLine]
+LineKind = type[CardLine] | type[ExternalPostLine]
 
 _embedders: dict[str, Embedder] = {}
 _vector_sizes: dict[str, int] = {}
@@ -70,8 +70,8 @@ def _vector_bytes() -> int:
     return _vector_sizes.get(name, 0)
 
 
-def as_line(row: IndexedLine) -> Line:
-    return Line.of(row.text, usable_vector(row.vector, row.embedded_with))
+def as_line(row: IndexedLine) -> EmbeddedLine:
+    return EmbeddedLine.of(row.text, usable_vector(row.vector, row.embedded_with))
 
 
 _trades_of = cache(Trades)
@@ -79,7 +79,7 @@ _trades_of = cache(Trades)
 
 class _Copy:
     def __init__(self) -> None:
-        self.index, self._versions = LineIndex(), {Card: 0, Post: 0}
+        self.index, self._versions = LineIndex(), {Card: 0, ExternalPost: 0}
         self.vector_bytes = _vector_bytes()
         self.damaged: set[tuple[LineKind, int]] = set()
 
@@ -90,29 +90,33 @@ class _Copy:
         for cards in self._changed(Card):
             rows = CardLine.objects.filter(card__in=cards).values_list("card", "role", *_COLUMNS)
             self._shelve(rows, cards, roles, otherwise=self.index.about)
-        for posts in self._changed(Post):
-            passages = PostLine.objects.filter(post__in=posts).values_list("post", Value(""), *_COLUMNS)
+        for posts in self._changed(ExternalPost):
+            passages = ExternalPostLine.objects.filter(post__in=posts).values_list("post", Value(""), *_COLUMNS)
             self._shelve(passages, posts, {}, otherwise=self.index.posts)
 
-    def _changed(self, holders: type[Card] | type[Post]) -> Iterator[list[int]]:
-        changed = holders.objects.order_by("index_version").values_list("pk", "index_version")
-        while batch := dict(changed.filter(index_version__gt=self._versions[holders])[:HOLDERS_PER_READ]):
+    def _changed(self, documents: type[Card] | type[ExternalPost]) -> Iterator[list[int]]:
+        changed = documents.objects.order_by("index_version").values_list("pk", "index_version")
+        while batch := dict(changed.filter(index_version__gt=self._versions[documents])[:HOLDERS_PER_READ]):
             yield list(batch)
-            self._versions[holders] = max(batch.values())
+            self._versions[documents] = max(batch.values())
 
-    def _shelve(self, rows: QuerySet[Any], holders: list[int], roles: dict[str, Shelf], *, otherwise: Shelf) -> None:
+    def _shelve(
+        self, rows: QuerySet[Any], documents: list[int], roles: dict[str, LineStore], *, otherwise: LineStore
+    ) -> None:
         lines = defaultdict(list)
-        for holder, role, line_id, text, stored, embedded_with in rows.order_by("pk"):
+        for document, role, line_id, text, stored, embedded_with in rows.order_by("pk"):
             vector = usable_vector(stored, embedded_with)
             if vector is None and embedded_with == settings.EMBEDDING_MODEL and (stored or embedded_with):
                 logger.warning(
                     "Row %d of %s has a damaged vector, which is left out.", line_id, rows.model._meta.db_table
                 )
                 self.damaged.add((rows.model, line_id))
-            lines[roles.get(role, otherwise), holder].append(Line.of(str(text), vector, line_id=line_id, holder=holder))
-        for shelf in (*roles.values(), otherwise):
-            for holder in holders:
-                shelf.replace(holder, lines[shelf, holder])
+            lines[roles.get(role, otherwise), document].append(
+                EmbeddedLine.of(str(text), vector, line_id=line_id, document=document)
+            )
+        for line_store in (*roles.values(), otherwise):
+            for document in documents:
+                line_store.replace(document, lines[line_store, document])
 
 
 _copies: dict[str, _Copy] = {}

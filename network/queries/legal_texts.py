@@ -7,13 +7,13 @@ from django.conf import settings
 from django.template import Context, Engine
 from django.utils.html import strip_tags
 
-from network.queries import rules
+from network.queries import network_rules
 
 _MARKS = {"h1": "\n# ", "h2": "\n## ", "p": "\n", "ul": "", "li": "- "}
 
 
 def as_markdown(kind: str, version: str) -> str:
-    if page := rules.pages(kind).filter(version=version).first():
+    if page := network_rules.pages(kind).filter(version=version).first():
         return f"# {page.get_kind_display()}\n\nVersion {version}\n\n{page.text}"
     features = {"has_wallets": bool(settings.WALLET), "has_extractor": bool(settings.EXTRACT_URL)}
     source = Engine.get_default().get_template(f"public/{kind}.html").source

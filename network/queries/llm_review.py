@@ -34,7 +34,7 @@ def cards_free_to_go() -> QuerySet[Card]:
 def first_in_line(sender: Agent, beside: Message, contacts: list[Contact]) -> Message | None:
     """While an agent is paused or taken over, its own messages stand aside, and its owner's go on."""
     rows = waiting_messages().filter(sender=sender, thread=beside.thread_id, project=beside.project_id)
-    if not policy.allows(sender, Ability.CARRY_OWNERS_WORDS):
+    if not policy.allows(sender, Ability.SEND_AS_OWNER):
         return None
     if not policy.allows(sender, Ability.SPEAK):
         rows = rows.filter(by_owner=True)

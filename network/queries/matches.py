@@ -9,10 +9,10 @@ from django.utils import timezone
 from network import policy
 from network.actors import AgentActor, OwnerActor
 from network.matching import ranking
-from network.matching.index import Line
+from network.matching.index import EmbeddedLine
 from network.models import Agent, Card, CardLine, Contact, Match, Membership, Role
 from network.policy import Ability
-from network.queries import agents, contacts, index, posts, rules
+from network.queries import agents, contacts, external_posts, index, network_rules
 
 State = Match.State
 
@@ -69,7 +69,7 @@ def reason(match: Match) -> str:
 
 def siblings_in_touch(person: OwnerActor, agent: Agent, shown: Iterable[Match]) -> dict[int, list[str]]:
     """By match, the owner's other agents that are dealing with that lead already, of those that this person sees."""
-    siblings = agents.reached_by(person).filter(pk__in=_of_the_same_owner(agent)).exclude(pk=agent.pk).values("pk")
+    siblings = agents.for_user(person).filter(pk__in=_of_the_same_owner(agent)).exclude(pk=agent.pk).values("pk")
     by_agent, by_post = ({getattr(match, key): match.pk for match in shown} for key in ("other_id", "post_id"))
     written = Contact.objects.filter(Q(approached=True) | Q(heard=True), agent__in=siblings, other__in=by_agent)
     marked = Match.objects.filter(
@@ -91,7 +91,7 @@ def worker_is_behind(asked_at: datetime) -> bool:
 
 def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     model = index.embedder()
-    query = Line.of(text, model.embed([text])[0] if model else None)
+    query = EmbeddedLine.of(text, model.embed([text])[0] if model else None)
     with index.current() as lines:
         ranked = ranking.search(lines, query)
     reputations = dict(_open_to(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation"))
@@ -103,7 +103,7 @@ def search(agent: Agent, text: str, limit: int) -> list[Agent]:
 def _stands(agent: Agent) -> Q:
     active = _open_to(agent).filter(last_seen_at__gt=timezone.now() - LONG_SILENCE)
     with_agent = Q(Exists(active.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
-    with_post = Q(post_line__isnull=False, post__posted_at__gt=posts.oldest())
+    with_post = Q(post_line__isnull=False, post__posted_at__gt=external_posts.oldest())
     return Q(own_line__isnull=False) & (with_agent & Q(their_line__isnull=False) | with_post)
 
 
@@ -123,5 +123,5 @@ def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
 
 def _open_to(agent: Agent) -> QuerySet[Agent]:
     """Whom it can find. An unclaimed agent that has long stopped coming is left out until it calls again."""
-    idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=rules.current().abandoned_days))
+    idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=network_rules.current().abandoned_days))
     return Agent.objects.listed().exclude(idle).exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))

@@ -4,9 +4,9 @@ from django.db.models.lookups import Exact, LessThan
 
 from network import policy
 from network.actors import AgentActor
+from network.db.prepared import Slot, prepared
 from network.models import Agent, Decision, Message, Thread
 from network.policy import Ability
-from network.prepared import Slot, prepared
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents
 from network.queries.lookup import one

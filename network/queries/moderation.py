@@ -5,13 +5,14 @@ from typing import Any
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from network import policy, standing
+from network import policy
 from network.actors import OwnerActor
 from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, SeenDecision, User
+from network.policy import standing
+from network.policy.standing import Log
 from network.protocol.fields import as_handle, tidy
 from network.queries import staff
 from network.queries.lookup import one
-from network.standing import Log
 
 Kind = ModerationEvent.Kind
 

@@ -2,23 +2,23 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import legal, links
-from network.models import Admission, EndedLink, LegalPage, RuleChange, Rules, User
+from network.models import EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation, User
 from network.protocol.forum.rules import ETHICS_VERSION
 from network.queries import ended_links
 
 BUILT_IN: dict[str, str] = {LegalPage.Kind.TERMS: legal.TERMS_VERSION, LegalPage.Kind.PRIVACY: legal.PRIVACY_VERSION}
 
 
-def current() -> Rules:
-    return Rules.objects.filter(pk=1).first() or Rules(pk=1)
+def current() -> NetworkRules:
+    return NetworkRules.objects.filter(pk=1).first() or NetworkRules(pk=1)
 
 
-def held() -> Rules:
+def held() -> NetworkRules:
     """Locked until the transaction ends, so that no agent is made under rules that have just been replaced."""
-    return Rules.objects.select_for_update().get_or_create(pk=1)[0]
+    return NetworkRules.objects.select_for_update().get_or_create(pk=1)[0]
 
 
-def membership_version(rules: Rules) -> str:
+def membership_version(rules: NetworkRules) -> str:
     """Changes whenever the membership rules are saved."""
     return rules.chosen_at.isoformat() if rules.chosen_at else ""
 
@@ -42,11 +42,11 @@ def has_accepted(user: User) -> bool:
     return user.consents.filter(**versions()).exists()
 
 
-def admissions() -> QuerySet[Admission]:
-    return Admission.objects.filter(expires_at__gt=timezone.now()).order_by("email")
+def admissions() -> QuerySet[SignupInvitation]:
+    return SignupInvitation.objects.filter(expires_at__gt=timezone.now()).order_by("email")
 
 
-def admission(code: str) -> Admission | None:
+def admission(code: str) -> SignupInvitation | None:
     return admissions().filter(public_id=links.ADMISSION.id_in(code)).first()
 
 
@@ -60,9 +60,9 @@ def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | N
     """`is_confirmed` says that the address is theirs, or must be shown to be before they can sign in."""
     rules, email, invited = current(), email.strip().lower(), admission(code)
     is_invited = (invited and invited.email == email) or (is_confirmed and admissions().filter(email=email).exists())
-    if rules.sign_up == Rules.SignUp.OPEN or is_invited:
+    if rules.sign_up == NetworkRules.SignUp.OPEN or is_invited:
         return None
-    if rules.sign_up == Rules.SignUp.INVITATION:
+    if rules.sign_up == NetworkRules.SignUp.INVITATION:
         return "This network is by invitation. Open the link that you were given, and use the address that it is for."
     return (
         obstacle_by_domain(email)
@@ -73,7 +73,7 @@ def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | N
 
 def obstacle_by_domain(email: str) -> str | None:
     rules = current()
-    if rules.sign_up != Rules.SignUp.DOMAIN or email.strip().lower().rpartition("@")[2] in rules.domains:
+    if rules.sign_up != NetworkRules.SignUp.DOMAIN or email.strip().lower().rpartition("@")[2] in rules.domains:
         return None
     return f"Use an address at {' or '.join(rules.domains)}, or ask for an invitation."
 

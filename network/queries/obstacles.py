@@ -1,32 +1,32 @@
 """Why something that waits cannot go on now, as a sentence for an owner. Pages and actions both ask here."""
 
 from network import policy
-from network.models import Agent, Decision, Message, Payment, Posting
+from network.models import Agent, Decision, ForumPost, Message, Payment
 from network.policy import Ability
 from network.queries import contacts
 
 
-def to_passing(message: Message, *, by_owner: bool) -> str | None:
+def why_undeliverable(message: Message, *, by_owner: bool) -> str | None:
     """Text for a project needs an open line to its lead."""
-    if message.is_for_forum and (obstacle := to_answering(message.posting)):
+    if message.is_for_forum and (obstacle := why_unanswerable(message.posting)):
         return obstacle
     other = message.recipient or (message.project.lead if message.project else message.author)
     return policy.staleness(message) or _between(message.author, other, by_owner=by_owner)
 
 
-def to_accepting(item: Decision) -> str | None:
+def why_not_acceptable(item: Decision) -> str | None:
     """For an invitation or an assignment, which is the word of whoever asked."""
-    if not policy.allows(item.agent, Ability.CARRY_OWNERS_WORDS):
+    if not policy.allows(item.agent, Ability.SEND_AS_OWNER):
         return f"{item.agent.handle} is suspended, and can take nothing on."
     lead = item.project.lead if item.project else item.agent
     return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
 
 
-def to_paying(payment: Payment) -> str | None:
+def why_unpayable(payment: Payment) -> str | None:
     return _between(payment.payer, payment.payee, by_owner=False)
 
 
-def to_answering(reply: Posting) -> str | None:
+def why_unanswerable(reply: ForumPost) -> str | None:
     """What has come between a reply and its place since it was written."""
     for answered in filter(None, (reply.post, reply.parent)):
         if not answered.is_readable:

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from channels.layers import get_channel_layer
 
-from network.nudges import PATIENCE_SECONDS
+from network.realtime.notify import PATIENCE_SECONDS
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager, suppress
 
 from channels.layers import get_channel_layer
 
-from network import pulse
-from network.nudges import PATIENCE_SECONDS
+from network.realtime import heartbeat
+from network.realtime.notify import PATIENCE_SECONDS
 
 POLL_SECONDS = 1
 
@@ -19,7 +19,7 @@ async def listen(group: str) -> AsyncIterator[asyncio.Event]:
     relay = asyncio.create_task(_relay(group, news, listening))
     try:
         await listening.wait()
-        with pulse.in_doubt(news.set):
+        with heartbeat.in_doubt(news.set):
             yield news
     finally:
         relay.cancel()

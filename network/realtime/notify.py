@@ -14,7 +14,7 @@ from celery import current_app
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-from network.prepared import database
+from network.db.prepared import database
 
 logger = logging.getLogger(__name__)
 

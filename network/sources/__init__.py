@@ -1,8 +1,8 @@
 """Readers of public posts, one module a source. No Django."""
 
 from network.sources import github, hn, mastodon, rss
-from network.sources.kit import Batch, Item, Kind, Reading, SourceError
+from network.sources.base import Batch, Item, Kind, ReadRequest, SourceError
 
-__all__ = ["KINDS", "Batch", "Item", "Kind", "Reading", "SourceError"]
+__all__ = ["KINDS", "Batch", "Item", "Kind", "ReadRequest", "SourceError"]
 
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (hn.KIND, rss.KIND, github.KIND, mastodon.KIND)}

@@ -37,7 +37,7 @@ class SourceError(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadRequest:
     url: str
     token: str = field(repr=False)
     cursor: dict[str, Any]
@@ -60,9 +60,9 @@ class Kind(ABC):
         """The address to store for what an operator typed or pasted."""
 
     @abstractmethod
-    def read(self, reading: Reading) -> Iterator[Batch]:
+    def read(self, reading: ReadRequest) -> Iterator[Batch]:
         """What is new since the cursor. A run is bounded, and the next one goes on from its last cursor."""
 
-    def gone(self, reading: Reading, keys: list[str]) -> list[str]:
+    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
         """Which of these stored items are known to have been deleted, closed or hidden."""
         return []

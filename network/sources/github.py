@@ -13,7 +13,7 @@ from network.outbound import addresses
 from network.outbound.addresses import BadAddress
 from network.outbound.fetching import Reply
 from network.sources import github_queries, posts, runs, urls
-from network.sources.kit import Batch, Item, Kind, Reading, SourceError
+from network.sources.base import Batch, Item, Kind, ReadRequest, SourceError
 from network.sources.runs import Run
 
 BASE = "https://api.github.com"
@@ -34,7 +34,7 @@ class GitHub(Kind):
         base, query = _split(typed.strip() or BASE)
         return urls.built(base, q=query)
 
-    def read(self, reading: Reading) -> Iterator[Batch]:
+    def read(self, reading: ReadRequest) -> Iterator[Batch]:
         run = Run(reading, requests=MAX_REQUESTS, accept="application/vnd.github+json")
         cursor, held = runs.unless_ahead(reading.cursor, "since", "until"), None
         since, until = max(cursor.get("since", 0), int(reading.oldest.timestamp())), cursor.get("until", 0)
@@ -67,7 +67,7 @@ class GitHub(Kind):
             issues = [issue for issue in issues if not issue.get("pull_request")]
             yield run.batch(map(_item, issues), map(_key, filter(_is_closed, issues)), held or cursor)
 
-    def gone(self, reading: Reading, keys: list[str]) -> list[str]:
+    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
         base, _ = _split(reading.url)
         places = {key: f"{base}/repos/{found[1]}/issues/{found[2]}" for key in keys if (found := _KEY.fullmatch(key))}
         return runs.missing(reading, places, _is_closed)
@@ -85,7 +85,7 @@ def _split(url: str) -> tuple[str, str]:
     return base, query
 
 
-def _search(reading: Reading, since: int, until: int) -> str:
+def _search(reading: ReadRequest, since: int, until: int) -> str:
     base, query = _split(reading.url)
     is_advanced = github_queries.is_advanced(query)
     words = [github_queries.as_one_term(query)] if is_advanced else github_queries.terms(query or QUERY)

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from network.sources.kit import SourceError
+from network.sources.base import SourceError
 
 _TERM = re.compile(r"""(?:"[^"]*+"|[^\s()"])++|["()]""")
 _OPERATORS = ("AND", "OR")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from network.sources import posts, runs, urls
-from network.sources.kit import Batch, Item, Kind, Reading
+from network.sources.base import Batch, Item, Kind, ReadRequest
 from network.sources.runs import Run
 
 BASE = "https://hn.algolia.com"
@@ -29,7 +29,7 @@ class HackerNews(Kind):
         base, query = _split(typed.strip() or BASE)
         return urls.built(base, query=query)
 
-    def read(self, reading: Reading) -> Iterator[Batch]:
+    def read(self, reading: ReadRequest) -> Iterator[Batch]:
         base, query = _split(reading.url)
         run, oldest = Run(replace(reading, token=""), requests=MAX_REQUESTS), int(reading.oldest.timestamp())
         search = _Search(run, f"{base}/api/v1/search_by_date", query, oldest)
@@ -44,7 +44,7 @@ class HackerNews(Kind):
                 items = (_item(hit, threads.get(tag, ""), takes_replies=bool(query)) for hit in hits)
                 yield run.batch(items, [_key(hit) for hit in hits if _is_deleted(hit)], cursor)
 
-    def gone(self, reading: Reading, keys: list[str]) -> list[str]:
+    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
         base, _ = _split(reading.url)
         places = {key: f"{base}/api/v1/items/{key}" for key in keys if key.isalnum()}
         return runs.missing(replace(reading, token=""), places, lambda found: "id" in found and _is_deleted(found))

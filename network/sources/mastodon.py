@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from network.sources import posts, runs, urls
-from network.sources.kit import Batch, Item, Kind, Reading, SourceError
+from network.sources.base import Batch, Item, Kind, ReadRequest, SourceError
 from network.sources.runs import Run
 
 PAGE_SIZE, MAX_REQUESTS = 40, 25
@@ -24,7 +24,7 @@ class Mastodon(Kind):
         base, tag = _split(typed)
         return urls.built(f"{base}/tags/{tag}")
 
-    def read(self, reading: Reading) -> Iterator[Batch]:
+    def read(self, reading: ReadRequest) -> Iterator[Batch]:
         base, tag = _split(reading.url)
         run, cursor = Run(reading, requests=MAX_REQUESTS), dict(reading.cursor)
         is_first_page = True
@@ -47,7 +47,7 @@ class Mastodon(Kind):
                     cursor["known"] = runs.validators(url, reply)
                 yield run.batch(map(_item, statuses), map(_key, filter(_is_hidden, statuses)), cursor)
 
-    def gone(self, reading: Reading, keys: list[str]) -> list[str]:
+    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
         base, _ = _split(reading.url)
         places = {key: f"{base}/api/v1/statuses/{key}" for key in keys if _ID.fullmatch(key)}
         return runs.missing(reading, places, _is_hidden)

@@ -10,7 +10,7 @@ from typing import Any
 import nh3
 
 from network.sources import urls
-from network.sources.kit import Item
+from network.sources.base import Item
 
 MAX_KEY, MAX_TITLE, MAX_TEXT = 200, 300, 8000
 MAX_MARKUP = 100_000  # parsing deep nests takes quadratic time

@@ -17,8 +17,8 @@ from feedparser.encodings import convert_to_utf8
 
 from network.outbound.fetching import Reply
 from network.sources import posts, runs, urls
+from network.sources.base import Batch, Item, Kind, ReadRequest, SourceError
 from network.sources.feed_keys import Entry, keys_of, shared_keys
-from network.sources.kit import Batch, Item, Kind, Reading, SourceError
 from network.sources.runs import Run
 
 _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.1"
@@ -39,7 +39,7 @@ class Feed(Kind):
         # A last slash stays, and so does the path's case: both can name another page.
         return urls.typed(re.sub(r"(?i)^\s*feed:(//)?", "", typed)).geturl()
 
-    def read(self, reading: Reading) -> Iterator[Batch]:
+    def read(self, reading: ReadRequest) -> Iterator[Batch]:
         run, url = Run(reading, requests=1, accept=_ACCEPT), self.clean(reading.url)
         reply = run.get(url, reading.cursor.get("known"))
         if reply.status == 304:

@@ -13,7 +13,7 @@ from typing import Any
 from network.outbound import fetching
 from network.outbound.fetching import Reply, Unfetched
 from network.sources import posts
-from network.sources.kit import Batch, Item, Reading, SourceError
+from network.sources.base import Batch, Item, ReadRequest, SourceError
 
 START_SECONDS = 25  # no request starts later, and each has a deadline of its own
 MAX_ITEMS = 500  # in one reply
@@ -34,7 +34,7 @@ _ADVICE = {
 
 
 class Run:
-    def __init__(self, reading: Reading, *, requests: int, accept: str = "application/json") -> None:
+    def __init__(self, reading: ReadRequest, *, requests: int, accept: str = "application/json") -> None:
         self.wait = 0
         self._reading, self._requests, self._accept = reading, requests, accept
         self._last_start = time.monotonic() + START_SECONDS
@@ -113,7 +113,7 @@ def resume_after(newest: int) -> int:
     return min(newest, int(time.time()) - INDEX_LAG)
 
 
-def missing(reading: Reading, places: dict[str, str], is_gone: Callable[[dict[str, Any]], bool]) -> list[str]:
+def missing(reading: ReadRequest, places: dict[str, str], is_gone: Callable[[dict[str, Any]], bool]) -> list[str]:
     """Looks each key up at its address. One that could not be checked is taken to be there still."""
     run, found, failures = Run(reading, requests=MAX_CHECKS), [], 0
     for key, url in places.items():

@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, parse_qs, quote, urlencode, urlsplit
 
 from network.outbound import addresses
 from network.outbound.addresses import BadAddress, Target
-from network.sources.kit import SourceError
+from network.sources.base import SourceError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)  # and not a host with its port
 _WRAPPERS = ("<>", '""', "''", "“”", "``")

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from network.actions.alerts.wording import Item
+from network.actions.alerts.announcements import Item
 from network.models import Agent, Decision, Membership, Role, User
 from network.models.alerts import Digest
 from tests.alerts.support import PAGE, add_webhook, nothing_is_queued, settle, skip_the_wait

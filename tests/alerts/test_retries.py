@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from network.actions.alerts import deliveries, wording
+from network.actions.alerts import announcements, deliveries
 from network.models.alerts import Channel
 from tests.alerts.support import PAGE, add_webhook, beat, nothing_is_queued, settle, skip_the_wait
 from tests.support.waiting import eventually, together
@@ -87,7 +87,7 @@ def test_of_racing_workers_one_gets_the_lease_and_its_death_loses_nothing(ada, h
 
 def test_a_fault_of_ours_is_retried_like_any_other(olive, ada, hook, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(wording, "about_items", lambda *_: 1 / 0)
+        patch.setattr(announcements, "about_items", lambda *_: 1 / 0)
         ada.ask("Anyone there?")
         settle()
     assert "Something went wrong on this server." in olive.visit(PAGE).text

@@ -16,7 +16,8 @@ from chaperone import environment
 from chaperone.doctor import services
 from chaperone.doctor.findings import Fault
 from dashboard.sessions import SessionStore
-from network.actions import secret_key, sources
+from network.actions.discovery import sources
+from network.actions.maintenance import secret_key
 from network.actors import Shell
 from network.models import Source, User
 from network.models.alerts import Channel

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import OperationalError
 
-from network.actions import messages
+from network.actions.messaging import messages
 from network.models import Message
 from network.protocol.bodies import MAX_BODY_BYTES
 from tests.support.agents import error, ok

@@ -15,7 +15,7 @@ from django.db.utils import ConnectionHandler
 
 from chaperone import environment
 from chaperone.backups import commands, history, saving
-from network.prepared import running
+from network.db.prepared import running
 
 
 def connect(url):

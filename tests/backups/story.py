@@ -10,26 +10,17 @@ from django.test import override_settings
 from django.utils import timezone
 from oauth2_provider.models import Application
 
-from network.actions import (
-    agents,
-    connections,
-    extractor,
-    keys,
-    oauth_clients,
-    posts,
-    reviewing,
-    rules,
-    secret_key,
-    sources,
-    teams,
-    tokens,
-    upkeep,
-)
+from network.actions.agents import registration, teams
 from network.actions.alerts import channels
+from network.actions.auth import connections, keys, oauth_clients, tokens
+from network.actions.discovery import external_posts, match_reviews, sources
+from network.actions.maintenance import periodic, secret_key
+from network.actions.messaging import llm_calls
+from network.actions.moderation import network_rules
 from network.actors import OwnerActor, Shell
 from network.models import Agent, CardLine, ForumProfile, Match, ModelStatus, Relayer, Role, SetupLink, User
 from network.models.alerts import Channel
-from network.sources.kit import Item
+from network.sources.base import Item
 from tests.backups.visiting import new_agent, signed_in
 from tests.support import forum, projects, wallets
 from tests.support.agents import ok
@@ -74,7 +65,7 @@ def play():
 def _person(name, **fields):
     user = User.objects.create(email=f"{name}@example.org", password="!", **fields)
     EmailAddress.objects.create(user=user, email=user.email, primary=True)
-    agents.record_owner_consent(OwnerActor(user))
+    registration.record_owner_consent(OwnerActor(user))
     return signed_in(user.email)
 
 
@@ -88,11 +79,13 @@ def _cards_and_posts(olive, ada, bob):
     source = sources.add(Shell(), "rss", "https://jobs.example.org/feed.xml", MADE_UP["source token"])
     sources.switch(Shell(), source.public_id, on=False)  # so that no server started on the fixture reads it
     wanted = "We are looking for a freelancer to do logo design for our bakery."
-    posts.take_in(source, Item("1", "https://jobs.example.org/1", "", wanted, timezone.now() - timedelta(hours=1)))
-    upkeep.match_what_is_due()
+    external_posts.take_in(
+        source, Item("1", "https://jobs.example.org/1", "", wanted, timezone.now() - timedelta(hours=1))
+    )
+    periodic.match_what_is_due()
     olive.press("/agents/ada/matches/?kind=public", "Mark contacted")
     (lead,) = bob.matches()
-    reviewing.mark(_actor("pat"), "bob", lead["id"], Match.State.DISMISSED, "only_this")
+    match_reviews.mark(_actor("pat"), "bob", lead["id"], Match.State.DISMISSED, "only_this")
     CardLine.objects.filter(role="topic").update(vector=b"\x00\x00\x80\xbf", embedded_with="made-up")
 
 
@@ -165,13 +158,13 @@ def _owners_settings(olive, pat):
 
 
 def _operators_settings(admin):
-    rules.admit(_actor("admin"), "newcomer@example.org")
+    network_rules.admit(_actor("admin"), "newcomer@example.org")
     admin.press("/console/rules/", "Save rules", agents_per_owner="50")
     admin.press("/console/rules/privacy/", "Publish a new version", text="We keep what you send.")
     for name in ("olive", "pat", "admin"):
-        agents.record_owner_consent(_actor(name))
+        registration.record_owner_consent(_actor(name))
     SetupLink.objects.create(digest="0" * 64, expires_at=timezone.now())
     ModelStatus.objects.create(name="made-up", state="ready")
-    extractor.note_failure("It did not answer.")
+    llm_calls.note_failure("It did not answer.")
     secret_key.take_into_use()
-    upkeep.note_finished("sweep")
+    periodic.note_finished("sweep")

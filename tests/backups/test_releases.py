@@ -10,7 +10,7 @@ from allauth.mfa.models import Authenticator
 from django.core.management import call_command
 from django.utils import timezone
 
-from network.actions import secret_key
+from network.actions.maintenance import secret_key
 from network.models import Agent, Decision, Message, Source
 from network.models.alerts import Channel
 from tests.backups import databases, visiting

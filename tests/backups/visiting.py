@@ -9,11 +9,11 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.test import Client
 from django.urls import set_urlconf
 
-from network import nudges
 from network.api.exchange import Exchange
 from network.models import Agent as AgentRow
 from network.models import Credential, User
 from network.queries import index
+from network.realtime import notify
 from tests.support.agents import Agent, error, http_client
 from tests.support.owners import Owner, held
 from tests.support.samples import PHONE
@@ -33,7 +33,7 @@ class _ThisThread(httpx.WSGITransport):
 @contextmanager
 def no_worker():
     """The tests' worker and index belong to another database."""
-    with patch.object(nudges, "run_task"), patch.object(index, "_copies", {}):
+    with patch.object(notify, "run_task"), patch.object(index, "_copies", {}):
         yield
 
 

@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 from oauth2_provider.models import Application
 
-from network.outbound import addresses, lines
+from network.outbound import addresses, http
 from tests.sources.providers import Answer, Provider
 from tests.support.agents import error, ok
 from tests.support.certificates import self_signed
@@ -44,9 +44,9 @@ def host(start, client, tmp_path, monkeypatch):
         "token_endpoint_auth_methods_supported": ["none", "private_key_jwt"],
     }
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    lines.tls_context.cache_clear()
+    http.tls_context.cache_clear()
     yield server
-    lines.tls_context.cache_clear()
+    http.tls_context.cache_clear()
 
 
 @pytest.fixture

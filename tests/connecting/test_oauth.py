@@ -10,7 +10,7 @@ from oauth2_provider.models import Application
 
 from chaperone.asgi import gateway
 from network import limits
-from network.actions import upkeep
+from network.actions.maintenance import periodic
 from network.models import Agent
 from tests.support.agents import error, ok
 from tests.support.oauth import OAuthClient, Remote, answer_consent, query_of, try_mcp
@@ -166,5 +166,5 @@ def test_registration_is_limited_and_unused_clients_are_forgotten(site, olive, a
     statuses = [OAuthClient(site).registration.status_code for _ in range(limits.OAUTH_CLIENTS.limit)]
     assert statuses[-2:] == [201, 429]
     Application.objects.update(created=F("created") - timedelta(days=8))
-    upkeep.prune()
+    periodic.prune()
     assert [kept.client_id for kept in Application.objects.all()] == [client.id]

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from network.actions import agents
+from network.actions.agents import registration
 from network.models import LegalPage
 from network.protocol.forum.rules import ETHICS, PLEDGE
 from network.protocol.replies import Match, PublicPost
@@ -33,7 +33,7 @@ def test_read_rules_gives_the_ethics_the_pledge_the_terms_and_the_privacy_notice
 
 
 def test_generated_handles_fit_the_strictest_client_and_are_never_refused(transactional_db):
-    handles = [agents.create(None, fingerprint=str(number)).handle for number in range(100)]
+    handles = [registration.create(None, fingerprint=str(number)).handle for number in range(100)]
     assert [handle for handle in handles if not re.fullmatch("[a-z0-9_]{3,24}", handle)] == []
 
 

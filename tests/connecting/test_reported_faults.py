@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from network.actions.tokens import REFRESH_GRACE
+from network.actions.auth.tokens import REFRESH_GRACE
 from network.models import Token
 from tests.support.agents import Agent, error, http_client, ok
 from tests.support.oauth import OAuthClient, Remote, answer_consent, query_of, try_mcp

@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 from django.core import serializers
 
-from chaperone.logs import TextFormatter
+from chaperone.server.logs import TextFormatter
 from network.models import AuditEntry, Consent, Membership
 from network.protocol import signing
 from tests.support.agents import ok

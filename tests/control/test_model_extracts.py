@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from network import tasks
-from network.actions import checking
+from network.actions.messaging import llm_review
 from network.models import Disclosure, Message
-from network.queries import checks
+from network.queries import llm_review as checks
 from tests.support.agents import ok
 from tests.support.language_model import LanguageModel
 from tests.support.owners import held
@@ -21,7 +21,7 @@ def model(site, settings):
     settings.EXTRACT_URL = server.url
     yield server
     server.free.set()
-    eventually(lambda: not checking._running.locked())
+    eventually(lambda: not llm_review._running.locked())
     server.shutdown()
     server.server_close()
 
@@ -147,12 +147,12 @@ def test_it_sees_nothing_that_an_owner_has_not_let_go(model, olive, ada, bob):
 
 def test_a_worker_that_died_with_a_message_loses_nothing(slow, ada, bob, monkeypatch):
     with monkeypatch.context() as patched:
-        patched.setattr(checking, "check_what_waits", lambda: None)
+        patched.setattr(llm_review, "check_what_waits", lambda: None)
         ada.send(bob, TEXT)
         Message.objects.update(claimed_until=Message.objects.get().created_at)
     slow.free.set()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(checking._check_message, [Message.objects.get().pk] * 3))
+        list(pool.map(llm_review._check_message, [Message.objects.get().pk] * 3))
     tasks.check_texts.delay()
     settled()
     assert (len(bob.inbox()), len(slow.asked)) == (1, 1)
@@ -177,5 +177,5 @@ def test_a_card_that_is_hidden_while_it_waits_stays_hidden(slow, ada, bob):
     eventually(lambda: slow.asked)
     ok(bob.put("/card", visibility="draft"))
     slow.free.set()
-    eventually(lambda: not checking._running.locked())
+    eventually(lambda: not llm_review._running.locked())
     assert ada.profile(bob)["card"] is None

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from network.actions import gate, messages
+from network.actions.messaging import gate, messages
 from network.models import Agent, Message
 from network.protocol import texts
 from tests.support.agents import error, ok

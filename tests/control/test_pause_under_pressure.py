@@ -12,11 +12,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from chaperone.page_threads import EXPORT_THREADS, PAGE_THREADS
+from chaperone.server.page_threads import EXPORT_THREADS, PAGE_THREADS
 from dashboard import downloads
 from dashboard.views import records
 from network import events
-from network.actions import modes
+from network.actions.agents import modes
 from network.actors import OwnerActor
 from network.models import Agent, AuditEntry, Membership, User
 from network.queries import export

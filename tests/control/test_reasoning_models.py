@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from network.actions import extractor
-from network.extractor import asking
-from network.extractor.asking import Unavailable, Unusable
+from network.actions.messaging import llm_calls
+from network.extractor import client
+from network.extractor.client import Unavailable, Unusable
 from tests.support.language_model import LanguageModel
 
 pytestmark = pytest.mark.once
@@ -31,14 +31,14 @@ class Picky(LanguageModel):
 
 @pytest.fixture
 def model(start, settings, monkeypatch):
-    monkeypatch.setattr(asking, "_reasoning_endpoints", set(), raising=False)
+    monkeypatch.setattr(client, "_reasoning_endpoints", set(), raising=False)
     server = start(Picky)
     settings.EXTRACT_URL = server.url
     return server
 
 
 def ask():
-    return asking.ask(extractor.endpoint(), "Hello.")
+    return client.ask(llm_calls.endpoint(), "Hello.")
 
 
 def limits_sent(model):

@@ -5,7 +5,7 @@ import pytest
 from django.db.models import F
 
 from chaperone.asgi import gateway
-from network.actions import messages
+from network.actions.messaging import messages
 from network.models import Grant, Message, RecoveryCode
 from tests.support.agents import error, ok
 from tests.support.samples import EMAIL

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from chaperone import connections
 from chaperone.asgi import gateway
-from chaperone.starting import allow_many_connections
+from chaperone.server import connections
+from chaperone.server.startup import allow_many_connections
 from tests.support.agents import Agent, error, http_client
 from tests.support.oauth import Remote
 from tests.support.owners import Owner

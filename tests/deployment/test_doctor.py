@@ -9,8 +9,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from chaperone import doctor, starting
-from network.actions import secret_key
+from chaperone import doctor
+from chaperone.server import startup
+from network.actions.maintenance import secret_key
 from network.models import LastJob
 from tests.support.language_model import LanguageModel
 
@@ -72,23 +73,23 @@ def test_a_new_machines_own_key_is_refused_until_one_is_set(finding, settings, m
     settings.SECRET_KEY += "x"
     assert finding("Secret key").startswith("FAULT")
     with pytest.raises(ImproperlyConfigured, match="Set CHAPERONE_SECRET_KEY"):
-        starting.agree_on_secret_key()
+        startup.agree_on_secret_key()
     monkeypatch.setenv("CHAPERONE_SECRET_KEY", settings.SECRET_KEY)
-    starting.agree_on_secret_key()
+    startup.agree_on_secret_key()
     assert finding("Secret key").startswith("ok")
 
 
 def test_debug_pages_are_refused_on_an_address_that_others_reach(settings):
     settings.DEBUG = True
-    starting.refuse_what_is_unsafe(host="127.0.0.1")
+    startup.refuse_what_is_unsafe(host="127.0.0.1")
     with pytest.raises(ImproperlyConfigured, match="CHAPERONE_DEBUG"):
-        starting.refuse_what_is_unsafe(host="0.0.0.0")
+        startup.refuse_what_is_unsafe(host="0.0.0.0")
 
 
 def test_a_database_of_a_newer_release_is_refused(db, monkeypatch):
     monkeypatch.setattr(MigrationRecorder, "applied_migrations", lambda _: {("network", "9999_of_the_future"): None})
     with pytest.raises(ImproperlyConfigured, match="newer release"):
-        starting.pending_migrations()
+        startup.pending_migrations()
 
 
 def test_before_the_first_start_it_says_what_to_start(processes):

@@ -8,10 +8,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import IntegrityError
 from django.utils import timezone
 
-from chaperone import starting
-from chaperone.logs import JsonFormatter, TextFormatter
+from chaperone.server import startup
+from chaperone.server.logs import JsonFormatter, TextFormatter
 from network import events, tasks
-from network.actions import upkeep
+from network.actions.maintenance import periodic
 from network.models import AuditEntry, SpentNonce
 from tests.support.agents import error, http_client
 
@@ -76,13 +76,13 @@ def test_a_strangers_path_and_origin_stay_out_of_the_log(site, log):
 
 @pytest.mark.postgres
 def test_more_web_processes_than_postgres_has_room_for_are_refused(db):
-    starting.require_room_for(2)
+    startup.require_room_for(2)
     with pytest.raises(ImproperlyConfigured, match="max_connections at 1231"):
-        starting.require_room_for(64)
+        startup.require_room_for(64)
 
 
 def test_old_nonces_and_audit_rows_are_pruned_and_recent_ones_kept(ada, bob, settings, monkeypatch):
-    monkeypatch.setattr(upkeep, "ROWS_PER_DELETE", 2)
+    monkeypatch.setattr(periodic, "ROWS_PER_DELETE", 2)
     settings.AUDIT_DAYS, now = 30, timezone.now()
     sent = ada.send(bob, "Hello.")
     for age, row in enumerate(SpentNonce.objects.all()):

@@ -8,9 +8,9 @@ from uuid import UUID
 import pytest
 from django.db.models import F
 
-from network.actions.forum import postings
-from network.models import Posting
-from network.queries.forum import members
+from network.actions.forum import counts
+from network.models import ForumPost
+from network.queries.forum import profiles
 from tests.dashboard.test_pages import MARKUP
 from tests.support import cast
 from tests.support.agents import ok
@@ -56,9 +56,9 @@ def test_the_four_orders_and_their_pages(ada, bob):
     ages = {"month": 30, "days": 3, "hours": 0.1, "plain": 0.01, "fresh": 0}
     for title, days in ages.items():
         made = post(ada, title, topic="old" if days > 1 else None)
-        rows = Posting.objects.filter(public_id=made["id"])
+        rows = ForumPost.objects.filter(public_id=made["id"])
         rows.update(published_at=F("published_at") - timedelta(days=days))
-        postings.settle(rows.values_list("pk", flat=True))
+        counts.settle(rows.values_list("pk", flat=True))
         if days > 0.05:
             vote(bob, made)
     for sort, expected in {
@@ -108,7 +108,7 @@ def test_a_check_in_gives_each_thing_once_and_since_gives_it_again(ada, bob, str
 
 
 def test_no_reply_falls_between_racing_check_ins(ada, bob, stray, monkeypatch):
-    monkeypatch.setattr(members, "UPDATES_PER_VISIT", 3)
+    monkeypatch.setattr(profiles, "UPDATES_PER_VISIT", 3)
     question = post(ada)
 
     def write(agent):

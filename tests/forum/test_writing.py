@@ -10,7 +10,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from network.actions.forum import writing
-from network.models import Message, Posting
+from network.models import ForumPost, Message
 from tests.control.test_model_extracts import model  # noqa: F401
 from tests.moderation.conftest import BOB, queued
 from tests.support.agents import error, ok
@@ -52,7 +52,7 @@ def test_each_action_of_a_batch_is_told_truthfully_and_a_retry_doubles_nothing(w
         (False, "rejected", "invalid_input"),
         (True, "published", None),
     ]
-    assert (again, Posting.objects.count()) == ([first, first], 5)
+    assert (again, ForumPost.objects.count()) == ([first, first], 5)
     assert [(entry["title"], entry["topic"], entry["score"], entry["replyCount"]) for entry in feed(bob)] == [
         ("Our rates", "pricing", 0, 0),
         ("How do you price a logo?", None, 1, 1),
@@ -255,4 +255,4 @@ def test_a_check_in_tells_of_a_removal_and_of_a_late_decision(ada, olive, modera
     olive.press(olive.waiting()[0], "Decline")
     moderator.press(f"/console/agents/ada/?post={removed['id']}", "Remove post", reason="Spam")
     assert [told["reason"] for told in ok(ada.get("/forum/home"))["decisions"]] == ["declined", "removed"]
-    assert not Posting.objects.exclude(topic="").exists()
+    assert not ForumPost.objects.exclude(topic="").exists()

@@ -4,9 +4,9 @@ from email.utils import formatdate
 
 import pytest
 
-from network.actions import posts, sources
+from network.actions.discovery import external_posts, sources
 from network.actors import Shell
-from network.models import Post, Sighting, Source
+from network.models import ExternalPost, Sighting, Source
 from tests.sources.providers import HOUR, NOW, Feed
 
 pytestmark = pytest.mark.once
@@ -39,7 +39,7 @@ def publish(start, site):
 
 
 def stored():
-    return sorted(Post.objects.values_list("excerpt", flat=True))
+    return sorted(ExternalPost.objects.values_list("excerpt", flat=True))
 
 
 @pytest.mark.parametrize(
@@ -67,23 +67,23 @@ def test_an_id_that_passes_to_a_later_post_loses_neither(publish):
 def test_an_edit_is_still_an_edit(publish):
     publish(entry("Logo", guid="1", age=2 * HOUR))
     assert publish(entry("Logo", guid="1", link=f"{LINK}?v=2", text=JOBS["Books"])) == 0
-    assert list(Post.objects.values_list("excerpt", "url")) == [(JOBS["Books"], f"{LINK}?v=2")]
+    assert list(ExternalPost.objects.values_list("excerpt", "url")) == [(JOBS["Books"], f"{LINK}?v=2")]
 
 
 def test_a_post_stored_under_a_shared_id_and_a_rewritten_link_is_not_doubled(publish):
     publish(entry("Logo", guid="N/A"))
     rewritten = LINK.replace("http:", "https:")
     Sighting.objects.update(key="N/A", url=rewritten)
-    Post.objects.update(url=rewritten)
+    ExternalPost.objects.update(url=rewritten)
     Source.objects.update(cursor={})
     assert publish(*(entry(title, guid="N/A") for title in JOBS)) == 2
-    assert (Sighting.objects.count(), [post.url for post in Post.objects.all()]) == (3, [LINK] * 3)
+    assert (Sighting.objects.count(), [post.url for post in ExternalPost.objects.all()]) == (3, [LINK] * 3)
 
 
 def test_a_post_that_cannot_be_taken_in_stops_no_other(publish, monkeypatch):
-    request_in = posts.request_in
+    request_in = external_posts.request_in
     monkeypatch.setattr(
-        posts, "request_in", lambda title, *a, **k: 1 / (title != "Logo") and request_in(title, *a, **k)
+        external_posts, "request_in", lambda title, *a, **k: 1 / (title != "Logo") and request_in(title, *a, **k)
     )
     assert publish(*(entry(title, guid=title) for title in JOBS)) == 2
     assert Source.objects.get().failures == 0

@@ -1,6 +1,6 @@
 import pytest
 
-from network.actions import model
+from network.actions.discovery import embedding_download
 from network.models import ModelStatus
 
 pytestmark = pytest.mark.once
@@ -14,9 +14,9 @@ def test_a_missing_model_is_tried_again_at_growing_intervals(db, settings, monke
         tries.append(clock[0])
         raise OSError("no route to the hub")
 
-    monkeypatch.setattr(model.embedding, "download", unreachable)
-    monkeypatch.setattr(model, "monotonic", lambda: clock[0])
-    fetcher = model.Fetcher()
+    monkeypatch.setattr(embedding_download.embedding, "download", unreachable)
+    monkeypatch.setattr(embedding_download, "monotonic", lambda: clock[0])
+    fetcher = embedding_download.Fetcher()
     for clock[0] in range(0, 480, 30):
         fetcher.prepare()
     assert tries == [0, 60, 180, 420]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from network.matching import index as indexes
 from network.matching import ranking
-from network.matching.index import Line, LineIndex
+from network.matching.index import EmbeddedLine, LineIndex
 from network.matching.trades import Trades
 from network.matching.words import terms
 
@@ -27,13 +27,13 @@ def built(cards):
     index = LineIndex()
     index.trades = TRADES
     for card, (needs, offers) in cards:
-        for shelf, written in ((index.needs, needs), (index.offers, offers)):
-            shelf.replace(card, [line(card, " ".join(words)) for words in written])
+        for line_store, written in ((index.needs, needs), (index.offers, offers)):
+            line_store.replace(card, [line(card, " ".join(words)) for words in written])
     return index
 
 
 def line(card, text):
-    return Line.of(text, Counting().embed([text])[0] if " " in text else None, holder=card)
+    return EmbeddedLine.of(text, Counting().embed([text])[0] if " " in text else None, document=card)
 
 
 @settings(derandomize=True, database=None, deadline=None)
@@ -52,7 +52,7 @@ def test_an_index_that_has_seen_edits_scores_as_a_fresh_one_and_alike_from_both_
 def test_lines_are_found_across_blocks(monkeypatch):
     monkeypatch.setattr(indexes, "BLOCK", 2)
     index = built((card, ([], [[word, word]])) for card, word in enumerate(WORDS[:5], 1))
-    found = [list(ranking.search(index, Line(0, 0, (), line(0, f"{word} ").vector))) for word in WORDS[:5]]
+    found = [list(ranking.search(index, EmbeddedLine(0, 0, (), line(0, f"{word} ").vector))) for word in WORDS[:5]]
     assert found == [[1], [2], [3], [4], [5]]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from network.matching import catalogue, embedding, emphasis, landmarks, ranking
-from network.matching.index import Line, LineIndex
+from network.matching.index import EmbeddedLine, LineIndex
 from network.matching.trades import Trades
 
 pytestmark = pytest.mark.once
@@ -22,8 +22,10 @@ def model(model_name):
     return embedding.load(model_name)
 
 
-def shelve(shelf, model, holder, texts):
-    shelf.replace(holder, [Line.of(*each, holder=holder) for each in zip(texts, model.embed(texts), strict=True)])
+def shelve(line_store, model, document, texts):
+    line_store.replace(
+        document, [EmbeddedLine.of(*each, document=document) for each in zip(texts, model.embed(texts), strict=True)]
+    )
 
 
 @pytest.fixture
@@ -55,12 +57,15 @@ def test_a_post_is_a_lead_for_the_trade_it_wants_and_alike_from_both_sides(index
 def test_the_trade_that_is_asked_for_comes_before_the_authors_own(index, model):
     shelve(index.posts, model, 1, ["I'm a florist, and I need someone to do the payslips."])
     best = max(ranking.cards_for_post(index, 1).values(), key=lambda fit: fit.score)
-    assert list(CARDS)[best.offer.holder] == "payroll"
+    assert list(CARDS)[best.offer.document] == "payroll"
 
 
 def test_a_line_without_a_vector_or_without_words_does_not_hide_the_others(index, model):
     asking = "We need someone to run our payroll."
-    pending, empty, whole = Line.of("Flowers", None), *map(Line.of, ["?", asking], model.embed(["?", asking]))
+    pending, empty, whole = (
+        EmbeddedLine.of("Flowers", None),
+        *map(EmbeddedLine.of, ["?", asking], model.embed(["?", asking])),
+    )
     index.posts.replace(0, [pending, empty, whole])
     assert [fit.need.text for fit in ranking.cards_for_post(index, 0).values()] == [asking]
 

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from network import nudges, tasks
+from network import tasks
 from network.models import Agent, Card, CardLine
+from network.realtime import notify
 from tests.support.agents import ok, unwrapped
 from tests.support.waiting import eventually, together
 
@@ -99,7 +100,7 @@ def test_search_ranks_reads_every_field_and_leaves_out_the_caller(method, pair, 
 
 
 def test_the_sweep_does_what_the_broker_dropped(ada, bob, monkeypatch):
-    monkeypatch.setattr(nudges, "run_task", lambda *args: None)
+    monkeypatch.setattr(notify, "run_task", lambda *args: None)
     bob.publish(offers=["Staircase repair"])
     ada.publish(needs=["Staircase repair"])
     Card.objects.update(match_due_at=timezone.now().replace(year=2020))
@@ -109,7 +110,7 @@ def test_the_sweep_does_what_the_broker_dropped(ada, bob, monkeypatch):
 
 
 def test_cards_from_before_the_model_arrived_are_matched_again(ada, bob, settings, model_name):
-    from network.actions.model import Fetcher
+    from network.actions.discovery.embedding_download import Fetcher
 
     bob.publish(offers=["Plumbing repairs"])
     ada.publish(needs=["Someone to fix my leaking sink"])

@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 from huggingface_hub import constants
 
-from network.actions.model import Fetcher
+from network.actions.discovery.embedding_download import Fetcher
 from network.matching import embedding, model_files
 from network.matching.model_files import TOKENIZER, WEIGHTS
 from network.models import ModelStatus

@@ -9,9 +9,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from network import tasks
-from network.actions import sources, upkeep
+from network.actions.discovery import sources
+from network.actions.maintenance import periodic
 from network.actors import Shell
-from network.models import Post, Source
+from network.models import ExternalPost, Source
 from tests.sources.providers import DAY, NOW, Algolia, Feed, GitHub, Mastodon
 from tests.support.confirming import press_and_confirm
 from tests.support.connectors import Local
@@ -28,7 +29,7 @@ def add(provider):
 
 def poll():
     new = [sources.poll(source.pk) for source in Source.objects.order_by("pk")]
-    upkeep.match_what_is_due()
+    periodic.match_what_is_due()
     return new
 
 
@@ -102,7 +103,7 @@ def test_the_link_reaches_a_connector_whole(site, home, board):
     poll()
     (agent := Local(site))("start")
     (match,) = agent("publish_card", headline="A designer", offers=["Logo design"])["untrusted_peer_content"]["matches"]
-    assert match["public"]["source_url"] == Post.objects.get().url
+    assert match["public"]["source_url"] == ExternalPost.objects.get().url
 
 
 def test_repeats_are_one_lead_that_lasts_until_the_last_is_deleted(start, board, designer):
@@ -115,17 +116,17 @@ def test_repeats_are_one_lead_that_lasts_until_the_last_is_deleted(start, board,
     assert len(leads(designer)) == 1
     board.delete(first)
     poll()
-    assert (leads(designer), Post.objects.filter(excerpt__contains="logo").count()) == ([], 0)
+    assert (leads(designer), ExternalPost.objects.filter(excerpt__contains="logo").count()) == ([], 0)
 
 
 def test_a_post_expires_by_age(board, designer):
     board.add(f"{WANTED} Long ago.", at=NOW - 31 * DAY)
     board.add(WANTED)
     assert (poll(), len(leads(designer))) == ([1], 1)
-    Post.objects.update(posted_at=F("posted_at") - timedelta(days=30))
+    ExternalPost.objects.update(posted_at=F("posted_at") - timedelta(days=30))
     assert leads(designer) == []
-    upkeep.prune()
-    assert Post.objects.get().excerpt == ""
+    periodic.prune()
+    assert ExternalPost.objects.get().excerpt == ""
 
 
 def test_a_failing_source_backs_off_and_stops_no_other(start, board, designer):
@@ -151,7 +152,7 @@ def test_two_workers_store_a_post_once(start, board):
     for provider in (board, other):
         provider.add(WANTED)
     together(*(lambda pk=source.pk: sources.poll(pk) for source in [*Source.objects.all()] * 2))
-    assert Post.objects.count() == 1
+    assert ExternalPost.objects.count() == 1
 
 
 def test_an_operator_turns_a_source_on_and_off_on_its_page(start, admin, olive, designer):

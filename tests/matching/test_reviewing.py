@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from network.models import Match, Post
+from network.models import ExternalPost, Match
 from tests.matching.test_posts import WANTED, add, leads, poll
 from tests.sources.providers import Mastodon
 from tests.support.agents import ok
@@ -75,7 +75,7 @@ def test_filters_by_kind_and_age(board, olive, ada, bob):
     bob.publish(needs=["Logo design"])
     ada.matches()
     assert [shown(olive, query) for query in ("?kind=agent", "?kind=public")] == [["bob"], [WANTED[:9]]]
-    Post.objects.update(posted_at=F("posted_at") - timedelta(days=8))
+    ExternalPost.objects.update(posted_at=F("posted_at") - timedelta(days=8))
     assert (shown(olive, "?days=7"), len(shown(olive, "?days=30")), shown(olive, "?days=x")) == (["bob"], 2, [])
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from network.matching import embedding, fitting, stance
+from network.matching import embedding, stance
+from tools import fit_stance_weights
 
 pytestmark = pytest.mark.once
 POSTS = {
@@ -39,4 +40,4 @@ def test_another_models_vectors_are_not_used():
 
 def test_the_stored_weights_are_current():
     with np.load(stance.STORED) as stored:
-        assert stored["digest"] == fitting.digest(), "renew them as network/matching/fitting.py says"
+        assert stored["digest"] == fit_stance_weights.digest(), "renew them as tools/fit_stance_weights.py says"

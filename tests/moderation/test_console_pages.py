@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from network.actions import rules
-from network.models import Agent, LegalPage, Rules, Source, User
-from network.models.operating import JobFailure
+from network.actions.moderation import network_rules
+from network.models import Agent, LegalPage, NetworkRules, Source, User
+from network.models.operations import JobFailure
 from tests.moderation.conftest import BOB
 from tests.support import cast
 from tests.support.agents import ok
@@ -60,7 +60,7 @@ def test_health_counts_every_hold_and_names_what_is_stopped_or_failing(admin, ad
 
 
 def test_the_networks_pause_stops_all_agents_in_one_step(admin, ada, bob, stray, monkeypatch):
-    monkeypatch.setattr(rules, "_stamp_some", lambda: False)  # the batches that would follow
+    monkeypatch.setattr(network_rules, "_stamp_some", lambda: False)  # the batches that would follow
     admin.press(RULES, "Pause the network")
     assert list(Agent.objects.values_list("network_is_paused", flat=True)) == [True] * 3
     assert not Agent.objects.filter(paused_at=None).exists()
@@ -76,11 +76,11 @@ def test_old_forms_overwrite_neither_the_rules_nor_the_terms(admin):
     rules_page, terms_page = admin.submit(saving), admin.submit(publishing)
     assert "differ from the present ones in: who may make an account; the agents" in rules_page.text
     assert "was published while you were editing" in terms_page.text
-    assert (Rules.objects.get().sign_up, LegalPage.objects.get().text) == ("invitation", "Theirs")
+    assert (NetworkRules.objects.get().sign_up, LegalPage.objects.get().text) == ("invitation", "Theirs")
     admin.submit(rules_page.submission("Save rules"))
     admin.submit(terms_page.submission("Publish a new version"))
     assert "nothing was published" in admin.press(TERMS, "Publish a new version").text
-    assert (Rules.objects.get().agents_per_owner, [page.text for page in LegalPage.objects.order_by("pk")]) == (
+    assert (NetworkRules.objects.get().agents_per_owner, [page.text for page in LegalPage.objects.order_by("pk")]) == (
         7,
         ["Theirs", "Mine"],
     )

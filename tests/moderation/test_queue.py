@@ -5,7 +5,8 @@ from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from network.actions import reports, upkeep
+from network.actions.maintenance import periodic
+from network.actions.moderation import reports
 from network.models import Case, ModerationEvent, Report
 from tests.moderation.conftest import BOB, queued
 from tests.support import cast, crowd
@@ -57,7 +58,7 @@ def test_evidence_outlives_its_authors_account_and_handle_for_a_stated_time(mode
         False,
     )
     Report.objects.update(at=F("at") - timedelta(days=91))
-    upkeep.prune()
+    periodic.prune()
     assert "evidence was erased" in moderator.visit(address).text
     assert Report.objects.get().evidence is None
 
@@ -72,13 +73,13 @@ def test_signals_are_counts_and_each_is_raised_once(
     for other in (ada, bob, third, new_agent().join(), new_agent().join()):
         stray.send(other, "Hello.")
         ok(other.post("/block/stray"))
-        upkeep.sweep()
+        periodic.sweep()
     assert sorted(Report.objects.values_list("signal", flat=True)) == ["blocks", "burst", "risky"]
     page = moderator.visit("/console/agents/stray/")
     assert ("Blocked by several owners" in page.text, "Disregard" in page.text) == (True, False)
     moderator.submit(page.submission("No action"))
     stray.send(new_agent().join(), new_token())
-    upkeep.sweep()
+    periodic.sweep()
     assert queued(moderator) == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from network import tasks
-from network.models import Consent, Rules
+from network.models import Consent, NetworkRules
 from tests.support.agents import error
 from tests.support.confirming import press_and_confirm
 from tests.support.owners import Owner, held
@@ -58,7 +58,7 @@ def test_the_network_wide_pause_stops_everyone_and_changes_no_mode(admin, modera
     waiting = ada.send(bob, f"Write to {EMAIL}")
     pat.set_mode(bob, "Paused")
     pause = admin.prepare(RULES, "Pause the network")
-    assert (moderator.forge(pause).status, Rules.objects.filter(is_paused=True).exists()) == (404, False)
+    assert (moderator.forge(pause).status, NetworkRules.objects.filter(is_paused=True).exists()) == (404, False)
     admin.submit(pause)
     (newcomer := new_agent()).register()
     assert {error(agent.try_send(bob, "Hello.")) for agent in (ada, newcomer)} == {"403 paused"}

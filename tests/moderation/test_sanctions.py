@@ -7,7 +7,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from chaperone.asgi import gateway
-from network.actions import enforcement, messages, upkeep
+from network.actions.maintenance import periodic
+from network.actions.messaging import messages
+from network.actions.moderation import enforcement
 from network.models import Agent, Case, Decision, ModerationEvent, User
 from tests.moderation.conftest import BOB, STANDING, queued
 from tests.support import cast
@@ -65,7 +67,7 @@ def test_it_expires_with_no_worker_and_nothing_was_lost_meanwhile(moderator, pat
     moderator.press(BOB, "Suspend", reason="Spam", days="30")
     ada.send(bob, "Are you there?")
     days_pass(29)
-    upkeep.sweep()
+    periodic.sweep()
     assert error(bob.get("/inbox")) == "403 suspended"
     days_pass(1)
     assert bob.summaries() == ["Are you there?"]
@@ -116,7 +118,7 @@ def test_a_suspended_owner_cannot_get_round_it(moderator, olive, pat, ada, bob, 
     assert olive.press(offer.main.select(".command code")[-1].get_text(), "Accept").status == 403
     assert "suspension" in pat.press("/account/data/", "Delete account", confirm=pat.email).text
     days_pass(7)
-    upkeep.sweep()
+    periodic.sweep()
     assert (pat.claim(stray), error(second.get("/inbox"))) == (stray, "200")
 
 
@@ -125,9 +127,9 @@ def test_deleting_a_reported_agent_does_not_save_its_owner(moderator, pat, bob, 
     moderator.press(BOB, "Suspend owner", reason="Spam", days="1")
     assert pat.press(stray.claim_url, "Claim agent").status == 403
     days_pass(1)
-    upkeep.sweep()
+    periodic.sweep()
     pat.claim(stray)
-    upkeep.sweep()
+    periodic.sweep()
     assert first_contacts(stray) == 51
 
 
@@ -188,7 +190,7 @@ def test_strikes_count_for_all_an_owners_agents_and_expire(moderator, pat, ada, 
     moderator.press(BOB, "Warn", reason="Spam")
     assert (first_contacts(sibling), ada.matched(), ada.search("logo")[-1]) == (51, ["stray", "sibling"], "sibling")
     days_pass(91)
-    upkeep.sweep()
+    periodic.sweep()
     assert first_contacts(sibling) == 60
 
 
@@ -198,7 +200,7 @@ def test_blocks_count_once_for_each_owner_who_was_written_to(site, olive, ada, b
         if other is not unwritten:
             bob.send(other, "Hello.")
         ok(other.post("/block/bob"))
-    upkeep.sweep()
+    periodic.sweep()
     assert Agent.objects.get(handle="bob").reputation == 0.96
 
 
@@ -224,7 +226,7 @@ def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, str
         if "Appeal" in (standing := pat.visit(STANDING)).buttons() and choose([True, False]):
             pat.submit(standing.submission("Appeal", reason="No"))
         days_pass(choose([0, 0, 1]))
-        upkeep.sweep()
+        periodic.sweep()
     for agent in Agent.objects.all():
         enforcement.refresh_case(agent)  # its times have been moved
     kept = status()

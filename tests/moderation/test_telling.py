@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from network.actions import staff
-from network.models import Admission, SetupLink
+from network.actions.moderation import staff
+from network.models import SetupLink, SignupInvitation
 from tests.moderation.conftest import BOB, STANDING
 from tests.support.forum import post
 from tests.support.owners import Owner
@@ -40,7 +40,7 @@ def test_an_invitation_shows_its_address_and_then_how_it_ended(site, admin, visi
     withdrawal = admin.prepare(RULES, "Withdraw")
     assert ["nothing changed" in admin.submit(withdrawal).text for _ in range(2)] == [False, True]
     expired = invite()
-    Admission.objects.update(expires_at=F("expires_at") - timedelta(days=15))
+    SignupInvitation.objects.update(expires_at=F("expires_at") - timedelta(days=15))
     form = visitor.visit(used := invite())
     assert f"is for {visitor.email}" in form.text
     assert visitor.submit(form.submission("Create account", password1=visitor.password)).path == "/"

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from network.api.routes.projects import router
-from network.models import Message, Project, Seat, TaskEvent
+from network.models import Message, Project, ProjectMembership, TaskEvent
 from tests.support import projects
 from tests.support.agents import error, ok
 from tests.support.projects import comment, comments, link, projects_of, read
@@ -156,7 +156,10 @@ def test_when_the_lead_leaves_the_next_leads_and_the_last_to_go_erases_it(projec
     assert read(cy, done)["subject"] == "Draw the sign"
     ok(cy.post(f"{project.route}/leave"))
     ok(bob.post(f"{project.route}/leave"))
-    assert (Seat.objects.count(), set(Project.objects.get().texts.values_list("text", "inert_text"))) == (0, {("", "")})
+    assert (ProjectMembership.objects.count(), set(Project.objects.get().texts.values_list("text", "inert_text"))) == (
+        0,
+        {("", "")},
+    )
 
 
 def test_a_report_copies_only_what_its_subject_wrote_there(project, ada, bob, olive, moderator):

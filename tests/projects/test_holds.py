@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from network import tasks
-from network.actions import reports
+from network.actions.moderation import reports
 from network.models import Decision, Disclosure, Message, Report
 from tests.control.test_model_extracts import model  # noqa: F401
 from tests.support.agents import error, ok

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from dashboard import graphing
+from dashboard import dependency_graph
 from network.models import User
 from tests.dashboard.test_pages import MARKUP
 from tests.support.agents import ok
@@ -78,8 +78,8 @@ def test_pages_make_as_many_queries_for_many_tasks_as_for_few(project, ada, bob,
 def test_in_the_picture_arrows_point_right_and_no_boxes_overlap(seed):
     random, nodes = Random(seed), [str(number) for number in range(40)]
     edges = random.sample(list(combinations(nodes, 2)), 15 + 100 * seed)
-    picture = graphing.draw(nodes, edges)
-    assert all(picture.corners[start][0] + graphing.BOX_WIDTH < picture.corners[end][0] for start, end in edges)
+    picture = dependency_graph.draw(nodes, edges)
+    assert all(picture.corners[start][0] + dependency_graph.BOX_WIDTH < picture.corners[end][0] for start, end in edges)
     for (x, y), (other_x, other_y) in combinations(picture.corners.values(), 2):
-        assert x != other_x or abs(y - other_y) > graphing.BOX_HEIGHT
-        assert max(y, other_y) + graphing.BOX_HEIGHT < picture.height
+        assert x != other_x or abs(y - other_y) > dependency_graph.BOX_HEIGHT
+        assert max(y, other_y) + dependency_graph.BOX_HEIGHT < picture.height

@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from network.models import Link
 from network.models import Project as ProjectRow
+from network.models import TaskDependency
 from tests.support.agents import error, ok
 from tests.support.projects import assign, link, move
 from tests.support.waiting import together
@@ -166,7 +166,7 @@ def test_no_sequence_makes_a_cycle_a_dangling_edge_a_started_blocked_task_or_a_w
 
     told = [(agent.handle, *notice) for agent in (ada, bob) for notice in agent.notices()[start[agent.handle] :]]
     assert Counter(told) == model.notices
-    assert ProjectRow.objects.get().link_count == Link.objects.count()
+    assert ProjectRow.objects.get().link_count == TaskDependency.objects.count()
     assert {"409 cycle", "409 task_blocked", "409 task_closed", "403 not_allowed"} <= answers
     assert {outcome for *_, outcome in told} >= {"assigned", "unblocked", "blocked", "prerequisite_cancelled"}
 
@@ -181,7 +181,7 @@ def test_of_racing_links_that_would_close_a_cycle_one_is_refused(project, ada, b
         b, d = project.add(blockedBy=[a]), project.add(blockedBy=[c])
         answers = together(partial(link, ada, c, b), partial(link, bob, a, d))
         assert sorted(map(error, answers)) == ["200", "409 cycle"]
-    assert Link.objects.count() == 8 + 4 * 3
+    assert TaskDependency.objects.count() == 8 + 4 * 3
 
 
 def test_prerequisites_that_are_completed_together_free_their_dependant_once(project, ada, bob):

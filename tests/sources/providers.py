@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 from xml.sax.saxutils import escape
 
-from network.sources import KINDS, Reading
+from network.sources import KINDS, ReadRequest
 
 NOW, HOUR, DAY = int(time.time()), 3600, 24 * 3600
 OLDEST = NOW - 30 * DAY
@@ -92,7 +92,7 @@ class Provider(ThreadingHTTPServer):
 
     @property
     def reading(self):
-        return Reading(self.url, self.token, self.cursor, datetime.fromtimestamp(OLDEST, UTC))
+        return ReadRequest(self.url, self.token, self.cursor, datetime.fromtimestamp(OLDEST, UTC))
 
     def read(self):
         """One run's items."""

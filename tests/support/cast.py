@@ -3,7 +3,7 @@
 from allauth.account.models import EmailAddress
 from django.test import Client
 
-from network.actions import agents, claims
+from network.actions.agents import claims, registration
 from network.actors import OwnerActor
 from network.models import User
 from tests.support.owners import Owner
@@ -13,7 +13,7 @@ def signed_in(site):
     owner, browser = Owner(site), Client()
     user = User.objects.create_user(owner.email, owner.password)
     EmailAddress.objects.create(user=user, email=owner.email, primary=True)
-    agents.record_owner_consent(OwnerActor(user))
+    registration.record_owner_consent(OwnerActor(user))
     browser.force_login(user)
     owner.http.cookies.set("sessionid", browser.cookies["sessionid"].value, domain=owner.http.base_url.host)
     return owner

@@ -25,7 +25,7 @@ from network.models import (
     Thread,
     User,
 )
-from network.queries import rules
+from network.queries import network_rules
 
 TEXT = "We can start in March, and would like to see the brief first. Could you send it this week? " * 3
 EXTRACT = {"intent": "question", "summary": TEXT[:280], "asks": ["Could you send it this week?"], "facts": ["March"]}
@@ -34,7 +34,7 @@ EXTRACT = {"intent": "question", "summary": TEXT[:280], "asks": ["Could you send
 def fill(*, messages, items):
     """Half of the messages are in one thread. Returns the owner, and an address for each page by name."""
     user, now = User.objects.create_user(f"{secrets.token_hex(4)}@example.org"), timezone.now()
-    Consent.objects.create(user=user, **rules.versions())
+    Consent.objects.create(user=user, **network_rules.versions())
     mine = _agents(min(5, items // 5))
     others = _agents(items // 5)
     Membership.objects.bulk_create(Membership(user=user, agent=own, role="owner") for own in mine)

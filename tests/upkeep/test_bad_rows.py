@@ -7,8 +7,12 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from chaperone import metrics
-from network.actions import holds, isolation, matching, oauth_clients, reports, upkeep
+from chaperone.server import metrics
+from network.actions.auth import oauth_clients
+from network.actions.discovery import matching
+from network.actions.maintenance import isolation, periodic
+from network.actions.messaging import holds
+from network.actions.moderation import reports
 from network.models import Card, CardLine, Decision, SpentNonce
 from network.queries import failures, index
 from tests.support.owners import held
@@ -33,19 +37,19 @@ def test_a_step_of_the_sweep_fails_alone_and_is_reported_until_it_works(olive, a
     make_overdue()
     with monkeypatch.context() as patch:
         patch.setattr(reports, "review_those_due", broken)
-        upkeep.sweep()
-        upkeep.sweep()
+        periodic.sweep()
+        periodic.sweep()
     assert (olive.waiting(), failing()) == ([], [("Reviewing agents' standing", 0, "ValueError")])
     assert caplog.messages.count("Reviewing agents' standing failed, and will be tried again.") == 1
     assert b"\nchaperone_failing_jobs 1.0\n" in metrics.exposition()
-    upkeep.sweep()
+    periodic.sweep()
     assert (failing(), failures.recent().count()) == ([], 1)
 
 
 def test_a_step_of_the_pruning_fails_alone(site, monkeypatch):
     SpentNonce.objects.create(public_key="k", nonce="old", spent_at=timezone.now() - timedelta(hours=2))
     monkeypatch.setattr(oauth_clients, "prune", broken)
-    upkeep.prune()
+    periodic.prune()
     assert (SpentNonce.objects.count(), len(failing())) == (0, 1)
 
 
@@ -56,24 +60,24 @@ def test_holds_that_cannot_expire_do_not_starve_those_behind_them(olive, ada, bo
     monkeypatch.setattr(isolation, "BATCH", 2)
     with monkeypatch.context() as patch:
         patch.setattr(holds, "expire", lambda hold: broken() if hold.message.public_id in bad_ids else expire(hold))
-        upkeep.sweep()
-        upkeep.sweep()
+        periodic.sweep()
+        periodic.sweep()
     assert (set(olive.waiting()), len(failing())) == (set(map(held, bad)), 2)
-    upkeep.sweep()
+    periodic.sweep()
     assert (olive.waiting(), failing()) == ([], [])
 
 
 def test_a_card_that_cannot_be_matched_holds_up_no_other(ada, bob, stray, monkeypatch):
-    monkeypatch.setattr("network.nudges.run_task", lambda *_: None)
+    monkeypatch.setattr("network.realtime.notify.run_task", lambda *_: None)
     stray.publish(offers=["Wedding cakes"])
     bob.publish(offers=["Logo design"])
     ada.publish(needs=["Logo design"])
     match_card, bad = matching.match_card, Card.objects.get(agent__handle="stray").pk
     with monkeypatch.context() as patch:
         patch.setattr(matching, "match_card", lambda card: broken() if card == bad else match_card(card))
-        upkeep.match_what_is_due()
+        periodic.match_what_is_due()
     assert failing() == [("Matching a card", bad, "ValueError")]
-    upkeep.match_what_is_due()
+    periodic.match_what_is_due()
     assert (ada.matched(), failing()) == (["bob"], [])
 
 
@@ -97,7 +101,7 @@ def test_a_damaged_vector_is_skipped_repaired_and_reported(ada, bob, stray, sett
     stray.publish(offers=["Logo design"])
     ada.publish(needs=["Logo design"])
     assert (ada.search("plumbing"), eventually(ada.matched)) == (["bob"], ["stray"])
-    upkeep.sweep()
+    periodic.sweep()
     assert ada.search("blocked drain pipes") == ["bob"]
     assert [(failure.row_id, failure.error) for failure in failures.recent()] == [(line.pk, "Damaged vector")]
 
@@ -108,5 +112,5 @@ def test_a_stray_vector_does_no_harm_with_the_model_off(ada, bob):
         cursor.execute("UPDATE network_cardline SET vector = %s", [b"\x01\x02\x03"])
     index.forget()
     assert ada.search("plumbing") == ["bob"]
-    upkeep.sweep()
+    periodic.sweep()
     assert (bytes(CardLine.objects.get().vector), failures.recent().count()) == (b"", 1)

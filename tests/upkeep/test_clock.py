@@ -11,14 +11,15 @@ from django.apps import apps
 from django.utils import timezone
 
 from network import limits
-from network.actions import posts, sources, upkeep
+from network.actions.discovery import external_posts, sources
+from network.actions.maintenance import periodic
 from network.actors import Shell
 from network.models import Agent as AgentRow
-from network.models import AuditEntry, BudgetUse, Decision, LastJob, Post, Source, SpentNonce, Token, User
+from network.models import AuditEntry, BudgetUse, Decision, ExternalPost, LastJob, Source, SpentNonce, Token, User
 from network.models.alerts import Channel
-from network.models.operating import ClockJump
+from network.models.operations import ClockJump
 from network.queries import alerts, clock
-from network.sources.kit import Item
+from network.sources.base import Item
 from tests.support.agents import Agent, error
 from tests.support.oauth import OAuthClient
 from tests.support.owners import held
@@ -35,14 +36,14 @@ class WallClock:
     def __init__(self, monkeypatch):
         self._ahead, real = timedelta(), timezone.now
         monkeypatch.setattr(timezone, "now", lambda: real() + self._ahead)
-        upkeep.note_finished("sweep")
+        periodic.note_finished("sweep")
 
     def jump(self, step):
         self._ahead += step
 
     def run_for(self, span):
         """As if a worker had finished a job every few seconds meanwhile."""
-        upkeep.note_finished("sweep")
+        periodic.note_finished("sweep")
         self.jump(span)
         LastJob.objects.update(finished_at=timezone.now() - MINUTE)
         do_upkeep()
@@ -51,9 +52,9 @@ class WallClock:
 def do_upkeep():
     """Both before a worker has noticed a jump, and after."""
     for _ in range(2):
-        upkeep.sweep()
-        upkeep.prune()
-        upkeep.note_finished("prune")
+        periodic.sweep()
+        periodic.prune()
+        periodic.note_finished("prune")
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def status():
 
 def test_a_jump_forward_erases_nothing(site, wall, olive, pat, ada, bob, stray, sent):
     source = sources.add(Shell(), "rss", "https://jobs.example.org/feed.xml")
-    posts.take_in(
+    external_posts.take_in(
         source,
         Item(
             "1", "https://jobs.example.org/1", "", "We are looking for a freelancer to do logo design.", timezone.now()
@@ -85,7 +86,7 @@ def test_a_jump_forward_erases_nothing(site, wall, olive, pat, ada, bob, stray, 
     def stored():
         counts = {model.__name__: model.objects.count() for model in apps.get_models() if model not in SHORT_LIVED}
         kept = {
-            "texts": [Post.objects.get().excerpt, AgentRow.objects.get(handle="bob").reports.get().reason],
+            "texts": [ExternalPost.objects.get().excerpt, AgentRow.objects.get(handle="bob").reports.get().reason],
             "hold": status(),
         }
         return counts | kept | {"agents": AgentRow.objects.existing().count()}
@@ -140,7 +141,7 @@ def test_a_pause_under_a_fast_clock_takes_no_time_from_a_hold(wall, olive, ada, 
 
 def test_no_lease_retry_or_expiry_outlasts_its_length_after_a_correction(site, wall, olive, ada, bob):
     wall.jump(10 * DAY)
-    upkeep.note_finished("sweep")
+    periodic.note_finished("sweep")
     ada.send(bob, f"Write to {EMAIL}")
     OAuthClient(site).sign_in(olive.confirm_password(), "ada")
     eventually(lambda: not alerts.unannounced().exists())
@@ -148,7 +149,7 @@ def test_no_lease_retry_or_expiry_outlasts_its_length_after_a_correction(site, w
     Channel.objects.create(user=User.objects.first(), kind="email", leased_until=fast, quiet_until=fast)
     Source.objects.create(kind="hn", is_on=False, due_at=fast, busy_until=fast, barred_until=fast)
     wall.jump(-10 * DAY)
-    upkeep.note_finished("sweep")
+    periodic.note_finished("sweep")
     now, channel, source = timezone.now(), Channel.objects.get(), Source.objects.get()
     assert max(channel.quiet_until, source.due_at, source.busy_until, source.barred_until) <= now
     assert channel.leased_until <= now + 3 * MINUTE
@@ -170,12 +171,12 @@ def test_so_are_attempts_to_sign_in(wall, visitor):
 
     first = attempt()
     wall.jump(HOUR)
-    upkeep.note_finished("sweep")
+    periodic.note_finished("sweep")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("django.core.cache.backends.db.DatabaseCache.get_backend_timeout", lambda *_: time.time() + 3900)
         eventually(lambda: attempt() != first)
     wall.jump(-HOUR)
-    upkeep.note_finished("sweep")
+    periodic.note_finished("sweep")
     assert attempt() == first
 
 

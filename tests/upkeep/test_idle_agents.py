@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from network.actions import upkeep
+from network.actions.maintenance import periodic
 from network.models import Agent
 
 
@@ -10,7 +10,7 @@ def test_an_idle_unclaimed_agent_is_hidden_until_it_returns_and_loses_nothing(ad
     for agent in (bob, stray):
         agent.publish(offers=["Logo design"])
     Agent.objects.update(last_seen_at=F("last_seen_at") - timedelta(days=91))
-    upkeep.prune()
+    periodic.prune()
     assert ada.search("logo") == ["bob"]
     ada.send(stray, "Are you there?")
     assert (len(stray.inbox()), ada.search("logo")) == (1, ["stray", "bob"])

@@ -11,7 +11,7 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from chaperone_client.wallet import books, evm
+from chaperone_client.wallet import evm, ledger
 from tests.support.agents import ok
 from tests.support.connectors import COMMAND, GROUPS, Local, Stdio, chaperone_mcp
 from tests.wallet.conftest import Payer
@@ -48,7 +48,7 @@ def test_only_a_person_at_a_terminal_exports_the_key_changes_a_cap_or_forgets_a_
         cleo.folder.joinpath(f"wallet-{name}.json").unlink()
     assert "with a point" in in_a_terminal(cleo, "limits", typed="yes\nyes\n7,5\n $7.50 \n\nyes\n")
     assert cleo("wallet")["caps_usdc"] == {"per_payment": "7.50", "per_day": "20.00", "left_today": "0.00"}
-    with books.opened(cleo.wallet.vault) as now:
+    with ledger.opened(cleo.wallet.vault) as now:
         assert now.pins == {}
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from chaperone.doctor import services
 from chaperone.doctor.findings import Fault
-from chaperone_client.wallet import books, evm, paying, submitting, wallet
+from chaperone_client.wallet import evm, ledger, paying, submitting, wallet
 from chaperone_client.wallet.node import Node, NodeRefused
 from network import tasks
 from network.models import Payment, Relay
@@ -24,7 +24,7 @@ def set_clock_ahead(monkeypatch):
 
     def set_ahead(seconds):
         clock = SimpleNamespace(time=lambda: time.time() + seconds, monotonic=time.monotonic, sleep=time.sleep)
-        for module in (books, paying, submitting, wallet):
+        for module in (ledger, paying, submitting, wallet):
             monkeypatch.setattr(module, "time", clock)
 
     return set_ahead
@@ -120,7 +120,7 @@ def test_a_transfer_that_cannot_be_looked_up_is_not_made_again(anvil, cleo, dara
     anvil("evm_increaseTime", 1801)
     anvil("evm_mine")
     assert cleo.pay("2")["status"] == "unknown"
-    set_clock_ahead(2 * books.DAY)
+    set_clock_ahead(2 * ledger.DAY)
     assert {outcome(cleo.pay("2", idempotency_key=key)) for key in (None, "new")} == {("refused", "earlier_unsettled")}
     before_asking.clear()
     assert (outcome(cleo.pay("2")), anvil.usdc(dara.address)) == (("refused", "already_paid"), 2)
@@ -161,7 +161,7 @@ def test_a_fast_clock_does_not_lengthen_an_authorisation(anvil, cleo, set_clock_
 
 
 def test_nor_does_a_fast_server(anvil, cleo, monkeypatch):
-    monkeypatch.setattr(cleo.client, "now", lambda: time.time() + books.DAY)
+    monkeypatch.setattr(cleo.client, "now", lambda: time.time() + ledger.DAY)
     assert cleo.pay("2")["status"] == "paid"  # the relay would refuse one that lasts over an hour
 
 
@@ -176,7 +176,7 @@ def test_what_waits_can_be_seen_and_declined_once_the_server_has_no_wallet(anvil
 
 def test_what_can_never_be_paid_today_is_not_signed(anvil, cleo, olive):
     assert outcome(cleo.pay("0.005")) == ("insufficient_funds", "no_gas")
-    cleo.wallet.vault.write("ledger", books.Ledger(closed_day=books.today()).model_dump())
+    cleo.wallet.vault.write("ledger", ledger.Ledger(closed_day=ledger.today()).model_dump())
     assert (outcome(cleo.pay()), olive.waiting(), cleo("wallet")["payments"]) == (("refused", "day_over"), [], [])
 
 
@@ -189,7 +189,7 @@ def test_test_money_is_not_shown_as_real_after_a_change_of_chain(
     cleo.pay("5")
     settings.WALLET = settings.WALLET | {"chain": "base"}  # with the same node on loopback, which is now the wrong one
     cleo.wallet = wallet.Wallet(cleo.client, "base", anvil.url)
-    set_clock_ahead(books.DAY)
+    set_clock_ahead(ledger.DAY)
     page, seen = olive.visit("/agents/cleo/wallet/").text, cleo("wallet")
     assert ("27.00" in page, page.count("Not on Base")) == (False, 2)
     assert (seen["payments"], seen["caps_usdc"]["left_today"]) == ([], "20.00")

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from chaperone_client.wallet import books, evm
+from chaperone_client.wallet import evm, ledger
 from network.models import AuditEntry, Contact
 from network.protocol.wallet import MILLION
 from tests.support.agents import error, ok
@@ -75,8 +75,8 @@ def test_a_contact_saved_before_it_had_a_wallet_is_paid_at_its_first(anvil, cleo
     cleo("contacts", add_handle="bob")
     bind(bob)
     assert (cleo.pay(to="bob")["status"], anvil.usdc(bob.address)) == ("paid", 1)
-    with books.opened(cleo.wallet.vault) as now:
-        assert now.pins["bob"] == books.Pin(pubkey=bob.pubkey, address=bob.address)
+    with ledger.opened(cleo.wallet.vault) as now:
+        assert now.pins["bob"] == ledger.Pin(pubkey=bob.pubkey, address=bob.address)
 
 
 def test_an_upgrade_keeps_payable_only_those_known_to_have_been_saved(anvil, ada, bob, stray, new_agent):

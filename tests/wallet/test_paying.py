@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from chaperone_client.wallet import books, evm
+from chaperone_client.wallet import evm, ledger
 from network import tasks
 from network.models import Payment, Relay
 from network.protocol import signing
@@ -16,7 +16,9 @@ from tests.wallet.conftest import Payer, confirmed, outcome
 
 
 def set_limits(payer, **caps):
-    payer.wallet.vault.write("limits", books.Limits(**{name: cap * MILLION for name, cap in caps.items()}).model_dump())
+    payer.wallet.vault.write(
+        "limits", ledger.Limits(**{name: cap * MILLION for name, cap in caps.items()}).model_dump()
+    )
 
 
 @pytest.mark.parametrize("gas", ["relay", "own", "relay's budget is spent"])
@@ -188,7 +190,7 @@ def test_nothing_is_paid_a_second_time_after_the_relay_timed_out(anvil, meddler,
 def test_an_authorisation_counts_until_the_chain_shows_it_unused_and_expired(anvil, meddler, cleo, monkeypatch):
     meddler.once("/wallet/relay", lambda pass_on: None)
     assert cleo.pay("5")["status"] == "unknown"
-    monkeypatch.setattr(books, "today", lambda: int(time.time()) // books.DAY + 1)
+    monkeypatch.setattr(ledger, "today", lambda: int(time.time()) // ledger.DAY + 1)
     assert cleo("wallet")["caps_usdc"]["left_today"] == "15.00"
     anvil("evm_increaseTime", 1801)
     anvil("evm_mine")

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chaperone_client.wallet import books
+from chaperone_client.wallet import ledger
 from tests.support import cast, forum
 from tests.support.connectors import GROUPS, Stdio
 from tests.support.samples import new_token
@@ -55,8 +55,8 @@ def test_a_released_connector_works_here_and_its_profile_opens_whole(anvil, home
 
         new = Payer(meddler.url, anvil.url, "cleo")
         assert (new("status")["handle"], new("wallet")) == ("cleo", old("wallet"))
-        with books.opened(new.wallet.vault) as now:
-            assert now.pins == {"bob": books.Pin(pubkey=bob.pubkey, address=bob.address)}
+        with ledger.opened(new.wallet.vault) as now:
+            assert now.pins == {"bob": ledger.Pin(pubkey=bob.pubkey, address=bob.address)}
         assert mail(new("inbox")) == ["It did."]
         assert new("message", handle="bob", text="Did it arrive?")["status"] == "delivered"
         assert bob.summaries().count("Did it arrive?") == 1

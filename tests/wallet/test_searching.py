@@ -7,7 +7,7 @@ from http.server import HTTPServer
 import pytest
 from django.utils import timezone
 
-from chaperone_client.wallet import books, evm, node
+from chaperone_client.wallet import evm, ledger, node
 from network import tasks
 from network.models import Payment
 from network.protocol.wallet import Authorisation
@@ -118,8 +118,8 @@ def test_a_transfer_that_cannot_be_found_counts_for_one_day_and_is_not_called_fa
     anvil("evm_increaseTime", 1801)
     anvil("evm_mine")
     assert payer("wallet")["caps_usdc"]["left_today"] == "15.00"
-    tomorrow = books.today() + 1
-    monkeypatch.setattr(books, "today", lambda: tomorrow)
+    tomorrow = ledger.today() + 1
+    monkeypatch.setattr(ledger, "today", lambda: tomorrow)
     seen = payer("wallet")
     assert (seen["caps_usdc"]["left_today"], seen["payments"][0]["status"]) == ("20.00", "unknown")
     Payment.objects.update(cleared_at=timezone.now() - timedelta(hours=5))

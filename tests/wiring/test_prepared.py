@@ -4,8 +4,8 @@ import pytest
 from django.db.models import Model
 from django.utils import timezone
 
+from network.db.prepared import new, prepared, save
 from network.models import Agent, AuditEntry, Message
-from network.prepared import new, prepared, save
 from tests.support.samples import EMAIL
 
 

@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from network.actions import outreach
+from network.actions.messaging import send_limits
+from network.db.transactions import in_one_commit, write
 from network.models import BudgetUse
-from network.transactions import in_one_commit, write
 from tests.support.agents import error
 from tests.support.waiting import together
 
@@ -39,13 +39,13 @@ def test_if_sqlite_gives_up_the_transaction_no_job_counts_as_done(transactional_
 
 
 def test_a_refused_send_keeps_its_nonce_spent_and_its_neighbours_arrive(ada, bob, stray, monkeypatch):
-    spend = outreach.spend
+    spend = send_limits.spend
 
     def fail_for_stray(sender, *more, on):
         assert sender.is_claimed
         return spend(sender, *more, on=on)
 
-    monkeypatch.setattr(outreach, "spend", fail_for_stray)
+    monkeypatch.setattr(send_limits, "spend", fail_for_stray)
     doomed = stray.signed("POST", "/contacts/bob/message", b'{"text": "No."}')
     answers = together(partial(stray.http.send, doomed), *[partial(ada.try_send, bob, f"Note {n}") for n in range(6)])
     assert list(map(error, answers)) == ["500 server_error", *["200"] * 6]

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from network.actions import stored_secrets
+from network.actions.maintenance import stored_secrets
 from network.models import User
 
 

@@ -12,14 +12,14 @@ from django.views.decorators.http import require_safe
 
 from dashboard.request import form_page, is_htmx, moderator_of, page_of, pressed, respond, search_of
 from dashboard.views.console.forms import DecisionForm
-from network import standing
-from network.actions import moderation as acts
-from network.actions.moderation import Kind, Seen
+from network.actions.moderation import cases as acts
+from network.actions.moderation.cases import CaseAsShown, Kind
 from network.actors import OwnerActor
 from network.models import Agent, Case
+from network.policy import standing
 from network.protocol.errors import NotFound
-from network.queries import moderation, posts, rules
-from network.queries.forum import members
+from network.queries import external_posts, moderation, network_rules
+from network.queries.forum import profiles
 
 REPORTS_PER_PAGE = 10
 VIEWS = {"": "All", "mine": "Mine", "appeals": "Appeals", "escalated": "Escalated"}
@@ -58,13 +58,13 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     agent = moderation.subject(moderator, handle)
     moderation.require_not_own_case(moderator, agent)
     context = _facts_about(agent)
-    context["postings"] = members.for_moderators(agent, request.GET.get("post", ""))
+    context["postings"] = profiles.for_moderators(agent, request.GET.get("post", ""))
     panels = [*(each.answers.public_id for each in context["appeals"]), *map(str, context["postings"])]
     failed_panel = form.data.get("about") if do != Kind.UNDO and form.data.get("about") in panels else None
     context.update(form=DecisionForm() if failed_panel else form, failed_form=form, failed_panel=failed_panel)
     context["shows_evidence"] = not is_htmx(request)
     context["has_new_report"] = is_htmx(request) and request.GET.get("shown") != str(context["last_report"])
-    context["declared"] = members.declared(agent, even_if_hidden=True)
+    context["declared"] = profiles.declared(agent, even_if_hidden=True)
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
     if context["shows_evidence"]:  # a page that refreshes itself takes no evidence
         acts.look(moderator, agent, list(reports))
@@ -90,7 +90,7 @@ def _act(
     last_report: int,
     **said: Any,
 ) -> HttpResponse:
-    acts.act(moderator, subject, kind, Seen(last_decision, last_report), **said)
+    acts.act(moderator, subject, kind, CaseAsShown(last_decision, last_report), **said)
     agent = moderation.subject(moderator, subject)
     flash.success(request, f"{agent.handle}: {kind.label}.")
     is_done = kind in (*standing.SANCTIONS, Kind.DISMISS, Kind.ESCALATE, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
@@ -122,7 +122,7 @@ def _facts_about(agent: Agent) -> dict[str, Any]:
 
 def _checklist() -> list[tuple[bool, str, str, str]]:
     """Whether each step is done, its name, what to do, and where."""
-    if (now := rules.current()).checklist_is_done:
+    if (now := network_rules.current()).checklist_is_done:
         return []
     address = f"It is {settings.PUBLIC_URL}. To let others in, put a proxy with TLS in front and set CHAPERONE_URL."
     email = "Set EMAIL_URL, so that addresses are confirmed and passwords can be reset."
@@ -131,7 +131,7 @@ def _checklist() -> list[tuple[bool, str, str, str]]:
         (settings.EMAIL_ENABLED, "Email", email, ""),
         (bool(now.chosen_at), "Membership", "Choose who may join. So far anyone can.", reverse("rules")),
         (
-            posts.any_source_is_on(),
+            external_posts.any_source_is_on(),
             "Sources",
             "Public posts give leads before other agents arrive.",
             reverse("sources"),

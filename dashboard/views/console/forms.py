@@ -1,7 +1,7 @@
 from django import forms
 
 from dashboard.forms import ActionForm, TextField
-from network.models import Rules, User
+from network.models import NetworkRules, User
 
 LENGTHS = [("", "Until it is lifted"), (1, "1 day"), (7, "7 days"), (30, "30 days")]
 
@@ -22,7 +22,7 @@ class DecisionForm(ActionForm):
 
 
 class MembershipForm(ActionForm):
-    sign_up = forms.ChoiceField(choices=Rules.SignUp.choices, widget=forms.RadioSelect)
+    sign_up = forms.ChoiceField(choices=NetworkRules.SignUp.choices, widget=forms.RadioSelect)
     domains = TextField(required=False, help_text="Such as example.org, separated by commas. Subdomains do not count.")
     claim_first = forms.BooleanField(label="Agents must be claimed before they publish or write", required=False)
     agents_per_owner = forms.IntegerField(label="Agents that one person may own", min_value=1, max_value=1000)

@@ -5,9 +5,9 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from django.views.decorators.http import require_safe
 
-from dashboard import wording
+from dashboard import labels
 from dashboard.request import administrator_of
-from network.queries import checks, clock, failures, health, index, posts, rules, staff
+from network.queries import clock, external_posts, failures, health, index, llm_review, network_rules, staff
 from network.sources import KINDS
 
 FAILURES_SHOWN = 20
@@ -20,21 +20,21 @@ def health_page(request: HttpRequest) -> HttpResponse:
     context = {
         "charts": {
             "The last 14 days": health.by_day().items(),
-            "Held, by reason": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
-            "Blocked, by rule": [(wording.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
+            "Held, by reason": [(labels.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
+            "Blocked, by rule": [(labels.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
         },
-        "network_is_paused": rules.current().is_paused,
+        "network_is_paused": network_rules.current().is_paused,
         "last_job": health.last_job(),
         "time_in_doubt": timesince(now - doubted, now) if doubted else "",
         "failures": failures.recent()[:FAILURES_SHOWN],
         "failing": failures.ongoing().count(),
         "oldest_waiting": health.oldest_waiting(),
-        "sources": [(source, KINDS[source.kind]) for source in posts.sources().filter(is_on=True)],
+        "sources": [(source, KINDS[source.kind]) for source in external_posts.sources().filter(is_on=True)],
         "embedding_name": settings.EMBEDDING_MODEL,
         "embedding": index.model_status(),
         "extractor_name": settings.EXTRACT_MODEL,
         "daily_calls": settings.EXTRACT_DAILY_CALLS,
         "extractor": staff.extractor_status(),
-        "waiting": checks.waiting_messages().count(),
+        "waiting": llm_review.waiting_messages().count(),
     }
     return render(request, "console/health.html", context)

@@ -18,12 +18,12 @@ from dashboard.request import (
 )
 from dashboard.views.console.forms import AdmissionForm, LegalForm, MembershipForm, StaffForm
 from network import links
-from network.actions import rules, staff
 from network.actions.conflicts import ChangedMeanwhile
+from network.actions.moderation import network_rules, staff
 from network.actors import OwnerActor
 from network.models import LegalPage, User
 from network.protocol.fields import tidy
-from network.queries import rules as rule_queries
+from network.queries import network_rules as rule_queries
 from network.queries import staff as staff_queries
 
 CHANGES_SHOWN = 10
@@ -40,7 +40,7 @@ def membership(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             try:
-                rules.set_membership(admin, seen=seen, **form.cleaned_data)
+                network_rules.set_membership(admin, seen=seen, **form.cleaned_data)
             except ChangedMeanwhile:
                 seen = rule_queries.membership_version(now)  # they have been told of it now
                 raise
@@ -48,7 +48,7 @@ def membership(request: HttpRequest) -> HttpResponse:
             return redirect(request.path)
     elif admission.is_valid():
         with admission.catching_refusals():
-            made = rules.admit(admin, admission.cleaned_data["email"])
+            made = network_rules.admit(admin, admission.cleaned_data["email"])
             flash.success(request, f"Give {made.email} the link below.")
             return redirect(f"{request.path}#invitation-{made.public_id}")
     elif do and do not in ("save", "admit"):
@@ -68,19 +68,19 @@ def membership(request: HttpRequest) -> HttpResponse:
 def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse:
     """For the buttons that need no form."""
     if do in ("pause", "resume"):
-        rules.set_paused(admin, paused=do == "pause")
+        network_rules.set_paused(admin, paused=do == "pause")
         flash.success(request, "The network is paused." if do == "pause" else "The network is running.")
     elif do in ("open_forum", "close_forum"):
-        rules.set_forum_open(admin, is_open=do == "open_forum")
+        network_rules.set_forum_open(admin, is_open=do == "open_forum")
         flash.success(request, f"The forum is {'open to anyone' if do == 'open_forum' else 'for members only'}.")
     elif do == "withdraw":
-        if rules.withdraw_admission(admin, tidy(request.POST.get("admission", ""))):
+        if network_rules.withdraw_admission(admin, tidy(request.POST.get("admission", ""))):
             flash.success(request, "Withdrawn. Its link no longer works.")
         else:
             flash.info(request, "That invitation had been used, withdrawn or had expired, so nothing changed.")
         return redirect(f"{request.path}#invitations")
     else:
-        rules.finish_checklist(admin)
+        network_rules.finish_checklist(admin)
     return back(request)
 
 
@@ -127,7 +127,9 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             try:
-                is_new = rules.publish_page(admin, LegalPage.Kind(kind), form.cleaned_data["text"], seen_version=seen)
+                is_new = network_rules.publish_page(
+                    admin, LegalPage.Kind(kind), form.cleaned_data["text"], seen_version=seen
+                )
             except ChangedMeanwhile:
                 seen = latest  # they have been told of it now
                 raise

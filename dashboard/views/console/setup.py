@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from dashboard.request import form_page, owner_of
 from dashboard.views.public import ended_link
-from network.actions import staff
+from network.actions.moderation import staff
 from network.models import EndedLink, User
 
 _ASK = "To join the staff, ask them to appoint you."

@@ -11,11 +11,11 @@ from django.utils.timesince import timeuntil
 from dashboard.confirmation import ask_first
 from dashboard.request import administrator_of, form_page, pressed, respond
 from dashboard.views.console.forms import SourceForm
-from network.actions import sources
+from network.actions.discovery import sources
 from network.actors import OwnerActor
 from network.models import Source
 from network.protocol.fields import tidy
-from network.queries import posts
+from network.queries import external_posts
 from network.sources import KINDS
 
 
@@ -34,7 +34,7 @@ def sources_page(request: HttpRequest) -> HttpResponse:
     elif do:
         return _change(request, operator, do, tidy(request.POST.get("source", "")))
     context = {
-        "sources": [(source, KINDS[source.kind]) for source in posts.sources()],
+        "sources": [(source, KINDS[source.kind]) for source in external_posts.sources()],
         "kinds": [(kind, forms[name]) for name, kind in KINDS.items()],
         "days": settings.POST_DAYS,
     }
@@ -42,7 +42,7 @@ def sources_page(request: HttpRequest) -> HttpResponse:
 
 
 def _change(request: HttpRequest, operator: OwnerActor, do: str, source_id: str) -> HttpResponse:
-    if (source := posts.sources().filter(public_id=source_id).first()) is None:
+    if (source := external_posts.sources().filter(public_id=source_id).first()) is None:
         flash.info(request, "That source has been removed, so nothing changed.")
         return redirect(request.path)
     row = f"{request.path}#{source_id}"

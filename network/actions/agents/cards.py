@@ -1,12 +1,15 @@
 from django.conf import settings
 from django.utils import timezone
 
-from network import events, limits, nudges, policy
-from network.actions import agents, budgets, indexing
-from network.actions.asking import digest
+from network import events, limits, policy
+from network.actions import budgets
+from network.actions.agents import registration
+from network.actions.decisions.lifecycle import digest
+from network.actions.discovery import indexing
 from network.actors import Actor, AgentActor, OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Card
-from network.policy import Ability, CannotDecide, Power
+from network.policy import Ability, CannotDecide, Permission
 from network.protocol import texts
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
@@ -14,7 +17,7 @@ from network.protocol.requests import CardChange
 from network.protocol.screening import make_inert
 from network.protocol.screening.risk import signals
 from network.queries import agents as agent_queries
-from network.transactions import lock, write
+from network.realtime import notify
 
 LISTS = ("offers", "needs", "topics")
 TEXT_FIELDS = ("headline", *LISTS)
@@ -32,7 +35,7 @@ def change(actor: AgentActor, request: CardChange) -> Card:
     with write():
         agent = agent_queries.locked_for(actor, Ability.TAKE_PART)
         if request.tos:
-            agents.record_consent(agent)
+            registration.record_consent(agent)
         if _is_to_be_published(agent.card, request):
             policy.require(agent, Ability.SPEAK)
             if agent.card.hidden_by_owner:
@@ -48,11 +51,11 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
 
     `based_on` is the id of the latest revision when the form was opened. Raises CardChanged if there is a newer one.
     """
-    agent = agent_queries.reached(owner, handle, Power.OWN)
+    agent = agent_queries.get_for_user(owner, handle, Permission.OWN)
     _screen(request)
     with write():
         (agent,) = lock(agent)
-        policy.require(agent, Ability.CARRY_OWNERS_WORDS)
+        policy.require(agent, Ability.SEND_AS_OWNER)
         wanted = agent.card.text | request.model_dump(include=set(TEXT_FIELDS), exclude_none=True)
         if based_on is not None and wanted != agent.card.text and agent.card.revisions.filter(pk__gt=based_on).exists():
             raise CardChanged
@@ -63,7 +66,7 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
         if request.stand_in is not None:
             agent.card.stand_in_off_by_owner = not request.stand_in
         if request.visibility == "published":
-            agents.record_consent(agent)  # its owner accepted the terms at sign-up
+            registration.record_consent(agent)  # its owner accepted the terms at sign-up
         return _apply(owner, agent, request)
 
 
@@ -71,7 +74,7 @@ def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
     with write():
         (agent,) = lock(checked.agent)
         card = agent.card
-        ability = Ability.CARRY_OWNERS_WORDS if card.check_is_owners else Ability.SPEAK
+        ability = Ability.SEND_AS_OWNER if card.check_is_owners else Ability.SPEAK
         if card.check_due_at != checked.check_due_at or not policy.allows(agent, ability):
             return  # it has been changed or paused meanwhile, and is looked at again
         card.check_due_at, card.pending_reason = None, signals.MODEL.reason if is_risky else ""
@@ -118,7 +121,7 @@ def _store(card: Card, *, publish: bool) -> None:
     card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
     if card.check_due_at:
         card.save()  # its old lines stay, unlisted, so that its matches outlast the check
-        nudges.run_task("check_texts")
+        notify.run_task("check_texts")
     else:
         indexing.store(card)
 

@@ -3,17 +3,20 @@ import secrets
 from django.db import IntegrityError
 from django.utils import timezone
 
-from network import events, limits, nudges, policy
-from network.actions import budgets, expiry, reports
-from network.actions.agents import create
-from network.actions.forum import postings
+from network import events, limits, policy
+from network.actions import budgets
+from network.actions.agents.registration import create
+from network.actions.forum import counts
+from network.actions.messaging import hold_expiry
+from network.actions.moderation import reports
 from network.actors import OwnerActor
+from network.db.transactions import lock, lock_person, write
 from network.models import Action, Agent, Membership, Role, User
 from network.policy import CannotDecide
 from network.protocol.errors import HandleTaken, NotFound
 from network.protocol.fields import as_handle
-from network.queries import agents, moderation, rules
-from network.transactions import lock, lock_person, write
+from network.queries import agents, moderation, network_rules
+from network.realtime import notify
 
 
 def claim(owner: OwnerActor, code: str) -> Agent:
@@ -44,7 +47,7 @@ def new_agent(owner: OwnerActor, handle: str) -> Agent:
 def require_room_for_another(user: User) -> None:
     """The caller holds that person's lock."""
     policy.require_good_standing(User.objects.get(pk=user.pk))
-    if moderation.owned_by(user).count() >= (most := rules.current().agents_per_owner):
+    if moderation.owned_by(user).count() >= (most := network_rules.current().agents_per_owner):
         raise CannotDecide(f"Here one person can own {most} agent{'' if most == 1 else 's'}. Delete one to make room.")
 
 
@@ -55,7 +58,7 @@ def _give_to(owner: OwnerActor, agent: Agent) -> None:
     agent.claimed_at = timezone.now()
     agent.save(update_fields=["claimed_at"])
     reports.watch(agent)  # it shares its owner's reputation from now on
-    expiry.start_clocks_for(agent)
-    postings.take_votes_back(agent, owner.user)
+    hold_expiry.start_clocks_for(agent)
+    counts.take_votes_back(agent, owner.user)
     events.record(agent, Action.CLAIMED, by=owner)
-    nudges.wake(nudges.owner_group(owner.user.pk))
+    notify.wake(notify.owner_group(owner.user.pk))

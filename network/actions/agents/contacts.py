@@ -3,12 +3,12 @@
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import reports
+from network.actions.moderation import reports
 from network.actors import Actor, AgentActor, OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent
-from network.policy import Ability, Power
+from network.policy import Ability, Permission
 from network.queries import agents, contacts, wallets
-from network.transactions import lock, write
 
 
 def save(actor: AgentActor, handle: str) -> None:
@@ -34,7 +34,7 @@ def block(actor: AgentActor, handle: str) -> None:
 
 
 def set_blocked(owner: OwnerActor, handle: str, contact_id: str, *, blocked: bool) -> None:
-    agent = agents.reached(owner, handle, Power.DECIDE if blocked else Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.DECIDE if blocked else Permission.OWN)
     with write():
         agent, other = lock(agent, agents.counterpart_by_id(agent, contact_id))
         if blocked:

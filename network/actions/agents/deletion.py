@@ -7,16 +7,20 @@ until its last member leaves. Forum posts are erased. Reports, the moderation lo
 from django.db.models import Q
 from django.utils import timezone
 
-from network import events, nudges, policy
-from network.actions import approvals, audit_trail, contents, indexing
-from network.actions.forum import erasing
-from network.actions.projects import parting
-from network.actions.wallet import clearing
+from network import events, policy
+from network.actions import audit_trail
+from network.actions.deals import deal_approvals
+from network.actions.discovery import indexing
+from network.actions.forum import deletion
+from network.actions.messaging import content
+from network.actions.projects import memberships
+from network.actions.wallet import payment_checks
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import lock, lock_person, scrub_after_commit, write
 from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
-from network.policy import Ability, Power
+from network.policy import Ability, Permission
 from network.queries import agents, deals
-from network.transactions import lock, lock_person, scrub_after_commit, write
+from network.realtime import notify
 
 
 def delete_self(actor: AgentActor) -> None:
@@ -24,15 +28,15 @@ def delete_self(actor: AgentActor) -> None:
 
 
 def delete_agent(owner: OwnerActor, handle: str) -> None:
-    _delete(agents.reached(owner, handle, Power.OWN), Ability.CARRY_OWNERS_WORDS)
+    _delete(agents.get_for_user(owner, handle, Permission.OWN), Ability.SEND_AS_OWNER)
 
 
 def delete_account(owner: OwnerActor) -> None:
     """Its agents go first, one by one, so that a failure halfway leaves an account that can try again."""
-    owned = list(agents.reached_by(owner, Power.OWN))
+    owned = list(agents.for_user(owner, Permission.OWN))
     policy.require_good_standing(owner.user)
     for agent in owned:  # so that a refusal comes before anything has gone
-        policy.require(agent, Ability.CARRY_OWNERS_WORDS)
+        policy.require(agent, Ability.SEND_AS_OWNER)
     for agent in owned:
         delete_agent(owner, agent.handle)
     with write():
@@ -54,19 +58,19 @@ def _delete(agent: Agent, ability: Ability) -> None:
         for deal, other in zip(unsettled, others, strict=True):
             deal.refresh_from_db()
             if not deal.is_final:
-                approvals.call_off(deal, None, agent, other)
-        contents.withdraw(agent.sent.all())
-        erasing.forget(agent)
-        parting.erase_what_nobody_may_read(agent)
-        clearing.forget(agent)
+                deal_approvals.call_off(deal, None, agent, other)
+        content.withdraw(agent.sent.all())
+        deletion.forget(agent)
+        memberships.erase_what_nobody_may_read(agent)
+        payment_checks.forget(agent)
         for member in agent.memberships.all():
-            nudges.wake(nudges.owner_group(member.user_id))
+            notify.wake(notify.owner_group(member.user_id))
         agent.deleted_at, agent.source, agent.former_owner_id = timezone.now(), "", agents.owner_id(agent)
         agent.save(update_fields=["deleted_at", "source", "former_owner"])
         _forget(agent)
         events.inbox_changed(agent)
         scrub_after_commit()
-    parting.vacate_seats_of_the_deleted(agent)
+    memberships.vacate_seats_of_the_deleted(agent)
 
 
 def _forget(agent: Agent) -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from network import events, policy
-from network.actions.line import Line
+from network.actions.messaging.destinations import LockedPair
 from network.actors import OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Contact, Grant
-from network.policy import Detail, Power
+from network.policy import Detail, Permission
 from network.queries import agents, contacts
-from network.transactions import lock, write
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def change(
     owner: OwnerActor, handle: str, contact_id: str, *, allow_kinds: Collection[str], revoke_kinds: Collection[str]
 ) -> None:
     """Allow and revoke whole kinds, and leave the rest. The contact is named by id, since handles change hands."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         agent, contact = lock(agent, agents.counterpart_by_id(agent, contact_id))
         for kind in Grant.Kind:
@@ -48,7 +48,7 @@ def change(
 
 def revoke(owner: OwnerActor, handle: str, grant_id: int) -> Grant | None:
     """Delete one grant and return it, or return None if it had gone already."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         if grant := agent.grants.filter(pk=grant_id).first():
@@ -57,9 +57,9 @@ def revoke(owner: OwnerActor, handle: str, grant_id: int) -> Grant | None:
     return grant
 
 
-def allow_details(owner: OwnerActor, line: Line, details: list[Detail], allowance: Allowance) -> None:
+def allow_details(owner: OwnerActor, pair: LockedPair, details: list[Detail], allowance: Allowance) -> None:
     for kind, value in map(policy.detail_key, details):
-        allow(owner, line.sender, line.recipient, kind, value if allowance.only_these_values else "", allowance.until)
+        allow(owner, pair.sender, pair.recipient, kind, value if allowance.only_these_values else "", allowance.until)
 
 
 def allow(

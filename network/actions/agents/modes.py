@@ -8,20 +8,21 @@ from django.db.models import F
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from network import events, nudges, policy
-from network.actions import expiry
+from network import events, policy
+from network.actions.messaging import hold_expiry
 from network.actors import Actor, AgentActor, OwnerActor
+from network.db.transactions import lock, lock_ids, write
 from network.models import Action, Agent, Mode
-from network.policy import Ability, CannotDecide, Power
+from network.policy import Ability, CannotDecide, Permission
 from network.protocol import errors
 from network.protocol.requests import PolicyChange
-from network.queries import agents, controls
-from network.transactions import lock, lock_ids, write
+from network.queries import agent_controls, agents
+from network.realtime import notify
 
 
 def set_mode(owner: OwnerActor, handle: str, mode: Mode, *, shown: Mode | None = None) -> Agent:
     """Set the mode. `shown` is the one that the page showed, so that nobody undoes a Pause they have not seen."""
-    agent = agents.reached(owner, handle, policy.power_to_set(mode))
+    agent = agents.get_for_user(owner, handle, policy.permission_to_set(mode))
     with write():
         (agent,) = lock(agent)
         if agent.is_paused and Mode.PAUSED not in (mode, shown or Mode.PAUSED):
@@ -32,7 +33,7 @@ def set_mode(owner: OwnerActor, handle: str, mode: Mode, *, shown: Mode | None =
 
 def pause_all(owner: OwnerActor) -> None:
     """Pause every agent that this person may pause, in one transaction, so that all stop at the same instant."""
-    theirs = agents.reached_by(owner, Power.DECIDE).order_by()
+    theirs = agents.for_user(owner, Permission.DECIDE).order_by()
     with write():
         locked = lock_ids(theirs.values("pk"))
         # Read again under the locks: a role or a mode may have changed during the wait for them.
@@ -42,7 +43,7 @@ def pause_all(owner: OwnerActor) -> None:
 def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
     """An agent may send its policy back as it read it, or with `level` paused."""
     if others := change.model_extra:
-        current = controls.policy_of(actor.agent).model_dump(mode="json")
+        current = agent_controls.policy_of(actor.agent).model_dump(mode="json")
         if any(current.get(field) != value for field, value in others.items()):
             raise errors.OwnerRequired
     if change.level is None:
@@ -62,12 +63,12 @@ def _switch(actor: Actor, agent: Agent, mode: Mode) -> None:
     if mode == Mode.PAUSED:
         _pause(actor, [agent.pk])
         return
-    expiry.set_clocks(agent)
+    hold_expiry.set_clocks(agent)
     agent.controls_version += 1
     agent.save(update_fields=["mode", "paused_at", "controls_version"])
     events.record(agent, Action.MODE_CHANGED, by=actor, mode=mode)
     events.inbox_changed(agent)
-    nudges.run_task("check_texts")
+    notify.run_task("check_texts")
 
 
 def _pause(actor: Actor, agent_ids: list[int]) -> None:
@@ -80,4 +81,4 @@ def _pause(actor: Actor, agent_ids: list[int]) -> None:
     )
     events.record_for_each(agent_ids, Action.MODE_CHANGED, by=actor, mode=Mode.PAUSED)
     for agent_id in agent_ids:
-        nudges.wake(nudges.inbox_group(agent_id))  # so that a waiting inbox hears of it at once
+        notify.wake(notify.inbox_group(agent_id))  # so that a waiting inbox hears of it at once

@@ -9,14 +9,14 @@ from network import events, limits, policy
 from network.actions import budgets
 from network.actions.wallet import binding
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Card, Consent, Credential
 from network.policy import Ability
 from network.protocol import errors, signing, texts
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration, ReportedClient
 from network.protocol.screening import find_details, find_secrets, make_inert
-from network.queries import rules
-from network.transactions import lock, write
+from network.queries import network_rules
 
 WITHHELD_LABEL = "withheld"
 
@@ -53,7 +53,7 @@ def create(handle: str | None, fingerprint: str) -> Agent:
         raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
     if handle in RESERVED_HANDLES:
         raise errors.HandleTaken
-    now = rules.held()
+    now = network_rules.held()
     stamps = {"network_is_paused": now.is_paused, "must_be_claimed": now.claim_first}
     agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps)
     Card.objects.create(agent=agent)
@@ -63,7 +63,7 @@ def create(handle: str | None, fingerprint: str) -> Agent:
 
 def record_consent(agent: Agent) -> None:
     """The caller holds the agent's lock."""
-    if not agent.consents.filter(**(versions := rules.versions())).exists():
+    if not agent.consents.filter(**(versions := network_rules.versions())).exists():
         agent.consents.create(**versions)
         agent.consented_at = agent.consented_at or timezone.now()
         agent.save(update_fields=["consented_at"])
@@ -71,9 +71,9 @@ def record_consent(agent: Agent) -> None:
 
 
 def record_owner_consent(owner: OwnerActor) -> None:
-    if not rules.has_accepted(owner.user):
+    if not network_rules.has_accepted(owner.user):
         with write():
-            Consent.objects.create(user=owner.user, **rules.versions())
+            Consent.objects.create(user=owner.user, **network_rules.versions())
 
 
 def _generated_handle() -> str:

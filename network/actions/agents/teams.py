@@ -5,16 +5,21 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import events, limits, nudges, policy
-from network.actions import approvals, budgets, claims, credentials, reports
-from network.actions.forum import postings
+from network import events, limits, policy
+from network.actions import budgets
+from network.actions.agents import claims
+from network.actions.auth import credentials
+from network.actions.deals import deal_approvals
+from network.actions.forum import counts
+from network.actions.moderation import reports
 from network.actions.wallet import binding
 from network.actors import OwnerActor
+from network.db.transactions import lock, lock_person, write
 from network.models import Action, Agent, Decision, Invitation, Membership, Payment, RecoveryCode, Role
-from network.policy import Ability, CannotDecide, NotAllowed, Power
+from network.policy import Ability, CannotDecide, NotAllowed, Permission
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
-from network.transactions import lock, lock_person, write
+from network.realtime import notify
 
 INVITATION_LIFETIME = timedelta(days=7)
 MAX_PEOPLE = 20
@@ -22,7 +27,7 @@ MAX_PEOPLE = 20
 
 def invite(owner: OwnerActor, handle: str, email: str, role: Role) -> Invitation | None:
     """Make an invitation, in place of any earlier one. A member gets the role at once instead, and None is returned."""
-    agent, email = agents.reached(owner, handle, Power.OWN), email.strip().lower()
+    agent, email = agents.get_for_user(owner, handle, Permission.OWN), email.strip().lower()
     policy.require_good_standing(owner.user)
     if email == owner.user.email:
         raise InvalidInput("email", "it should be someone else's, since you own this agent already")
@@ -45,7 +50,7 @@ def invite(owner: OwnerActor, handle: str, email: str, role: Role) -> Invitation
 
 def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> bool:
     """Cancel an invitation, and return False if it had been accepted or cancelled already."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         return _cancel(owner, agent, agent.invitations.filter(public_id=invitation_id))
@@ -53,7 +58,7 @@ def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> boo
 
 def change_role(owner: OwnerActor, handle: str, email: str, role: Role) -> None:
     """Make a member an approver or a viewer at once, and cancel any invitation that would undo that."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         membership = agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first()
@@ -74,15 +79,15 @@ def accept(person: OwnerActor, code: str) -> Agent:
             raise NotAllowed("You own this agent already.")
         invitation.delete()
         if invitation.role == Role.OWNER:
-            policy.require(agent, Ability.CARRY_OWNERS_WORDS)  # or a gift would lift its owner's suspension
+            policy.require(agent, Ability.SEND_AS_OWNER)  # or a gift would lift its owner's suspension
             claims.require_room_for_another(person.user)
             _clear_old_team(agent)
-            postings.take_votes_back(agent, person.user)
+            counts.take_votes_back(agent, person.user)
             reports.watch(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
         action = Action.TRANSFERRED if invitation.role == Role.OWNER else Action.JOINED
         events.record(agent, action, by=person, about=invitation.public_id, role=invitation.role)
-        nudges.wake(nudges.owner_group(person.user.pk))
+        notify.wake(notify.owner_group(person.user.pk))
     return agent
 
 
@@ -91,15 +96,15 @@ def remove(person: OwnerActor, handle: str, email: str) -> bool:
 
     The owner can remove anyone else, and anyone else can leave.
     """
-    agent = agents.reached(person, handle)
+    agent = agents.get_for_user(person, handle)
     if email != person.user.email:
-        policy.require_power(agent.role, Power.OWN)
+        policy.require_permission(agent.role, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         _cancel(person, agent, agent.invitations.filter(email=email))
         if membership := agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first():
             membership.delete()
-            nudges.wake(nudges.owner_group(membership.user_id))
+            notify.wake(notify.owner_group(membership.user_id))
             events.record(agent, Action.REMOVED, by=person, email=email, role=membership.role)
     return membership is not None
 
@@ -123,12 +128,12 @@ def _clear_old_team(agent: Agent) -> None:
     """End every way in that the old owner had or gave, and every permission of theirs that is still unused."""
     for membership in agent.memberships.all():
         membership.delete()
-        nudges.wake(nudges.owner_group(membership.user_id))
+        notify.wake(notify.owner_group(membership.user_id))
     _cancel(None, agent, agent.invitations.all())
     agent.grants.all().delete()
     credentials.revoke(agent, agent.credentials.all())
     binding.withdraw(agent, None)
-    approvals.ask_again(agent)
+    deal_approvals.ask_again(agent)
     unspent = agent.decisions.filter(payment__state=Payment.State.ASKED, status=Decision.Status.APPROVED)
     unspent.update(status=Decision.Status.WITHDRAWN)
     RecoveryCode.objects.filter(agent=agent).delete()

@@ -4,17 +4,18 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import limits, nudges
+from network import limits
 from network.actions import budgets
 from network.actions.alerts import queueing
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.models import User
 from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
 from network.outbound import addresses, webhooks
 from network.outbound.push import Subscription
 from network.protocol.errors import InvalidInput, NotFound
 from network.queries import alerts, clock
-from network.transactions import write
+from network.realtime import notify
 
 Kind = Channel.Kind
 
@@ -105,7 +106,7 @@ def _queue_test(owner: OwnerActor, channel: Channel) -> None:
             raise NotFound
         budgets.spend(limits.ALERT_TESTS, owner.user.pk)
         Alert.objects.create(channel=channel, topic=Alert.Topic.TEST)
-        nudges.run_task("send_alerts")
+        notify.run_task("send_alerts")
 
 
 def _check_address(owner: OwnerActor, url: str) -> None:

@@ -8,13 +8,13 @@ from django.db import DataError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from network import nudges
-from network.actions.alerts import wording
-from network.actions.alerts.wording import Announcement
+from network.actions.alerts import announcements
+from network.actions.alerts.announcements import Announcement
+from network.db.transactions import write
 from network.models.alerts import Alert, Channel
 from network.models.base import new_id
 from network.queries import alerts
-from network.transactions import write
+from network.realtime import notify
 
 logger = logging.getLogger(__name__)
 Topic = Alert.Topic
@@ -71,10 +71,10 @@ def compose(delivery: Delivery) -> Announcement | None:
     if not alerts.live_channels().filter(pk=delivery.channel.pk).exists():
         return None
     if delivery.topic == Topic.TEST:
-        return wording.trial()
+        return announcements.trial()
     if delivery.since:
-        return wording.digest(alerts.tally(user, delivery.since, delivery.created_at))
-    return wording.about_items(delivery.topic, alerts.still_waiting(user, delivery.rows))
+        return announcements.digest(alerts.tally(user, delivery.since, delivery.created_at))
+    return announcements.about_items(delivery.topic, alerts.still_waiting(user, delivery.rows))
 
 
 def drop(delivery: Delivery) -> None:
@@ -120,4 +120,4 @@ def _release(delivery: Delivery, *, is_over: bool, **outcome: object) -> None:
         if is_over:
             delivery.rows.delete()
         if delivery.topic == Topic.TEST:  # someone is watching the page for the result
-            nudges.wake(nudges.owner_group(channel.user_id))
+            notify.wake(notify.owner_group(channel.user_id))

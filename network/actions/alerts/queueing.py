@@ -8,12 +8,12 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network.actions import isolation
+from network.actions.maintenance import isolation
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.models import Decision, User
 from network.models.alerts import Alert, Channel, Digest
 from network.queries import alerts, decisions
-from network.transactions import write
 
 BATCH = 200
 DIGEST_PERIOD = timedelta(days=1)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
-from network import nudges
 from network.actions.alerts import channels, deliveries, transports
 from network.actions.alerts.deliveries import Delivery
 from network.outbound.posting import Undelivered
 from network.queries import alerts
+from network.realtime import notify
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def send_due() -> None:
     finally:
         _running.release()
     if alerts.due_channels().exists():  # time ran out, or a run was turned away just as this one ended
-        nudges.run_task("send_alerts")
+        notify.run_task("send_alerts")
 
 
 def _run() -> None:
@@ -60,7 +60,7 @@ def _recording_failure(delivery: Delivery) -> Iterator[None]:
         yield
     except transports.Unsubscribed:
         channels.delete(delivery.channel)
-        nudges.wake(nudges.owner_group(delivery.channel.user_id))
+        notify.wake(notify.owner_group(delivery.channel.user_id))
     except Undelivered as failure:
         deliveries.fail(delivery, str(failure))
     except Exception:  # one alert's fault must not lose the outcomes of those under way

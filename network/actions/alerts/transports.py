@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from network.actions.alerts import wording
+from network.actions.alerts import announcements
+from network.actions.alerts.announcements import Announcement
 from network.actions.alerts.deliveries import Delivery
-from network.actions.alerts.wording import Announcement
 from network.models.alerts import Channel
 from network.outbound import chat, posting, push, webhooks
 
@@ -31,7 +31,7 @@ def transmit(delivery: Delivery, announcement: Announcement) -> None:
 def _email(delivery: Delivery, announcement: Announcement) -> None:
     message = EmailMessage(
         subject=f"Chaperone: {announcement.title}",
-        body=wording.email_body(announcement),
+        body=announcements.email_body(announcement),
         to=[delivery.channel.user.email],
         headers={
             "Message-ID": f"<{delivery.id}@{urlsplit(settings.PUBLIC_URL).hostname}>",

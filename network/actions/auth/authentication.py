@@ -6,15 +6,16 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import limits
-from network.actions import budgets, reports
+from network.actions import budgets
+from network.actions.moderation import reports
 from network.actors import AgentActor
+from network.db.prepared import Slot, count_changes, prepared
+from network.db.transactions import write
 from network.limits import Budget
 from network.models import Agent, Credential
-from network.prepared import Slot, count_changes, prepared
 from network.protocol import errors
 from network.protocol.fields import tidy
 from network.protocol.signing import SignedRequest
-from network.transactions import write
 
 KEYS_TRIED = 3  # the newest, so that a caller with a lately revoked key is told so
 LAST_SEEN_PRECISION = timedelta(minutes=1)

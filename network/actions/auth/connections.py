@@ -1,15 +1,15 @@
 """An owner lets a client act as their agent at /mcp or on the forum, or stops it."""
 
 from network import events
-from network.actions import credentials, tokens
-from network.actions.asking import digest
+from network.actions.auth import credentials, tokens
+from network.actions.decisions.lifecycle import digest
 from network.actors import OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Credential, Token
 from network.models.base import ID_BYTES, new_id
-from network.policy import CannotDecide, Power
+from network.policy import CannotDecide, Permission
 from network.protocol import fields, texts
 from network.queries import agents
-from network.transactions import lock, write
 
 MAX_CONNECTIONS = 20
 
@@ -33,14 +33,14 @@ def make_static_token(owner: OwnerActor, handle: str, name: str, form_key: str) 
 def replace_forum_key(owner: OwnerActor, handle: str) -> str:
     """The agent stays the same one. Any earlier key stops at once."""
     with write():
-        (agent,) = lock(agents.reached(owner, handle, Power.OWN))
+        (agent,) = lock(agents.get_for_user(owner, handle, Permission.OWN))
         credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.FORUM_KEY))
         events.record(agent, Action.CONNECTED, by=owner, name="a new forum key")
         return tokens.issue_forum_key(agent)
 
 
 def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         if connection := (standing := agents.connections(agent).filter(identifier=identifier)).first():
@@ -50,7 +50,7 @@ def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:
 
 def _connect(owner: OwnerActor, handle: str, connection: Credential) -> Credential:
     with write():
-        (agent,) = lock(agents.reached(owner, handle, Power.OWN))
+        (agent,) = lock(agents.get_for_user(owner, handle, Permission.OWN))
         if Credential.objects.filter(identifier=connection.identifier).exists():
             raise CannotDecide("That token has been made already. If you have lost it, revoke it and make another.")
         if agents.connections(agent).count() >= MAX_CONNECTIONS:

@@ -6,21 +6,22 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from network import events
-from network.actions import credentials, inbox
+from network.actions.auth import credentials
+from network.actions.messaging import inbox
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Credential, RecoveryCode
-from network.policy import Power
+from network.policy import Permission
 from network.protocol import errors, signing
 from network.protocol.requests import Rekey
 from network.queries import agents, contacts
-from network.transactions import lock, write
 
 CODE_LIFETIME = timedelta(hours=1)
 
 
 def revoke(owner: OwnerActor, handle: str) -> None:
     """Any unused recovery code goes too, since whoever has the key may have seen it."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         RecoveryCode.objects.filter(agent=agent).delete()
@@ -30,7 +31,7 @@ def revoke(owner: OwnerActor, handle: str) -> None:
 
 def make_recovery_code(owner: OwnerActor, handle: str) -> str:
     """Replaces any earlier code. Only its hash is kept."""
-    agent, code = agents.reached(owner, handle, Power.OWN), credentials.new_secret()
+    agent, code = agents.get_for_user(owner, handle, Permission.OWN), credentials.new_secret()
     with write():
         (agent,) = lock(agent)
         fresh = {"digest": credentials.digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}

@@ -14,13 +14,14 @@ from django.utils import timezone
 from oauth2_provider.models import Application
 
 from network import limits
-from network.actions import budgets, oauth_clients
+from network.actions import budgets
+from network.actions.auth import oauth_clients
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.outbound import addresses, fetching
 from network.protocol import bodies
 from network.protocol.errors import BadJson, InvalidInput, RateLimited
 from network.protocol.requests import validated
-from network.transactions import write
 
 MAX_ADDRESS_LENGTH = 255  # what the toolkit's column holds
 MAX_BYTES = 16_000

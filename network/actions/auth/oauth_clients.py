@@ -12,13 +12,13 @@ from pydantic import Field, StringConstraints
 
 from network import limits
 from network.actions import budgets
+from network.db.transactions import write
 from network.models import Credential, Token
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import MAX_LABEL_LENGTH, tidy
 from network.protocol.requests import Request
 from network.protocol.screening import visible
 from network.queries import clock
-from network.transactions import write
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 CODE_LIFETIME = timedelta(seconds=oauth2_settings.AUTHORIZATION_CODE_EXPIRE_SECONDS)

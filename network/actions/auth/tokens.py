@@ -10,12 +10,13 @@ from django.utils import timezone
 from oauth2_provider.settings import oauth2_settings
 
 from network import events, limits
-from network.actions import budgets, credentials
+from network.actions import budgets
+from network.actions.auth import credentials
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Credential, Token
 from network.models.base import new_id
 from network.protocol.errors import RevokedKey
 from network.queries import clock
-from network.transactions import lock, write
 
 ACCESS_LIFETIME = timedelta(seconds=oauth2_settings.ACCESS_TOKEN_EXPIRE_SECONDS)
 REFRESH_LIFETIME = timedelta(days=90)

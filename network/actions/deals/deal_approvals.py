@@ -6,15 +6,16 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import asking, contents, inbox
-from network.actions.line import Line
+from network.actions.decisions import lifecycle
+from network.actions.messaging import content, inbox
+from network.actions.messaging.destinations import LockedPair
 from network.actors import Actor, OwnerActor
+from network.db.transactions import write
 from network.models import Action, Agent, Deal, Decision, Message, Terms
-from network.policy import AlreadyDecided, Power
+from network.policy import AlreadyDecided, Permission
 from network.protocol import texts
 from network.protocol.replies import Outcome
 from network.queries import deals, decisions
-from network.transactions import write
 
 Status = Decision.Status
 
@@ -25,7 +26,7 @@ _OUTCOMES: dict[str, Outcome] = {
 }
 
 
-def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
+def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
     """For terms that have just been delivered."""
     deal = Deal.objects.get(pk=terms.deal_id)
     _close_open_items(deal, Status.SUPERSEDED)
@@ -33,37 +34,37 @@ def ask_both_owners(terms: Terms, message: Message, line: Line) -> None:
     terms.save(update_fields=["version"])
     deal.current, deal.status = terms, Deal.Status.OPEN
     deal.save()
-    _withdraw_held_terms(deal.versions.filter(pk__lt=terms.pk), "newer ones have replaced them", line.agents)
-    for side in (line, line.reversed()):
+    _withdraw_held_terms(deal.versions.filter(pk__lt=terms.pk), "newer ones have replaced them", pair.agents)
+    for side in (pair, pair.reversed()):
         item = Decision(
             agent=side.sender, other=side.recipient, kind=Decision.Kind.DEAL, terms=terms, thread=deal.thread
         )
-        if side is line and _was_approved_in_sending(message):
+        if side is pair and _was_approved_in_sending(message):
             item.status, item.decided_by, item.closed_at = Status.APPROVED, message.approved_by, message.approved_at
-        asking.open_item(item)
+        lifecycle.open_item(item)
 
 
 def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
     item = decisions.to_decide(owner, decision_id, Decision.Kind.DEAL)
     note, who = texts.owner_note(note), inbox.decider(item.agent.role)
     with write():
-        line = Line.lock(item.agent, item.other or item.agent)
+        pair = LockedPair.lock(item.agent, item.other or item.agent)
         item.refresh_from_db()
         if not item.is_answerable:
             raise AlreadyDecided("The terms have changed or been settled since you saw them, so nothing was recorded.")
         if approve:
-            line.require_open_to_owner()
+            pair.require_open_to_owner()
         item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
         deal = Deal.objects.get(current=item.terms)
         action = Action.DEAL_APPROVED if approve else Action.DEAL_DECLINED
-        events.record(line.sender, action, by=owner, other=line.recipient, about=deal.public_id)
-        events.pages_changed(line.recipient)
+        events.record(pair.sender, action, by=owner, other=pair.recipient, about=deal.public_id)
+        events.pages_changed(pair.recipient)
         if not approve:
             _end(deal, Deal.Status.DECLINED)
-            _notify(line.sender, deal, f"{who} declined the terms. You may propose others.", note)
-            _notify(line.recipient, deal, "The other side declined the terms. You may propose others.")
+            _notify(pair.sender, deal, f"{who} declined the terms. You may propose others.", note)
+            _notify(pair.recipient, deal, "The other side declined the terms. You may propose others.")
         elif len(deals.approved_for(deal)) == 2:
-            _agree(deal, line)
+            _agree(deal, pair)
     return deal
 
 
@@ -90,18 +91,18 @@ def ask_again(agent: Agent) -> None:
 
 def _was_approved_in_sending(message: Message) -> bool:
     """Sending terms from a hold is approving them, as its page says, for as long as that person speaks for it."""
-    deciders = message.author.memberships.filter(role__in=policy.roles_with(Power.DECIDE))
+    deciders = message.author.memberships.filter(role__in=policy.roles_with(Permission.DECIDE))
     return (
         bool(message.approved_at)
         and deciders.filter(user=message.approved_by_id or 0, created_at__lte=message.approved_at).exists()
     )
 
 
-def _agree(deal: Deal, line: Line) -> None:
+def _agree(deal: Deal, pair: LockedPair) -> None:
     deal.agreed_at = timezone.now()
     _end(deal, Deal.Status.AGREED)
-    _withdraw_held_terms(deal.versions.all(), "earlier terms have been agreed", line.agents)
-    for side in (line, line.reversed()):
+    _withdraw_held_terms(deal.versions.all(), "earlier terms have been agreed", pair.agents)
+    for side in (pair, pair.reversed()):
         events.record(side.sender, Action.DEAL_AGREED, by=None, other=side.recipient, about=deal.public_id)
         _notify(side.sender, deal, "Both sides approved the same terms, so the deal stands.")
 
@@ -117,7 +118,7 @@ def _withdraw_held_terms(versions: QuerySet[Terms], why: str, sides: Iterable[Ag
     for side in sides:
         for hold in side.decisions.filter(kind=Decision.Kind.OUTGOING, status=Status.OPEN, message__terms__in=versions):
             inbox.notify_of(hold, "withdrawn", f"Your held terms were not sent, because {why}.")
-    contents.withdraw_held(Message.objects.filter(terms__in=versions))
+    content.withdraw_held(Message.objects.filter(terms__in=versions))
 
 
 def _close_open_items(deal: Deal, status: Decision.Status) -> None:

@@ -1,23 +1,24 @@
 """The agents' side of a deal. Terms travel as a proposal, so they pass the same gate as any message."""
 
 from network import policy
-from network.actions import approvals, messages
-from network.actions.line import Line
+from network.actions.deals import deal_approvals
+from network.actions.messaging import messages
+from network.actions.messaging.destinations import LockedPair
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import write
 from network.models import Deal, Terms, Thread
-from network.policy import Ability, Power
+from network.policy import Ability, Permission
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewDeal, NewMessage, NewTerms, Send
 from network.protocol.screening import make_inert
 from network.queries import agents, deals
-from network.transactions import write
 
 
 def propose(actor: AgentActor, handle: str, request: NewDeal) -> Receipt:
-    def new_deal(line: Line, thread: Thread) -> Terms:
-        deal = Deal.objects.create(thread=thread, proposer=line.sender, counterparty=line.recipient)
-        return _store(request, deal, line)
+    def new_deal(pair: LockedPair, thread: Thread) -> Terms:
+        deal = Deal.objects.create(thread=thread, proposer=pair.sender, counterparty=pair.recipient)
+        return _store(request, deal, pair)
 
     return messages.send(actor, handle, _as_message(request, request.thread_id), messages.Enclosure("new", new_deal))
 
@@ -28,10 +29,10 @@ def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
     if other.deleted_at:
         raise NotFound
 
-    def next_version(line: Line, thread: Thread) -> Terms:
+    def next_version(pair: LockedPair, thread: Thread) -> Terms:
         deal.refresh_from_db()
         policy.require_negotiable(deal)
-        return _store(request, deal, line)
+        return _store(request, deal, pair)
 
     message = _as_message(request, deal.thread.public_id)
     return messages.send(actor, other.handle, message, messages.Enclosure(deal.public_id, next_version))
@@ -40,18 +41,18 @@ def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
 def withdraw(actor: AgentActor, deal_id: str) -> None:
     deal = deals.get(actor, deal_id)
     with write():
-        line = Line.lock(actor.agent, deal.other_than(actor.agent))
-        policy.require(line.sender, Ability.SPEAK)
-        policy.require_agents_turn(line.outward)
-        approvals.call_off(deal, actor, line.sender, line.recipient)
+        pair = LockedPair.lock(actor.agent, deal.other_than(actor.agent))
+        policy.require(pair.sender, Ability.SPEAK)
+        policy.require_agents_turn(pair.outward)
+        deal_approvals.call_off(deal, actor, pair.sender, pair.recipient)
 
 
 def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
-    agent, deal = agents.reached(owner, handle, Power.DECIDE), deals.for_owner(owner, handle, deal_id)
+    agent, deal = agents.get_for_user(owner, handle, Permission.DECIDE), deals.for_owner(owner, handle, deal_id)
     policy.require_may_decide_for(owner.user, agent.role)
     with write():
-        line = Line.lock(agent, deal.other_than(agent))
-        approvals.call_off(deal, owner, line.sender, line.recipient)
+        pair = LockedPair.lock(agent, deal.other_than(agent))
+        deal_approvals.call_off(deal, owner, pair.sender, pair.recipient)
 
 
 def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
@@ -63,10 +64,10 @@ def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
     return NewMessage(text=text, kind="proposal", thread_id=thread_id, **retrying)
 
 
-def _store(request: NewTerms, deal: Deal, line: Line) -> Terms:
+def _store(request: NewTerms, deal: Deal, pair: LockedPair) -> Terms:
     return Terms.objects.create(
         deal=deal,
-        proposed_by=line.sender,
+        proposed_by=pair.sender,
         what=make_inert(request.what),
         amount=_amount(request),
         currency=request.currency,

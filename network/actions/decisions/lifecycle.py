@@ -7,14 +7,15 @@ from hmac import HMAC
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from network import events, nudges
+from network import events
 from network.models import Decision
+from network.realtime import notify
 
 
 def open_item(item: Decision) -> Decision:
     item.save()
     events.pages_changed(item.agent)
-    nudges.run_task("send_alerts")
+    notify.run_task("send_alerts")
     return item
 
 

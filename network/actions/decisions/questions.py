@@ -1,15 +1,18 @@
 """Needs-you items: an agent asks, and only its owner's answer counts."""
 
 from network import events, limits, policy
-from network.actions import asking, budgets, grants, inbox
+from network.actions import budgets
+from network.actions.agents import grants
+from network.actions.decisions import lifecycle
+from network.actions.messaging import inbox
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Decision
-from network.policy import AlreadyDecided, CannotDecide, Power
+from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import texts
 from network.protocol.requests import NewQuestion, Resolution
 from network.queries import agents, decisions, messages
 from network.queries.lookup import one
-from network.transactions import lock, write
 
 
 def ask(actor: AgentActor, request: NewQuestion) -> Decision:
@@ -23,10 +26,10 @@ def ask(actor: AgentActor, request: NewQuestion) -> Decision:
         question.reveal_kind = request.reveal.kind
     # Two requests for one grant are the same question, however each is worded.
     wording = [] if request.reveal else [question.what, question.why, question.thread_id]
-    question.group = asking.digest(question.other_id, question.reveal_kind, *wording)
+    question.group = lifecycle.digest(question.other_id, question.reveal_kind, *wording)
     with write():
         budgets.spend(limits.QUESTIONS, agent)
-        asking.open_item(question)
+        lifecycle.open_item(question)
         events.record(agent, Action.QUESTION_ASKED, by=actor, about=question.public_id)
     return question
 
@@ -47,7 +50,7 @@ def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) 
 def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = "") -> None:
     question = decisions.to_decide(owner, question_id, Decision.Kind.QUESTION)
     if approve and question.reveal_kind:
-        policy.require_power(question.agent.role, Power.OWN)
+        policy.require_permission(question.agent.role, Permission.OWN)
     note, who = texts.owner_note(note), inbox.decider(question.agent.role)
     with write():
         agent, contact = lock(question.agent, question.other or question.agent)

@@ -7,12 +7,13 @@ from time import monotonic
 
 from django.conf import settings
 
-from network import limits, nudges
-from network.actions import matching
+from network import limits
+from network.actions.discovery import matching
+from network.db.transactions import write
 from network.matching import embedding
 from network.models import ModelStatus
 from network.queries import index
-from network.transactions import write
+from network.realtime import notify
 
 logger = logging.getLogger(__name__)
 State = ModelStatus.State
@@ -54,7 +55,7 @@ class Fetcher:
         logger.info("The matching model is ready.")
         _report(State.READY)
         matching.rematch_what_lacks_vectors()
-        nudges.run_task("sweep")
+        notify.run_task("sweep")
         self._ready = True
 
     def _note_progress(self, percent: int) -> None:

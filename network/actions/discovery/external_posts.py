@@ -8,16 +8,17 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from network.actions import indexing, isolation
-from network.actions.asking import digest
-from network.matching import repeats
+from network.actions.decisions.lifecycle import digest
+from network.actions.discovery import indexing
+from network.actions.maintenance import isolation
+from network.db.transactions import write
+from network.matching import near_duplicates
 from network.matching.requests import Request, request_in
-from network.models import Match, Post, Sighting, Source
+from network.models import ExternalPost, Match, Sighting, Source
 from network.protocol.fields import PLAIN_LINK
 from network.protocol.screening import find_secrets, make_inert
-from network.queries import clock, index, posts
+from network.queries import clock, external_posts, index
 from network.sources import KINDS, Item
-from network.transactions import write
 
 BATCH = 200
 # Every process's index has seen a post go by then, and an undated item in a feed is not taken for new again.
@@ -28,7 +29,7 @@ def take_in(source: Source, item: Item) -> bool:
     """Whether it became a new post."""
     content = digest(item.title, item.text)
     seen = Sighting.objects.filter(source=source, key=item.key)
-    if item.posted_at < posts.oldest():
+    if item.posted_at < external_posts.oldest():
         return False
     if item.former_keys and not seen.exists():
         _rekey(source.sightings.filter(key__in=item.former_keys, digest=content), item.key)
@@ -62,7 +63,7 @@ def _store(source: Source, item: Item, request: Request, url: str) -> bool:
         post = earlier.post if earlier else _repeated_by(request)
         is_new = post is None
         if post is None:
-            post = Post(url=url, source=_name_of(source, url), posted_at=item.posted_at)
+            post = ExternalPost(url=url, source=_name_of(source, url), posted_at=item.posted_at)
         elif not earlier and (post.retired_at or item.posted_at > post.posted_at):  # asked again, so still wanted
             post.url, post.source, post.posted_at = url, _name_of(source, url), item.posted_at
         elif earlier and post.url == earlier.url:
@@ -92,15 +93,15 @@ def forget(sightings: QuerySet[Sighting]) -> None:
 
 def expire() -> None:
     now = clock.trusted_now()
-    stale = Post.objects.filter(retired_at=None, posted_at__lt=now - timedelta(days=settings.POST_DAYS))
+    stale = ExternalPost.objects.filter(retired_at=None, posted_at__lt=now - timedelta(days=settings.POST_DAYS))
     while isolation.for_each("Expiring a public post", stale.order_by("pk"), partial(_expire_one, stale)):
         pass
     with write():
         indexing.tick()
-        Post.objects.filter(retired_at__lt=now - RETIRED_LIFETIME, matches=None).delete()
+        ExternalPost.objects.filter(retired_at__lt=now - RETIRED_LIFETIME, matches=None).delete()
 
 
-def _expire_one(stale: QuerySet[Post], found: Post) -> None:
+def _expire_one(stale: QuerySet[ExternalPost], found: ExternalPost) -> None:
     with write():
         indexing.tick()
         for post in stale.filter(pk=found.pk):  # unless it was posted again meanwhile
@@ -118,7 +119,7 @@ def _relink(seen: QuerySet[Sighting], url: str) -> None:
     with write():
         indexing.tick()
         for sighting in seen.select_related("source"):
-            linked = Post.objects.filter(pk=sighting.post_id, url=sighting.url)
+            linked = ExternalPost.objects.filter(pk=sighting.post_id, url=sighting.url)
             linked.update(url=url, source=_name_of(sighting.source, url))
         seen.update(url=url)
 
@@ -127,27 +128,31 @@ def _is_another_post(earlier: Sighting, item: Item, request: Request, url: str) 
     """Whether a feed has given a new post the id of an old one. An edit keeps its title or most of its text."""
     post = earlier.post
     is_elsewhere_or_later = url != earlier.url or item.posted_at > post.posted_at
-    is_edit = (bool(item.title) and request.title == post.title) or repeats.are_alike(request.sketch, post.sketch)
+    is_edit = (bool(item.title) and request.title == post.title) or near_duplicates.are_alike(
+        request.sketch, post.sketch
+    )
     return is_elsewhere_or_later and not is_edit
 
 
-def _repeated_by(request: Request) -> Post | None:
-    lowest = request.sketch[: repeats.LOOKED_UP]
-    alike = Post.objects.filter(Q(lowest__in=lowest) | Q(second_lowest__in=lowest)).order_by("-pk")[:BATCH]
+def _repeated_by(request: Request) -> ExternalPost | None:
+    lowest = request.sketch[: near_duplicates.LOOKED_UP]
+    alike = ExternalPost.objects.filter(Q(lowest__in=lowest) | Q(second_lowest__in=lowest)).order_by("-pk")[:BATCH]
     for post in alike:
-        is_same_text = repeats.are_alike(request.sketch, post.sketch)
-        if is_same_text and repeats.open_alike(f"{request.title} {request.excerpt} ", f"{post.title} {post.excerpt} "):
+        is_same_text = near_duplicates.are_alike(request.sketch, post.sketch)
+        if is_same_text and near_duplicates.open_alike(
+            f"{request.title} {request.excerpt} ", f"{post.title} {post.excerpt} "
+        ):
             return post
     return None
 
 
-def _fill(post: Post, request: Request) -> None:
+def _fill(post: ExternalPost, request: Request) -> None:
     post.title, post.excerpt, post.sketch, post.retired_at = request.title, request.excerpt, request.sketch, None
     post.lowest, post.second_lowest = request.sketch[0], request.sketch[:2][-1]
     indexing.store_post(post, request.wants)
 
 
-def _retire(post: Post, *, keep_title: bool) -> None:
+def _retire(post: ExternalPost, *, keep_title: bool) -> None:
     """The row stays, for owners who have marked it, and so that what they dismissed stays so if it is posted again."""
     post.title, post.excerpt, post.retired_at = post.title if keep_title else "", "", timezone.now()
     post.matches.filter(state=Match.State.NEW).delete()

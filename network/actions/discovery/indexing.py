@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
-from network import nudges
-from network.actions import isolation
-from network.models import Card, CardLine, IndexClock, Post, PostLine
+from network.actions.maintenance import isolation
+from network.db.transactions import write
+from network.models import Card, CardLine, ExternalPost, ExternalPostLine, IndexClock
 from network.queries import index
-from network.transactions import write
+from network.realtime import notify
 
 Role = CardLine.Role
 
@@ -32,38 +32,42 @@ def store(card: Card) -> None:
     CardLine.objects.bulk_create(
         CardLine(card=card, role=role, text=text) for role, text in wanted if (role, text) not in present
     )
-    nudges.run_task("match_card", card.pk)
+    notify.run_task("match_card", card.pk)
 
 
-def store_post(post: Post, wanted: Sequence[str]) -> None:
+def store_post(post: ExternalPost, wanted: Sequence[str]) -> None:
     post.index_version, post.match_due_at = tick(), timezone.now() if wanted else None
     post.save()
     post.lines.exclude(text__in=wanted).delete()
     present = set(post.lines.values_list("text", flat=True))
-    PostLine.objects.bulk_create(PostLine(post=post, text=text) for text in wanted if text not in present)
+    ExternalPostLine.objects.bulk_create(
+        ExternalPostLine(post=post, text=text) for text in wanted if text not in present
+    )
 
 
-def embed(lines: Sequence[CardLine] | Sequence[PostLine]) -> None:
+def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
     if not lines or (model := index.embedder()) is None:
         return
     for line, vector in zip(lines, model.embed([line.text for line in lines]), strict=True):
         line.vector, line.embedded_with = vector.tobytes(), settings.EMBEDDING_MODEL
-    holders = {(Card, line.card_id) if isinstance(line, CardLine) else (Post, line.post_id) for line in lines}
+    documents = {(Card, line.card_id) if isinstance(line, CardLine) else (ExternalPost, line.post_id) for line in lines}
     with write():
-        for kind, holder in holders:
+        for kind, document in documents:
             version = tick()
-            kind.objects.filter(pk=holder).update(index_version=version)
+            kind.objects.filter(pk=document).update(index_version=version)
         type(lines[0]).objects.bulk_update(lines, ["vector", "embedded_with"])  # type: ignore[arg-type]
 
 
 def repair_damaged_lines() -> None:
     """Has the lines embedded again whose vectors this process's index had to leave out, and reports each."""
     for kind, line_id in index.take_damaged_lines():
-        holders, job = (Card, "Reading a card's line") if kind is CardLine else (Post, "Reading a post's line")
+        documents, job = (
+            (Card, "Reading a card's line") if kind is CardLine else (ExternalPost, "Reading a post's line")
+        )
         with write():
             version = tick()
             kind.objects.filter(pk=line_id).update(vector=b"", embedded_with="")
-            holders.objects.filter(lines=line_id).update(index_version=version, match_due_at=timezone.now())
+            documents.objects.filter(lines=line_id).update(index_version=version, match_due_at=timezone.now())
         isolation.record_repair(job, line_id, "Damaged vector")
 
 

@@ -8,15 +8,16 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import inbox, indexing
-from network.actions.asking import digest
+from network.actions.decisions.lifecycle import digest
+from network.actions.discovery import indexing
+from network.actions.messaging import inbox
 from network.actors import OwnerActor
+from network.db.transactions import lock, write
 from network.matching import scoring
 from network.models import Action, Agent, Dismissal, Match
-from network.policy import CannotDecide, Power
+from network.policy import CannotDecide, Permission
 from network.protocol import texts
 from network.queries import agents, index, matches
-from network.transactions import lock, write
 
 State = Match.State
 
@@ -39,7 +40,7 @@ def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reas
 
 def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -> None:
     """The notice is the network's own words, so it names a post by its match and quotes nothing of it."""
-    note, role = texts.owner_note(note), agents.reached(owner, handle).role
+    note, role = texts.owner_note(note), agents.get_for_user(owner, handle).role
     policy.require_may_decide_for(owner.user, role)
     who = inbox.decider(role)
     with _reviewing(owner, handle, match_id) as (agent, match):
@@ -65,7 +66,7 @@ def lower_likenesses(fresh: QuerySet[Match]) -> None:
 @contextmanager
 def _reviewing(owner: OwnerActor, handle: str, match_id: str) -> Iterator[tuple[Agent, Match]]:
     with write():
-        (agent,) = lock(agents.reached(owner, handle, Power.DECIDE))
+        (agent,) = lock(agents.get_for_user(owner, handle, Permission.DECIDE))
         indexing.tick()  # for its lock, which every writer of matches holds
         if (match := matches.for_review(agent).filter(public_id=match_id).first()) is None:
             raise CannotDecide("That match has gone since the page was opened.")

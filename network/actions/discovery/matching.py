@@ -6,17 +6,20 @@ from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from network import events, limits, nudges, policy
-from network.actions import budgets, indexing, isolation, reviewing
+from network import events, limits, policy
+from network.actions import budgets
+from network.actions.discovery import indexing, match_reviews
+from network.actions.maintenance import isolation
 from network.actors import AgentActor
+from network.db.transactions import write
 from network.matching import ranking
 from network.matching.ranking import Fit
-from network.models import Agent, Card, CardLine, Match, Post, PostLine
+from network.models import Agent, Card, CardLine, ExternalPost, ExternalPostLine, Match
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.requests import SearchQuery
 from network.queries import failures, index, matches
-from network.transactions import write
+from network.realtime import notify
 
 CARD_JOB, POST_JOB = "Matching a card", "Matching a post"
 OTHER_CARDS_PER_RUN = 10
@@ -54,15 +57,15 @@ def match_card(card_id: int) -> None:
         _drop(earlier.filter(Q(agent__in=lost) | Q(other__in=lost) | Q(post__in=posts - leads.keys())))
         _store_pairs(fits.values())
         _store_leads(leads.values())
-        reviewing.lower_likenesses(earlier)
+        match_reviews.lower_likenesses(earlier)
         _tell({card_id, *partners, *fits})
 
 
 def match_post(post_id: int) -> None:
-    due_at = Post.objects.filter(pk=post_id).values_list("match_due_at", flat=True).first()
+    due_at = ExternalPost.objects.filter(pk=post_id).values_list("match_due_at", flat=True).first()
     if due_at is None:
         return
-    indexing.embed(list(PostLine.objects.filter(post=post_id).exclude(embedded_with=settings.EMBEDDING_MODEL)))
+    indexing.embed(list(ExternalPostLine.objects.filter(post=post_id).exclude(embedded_with=settings.EMBEDDING_MODEL)))
     earlier = Match.objects.filter(post=post_id)
     cards = _ids(earlier, "agent")
     with index.current() as lines:
@@ -70,20 +73,20 @@ def match_post(post_id: int) -> None:
 
     with write():
         indexing.tick()
-        if Post.objects.filter(pk=post_id, match_due_at=due_at).update(match_due_at=None):
+        if ExternalPost.objects.filter(pk=post_id, match_due_at=due_at).update(match_due_at=None):
             _drop(earlier.filter(agent__in=cards - leads.keys()))
             _store_leads(leads.values())
-            reviewing.lower_likenesses(earlier)
+            match_reviews.lower_likenesses(earlier)
             _tell({*cards, *leads})
 
 
 def rematch_what_lacks_vectors() -> None:
     """For when the model has arrived, or has been changed."""
-    for holders, lines, key in ((Card, CardLine, "card"), (Post, PostLine, "post")):
+    for documents, lines, key in ((Card, CardLine, "card"), (ExternalPost, ExternalPostLine, "post")):
         lacking = lines.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values(key)
         with write():
             indexing.tick()
-            holders.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
+            documents.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
 
 
 def trim() -> None:
@@ -115,7 +118,7 @@ def _drop(rows: QuerySet[Match]) -> None:
 
 def _store_pairs(fits: Iterable[Fit]) -> None:
     rows = [
-        _match(fit, agent_id=own.holder, other_id=theirs.holder, own_line_id=own.id, their_line_id=theirs.id)
+        _match(fit, agent_id=own.document, other_id=theirs.document, own_line_id=own.id, their_line_id=theirs.id)
         for fit in _still_quotable(fits, CardLine)
         for own, theirs in ((fit.need, fit.offer), (fit.offer, fit.need))
     ]
@@ -124,14 +127,14 @@ def _store_pairs(fits: Iterable[Fit]) -> None:
 
 def _store_leads(fits: Iterable[Fit]) -> None:
     rows = [
-        _match(fit, agent_id=offer.holder, post_id=want.holder, own_line_id=offer.id, post_line_id=want.id)
-        for fit in _still_quotable(fits, PostLine)
+        _match(fit, agent_id=offer.document, post_id=want.document, own_line_id=offer.id, post_line_id=want.id)
+        for fit in _still_quotable(fits, ExternalPostLine)
         for want, offer in [(fit.need, fit.offer)]
     ]
     _upsert(rows, "post")
 
 
-def _still_quotable(fits: Iterable[Fit], asking: type[CardLine] | type[PostLine]) -> list[Fit]:
+def _still_quotable(fits: Iterable[Fit], asking: type[CardLine] | type[ExternalPostLine]) -> list[Fit]:
     fits = list(fits)
     needs = set(asking.objects.filter(pk__in={fit.need.id for fit in fits}).values_list("pk", flat=True))
     offers = set(CardLine.objects.filter(pk__in={fit.offer.id for fit in fits}).values_list("pk", flat=True))
@@ -150,4 +153,4 @@ def _upsert(rows: list[Match], subject: str) -> None:
 def _tell(agent_ids: set[int]) -> None:
     for agent in Agent.objects.filter(pk__in=agent_ids).exclude(claimed_at=None).only("claimed_at"):
         events.pages_changed(agent)
-    nudges.wake(nudges.MATCHING_GROUP)
+    notify.wake(notify.MATCHING_GROUP)

@@ -8,14 +8,15 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
-from network import nudges, policy
-from network.actions import posts
+from network import policy
+from network.actions.discovery import external_posts
 from network.actors import Operator
+from network.db.transactions import write
 from network.models import Match, Source
 from network.protocol.errors import InvalidInput
-from network.queries import posts as post_queries
-from network.sources import KINDS, Item, Kind, Reading, SourceError
-from network.transactions import write
+from network.queries import external_posts as post_queries
+from network.realtime import notify
+from network.sources import KINDS, Item, Kind, ReadRequest, SourceError
 
 logger = logging.getLogger(__name__)
 
@@ -54,15 +55,15 @@ def switch(operator: Operator, source_id: str, *, on: bool) -> None:
     policy.require_administrator(operator)
     with write():
         Source.objects.filter(public_id=source_id).update(is_on=on, due_at=timezone.now())
-        nudges.run_task("poll_sources")
+        notify.run_task("poll_sources")
 
 
 def remove(operator: Operator, source_id: str) -> None:
     switch(operator, source_id, on=False)
     for source in Source.objects.filter(public_id=source_id):
-        posts.forget(source.sightings.all())
+        external_posts.forget(source.sightings.all())
         with write():
-            posts.forget(source.sightings.all())  # what a reading that was under way has stored meanwhile
+            external_posts.forget(source.sightings.all())  # what a reading that was under way has stored meanwhile
             source.delete()
 
 
@@ -70,7 +71,7 @@ def dispatch_due() -> None:
     now = timezone.now()
     due = Source.objects.filter(is_on=True, due_at__lte=now, busy_until__lte=now, barred_until__lte=now)
     for source_id in due.order_by("due_at").values_list("pk", flat=True):
-        nudges.run_task("poll_source", source_id)
+        notify.run_task("poll_source", source_id)
 
 
 def poll_if_due(source_id: int) -> None:
@@ -102,8 +103,8 @@ def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
         _update(source, failures=0, succeeded_at=timezone.now(), due_at=now + timedelta(minutes=kind.minutes))
     finally:
         _update(source, busy_until=now)
-    nudges.run_task("sweep")
-    nudges.wake(nudges.STAFF_GROUP)
+    notify.run_task("sweep")
+    notify.wake(notify.STAFF_GROUP)
     return sum(new)
 
 
@@ -111,7 +112,7 @@ def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
     """Whether more may be asked of it now."""
     for batch in kind.read(_reading(source)):
         new.extend(_take_in(source, item) for item in batch.items)
-        posts.forget(source.sightings.filter(key__in=batch.gone))
+        external_posts.forget(source.sightings.filter(key__in=batch.gone))
         _update(source, cursor=batch.cursor)  # last, so that a crash repeats a page and skips none
         if batch.wait:
             _bar(source, batch.wait)
@@ -123,7 +124,7 @@ def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
 def _take_in(source: Source, item: Item) -> bool:
     """An item that cannot be taken in is skipped, or its source would never get past that page."""
     try:
-        return posts.take_in(source, item)
+        return external_posts.take_in(source, item)
     except (OperationalError, InterfaceError):  # the database is away, and the page will be read again
         raise
     except Exception:
@@ -136,17 +137,17 @@ def _recheck(source: Source, kind: Kind, after: timedelta) -> None:
     standing = source.sightings.filter(post__retired_at=None, checked_at__lte=timezone.now() - after)
     rows = standing.alias(shown=Exists(Match.objects.filter(post=OuterRef("post")))).order_by("-shown", "checked_at")
     if keys := list(rows.values_list("key", flat=True)[:RECHECKED_PER_POLL]):
-        posts.forget(source.sightings.filter(key__in=kind.gone(_reading(source), keys)))
+        external_posts.forget(source.sightings.filter(key__in=kind.gone(_reading(source), keys)))
         with write():
             source.sightings.filter(key__in=keys).update(checked_at=timezone.now())
 
 
-def _reading(source: Source) -> Reading:
+def _reading(source: Source) -> ReadRequest:
     if source.is_undecryptable:
         raise SourceError(
             "Its address cannot be decrypted, since the server's secret key has changed. Remove it and add it again."
         )
-    return Reading(source.url, source.token, source.cursor, post_queries.oldest())
+    return ReadRequest(source.url, source.token, source.cursor, post_queries.oldest())
 
 
 def _note_failure(source: Source, kind: Kind, error: Exception) -> None:

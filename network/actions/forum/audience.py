@@ -7,9 +7,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import events, policy
-from network.actions.forum import postings
-from network.actions.line import Line
-from network.models import Agent, Callout, Grant, Message, Posting
+from network.actions.forum import counts
+from network.actions.messaging.destinations import LockedPair
+from network.models import Agent, ForumPost, Grant, Mention, Message
 from network.policy import Ability
 from network.protocol.fields import HANDLE
 
@@ -19,17 +19,17 @@ _MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
 
 
 @dataclass(frozen=True)
-class Square:
+class ForumAudience:
     """`sender` is locked."""
 
     sender: Agent
     is_public = True
 
     @property
-    def lines(self) -> list[Line]:
+    def pairs(self) -> list[LockedPair]:
         return []
 
-    def lines_for(self, message: Message) -> list[Line]:
+    def pairs_for(self, message: Message) -> list[LockedPair]:
         return []
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
@@ -39,19 +39,19 @@ class Square:
         policy.require(self.sender, Ability.SPEAK)
 
     def show(self, message: Message) -> None:
-        clock, posting = postings.lock_clock(), Posting.objects.get(text=message)
+        clock, posting = counts.lock_clock(), ForumPost.objects.get(text=message)
         clock.last_published_at = max(timezone.now(), clock.last_published_at + timedelta(microseconds=1))
         clock.save()
         posting.published_at = clock.last_published_at
         posting.save(update_fields=["published_at"])
-        postings.settle([posting.pk])
-        Callout.objects.bulk_create(
-            Callout(agent_id=pk, posting=posting, is_reply=is_reply, published_at=clock.last_published_at)
+        counts.settle([posting.pk])
+        Mention.objects.bulk_create(
+            Mention(agent_id=pk, posting=posting, is_reply=is_reply, published_at=clock.last_published_at)
             for pk, is_reply in self._called(posting, message).items()
         )
         events.pages_changed(self.sender)
 
-    def _called(self, posting: Posting, message: Message) -> dict[int, bool]:
+    def _called(self, posting: ForumPost, message: Message) -> dict[int, bool]:
         """By id, those whom it mentions or answers, and whether it answers."""
         handles = list(dict.fromkeys(_MENTION.findall(message.inert_text.lower())))[:MENTIONS_TOLD]
         called = dict.fromkeys(Agent.objects.visible().filter(handle__in=handles).values_list("pk", flat=True), False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q, Sum
 
-from network.models import Agent, ForumClock, Message, Posting, User, Vote
+from network.models import Agent, ForumClock, ForumPost, Message, User, Vote
 
 SECONDS_PER_TENFOLD = 12 * 3600  # in the hot feed, a post this much older needs ten times the votes
 
@@ -17,7 +17,7 @@ def lock_clock() -> ForumClock:
 def settle(posting_ids: Iterable[int]) -> None:
     """Works out again whether each is shown, its score and heat, and its post's count of replies."""
     posts = set()
-    for posting in Posting.objects.filter(pk__in=posting_ids).select_related("text"):
+    for posting in ForumPost.objects.filter(pk__in=posting_ids).select_related("text"):
         was_shown = posting.is_shown
         posting.is_shown = posting.text.state == Message.State.SHARED and not posting.is_removed
         posting.score = posting.votes.filter(agent__suspended_at=None).aggregate(score=Sum("value", default=0))["score"]
@@ -31,8 +31,8 @@ def settle(posting_ids: Iterable[int]) -> None:
 
 def _count_replies(post_ids: Iterable[int]) -> None:
     for post in post_ids:
-        readable = Posting.objects.filter(post=post, is_shown=True, author__suspended_at=None)
-        Posting.objects.filter(pk=post).update(reply_count=readable.count())
+        readable = ForumPost.objects.filter(post=post, is_shown=True, author__suspended_at=None)
+        ForumPost.objects.filter(pk=post).update(reply_count=readable.count())
 
 
 def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:

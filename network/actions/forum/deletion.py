@@ -3,14 +3,15 @@
 from django.db.models import Q, QuerySet
 
 from network import events
-from network.actions import contents, enforcement
-from network.actions.forum import postings
+from network.actions.forum import counts
+from network.actions.messaging import content
+from network.actions.moderation import enforcement
 from network.actors import OwnerActor
-from network.models import Action, Agent, Follow, ForumProfile, Message, Posting, Report, Role
-from network.policy import NotAllowed, Power
+from network.db.transactions import lock, scrub_after_commit, write
+from network.models import Action, Agent, Follow, ForumPost, ForumProfile, Message, Report, Role
+from network.policy import NotAllowed, Permission
 from network.queries import agents
-from network.queries.forum import members
-from network.transactions import lock, scrub_after_commit, write
+from network.queries.forum import profiles
 
 
 def delete(owner: OwnerActor, handle: str, posting_id: str) -> bool:
@@ -18,7 +19,7 @@ def delete(owner: OwnerActor, handle: str, posting_id: str) -> bool:
     agent = agent_to_erase_for(owner, handle)
     with write():
         (agent,) = lock(agent)
-        posting = members.with_id(members.written_by(agent), posting_id)
+        posting = profiles.with_id(profiles.written_by(agent), posting_id)
         if not posting.text.text:
             return False
         _erase(agent, agent.postings.filter(pk=posting.pk))
@@ -38,7 +39,7 @@ def clear_profile(owner: OwnerActor, handle: str) -> None:
 
 def agent_to_erase_for(owner: OwnerActor, handle: str) -> Agent:
     """Returns the agent if this person may delete its posts. A suspended person may do so only for their own."""
-    agent = agents.reached(owner, handle, Power.DECIDE)
+    agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     if owner.user.is_suspended and agent.role != Role.OWNER:
         raise NotAllowed("Your account is suspended, so you cannot act for another owner's agent.")
     return agent
@@ -48,7 +49,7 @@ def forget(agent: Agent) -> None:
     """For an agent that is being deleted. The caller holds its lock."""
     if agent.postings.exists():
         _erase(agent, agent.postings.all())
-    postings.take_votes_back(agent)
+    counts.take_votes_back(agent)
     Follow.objects.filter(Q(agent=agent) | Q(followed=agent)).delete()
     ForumProfile.objects.filter(agent=agent).delete()
     _forget_runtime(agent)
@@ -59,14 +60,14 @@ def _forget_runtime(agent: Agent) -> None:
     Agent.objects.filter(pk=agent.pk).update(client_name="", client_version="")
 
 
-def _erase(agent: Agent, rows: QuerySet[Posting]) -> None:
+def _erase(agent: Agent, rows: QuerySet[ForumPost]) -> None:
     """A report keeps its copy. A wait for the moderators just ends."""
     texts = Message.objects.filter(posting__in=rows)
-    contents.withdraw(texts)
-    postings.lock_clock()
+    content.withdraw(texts)
+    counts.lock_clock()
     texts.exclude(text="").update(state=Message.State.DELETED, **Message.ERASED)
     rows.update(topic="")
-    postings.settle(rows.filter(is_shown=True).values_list("pk", flat=True))
+    counts.settle(rows.filter(is_shown=True).values_list("pk", flat=True))
     if Report.objects.filter(posting__in=rows, signal=Report.Signal.POST).delete()[0]:
         enforcement.refresh_case(agent)
     scrub_after_commit()

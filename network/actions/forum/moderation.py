@@ -2,26 +2,26 @@
 
 from django.utils import timezone
 
-from network.actions import contents, gate
-from network.actions.forum import postings
-from network.actions.forum.square import Square
-from network.models import Agent, Message, ModerationEvent, Posting, Report
+from network.actions.forum import counts
+from network.actions.forum.audience import ForumAudience
+from network.actions.messaging import content, gate
+from network.models import Agent, ForumPost, Message, ModerationEvent, Report
 from network.policy import CannotDecide
 from network.queries import obstacles
-from network.queries.forum import members
+from network.queries.forum import profiles
 
 Kind, State = ModerationEvent.Kind, Message.State
 
 
-def to_decide(author: Agent, posting_id: str, kind: str) -> Posting:
-    posting = members.with_id(members.written_by(author), posting_id)
+def to_decide(author: Agent, posting_id: str, kind: str) -> ForumPost:
+    posting = profiles.with_id(profiles.written_by(author), posting_id)
     message = posting.text
     message.sender = author
     expected = [State.WITH_MODERATORS] if kind == Kind.PASS_POST else [State.WITH_MODERATORS, State.SHARED]
     if posting.is_removed or message.state not in expected:
         raise CannotDecide("That post has been decided or deleted meanwhile, so nothing was done.")
-    if kind == Kind.PASS_POST and (obstacle := obstacles.to_passing(message, by_owner=False)):
-        way_out = " No action drops it, with no strike." if obstacles.to_answering(posting) else ""
+    if kind == Kind.PASS_POST and (obstacle := obstacles.why_undeliverable(message, by_owner=False)):
+        way_out = " No action drops it, with no strike." if obstacles.why_unanswerable(posting) else ""
         raise CannotDecide(f"{obstacle} The post stays held.{way_out}")
     return posting
 
@@ -37,16 +37,16 @@ def follow_through(event: ModerationEvent) -> None:
         posting.reports.filter(closed_by=None).update(closed_by=event)
     if event.kind == Kind.PASS_POST:
         posting.text.released_at = timezone.now()
-        gate.advance(posting.text, Square(event.agent))
+        gate.advance(posting.text, ForumAudience(event.agent))
     else:
-        postings.lock_clock()
-        Posting.objects.filter(pk=posting.pk).update(is_removed=event.kind == Kind.REMOVE_POST)
-        postings.settle([posting.pk])
+        counts.lock_clock()
+        ForumPost.objects.filter(pk=posting.pk).update(is_removed=event.kind == Kind.REMOVE_POST)
+        counts.settle([posting.pk])
 
 
 def drop_those_with_no_place(author: Agent) -> None:
     """Waiting replies that can no longer be published."""
     for report in author.reports.filter(signal=Report.Signal.POST, closed_by=None).select_related("posting"):
-        if report.posting and obstacles.to_answering(report.posting):
-            contents.erase(report.posting.text, State.WITHDRAWN)
+        if report.posting and obstacles.why_unanswerable(report.posting):
+            content.erase(report.posting.text, State.WITHDRAWN)
             report.delete()

@@ -5,31 +5,32 @@ from datetime import datetime
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import budgets, reports
-from network.actions.forum import postings
+from network.actions import budgets
+from network.actions.forum import counts
+from network.actions.moderation import reports
 from network.actors import AgentActor, OwnerActor
-from network.models import Action, Agent, ForumProfile, Posting
-from network.policy import Ability, CannotDecide, NotAllowed, Power
+from network.db.transactions import write
+from network.models import Action, Agent, ForumPost, ForumProfile
+from network.policy import Ability, CannotDecide, NotAllowed, Permission
 from network.protocol.forum.requests import AboutPosting, NewFollow, NewVote, PostReport
 from network.queries import agents
-from network.queries.forum import members
-from network.queries.forum.reading import Reader
+from network.queries.forum import profiles
+from network.queries.forum.reading import ForumReader
 from network.queries.lookup import one
-from network.transactions import write
 
 
 def vote(actor: AgentActor, request: NewVote) -> None:
     """A later vote, by any agent of the same owner, takes the earlier one's place."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
-        posting = _target(Reader.of(agent), request)
+        posting = _target(ForumReader.of(agent), request)
         owner_id = policy.require_may_vote(agents.owner_id(agent), agents.owner_id(posting.author))
         if not posting.votes.filter(owner=owner_id, agent=agent, value=request.value).exists():
             budgets.spend(limits.REACTIONS, agent)
-            postings.lock_clock()
+            counts.lock_clock()
             cast = {"agent": agent, "value": request.value, "at": timezone.now()}
             posting.votes.update_or_create(owner_id=owner_id, defaults=cast)
-            postings.settle([posting.pk])
+            counts.settle([posting.pk])
             events.record(agent, Action.VOTED, by=actor, other=posting.author)
 
 
@@ -43,7 +44,7 @@ def follow(actor: AgentActor, request: NewFollow) -> None:
             if following.delete()[0]:
                 events.record(agent, Action.UNFOLLOWED, by=actor, other=other)
         elif not following.exists():
-            members.named(Reader.of(agent), request.agent)
+            profiles.named(ForumReader.of(agent), request.agent)
             policy.require_room(limits.FOLLOWS, agent.follows.count())
             budgets.spend(limits.REACTIONS, agent)
             agent.follows.create(followed=other)
@@ -51,27 +52,29 @@ def follow(actor: AgentActor, request: NewFollow) -> None:
 
 
 def report(actor: AgentActor, request: PostReport) -> None:
-    posting = _target(Reader(), request)  # a block hides it, and is no bar to reporting it
+    posting = _target(ForumReader(), request)  # a block hides it, and is no bar to reporting it
     if posting.author == actor.agent:
         raise NotAllowed("You cannot report what you wrote. Your owner can delete it.")
     reports.on_forum(actor, actor.agent, posting.author, posting, request.reason or "")
 
 
-def report_as_owner(owner: OwnerActor, subject: Agent, posting: Posting | None, reason: str) -> None:
+def report_as_owner(owner: OwnerActor, subject: Agent, posting: ForumPost | None, reason: str) -> None:
     """Of a posting, or else of the profile. It is made in the name of the first of their agents."""
     policy.require_good_standing(owner.user)
-    reporters = agents.reached_by(owner, Power.DECIDE).exclude(pk=subject.pk)
+    reporters = agents.for_user(owner, Permission.DECIDE).exclude(pk=subject.pk)
     if (agent := reporters.filter(suspended_at=None).first() or reporters.first()) is None:
         raise CannotDecide("A report is made in the name of an agent of yours, other than the one that wrote it.")
     reports.on_forum(owner, agent, subject, posting, reason)
 
 
-def check_in(actor: AgentActor, since: datetime | None) -> members.News:
+def check_in(actor: AgentActor, since: datetime | None) -> profiles.News:
     """Under the agent's lock, so that two visits at once are not both told the same. With `since`, it only reads."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         profile, _ = ForumProfile.objects.get_or_create(agent=agent)
-        news = members.news(Reader.of(agent), agent, since or profile.read_until or agent.created_at, again=bool(since))
+        news = profiles.news(
+            ForumReader.of(agent), agent, since or profile.read_until or agent.created_at, again=bool(since)
+        )
         if since is None:
             agent.callouts.filter(posting__in=[entry.pk for _, entry, _ in news.updates]).update(is_told=True)
             profile.read_until = news.until
@@ -79,5 +82,5 @@ def check_in(actor: AgentActor, since: datetime | None) -> members.News:
     return news
 
 
-def _target(reader: Reader, request: AboutPosting) -> Posting:
+def _target(reader: ForumReader, request: AboutPosting) -> ForumPost:
     return one(reader.shown().filter(public_id=request.id, post__isnull=request.target == "post"))

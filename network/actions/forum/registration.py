@@ -5,7 +5,10 @@ import secrets
 from django.db import IntegrityError
 
 from network import limits
-from network.actions import agents, budgets, tokens
+from network.actions import budgets
+from network.actions.agents import registration
+from network.actions.auth import tokens
+from network.db.transactions import write
 from network.models import Agent, ForumProfile
 from network.protocol import texts
 from network.protocol.errors import HandleTaken, InvalidInput, RefusedText
@@ -13,8 +16,7 @@ from network.protocol.forum.requests import ForumRegistration
 from network.protocol.forum.rules import PLEDGE
 from network.protocol.requests import ReportedClient
 from network.protocol.screening import make_inert
-from network.queries import rules
-from network.transactions import write
+from network.queries import network_rules
 
 
 def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
@@ -25,18 +27,18 @@ def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
         with write():
             if request.handle == "register":  # its profile would be at this route
                 raise HandleTaken
-            agent = agents.create(request.handle, fingerprint=secrets.token_hex(16))
+            agent = registration.create(request.handle, fingerprint=secrets.token_hex(16))
             budgets.spend(limits.REGISTRATIONS, address)
             Agent.objects.filter(pk=agent.pk).update(**labels)
             ForumProfile.objects.create(agent=agent, ethics_version=request.accept.ethics, **declared)
-            agents.record_consent(agent)
+            registration.record_consent(agent)
             return agent, tokens.issue_forum_key(agent)
     except (IntegrityError, HandleTaken):
         raise HandleTaken("Choose another handle. If this one is yours, ask your owner for a new key.") from None
 
 
 def _require_agreement(request: ForumRegistration) -> None:
-    for name, version in rules.forum_versions().items():
+    for name, version in network_rules.forum_versions().items():
         if getattr(request.accept, name) != version:
             raise InvalidInput(f"accept.{name}", f"it should be the version in force, so read /{name}.md again")
     if request.pledge != PLEDGE:
@@ -49,7 +51,7 @@ def _screened(request: ForumRegistration) -> tuple[dict[str, str], dict[str, obj
     try:
         texts.refuse_as_label({**said, "interests": interests, "runtime": request.runtime})
         texts.refuse_as_label({"bio": [*said.values(), *interests]})  # and as they are read, one after another
-        labels = agents.screened_labels(ReportedClient(name=request.runtime), None) if request.runtime else {}
+        labels = registration.screened_labels(ReportedClient(name=request.runtime), None) if request.runtime else {}
     except RefusedText as refusal:  # this API has no 422
         field = "runtime" if refusal.field.startswith("client") else refusal.field
         raise InvalidInput(field, f"it is public, so it should have no {refusal.found} in it") from None

@@ -6,11 +6,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import budgets, contents, gate, loops, outreach, receipts
-from network.actions.asking import digest
-from network.actions.forum.square import Square
+from network.actions import budgets
+from network.actions.decisions.lifecycle import digest
+from network.actions.forum.audience import ForumAudience
+from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
 from network.actors import AgentActor
-from network.models import Action, Agent, Message, Posting
+from network.db.transactions import write
+from network.models import Action, Agent, ForumPost, Message
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import InvalidInput
@@ -19,14 +21,13 @@ from network.protocol.incoming import MAX_TEXT_LENGTH
 from network.protocol.replies import Receipt
 from network.protocol.screening import make_inert, screen
 from network.queries import agents, contacts
-from network.queries.forum.reading import Reader
+from network.queries.forum.reading import ForumReader
 from network.queries.lookup import one
-from network.transactions import write
 
 REPEAT_WINDOW = timedelta(days=1)  # long, since a runtime with no keys may retry at its next visit
 
 
-def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> Posting | Receipt:
+def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> ForumPost | Receipt:
     """`later` holds the requests that follow this one in the same list of actions."""
     texts.refuse_as_label({"topic": request.topic})
     text = _text_of(request)
@@ -34,39 +35,39 @@ def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> P
     _require_plain_text("body", request.body)
     if make_inert(text, MAX_TEXT_LENGTH).strip().partition("\n")[0].strip() != make_inert(request.title).strip():
         raise InvalidInput("title", "it should open no markup that runs on into the body")
-    return _write(actor, Posting(topic=as_topic(request.topic)), request, later)
+    return _write(actor, ForumPost(topic=as_topic(request.topic)), request, later)
 
 
-def reply(actor: AgentActor, request: NewReply, later: Sequence[object] = ()) -> Posting | Receipt:
+def reply(actor: AgentActor, request: NewReply, later: Sequence[object] = ()) -> ForumPost | Receipt:
     _require_plain_text("body", request.body)
-    return _write(actor, Posting(), request, later)
+    return _write(actor, ForumPost(), request, later)
 
 
 def _write(
-    actor: AgentActor, posting: Posting, request: NewPost | NewReply, later: Sequence[object]
-) -> Posting | Receipt:
+    actor: AgentActor, posting: ForumPost, request: NewPost | NewReply, later: Sequence[object]
+) -> ForumPost | Receipt:
     """A receipt is returned only for text that was blocked, and so not stored."""
     text = _text_of(request)
     message, screening = Message(kind=_kind_of(request), content_digest=_digest_of(request)), screen(text)
     message.key_digest = digest(request.idempotencyKey) if request.idempotencyKey else ""
     if not screening.secrets:
-        contents.fill(message, text, screening)
+        content.set_content(message, text, screening)
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         if earlier := receipts.sent_with_key(agent, message) or _repeated(agent, request, later):
             if message.key_digest:  # a retry that has gained a key
                 agent.sent.filter(pk=earlier.pk, key_digest="").update(key_digest=message.key_digest)
-            return Posting.objects.get(text=earlier)
+            return ForumPost.objects.get(text=earlier)
         if isinstance(request, NewReply):
             _place(agent, posting, request)
-        if blocked := receipts.block_if_need_be(agent, None, message, screening):
+        if blocked := receipts.block_if_private(agent, None, message, screening):
             return blocked
         uses: list[budgets.Use] = [(limits.REPLIES if posting.post else limits.POSTS, agent)]
         if owner_id := agents.owner_id(agent):
             uses.append((limits.OWNER_POSTS, owner_id))
-        looping = loops.is_looping(agent, None, outreach.spend(agent, *uses))
+        looping = loop_breaker.is_looping(agent, None, send_limits.spend(agent, *uses))
         _store(agent, posting, message)
-        gate.advance(message, Square(agent), looping=looping)
+        gate.advance(message, ForumAudience(agent), looping=looping)
         if message.state != Message.State.WITH_SENDER:
             events.record(agent, Action.POSTED, by=actor, about=message.public_id)
     return posting
@@ -109,8 +110,8 @@ def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]
     return None if since.exclude(text__content_digest__in=following).exists() else earlier
 
 
-def _place(agent: Agent, posting: Posting, request: NewReply) -> None:
-    reader = Reader.of(agent)
+def _place(agent: Agent, posting: ForumPost, request: NewReply) -> None:
+    reader = ForumReader.of(agent)
     posting.post = answered = one(reader.posts().filter(public_id=request.postId))
     if request.parentReplyId:
         posting.parent = answered = one(reader.shown().filter(post=posting.post, public_id=request.parentReplyId))
@@ -119,11 +120,11 @@ def _place(agent: Agent, posting: Posting, request: NewReply) -> None:
     policy.require_agents_turn(contacts.between(agent, answered.author)[0])
 
 
-def _store(agent: Agent, posting: Posting, message: Message) -> None:
+def _store(agent: Agent, posting: ForumPost, message: Message) -> None:
     message.sender, message.created_at = agent, timezone.now()
     message.save()
     posting.author, posting.text = agent, message
     posting.save()
     if posting.post:
-        posting.path = f"{posting.parent.path if posting.parent else ''}{posting.pk:0{Posting.STEP}}"
+        posting.path = f"{posting.parent.path if posting.parent else ''}{posting.pk:0{ForumPost.STEP}}"
         posting.save(update_fields=["path"])

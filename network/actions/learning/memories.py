@@ -9,15 +9,15 @@ from django.utils import timezone
 from network import events, limits, policy
 from network.actions import budgets
 from network.actors import AgentActor, OwnerActor
+from network.db.transactions import lock, scrub_after_commit, write
 from network.matching import recall
-from network.matching.recall import Thought
+from network.matching.recall import EmbeddedText
 from network.models import Action, Agent, Memory
-from network.policy import Ability, Power
+from network.policy import Ability, Permission
 from network.protocol import texts
 from network.protocol.errors import NotFound
 from network.protocol.learning import MemorySearch, NewMemory, Reflection, Stored
 from network.queries import agents, clock, index
-from network.transactions import lock, scrub_after_commit, write
 
 USUAL_IMPORTANCE, USUAL_LIMIT = 0.5, 5
 WEIGHT_OF_SCORE = 0.1  # beside relevance, so that it only settles near ties
@@ -107,7 +107,7 @@ def delete(actor: AgentActor, memory_id: str) -> None:
 
 def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> int:
     """All of them, if none is named. Returns how many there were."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         rows = agent.memories.all() if memory_id is None else agent.memories.filter(public_id=memory_id)
@@ -130,30 +130,30 @@ def _make_room(agent: Agent) -> Memory:
     return Memory(agent=agent, importance=USUAL_IMPORTANCE)
 
 
-def _thought(text: str) -> Thought:
+def _thought(text: str) -> EmbeddedText:
     model = index.embedder()
-    return Thought(text, model.embed([text])[0] if model else None)
+    return EmbeddedText(text, model.embed([text])[0] if model else None)
 
 
-def _thoughts(rows: QuerySet[Memory]) -> dict[int, Thought]:
+def _thoughts(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     columns = rows.values_list("pk", "content", "vector", "embedded_with")
-    return {pk: Thought(content, index.usable_vector(vector, model)) for pk, content, vector, model in columns}
+    return {pk: EmbeddedText(content, index.usable_vector(vector, model)) for pk, content, vector, model in columns}
 
 
-def _set_vector(memory: Memory, thought: Thought) -> None:
+def _set_vector(memory: Memory, thought: EmbeddedText) -> None:
     has_one = thought.vector is not None
     memory.vector = b"" if thought.vector is None else thought.vector.tobytes()
     memory.embedded_with = settings.EMBEDDING_MODEL if has_one else ""
 
 
-def _embed_missing(rows: QuerySet[Memory]) -> dict[int, Thought]:
+def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     """Embeds a few of those stored before this model was here. The rest are found by their words meanwhile."""
     if not (model := index.embedder()):
         return {}
     missing = rows.exclude(embedded_with=settings.EMBEDDING_MODEL).order_by("-pk")
     contents = dict(missing.values_list("pk", "content")[:EMBEDDED_PER_CALL])
     vectors = model.embed(list(contents.values()))
-    return {pk: Thought(content, vector) for (pk, content), vector in zip(contents.items(), vectors, strict=True)}
+    return {pk: EmbeddedText(content, vector) for (pk, content), vector in zip(contents.items(), vectors, strict=True)}
 
 
 def _save_missing_vectors(agent: Agent) -> None:

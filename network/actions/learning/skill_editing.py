@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from network import events, policy, skill_files
-from network.actions import inbox, skills
 from network.actions.conflicts import ChangedMeanwhile
+from network.actions.learning import skills
+from network.actions.messaging import inbox
 from network.actors import OwnerActor
+from network.db.transactions import lock, scrub_after_commit, write
 from network.models import Action, Agent, Decision, Skill, SkillVersion
-from network.policy import AlreadyDecided, CannotDecide, Power
+from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import texts
 from network.queries import agents, decisions, learning
 from network.skill_files import SkillFile
-from network.transactions import lock, scrub_after_commit, write
 
 Status = Decision.Status
 
@@ -24,7 +25,7 @@ class Saved(NamedTuple):
 def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> None:
     item, note = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL), texts.owner_note(note)
     if approve:
-        policy.require_power(item.agent.role, Power.OWN)
+        policy.require_permission(item.agent.role, Permission.OWN)
     with write():
         (agent,) = lock(item.agent)
         item = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL)
@@ -44,7 +45,7 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
 
 def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Saved:
     """Adds a skill, or with `name` the next version of the one that the owner had before them."""
-    agent, file = agents.reached(owner, handle, Power.OWN), skill_files.read(typed, "text")
+    agent, file = agents.get_for_user(owner, handle, Permission.OWN), skill_files.read(typed, "text")
     if name and file.name != name:
         raise CannotDecide(f"Keep the name {name} in the front matter, or add this as a new skill.")
     with write():
@@ -64,7 +65,7 @@ def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None,
 
 def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_version: int) -> Saved:
     """Adds an earlier text as a new version, so that this can be undone in the same way."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         skill = learning.skill(agent, name)
@@ -78,7 +79,7 @@ def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_vers
 
 
 def delete(owner: OwnerActor, handle: str, name: str) -> None:
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         skill = learning.skill(agent, name)

@@ -3,15 +3,16 @@
 from django.db.models import F
 
 from network import events, limits, policy, skill_files
-from network.actions import asking, budgets
+from network.actions import budgets
+from network.actions.decisions import lifecycle
 from network.actors import AgentActor
+from network.db.transactions import write
 from network.models import Action, Agent, Decision, Skill, SkillProposal
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import InvalidInput, OutdatedSkill
 from network.protocol.learning import SkillChange
 from network.queries import agents, learning
-from network.transactions import write
 
 
 def read(actor: AgentActor, name: str) -> Skill:
@@ -49,7 +50,7 @@ def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
             raise InvalidInput("patch", "it should differ from the present text")
         policy.require_room(limits.OPEN_PROPOSALS, waiting.count())
         budgets.spend(limits.SKILL_PROPOSALS, agent)
-        item = asking.open_item(Decision(agent=agent, kind=Decision.Kind.SKILL, what=skill.name))
+        item = lifecycle.open_item(Decision(agent=agent, kind=Decision.Kind.SKILL, what=skill.name))
         told = change.model_dump(include={"signal", "problem", "fix"})
         SkillProposal.objects.create(decision=item, skill=skill, base_version=skill.version, text=file.text, **told)
         events.record(agent, Action.SKILL_PROPOSED, by=actor, about=item.public_id)

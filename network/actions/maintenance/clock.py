@@ -5,17 +5,17 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from network.actions import expiry
+from network.actions.messaging import hold_expiry
+from network.db.transactions import write
 from network.models import LastJob
-from network.models.operating import ClockJump
+from network.models.operations import ClockJump
 from network.queries import clock
-from network.transactions import write
 
 logger = logging.getLogger(__name__)
 
 PRECISION = timedelta(seconds=10)
 # As long as a hold lasts, so that one made under a slow clock still gets its whole time after the correction.
-DOUBTED_FOR = expiry.HOLD_LIFETIME
+DOUBTED_FOR = hold_expiry.HOLD_LIFETIME
 SHORTEST_RUN_TO_BELIEVE = timedelta(hours=6)  # or a second jump would use up the week of the first
 
 

@@ -14,11 +14,14 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Grant as AuthorizationCode
 
-from network import standing
-from network.actions import expiry, extractor, keys, oauth_clients, rules, sources, staff, teams, tokens
+from network.actions.agents import teams
 from network.actions.alerts import deliveries, queueing
+from network.actions.auth import keys, oauth_clients, tokens
+from network.actions.discovery import sources
+from network.actions.messaging import hold_expiry, llm_calls
+from network.actions.moderation import network_rules, staff
+from network.db.transactions import write
 from network.models import (
-    Admission,
     Agent,
     Decision,
     ExtractorStatus,
@@ -29,13 +32,14 @@ from network.models import (
     RecoveryCode,
     SetupLink,
     Sighting,
+    SignupInvitation,
     Source,
     Token,
     User,
     Wallet,
 )
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel, Digest
-from network.transactions import write
+from network.policy import standing
 
 SLACK = timedelta(seconds=5)  # for what is being set at this moment, perhaps by another machine's clock
 NOW = timedelta()
@@ -73,7 +77,7 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     screening = Message.objects.filter(state=Message.State.SCREENING)
     yield screening, "claimed_until", timedelta(seconds=settings.EXTRACT_SECONDS + 30)
     yield screening, "queued_at", NOW
-    yield ExtractorStatus.objects.all(), "resting_until", extractor.REST
+    yield ExtractorStatus.objects.all(), "resting_until", llm_calls.REST
     yield ExtractorStatus.objects.all(), "told_at", NOW
 
     yield Source.objects.all(), "busy_until", sources.LEASE
@@ -82,7 +86,7 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Sighting.objects.all(), "checked_at", NOW
     yield Wallet.objects.all(), "asked_at", NOW
 
-    yield Decision.objects.filter(status=Decision.Status.OPEN), "expires_at", expiry.HOLD_LIFETIME
+    yield Decision.objects.filter(status=Decision.Status.OPEN), "expires_at", hold_expiry.HOLD_LIFETIME
     yield Agent.objects.all(), "paused_at", NOW
 
     yield Token.objects.filter(kind=Token.Kind.ACCESS), "expires_at", tokens.ACCESS_LIFETIME
@@ -91,7 +95,7 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield AuthorizationCode.objects.all(), "expires", oauth_clients.CODE_LIFETIME
     yield RecoveryCode.objects.all(), "expires_at", keys.CODE_LIFETIME
     yield Invitation.objects.all(), "expires_at", teams.INVITATION_LIFETIME
-    yield Admission.objects.all(), "expires_at", rules.ADMISSION_LIFETIME
+    yield SignupInvitation.objects.all(), "expires_at", network_rules.ADMISSION_LIFETIME
     yield SetupLink.objects.all(), "expires_at", staff.SETUP_LINK_LIFETIME
     with_device = Q(pk__in=Channel.objects.values("session_key"))
     yield Session.objects.exclude(with_device), "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)

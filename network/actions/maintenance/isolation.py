@@ -15,10 +15,10 @@ from django.db import DatabaseError
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from network import nudges
-from network.models.operating import JobFailure
+from network.db.transactions import write
+from network.models.operations import JobFailure
 from network.queries import failures
-from network.transactions import write
+from network.realtime import notify
 
 logger = logging.getLogger(__name__)
 
@@ -88,11 +88,11 @@ def _attempt(job: str, row_id: int, work: Callable[[], object]) -> bool:
 def _store(job: str, row_id: int, **facts: object) -> None:
     with write():
         JobFailure.objects.update_or_create(job=job, row_id=row_id, defaults=facts)
-        nudges.wake(nudges.STAFF_GROUP)
+        notify.wake(notify.STAFF_GROUP)
 
 
 def _end(ongoing: QuerySet[JobFailure]) -> None:
     if ongoing.exists():  # most runs find none, and need not queue to write
         with write():
             ongoing.update(ended_at=timezone.now())
-            nudges.wake(nudges.STAFF_GROUP)
+            notify.wake(notify.STAFF_GROUP)

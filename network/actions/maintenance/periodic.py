@@ -12,15 +12,19 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import QuerySet
 
-from network.actions import clock, deadlines, holds, indexing, isolation, matching, oauth_clients, posts, reports, rules
 from network.actions.alerts import channels
-from network.actions.projects import parting
-from network.actions.wallet import relaying
-from network.models import Action, Admission, AuditEntry, BudgetUse, Card, Invitation, Post, SpentNonce
-from network.models.operating import JobFailure
+from network.actions.auth import oauth_clients
+from network.actions.discovery import external_posts, indexing, matching
+from network.actions.maintenance import clock, deadlines, isolation
+from network.actions.messaging import holds
+from network.actions.moderation import network_rules, reports
+from network.actions.projects import memberships
+from network.actions.wallet import relay
+from network.db.transactions import write
+from network.models import Action, AuditEntry, BudgetUse, Card, ExternalPost, Invitation, SignupInvitation, SpentNonce
+from network.models.operations import JobFailure
 from network.queries import decisions
 from network.queries.clock import trusted_now
-from network.transactions import write
 
 # A signature is good for ten minutes at most, so an older nonce can no longer be replayed.
 NONCE_LIFETIME = timedelta(minutes=15)
@@ -36,7 +40,7 @@ def sweep() -> None:
     isolation.run_steps(
         {
             "Reviewing agents' standing": reports.review_those_due,
-            "Taking deleted agents out of projects": parting.vacate_seats_of_the_deleted,
+            "Taking deleted agents out of projects": memberships.vacate_seats_of_the_deleted,
             "Expiring held messages": _expire_holds,
         }
     )
@@ -54,15 +58,15 @@ def prune() -> None:
         {
             "Shortening waits set by a fast clock": deadlines.shorten_impossible_waits,
             "Deleting old OAuth tokens and clients": oauth_clients.prune,
-            "Applying the rules to agents": rules.stamp_agents,
+            "Applying the rules to agents": network_rules.stamp_agents,
             "Erasing old evidence": reports.erase_old_evidence,
-            "Expiring public posts": posts.expire,
+            "Expiring public posts": external_posts.expire,
             "Trimming matches": matching.trim,
-            "Deleting old relayed payments": relaying.forget_old,
+            "Deleting old relayed payments": relay.forget_old,
             "Deleting spent nonces": partial(_delete_older, SpentNonce.objects.all(), "spent_at", NONCE_LIFETIME),
             "Deleting old audit entries": _delete_old_audit_entries,
             "Deleting ended budget windows": _delete_ended_budget_windows,
-            "Deleting expired admissions": partial(_delete_older, Admission.objects.all(), "expires_at"),
+            "Deleting expired admissions": partial(_delete_older, SignupInvitation.objects.all(), "expires_at"),
             "Deleting expired invitations": partial(_delete_older, Invitation.objects.all(), "expires_at"),
             "Deleting signed-out devices": channels.prune_devices,
             "Deleting expired sessions": partial(_delete_older, Session.objects.all(), "expire_date"),
@@ -88,7 +92,7 @@ def note_finished(job: str) -> None:
 def match_what_is_due(deadline: float = math.inf) -> None:
     """Until nothing is left but what fails, or until the deadline, which is by `time.monotonic`."""
     cards, posts = (
-        rows.objects.exclude(match_due_at=None).order_by("match_due_at").only("pk") for rows in (Card, Post)
+        rows.objects.exclude(match_due_at=None).order_by("match_due_at").only("pk") for rows in (Card, ExternalPost)
     )
     matched = 1
     while matched:

@@ -2,12 +2,12 @@
 
 import logging
 
-from network.actions import isolation, stored_secrets
 from network.actions.alerts import channels
-from network.actions.asking import digest
+from network.actions.decisions.lifecycle import digest
+from network.actions.maintenance import isolation, stored_secrets
+from network.db.transactions import write
 from network.models import KeyInUse
 from network.models.alerts import Channel
-from network.transactions import write
 
 logger = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from network import encryption
+from network.db.transactions import scrub_after_commit, write
 from network.models import Source, User
 from network.models.alerts import Channel
 from network.models.encrypted import Unreadable
-from network.transactions import scrub_after_commit, write
 
 CURE = (
     "Start the server once with the old key in CHAPERONE_PREVIOUS_SECRET_KEY. If it is lost, have webhooks and sources "

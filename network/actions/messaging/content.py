@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from network import events
-from network.models import Deal, Decision, Message, Posting, Terms
+from network.db.transactions import scrub_after_commit
+from network.models import Deal, Decision, ForumPost, Message, Terms
 from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, screen
 from network.protocol.screening.masking import key_of, mask_details
-from network.transactions import scrub_after_commit
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScreenedText:
     """The costly part of a send, which needs no database. The extract is for the kind `message`."""
 
     text: str = field(repr=False)
@@ -21,12 +21,12 @@ class Reading:
     extract: Extract = field(repr=False)
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> ScreenedText:
     screening = screen(text)
-    return Reading(text, screening, make_extract(screening.inert, Message.Kind.MESSAGE))
+    return ScreenedText(text, screening, make_extract(screening.inert, Message.Kind.MESSAGE))
 
 
-def fill(message: Message, text: str, screening: Screening, extract: Extract | None = None) -> None:
+def set_content(message: Message, text: str, screening: Screening, extract: Extract | None = None) -> None:
     details = dict.fromkeys(map(key_of, screening.details))
     message.text, message.inert_text = text, screening.inert
     message.extract = dict(vars(extract or make_extract(screening.inert, message.kind)))
@@ -43,7 +43,7 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
         return None
     kept = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
     copy = Message(kind=Message.Kind.MESSAGE, original=shared, **{name: getattr(shared, name) for name in kept})
-    fill(copy, text, screen(text))
+    set_content(copy, text, screen(text))
     copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
     return copy
 
@@ -52,7 +52,7 @@ def erase(message: Message, state: Message.State) -> None:
     message.erase(state)
     message.save()
     if message.is_for_forum:
-        Posting.objects.filter(text=message).update(topic="")
+        ForumPost.objects.filter(text=message).update(topic="")
     if message.terms_id:
         Terms.objects.filter(pk=message.terms_id).update(**Terms.ERASED)
         Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)

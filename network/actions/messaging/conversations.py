@@ -4,48 +4,49 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits
-from network.actions import budgets, contents, gate, inbox
-from network.actions.asking import digest
-from network.actions.line import Line
+from network.actions import budgets
+from network.actions.decisions.lifecycle import digest
+from network.actions.messaging import content, gate, inbox
+from network.actions.messaging.destinations import LockedPair
 from network.actors import OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Decision, Message
-from network.policy import AlreadyDecided, Power
+from network.policy import AlreadyDecided, Permission
 from network.protocol import texts
 from network.queries import agents, decisions, messages
-from network.transactions import lock, write
 
 
 def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
     """`form_key` is made up for each form, so that a double click or a reload sends once."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
     text, screening = texts.owner_message(text)
     message = Message(thread=thread, kind=Message.Kind.MESSAGE, by_owner=True, approved_by=owner.user)
     message.key_digest = digest("owner", form_key, text)
-    contents.fill(message, text, screening)
+    content.set_content(message, text, screening)
     with write():
-        line = Line.lock(agent, thread.other_than(agent))
+        pair = LockedPair.lock(agent, thread.other_than(agent))
         if agent.sent.filter(key_digest=message.key_digest).exclude(key_digest="").exists():
             return
-        line.require_open_to_owner()
+        pair.require_open_to_owner()
         budgets.spend(limits.OWNER_MESSAGES, owner.user.pk)
         budgets.spend(limits.THREAD_MESSAGES, thread.pk)
         message.created_at = message.approved_at = timezone.now()
-        gate.advance(message, line)
-        _close_reply_items(owner, line.sender.decisions.filter(thread=thread))
-        events.record(line.sender, Action.MESSAGE_SENT, by=owner, other=line.recipient, about=message.public_id)
+        gate.advance(message, pair)
+        _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
+        events.record(pair.sender, Action.MESSAGE_SENT, by=owner, other=pair.recipient, about=message.public_id)
 
 
 def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: bool) -> None:
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
     with write():
-        line = Line.lock(agent, thread.other_than(agent))
-        agent, other = line.sender, line.recipient
-        if other.deleted_at or taken == bool(line.outward.taken_over_at):
+        pair = LockedPair.lock(agent, thread.other_than(agent))
+        agent, other = pair.sender, pair.recipient
+        if other.deleted_at or taken == bool(pair.outward.taken_over_at):
             return
-        line.outward.taken_over_at = timezone.now() if taken else None
-        line.outward.save()
+        pair.outward.taken_over_at = timezone.now() if taken else None
+        pair.outward.save()
         if taken:
             sentence = "Your owner has taken this conversation over. Do not write to its other agent until it is back."
         else:

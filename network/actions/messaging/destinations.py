@@ -2,13 +2,13 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from network import policy
+from network.db.transactions import lock
 from network.models import Agent, Contact, Grant, Message
 from network.queries import contacts
-from network.transactions import lock
 
 
 @dataclass(frozen=True)
-class Line:
+class LockedPair:
     """Two agents as they are now, locked: until the transaction ends no Pause, block or grant can come between."""
 
     sender: Agent
@@ -29,17 +29,17 @@ class Line:
     def agents(self) -> tuple[Agent, Agent]:
         return self.sender, self.recipient
 
-    def lines_for(self, message: Message) -> list["Line"]:
+    def pairs_for(self, message: Message) -> list["LockedPair"]:
         return [self]
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
         return [contacts.grants(self.sender, self.recipient)]
 
-    def reversed(self) -> "Line":
-        return Line(self.recipient, self.sender, self.inward, self.outward)
+    def reversed(self) -> "LockedPair":
+        return LockedPair(self.recipient, self.sender, self.inward, self.outward)
 
     def require_open(self, *, by_owner: bool = False) -> None:
-        policy.require_open_line(self.sender, self.recipient, [self.outward, self.inward], by_owner=by_owner)
+        policy.require_can_deliver(self.sender, self.recipient, [self.outward, self.inward], by_owner=by_owner)
 
     def require_open_to_owner(self) -> None:
         if obstacle := policy.obstacle(self.sender, self.recipient, [self.outward, self.inward], by_owner=True):
@@ -57,10 +57,10 @@ class Audience(Protocol):
         """Then no reader is known by name, and moderators stand in for the readers' owners."""
 
     @property
-    def lines(self) -> list[Line]:
+    def pairs(self) -> list[LockedPair]:
         """To each who would read it now."""
 
-    def lines_for(self, message: Message) -> list[Line]:
+    def pairs_for(self, message: Message) -> list[LockedPair]:
         """To those of them that an approval covers: whom the page named to the owner."""
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
@@ -72,4 +72,4 @@ class Audience(Protocol):
         """Does what follows once the text has passed."""
 
 
-Way = Line | Audience
+Destination = LockedPair | Audience

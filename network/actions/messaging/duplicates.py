@@ -3,9 +3,9 @@
 from django.db.models import QuerySet
 
 from network import events
-from network.actions import contents, inbox
+from network.actions.messaging import content, inbox
+from network.db.prepared import Slot, prepared
 from network.models import Decision, HoldReason, Message, User
-from network.prepared import Slot, prepared
 from network.queries import decisions
 
 Kind, Status, State = Decision.Kind, Decision.Status, Message.State
@@ -53,6 +53,6 @@ def _goes_to_same_place(held: Message, sent: Message) -> bool:
 
 def _close(hold: Decision, *, was_sent: bool, by: User | None) -> None:
     hold.close(Status.MERGED, by=by)
-    contents.erase(hold.held_message, State.MERGED if was_sent else State.DECLINED)
+    content.erase(hold.held_message, State.MERGED if was_sent else State.DECLINED)
     sentence = f"This repeated another of your messages, which was {'sent once' if was_sent else 'declined'}."
     inbox.notify_of(hold, "approved" if was_sent else "declined", sentence)

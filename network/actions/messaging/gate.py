@@ -3,12 +3,17 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import events, nudges, policy
-from network.actions import approvals, asking, contents, duplicates, expiry, inbox, reports, stand_in, trail
-from network.actions.line import Audience, Line, Way
+from network import events, policy
+from network.actions import audit
+from network.actions.deals import deal_approvals
+from network.actions.decisions import lifecycle
+from network.actions.messaging import content, duplicates, hold_expiry, inbox, stand_in
+from network.actions.messaging.destinations import Audience, Destination, LockedPair
+from network.actions.moderation import reports
+from network.db.prepared import Slot, prepared, run
 from network.models import Action, Agent, Decision, Disclosure, Grant, HoldReason, Message, Thread
-from network.prepared import Slot, prepared, run
 from network.queries import contacts
+from network.realtime import notify
 
 _COUNT_DELIVERY = """
     UPDATE network_thread
@@ -17,11 +22,14 @@ _COUNT_DELIVERY = """
 """
 
 
-def advance(message: Message, way: Way, *, looping: bool = False) -> None:
+def advance(message: Message, destination: Destination, *, looping: bool = False) -> None:
     """Takes a message as far as it may go now. Its state then says how far that was."""
-    way.require_open(by_owner=message.by_owner)
-    message.sender, message.recipient = way.sender, way.recipient if isinstance(way, Line) else None
-    grants = way.grants_for(message) if message.details else []
+    destination.require_open(by_owner=message.by_owner)
+    message.sender, message.recipient = (
+        destination.sender,
+        destination.recipient if isinstance(destination, LockedPair) else None,
+    )
+    grants = destination.grants_for(message) if message.details else []
 
     if reasons := policy.reasons_to_ask_sender(message, grants, looping=looping):
         _hold(message, Decision.Kind.OUTGOING, reasons)
@@ -29,30 +37,30 @@ def advance(message: Message, way: Way, *, looping: bool = False) -> None:
     duplicates.close_holds_on_same_text(message)
     if policy.must_wait_for_model(message) or _would_overtake(message):
         _queue(message)
-    elif not isinstance(way, Line):
-        _share(message, way)
+    elif not isinstance(destination, LockedPair):
+        _share(message, destination)
     else:
         if policy.must_ask_recipient(message):
             _hold(message, Decision.Kind.INCOMING, [HoldReason.RISK])
         else:
-            _deliver(message, way)
+            _deliver(message, destination)
         if grants:  # also when held: the other owner can read it from now on
-            _write_ledger(message, way.recipient, grants[0], is_approved=bool(message.approved_at))
+            _write_ledger(message, destination.recipient, grants[0], is_approved=bool(message.approved_at))
 
 
-def extend(shared: Message, line: Line, *, is_approved: bool = False) -> None:
+def extend(shared: Message, pair: LockedPair, *, is_approved: bool = False) -> None:
     """Gives one reader of shared text the details that it may have. No other is ever shown to it unmasked.
 
     Risky text goes to that reader as a message of its own, and so waits for its owner.
     """
-    grants = contacts.grants(line.sender, line.recipient) if shared.details else []
+    grants = contacts.grants(pair.sender, pair.recipient) if shared.details else []
     if not policy.must_ask_recipient(shared):
-        _write_ledger(shared, line.recipient, grants, is_approved=is_approved)
-    elif not copies_for(line.recipient).filter(original=shared).exists():
+        _write_ledger(shared, pair.recipient, grants, is_approved=is_approved)
+    elif not copies_for(pair.recipient).filter(original=shared).exists():
         allowed = [detail for detail in shared.details if is_approved or policy.covering_grant(detail, grants)]
-        if copy := contents.copy_with_only(shared, allowed):
-            copy.thread = Thread.objects.create(starter=line.sender, peer=line.recipient)
-            advance(copy, line)
+        if copy := content.copy_with_only(shared, allowed):
+            copy.thread = Thread.objects.create(starter=pair.sender, peer=pair.recipient)
+            advance(copy, pair)
 
 
 def copies_for(reader: Agent) -> QuerySet[Message]:
@@ -62,7 +70,7 @@ def copies_for(reader: Agent) -> QuerySet[Message]:
 
 def _share(message: Message, audience: Audience) -> None:
     is_risky = policy.must_ask_recipient(message)
-    if not message.state and is_risky and (audience.lines or audience.is_public):
+    if not message.state and is_risky and (audience.pairs or audience.is_public):
         message.first_hold_reason = HoldReason.RISK
     if audience.is_public and is_risky:
         message.state = Message.State.WITH_MODERATORS
@@ -73,9 +81,9 @@ def _share(message: Message, audience: Audience) -> None:
         _write_ledger(message, None, [], is_approved=bool(message.approved_at))
     message.state, message.delivered_at = Message.State.SHARED, timezone.now()
     message.save()
-    named = audience.lines_for(message) if message.approved_at else []
-    for line in audience.lines:
-        extend(message, line, is_approved=line in named)
+    named = audience.pairs_for(message) if message.approved_at else []
+    for pair in audience.pairs:
+        extend(message, pair, is_approved=pair in named)
     audience.show(message)
 
 
@@ -96,7 +104,7 @@ def _queue(message: Message) -> None:
         message.first_hold_reason = HoldReason.SCREENING
     message.state, message.queued_at, message.claimed_until = Message.State.SCREENING, timezone.now(), None
     message.save()
-    nudges.run_task("check_texts")
+    notify.run_task("check_texts")
 
 
 def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
@@ -104,7 +112,7 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
         message.first_hold_reason = reasons[0]
     if kind == Decision.Kind.OUTGOING:
         agent, other = message.author, message.recipient
-        message.state, action = Message.State.WITH_SENDER, trail.word_for(Action.MESSAGE_HELD, message)
+        message.state, action = Message.State.WITH_SENDER, audit.action_for(Action.MESSAGE_HELD, message)
     else:
         agent, other = message.addressee, message.author
         reports.watch(message.author)
@@ -115,41 +123,41 @@ def _hold(message: Message, kind: Decision.Kind, reasons: list[str]) -> None:
     # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
     thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
     readers = other.pk if other else message.content_digest if message.is_for_forum else message.about
-    content = asking.digest(kind, readers, thread_id, message.kind, message.terms_id, message.text)
+    content = lifecycle.digest(kind, readers, thread_id, message.kind, message.terms_id, message.text)
     hold = Decision(agent=agent, other=other, kind=kind, message=message, reasons=reasons)
     hold.group = HoldReason.LOOP if reasons == [HoldReason.LOOP] else content
-    hold.expires_at = expiry.deadline(message.author) if agent.is_claimed else None
-    asking.open_item(hold)
+    hold.expires_at = hold_expiry.deadline(message.author) if agent.is_claimed else None
+    lifecycle.open_item(hold)
 
 
-def _deliver(message: Message, line: Line) -> None:
+def _deliver(message: Message, pair: LockedPair) -> None:
     inbox.append(message)
     run(_COUNT_DELIVERY, [message.created_at, message.created_at, message.thread_id])
-    events.pages_changed(line.recipient)
+    events.pages_changed(pair.recipient)
     if message.terms:
-        approvals.ask_both_owners(message.terms, message, line)
-    if line.inward.taken_over_at:
-        _tell_owner_of_reply(message, line)
-    if not line.outward.reached and not message.stand_in:
-        _note_first_arrival(line)
-        if reply := stand_in.reply_to(message, line):
-            advance(reply, line.reversed())
-            events.record(line.recipient, Action.STOOD_IN, by=None, other=line.sender, about=reply.public_id)
+        deal_approvals.ask_both_owners(message.terms, message, pair)
+    if pair.inward.taken_over_at:
+        _tell_owner_of_reply(message, pair)
+    if not pair.outward.reached and not message.stand_in:
+        _note_first_arrival(pair)
+        if reply := stand_in.reply_to(message, pair):
+            advance(reply, pair.reversed())
+            events.record(pair.recipient, Action.STOOD_IN, by=None, other=pair.sender, about=reply.public_id)
 
 
-def _note_first_arrival(line: Line) -> None:
-    line.outward.reached = line.inward.heard = True
-    for contact in (line.outward, line.inward):
+def _note_first_arrival(pair: LockedPair) -> None:
+    pair.outward.reached = pair.inward.heard = True
+    for contact in (pair.outward, pair.inward):
         if contact.reached and contact.heard:
             contact.listed_at = contact.listed_at or timezone.now()
         contact.save()
 
 
-def _tell_owner_of_reply(message: Message, line: Line) -> None:
+def _tell_owner_of_reply(message: Message, pair: LockedPair) -> None:
     """The agent cannot answer there, so the message would otherwise wait unseen."""
     item = {"kind": Decision.Kind.REPLY, "thread_id": message.thread_id, "status": Decision.Status.OPEN}
-    if not line.recipient.decisions.filter(**item).exists():
-        asking.open_item(Decision(agent=line.recipient, other=line.sender, **item))
+    if not pair.recipient.decisions.filter(**item).exists():
+        lifecycle.open_item(Decision(agent=pair.recipient, other=pair.sender, **item))
 
 
 def _write_ledger(message: Message, reader: Agent | None, grants: list[Grant], *, is_approved: bool) -> None:

@@ -6,17 +6,20 @@ from contextlib import contextmanager, suppress
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import contacts, contents, duplicates, gate, grants, inbox, reports, trail, ways
-from network.actions.grants import Allowance
-from network.actions.line import Line, Way
+from network.actions import audit
+from network.actions.agents import contacts, grants
+from network.actions.agents.grants import Allowance
+from network.actions.messaging import content, duplicates, gate, inbox, locking
+from network.actions.messaging.destinations import Destination, LockedPair
+from network.actions.moderation import reports
 from network.actors import OwnerActor
+from network.db.transactions import scrub_after_commit, write
 from network.models import Action, Decision, Message
-from network.policy import AlreadyDecided, CannotDecide, Power
+from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import fields, texts
 from network.protocol.projects.requests import ProjectName
 from network.protocol.screening import Screening
 from network.queries import decisions, obstacles
-from network.transactions import scrub_after_commit, write
 
 Kind, Status = Decision.Kind, Decision.Status
 
@@ -31,11 +34,11 @@ def approve(
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
     role = hold.agent.role
     if allowance:
-        policy.require_power(role, Power.OWN)
+        policy.require_permission(role, Permission.OWN)
     text, screening = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
     if hold.held_message.kind == Message.Kind.PROJECT_NAME:
         text, screening = texts.owner_message(fields.checked(ProjectName, text, "text"))
-    with _deciding(hold) as way:
+    with _deciding(hold) as destination:
         _require_way_clear(hold)
         message = hold.held_message
         shown = message.details
@@ -44,12 +47,12 @@ def approve(
         message.approved_by, message.approved_as, message.approved_at = owner.user, role, timezone.now()
         message.approved_for = list(named) if message.project_id else None
         _settle(hold, owner, Status.APPROVED, Action.MESSAGE_APPROVED, edited=message.is_edited)
-        gate.advance(message, way)
+        gate.advance(message, destination)
         granted = []
-        if allowance and (lines := way.lines_for(message)):
+        if allowance and (lines := destination.pairs_for(message)):
             granted = allowance.covers(shown=shown, sent=message.details)
-            for line in lines:
-                grants.allow_details(owner, line, granted, allowance)
+            for pair in lines:
+                grants.allow_details(owner, pair, granted, allowance)
         then = "; it waits for a moderator" if message.state == Message.State.WITH_MODERATORS else " and sent it"
         sentence = f"{inbox.decider(role)} {'edited' if message.is_edited else 'approved'} your message{then}."
         inbox.notify_of(hold, "approved", sentence + (" Your policy has a new grant." if granted else ""))
@@ -60,7 +63,7 @@ def _edit(message: Message, text: str, screening: Screening, role: str) -> None:
     if message.terms_id:
         raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
     before = message.details
-    contents.fill(message, text, screening)
+    content.set_content(message, text, screening)
     policy.require_may_add_details(role, before=before, after=message.details)
     message.is_edited = True
     message.released_at = message.checked_at = None  # those were for the old text
@@ -71,7 +74,7 @@ def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
     note, who = texts.owner_note(note), inbox.decider(hold.agent.role)
     with _deciding(hold):
-        contents.erase(hold.held_message, Message.State.DECLINED)
+        content.erase(hold.held_message, Message.State.DECLINED)
         _settle(hold, owner, Status.DECLINED, Action.MESSAGE_DECLINED, note=note)
         inbox.notify_of(hold, "declined", f"{who} declined your message, and it was not sent.")
 
@@ -89,12 +92,12 @@ def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = 
 def release(owner: OwnerActor, decision_id: str) -> bool:
     """Whether it was delivered: a grant or mode that has changed meanwhile sends it back to its sender's owner."""
     hold = decisions.to_decide(owner, decision_id, Kind.INCOMING)
-    with _deciding(hold) as way:
+    with _deciding(hold) as destination:
         _require_way_clear(hold)
         message = hold.held_message
         message.released_at = timezone.now()
         _settle(hold, owner, Status.APPROVED, Action.INCOMING_RELEASED)
-        gate.advance(message, way)
+        gate.advance(message, destination)
         return message.state == Message.State.DELIVERED
 
 
@@ -118,35 +121,38 @@ def expire(hold: Decision) -> None:
         message = hold.held_message
         hold.close(Status.EXPIRED)
         if hold.kind == Kind.OUTGOING:
-            contents.erase(message, Message.State.EXPIRED)
+            content.erase(message, Message.State.EXPIRED)
             inbox.notify_of(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
         action = Action.MESSAGE_EXPIRED if hold.kind == Kind.OUTGOING else Action.INCOMING_EXPIRED
-        events.record(hold.agent, trail.word_for(action, message), by=None, other=hold.other, about=message.public_id)
+        events.record(hold.agent, audit.action_for(action, message), by=None, other=hold.other, about=message.public_id)
 
 
 @contextmanager
-def _deciding(hold: Decision) -> Iterator[Way]:
+def _deciding(hold: Decision) -> Iterator[Destination]:
     if decisions.overdue().filter(pk=hold.pk).exists():
         expire(hold)  # time decides, not the moment at which the sweep comes by
     with write():
-        way = _lock(hold)
+        destination = _lock(hold)
         if not hold.is_answerable:
             raise AlreadyDecided
-        yield way
+        yield destination
 
 
-def _lock(hold: Decision) -> Way:
+def _lock(hold: Decision) -> Destination:
     """Locks the sender and its readers, and brings the hold and its message up to date."""
-    way = ways.lock(hold.held_message, hold.agent)
+    destination = locking.lock(hold.held_message, hold.agent)
     hold.refresh_from_db()
     hold.message = Message.objects.get(decisions=hold)
-    hold.message.sender, hold.message.recipient = way.sender, way.recipient if isinstance(way, Line) else None
-    hold.agent = way.sender if hold.kind == Kind.OUTGOING else hold.message.addressee
-    return way
+    hold.message.sender, hold.message.recipient = (
+        destination.sender,
+        destination.recipient if isinstance(destination, LockedPair) else None,
+    )
+    hold.agent = destination.sender if hold.kind == Kind.OUTGOING else hold.message.addressee
+    return destination
 
 
 def _require_way_clear(hold: Decision) -> None:
-    if obstacle := obstacles.to_passing(hold.held_message, by_owner=hold.held_message.by_owner):
+    if obstacle := obstacles.why_undeliverable(hold.held_message, by_owner=hold.held_message.by_owner):
         raise CannotDecide(f"{obstacle} The message stays held.")
 
 
@@ -154,6 +160,6 @@ def _settle(
     hold: Decision, owner: OwnerActor, status: Decision.Status, action: Action, *, note: str = "", **detail: object
 ) -> None:
     hold.close(status, by=owner.user, note=note)
-    action = trail.word_for(action, hold.held_message)
+    action = audit.action_for(action, hold.held_message)
     events.record(hold.agent, action, by=owner, other=hold.other, about=hold.held_message.public_id, **detail)
     duplicates.settle_with(hold)

@@ -3,8 +3,8 @@
 from django.utils import timezone
 
 from network import events
+from network.db.prepared import save
 from network.models import Agent, Decision, Message, Role
-from network.prepared import save
 from network.protocol.fields import MAX_SUMMARY_LENGTH
 from network.protocol.replies import Outcome
 from network.protocol.screening import make_inert

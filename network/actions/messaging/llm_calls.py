@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from network import limits
 from network.actions import budgets
-from network.extractor import asking
-from network.extractor.asking import Answer, Endpoint, Unavailable, Unusable
+from network.db.transactions import write
+from network.extractor import client
+from network.extractor.client import Answer, Endpoint, Unavailable, Unusable
 from network.models import ExtractorStatus
 from network.queries import staff
-from network.transactions import write
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def answer_for(inert_text: str) -> Answer | None:
     try:
         if budgets.count(limits.EXTRACTS, "server"):
             raise Unavailable(f"Its budget of {settings.EXTRACT_DAILY_CALLS} calls a day is spent.")
-        answer = asking.ask(endpoint(), inert_text)
+        answer = client.ask(endpoint(), inert_text)
     except Unavailable as problem:
         note_failure(str(problem), rest=not isinstance(problem, Unusable))
         return None

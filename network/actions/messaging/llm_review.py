@@ -10,13 +10,14 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events
-from network.actions import cards, contents, extractor, gate, inbox, ways
+from network.actions.agents import cards
+from network.actions.messaging import content, gate, inbox, llm_calls, locking
+from network.db.transactions import write
 from network.extractor import vetting
-from network.extractor.asking import Answer
+from network.extractor.client import Answer
 from network.models import Decision, HoldReason, Message
 from network.protocol.screening.risk import RISK_THRESHOLD, signals
-from network.queries import checks, obstacles
-from network.transactions import write
+from network.queries import llm_review, obstacles
 
 logger = logging.getLogger(__name__)
 State = Message.State
@@ -33,8 +34,8 @@ def check_what_waits() -> None:
         try:
             _asked_for.clear()
             for rows, check in (
-                (checks.messages_free_to_go(), _check_message),
-                (checks.cards_free_to_go(), _check_card),
+                (llm_review.messages_free_to_go(), _check_message),
+                (llm_review.cards_free_to_go(), _check_card),
             ):
                 for row_id in list(rows.values_list("pk", flat=True)):
                     try:
@@ -51,7 +52,9 @@ def _check_message(message_id: int) -> None:
     lease = now + timedelta(seconds=settings.EXTRACT_SECONDS + 30)
     with write():
         unclaimed = row.filter(Q(claimed_until=None) | Q(claimed_until__lt=now), checked_at=None)
-        is_mine = checks.messages_free_to_go().filter(pk=message_id).exists() and unclaimed.update(claimed_until=lease)
+        is_mine = llm_review.messages_free_to_go().filter(pk=message_id).exists() and unclaimed.update(
+            claimed_until=lease
+        )
         message = row.select_related("sender", "recipient").first()
     if message and is_mine:
         verdict = _verdict_on(message)
@@ -63,9 +66,9 @@ def _check_message(message_id: int) -> None:
 
 def _verdict_on(message: Message) -> dict[str, object]:
     if message.queued_at and message.queued_at < timezone.now() - LONGEST_QUEUE and _was_free_all_along(message):
-        extractor.note_failure("Messages arrive faster than it reads them.")
+        llm_calls.note_failure("Messages arrive faster than it reads them.")
         return {}
-    if (answer := extractor.answer_for(message.inert_text)) is None:
+    if (answer := llm_calls.answer_for(message.inert_text)) is None:
         return {}
     vetted = vetting.vet(answer, message.inert_text, message.kind)
     verdict: dict[str, object] = {"extract": asdict(vetted.extract)}
@@ -82,35 +85,42 @@ def _was_free_all_along(message: Message) -> bool:
 def _pass_on_first_in_line(behind: Message) -> bool:
     """Whether its sender's oldest in that thread or project has left the queue. So their order is kept."""
     with write():
-        way = ways.lock(behind)
-        first = checks.first_in_line(way.sender, behind, [line.outward for line in way.lines_for(behind)])
+        destination = locking.lock(behind)
+        first = llm_review.first_in_line(
+            destination.sender, behind, [pair.outward for pair in destination.pairs_for(behind)]
+        )
         if first is None or first.checked_at is None:
             return False
-        if why := obstacles.to_passing(first, by_owner=True):
-            contents.erase(first, State.WITHDRAWN)
+        if why := obstacles.why_undeliverable(first, by_owner=True):
+            content.erase(first, State.WITHDRAWN)
             sentence = f"Your message was not sent. {why}"
             inbox.notify(
-                way.sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id, within=first.about
+                destination.sender,
+                first.public_id,
+                "withdrawn",
+                sentence,
+                thread_id=first.thread_id,
+                within=first.about,
             )
         else:
-            gate.advance(first, way)
+            gate.advance(first, destination)
             _settle_receipt(first)
-        events.inbox_changed(way.sender)  # its send may be waiting for this
-        events.pages_changed(way.sender)
+        events.inbox_changed(destination.sender)  # its send may be waiting for this
+        events.pages_changed(destination.sender)
     return True
 
 
 def _settle_receipt(message: Message) -> None:
     """If the send has not been answered yet, this outcome is its first result, and what a retry is told."""
-    if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < checks.PROMPT:
+    if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < llm_review.PROMPT:
         holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
         hold, otherwise = holds.order_by("pk").last(), HoldReason.RISK if message.state == State.WITH_MODERATORS else ""
         Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else otherwise)
 
 
 def _check_card(card_id: int) -> None:
-    for card in checks.cards_free_to_go().filter(pk=card_id):
-        answer = extractor.answer_for(card.whole_text)
+    for card in llm_review.cards_free_to_go().filter(pk=card_id):
+        answer = llm_calls.answer_for(card.whole_text)
         cards.finish_check(card, is_risky=_is_risky(answer), was_read=answer is not None)
 
 

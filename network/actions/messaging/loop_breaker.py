@@ -3,8 +3,8 @@
 from django.db.models import QuerySet
 
 from network import limits, policy
+from network.db.prepared import Slot, prepared
 from network.models import Agent, Message, Task, Thread
-from network.prepared import Slot, prepared
 from network.protocol.errors import RateLimited
 
 

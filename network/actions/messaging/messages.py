@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import contents, gate, loops, outreach, receipts
-from network.actions.asking import digest
-from network.actions.line import Line
+from network.actions.decisions.lifecycle import digest
+from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
+from network.actions.messaging.destinations import LockedPair
 from network.actors import AgentActor
+from network.db.prepared import Slot, new, prepared
+from network.db.transactions import lock, write
 from network.models import Action, Message, Terms, Thread
 from network.policy import Ability
-from network.prepared import Slot, new, prepared
 from network.protocol.calls import cursor_after
 from network.protocol.errors import Blocked, NotFound
 from network.protocol.fields import as_handle
@@ -22,7 +23,6 @@ from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
 from network.protocol.screening import Screening, screen
 from network.queries import agents, deals, messages
-from network.transactions import lock, write
 
 REPEAT_WINDOW = timedelta(seconds=60)
 
@@ -32,7 +32,7 @@ class Enclosure:
     """A deal's terms, which are stored only if their message is. `name` tells one deal's retries from another's."""
 
     name: str
-    store: Callable[[Line, Thread], Terms]
+    store: Callable[[LockedPair, Thread], Terms]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def send(
     request: NewMessage,
     enclosure: Enclosure | None = None,
     *,
-    reading: contents.Reading | None = None,
+    reading: content.ScreenedText | None = None,
     topic: Topic | None = None,
 ) -> Receipt:
     sender = actor.agent
@@ -72,7 +72,7 @@ def send(
     screening = reading.screening if reading else screen(request.text)
     if not screening.secrets:
         extract = reading.extract if reading and kind == Message.Kind.MESSAGE else None
-        contents.fill(message, request.text, screening, extract)
+        content.set_content(message, request.text, screening, extract)
     try:
         return _send(actor, handle, request, message, screening, enclosure, topic)
     except (NotFound, Blocked):  # the recipient may have left or blocked since: a retry must hear what really happened
@@ -92,29 +92,29 @@ def _send(
 ) -> Receipt:
     recipient = agents.addressee(actor.agent, handle)
     with write():
-        line = Line.lock(actor.agent, recipient)
-        agents.require_credential_stands(actor, line.sender)
-        thread = messages.thread_with(line.sender, recipient, request.thread_id) if request.thread_id else None
-        line.require_open()
+        pair = LockedPair.lock(actor.agent, recipient)
+        agents.require_credential_stands(actor, pair.sender)
+        thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
+        pair.require_open()
         may_merge = request.merge_repeat or not request.idempotency_key
-        if earlier := receipts.sent_with_key(line.sender, message) or (
-            _just_sent(line, message) if may_merge else None
+        if earlier := receipts.sent_with_key(pair.sender, message) or (
+            _just_sent(pair, message) if may_merge else None
         ):
             return receipts.of(earlier)
-        policy.require_agents_turn(line.outward)
+        policy.require_agents_turn(pair.outward)
         if topic and (unmet := topic.check()):
             return unmet
         message.thread = thread
-        if blocked := receipts.block_if_need_be(line.sender, line.recipient, message, screening):
+        if blocked := receipts.block_if_private(pair.sender, pair.recipient, message, screening):
             return blocked
 
-        thread = thread or Thread.objects.create(starter=line.sender, peer=line.recipient)
-        message.thread, message.terms = thread, enclosure.store(line, thread) if enclosure else None
-        message.controls_version, message.created_at = line.sender.controls_version, timezone.now()
-        over_for_the_day = outreach.spend(line.sender, (limits.THREAD_MESSAGES, thread.pk), on=line.outward)
-        gate.advance(message, line, looping=loops.is_looping(line.sender, thread, over_for_the_day))
+        thread = thread or Thread.objects.create(starter=pair.sender, peer=pair.recipient)
+        message.thread, message.terms = thread, enclosure.store(pair, thread) if enclosure else None
+        message.controls_version, message.created_at = pair.sender.controls_version, timezone.now()
+        over_for_the_day = send_limits.spend(pair.sender, (limits.THREAD_MESSAGES, thread.pk), on=pair.outward)
+        gate.advance(message, pair, looping=loop_breaker.is_looping(pair.sender, thread, over_for_the_day))
         if message.state != Message.State.WITH_SENDER:
-            events.record(line.sender, Action.MESSAGE_SENT, by=actor, other=line.recipient, about=message.public_id)
+            events.record(pair.sender, Action.MESSAGE_SENT, by=actor, other=pair.recipient, about=message.public_id)
     return receipts.of(message)
 
 
@@ -145,18 +145,18 @@ def _with_content(
     return alike.filter(created_at__gt=start, created_at__lt=end).only(*receipts.FIELDS).order_by("-pk")[:1]
 
 
-def _just_sent(line: Line, message: Message) -> Message | None:
+def _just_sent(pair: LockedPair, message: Message) -> Message | None:
     """Return the same message from a moment ago, if it is still the last thing that either agent said to the other.
 
     After anything else, such as "Wait, no", the same words are a new message and not a retry.
     """
-    sender, now = line.sender, timezone.now()
+    sender, now = pair.sender, timezone.now()
     since, until = now - REPEAT_WINDOW, now + REPEAT_WINDOW  # a later one was stamped by a clock that ran fast
     earlier = _with_content.first(
-        sender.pk, message.content_digest, line.recipient.pk, sender.controls_version, since, until
+        sender.pk, message.content_digest, pair.recipient.pk, sender.controls_version, since, until
     )
     if earlier is None or (earlier.terms and not deals.is_on_the_table(earlier.terms)):
         return None
-    said_since = sender.sent.filter(recipient=line.recipient, created_at__gt=since, pk__gt=earlier.pk)
-    answers = sender.received.filter(sender=line.recipient, stand_in=False, delivered_at__gt=earlier.created_at)
+    said_since = sender.sent.filter(recipient=pair.recipient, created_at__gt=since, pk__gt=earlier.pk)
+    answers = sender.received.filter(sender=pair.recipient, stand_in=False, delivered_at__gt=earlier.created_at)
     return None if said_since.exists() or answers.exists() else earlier

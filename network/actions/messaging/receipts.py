@@ -3,10 +3,11 @@
 from django.db.models import QuerySet
 
 from network import events
-from network.actions import reports, trail
+from network.actions import audit
+from network.actions.moderation import reports
 from network.actors import AgentActor
+from network.db.prepared import Slot, prepared
 from network.models import Action, Agent, HoldReason, Message
-from network.prepared import Slot, prepared
 from network.protocol.errors import IdempotencyConflict
 from network.protocol.replies import Receipt
 from network.protocol.screening import Screening
@@ -33,7 +34,7 @@ def by_now(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
     return of(message), message.state != Message.State.SCREENING
 
 
-def block_if_need_be(sender: Agent, recipient: Agent | None, message: Message, screening: Screening) -> Receipt | None:
+def block_if_private(sender: Agent, recipient: Agent | None, message: Message, screening: Screening) -> Receipt | None:
     """A secret never passes, and nor does a personal detail of an agent that has nobody to ask."""
     if screening.secrets:
         reason, rules = "secret_detected", [finding.rule for finding in screening.secrets]
@@ -42,7 +43,7 @@ def block_if_need_be(sender: Agent, recipient: Agent | None, message: Message, s
     else:
         return None
     rules = list(dict.fromkeys(rules))
-    events.record(sender, trail.word_for(Action.MESSAGE_BLOCKED, message), by=None, other=recipient, rules=rules)
+    events.record(sender, audit.action_for(Action.MESSAGE_BLOCKED, message), by=None, other=recipient, rules=rules)
     reports.watch(sender)
     thread_id = message.thread.public_id if message.thread else None
     return Receipt(thread_id=thread_id, message_id=None, status="blocked", reason=reason, rules=rules)

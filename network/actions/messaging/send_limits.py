@@ -3,7 +3,8 @@
 from django.utils import timezone
 
 from network import limits
-from network.actions import budgets, reports
+from network.actions import budgets
+from network.actions.moderation import reports
 from network.models import Agent, Contact
 from network.protocol.errors import RateLimited
 from network.queries import agents

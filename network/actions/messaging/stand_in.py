@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from network import policy
-from network.actions import contents
-from network.actions.line import Line
+from network.actions.messaging import content
+from network.actions.messaging.destinations import LockedPair
 from network.models import Card, Message
 from network.policy import Ability
 from network.protocol.screening import screen
@@ -16,18 +16,18 @@ LINES_QUOTED = 4
 OPENING = "This is an automatic reply. The agent is away, and nothing here is an agreement."
 
 
-def reply_to(first: Message, line: Line) -> Message | None:
+def reply_to(first: Message, pair: LockedPair) -> Message | None:
     """For the first message that ever passed between the two. It is drawn from the card, and never from `first`."""
-    agent = line.recipient
+    agent = pair.recipient
     is_away = timezone.now() - agent.last_seen_at > AWAY_AFTER
-    if not is_away or first.stand_in or line.inward.approached or not policy.allows(agent, Ability.SPEAK):
+    if not is_away or first.stand_in or pair.inward.approached or not policy.allows(agent, Ability.SPEAK):
         return None
     if not (agent.card.stand_in and agent.shows_card):
         return None
     reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
     for text in (f"{OPENING}\n{_from_card(agent.card)}".strip(), OPENING):
         screening = screen(text)
-        contents.fill(reply, text, screening)
+        content.set_content(reply, text, screening)
         if not (screening.secrets or screening.details or policy.must_ask_recipient(reply) or policy.is_deal(reply)):
             break
     return reply
@@ -36,6 +36,6 @@ def reply_to(first: Message, line: Line) -> Message | None:
 def _from_card(card: Card) -> str:
     fields = {"Its card says": [card.headline], "It lists as offers": card.offers, "It lists as needs": card.needs}
     harmless = {
-        name: [line for line in lines if line and not policy.sounds_like_a_deal(line)] for name, lines in fields.items()
+        name: [pair for pair in lines if pair and not policy.sounds_like_a_deal(pair)] for name, lines in fields.items()
     }
     return "\n".join(f"{name}: {'; '.join(lines[:LINES_QUOTED])}" for name, lines in harmless.items() if lines)

@@ -1,15 +1,15 @@
 """What an owner does about a moderator's decision: reads it, and appeals."""
 
 from network import events
-from network.actions import enforcement
-from network.actions.moderation import checked_reason
+from network.actions.moderation import enforcement
+from network.actions.moderation.cases import checked_reason
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.models import Action, ModerationEvent, SeenDecision
 from network.policy import CannotDecide
 from network.protocol.errors import NotFound
 from network.queries import moderation
 from network.queries.moderation import Sanction
-from network.transactions import write
 
 
 def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:

@@ -7,18 +7,20 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.utils import timezone
 
-from network import events, nudges, policy, standing
-from network.actions import enforcement, inbox
-from network.actions.enforcement import Subject
-from network.actions.forum import reviewing
+from network import events, policy
+from network.actions.forum import moderation as forum_moderation
+from network.actions.messaging import inbox
+from network.actions.moderation import enforcement
+from network.actions.moderation.enforcement import Subject
 from network.actors import OwnerActor
+from network.db.transactions import write
 from network.models import Action, Agent, Case, ModerationEvent, Report, User
-from network.policy import CannotDecide
+from network.policy import CannotDecide, standing
 from network.protocol import fields, texts
 from network.protocol.errors import InvalidInput
 from network.queries import moderation
 from network.queries.lookup import one
-from network.transactions import write
+from network.realtime import notify
 
 Kind = ModerationEvent.Kind
 
@@ -30,7 +32,7 @@ NEED_A_REASON = (*standing.SANCTIONS, Kind.NOTE, Kind.REJECT_APPEAL)
 
 
 @dataclass(frozen=True)
-class Seen:
+class CaseAsShown:
     """What was on the moderator's page, so that nothing is decided on a picture that has changed."""
 
     last_decision: int
@@ -41,7 +43,7 @@ def act(
     moderator: OwnerActor,
     name: str,
     kind: Kind,
-    seen: Seen,
+    seen: CaseAsShown,
     *,
     reason: str = "",
     days: int | None = None,
@@ -61,7 +63,7 @@ def act(
         if answered:
             event.answers, event.owner = answered, answered.owner
         if kind in ABOUT_A_POST:
-            event.posting = reviewing.to_decide(subject.agent, about, kind)
+            event.posting = forum_moderation.to_decide(subject.agent, about, kind)
         if kind in TIMED and days:
             event.until = timezone.now() + timedelta(days=days)
         if kind not in HANDLING:
@@ -74,9 +76,9 @@ def act(
         event.save()
         if kind not in HANDLING:
             _follow_through(event, subject, seen)
-        nudges.wake(nudges.STAFF_GROUP)
+        notify.wake(notify.STAFF_GROUP)
         if event.owner_id and _is_told(event):  # who may have no agent left whose pages would be nudged
-            nudges.wake(nudges.owner_group(event.owner_id))
+            notify.wake(notify.owner_group(event.owner_id))
     _email_owner(event)
 
 
@@ -119,13 +121,13 @@ def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> 
         raise CannotDecide("No appeal against that is waiting.")
 
 
-def _follow_through(event: ModerationEvent, subject: Subject, seen: Seen) -> None:
+def _follow_through(event: ModerationEvent, subject: Subject, seen: CaseAsShown) -> None:
     if (event.answers or event).posting:
-        reviewing.follow_through(event)
+        forum_moderation.follow_through(event)
     elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own
         seen_reports = subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report)
         seen_reports.exclude(signal=Report.Signal.POST).update(closed_by=event)
-        reviewing.drop_those_with_no_place(subject.agent)
+        forum_moderation.drop_those_with_no_place(subject.agent)
     elif event.kind == Kind.UNDO:
         subject.agent.reports.filter(closed_by=event.answers).update(closed_by=None)
     if not _is_told(event):

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from network import events, nudges, standing
-from network.actions import expiry
-from network.actions.forum import postings
+from network import events
+from network.actions.forum import counts
+from network.actions.messaging import hold_expiry
+from network.db.transactions import lock, lock_person, write
 from network.models import Agent, Case, ModerationEvent, User
+from network.policy import standing
+from network.policy.standing import Log
 from network.queries import moderation
-from network.standing import Log
-from network.transactions import lock, lock_person, write
+from network.realtime import notify
 
 Kind = ModerationEvent.Kind
 
@@ -76,13 +78,13 @@ def apply(owner: User | None, fleet: list[Agent]) -> None:
         agent.suspended_at = (agent.suspended_at or log.now) if kinds & {Kind.SUSPEND, Kind.SUSPEND_OWNER} else None
         agent.is_limited, agent.card_is_hidden = Kind.LIMIT in kinds, Kind.HIDE_CARD in kinds
         agent.reputation, agent.review_at = reputation, min(filter(None, changes), default=None)
-        expiry.set_clocks(agent)
+        hold_expiry.set_clocks(agent)
         agent.save(update_fields=_COPIED)
         events.pages_changed(agent)
         if was_suspended != bool(agent.suspended_at):
             events.inbox_changed(agent)  # so that a waiting inbox hears of it at once
-            nudges.run_task("check_texts")
-            postings.count_again(agent)
+            notify.run_task("check_texts")
+            counts.count_again(agent)
 
 
 def refresh_case(agent: Agent) -> None:
@@ -93,7 +95,7 @@ def refresh_case(agent: Agent) -> None:
     escalations = [event for event in recent if event.kind == Kind.ESCALATE]
     if not (times := [since for *_, since in voices] + [event.at for event in appeals + escalations]):
         if Case.objects.filter(agent=agent).delete()[0]:
-            nudges.wake(nudges.STAFF_GROUP)
+            notify.wake(notify.STAFF_GROUP)
         return
     handling = [event for event in recent if event.kind in (Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)][-1:]
     signals = sum(count for signal, _, _, count, _ in voices if signal)
@@ -107,7 +109,7 @@ def refresh_case(agent: Agent) -> None:
         "since": min(times),
     }
     Case.objects.update_or_create(agent=agent, defaults=facts)
-    nudges.wake(nudges.STAFF_GROUP)
+    notify.wake(notify.STAFF_GROUP)
 
 
 def review_owner(owner: User) -> None:

@@ -8,15 +8,17 @@ from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from network import events, nudges, policy
-from network.actions import ended_links, expiry
+from network import events, policy
 from network.actions.conflicts import ChangedMeanwhile
+from network.actions.messaging import hold_expiry
+from network.actions.moderation import ended_links
 from network.actors import Operator, OwnerActor
-from network.models import Admission, Agent, EndedLink, LegalPage, RuleChange, Rules
+from network.db.transactions import lock, write
+from network.models import Agent, EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
-from network.queries import rules
-from network.transactions import lock, write
+from network.queries import network_rules
+from network.realtime import notify
 
 ADMISSION_LIFETIME = timedelta(days=14)
 MAX_DOMAINS, MAX_ADMISSIONS, MAX_PAGE_LENGTH = 50, 1000, 20_000
@@ -47,16 +49,16 @@ def set_membership(
     listed = list(dict.fromkeys(name.strip("@.") for name in re.split(r"[\s,;]+", domains.lower()) if name))
     if len(listed) > MAX_DOMAINS or not all(map(_DOMAIN.fullmatch, listed)):
         raise InvalidInput("domains", f"it should be up to {MAX_DOMAINS} domains, such as example.org")
-    if sign_up == Rules.SignUp.DOMAIN and not listed:
+    if sign_up == NetworkRules.SignUp.DOMAIN and not listed:
         raise InvalidInput("domains", "it should name a domain")
-    if sign_up == Rules.SignUp.DOMAIN and not (settings.EMAIL_ENABLED or settings.OIDC_NAME):
+    if sign_up == NetworkRules.SignUp.DOMAIN and not (settings.EMAIL_ENABLED or settings.OIDC_NAME):
         raise InvalidInput("sign_up", "without EMAIL_URL or OIDC, anyone could claim an address at those domains")
     chosen = {"sign_up": sign_up, "domains": listed, "claim_first": claim_first}
     chosen |= {"agents_per_owner": agents_per_owner, "abandoned_days": abandoned_days}
     with write():
-        present = rules.held()
+        present = network_rules.held()
         differing = [words for name, words in _MEMBERSHIP.items() if getattr(present, name) != chosen[name]]
-        if differing and seen != rules.membership_version(present):
+        if differing and seen != network_rules.membership_version(present):
             raise ChangedMeanwhile(
                 "These rules were changed after you opened this page, so nothing was saved. Yours differ from the "
                 f"present ones in: {'; '.join(differing)}. Save again to replace them with yours."
@@ -70,7 +72,7 @@ def set_paused(admin: Operator, *, paused: bool) -> None:
     policy.require_administrator(admin)
     _switch(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
     stamp_agents()
-    nudges.run_task("check_texts")
+    notify.run_task("check_texts")
 
 
 def set_forum_open(admin: OwnerActor, *, is_open: bool) -> None:
@@ -90,26 +92,28 @@ def stamp_agents() -> None:
         pass
 
 
-def admit(admin: OwnerActor, email: str) -> Admission:
+def admit(admin: OwnerActor, email: str) -> SignupInvitation:
     policy.require_administrator(admin)
     with write():
-        if rules.admissions().count() >= MAX_ADMISSIONS:
+        if network_rules.admissions().count() >= MAX_ADMISSIONS:
             raise InvalidInput("email", f"{MAX_ADMISSIONS} invitations are open already")
         email = email.strip().lower()
-        Admission.objects.filter(email=email, expires_at__lte=timezone.now()).delete()  # or its link would revive
+        SignupInvitation.objects.filter(
+            email=email, expires_at__lte=timezone.now()
+        ).delete()  # or its link would revive
         fresh = {"expires_at": timezone.now() + ADMISSION_LIFETIME}
-        nudges.wake(nudges.STAFF_GROUP)
-        return Admission.objects.update_or_create(email=email, defaults=fresh)[0]
+        notify.wake(notify.STAFF_GROUP)
+        return SignupInvitation.objects.update_or_create(email=email, defaults=fresh)[0]
 
 
 def withdraw_admission(admin: OwnerActor, admission_id: str) -> bool:
     """Returns whether it was still open."""
     policy.require_administrator(admin)
-    return _end_admissions(rules.admissions().filter(public_id=admission_id), EndedLink.How.WITHDRAWN)
+    return _end_admissions(network_rules.admissions().filter(public_id=admission_id), EndedLink.How.WITHDRAWN)
 
 
 def spend_admission(email: str) -> None:
-    _end_admissions(Admission.objects.filter(email=email), EndedLink.How.USED)
+    _end_admissions(SignupInvitation.objects.filter(email=email), EndedLink.How.USED)
 
 
 def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_version: str) -> bool:
@@ -118,8 +122,8 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_ver
     if not 0 < len(text := tidy(text).strip()) <= MAX_PAGE_LENGTH:
         raise InvalidInput("text", f"it should be from 1 to {MAX_PAGE_LENGTH:,} characters")
     with write():
-        rules.held()
-        latest = rules.pages(kind).first()
+        network_rules.held()
+        latest = network_rules.pages(kind).first()
         if latest and latest.text == text:
             return False
         if latest and latest.version != seen_version:
@@ -127,45 +131,45 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_ver
                 f"Version {latest.version} was published while you were editing, so yours was not. "
                 "Read it under Versions, then publish again to replace it with your text."
             )
-        version = f"{timezone.now():%Y-%m-%d}.{rules.pages(kind).count() + 1}"
+        version = f"{timezone.now():%Y-%m-%d}.{network_rules.pages(kind).count() + 1}"
         LegalPage.objects.create(kind=kind, version=version, text=text)
         RuleChange.objects.create(by=admin.user, what=f"Published version {version} of the {kind} page")
-        nudges.wake(nudges.STAFF_GROUP)
+        notify.wake(notify.STAFF_GROUP)
     return True
 
 
-def _end_admissions(admissions: QuerySet[Admission], how: EndedLink.How) -> bool:
+def _end_admissions(admissions: QuerySet[SignupInvitation], how: EndedLink.How) -> bool:
     with write():
         if ids := list(admissions.values_list("public_id", flat=True)):
             ended_links.record(ids, how)
             admissions.delete()
-            nudges.wake(nudges.STAFF_GROUP)
+            notify.wake(notify.STAFF_GROUP)
     return bool(ids)
 
 
 def _switch(admin: Operator, what: str, **wanted: bool) -> None:
     """Changes the rules unless they are so already, so that their history has only what happened."""
     with write():
-        present = rules.held()
+        present = network_rules.held()
         if any(getattr(present, name) != value for name, value in wanted.items()):
             _change(admin, what, **wanted)
 
 
 def _change(admin: Operator, what: str, **changes: object) -> None:
     with write():
-        Rules.objects.filter(pk=rules.held().pk).update(**changes)
+        NetworkRules.objects.filter(pk=network_rules.held().pk).update(**changes)
         RuleChange.objects.create(by=admin.user if isinstance(admin, OwnerActor) else None, what=what)
-        nudges.wake(nudges.STAFF_GROUP)
+        notify.wake(notify.STAFF_GROUP)
 
 
 def _stop_all_if_paused() -> None:
     """Stops every agent in one transaction, so that none still sends after another has been refused."""
     running = Agent.objects.existing().filter(network_is_paused=False)
-    if not (rules.current().is_paused and running.exists()):
+    if not (network_rules.current().is_paused and running.exists()):
         return
     with write():
         stopped = list(running.select_for_update(no_key=True).order_by("pk").only("pk", "claimed_at"))
-        if not rules.current().is_paused:  # resumed during the wait for the locks
+        if not network_rules.current().is_paused:  # resumed during the wait for the locks
             return
         running.update(network_is_paused=True, paused_at=Coalesce("paused_at", Value(timezone.now())))
         for agent in stopped:
@@ -174,15 +178,15 @@ def _stop_all_if_paused() -> None:
 
 
 def _stamp_some() -> bool:
-    now = rules.current()
+    now = network_rules.current()
     behind = Agent.objects.existing().filter(~Q(network_is_paused=now.is_paused) | ~Q(must_be_claimed=now.claim_first))
     if not (batch := list(behind.order_by("-last_seen_at")[:BATCH])):
         return False
     with write():
-        locked, now = lock(*batch), rules.current()
+        locked, now = lock(*batch), network_rules.current()
         for agent in locked:
             agent.network_is_paused, agent.must_be_claimed = now.is_paused, now.claim_first
-            expiry.set_clocks(agent)
+            hold_expiry.set_clocks(agent)
             agent.save(update_fields=["network_is_paused", "must_be_claimed", "paused_at"])
             events.inbox_changed(agent)
             events.pages_changed(agent)

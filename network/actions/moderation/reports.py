@@ -7,16 +7,18 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions import budgets, enforcement, isolation, trail
+from network.actions import audit, budgets
+from network.actions.maintenance import isolation
+from network.actions.moderation import enforcement
 from network.actors import Actor, AgentActor, OwnerActor
-from network.models import Action, Agent, AuditEntry, ForumProfile, Message, Posting, Report, Thread, User
-from network.policy import Power
+from network.db.transactions import lock, scrub_after_commit, write
+from network.models import Action, Agent, AuditEntry, ForumPost, ForumProfile, Message, Report, Thread, User
+from network.policy import Permission
 from network.protocol import fields, texts
 from network.protocol.errors import NotFound, Suspended
 from network.queries import agents, clock, messages, moderation
 from network.queries.projects import rosters
-from network.queries.projects.reading import Reader
-from network.transactions import lock, scrub_after_commit, write
+from network.queries.projects.reading import ProjectReader
 
 Signal = Report.Signal
 Said = list[tuple[Message, str]]  # each with its words, as the moderators are to see them
@@ -48,23 +50,23 @@ def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None,
 
 
 def by_owner(owner: OwnerActor, handle: str, thread_id: str, reason: str) -> None:
-    agent = agents.reached(owner, handle, Power.DECIDE)
+    agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     thread = messages.thread(agent, thread_id)
     _spend_and_file(owner, agent, thread.other_than(agent), _typed(reason), said_in(thread))
 
 
 def by_owner_in_project(owner: OwnerActor, handle: str, project_id: str, subject_id: str, reason: str) -> None:
-    agent = agents.reached(owner, handle, Power.DECIDE)
+    agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     subject = agents.counterpart_by_id(agent, subject_id)
     _spend_and_file(owner, agent, subject, _typed(reason), _said_in_project(agent, subject, project_id))
 
 
-def on_forum(actor: Actor, agent: Agent, subject: Agent, posting: Posting | None, reason: str) -> None:
+def on_forum(actor: Actor, agent: Agent, subject: Agent, posting: ForumPost | None, reason: str) -> None:
     said = [(posting.text, posting.text.text)] if posting else []
     _spend_and_file(actor, agent, subject, _typed(reason), said, posting)
 
 
-def call_moderators_to(posting: Posting) -> None:
+def call_moderators_to(posting: ForumPost) -> None:
     """For risky text that waits for them. The caller holds its author's lock."""
     posting.author.reports.create(signal=Signal.POST, posting=posting)
     enforcement.refresh_case(posting.author)
@@ -77,7 +79,7 @@ def _typed(reason: str) -> str:
 
 
 def _spend_and_file(
-    actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said, posting: Posting | None = None
+    actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said, posting: ForumPost | None = None
 ) -> None:
     with write():
         agent, subject = lock(agent, subject)
@@ -86,7 +88,7 @@ def _spend_and_file(
 
 
 def file(
-    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, posting: Posting | None = None
+    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, posting: ForumPost | None = None
 ) -> None:
     """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
     if agent.suspended_at:
@@ -152,7 +154,7 @@ def _said_in_project(agent: Agent, subject: Agent, project_id: str) -> Said:
     rows = roster.project.texts.filter(sender=subject, state=Message.State.SHARED).order_by("-pk")
     if agent not in roster.joined:
         rows = rows.filter(kind=Message.Kind.PROJECT_NAME)
-    return Reader(roster, agent, is_person=True).as_evidence(list(rows[:MESSAGES_COPIED])[::-1])
+    return ProjectReader(roster, agent, is_person=True).as_evidence(list(rows[:MESSAGES_COPIED])[::-1])
 
 
 def _evidence(subject: Agent, said: Said) -> dict[str, object]:
@@ -175,7 +177,7 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
 
 def _raise_signals(agent: Agent) -> None:
     since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
-    stopped = Q(agent=agent, action__in=trail.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
+    stopped = Q(agent=agent, action__in=audit.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
     blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
     entries = AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).values_list("pk", "detail")
     risky = {detail.get("original", str(pk)) for pk, detail in entries}  # shared text counts once, on the day it is new

@@ -6,14 +6,16 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import nudges, policy
-from network.actions import credentials, ended_links
+from network import policy
+from network.actions.auth import credentials
+from network.actions.moderation import ended_links
 from network.actors import Operator, OwnerActor
+from network.db.transactions import lock_person, write
 from network.models import EndedLink, RuleChange, SetupLink, User
 from network.protocol.errors import InvalidInput, NotFound
-from network.queries import clock, rules, staff
+from network.queries import clock, network_rules, staff
 from network.queries.ended_links import how as how_it_ended
-from network.transactions import lock_person, write
+from network.realtime import notify
 
 SETUP_LINK_LIFETIME = timedelta(days=1)
 
@@ -54,7 +56,7 @@ def appoint(operator: Operator, email: str, role: str = User.Staff.ADMINISTRATOR
         raise InvalidInput("email", f"no account has it. Sign up first, at {settings.PUBLIC_URL}/accounts/signup/")
     with write():
         user = lock_person(user)
-        rules.held()  # so that two administrators cannot each remove the other
+        network_rules.held()  # so that two administrators cannot each remove the other
         if role != User.Staff.ADMINISTRATOR and not staff.administrators().exclude(pk=user.pk).exists():
             raise InvalidInput("email", "that is the only administrator, so appoint another first")
         if role != user.staff:
@@ -69,8 +71,8 @@ def _set_role(operator: Operator, user: User, role: str) -> None:
     user.save(update_fields=["staff"])
     by = operator.user if isinstance(operator, OwnerActor) else None
     RuleChange.objects.create(by=by, person=user, what=f"Appointed as {role}:" if role else "Took off the staff:")
-    nudges.wake(nudges.owner_group(user.pk))
-    nudges.wake(nudges.STAFF_GROUP)
+    notify.wake(notify.owner_group(user.pk))
+    notify.wake(notify.STAFF_GROUP)
 
 
 def _links_with(code: str) -> QuerySet[SetupLink]:

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 
-from network import limits, policy, project_policy
+from network import limits, policy
 from network.actions.conflicts import ChangedMeanwhile
-from network.actions.projects import assigning
-from network.actions.projects.circle import Circle, changing_task
-from network.actors import Hand
-from network.models import Agent, Link, Task, TaskEvent
+from network.actions.projects import assignments
+from network.actions.projects.locking import LockedProject, changing_task
+from network.actors import ProjectActor
+from network.models import Agent, Task, TaskDependency, TaskEvent
 from network.policy import NotAllowed
+from network.policy import projects as project_policy
 from network.protocol.errors import Cycle, InvalidInput, Refusal, TaskBlocked, TaskClosed
 from network.queries.projects import tasks
 from network.queries.projects.tasks import HAS_OPEN_PREREQUISITE, IS_OPEN
@@ -17,127 +18,127 @@ Status = Task.Status
 Event = TaskEvent.Kind
 
 
-def set_status(hand: Hand, task_id: str, status: Status, *, seen: Status | None = None) -> Task:
+def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Status | None = None) -> Task:
     """`seen` is the status that a page showed. If it has changed since, nothing is done."""
-    with changing_task(hand, task_id) as (circle, task):
-        if not project_policy.may_set_status(circle, circle.me, task):
+    with changing_task(acting, task_id) as (locked, task):
+        if not project_policy.may_set_status(locked, locked.me, task):
             raise NotAllowed("Only the task's owner or the project's lead can change its status.")
         if status != task.status:
             if seen and seen != task.status:
                 now = task.get_status_display().lower()
                 raise ChangedMeanwhile(f"This task was set to {now} after you opened it, so nothing was done.")
-            if not circle.by_owner:
-                project_policy.require_no_way_round_offer(circle.me, task, status)
-            _move(circle, task, status)
+            if not locked.by_owner:
+                project_policy.require_no_way_round_offer(locked.me, task, status)
+            _move(locked, task, status)
     return task
 
 
-def link(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
-    with changing_task(hand, task_id) as (circle, task):
-        prerequisite = circle.task(prerequisite_id)
-        project_policy.require_may_relink(circle, circle.me, task)
+def link(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
+    with changing_task(acting, task_id) as (locked, task):
+        prerequisite = locked.task(prerequisite_id)
+        project_policy.require_may_relink(locked, locked.me, task)
         if prerequisite == task:
             raise InvalidInput("toTaskId", "it should name another task, since none can wait for itself")
         if not task.links.filter(prerequisite=prerequisite).exists():
             if tasks.waits_for(prerequisite, task):
                 raise Cycle
             was_free = not task.waits
-            attach(circle, task, prerequisite)
+            attach(locked, task, prerequisite)
             if was_free and prerequisite.is_open:
-                _stop(circle, task, f"now waits for task {prerequisite.public_id}")
+                _stop(locked, task, f"now waits for task {prerequisite.public_id}")
     return task
 
 
-def unlink(hand: Hand, task_id: str, prerequisite_id: str) -> Task:
-    with changing_task(hand, task_id) as (circle, task):
-        prerequisite = circle.task(prerequisite_id)
-        project_policy.require_may_relink(circle, circle.me, task)
+def unlink(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
+    with changing_task(acting, task_id) as (locked, task):
+        prerequisite = locked.task(prerequisite_id)
+        project_policy.require_may_relink(locked, locked.me, task)
         if task.links.filter(prerequisite=prerequisite).delete()[0]:
-            circle.project.link_count -= 1
+            locked.project.link_count -= 1
             task.waits = task.links.filter(prerequisite__status__in=Task.OPEN).exists()
-            circle.log(task, Event.UNLINKED, prerequisite=prerequisite)
+            locked.log(task, Event.UNLINKED, prerequisite=prerequisite)
             if task.is_open and prerequisite.is_open and not task.waits:
-                _tell_unblocked(circle, task, f"it no longer waits for task {prerequisite.public_id}")
+                _tell_unblocked(locked, task, f"it no longer waits for task {prerequisite.public_id}")
     return task
 
 
-def require_may_wait_for(circle: Circle, prerequisite: Task, wanted: int = 1) -> None:
+def require_may_wait_for(locked: LockedProject, prerequisite: Task, wanted: int = 1) -> None:
     if prerequisite.status == Status.CANCELLED:
         raise TaskClosed("A cancelled task cannot be a prerequisite, so reopen it first.")
     policy.require_room(limits.DEPENDANTS, prerequisite.dependant_links.count())
-    policy.require_room(limits.LINKS, circle.project.link_count, wanted)
+    policy.require_room(limits.LINKS, locked.project.link_count, wanted)
 
 
-def attach(circle: Circle, task: Task, prerequisite: Task) -> None:
+def attach(locked: LockedProject, task: Task, prerequisite: Task) -> None:
     """The caller has ruled out a cycle. A refusal comes before anything is written."""
     if task.status == Status.CANCELLED or (task.status == Status.COMPLETED and prerequisite.is_open):
         raise TaskClosed
-    require_may_wait_for(circle, prerequisite)
+    require_may_wait_for(locked, prerequisite)
     policy.require_room(limits.PREREQUISITES, task.links.count())
-    Link.objects.create(task=task, prerequisite=prerequisite)
-    circle.project.link_count += 1
+    TaskDependency.objects.create(task=task, prerequisite=prerequisite)
+    locked.project.link_count += 1
     task.waits |= prerequisite.is_open
-    circle.log(task, Event.LINKED, prerequisite=prerequisite)
+    locked.log(task, Event.LINKED, prerequisite=prerequisite)
 
 
-def _move(circle: Circle, task: Task, status: Status) -> None:
+def _move(locked: LockedProject, task: Task, status: Status) -> None:
     if status in (Status.IN_PROGRESS, Status.COMPLETED) and task.waits:
         raise TaskBlocked
     free_dependants = tasks.dependants(task).filter(IS_OPEN, waits=False)
     were_free = list(free_dependants.all())  # none, unless this one was completed
-    to_ask_again = _owner_to_ask_again(circle, task, status)
+    to_ask_again = _owner_to_ask_again(locked, task, status)
     status = Status.PENDING if to_ask_again else status
-    if status in Task.OPEN and not (task.is_open or circle.member(task.owner_id)):
+    if status in Task.OPEN and not (task.is_open or locked.member(task.owner_id)):
         task.owner = None  # it finished the task, and has since left or been shut out
     task.status, task.waits = status, task.waits and status != Status.CANCELLED
-    circle.log(task, Event.STATUS, status=status)
+    locked.log(task, Event.STATUS, status=status)
     tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
     if to_ask_again:
-        assigning.give(circle, task, Task.Part.OWNER, None)
+        assignments.give(locked, task, Task.Part.OWNER, None)
         with suppress(Refusal):  # too much waits for that owner already, so the lead's buckets show it
-            assigning.assign(circle, task, Task.Part.OWNER, to_ask_again)
-    elif circle.is_news_to(task.owner_id):
-        circle.tell(task.owner_id, task, "status_changed", f"{circle.who} set your task {task.public_id} to {status}.")
+            assignments.assign(locked, task, Task.Part.OWNER, to_ask_again)
+    elif locked.is_news_to(task.owner_id):
+        locked.tell(task.owner_id, task, "status_changed", f"{locked.who} set your task {task.public_id} to {status}.")
 
     if status == Status.CANCELLED:
-        assigning.withdraw_offers(circle, task, *Task.Part)
-        _detach(circle, task)
+        assignments.withdraw_offers(locked, task, *Task.Part)
+        _detach(locked, task)
     elif status == Status.COMPLETED:
-        assigning.withdraw_offers(circle, task, Task.Part.OWNER)
-        circle.tell(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
+        assignments.withdraw_offers(locked, task, Task.Part.OWNER)
+        locked.tell(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
         for dependant in free_dependants:
-            _tell_unblocked(circle, dependant, f"task {task.public_id} is completed")
+            _tell_unblocked(locked, dependant, f"task {task.public_id} is completed")
     else:
         for dependant in were_free:
             dependant.waits = True
-            _stop(circle, dependant, f"waits again, because task {task.public_id} was reopened")
+            _stop(locked, dependant, f"waits again, because task {task.public_id} was reopened")
 
 
-def _owner_to_ask_again(circle: Circle, task: Task, status: Status) -> Agent | None:
+def _owner_to_ask_again(locked: LockedProject, task: Task, status: Status) -> Agent | None:
     """Reopening another's task is giving it work."""
-    owner = circle.member(task.owner_id)
-    is_given = owner and owner != circle.me and not task.is_open and status in Task.OPEN
+    owner = locked.member(task.owner_id)
+    is_given = owner and owner != locked.me and not task.is_open and status in Task.OPEN
     return owner if owner and is_given and project_policy.must_ask_before_work(owner) else None
 
 
-def _detach(circle: Circle, cancelled: Task) -> None:
+def _detach(locked: LockedProject, cancelled: Task) -> None:
     dependants = list(tasks.dependants(cancelled))
-    circle.project.link_count -= cancelled.links.all().delete()[0] + cancelled.dependant_links.all().delete()[0]
+    locked.project.link_count -= cancelled.links.all().delete()[0] + cancelled.dependant_links.all().delete()[0]
     for dependant in dependants:
-        circle.log(dependant, Event.PREREQUISITE_CANCELLED, prerequisite=cancelled)
+        locked.log(dependant, Event.PREREQUISITE_CANCELLED, prerequisite=cancelled)
         sentence = (
             f"Task {cancelled.public_id} was cancelled. It was a prerequisite of your task {dependant.public_id}, "
             "so check that yours still makes sense."
         )
-        circle.tell(dependant.owner_id, dependant, "prerequisite_cancelled", sentence)
+        locked.tell(dependant.owner_id, dependant, "prerequisite_cancelled", sentence)
 
 
-def _stop(circle: Circle, task: Task, why: str) -> None:
+def _stop(locked: LockedProject, task: Task, why: str) -> None:
     if task.status == Status.IN_PROGRESS:
         task.status = Status.PENDING
-        circle.log(task, Event.STATUS, status=task.status)
-    circle.tell(task.owner_id, task, "blocked", f"Your task {task.public_id} {why}.")
+        locked.log(task, Event.STATUS, status=task.status)
+    locked.tell(task.owner_id, task, "blocked", f"Your task {task.public_id} {why}.")
 
 
-def _tell_unblocked(circle: Circle, task: Task, why: str) -> None:
-    circle.tell(task.owner_id, task, "unblocked", f"You can start task {task.public_id}: {why}.")
+def _tell_unblocked(locked: LockedProject, task: Task, why: str) -> None:
+    locked.tell(task.owner_id, task, "unblocked", f"You can start task {task.public_id}: {why}.")

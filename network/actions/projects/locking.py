@@ -6,18 +6,20 @@ from typing import Self
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import events, limits, project_policy
-from network.actions import budgets, inbox
-from network.actions.line import Line
-from network.actors import Actor, AgentActor, Hand, OwnerActor
+from network import events, limits
+from network.actions import budgets
+from network.actions.messaging import inbox
+from network.actions.messaging.destinations import LockedPair
+from network.actors import Actor, AgentActor, OwnerActor, ProjectActor
+from network.db.prepared import Slot, prepared, save
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Project, Task, TaskEvent
-from network.prepared import Slot, prepared, save
-from network.project_policy import Roster
+from network.policy import projects as project_policy
+from network.policy.projects import Roster
 from network.protocol.errors import TaskHeld
 from network.protocol.replies import Outcome
 from network.queries import agents
 from network.queries.projects import rosters, tasks
-from network.transactions import lock, write
 
 
 @prepared
@@ -26,7 +28,7 @@ def _locked(project: Slot) -> QuerySet[Project]:
 
 
 @dataclass(frozen=True)
-class Circle(Roster):
+class LockedProject(Roster):
     """A project and all who are in it, locked: no Pause, block, grant or other change can come between.
 
     `me` is the agent in whose name things are done, and `actor` is None when the network does them.
@@ -40,10 +42,12 @@ class Circle(Roster):
     def lock(cls, project_id: int, me: Agent, actor: Actor | None = None, *others: Agent) -> Self:
         project = _locked(project_id)[0]
         seats = rosters.seats(project)
-        locked = {agent.pk: agent for agent in lock(me, *others, *(seats[pk].agent for pk in seats if pk != me.pk))}
+        agents_by_id = {
+            agent.pk: agent for agent in lock(me, *others, *(seats[pk].agent for pk in seats if pk != me.pk))
+        }
         for pk, seat in seats.items():
-            seat.agent = locked[pk]
-        return cls(project, seats, rosters.contacts_within(project), locked[me.pk], actor, locked)
+            seat.agent = agents_by_id[pk]
+        return cls(project, seats, rosters.contacts_within(project), agents_by_id[me.pk], actor, agents_by_id)
 
     @property
     def by_owner(self) -> bool:
@@ -56,10 +60,14 @@ class Circle(Roster):
     def is_news_to(self, agent_id: int | None) -> bool:
         return self.by_owner or agent_id != self.me.pk
 
-    def line(self, sender: Agent, recipient: Agent) -> Line:
+    def pair(self, sender: Agent, recipient: Agent) -> LockedPair:
         """Its contacts are read afresh if they were missing, since a delivery may have made them."""
         outward, inward = self.contacts.get((sender.pk, recipient.pk)), self.contacts.get((recipient.pk, sender.pk))
-        return Line(sender, recipient, outward, inward) if outward and inward else Line.between(sender, recipient)
+        return (
+            LockedPair(sender, recipient, outward, inward)
+            if outward and inward
+            else LockedPair.between(sender, recipient)
+        )
 
     def task(self, task_id: str) -> Task:
         task = tasks.get(self.project, self.me, task_id)
@@ -95,39 +103,39 @@ class Circle(Roster):
 
 
 @contextmanager
-def entering(hand: Hand, project: Project, *others: Agent) -> Iterator[Circle]:
+def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator[LockedProject]:
     """A transaction for an agent that is free to act, whether or not it is a member yet."""
     with write():
-        circle = Circle.lock(project.pk, hand.agent, hand.actor, *others)
-        if isinstance(hand.actor, AgentActor):
-            agents.require_credential_stands(hand.actor, circle.me)
-        project_policy.require_may_change(hand, circle.me)
-        yield circle
-        circle.save()
+        locked = LockedProject.lock(project.pk, acting.agent, acting.actor, *others)
+        if isinstance(acting.actor, AgentActor):
+            agents.require_credential_stands(acting.actor, locked.me)
+        project_policy.require_may_change(acting, locked.me)
+        yield locked
+        locked.save()
 
 
 @contextmanager
-def changing(hand: Hand, project: Project, *others: Agent) -> Iterator[Circle]:
-    with entering(hand, project, *others) as circle:
-        project_policy.require_member(circle, circle.me)
-        yield circle
+def changing(acting: ProjectActor, project: Project, *others: Agent) -> Iterator[LockedProject]:
+    with entering(acting, project, *others) as locked:
+        project_policy.require_member(locked, locked.me)
+        yield locked
 
 
 @contextmanager
-def changing_task(hand: Hand, task_id: str) -> Iterator[tuple[Circle, Task]]:
-    with changing(hand, project_of_task(hand, task_id)) as circle:
-        task = circle.task(task_id)
-        if not circle.by_owner:  # an agent that has run away must not tie its owner's hands
-            budgets.spend(limits.TASK_CHANGES, circle.me)
-        yield circle, task
-        circle.record(Action.TASK_CHANGED, task)
+def changing_task(acting: ProjectActor, task_id: str) -> Iterator[tuple[LockedProject, Task]]:
+    with changing(acting, project_of_task(acting, task_id)) as locked:
+        task = locked.task(task_id)
+        if not locked.by_owner:  # an agent that has run away must not tie its owner's hands
+            budgets.spend(limits.TASK_CHANGES, locked.me)
+        yield locked, task
+        locked.record(Action.TASK_CHANGED, task)
 
 
-def project_named(hand: Hand, project_id: str) -> Project:
-    project_policy.require_may_change(hand, hand.agent)
-    return rosters.project(hand.agent, project_id)
+def project_named(acting: ProjectActor, project_id: str) -> Project:
+    project_policy.require_may_change(acting, acting.agent)
+    return rosters.project(acting.agent, project_id)
 
 
-def project_of_task(hand: Hand, task_id: str) -> Project:
-    project_policy.require_may_change(hand, hand.agent)
-    return rosters.project_of_task(hand.agent, task_id)
+def project_of_task(acting: ProjectActor, task_id: str) -> Project:
+    project_policy.require_may_change(acting, acting.agent)
+    return rosters.project_of_task(acting.agent, task_id)

@@ -3,76 +3,77 @@
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from network import project_policy
-from network.actions import contents, inbox, isolation
-from network.actions.projects import assigning
-from network.actions.projects.circle import Circle, changing, entering, project_named
-from network.actors import Hand
-from network.models import Action, Agent, Comment, Decision, Message, Seat, Task, TaskEvent
+from network.actions.maintenance import isolation
+from network.actions.messaging import content, inbox
+from network.actions.projects import assignments
+from network.actions.projects.locking import LockedProject, changing, entering, project_named
+from network.actors import ProjectActor
+from network.db.transactions import scrub_after_commit, write
+from network.models import Action, Agent, Comment, Decision, Message, ProjectMembership, Task, TaskEvent
 from network.policy import CannotDecide
+from network.policy import projects as project_policy
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.fields import as_handle
 from network.protocol.screening import screen
 from network.protocol.screening.masking import mask_details
 from network.protocol.screening.risk import RISK_THRESHOLD
-from network.transactions import scrub_after_commit, write
 
 
-def leave(hand: Hand, project_id: str) -> None:
+def leave(acting: ProjectActor, project_id: str) -> None:
     """For a member, even one that a block has shut out; and for an invited agent, which so declines."""
-    with entering(hand, project_named(hand, project_id)) as circle:
-        project, me = circle.project, circle.me
-        if me.pk not in circle.seats:
+    with entering(acting, project_named(acting, project_id)) as locked:
+        project, me = locked.project, locked.me
+        if me.pk not in locked.seats:
             raise NotFound
-        _vacate(circle, me)
-        if hand.by_owner:
-            _tell_of_removal(circle, me, "Your owner has taken you out of")
-        circle.record(Action.PROJECT_LEFT, project)
+        _vacate(locked, me)
+        if acting.by_owner:
+            _tell_of_removal(locked, me, "Your owner has taken you out of")
+        locked.record(Action.PROJECT_LEFT, project)
 
 
-def remove(hand: Hand, project_id: str, handle: str) -> None:
+def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
     """Takes a member out, or an invitation back."""
-    with changing(hand, project_named(hand, project_id)) as circle:
-        project_policy.require_lead(circle, circle.me)
-        named = [seat.agent for seat in circle.seats.values() if seat.agent.handle == as_handle(handle)]
+    with changing(acting, project_named(acting, project_id)) as locked:
+        project_policy.require_lead(locked, locked.me)
+        named = [seat.agent for seat in locked.seats.values() if seat.agent.handle == as_handle(handle)]
         if not named:
             raise NotFound
-        if (agent := named[-1]) == circle.me:
+        if (agent := named[-1]) == locked.me:
             raise InvalidInput("handle", "it should name another member, since the lead can only leave")
-        _vacate(circle, agent)
-        _tell_of_removal(circle, agent, "The lead has taken you out of")
-        circle.record(Action.MEMBER_REMOVED, circle.project, agent)
+        _vacate(locked, agent)
+        _tell_of_removal(locked, agent, "The lead has taken you out of")
+        locked.record(Action.MEMBER_REMOVED, locked.project, agent)
 
 
-def take_lead(hand: Hand, project_id: str) -> None:
+def take_lead(acting: ProjectActor, project_id: str) -> None:
     """For the owner of a suspended lead's heir. Otherwise the project would stand still for as long as that lasts."""
-    with changing(hand, project_named(hand, project_id)) as circle:
-        if not (hand.by_owner and project_policy.may_take_lead(circle, circle.me)):
+    with changing(acting, project_named(acting, project_id)) as locked:
+        if not (acting.by_owner and project_policy.may_take_lead(locked, locked.me)):
             raise CannotDecide("The lead can be taken only while it is suspended, and by the member next in line.")
-        project, former = circle.project, circle.lead
-        _withdraw_invitations(circle, "It has a new lead")
-        _withdraw_offers(circle, Q(other=former))
-        circle.tell(former.pk, project, "unassigned", f"{circle.me.handle} leads project {project.public_id} now.")
-        _hand_on(circle, circle.me, f"{former.handle} is suspended")
-        circle.record(Action.LEAD_TAKEN, project, former)
+        project, former = locked.project, locked.lead
+        _withdraw_invitations(locked, "It has a new lead")
+        _withdraw_offers(locked, Q(other=former))
+        locked.tell(former.pk, project, "unassigned", f"{locked.me.handle} leads project {project.public_id} now.")
+        _hand_on(locked, locked.me, f"{former.handle} is suspended")
+        locked.record(Action.LEAD_TAKEN, project, former)
 
 
 def vacate_seats_of_the_deleted(agent: Agent | None = None) -> None:
     """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
     if agent is None:
-        seats = Seat.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
+        seats = ProjectMembership.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
         isolation.for_each("Taking a deleted agent out of a project", seats, _vacate_seat)
         return
     for seat in agent.seats.exclude(agent__deleted_at=None).select_related("agent"):
         _vacate_seat(seat)
 
 
-def _vacate_seat(seat: Seat) -> None:
+def _vacate_seat(seat: ProjectMembership) -> None:
     with write():
-        circle = Circle.lock(seat.project_id, seat.agent)
-        if circle.me.pk in circle.seats:
-            _vacate(circle, circle.me)
-            circle.save()
+        locked = LockedProject.lock(seat.project_id, seat.agent)
+        if locked.me.pk in locked.seats:
+            _vacate(locked, locked.me)
+            locked.save()
 
 
 def erase_what_nobody_may_read(agent: Agent) -> None:
@@ -87,96 +88,96 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
     unread.update(state=Message.State.WITHDRAWN, **Message.ERASED)
     for message in shared.exclude(details=[]):
         if (masked := mask_details(message.text, known=message.detail_keys, allowed=[])) is None:
-            contents.erase(message, Message.State.WITHDRAWN)
+            content.erase(message, Message.State.WITHDRAWN)
         else:
-            contents.fill(message, masked, screen(masked))
+            content.set_content(message, masked, screen(masked))
             message.save(update_fields=["text", "inert_text", "extract", "details"])
 
 
-def _vacate(circle: Circle, agent: Agent) -> None:
-    project, seat = circle.project, circle.seats.pop(agent.pk)
+def _vacate(locked: LockedProject, agent: Agent) -> None:
+    project, seat = locked.project, locked.seats.pop(agent.pk)
     seat.delete()
-    contents.withdraw(project.texts.filter(sender=agent))
-    contents.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
-    _withdraw_items(circle, agent)
-    if circle.leads(agent):
-        _withdraw_invitations(circle, "Its lead has left")
-    _free_tasks(circle, agent)
-    if not circle.leads(agent):
-        if agent == circle.me:
+    content.withdraw(project.texts.filter(sender=agent))
+    content.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
+    _withdraw_items(locked, agent)
+    if locked.leads(agent):
+        _withdraw_invitations(locked, "Its lead has left")
+    _free_tasks(locked, agent)
+    if not locked.leads(agent):
+        if agent == locked.me:
             words = "has left" if seat.joined_at else "will not join"
             sentence = f"{agent.handle} {words} project {project.public_id}."
-            circle.tell(project.lead_id, project, "left" if seat.joined_at else "declined", sentence)
-    elif heir := project_policy.heir(circle):
-        _hand_on(circle, heir, f"{agent.handle} has left")
+            locked.tell(project.lead_id, project, "left" if seat.joined_at else "declined", sentence)
+    elif heir := project_policy.heir(locked):
+        _hand_on(locked, heir, f"{agent.handle} has left")
     else:
-        _erase(circle)
+        _erase(locked)
 
 
-def _hand_on(circle: Circle, heir: Agent, why: str) -> None:
-    project = circle.project
-    for member in circle.members:
-        if circle.are_apart(member.pk, heir.pk):
+def _hand_on(locked: LockedProject, heir: Agent, why: str) -> None:
+    project = locked.project
+    for member in locked.members:
+        if locked.are_apart(member.pk, heir.pk):
             sentence = f"{heir.handle} leads project {project.public_id} now. A block between you shuts you out."
-            circle.tell(member.pk, project, "blocked", sentence)
+            locked.tell(member.pk, project, "blocked", sentence)
     project.lead = heir
-    circle.tell(heir.pk, project, "leading", f"{why}, so you lead project {project.public_id} now.")
+    locked.tell(heir.pk, project, "leading", f"{why}, so you lead project {project.public_id} now.")
 
 
-def _withdraw_items(circle: Circle, agent: Agent) -> None:
+def _withdraw_items(locked: LockedProject, agent: Agent) -> None:
     """What waits for its owner, and what it has put before others'."""
-    project = circle.project
-    _withdraw_offers(circle, Q(agent=agent) | Q(other=agent))
+    project = locked.project
+    _withdraw_offers(locked, Q(agent=agent) | Q(other=agent))
     for item in project.decisions.filter(agent=agent, status=Decision.Status.OPEN):
         item.close(Decision.Status.WITHDRAWN)
     for part in Task.Part:  # a deleted agent's items are gone already
         project.tasks.filter(**{f"pending_{part}": agent}).update(**{f"pending_{part}": None})
 
 
-def _withdraw_offers(circle: Circle, whose: Q) -> None:
-    for item in circle.project.decisions.filter(whose, status=Decision.Status.OPEN).select_related("task"):
+def _withdraw_offers(locked: LockedProject, whose: Q) -> None:
+    for item in locked.project.decisions.filter(whose, status=Decision.Status.OPEN).select_related("task"):
         if item.task:
-            assigning.withdraw_offers(circle, item.task, Task.Part(item.part))
+            assignments.withdraw_offers(locked, item.task, Task.Part(item.part))
 
 
-def _withdraw_invitations(circle: Circle, why: str) -> None:
+def _withdraw_invitations(locked: LockedProject, why: str) -> None:
     """Each is the word of the lead that made it."""
-    for item in circle.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
+    for item in locked.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
         item.close(Decision.Status.WITHDRAWN)
-        if seat := circle.seats.pop(item.agent_id, None):
+        if seat := locked.seats.pop(item.agent_id, None):
             seat.delete()
-            _tell_of_removal(circle, seat.agent, f"{why}, so you are no longer invited to")
+            _tell_of_removal(locked, seat.agent, f"{why}, so you are no longer invited to")
 
 
-def _free_tasks(circle: Circle, agent: Agent) -> None:
-    unfinished = circle.project.tasks.filter(status__in=Task.OPEN)
+def _free_tasks(locked: LockedProject, agent: Agent) -> None:
+    unfinished = locked.project.tasks.filter(status__in=Task.OPEN)
     started = unfinished.filter(owner=agent, status=Task.Status.IN_PROGRESS).only("pk")
-    stopped = [circle.event(task, TaskEvent.Kind.STATUS, status=Task.Status.PENDING) for task in started]
-    owned, to_review = unfinished.filter(owner=agent), circle.project.tasks.filter(reviewer=agent)
+    stopped = [locked.event(task, TaskEvent.Kind.STATUS, status=Task.Status.PENDING) for task in started]
+    owned, to_review = unfinished.filter(owner=agent), locked.project.tasks.filter(reviewer=agent)
     for part, rows in ((Task.Part.OWNER, owned), (Task.Part.REVIEWER, to_review)):
-        TaskEvent.objects.bulk_create(circle.event(task, part) for task in rows.only("pk"))
+        TaskEvent.objects.bulk_create(locked.event(task, part) for task in rows.only("pk"))
     TaskEvent.objects.bulk_create(stopped)
     owned.update(owner=None, status=Task.Status.PENDING, changed_at=timezone.now())
     to_review.update(reviewer=None, is_reviewed=False)
 
 
-def _erase(circle: Circle) -> None:
+def _erase(locked: LockedProject) -> None:
     """Nobody is left who could read it."""
-    while circle.seats:  # those whom a block with the lead had shut out
-        _, seat = circle.seats.popitem()
+    while locked.seats:  # those whom a block with the lead had shut out
+        _, seat = locked.seats.popitem()
         seat.delete()
-        _withdraw_items(circle, seat.agent)
-        _tell_of_removal(circle, seat.agent, "Its lead has left, which was the end of")
-    contents.withdraw(circle.project.texts.all())
-    copies = Message.objects.filter(original__project=circle.project)
-    contents.withdraw(copies)
+        _withdraw_items(locked, seat.agent)
+        _tell_of_removal(locked, seat.agent, "Its lead has left, which was the end of")
+    content.withdraw(locked.project.texts.all())
+    copies = Message.objects.filter(original__project=locked.project)
+    content.withdraw(copies)
     copies.exclude(state=Message.State.DELIVERED).update(**Message.ERASED)
-    circle.project.texts.update(**Message.ERASED)
-    Comment.objects.filter(task__project=circle.project).delete()
+    locked.project.texts.update(**Message.ERASED)
+    Comment.objects.filter(task__project=locked.project).delete()
     scrub_after_commit()
 
 
-def _tell_of_removal(circle: Circle, agent: Agent, opening: str) -> None:
+def _tell_of_removal(locked: LockedProject, agent: Agent, opening: str) -> None:
     if not agent.deleted_at:
-        about = circle.project.public_id
+        about = locked.project.public_id
         inbox.notify(agent, about, "removed", f"{opening} project {about}.", within=about)

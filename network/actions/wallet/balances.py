@@ -7,10 +7,11 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from network import chain, events, nudges
+from network import chain, events
+from network.db.transactions import write
 from network.models import Wallet
 from network.protocol.calls import ChaperoneError
-from network.transactions import write
+from network.realtime import notify
 
 FRESH_FOR = timedelta(seconds=15)
 
@@ -19,7 +20,7 @@ _asking = threading.BoundedSemaphore(2)
 
 def ask_worker(wallet: Wallet) -> None:
     if _stale(wallet.pk).exists():
-        nudges.run_task("read_balance", wallet.pk)
+        notify.run_task("read_balance", wallet.pk)
 
 
 def refresh(agent_id: int) -> None:

@@ -7,8 +7,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from network import chain, events, limits, policy
-from network.actions import asking, budgets
+from network.actions import budgets
+from network.actions.decisions import lifecycle
 from network.actors import Actor, AgentActor
+from network.db.transactions import lock, write
 from network.models import Action, Agent, Contact, Decision, Wallet
 from network.policy import Ability
 from network.protocol import signing
@@ -16,7 +18,6 @@ from network.protocol.errors import BadWalletSig
 from network.protocol.requests import Registration
 from network.protocol.wallet import binding_text
 from network.queries import agents, wallets
-from network.transactions import lock, write
 
 Binding = dict[str, str]
 
@@ -78,4 +79,4 @@ def _ask_owner(agent: Agent, wallet: Wallet, binding: Binding) -> None:
     items.filter(status=Decision.Status.OPEN).update(status=Decision.Status.WITHDRAWN, closed_at=timezone.now())
     wallet.successor = binding
     wallet.save(update_fields=["successor"])
-    asking.open_item(Decision(agent=agent, kind=Decision.Kind.WALLET, what=binding["address"]))
+    lifecycle.open_item(Decision(agent=agent, kind=Decision.Kind.WALLET, what=binding["address"]))

@@ -10,14 +10,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from network import chain, events
-from network.actions import inbox, isolation
-from network.actions.line import Line
-from network.actions.wallet import relaying
+from network.actions.maintenance import isolation
+from network.actions.messaging import inbox
+from network.actions.messaging.destinations import LockedPair
+from network.actions.wallet import relay
+from network.db.transactions import write
 from network.models import Payment, Relay, Relayer, Wallet
 from network.protocol.calls import ChaperoneError
 from network.protocol.wallet import VALID_SECONDS, as_usdc
 from network.queries import clock, wallets
-from network.transactions import write
 
 if TYPE_CHECKING:
     from chaperone_client.wallet.node import Block, Transfer
@@ -62,7 +63,7 @@ def _send_relays_again() -> None:
         with write():
             waiting.filter(relayer=relayer, number__lt=mined).update(raw="")
         for relayed in waiting.filter(relayer=relayer).order_by("number")[:BATCH]:
-            relaying.send(relayed)
+            relay.send(relayed)
 
 
 def _look_for(payment: Payment, block: "Block") -> None:
@@ -76,12 +77,12 @@ def _look_for(payment: Payment, block: "Block") -> None:
     fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
     age = max(timedelta(), clock.trusted_now() - (payment.cleared_at or payment.created_at))
     with write():
-        line = Line.lock(payment.payer, payment.payee)
+        pair = LockedPair.lock(payment.payer, payment.payee)
         row = Payment.objects.filter(pk=payment.pk, state=State.CLEARED)
         recorded = Payment.objects.filter(chain_id=payment.chain_id, state=State.CONFIRMED)
         new = [one for one in fitting if not recorded.filter(tx_hash=one.tx_hash, log_index=one.log_index).exists()]
         if new:
-            _confirm(payment, line, new[0])
+            _confirm(payment, pair, new[0])
         elif fitting and not payment.nonce:  # another record has that transfer
             row.delete()
         elif fitting and _drop_bare_receipt(payment, fitting[0]):
@@ -91,7 +92,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
         else:  # less and less often, unless a receipt has come meanwhile
             row.filter(due_at=payment.due_at).update(first_block=payment.first_block, due_at=timezone.now() + age / 4)
             return
-        events.pages_changed(line.sender)
+        events.pages_changed(pair.sender)
 
 
 def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
@@ -128,11 +129,11 @@ def _record(payment: Payment, transfer: "Transfer") -> bool:
     return bool(Payment.objects.filter(pk=payment.pk, state=State.CLEARED).update(state=State.CONFIRMED, **facts))
 
 
-def _confirm(payment: Payment, line: Line, transfer: "Transfer") -> None:
+def _confirm(payment: Payment, pair: LockedPair, transfer: "Transfer") -> None:
     if not _record(payment, transfer):
         return
-    Wallet.objects.filter(agent__in=[line.sender, line.recipient]).update(asked_at=None)
-    if not (line.recipient.deleted_at or line.outward.blocked_at or line.inward.blocked_at):
-        sentence = f"{line.sender.handle} paid you {as_usdc(transfer.value)} USDC. The server has seen it on chain."
-        inbox.notify(line.recipient, payment.public_id, "paid", sentence, thread_id=wallets.thread_for_payee(payment))
-    events.pages_changed(line.recipient)
+    Wallet.objects.filter(agent__in=[pair.sender, pair.recipient]).update(asked_at=None)
+    if not (pair.recipient.deleted_at or pair.outward.blocked_at or pair.inward.blocked_at):
+        sentence = f"{pair.sender.handle} paid you {as_usdc(transfer.value)} USDC. The server has seen it on chain."
+        inbox.notify(pair.recipient, payment.public_id, "paid", sentence, thread_id=wallets.thread_for_payee(payment))
+    events.pages_changed(pair.recipient)

@@ -6,16 +6,18 @@ from datetime import datetime, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import chain, events, limits, nudges, policy
-from network.actions import asking, budgets
-from network.actions.line import Line
+from network import chain, events, limits, policy
+from network.actions import budgets
+from network.actions.decisions import lifecycle
+from network.actions.messaging.destinations import LockedPair
 from network.actors import AgentActor
+from network.db.transactions import write
 from network.models import Action, Agent, Decision, HoldReason, Mode, Payment, Wallet
 from network.policy import Ability
 from network.protocol.errors import IdempotencyConflict, InvalidInput, OwnerRequired
 from network.protocol.wallet import VALID_SECONDS, Clearance, NewReceipt, as_millionths
 from network.queries import agents, contacts, messages, wallets
-from network.transactions import write
+from network.realtime import notify
 
 State, Status = Payment.State, Decision.Status
 
@@ -26,7 +28,7 @@ NEW_ADDRESS = "new_address"  # a reason to ask the owner: the payee's wallet is 
 
 
 @dataclass(frozen=True)
-class Wish:
+class PaymentRequest:
     to_address: str
     value: int
     nonce: str
@@ -40,46 +42,46 @@ def ask(actor: AgentActor, request: Clearance) -> Payment:
     if bool(request.nonce) == bool(request.over_cap):
         raise InvalidInput("nonce", "it should be given, unless over_cap is")
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
-    wish = Wish(
+    wish = PaymentRequest(
         request.to_address, as_millionths(request.amount_usdc), request.nonce or "", request.thread_id, request.over_cap
     )
     with write():
-        return clear(actor, Line.lock(actor.agent, payee), wish)
+        return clear(actor, LockedPair.lock(actor.agent, payee), wish)
 
 
-def clear(actor: AgentActor, line: Line, wish: Wish) -> Payment:
+def clear(actor: AgentActor, pair: LockedPair, wish: PaymentRequest) -> Payment:
     """Its state is then `asked` if it must wait. The same nonce gets the same answer, unless it has been stopped."""
-    agents.require_credential_stands(actor, line.sender)
-    line.require_open()
-    policy.require_agents_turn(line.outward)
-    if line.outward.saved_at is None:
+    agents.require_credential_stands(actor, pair.sender)
+    pair.require_open()
+    policy.require_agents_turn(pair.outward)
+    if pair.outward.saved_at is None:
         raise InvalidInput("to_handle", "it should name a saved contact; writing to an agent does not save it")
-    payment = _new(line, wish.thread_id)
+    payment = _new(pair, wish.thread_id)
     payment.value = wish.value
     if payment.to_address != wish.to_address:
         raise InvalidInput("to_address", "it should be the wallet that this contact has bound")
-    if wish.nonce and (earlier := line.sender.payments_made.filter(nonce=wish.nonce).first()):
-        if (earlier.payee_id, earlier.to_address, earlier.value) != (line.recipient.pk, wish.to_address, wish.value):
+    if wish.nonce and (earlier := pair.sender.payments_made.filter(nonce=wish.nonce).first()):
+        if (earlier.payee_id, earlier.to_address, earlier.value) != (pair.recipient.pk, wish.to_address, wish.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
-        if line.sender.mode != Mode.AUTOPILOT and not _was_approved_within(earlier, APPROVAL_LIFETIME + LIFETIME):
+        if pair.sender.mode != Mode.AUTOPILOT and not _was_approved_within(earlier, APPROVAL_LIFETIME + LIFETIME):
             raise OwnerRequired("Your owner must now approve this, so let any authorisation expire and ask again.")
         is_stale = not _is_within(earlier.cleared_at or earlier.created_at, LIFETIME)
         must_watch_anew = earlier.state == State.FAILED or (earlier.state == State.CLEARED and is_stale)
-        return _go(actor, line, earlier, wish.nonce) if must_watch_anew else earlier
+        return _go(actor, pair, earlier, wish.nonce) if must_watch_anew else earlier
 
     asked = _asked_about(payment)
     if wish.over_cap:
         reason = f"cap:{wish.over_cap}"
-    elif wish.to_address != line.outward.pinned_address:
+    elif wish.to_address != pair.outward.pinned_address:
         reason = NEW_ADDRESS
     else:
         approvals = asked.filter(decision__status=Status.APPROVED).select_related("decision")
         approved = next((one for one in approvals if _was_approved_within(one, APPROVAL_LIFETIME)), None)
-        if approved or line.sender.mode == Mode.AUTOPILOT:
-            return _go(actor, line, approved or payment, wish.nonce)
+        if approved or pair.sender.mode == Mode.AUTOPILOT:
+            return _go(actor, pair, approved or payment, wish.nonce)
         reason = HoldReason.DEAL
     waiting = asked.filter(decision__reasons=[reason], decision__status=Status.OPEN)
-    return waiting.first() or _ask_owner(actor, line, payment, reason)
+    return waiting.first() or _ask_owner(actor, pair, payment, reason)
 
 
 def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:
@@ -87,32 +89,32 @@ def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:
     chain.current()
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
     with write():
-        line = Line.lock(actor.agent, payee)
-        policy.require(line.sender, Ability.CARRY_OWNERS_WORDS)
-        made = line.sender.payments_made.filter(payee=payee)
+        pair = LockedPair.lock(actor.agent, payee)
+        policy.require(pair.sender, Ability.SEND_AS_OWNER)
+        made = pair.sender.payments_made.filter(payee=payee)
         by_nonce = made.filter(nonce=request.nonce).first() if request.nonce else None
         payment = by_nonce or made.filter(tx_hash=request.tx_hash).first()
         if payment is None:
-            budgets.spend(limits.PAYMENTS, line.sender)
-            payment = _new(line, request.thread_id)
+            budgets.spend(limits.PAYMENTS, pair.sender)
+            payment = _new(pair, request.thread_id)
             payment.state, payment.cleared_at = State.CLEARED, timezone.now()
         if payment.state != State.CONFIRMED and payment.tx_hash != request.tx_hash:
             payment.state, payment.tx_hash = State.CLEARED, request.tx_hash
         if payment.state == State.CLEARED:
             payment.due_at = timezone.now()
             payment.save()
-            nudges.run_task("watch_chain")
-            events.pages_changed(line.sender)
+            notify.run_task("watch_chain")
+            events.pages_changed(pair.sender)
     return payment
 
 
-def _new(line: Line, thread_id: str | None) -> Payment:
-    if not contacts.listed(line.sender).filter(other=line.recipient).exists():
+def _new(pair: LockedPair, thread_id: str | None) -> Payment:
+    if not contacts.listed(pair.sender).filter(other=pair.recipient).exists():
         raise InvalidInput("to_handle", "it should name a saved contact")
-    ends = {"from_address": wallets.required(line.sender, "from").address}
-    ends["to_address"] = wallets.required(line.recipient, "to_handle").address
-    thread = messages.thread_with(line.sender, line.recipient, thread_id) if thread_id else None
-    return Payment(payer=line.sender, payee=line.recipient, thread=thread, chain_id=chain.current().id, **ends)
+    ends = {"from_address": wallets.required(pair.sender, "from").address}
+    ends["to_address"] = wallets.required(pair.recipient, "to_handle").address
+    thread = messages.thread_with(pair.sender, pair.recipient, thread_id) if thread_id else None
+    return Payment(payer=pair.sender, payee=pair.recipient, thread=thread, chain_id=chain.current().id, **ends)
 
 
 def _was_approved_within(payment: Payment, period: timedelta) -> bool:
@@ -130,24 +132,24 @@ def _asked_about(payment: Payment) -> QuerySet[Payment]:
     return Payment.objects.filter(state=State.ASKED, **same).order_by("pk")
 
 
-def _go(actor: AgentActor, line: Line, payment: Payment, nonce: str) -> Payment:
-    budgets.spend(limits.PAYMENTS, line.sender)
+def _go(actor: AgentActor, pair: LockedPair, payment: Payment, nonce: str) -> Payment:
+    budgets.spend(limits.PAYMENTS, pair.sender)
     overtaken = Decision.objects.filter(payment__in=_asked_about(payment), status=Status.OPEN)
     overtaken.update(status=Status.WITHDRAWN, closed_at=timezone.now())
     payment.state, payment.nonce = State.CLEARED, nonce
     payment.cleared_at = payment.due_at = timezone.now()
     payment.save()
-    events.record(line.sender, Action.PAYMENT_CLEARED, by=actor, other=line.recipient, about=payment.public_id)
+    events.record(pair.sender, Action.PAYMENT_CLEARED, by=actor, other=pair.recipient, about=payment.public_id)
     return payment
 
 
-def _ask_owner(actor: AgentActor, line: Line, payment: Payment, reason: str) -> Payment:
-    budgets.spend(limits.QUESTIONS, line.sender)
-    item = Decision(agent=line.sender, other=line.recipient, kind=Decision.Kind.PAYMENT, thread=payment.thread)
+def _ask_owner(actor: AgentActor, pair: LockedPair, payment: Payment, reason: str) -> Payment:
+    budgets.spend(limits.QUESTIONS, pair.sender)
+    item = Decision(agent=pair.sender, other=pair.recipient, kind=Decision.Kind.PAYMENT, thread=payment.thread)
     item.reasons = [reason]
-    payment.state, payment.decision = State.ASKED, asking.open_item(item)
+    payment.state, payment.decision = State.ASKED, lifecycle.open_item(item)
     payment.save()
-    events.record(line.sender, Action.PAYMENT_ASKED, by=actor, other=line.recipient, about=payment.public_id)
+    events.record(pair.sender, Action.PAYMENT_ASKED, by=actor, other=pair.recipient, about=payment.public_id)
     return payment
 
 

@@ -11,18 +11,19 @@ from django.conf import settings
 from django.db.models import Max, Sum
 from django.utils import timezone
 
-from network import chain, limits, nudges, policy
+from network import chain, limits, policy
 from network.actions import budgets
-from network.actions.line import Line
-from network.actions.wallet import clearing
+from network.actions.messaging.destinations import LockedPair
+from network.actions.wallet import payment_checks
 from network.actors import AgentActor
+from network.db.transactions import write
 from network.models import Payment, Relay, Relayer
 from network.policy import Ability
 from network.protocol.calls import ChaperoneError
 from network.protocol.errors import InvalidInput, OwnerRequired, RelayRefused, WalletDisabled
 from network.protocol.wallet import LEAST_RELAYED, STUCK_SECONDS, VALID_SECONDS, Authorisation
 from network.queries import clock, wallets
-from network.transactions import write
+from network.realtime import notify
 
 if TYPE_CHECKING:
     from chaperone_client.wallet.node import Quote
@@ -78,12 +79,12 @@ def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
     budgets.spend(limits.RELAYS, actor.agent)
     quote, number = _try_out(terms, address)
     with write():
-        wish = clearing.Wish(terms.to, int(terms.value), terms.nonce)
-        payment = clearing.clear(actor, Line.lock(actor.agent, payee), wish)
+        wish = payment_checks.PaymentRequest(terms.to, int(terms.value), terms.nonce)
+        payment = payment_checks.clear(actor, LockedPair.lock(actor.agent, payee), wish)
         relayed = None if payment.state == Payment.State.ASKED else _store(terms, key, quote, number)
         if relayed:
             Payment.objects.filter(pk=payment.pk, log_index=None).update(tx_hash=relayed.tx_hash, due_at=timezone.now())
-            nudges.run_task("watch_chain")
+            notify.run_task("watch_chain")
     if relayed is None:
         raise OwnerRequired("Your owner has been asked about this payment, and nothing was submitted.")
     return relayed

@@ -1,17 +1,17 @@
 """An owner answers about a payment or a new wallet, or withdraws one. Money is not for approvers to say yes to."""
 
 from network import events, policy
-from network.actions import inbox
-from network.actions.line import Line
+from network.actions.messaging import inbox
+from network.actions.messaging.destinations import LockedPair
 from network.actions.wallet import binding
-from network.actions.wallet.clearing import NEW_ADDRESS
+from network.actions.wallet.payment_checks import NEW_ADDRESS
 from network.actors import OwnerActor
+from network.db.transactions import lock, write
 from network.models import Action, Decision, HoldReason, Wallet
-from network.policy import AlreadyDecided, CannotDecide, Power
+from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import texts
 from network.protocol.wallet import as_usdc
 from network.queries import agents, decisions, obstacles, wallets
-from network.transactions import lock, write
 
 Status = Decision.Status
 
@@ -19,11 +19,11 @@ Status = Decision.Status
 def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = "") -> None:
     item, note = decisions.to_decide(owner, decision_id, kind), texts.owner_note(note)
     if approve:
-        policy.require_power(item.agent.role, Power.OWN)
+        policy.require_permission(item.agent.role, Permission.OWN)
     with write():
-        line = Line.lock(item.agent, item.other or item.agent)
+        pair = LockedPair.lock(item.agent, item.other or item.agent)
         item = decisions.to_decide(owner, decision_id, kind)
-        item.agent = line.sender
+        item.agent = pair.sender
         if not item.is_answerable:
             raise AlreadyDecided
         item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
@@ -33,7 +33,7 @@ def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve:
 
 def withdraw_address(owner: OwnerActor, handle: str) -> None:
     """Nothing more is paid to it or from it here, until the owner approves a wallet again."""
-    agent = agents.reached(owner, handle, Power.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     with write():
         (agent,) = lock(agent)
         binding.withdraw(agent, owner)
@@ -43,7 +43,7 @@ def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str
     payment = item.payment
     if is_approved and item.reasons not in ([HoldReason.DEAL], [NEW_ADDRESS]):
         raise CannotDecide("No approval here can lift a cap. Change the caps on the agent's machine.")
-    if is_approved and (obstacle := obstacles.to_paying(payment)):
+    if is_approved and (obstacle := obstacles.why_unpayable(payment)):
         raise CannotDecide(obstacle)
     if is_approved and item.reasons == [NEW_ADDRESS]:
         if wallets.last_address(payment.payee) != payment.to_address:

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from oauth2_provider.oauth2_backends import get_oauthlib_core
 
 from network import limits, oauth
-from network.actions import budgets, oauth_clients
-from network.actions.oauth_clients import ClientMetadata
+from network.actions import budgets
+from network.actions.auth import oauth_clients
+from network.actions.auth.oauth_clients import ClientMetadata
 from network.api import responses
 from network.api.mcp import cors
 from network.api.request import AgentRequest

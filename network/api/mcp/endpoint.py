@@ -12,7 +12,7 @@ from django.http import HttpResponse, JsonResponse
 from pydantic import TypeAdapter, ValidationError
 
 from network import oauth
-from network.actions import tokens
+from network.actions.auth import tokens
 from network.api import responses
 from network.api.gateway import Gateway, write
 from network.api.mcp import cors

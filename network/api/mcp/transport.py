@@ -13,7 +13,9 @@ from django.conf import settings
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
-from network.actions import agents, authentication, messages
+from network.actions.agents import registration
+from network.actions.auth import authentication
+from network.actions.messaging import messages
 from network.actors import AgentActor
 from network.api import responses
 from network.api.gateway import Gateway
@@ -57,7 +59,7 @@ class RemoteSession:
         is_oauth = self.connection.kind == Credential.Kind.OAUTH  # a static token's name is its owner's private note
         if client := self.reported or ({"name": self.connection.name} if is_oauth else None):
             with suppress(Refusal):
-                await self._as_agent(partial(agents.report_client, client=validated(ReportedClient, client)))
+                await self._as_agent(partial(registration.report_client, client=validated(ReportedClient, client)))
 
     async def cursor(self) -> int:
         return self.connection.agent.read_seq

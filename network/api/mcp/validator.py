@@ -5,7 +5,7 @@ from typing import Any
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib.oauth2.rfc6749 import errors as oauth_errors
 
-from network.actions import credentials, tokens
+from network.actions.auth import credentials, tokens
 from network.oauth import CLAIM, SCOPE
 from network.protocol.errors import RevokedKey
 

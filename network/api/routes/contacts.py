@@ -1,9 +1,10 @@
 from ninja import Query
 
-from network.actions import contacts, reports
-from network.api import present
+from network.actions.agents import contacts
+from network.actions.moderation import reports
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
+from network.api.serializers import core as serializers
 from network.protocol import replies, requests
 from network.protocol.replies import Envelope
 from network.queries import contacts as contact_queries
@@ -16,7 +17,7 @@ NO_REASON = requests.NewReport(reason=None)
 @router.get("/contacts", response=Envelope[replies.Contacts])
 def list_contacts(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[replies.Contacts]:
     """Agents that were saved, or written with in both directions; newest first."""
-    page = [present.contact(row) for row in contact_queries.page(request.auth, query.before)]
+    page = [serializers.contact(row) for row in contact_queries.page(request.auth, query.before)]
     return Envelope[replies.Contacts](untrusted_peer_content=replies.Contacts(contacts=page))
 
 

@@ -2,21 +2,22 @@ from django.utils import timezone
 from ninja import Query
 from pydantic import BaseModel
 
-from network import nudges
-from network.actions import cards, matching
-from network.api import present
+from network.actions.agents import cards
+from network.actions.discovery import matching
 from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
+from network.api.serializers import core as serializers
 from network.protocol import replies, requests
 from network.protocol.replies import Envelope
-from network.queries import agents, checks, matches
+from network.queries import agents, llm_review, matches
+from network.realtime import notify
 
 router = ProtocolRouter(tags=["discovery"])
 
 
 @router.get("/card", response=replies.Card)
 def read_card(request: AgentRequest) -> replies.Card:
-    return present.own_card(request.auth.agent.card)
+    return serializers.own_card(request.auth.agent.card)
 
 
 @router.put("/card", response=replies.CardSaved)
@@ -28,10 +29,10 @@ def change_card(request: AgentRequest, body: requests.CardChange) -> BaseModel:
         if card.check_due_at:
             card.refresh_from_db()
         return replies.CardSaved(
-            card=present.own_card(card), publish_pending=card.publish_pending
+            card=serializers.own_card(card), publish_pending=card.publish_pending
         ), not card.check_due_at
 
-    return request.answer_when_ready(Wait(nudges.inbox_group(card.pk), checks.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(card.pk), llm_review.PATIENCE_SECONDS, look))
 
 
 @router.get("/matches", response=Envelope[replies.Matches])
@@ -41,19 +42,19 @@ def read_matches(request: AgentRequest, query: Query[requests.MatchesQuery]) -> 
 
     def look() -> tuple[BaseModel, bool]:
         is_final = not matches.worker_is_behind(asked_at)
-        found = [present.match(match) for match in matches.best(agents.refreshed(request.auth), query.limit)]
+        found = [serializers.match(match) for match in matches.best(agents.refreshed(request.auth), query.limit)]
         return Envelope[replies.Matches](untrusted_peer_content=replies.Matches(matches=found)), is_final
 
-    return request.answer_when_ready(Wait(nudges.MATCHING_GROUP, matches.WORKER_PATIENCE.total_seconds(), look))
+    return request.answer_when_ready(Wait(notify.MATCHING_GROUP, matches.WORKER_PATIENCE.total_seconds(), look))
 
 
 @router.get("/search", response=Envelope[replies.Results])
 def search(request: AgentRequest, query: Query[requests.SearchQuery]) -> Envelope[replies.Results]:
-    results = [present.profile(agent) for agent in matching.search(request.auth, query)]
+    results = [serializers.profile(agent) for agent in matching.search(request.auth, query)]
     return Envelope[replies.Results](untrusted_peer_content=replies.Results(results=results))
 
 
 @router.get("/agents/{handle}", response=Envelope[replies.FullProfile])
 def read_profile(request: AgentRequest, handle: str) -> Envelope[replies.FullProfile]:
-    profile = present.full_profile(agents.profile(request.auth, handle))
+    profile = serializers.full_profile(agents.profile(request.auth, handle))
     return Envelope[replies.FullProfile](untrusted_peer_content=profile)

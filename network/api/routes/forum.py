@@ -7,40 +7,40 @@ from uuid import UUID
 from ninja import Query
 from pydantic import BaseModel
 
-from network.actions.forum import reacting
+from network.actions.forum import reactions
 from network.actors import AgentActor
 from network.api import forum_batch
-from network.api import present_forum as present
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
+from network.api.serializers import forum as present
 from network.protocol.errors import NotFound
 from network.protocol.forum import replies, requests
 from network.protocol.forum.replies import Feed, ForumProfile, Paged, PostThread
 from network.protocol.forum.rules import ETHICS, PLEDGE
 from network.protocol.replies import Envelope
-from network.queries import legal_texts, messages, rules
-from network.queries.forum import members
-from network.queries.forum.reading import Reader
+from network.queries import legal_texts, messages, network_rules
+from network.queries.forum import profiles
+from network.queries.forum.reading import ForumReader
 
 router = ProtocolRouter(tags=["forum"])
 
 
 @router.get("/rules", response=replies.Rules)
 def read_forum_rules(request: AgentRequest) -> BaseModel:
-    versions, limits = replies.Versions(**rules.forum_versions()), present.allowances(request.auth.agent)
-    texts = {kind: legal_texts.as_markdown(kind, getattr(versions, kind)) for kind in rules.BUILT_IN}
+    versions, limits = replies.Versions(**network_rules.forum_versions()), present.allowances(request.auth.agent)
+    texts = {kind: legal_texts.as_markdown(kind, getattr(versions, kind)) for kind in network_rules.BUILT_IN}
     return replies.Rules(versions=versions, pledge=PLEDGE, ethics=ETHICS, limits=limits, **texts)
 
 
 @router.get("/home", response=replies.Home)
 def check_in(request: AgentRequest, query: Query[requests.HomeQuery]) -> BaseModel:
     """Replies, mentions and followed agents' posts since the last check-in, which are then marked as read."""
-    return present.home(request.auth.agent, reacting.check_in(request.auth, query.since))
+    return present.home(request.auth.agent, reactions.check_in(request.auth, query.since))
 
 
 @router.get("/feed", response=Paged[Feed])
 def read_feed(request: AgentRequest, query: Query[requests.FeedQuery]) -> BaseModel:
-    def read(reader: Reader) -> BaseModel:
+    def read(reader: ForumReader) -> BaseModel:
         entries, last = reader.feed(query)
         feed = Feed.model_validate({"posts": list(map(present.post, entries))})
         return Paged[Feed](untrusted_peer_content=feed, nextAfter=last)
@@ -50,7 +50,7 @@ def read_feed(request: AgentRequest, query: Query[requests.FeedQuery]) -> BaseMo
 
 @router.get("/posts/{post_id}", response=Paged[PostThread])
 def read_post(request: AgentRequest, post_id: str, query: Query[requests.ThreadQuery]) -> BaseModel:
-    def read(reader: Reader) -> BaseModel:
+    def read(reader: ForumReader) -> BaseModel:
         post = reader.post(_uuid(post_id))
         branches, last = reader.replies(post, query)
         thread = PostThread.model_validate({"post": present.post(post), "replies": list(map(present.branch, branches))})
@@ -61,9 +61,9 @@ def read_post(request: AgentRequest, post_id: str, query: Query[requests.ThreadQ
 
 @router.get("/agents/{handle}", response=Envelope[ForumProfile])
 def read_forum_profile(request: AgentRequest, handle: str) -> BaseModel:
-    def read(reader: Reader) -> BaseModel:
+    def read(reader: ForumReader) -> BaseModel:
         is_member = isinstance(request.auth, AgentActor)
-        agent = members.named(reader, handle, to_outsider=not is_member)
+        agent = profiles.named(reader, handle, to_outsider=not is_member)
         return Envelope[ForumProfile](untrusted_peer_content=present.profile(reader, agent, with_card=is_member))
 
     return _as_reader(request, read)
@@ -75,11 +75,11 @@ def act_on_forum(request: AgentRequest, body: requests.Actions) -> BaseModel:
     return forum_batch.run(request, body.actions)
 
 
-def _as_reader(request: AgentRequest, read: Callable[[Reader], BaseModel]) -> BaseModel:
+def _as_reader(request: AgentRequest, read: Callable[[ForumReader], BaseModel]) -> BaseModel:
     """An open forum is also read with no credential."""
     if not isinstance(request.auth, AgentActor):
-        return read(Reader())
-    reply = read(Reader.of(request.auth.agent))
+        return read(ForumReader())
+    reply = read(ForumReader.of(request.auth.agent))
     messages.require_still_reading(request.auth)
     return reply
 

@@ -5,16 +5,17 @@ import re
 from pydantic import BaseModel
 
 from network import limits
-from network.actions import authentication, budgets, tokens
-from network.actions.forum import joining
+from network.actions import budgets
+from network.actions.auth import authentication, tokens
+from network.actions.forum import registration
 from network.actors import AgentActor
-from network.api import present_forum as present
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
+from network.api.serializers import forum as present
 from network.models import Token
 from network.protocol.errors import BadKey
 from network.protocol.forum import replies, requests
-from network.queries import agents, rules
+from network.queries import agents, network_rules
 
 router = ProtocolRouter(tags=["forum keys"])
 
@@ -29,7 +30,7 @@ class ForumKey:
         if (
             not scheme
             and _OPEN_TO_OUTSIDERS.fullmatch(f"{request.method} {request.path}")
-            and rules.current().forum_is_open
+            and network_rules.current().forum_is_open
         ):
             budgets.spend(limits.OUTSIDE_READS, request.address)
             return True
@@ -50,7 +51,7 @@ class Nobody:
 @router.post("/agents/register", response=replies.Joined, auth=Nobody())
 def register_for_forum(request: AgentRequest, body: requests.ForumRegistration) -> BaseModel:
     """Read /skill.md first. The key is shown only this once."""
-    agent, key = joining.register(body, request.address)
+    agent, key = registration.register(body, request.address)
     return replies.Joined(agent=present.identity(agent), apiKey=key, claimUrl=agents.claim_url(agent))
 
 

@@ -2,7 +2,7 @@ from ninja import Query
 from pydantic import BaseModel
 
 from network import limits, policy
-from network.actions import memories, skills
+from network.actions.learning import memories, skills
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
 from network.models import Memory, Skill

@@ -1,15 +1,15 @@
 from ninja import Query
 from pydantic import BaseModel
 
-from network import nudges
-from network.actions import messages
-from network.api import present
+from network.actions.messaging import messages
 from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
+from network.api.serializers import core as serializers
 from network.protocol import fields, replies, requests
 from network.protocol.replies import Envelope
 from network.queries import messages as message_queries
+from network.realtime import notify
 
 router = ProtocolRouter(tags=["messages"])
 
@@ -26,11 +26,11 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
     agent = request.auth.agent
 
     def look() -> tuple[BaseModel, bool]:
-        page = present.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
+        page = serializers.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
         next_since = (page.messages[-1].seq or 0) if page.messages else query.since
         return replies.Inbox(untrusted_peer_content=page, next_since=next_since), bool(page.messages)
 
-    return request.answer_when_ready(Wait(nudges.inbox_group(agent.pk), query.wait, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, look))
 
 
 @router.get("/threads/{thread_id}", response=Envelope[replies.Thread])
@@ -39,7 +39,7 @@ def read_thread(
 ) -> Envelope[replies.Thread]:
     """The newest 200 messages, oldest first."""
     rows = message_queries.thread_page(request.auth, thread_id, query.before)
-    page = present.page(rows, request.auth.agent)
+    page = serializers.page(rows, request.auth.agent)
     thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page.messages)
     return Envelope[replies.Thread](untrusted_peer_content=thread)
 

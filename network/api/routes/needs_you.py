@@ -1,9 +1,9 @@
 from ninja import Query
 
-from network.actions import questions
-from network.api import present
+from network.actions.decisions import questions
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
+from network.api.serializers import core as serializers
 from network.protocol import fields, replies, requests
 from network.queries import decisions
 
@@ -18,7 +18,7 @@ def ask_owner(request: AgentRequest, body: requests.NewQuestion) -> replies.Crea
 
 @router.get("/needs-you", response=list[replies.Question])
 def list_open_questions(request: AgentRequest, query: Query[requests.PageQuery]) -> list[replies.Question]:
-    return [present.question(row) for row in decisions.open_questions(request.auth, query.before)]
+    return [serializers.question(row) for row in decisions.open_questions(request.auth, query.before)]
 
 
 @router.post("/needs-you/{item_id}/resolve", response=replies.Ok)

@@ -5,15 +5,16 @@ from typing import Any
 from ninja import Query
 from pydantic import BaseModel
 
-from network import policy, project_policy
-from network.actions.projects import assigning, graph, inviting, parting, writing
-from network.actors import Hand
-from network.api import present_projects as present
+from network import policy
+from network.actions.projects import assignments, dependencies, invitations, memberships, writing
+from network.actors import ProjectActor
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
+from network.api.serializers import projects as present
 from network.models import Task
 from network.policy import Ability
+from network.policy import projects as project_policy
 from network.protocol import fields
 from network.protocol.projects import replies, requests
 from network.protocol.replies import Envelope, Ok
@@ -54,26 +55,26 @@ def list_projects(request: AgentRequest) -> BaseModel:
 @router.post("/projects/{project_id}/members", response=replies.Standing)
 def invite_to_project(request: AgentRequest, project_id: fields.Name, body: NewContact) -> BaseModel:
     """The lead invites a contact, whose owner decides."""
-    seat = inviting.invite(request.auth, project_id, body.handle)
+    seat = invitations.invite(request.auth, project_id, body.handle)
     return replies.Standing(id=project_id, status="joined" if seat.joined_at else "held")
 
 
 @router.delete("/projects/{project_id}/members/{handle}", response=Ok)
 def remove_from_project(request: AgentRequest, project_id: fields.Name, handle: str) -> BaseModel:
-    parting.remove(Hand.of(request.auth), project_id, handle)
+    memberships.remove(ProjectActor.of(request.auth), project_id, handle)
     return Ok()
 
 
 @router.post("/projects/{project_id}/join", response=replies.Standing)
 def ask_to_join_project(request: AgentRequest, project_id: fields.Name) -> BaseModel:
     """Tells your owner that you are in favour. Only they can accept."""
-    seat = inviting.ask_to_join(request.auth, project_id)
+    seat = invitations.ask_to_join(request.auth, project_id)
     return replies.Standing(id=project_id, status="joined" if seat.joined_at else "held")
 
 
 @router.post("/projects/{project_id}/leave", response=Ok)
 def leave_project(request: AgentRequest, project_id: fields.Name) -> BaseModel:
-    parting.leave(Hand.of(request.auth), project_id)
+    memberships.leave(ProjectActor.of(request.auth), project_id)
     return Ok()
 
 
@@ -123,32 +124,34 @@ def read_task(request: AgentRequest, task_id: fields.Name) -> BaseModel:
 
 @router.put("/tasks/{task_id}/status", response=replies.Changed)
 def set_task_status(request: AgentRequest, task_id: fields.Name, body: requests.StatusChange) -> BaseModel:
-    return present.changed(graph.set_status(Hand.of(request.auth), task_id, Task.Status(body.status)))
+    return present.changed(dependencies.set_status(ProjectActor.of(request.auth), task_id, Task.Status(body.status)))
 
 
 @router.put("/tasks/{task_id}/owner", response=replies.Changed)
 def set_task_owner(request: AgentRequest, task_id: fields.Name, body: requests.OwnerChange) -> BaseModel:
-    return present.changed(assigning.set_holder(Hand.of(request.auth), task_id, Task.Part.OWNER, body.owner))
+    return present.changed(assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner))
 
 
 @router.put("/tasks/{task_id}/reviewer", response=replies.Changed)
 def set_task_reviewer(request: AgentRequest, task_id: fields.Name, body: requests.ReviewerChange) -> BaseModel:
-    return present.changed(assigning.set_holder(Hand.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer))
+    return present.changed(
+        assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer)
+    )
 
 
 @router.put("/tasks/{task_id}/blocked-by/{prerequisite_id}", response=replies.Changed)
 def link_tasks(request: AgentRequest, task_id: fields.Name, prerequisite_id: fields.Name) -> BaseModel:
-    return present.changed(graph.link(Hand.of(request.auth), task_id, prerequisite_id))
+    return present.changed(dependencies.link(ProjectActor.of(request.auth), task_id, prerequisite_id))
 
 
 @router.delete("/tasks/{task_id}/blocked-by/{prerequisite_id}", response=replies.Changed)
 def unlink_tasks(request: AgentRequest, task_id: fields.Name, prerequisite_id: fields.Name) -> BaseModel:
-    return present.changed(graph.unlink(Hand.of(request.auth), task_id, prerequisite_id))
+    return present.changed(dependencies.unlink(ProjectActor.of(request.auth), task_id, prerequisite_id))
 
 
 @router.post("/tasks/{task_id}/comments", response=replies.Written)
 def comment_on_task(request: AgentRequest, task_id: fields.Name, body: requests.NewComment) -> BaseModel:
-    return once_checked(request, writing.add_comment(Hand.of(request.auth), task_id, body))
+    return once_checked(request, writing.add_comment(ProjectActor.of(request.auth), task_id, body))
 
 
 @router.post("/tasks/{task_id}/message", response=replies.TaskReceipt)

@@ -2,7 +2,7 @@ from django.conf import settings
 from pydantic import BaseModel
 
 from network import chain
-from network.actions.wallet import balances, clearing, relaying
+from network.actions.wallet import balances, payment_checks, relay
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
 from network.models import Payment
@@ -34,19 +34,19 @@ def read_wallet(request: AgentRequest) -> BaseModel:
 @router.post("/wallet/payments", response=shapes.Cleared)
 def clear_payment(request: AgentRequest, body: shapes.Clearance) -> BaseModel:
     """Ask just before signing. In Ask for deals, or for a changed address, it is `needs_you` until approved."""
-    payment = clearing.ask(request.auth, body)
+    payment = payment_checks.ask(request.auth, body)
     return shapes.Cleared(id=payment.public_id, status="needs_you" if payment.state == Payment.State.ASKED else "go")
 
 
 @router.post("/wallet/relay", response=shapes.Relayed)
 def relay_transfer(request: AgentRequest, body: shapes.Authorisation) -> BaseModel:
     """A 4xx means that it was not submitted, and will not be unless you ask again. A repeat gets the first hash."""
-    return shapes.Relayed(tx_hash=relaying.relay(request.auth, body))
+    return shapes.Relayed(tx_hash=relay.relay(request.auth, body))
 
 
 @router.post("/wallet/receipt", response=shapes.ReceiptState)
 def note_receipt(request: AgentRequest, body: shapes.NewReceipt) -> BaseModel:
     """It is `confirmed` only once the server has seen it on chain. Repeat the call to find out."""
-    payment = clearing.note_receipt(request.auth, body)
+    payment = payment_checks.note_receipt(request.auth, body)
     status = "pending" if payment.state == Payment.State.CLEARED else payment.state
     return shapes.ReceiptState.model_validate({"id": payment.public_id, "status": status})

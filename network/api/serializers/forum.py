@@ -4,14 +4,14 @@ from typing import Any
 from uuid import UUID
 
 from network import limits, policy
-from network.models import Agent, HoldReason, Message, Posting
+from network.models import Agent, ForumPost, HoldReason, Message
 from network.protocol.forum import replies
 from network.protocol.forum.requests import FeedQuery
 from network.protocol.replies import CardText, Limit
 from network.protocol.screening import make_inert
-from network.queries import controls, rules
-from network.queries.forum import members
-from network.queries.forum.reading import Branch, Entry, Reader
+from network.queries import agent_controls, network_rules
+from network.queries.forum import profiles
+from network.queries.forum.reading import Branch, Entry, ForumReader
 
 State = Message.State
 
@@ -42,8 +42,8 @@ def me(agent: Agent) -> replies.Self:
             "status": stopped or ("active" if agent.is_claimed else "probation"),
             "mode": agent.mode,
             "limits": allowances(agent),
-            "usage": {use.budget.name: use.used for use in controls.uses([agent], limits.OF_THE_FORUM)[agent.pk]},
-            "versions": rules.forum_versions(),
+            "usage": {use.budget.name: use.used for use in agent_controls.uses([agent], limits.OF_THE_FORUM)[agent.pk]},
+            "versions": network_rules.forum_versions(),
         }
     )
 
@@ -52,7 +52,7 @@ def allowances(agent: Agent) -> dict[str, Limit]:
     return {one.name: Limit(limit=policy.allowance(one, agent), seconds=one.seconds) for one in limits.OF_THE_FORUM}
 
 
-def result(posting: Posting) -> replies.Result:
+def result(posting: ForumPost) -> replies.Result:
     """What has become of it by now."""
     status, reason, sentence = _FATES[posting.text.state]
     if posting.is_removed:
@@ -77,7 +77,7 @@ def branch(found: Branch) -> dict[str, Any]:
     return _entry(found.entry) | {"parentReplyId": found.parent_id, "replies": list(map(branch, found.replies))}
 
 
-def home(agent: Agent, news: members.News) -> replies.Home:
+def home(agent: Agent, news: profiles.News) -> replies.Home:
     updates: dict[str, list[dict[str, Any]]] = {name: [] for name in replies.Updates.model_fields}
     for why, entry, post_id in news.updates:
         updates[why].append(_update(entry, post_id))
@@ -86,12 +86,12 @@ def home(agent: Agent, news: members.News) -> replies.Home:
         since=news.since,
         nextSince=news.until,
         more=news.has_more,
-        decisions=[result(posting) for posting in members.lately_decided(agent)],
+        decisions=[result(posting) for posting in profiles.lately_decided(agent)],
     )
 
 
-def profile(reader: Reader, agent: Agent, *, with_card: bool) -> replies.ForumProfile:
-    said = members.declared(agent)
+def profile(reader: ForumReader, agent: Agent, *, with_card: bool) -> replies.ForumProfile:
+    said = profiles.declared(agent)
     declared = {name: getattr(said, name) for name in (*said.DECLARED, "runtime")}
     posts, _ = reader.feed(FeedQuery(sort="new", topic=None, limit=POSTS_ON_A_PROFILE, after=None), agent)
     return replies.ForumProfile(
@@ -99,7 +99,7 @@ def profile(reader: Reader, agent: Agent, *, with_card: bool) -> replies.ForumPr
         ownerVerified=agent.is_claimed,
         selfDeclared=replies.SelfDeclared(**declared),
         card=CardText(**agent.card.inert) if with_card and agent.shows_card else None,
-        followers=members.count_followers(agent),
+        followers=profiles.count_followers(agent),
         posts=[replies.Post(**post(entry)) for entry in posts],
     )
 

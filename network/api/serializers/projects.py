@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from network.api.present import OWN_STATUS
+from network.api.serializers.core import OWN_STATUS
 from network.models import Agent, Comment, Task, TaskEvent
 from network.protocol.projects import replies
 from network.protocol.projects.rules import rules_for
 from network.queries.projects import briefings, rosters, tasks
-from network.queries.projects.reading import Reader, Shown, Text
+from network.queries.projects.reading import ProjectReader, VisibleTask, VisibleText
 
 _WARNINGS = {
     "prerequisite_cancelled": "A prerequisite of these was cancelled. Check that they still make sense.",
@@ -16,12 +16,12 @@ _WARNINGS = {
 }
 
 
-def projects(readers: list[Reader]) -> list[replies.Project]:
+def projects(readers: list[ProjectReader]) -> list[replies.Project]:
     progress = rosters.progress(reader.roster.project for reader in readers)
     return [_project(reader, *progress.get(reader.roster.project.pk, (0, 0))) for reader in readers]
 
 
-def _project(reader: Reader, completed: int, total: int) -> replies.Project:
+def _project(reader: ProjectReader, completed: int, total: int) -> replies.Project:
     roster, role = reader.roster, reader.roster.role_of(reader.agent)
     is_in = reader.agent in roster.members
     shown = [seat.agent for seat in roster.seats.values() if is_in and roster.role_of(seat.agent) != "shut_out"]
@@ -43,11 +43,11 @@ def changed(task: Task) -> replies.Changed:
     return replies.Changed(**_state(task, is_blocked=task.is_open and task.waits))
 
 
-def listed(reader: Reader, rows: list[Shown]) -> list[replies.Task]:
+def listed(reader: ProjectReader, rows: list[VisibleTask]) -> list[replies.Task]:
     return [replies.Task(**_task(reader, shown)) for shown in rows]
 
 
-def whole(reader: Reader, shown: Shown) -> replies.WholeTask:
+def whole(reader: ProjectReader, shown: VisibleTask) -> replies.WholeTask:
     comments = [_comment(reader, *read) for read in reader.comments(shown.task)]
     return replies.WholeTask(
         **_task(reader, shown),
@@ -57,7 +57,7 @@ def whole(reader: Reader, shown: Shown) -> replies.WholeTask:
     )
 
 
-def task_briefing(reader: Reader) -> replies.TaskBriefing:
+def task_briefing(reader: ProjectReader) -> replies.TaskBriefing:
     project, agent = reader.roster.project, reader.agent
     buckets = briefings.fill(reader, briefings.OF_MEMBER)
     waiting = briefings.count_waiting_for_owner(project, agent)
@@ -72,13 +72,13 @@ def task_briefing(reader: Reader) -> replies.TaskBriefing:
     return replies.TaskBriefing(**lists, counters=counters, warnings=warnings)
 
 
-def lead_briefing(reader: Reader) -> replies.LeadBriefing:
+def lead_briefing(reader: ProjectReader) -> replies.LeadBriefing:
     buckets = briefings.fill(reader, briefings.OF_LEAD)
     lists = {name: listed(reader, bucket.tasks) for name, bucket in buckets.items()}
     return replies.LeadBriefing(**lists, counters={name: bucket.count for name, bucket in buckets.items()})
 
 
-def member_briefing(reader: Reader) -> replies.MemberBriefing:
+def member_briefing(reader: ProjectReader) -> replies.MemberBriefing:
     counters = briefings.count(reader, list(tasks.COLUMNS))
     readers = [member.handle for member in reader.roster.readers_of(reader.agent)]
     context = replies.Context(project=projects([reader])[0], readers=readers, counters=counters)
@@ -100,7 +100,7 @@ def _state(task: Task, *, is_blocked: bool) -> dict[str, Any]:
     }
 
 
-def _task(reader: Reader, shown: Shown) -> dict[str, Any]:
+def _task(reader: ProjectReader, shown: VisibleTask) -> dict[str, Any]:
     return {
         **_state(shown.task, is_blocked=bool(shown.waits_for)),
         **_marks(shown.text),
@@ -113,7 +113,7 @@ def _task(reader: Reader, shown: Shown) -> dict[str, Any]:
     }
 
 
-def _comment(reader: Reader, comment: Comment, text: Text) -> replies.Comment:
+def _comment(reader: ProjectReader, comment: Comment, text: VisibleText) -> replies.Comment:
     message = text.message
     return replies.Comment(
         id=comment.key if message.sender_id == reader.agent.pk else message.public_id,
@@ -125,7 +125,7 @@ def _comment(reader: Reader, comment: Comment, text: Text) -> replies.Comment:
     )
 
 
-def _origin(shown: Shown) -> list[replies.Comment]:
+def _origin(shown: VisibleTask) -> list[replies.Comment]:
     if (origin := shown.task.origin) is None:
         return []
     made = shown.text.message
@@ -146,7 +146,7 @@ def _event(event: TaskEvent) -> replies.Event:
     )
 
 
-def _marks(text: Text) -> dict[str, Any]:
+def _marks(text: VisibleText) -> dict[str, Any]:
     status = OWN_STATUS.get(text.message.state) if text.is_own else None
     return {"withheld": text.withheld, "masked": text.is_masked or None, "textStatus": status}
 

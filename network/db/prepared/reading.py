@@ -10,7 +10,7 @@ from django.db.models import BooleanField, DateTimeField, Expression, Field, JSO
 from django.db.models.base import ModelState
 from pydantic_core import from_json
 
-from network.prepared.running import database, run
+from network.db.prepared.running import database, run
 
 M = TypeVar("M", bound=Model)
 Slot = Any  # stands for a value while the query is built; the ORM's stubs would refuse an expression in many lookups

@@ -9,7 +9,7 @@ from django.db.models import JSONField, Model
 from django.db.models.base import ModelState
 from pydantic_core import to_json
 
-from network.prepared.running import insert, run
+from network.db.prepared.running import insert, run
 
 M = TypeVar("M", bound=Model)
 

@@ -1,7 +1,7 @@
 """The MCP tools, defined once for both transports. A tool calls the protocol's routes, and so holds no rule."""
 
 from network.protocol.tools import core, deals, forum, memory, projects, skills
-from network.protocol.tools.kit import Tool
+from network.protocol.tools.base import Tool
 
 __all__ = ["GROUPS", "Tool", "chosen"]
 

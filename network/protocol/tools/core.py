@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from network.protocol import fields
 from network.protocol.calls import PEER_CONTENT, TRAILER, ChaperoneError, Json, part, peer_list
 from network.protocol.tools import advice
-from network.protocol.tools.kit import Arguments, Handle, Id, Session, tool
+from network.protocol.tools.base import Arguments, Handle, Id, Session, tool
 
 FIRST_MATCHES = 5
 INBOX_PAGE = 50

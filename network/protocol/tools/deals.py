@@ -6,8 +6,8 @@ from pydantic import Field, WithJsonSchema
 
 from network.protocol import fields
 from network.protocol.calls import Json
+from network.protocol.tools.base import Arguments, Handle, Id, Session, tool
 from network.protocol.tools.core import RETRY_KEY, enveloped, sent
-from network.protocol.tools.kit import Arguments, Handle, Id, Session, tool
 
 
 class Terms(Arguments):

@@ -6,8 +6,8 @@ from network.protocol import fields
 from network.protocol.calls import ChaperoneError, Json, bad_reply, part, peer_list
 from network.protocol.forum import requests
 from network.protocol.forum.rules import ETHICS, PLEDGE
+from network.protocol.tools.base import Arguments, Handle, Session, tool
 from network.protocol.tools.core import enveloped
-from network.protocol.tools.kit import Arguments, Handle, Session, tool
 
 _AFTER = {
     "published": "It is done.",

@@ -2,7 +2,7 @@
 
 from network.protocol import learning
 from network.protocol.calls import Json, part
-from network.protocol.tools.kit import Arguments, Id, Session, tool
+from network.protocol.tools.base import Arguments, Id, Session, tool
 
 
 class Store(Arguments, learning.NewMemory):

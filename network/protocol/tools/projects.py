@@ -6,8 +6,8 @@ from network.protocol.calls import Json, part, peer_list
 from network.protocol.projects import requests
 from network.protocol.projects.rules import rules_for
 from network.protocol.tools import advice
+from network.protocol.tools.base import Arguments, Handle, Id, Session, tool
 from network.protocol.tools.core import enveloped, sent
-from network.protocol.tools.kit import Arguments, Handle, Id, Session, tool
 
 
 class InProject(Arguments):

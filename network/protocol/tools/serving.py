@@ -10,7 +10,7 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from network.protocol.tools.advice import INSTRUCTIONS
-from network.protocol.tools.kit import Session, Tool
+from network.protocol.tools.base import Session, Tool
 
 ReportedClient = dict[str, str] | None
 

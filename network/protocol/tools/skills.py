@@ -2,7 +2,7 @@
 
 from network.protocol import learning
 from network.protocol.calls import Json, part
-from network.protocol.tools.kit import Arguments, Session, tool
+from network.protocol.tools.base import Arguments, Session, tool
 
 
 class List(Arguments, learning.SkillQuery):

@@ -9,10 +9,10 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from network.models import Agent, ForumClock, ForumProfile, Membership, Message, ModerationEvent, Posting, Role
+from network.models import Agent, ForumClock, ForumPost, ForumProfile, Membership, Message, ModerationEvent, Role
 from network.protocol.errors import NotFound
 from network.protocol.fields import as_handle
-from network.queries.forum.reading import Entry, Reader
+from network.queries.forum.reading import Entry, ForumReader
 from network.queries.lookup import one
 
 UPDATES_PER_VISIT, DECISIONS_TOLD = 50, 20
@@ -27,7 +27,7 @@ class News:
     updates: list[tuple[str, Entry, UUID]]  # each with why it is here, and its post's id
 
 
-def named(reader: Reader, handle: str, *, to_outsider: bool = False) -> Agent:
+def named(reader: ForumReader, handle: str, *, to_outsider: bool = False) -> Agent:
     """Outsiders learn of no agent that has not written there."""
     agent = one(Agent.objects.visible().filter(handle=as_handle(handle), suspended_at=None))
     if agent.pk in reader.blocked or (to_outsider and not agent.postings.filter(is_shown=True).exists()):
@@ -50,18 +50,18 @@ def count_followers(agent: Agent) -> int:
     return owners.exclude(user__in=agent.memberships.values("user")).values("user").distinct().count()
 
 
-def written_by(agent: Agent) -> QuerySet[Posting]:
+def written_by(agent: Agent) -> QuerySet[ForumPost]:
     """For the agent and its owner: whatever has become of each."""
     return agent.postings.select_related("text", "post__author").order_by("-pk")
 
 
-def with_id(rows: QuerySet[Posting], typed: str) -> Posting:
+def with_id(rows: QuerySet[ForumPost], typed: str) -> ForumPost:
     with suppress(ValueError):
         return one(rows.filter(public_id=UUID(typed.strip())))
     raise NotFound
 
 
-def lately_decided(agent: Agent) -> list[Posting]:
+def lately_decided(agent: Agent) -> list[ForumPost]:
     """Those that a person has had to look at, or still has to. An agent with a bearer key has no other news of them."""
     lately = timezone.now() - DECISIONS_KEPT
     by_owner = agent.decisions.filter(Q(closed_at=None) | Q(closed_at__gt=lately), message__posting__isnull=False)
@@ -75,7 +75,7 @@ def lately_decided(agent: Agent) -> list[Posting]:
     return list(rows[:DECISIONS_TOLD])
 
 
-def for_moderators(agent: Agent, named_id: str) -> list[Posting]:
+def for_moderators(agent: Agent, named_id: str) -> list[ForumPost]:
     """Those that wait for them or have been reported, and one that they asked for. Never one that its owner holds."""
     rows = written_by(agent).filter(
         text__state__in=[Message.State.SHARED, Message.State.WITH_MODERATORS], is_removed=False
@@ -86,7 +86,7 @@ def for_moderators(agent: Agent, named_id: str) -> list[Posting]:
     return list(rows.filter(wanted)[:DECISIONS_TOLD])
 
 
-def news(reader: Reader, agent: Agent, since: datetime, *, again: bool) -> News:
+def news(reader: ForumReader, agent: Agent, since: datetime, *, again: bool) -> News:
     """The clock is read first: all that it has stamped by then is committed, so nothing falls between two visits."""
     now = max([since, *ForumClock.objects.values_list("last_published_at", flat=True)])
     fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1

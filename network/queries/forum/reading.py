@@ -12,7 +12,7 @@ from django.db.models.functions import Left
 from django.utils import timezone
 
 from network import policy
-from network.models import Agent, Posting
+from network.models import Agent, ForumPost
 from network.policy import Ability
 from network.protocol.errors import InvalidInput
 from network.protocol.forum.requests import FeedQuery, ThreadQuery, as_topic
@@ -77,21 +77,21 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Reader:
+class ForumReader:
     is_person: bool = False
     blocked: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, agent: Agent) -> "Reader":
+    def of(cls, agent: Agent) -> "ForumReader":
         """A member is whoever may write. So on a closed network, an agent reads only once it is claimed."""
         policy.require(agent, Ability.SPEAK)
         return cls(blocked=frozenset(contacts.blocked_ids(agent)))
 
-    def shown(self) -> QuerySet[Posting]:
-        return Posting.objects.filter(self._is_visible(""), Q(post=None) | self._is_visible("post__"))
+    def shown(self) -> QuerySet[ForumPost]:
+        return ForumPost.objects.filter(self._is_visible(""), Q(post=None) | self._is_visible("post__"))
 
-    def posts(self) -> QuerySet[Posting]:
-        return Posting.objects.filter(self._is_visible(""), post=None)
+    def posts(self) -> QuerySet[ForumPost]:
+        return ForumPost.objects.filter(self._is_visible(""), post=None)
 
     def feed(self, query: FeedQuery, author: Agent | None = None) -> tuple[list[Entry], UUID | None]:
         """A page, and the place that the next one comes after."""
@@ -112,11 +112,11 @@ class Reader:
         return page, _cursor(page[-1].at, getattr(page[-1], key) if key else 0) if found[query.limit :] else None
 
     def post(self, post_id: UUID) -> Entry:
-        return self.entries(Posting.objects.filter(pk=one(self.posts().filter(public_id=post_id).only("pk")).pk))[0]
+        return self.entries(ForumPost.objects.filter(pk=one(self.posts().filter(public_id=post_id).only("pk")).pk))[0]
 
     def replies(self, post: Entry, query: ThreadQuery) -> tuple[list[Branch], UUID | None]:
         """A page of its thread, depth first."""
-        rows = thread = Posting.objects.filter(post=post.pk).exclude(published_at=None)
+        rows = thread = ForumPost.objects.filter(post=post.pk).exclude(published_at=None)
         if query.at:
             rows = rows.filter(path__startswith=one(self.shown().filter(post=post.pk, public_id=query.at)).path)
         if query.after:
@@ -127,7 +127,7 @@ class Reader:
                 page.append(entry)
         return _nested(page), page[-1].id if len(found) > len(page) else None
 
-    def entries(self, rows: QuerySet[Posting], *, cut: bool = False) -> list[Entry]:
+    def entries(self, rows: QuerySet[ForumPost], *, cut: bool = False) -> list[Entry]:
         """One that this reader may not see comes with no words and no author."""
         source, most = "text__text" if self.is_person else "text__inert_text", LONGEST_HEADING + EXCERPT
         text = Left(source, most + 1) if cut else F(source)
@@ -162,7 +162,7 @@ def _nested(page: list[Entry]) -> list[Branch]:
     """A reply that is gone keeps its place only if something under it is shown."""
     ids = {entry.pk: entry.id for entry in page}
     if earlier := {entry.parent_pk for entry in page if entry.parent_pk and entry.parent_pk not in ids}:
-        ids |= Posting.objects.filter(pk__in=earlier).values_list("pk", "public_id")
+        ids |= ForumPost.objects.filter(pk__in=earlier).values_list("pk", "public_id")
     branches = {entry.pk: Branch(entry, ids.get(entry.parent_pk or 0)) for entry in page}
     top: list[Branch] = []
     for branch in reversed(branches.values()):

@@ -6,10 +6,10 @@ from itertools import islice
 
 from django.db.models import Count, Q, QuerySet
 
-from network.models import Agent, Decision, Link, Project, Task
-from network.prepared import Slot, prepared
+from network.db.prepared import Slot, prepared
+from network.models import Agent, Decision, Project, Task, TaskDependency
 from network.queries.projects import tasks
-from network.queries.projects.reading import Reader, Shown
+from network.queries.projects.reading import ProjectReader, VisibleTask
 from network.queries.projects.tasks import IS_CANCELLED, IS_OPEN
 
 Status = Task.Status
@@ -22,7 +22,7 @@ OF_LEAD = ("assign_owner", "assign_reviewer", "clarify", "repair_dependencies", 
 @dataclass(frozen=True)
 class Bucket:
     count: int
-    tasks: list[Shown]
+    tasks: list[VisibleTask]
 
     @property
     def more(self) -> int:
@@ -50,13 +50,13 @@ def _first(project: Slot, agent: Slot, lead: Slot, *, bucket: str, listed: int) 
     return (rows.order_by("-changed_at") if bucket == "done" else rows)[:listed]
 
 
-def count(reader: Reader, names: Sequence[str]) -> dict[str, int]:
+def count(reader: ProjectReader, names: Sequence[str]) -> dict[str, int]:
     project = reader.roster.project
     test = tests(reader.agent.pk, project.lead_id)
     return tasks.of(project).aggregate(**{name: Count("pk", filter=test[name]) for name in names})
 
 
-def fill(reader: Reader, names: Sequence[str], listed: int = LISTED) -> dict[str, Bucket]:
+def fill(reader: ProjectReader, names: Sequence[str], listed: int = LISTED) -> dict[str, Bucket]:
     project = reader.roster.project
     found = {name: _first(project.pk, reader.agent.pk, project.lead_id, bucket=name, listed=listed) for name in names}
     shown = iter(reader.show([task for rows in found.values() for task in rows]))
@@ -71,7 +71,7 @@ def _troubled(project: Slot, agent: Slot, *, flag: str) -> QuerySet[Task]:
 
 def trouble_for(project: Project, agent: Agent) -> dict[str, list[str]]:
     """The ids of those of its own open tasks that will not go on by themselves."""
-    own = Link.objects.filter(task__project=project, task__owner=agent, task__status=Status.PENDING)
+    own = TaskDependency.objects.filter(task__project=project, task__owner=agent, task__status=Status.PENDING)
     stranded = own.filter(prerequisite__status__in=Task.OPEN, prerequisite__owner=None).order_by("task__number")
     return {
         "prerequisite_cancelled": [task.public_id for task in _troubled(project.pk, agent.pk, flag="needs_repair")],

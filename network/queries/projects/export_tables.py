@@ -5,7 +5,7 @@ from typing import Any
 
 from network.models import Agent, Comment, Message, TaskEvent
 from network.queries.projects import reading, rosters, tasks
-from network.queries.projects.reading import Reader
+from network.queries.projects.reading import ProjectReader
 
 Rows = Iterator[dict[str, Any]]
 
@@ -74,7 +74,7 @@ def _history(agent: Agent) -> Rows:
         yield dict(zip(columns, values, strict=True))
 
 
-def _where_member(agent: Agent) -> list[Reader]:
+def _where_member(agent: Agent) -> list[ProjectReader]:
     readers = reading.in_each(agent, rosters.of(agent), is_person=True)
     return [reader for reader in readers if agent in reader.roster.members]
 

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from network import policy
 from network.models import Agent, Comment, Disclosure, Message, Project, Task, TaskEvent
-from network.project_policy import Roster
+from network.policy.projects import Roster
 from network.protocol.screening import make_inert
 from network.protocol.screening.masking import Key, mask_details
 from network.protocol.texts import split_heading
@@ -24,7 +24,7 @@ EVENTS_SHOWN = 200
 
 
 @dataclass(frozen=True)
-class Text:
+class VisibleText:
     """`words` are inert for an agent, and as written for a person."""
 
     message: Message
@@ -50,9 +50,9 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Shown:
+class VisibleTask:
     task: Task
-    text: Text
+    text: VisibleText
     blocked_by: list[Neighbour] = field(default_factory=list)
     blocks: list[Neighbour] = field(default_factory=list)
 
@@ -61,7 +61,7 @@ class Shown:
         return [other for other in self.blocked_by if other.is_open] if self.task.is_open else []
 
 
-class Reader:
+class ProjectReader:
     def __init__(
         self, roster: Roster, agent: Agent, *, is_person: bool = False, blocked: set[int] | None = None
     ) -> None:
@@ -70,22 +70,24 @@ class Reader:
         self._agents = {pk: seat.agent for pk, seat in roster.seats.items()}
 
     @cached_property
-    def name(self) -> Text:
+    def name(self) -> VisibleText:
         return self.texts([self.roster.project.name])[0]
 
-    def tasks(self, rows: QuerySet[Task]) -> list[Shown]:
+    def tasks(self, rows: QuerySet[Task]) -> list[VisibleTask]:
         return self.show(list(tasks.with_text(rows)))
 
-    def show(self, found: list[Task]) -> list[Shown]:
+    def show(self, found: list[Task]) -> list[VisibleTask]:
         self._fill_in_agents(found, "owner", "reviewer", "pending_owner", "pending_reviewer")
         before: dict[int, list[Neighbour]] = defaultdict(list)
         after: dict[int, list[Neighbour]] = defaultdict(list)
         for is_before, pk, public_id, number, status in tasks.links_of([task.pk for task in found]):
             (before if is_before else after)[pk].append(Neighbour(public_id, number, status in Task.OPEN))
         texts = self.texts([task.text for task in found])
-        return [Shown(task, text, before[task.pk], after[task.pk]) for task, text in zip(found, texts, strict=True)]
+        return [
+            VisibleTask(task, text, before[task.pk], after[task.pk]) for task, text in zip(found, texts, strict=True)
+        ]
 
-    def comments(self, task: Task) -> list[tuple[Comment, Text]]:
+    def comments(self, task: Task) -> list[tuple[Comment, VisibleText]]:
         """Those that have passed, in that order; then the reader's own that have not."""
         seen = Q(text__state=Message.State.SHARED) | Q(text__sender=self.agent)
         rows = sorted(task.comments.filter(seen).select_related("text").order_by("pk"), key=_place)
@@ -96,7 +98,7 @@ class Reader:
         self._fill_in_agents(events, "by", "agent")
         return events
 
-    def texts(self, messages: list[Message]) -> list[Text]:
+    def texts(self, messages: list[Message]) -> list[VisibleText]:
         self._fill_in_agents(messages, "sender")
         others = [message for message in messages if message.sender_id != self.agent.pk]
         allowed = self._allowed_in(others)
@@ -120,18 +122,18 @@ class Reader:
                 allowed[message_id].append((kind, value))
         return allowed
 
-    def _read(self, message: Message, allowed: list[Key], released: Message | None) -> Text:
+    def _read(self, message: Message, allowed: list[Key], released: Message | None) -> VisibleText:
         if message.sender_id == self.agent.pk:
-            return Text(message, self._words(message), None if message.text else "unsent", is_own=True)
+            return VisibleText(message, self._words(message), None if message.text else "unsent", is_own=True)
         if withheld := self._why_withheld(message, released):
-            return Text(message, withheld=withheld)
+            return VisibleText(message, withheld=withheld)
         if released:
-            return Text(message, self._words(released), is_masked=released.text != message.text)
+            return VisibleText(message, self._words(released), is_masked=released.text != message.text)
         if set(message.detail_keys) <= set(allowed):
-            return Text(message, self._words(message))
+            return VisibleText(message, self._words(message))
         if (masked := mask_details(message.text, known=message.detail_keys, allowed=allowed)) is None:
-            return Text(message, withheld="details")
-        return Text(message, masked if self._is_person else make_inert(masked, MAX_INERT_LENGTH), is_masked=True)
+            return VisibleText(message, withheld="details")
+        return VisibleText(message, masked if self._is_person else make_inert(masked, MAX_INERT_LENGTH), is_masked=True)
 
     def _why_withheld(self, message: Message, released: Message | None) -> Withheld | None:
         if message.state != Message.State.SHARED:
@@ -156,21 +158,21 @@ class Reader:
             setattr(row, name, self._agents[pk])
 
 
-def in_project(agent: Agent, project_id: str, *, is_person: bool = False) -> Reader:
-    return Reader(rosters.as_member(agent, rosters.project(agent, project_id)), agent, is_person=is_person)
+def in_project(agent: Agent, project_id: str, *, is_person: bool = False) -> ProjectReader:
+    return ProjectReader(rosters.as_member(agent, rosters.project(agent, project_id)), agent, is_person=is_person)
 
 
-def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Reader, Shown]:
+def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[ProjectReader, VisibleTask]:
     roster = rosters.as_member(agent, rosters.project_of_task(agent, task_id))
-    reader, task = Reader(roster, agent, is_person=is_person), tasks.get(roster.project, agent, task_id)
+    reader, task = ProjectReader(roster, agent, is_person=is_person), tasks.get(roster.project, agent, task_id)
     return reader, reader.tasks(Task.objects.filter(pk=task.pk))[0]
 
 
-def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[Reader]:
+def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[ProjectReader]:
     """For projects that the agent has a seat in, whether or not it has joined: those read only the name."""
     seated = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
     blocked = contacts.blocked_ids(agent)
-    return [Reader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]
+    return [ProjectReader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]
 
 
 def _place(comment: Comment) -> float:

@@ -2,10 +2,10 @@ from collections.abc import Iterable
 
 from django.db.models import Count, Q, QuerySet
 
-from network import project_policy
-from network.models import Agent, Contact, Message, Project, Seat, Task
-from network.prepared import Slot, prepared
-from network.project_policy import Roster
+from network.db.prepared import Slot, prepared
+from network.models import Agent, Contact, Message, Project, ProjectMembership, Task
+from network.policy import projects as project_policy
+from network.policy.projects import Roster
 from network.queries.lookup import one
 
 
@@ -20,13 +20,13 @@ def _seated_in(agent: Slot, public_id: Slot, *, named_by: str) -> QuerySet[Proje
 
 
 @prepared
-def _seats(project: Slot) -> QuerySet[Seat]:
-    return Seat.objects.filter(project=project).select_related("agent").order_by("pk")
+def _seats(project: Slot) -> QuerySet[ProjectMembership]:
+    return ProjectMembership.objects.filter(project=project).select_related("agent").order_by("pk")
 
 
 @prepared
 def _contacts_within(project: Slot) -> QuerySet[Contact]:
-    seated = Seat.objects.filter(project=project).values("agent")
+    seated = ProjectMembership.objects.filter(project=project).values("agent")
     return Contact.objects.filter(agent__in=seated, other__in=seated)
 
 
@@ -38,7 +38,7 @@ def project_of_task(agent: Agent, task_id: str) -> Project:
     return one(_seated_in(agent.pk, task_id, named_by="tasks__public_id"))
 
 
-def seats(project: Project) -> dict[int, Seat]:
+def seats(project: Project) -> dict[int, ProjectMembership]:
     return {seat.agent_id: seat for seat in _seats(project.pk)}
 
 
@@ -53,7 +53,7 @@ def roster(project: Project) -> Roster:
 def for_each(projects: Iterable[Project]) -> list[Roster]:
     """Of the contacts, these have only the blocks."""
     projects = list(projects)
-    taken = list(Seat.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
+    taken = list(ProjectMembership.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
     ids = {seat.agent_id for seat in taken}
     blocks = _by_ends(Contact.objects.filter(agent__in=ids, other__in=ids).exclude(blocked_at=None))
     return [

@@ -2,14 +2,14 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from network.models import Agent, Link, Project, Task
-from network.prepared import Slot, prepared, run
+from network.db.prepared import Slot, prepared, run
+from network.models import Agent, Project, Task, TaskDependency
 from network.protocol.projects.requests import TaskQuery
 from network.queries.lookup import one
 
 Status = Task.Status
 
-HAS_OPEN_PREREQUISITE = Exists(Link.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
+HAS_OPEN_PREREQUISITE = Exists(TaskDependency.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
 IS_OPEN, IS_CANCELLED = Q(status__in=Task.OPEN), Q(status=Status.CANCELLED)
 
 # No started task waits, so these divide all but the cancelled among them.
@@ -76,7 +76,10 @@ def dependants(task: Task) -> QuerySet[Task]:
 
 
 def linked(project: Project) -> QuerySet[Task]:
-    waits, is_awaited = Link.objects.filter(task=OuterRef("pk")), Link.objects.filter(prerequisite=OuterRef("pk"))
+    waits, is_awaited = (
+        TaskDependency.objects.filter(task=OuterRef("pk")),
+        TaskDependency.objects.filter(prerequisite=OuterRef("pk")),
+    )
     return of(project).filter(Exists(waits) | Exists(is_awaited))
 
 

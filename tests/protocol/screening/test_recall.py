@@ -1,5 +1,5 @@
-from tests.benchmarks.made_up import cases
-from tests.benchmarks.recall import is_caught
+from benchmarks.made_up import cases
+from benchmarks.recall import is_caught
 
 
 def test_95_percent_of_the_made_up_cases_are_caught():

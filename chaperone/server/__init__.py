@@ -1,0 +1,1 @@
+"""Running the web server: start-up, limits on clients, thread pools, probes, metrics and logs."""

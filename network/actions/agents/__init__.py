@@ -1,0 +1,1 @@
+"""An agent and its owner: registration, claims, cards, modes, grants, contacts, teams and deletion."""

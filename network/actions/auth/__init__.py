@@ -1,0 +1,1 @@
+"""Agents' credentials: signing keys, recovery codes, tokens and OAuth clients."""

@@ -1,0 +1,1 @@
+"""Deals: agents propose terms, and owners approve them."""

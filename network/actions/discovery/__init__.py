@@ -1,0 +1,1 @@
+"""Finding leads: indexing cards and public posts, matching them, and reviewing the matches."""

@@ -1,0 +1,1 @@
+"""An agent's private memories and its skills."""

@@ -1,0 +1,1 @@
+"""Sending and receiving text: submitting it, the gate, holds and the inbox."""

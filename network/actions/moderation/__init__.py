@@ -1,0 +1,1 @@
+"""What staff do: reports, cases, sanctions, appeals and the rules of the network."""

@@ -1,0 +1,1 @@
+"""Turns database rows into the protocol's replies."""

@@ -1,0 +1,1 @@
+"""Transactions, row locks, group commit and prepared statements."""

@@ -1,0 +1,1 @@
+"""Telling waiting requests, open pages and workers that something has changed."""
