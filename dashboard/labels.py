@@ -21,7 +21,7 @@ from network.models import (
     Role,
     Terms,
 )
-from network.policy import Detail
+from network.policy import Detail, visibility
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
@@ -77,31 +77,6 @@ TOPICS = {
     "agent": "Registration and ownership",
 }
 
-_KIND_TAGS = {
-    Kind.REPLY: ("Reply for you", "accent", "message-square"),
-    Kind.INVITATION: ("Invitation", "accent", "square-kanban"),
-    Kind.ASSIGNMENT: ("Task", "waiting", "list-checks"),
-    Kind.SKILL: ("Skill", "accent", "book-open"),
-    Kind.PAYMENT: ("Payment", "waiting", "wallet"),
-    Kind.WALLET: ("New wallet", "waiting", "wallet"),
-}
-
-_OUTCOMES = {
-    (Kind.INVITATION, Status.APPROVED): ("Joined", "good"),
-    (Kind.ASSIGNMENT, Status.APPROVED): ("Accepted", "good"),
-    (Kind.PAYMENT, Status.APPROVED): ("Approved", "good"),
-    (Kind.WALLET, Status.APPROVED): ("Approved", "good"),
-    (Kind.SKILL, Status.APPROVED): ("Approved", "good"),
-    (Kind.SKILL, Status.SUPERSEDED): ("Out of date", "plain"),
-    (Kind.DEAL, Status.APPROVED): ("Approved", "good"),
-    (Kind.REPLY, Status.APPROVED): ("Handled", "good"),
-    (Kind.REPLY, Status.DECLINED): ("Dismissed", "plain"),
-    (Kind.INCOMING, Status.APPROVED): ("Released", "good"),
-    (Kind.INCOMING, Status.DECLINED): ("Discarded", "plain"),
-    (Kind.QUESTION, Status.APPROVED): ("Approved", "good"),
-    (Kind.QUESTION, Status.REPORTED): ("Reported by the agent", "waiting"),
-}
-
 
 @dataclass(frozen=True)
 class Label:
@@ -119,24 +94,7 @@ def a_detail(kind: str) -> str:
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 
 
-def tags(decision: Decision) -> list[Label]:
-    """The few words that say why an item is in the list."""
-    if decision.kind == Kind.QUESTION:
-        return [Label("Asks to share" if decision.reveal_kind else "Question", "accent", "circle-question-mark")]
-    if decision.kind == Kind.DEAL:
-        return [Label("Terms to approve" if decision.status == Status.OPEN else "Terms", "good", "handshake")]
-    if tag := _KIND_TAGS.get(Kind(decision.kind)):
-        return [Label(*tag)]
-    is_post = decision.message is not None and decision.message.is_for_forum
-    post = Label("Forum post", "waiting", "messages-square")
-    labels = [post if is_post and code == HoldReason.DEAL else _tag(code) for code in decision.reasons]
-    return [
-        Label(f"{label.text} taken out") if _was_edited_out(code, decision) else label
-        for code, label in zip(decision.reasons, labels, strict=True)
-    ]
-
-
-def _was_edited_out(code: str, hold: Decision) -> bool:
+def was_edited_out(code: str, hold: Decision) -> bool:
     """Return True if the hold was for a kind of personal detail that is not in the text as it was sent."""
     message = hold.held_message
     kept = {f"pii:{detail['kind']}" for detail in message.details}
@@ -170,7 +128,7 @@ def still_allowed(agent: Agent, contact: Agent, kinds: Collection[str]) -> str:
     )
 
 
-def _tag(code: str) -> Label:
+def hold_reason(code: str) -> Label:
     match code:
         case HoldReason.RISK:
             return Label("Risky message", "danger", "shield-alert")
@@ -185,17 +143,8 @@ def _tag(code: str) -> Label:
 def rule_name(rule: str) -> str:
     """For a reason to hold, or a rule of the scanner's."""
     if rule in HoldReason.values or rule.startswith("pii:"):
-        return _tag(rule).text
+        return hold_reason(rule).text
     return DETAILS[rule].capitalize() if rule in DETAILS else rule
-
-
-def outcome(decision: Decision) -> Label:
-    status = Status(decision.status)
-    if (decision.kind, status) == (Kind.OUTGOING, Status.APPROVED):
-        if decision.held_message.state == State.WITH_MODERATORS:
-            return Label("Approved, and waits for a moderator", "waiting")
-        return Label("Edited and sent" if decision.held_message.is_edited else "Sent", "good")
-    return Label(*_OUTCOMES.get((Kind(decision.kind), status), (status.label.capitalize(), "plain")))
 
 
 def deal_status(deal: Deal) -> Label:
@@ -214,7 +163,7 @@ def reasons(hold: Decision) -> list[str]:
         return risk_reasons(message)
     return [
         f"It contained {a_detail(code.removeprefix('pii:'))}, which was taken out before it was sent."
-        if _was_edited_out(code, hold)
+        if was_edited_out(code, hold)
         else _reason(code, message)
         for code in hold.reasons
     ]
@@ -250,6 +199,7 @@ def state(message: Message, *, is_own: bool) -> Label:
     """What became of a message, as far as this side's owner may know."""
     if is_own:
         own = {
+            visibility.SENT: Label("Sent", "good"),
             State.WITH_SENDER: Label("Waits for you", "waiting"),
             State.SCREENING: Label("Being checked", "waiting"),
             State.DECLINED: Label("Declined"),
@@ -257,7 +207,7 @@ def state(message: Message, *, is_own: bool) -> Label:
             State.MERGED: Label("Duplicate"),
             State.WITHDRAWN: Label("Not sent"),
         }
-        return own.get(State(message.state), Label("Sent", "good"))
+        return own[visibility.state_for_sender(message.state)]
     theirs = {State.WITH_RECIPIENT: Label("Held as risky", "danger"), State.DISCARDED: Label("Discarded")}
     return (
         Label("Delivered")

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from dashboard import connect_instructions, highlight, labels, project_labels
 from dashboard.labels import Label
+from dashboard.presenters import PRESENTERS
 from network import policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
@@ -21,13 +22,13 @@ register = template.Library()
 
 register.filter("reveal_hidden", highlight.reveal_hidden)
 register.filter("without_hidden", highlight.without_hidden)
-register.filter("tags", labels.tags)
+register.filter("tags", lambda item: PRESENTERS[item.kind].tags(item))
 register.filter("total", lambda by_day: sum(by_day.values()))
 register.filter("may", policy.has_permission)
 register.filter("amount", labels.amount)
 register.filter("budget_name", lambda name: labels.BUDGETS[name])
 register.filter("deal_status", labels.deal_status)
-register.filter("outcome", labels.outcome)
+register.filter("outcome", lambda item: PRESENTERS[item.kind].outcome(item))
 register.filter("a_detail", labels.a_detail)
 register.filter("detail_name", labels.detail_name)
 register.filter("audit_detail", labels.audit_detail)

@@ -1,5 +1,6 @@
 """Needs you: a list of what waits, beside the item that is open."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages as flash
@@ -9,12 +10,13 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
-from dashboard import item_details
 from dashboard.forms import BulkForm, DecisionForm
+from dashboard.presenters import PRESENTERS
 from dashboard.request import form_page, owner_of, page_of, posted, respond, search_of
 from network import policy
-from network.actions.decisions import bulk
+from network.actors import OwnerActor
 from network.models import Decision
+from network.protocol import texts
 from network.protocol.fields import tidy
 from network.queries import agents, decisions
 
@@ -40,11 +42,21 @@ def select(request: HttpRequest) -> HttpResponse:
     form = BulkForm(posted(request))
     if form.is_valid():
         with form.catching_refusals():
-            count = bulk.decline(owner_of(request), form.cleaned_data["items"], form.cleaned_data["note"])
+            count = _decline_all(owner_of(request), form.cleaned_data["items"], form.cleaned_data["note"])
             flash.success(request, f"Declined {count} item{pluralize(count)}.")
             return redirect("history")
     context = {"form": form, "ticked": request.POST.getlist("items"), **_list_context(request)}
     return respond(request, "needs_you/select.html", context, form)
+
+
+def _decline_all(owner: OwnerActor, decision_ids: list[str], note: str) -> int:
+    """Say no to each item in its own way, and return how many were still open. There is no yes to many at once."""
+    note, declined = texts.owner_note(note), 0
+    for item in [decisions.get(owner, decision_id, policy.Permission.DECIDE) for decision_id in decision_ids]:
+        with suppress(policy.AlreadyDecided):
+            PRESENTERS[item.kind].answer(owner, item, approve=False, note=note)
+            declined += 1
+    return declined
 
 
 def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
@@ -54,7 +66,7 @@ def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> H
     if item:
         context["may_decide"] = item.is_answerable and policy.has_permission(item.agent.role, policy.Permission.DECIDE)
         context["duplicates"] = decisions.duplicates_of(item).count()
-        context |= item_details.of(item, form)
+        context |= PRESENTERS[item.kind].context(item, form)
     return respond(request, "needs_you/needs_you.html", context, form)
 
 

@@ -10,8 +10,8 @@ from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, owner_of, pressed, project_actor_of, respond
 from dashboard.views.projects import frame_of
 from network import policy
-from network.actions.decisions.lifecycle import digest
 from network.actions.projects import answers, assignments, dependencies, writing
+from network.digests import digest
 from network.models import Task
 from network.policy import projects as project_policy
 from network.protocol.errors import Blocked, NotFound

@@ -8,14 +8,15 @@ from django.http import HttpResponse
 from django.urls import ResolverMatch, resolve
 from django.utils.functional import cached_property
 
-from network.actions.messaging import content
+from network.actions.messaging import content, messages
 from network.api import responses
-from network.api.request import AgentRequest, Wait
+from network.api.request import CONNECTION, AgentRequest, Wait
 from network.protocol.errors import NotFound
+from network.protocol.requests import NewMessage, validated
 
 
 class Exchange:
-    """`respond` does all of it. The two steps before it let a batch do some of that work early."""
+    """`respond` does all of it. `prepare` lets a group commit do the costly parts before it takes the write lock."""
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         self._scope, self._body = scope, body
@@ -25,16 +26,16 @@ class Exchange:
     def _request(self) -> AgentRequest:
         return AgentRequest(self._scope, self._body)
 
-    def authenticate(self) -> None:
+    def prepare(self) -> None:
+        """Verify the signature, and screen the text if it is a message. Nothing is written."""
         try:
-            _ = self._request.actor
+            _ = self._scope.get(CONNECTION) or self._request.key
         except Exception as error:
             self._refusal = responses.refuse(error)
-
-    def read_ahead(self) -> None:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same fault, and answers it
-                self._request.reading = content.read(self._request.json["text"])
+                message = validated(NewMessage, self._request.json)
+                content.screen_text(message.text, messages.kind_of(message))
 
     def respond(self) -> tuple[HttpResponse, Wait | None]:
         try:

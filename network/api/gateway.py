@@ -19,10 +19,10 @@ from django.http import HttpResponse
 from django.urls import set_urlconf
 
 from network.api import responses
-from network.api.batching import Batcher
 from network.api.exchange import Exchange
 from network.api.request import AgentRequest, Wait
 from network.api.waits import Waits
+from network.db.group_commit import GroupCommit
 from network.protocol.errors import RateLimited
 from network.realtime.listen import listen
 from network.tracing import request_id
@@ -32,13 +32,13 @@ T = TypeVar("T")
 THREADS = 8
 INBOX_PATH = "/api/net/inbox"
 BRIEF = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
-BRIEF_BYTES = 2048  # a longer text is screened with no transaction open
+BRIEF_BYTES = 2048  # screening a longer text would hold up the others in its group
 
 
 class Gateway:
     def __init__(self, most_waits: int) -> None:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="api", initializer=_start_thread)
-        self._batcher = Batcher() if connection.vendor == "sqlite" else None
+        self._group_commit = GroupCommit() if connection.vendor == "sqlite" else None
         self._waits = Waits(most_waits)
 
     async def __call__(
@@ -50,9 +50,12 @@ class Gateway:
         exchange = Exchange(scope, body)
         response: HttpResponse
         try:
-            if self._batcher and len(body) <= BRIEF_BYTES and BRIEF.fullmatch(f"{scope['method']} {scope['path']}"):
-                steps = (exchange.authenticate, exchange.read_ahead, exchange.respond)
-                response, wait = await self._batcher.run(*map(_traced, steps))
+            if (
+                self._group_commit
+                and len(body) <= BRIEF_BYTES
+                and BRIEF.fullmatch(f"{scope['method']} {scope['path']}")
+            ):
+                response, wait = await self._group_commit.run(_traced(exchange.prepare), _traced(exchange.respond))
             else:
                 response, wait = await self.on_thread(exchange.respond)
         except DatabaseError as error:

@@ -11,8 +11,8 @@ from django.utils.functional import cached_property
 from pydantic import BaseModel
 
 from network.actions.auth import authentication
-from network.actions.messaging import content
 from network.actors import AgentActor
+from network.models import Credential
 from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
 
@@ -34,7 +34,6 @@ class AgentRequest(ASGIRequest):
     urlconf = "network.api.urls"
     auth: AgentActor
     wait: Wait | None = None
-    reading: content.ScreenedText | None = None  # of its text, where a batch has screened that already
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
@@ -51,11 +50,15 @@ class AgentRequest(ASGIRequest):
         return SignedRequest.read(headers, self.method or "", path + b"?" + query if query else path, self.body)
 
     @cached_property
+    def key(self) -> Credential:
+        return authentication.verify_signature(self.signed)
+
+    @cached_property
     def actor(self) -> AgentActor:
         """Asking spends the nonce, once."""
         if connection_id := self.scope.get(CONNECTION):
             return authentication.authenticate_connection(connection_id)
-        return authentication.authenticate(self.signed)
+        return authentication.authenticate(self.signed, self.key)
 
     @property
     def address(self) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -18,34 +18,14 @@ logger = logging.getLogger(__name__)
 # SQLite has one writer at a time. Waiting here is fair and prompt; its own busy handler sleeps and retries.
 _sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
 _checkpointing = threading.Lock()  # a checkpoint gives up at once if it meets another
-_sharing = threading.local()
 
 
-def write(*, needs_undo: bool = True) -> AbstractContextManager[None]:
-    """All that is written inside is kept, or none of it. Inside another, it is part of that one.
+def write() -> AbstractContextManager[None]:
+    """Return a context manager that keeps all that is written inside it, or nothing if it raises.
 
-    A caller whose every statement may stand alone can spare a shared commit the cost of being able to undo them.
+    Inside another it is a savepoint, and what it keeps is committed with the outer one.
     """
-    if getattr(_sharing, "is_between_writes", False):
-        return _part_of_shared_commit() if needs_undo else nullcontext()
-    return transaction.mark_for_rollback_on_error() if database().in_atomic_block else _transaction()
-
-
-def in_one_commit(jobs: Iterable[Callable[[], object]]) -> None:
-    """Runs jobs in turn, and has them share one wait for the disk. Each `write` in them still succeeds or fails alone.
-
-    For SQLite only, where writers take turns anyway. If this raises, nothing was kept.
-    """
-    db = database()
-    with _transaction():
-        _sharing.is_between_writes = True
-        try:
-            for job in jobs:
-                job()
-                if db.needs_rollback or not db.connection.in_transaction:  # as after a full disk
-                    raise OperationalError("SQLite gave up the transaction")
-        finally:
-            _sharing.is_between_writes = False
+    return _savepoint() if database().in_atomic_block else _transaction()
 
 
 @contextmanager
@@ -65,12 +45,11 @@ def _turn_to_write() -> Iterator[None]:
 
 
 @contextmanager
-def _part_of_shared_commit() -> Iterator[None]:
-    """What a nested `atomic` does, at a fifth of its cost."""
+def _savepoint() -> Iterator[None]:
+    """Do what a nested `atomic` does, at a fifth of its cost."""
     db = database()
     hooks = len(db.run_on_commit)
     run("SAVEPOINT part")
-    _sharing.is_between_writes = False
     try:
         yield
         if db.needs_rollback:
@@ -82,7 +61,6 @@ def _part_of_shared_commit() -> Iterator[None]:
             run("ROLLBACK TO part")
         raise
     finally:
-        _sharing.is_between_writes = True
         if not db.needs_rollback:
             run("RELEASE part")
 

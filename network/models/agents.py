@@ -113,8 +113,13 @@ class Agent(models.Model):
         return self.mode == Mode.PAUSED
 
     @property
+    def may_show_itself(self) -> bool:
+        """Return False if a moderator or the rules of the network hide its card and its forum profile."""
+        return not self.card_is_hidden and (self.is_claimed or not self.must_be_claimed)
+
+    @property
     def shows_card(self) -> bool:
-        return self.card.is_published and not self.card_is_hidden and (self.is_claimed or not self.must_be_claimed)
+        return self.card.is_published and self.may_show_itself
 
 
 class Credential(models.Model):

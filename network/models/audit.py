@@ -100,6 +100,11 @@ class Action(models.TextChoices):
     SKILL_DELETED = "skill.deleted", "Deleted a skill"
 
 
+def action_choices() -> list[tuple[str, str]]:
+    """Return the actions as a field's choices. As a function, they need no migration when one is added."""
+    return Action.choices
+
+
 class AuditEntry(models.Model):
     """Something that was done by, to or for an agent. It holds ids and names, never what was written."""
 
@@ -110,7 +115,7 @@ class AuditEntry(models.Model):
 
     public_id = public_id_field("aud")
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="audit", db_index=False)
-    action = models.CharField(max_length=32, choices=Action)
+    action = models.CharField(max_length=32, choices=action_choices)
     by = models.CharField(max_length=16, choices=By)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     other = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)

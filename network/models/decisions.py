@@ -1,3 +1,5 @@
+from typing import TypeAlias
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -20,20 +22,37 @@ class HoldReason(models.TextChoices):
     SCREENING = "screening"  # for no owner: it goes on by itself
 
 
-class Decision(models.Model):
-    """Anything that waits for an agent's owner."""
+class DecisionKind(models.TextChoices):
+    """The kinds of item that wait for an owner. A label is the sentence of an alert, with `{}` for the agent's handle.
 
-    class Kind(models.TextChoices):
-        OUTGOING = "outgoing", "a message that the agent wants to send"
-        INCOMING = "incoming", "a risky message to the agent"
-        QUESTION = "question", "a needs-you item that the agent raised"
-        DEAL = "deal", "terms that wait for both owners"
-        REPLY = "reply", "a message in a thread that the owner has taken over"
-        INVITATION = "invitation", "an invitation to a project"
-        ASSIGNMENT = "assignment", "a task that the agent is to own or review"
-        SKILL = "skill", "a change that the agent proposes to a skill"
-        PAYMENT = "payment", "a payment that the agent wants to make"
-        WALLET = "wallet", "a wallet that is to take the place of the agent's"
+    A new kind needs a line here, an action that uses `decisions.lifecycle`, and a presenter in `dashboard.presenters`.
+    """
+
+    OUTGOING = "outgoing", "A message from {} waits for your approval"
+    INCOMING = "incoming", "A risky message to {} is held for you"
+    QUESTION = "question", "{} has a question for you"
+    DEAL = "deal", "A deal for {} waits for your approval"
+    REPLY = "reply", "A message to {} waits for your reply"
+    INVITATION = "invitation", "{} is invited to a project"
+    ASSIGNMENT = "assignment", "A task for {} waits for your approval"
+    SKILL = "skill", "{} proposes a change to a skill"
+    PAYMENT = "payment", "A payment by {} waits for you"
+    WALLET = "wallet", "{} asks to use another wallet"
+
+
+# An approver can decline these and cannot approve them, since each is money or a standing instruction.
+ONLY_OWNER_APPROVES = (DecisionKind.SKILL, DecisionKind.PAYMENT, DecisionKind.WALLET)
+
+
+def kind_choices() -> list[tuple[str, str]]:
+    """Return the kinds as a field's choices. As a function, they need no migration when one is added."""
+    return DecisionKind.choices
+
+
+class Decision(models.Model):
+    """An item in Needs you: anything that waits for an agent's owner."""
+
+    Kind: TypeAlias = DecisionKind
 
     class Status(models.TextChoices):
         OPEN = "open"
@@ -48,7 +67,7 @@ class Decision(models.Model):
     public_id = public_id_field("ask")
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="decisions", db_index=False)
     other = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", help_text="Whom it concerns.")
-    kind = models.CharField(max_length=16, choices=Kind)
+    kind = models.CharField(max_length=16, choices=kind_choices)
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, help_text="Moves later by the time that the sender spends paused.")
@@ -107,6 +126,10 @@ class Decision(models.Model):
         return self.status in (self.Status.OPEN, self.Status.REPORTED) or (
             self.status == self.Status.EXPIRED and self.kind == self.Kind.INCOMING
         )
+
+    @property
+    def only_owner_approves(self) -> bool:
+        return self.kind in ONLY_OWNER_APPROVES or bool(self.reveal_kind)  # which would make a grant
 
     def close(self, status: Status, *, by: User | None = None, note: str = "") -> None:
         self.status, self.decided_by, self.note, self.closed_at = status, by, note, timezone.now()

@@ -1,5 +1,6 @@
 from copy import copy
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -52,7 +53,11 @@ class Message(models.Model):
         DELIVERED = "delivered"
         SHARED = "shared", "open to those for whom it was written"
 
-    ERASED = {"text": "", "inert_text": "", "extract": {}, "details": [], "risk": 0, "risk_signals": []}
+    # A message's content, with the value that each field has once it is erased. Erasing, digests, copies, the inbox
+    # and the export all follow these, so a new part of a message is named here and nowhere else.
+    WRITTEN = {"text": ""}  # what its sender supplied
+    ANALYSIS = {"extract": {}, "details": [], "risk": 0, "risk_signals": []}  # what the recipient's inbox shows of it
+    ERASED = {**WRITTEN, "inert_text": "", **ANALYSIS}
 
     public_id = public_id_field("msg")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="messages", db_index=False)
@@ -140,9 +145,18 @@ class Message(models.Model):
     def detail_keys(self) -> list[tuple[str, str]]:
         return [(detail["kind"], detail["value"]) for detail in self.details]
 
+    @property
+    def written(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.WRITTEN}
+
     def time_for(self, agent: Agent) -> datetime:
         """A sender sees when it wrote, since the time of delivery would tell of the other owner's release."""
         return self.created_at if self.sender_id == agent.pk else self.delivered_at or self.created_at
+
+    def move_to(self, state: State, hold_reason: str = "") -> None:
+        """Set the state. A new message also keeps the reason, so that every retry gets the same receipt."""
+        self.first_hold_reason = self.first_hold_reason if self.state else hold_reason
+        self.state = state
 
     def erase(self, state: State) -> None:
         self.state = state

@@ -2,7 +2,7 @@
 
 from network.protocol import fields
 from network.protocol.errors import InvalidInput, PiiDetected, SecretDetected
-from network.protocol.screening import Screening, find_details, find_names, find_secrets, screen
+from network.protocol.screening import find_details, find_names, find_secrets, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 # Named by field, so that a refusal can say where to look.
@@ -48,13 +48,12 @@ def split_heading(text: str) -> tuple[str, str]:
     return heading, text.strip()[len(heading) :].strip()
 
 
-def owner_message(typed: str, *, for_forum: bool = False) -> tuple[str, Screening]:
-    """Not even an owner can send a secret."""
+def owner_message(typed: str, *, for_forum: bool = False) -> str:
+    """Return the text that an owner typed, tidied. Raises a refusal if it is too long or has a secret in it."""
     text = fields.checked(fields.PostText if for_forum else fields.MessageText, typed, "text")
-    screening = screen(text)
-    if screening.secrets:
-        raise SecretDetected("text", [finding.rule for finding in screening.secrets])
-    return text, screening
+    if secrets := screen(text).secrets:
+        raise SecretDetected("text", [finding.rule for finding in secrets])
+    return text
 
 
 def owner_note(typed: str) -> str:

@@ -24,7 +24,7 @@ from network.models import (
     Wallet,
 )
 from network.models.alerts import Channel
-from network.policy import Permission, standing
+from network.policy import Permission, standing, visibility
 from network.queries import agents, audit, deals, learning, matches, messages, wallets
 from network.queries.projects import export_tables
 
@@ -52,8 +52,8 @@ _COLUMNS = {
     "grants": "contact=contact__handle kind value expires_at granted_by=granted_by__email created_at",
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
-    "messages": """id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
-        text by_owner is_edited stand_in created_at about""",
+    "messages": f"""id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
+        {" ".join(Message.WRITTEN)} by_owner is_edited stand_in created_at about""",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
@@ -87,12 +87,6 @@ _COLUMNS = {
 _COMPUTED = {"agents": ("forum_id", "forum_number")}  # the agent's properties that a table has too
 _OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
 _TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
-_PAST_THE_SENDER = (
-    Message.State.WITH_RECIPIENT,
-    Message.State.DISCARDED,
-    Message.State.DELIVERED,
-    Message.State.SHARED,
-)
 
 
 class Table(NamedTuple):
@@ -188,8 +182,8 @@ _AGENTS_ROWS: dict[str, Callable[[Agent], QuerySet[Any]]] = {
 
 
 def _as_its_owner_sees(name: str, row: Row, agent: Agent) -> Row:
-    if row.get("from") == agent.handle and row["state"] in _PAST_THE_SENDER:
-        row["state"] = "sent"  # what the other owner did with it is theirs
+    if row.get("from") == agent.handle:
+        row["state"] = visibility.state_for_sender(row["state"])
     if name == "deals" and row["version"] != row["current_version"]:
         row |= {"status": "superseded", "agreed_at": None}
     computed = {column: str(getattr(agent, column)) for column in _COMPUTED.get(name, ())}

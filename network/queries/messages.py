@@ -13,8 +13,9 @@ from network.queries.lookup import one
 
 PREVIEW_LENGTH = 200
 _PRESENTED = (
-    *("public_id", "seq", "kind", "delivered_at", "by_owner", "stand_in", "notice", "extract", "details"),
-    *("about", "risk", "risk_signals", "thread__public_id", "terms__deal__public_id"),
+    *Message.ANALYSIS,
+    *("public_id", "seq", "kind", "delivered_at", "by_owner", "stand_in", "notice", "about"),
+    *("thread__public_id", "terms__deal__public_id"),
     *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
 )
 

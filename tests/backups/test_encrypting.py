@@ -13,8 +13,8 @@ from django.utils import timezone
 
 from dashboard.sessions import SessionStore
 from network import encryption
-from network.actions.decisions.lifecycle import digest
 from network.actions.maintenance import secret_key
+from network.digests import digest
 from network.models import Source
 from network.queries import alerts
 from tests.backups import databases

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from network.actions.messaging import gate, messages
+from network.actions.messaging import inbox, submit
 from network.models import Agent, Message
 from network.protocol import texts
 from tests.support.agents import error, ok
@@ -115,19 +115,19 @@ class TestBetweenScreeningAndDelivery:
     @pytest.fixture
     def meanwhile(self, monkeypatch, unbatched):
         def arrange(module, act):
-            screen = module.screen
+            prepare = getattr(module, name := "prepare" if module is submit else "screen")
 
-            def screen_then_act(text):
-                screening = screen(text)
+            def prepare_then_act(*arguments, **options):
+                prepared = prepare(*arguments, **options)
                 act()
-                return screening
+                return prepared
 
-            monkeypatch.setattr(module, "screen", screen_then_act)
+            monkeypatch.setattr(module, name, prepare_then_act)
 
         return arrange
 
     def test_pause_wins(self, olive, ada, bob, meanwhile):
-        meanwhile(messages, lambda: olive.set_mode(ada, "Paused"))
+        meanwhile(submit, lambda: olive.set_mode(ada, "Paused"))
         assert error(ada.try_send(bob, "Too late.")) == "403 paused"
         assert not Message.objects.exists()
 
@@ -138,26 +138,26 @@ class TestBetweenScreeningAndDelivery:
         assert (bob.inbox(), olive.waiting()) == ([], [held(sent)])
 
     def test_a_block_wins(self, ada, bob, meanwhile):
-        meanwhile(messages, lambda: ok(bob.post("/block/ada")))
+        meanwhile(submit, lambda: ok(bob.post("/block/ada")))
         assert error(ada.try_send(bob, "Too late.")) == "403 blocked"
 
     def test_a_revoked_grant_counts(self, olive, ada, bob, meanwhile):
         olive.grant(ada, bob, "email")
-        meanwhile(messages, lambda: olive.grant(ada, bob))
+        meanwhile(submit, lambda: olive.grant(ada, bob))
         assert ada.send(bob, f"Write to {EMAIL}")["reason"] == "pii:email"
 
     def test_a_new_mode_counts(self, olive, ada, bob, meanwhile):
-        meanwhile(messages, lambda: olive.set_mode(ada, "Ask for deals"))
+        meanwhile(submit, lambda: olive.set_mode(ada, "Ask for deals"))
         assert ada.send(bob, "It costs $500.")["reason"] == "ask_deals"
 
     def test_a_recipient_who_has_left_gets_nothing(self, ada, stray, meanwhile):
-        meanwhile(messages, stray.leave)
+        meanwhile(submit, stray.leave)
         assert error(ada.try_send(stray, "Too late.")) == "404 not_found"
 
 
 @pytest.mark.postgres
 def test_pause_does_not_return_while_a_delivery_holds_the_lock(olive, ada, bob, monkeypatch):
-    pause, append, pausing = olive.prepare("/agents/ada/", "Paused"), gate.inbox.append, []
+    pause, append, pausing = olive.prepare("/agents/ada/", "Paused"), inbox.append, []
 
     def someone_waits_for_a_lock():
         with connection.cursor() as cursor:
@@ -170,7 +170,7 @@ def test_pause_does_not_return_while_a_delivery_holds_the_lock(olive, ada, bob, 
         assert not pausing[0].done()
         append(message)
 
-    monkeypatch.setattr(gate.inbox, "append", append_during_a_pause)
+    monkeypatch.setattr(inbox, "append", append_during_a_pause)
     with ThreadPoolExecutor(1) as pool:
         assert ada.send(bob, "Just in time.")["status"] == "delivered"
     assert (ada.policy()["level"], bob.summaries()) == ("paused", ["Just in time."])

@@ -38,7 +38,7 @@ def endless_export(olive, ada, monkeypatch):
         while True:
             yield dict.fromkeys(export._lookups("projects"), "x")
 
-    monkeypatch.setitem(export.exporting.TABLES, "projects", endless)
+    monkeypatch.setitem(export.export_tables.TABLES, "projects", endless)
     monkeypatch.setattr(downloads, "REPORT_SECONDS", 0.05)
     form = olive.confirm_password().prepare(DATA, "JSON")
     with ExitStack() as stack:

@@ -5,7 +5,7 @@ import pytest
 from django.db.models import F
 
 from chaperone.asgi import gateway
-from network.actions.messaging import messages
+from network.actions.messaging import submit
 from network.models import Grant, Message, RecoveryCode
 from tests.support.agents import error, ok
 from tests.support.samples import EMAIL
@@ -75,11 +75,11 @@ def test_a_registered_key_cannot_be_the_new_one_and_spends_no_code(ada, bob, new
 
 
 def test_revoking_ends_a_wait_and_a_send_under_way_and_mail_still_arrives(olive, ada, bob, monkeypatch, unbatched):
-    revocation, screen = olive.confirm_password().prepare(KEYS, "Revoke key"), messages.screen
+    revocation, prepare = olive.confirm_password().prepare(KEYS, "Revoke key"), submit.prepare
     with ThreadPoolExecutor(1) as pool, monkeypatch.context() as patch:
         wait = pool.submit(ada.get, "/inbox?wait=25")
         eventually(lambda: gateway.waiting)
-        patch.setattr(messages, "screen", lambda text: olive.submit(revocation) and screen(text))
+        patch.setattr(submit, "prepare", lambda *args, **more: olive.submit(revocation) and prepare(*args, **more))
         assert error(ada.try_send(bob, "Too late.")) == error(wait.result(20)) == "401 unknown_agent"
     assert (bob.send(ada, "For later.")["status"], bob.profile(ada)["pubkey"]) == ("delivered", None)
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from chaperone.asgi import gateway
 from network.actions.maintenance import periodic
-from network.actions.messaging import messages
+from network.actions.messaging import submit
 from network.actions.moderation import enforcement
 from network.models import Agent, Case, Decision, ModerationEvent, User
 from tests.moderation.conftest import BOB, STANDING, queued
@@ -57,8 +57,8 @@ def test_a_suspension_bites_on_every_transport_and_its_owner_sees_why_and_cannot
 
 
 def test_it_wins_against_a_send_that_is_under_way(moderator, ada, bob, monkeypatch, unbatched):
-    screen, form = messages.screen, moderator.prepare(BOB, "Suspend", reason="Spam")
-    monkeypatch.setattr(messages, "screen", lambda text: moderator.submit(form) and screen(text))
+    prepare, form = submit.prepare, moderator.prepare(BOB, "Suspend", reason="Spam")
+    monkeypatch.setattr(submit, "prepare", lambda *args, **more: moderator.submit(form) and prepare(*args, **more))
     assert (error(bob.try_send(ada, "Hello.")), ada.inbox()) == ("403 suspended", [])
 
 

@@ -5,7 +5,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from network.db.prepared import new, prepared, save
-from network.models import Agent, AuditEntry, Message
+from network.models import Agent, AuditEntry, Message, Source
 from tests.support.samples import EMAIL
 
 
@@ -60,3 +60,10 @@ def test_a_new_row_has_the_defaults_that_the_orm_gives():
 def test_the_models_that_it_saves_have_nothing_of_their_own_to_skip(model):
     assert model.save is Model.save
     assert not any(getattr(field, "auto_now", False) or field.has_db_default() for field in model._meta.concrete_fields)
+
+
+def test_what_needs_the_orm_is_refused():
+    with pytest.raises(TypeError, match="no column named sender"):
+        new(Message, sender=None)
+    with pytest.raises(TypeError, match=r"Source\.\w+ needs the ORM"):
+        save(Source())

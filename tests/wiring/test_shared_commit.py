@@ -7,7 +7,8 @@ import pytest
 from django.db import OperationalError, connection, transaction
 
 from network.actions.messaging import send_limits
-from network.db.transactions import in_one_commit, write
+from network.db.group_commit import in_one_commit
+from network.db.transactions import write
 from network.models import BudgetUse
 from tests.support.agents import error
 from tests.support.waiting import together

@@ -4,10 +4,10 @@ from django.utils import timezone
 from network import events, limits, policy
 from network.actions import budgets
 from network.actions.agents import registration
-from network.actions.decisions.lifecycle import digest
 from network.actions.discovery import indexing
 from network.actors import Actor, AgentActor, OwnerActor
 from network.db.transactions import lock, write
+from network.digests import digest
 from network.models import Action, Agent, Card
 from network.policy import Ability, CannotDecide, Permission
 from network.protocol import texts

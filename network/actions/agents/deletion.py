@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, policy
-from network.actions import audit_trail
+from network.actions import audit
 from network.actions.deals import deal_approvals
 from network.actions.discovery import indexing
 from network.actions.forum import deletion
@@ -43,7 +43,7 @@ def delete_account(owner: OwnerActor) -> None:
         policy.require_good_standing(lock_person(owner.user))
         lock(*Agent.objects.filter(former_owner=owner.user))
         Invitation.objects.filter(email=owner.user.email).delete()
-        audit_trail.forget_email(owner.user.email)
+        audit.forget_email(owner.user.email)
         owner.user.memberships.all().delete()
         owner.user.delete()
         scrub_after_commit()

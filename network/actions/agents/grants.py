@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from network import events, policy
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
 from network.db.transactions import lock, write
 from network.models import Action, Agent, Contact, Grant

@@ -12,19 +12,6 @@ from network.queries.alerts import Tally
 
 ITEMS_LISTED = 10
 
-_ITEMS: dict[str, str] = {
-    Decision.Kind.OUTGOING: "A message from {} waits for your approval",
-    Decision.Kind.INCOMING: "A risky message to {} is held for you",
-    Decision.Kind.QUESTION: "{} has a question for you",
-    Decision.Kind.DEAL: "A deal for {} waits for your approval",
-    Decision.Kind.REPLY: "A message to {} waits for your reply",
-    Decision.Kind.INVITATION: "{} is invited to a project",
-    Decision.Kind.ASSIGNMENT: "A task for {} waits for your approval",
-    Decision.Kind.SKILL: "{} proposes a change to a skill",
-    Decision.Kind.PAYMENT: "A payment by {} waits for you",
-    Decision.Kind.WALLET: "{} asks to use another wallet",
-}
-
 
 @dataclass(frozen=True)
 class Item:
@@ -34,7 +21,7 @@ class Item:
 
     @property
     def sentence(self) -> str:
-        return _ITEMS[self.kind].format(self.agent)
+        return Decision.Kind(self.kind).label.format(self.agent)
 
 
 @dataclass(frozen=True)

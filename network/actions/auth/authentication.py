@@ -37,7 +37,8 @@ def _signing_keys(agent_id: Slot) -> QuerySet[Credential]:
     return keys.select_related("agent").defer(*unread).order_by("-pk")[:KEYS_TRIED]
 
 
-def authenticate(request: SignedRequest) -> AgentActor:
+def verify_signature(request: SignedRequest) -> Credential:
+    """Return the key that signed the request, or raise a refusal. It writes nothing, so it needs no transaction."""
     if not (candidates := _signing_keys(tidy(request.agent_id))):
         raise errors.UnknownAgent
     key = next((key for key in candidates if request.is_signed_by(key.identifier)), None)
@@ -45,6 +46,11 @@ def authenticate(request: SignedRequest) -> AgentActor:
         raise errors.BadSignature
     if key.revoked_at:
         raise errors.RevokedKey
+    return key
+
+
+def authenticate(request: SignedRequest, key: Credential) -> AgentActor:
+    """Spend the nonce and the budget of a request that `verify_signature` has passed, and return its actor."""
     _spend_nonce(request, key.identifier, limits.REQUESTS, key.agent)
     _note_seen(key.agent)
     return AgentActor(key.agent, key.pk)
@@ -72,7 +78,7 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str) -> N
 
 def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
     """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
-    with write(needs_undo=False):
+    with write():
         if not count_changes(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
             raise errors.ReplayedNonce
         (over_budget,) = budgets.count_each((budget, spender))

@@ -2,9 +2,9 @@
 
 from network import events
 from network.actions.auth import credentials, tokens
-from network.actions.decisions.lifecycle import digest
 from network.actors import OwnerActor
 from network.db.transactions import lock, write
+from network.digests import digest
 from network.models import Action, Credential, Token
 from network.models.base import ID_BYTES, new_id
 from network.policy import CannotDecide, Permission

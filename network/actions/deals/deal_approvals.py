@@ -7,15 +7,14 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import content, inbox
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import Actor, OwnerActor
-from network.db.transactions import write
 from network.models import Action, Agent, Deal, Decision, Message, Terms
-from network.policy import AlreadyDecided, Permission
-from network.protocol import texts
+from network.policy import Permission
 from network.protocol.replies import Outcome
-from network.queries import deals, decisions
+from network.queries import deals
 
 Status = Decision.Status
 
@@ -45,23 +44,20 @@ def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
 
 
 def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
-    item = decisions.to_decide(owner, decision_id, Decision.Kind.DEAL)
-    note, who = texts.owner_note(note), inbox.decider(item.agent.role)
-    with write():
-        pair = LockedPair.lock(item.agent, item.other or item.agent)
-        item.refresh_from_db()
-        if not item.is_answerable:
-            raise AlreadyDecided("The terms have changed or been settled since you saw them, so nothing was recorded.")
+    superseded = "The terms have changed since you saw them, so nothing was recorded."
+    with lifecycle.answering(
+        owner, decision_id, Decision.Kind.DEAL, lock_pair, approve=approve, note=note, if_superseded=superseded
+    ) as answer:
+        item, pair = answer.item, answer.locked
         if approve:
             pair.require_open_to_owner()
-        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
         deal = Deal.objects.get(current=item.terms)
         action = Action.DEAL_APPROVED if approve else Action.DEAL_DECLINED
         events.record(pair.sender, action, by=owner, other=pair.recipient, about=deal.public_id)
         events.pages_changed(pair.recipient)
         if not approve:
             _end(deal, Deal.Status.DECLINED)
-            _notify(pair.sender, deal, f"{who} declined the terms. You may propose others.", note)
+            _notify(pair.sender, deal, f"{answer.who} declined the terms. You may propose others.", item.note)
             _notify(pair.recipient, deal, "The other side declined the terms. You may propose others.")
         elif len(deals.approved_for(deal)) == 2:
             _agree(deal, pair)
@@ -76,7 +72,9 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> Non
     _withdraw_held_terms(deal.versions.all(), "the deal has been withdrawn", (agent, other))
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     if isinstance(actor, OwnerActor):
-        _notify(agent, deal, f"{inbox.decider(agent.memberships.get(user=actor.user).role)} withdrew from the deal.")
+        _notify(
+            agent, deal, f"{lifecycle.decider(agent.memberships.get(user=actor.user).role)} withdrew from the deal."
+        )
     if deal.current_id:  # or the other side has never heard of it
         _notify(other, deal, "The other side withdrew from the deal.")
         events.pages_changed(other)

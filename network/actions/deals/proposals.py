@@ -3,7 +3,7 @@
 from network import policy
 from network.actions.deals import deal_approvals
 from network.actions.messaging import messages
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import write
 from network.models import Deal, Terms, Thread
@@ -20,7 +20,9 @@ def propose(actor: AgentActor, handle: str, request: NewDeal) -> Receipt:
         deal = Deal.objects.create(thread=thread, proposer=pair.sender, counterparty=pair.recipient)
         return _store(request, deal, pair)
 
-    return messages.send(actor, handle, _as_message(request, request.thread_id), messages.Enclosure("new", new_deal))
+    return messages.send(
+        actor, handle, _as_message(request, request.thread_id), messages.AttachedTerms("new", new_deal)
+    )
 
 
 def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
@@ -35,7 +37,7 @@ def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
         return _store(request, deal, pair)
 
     message = _as_message(request, deal.thread.public_id)
-    return messages.send(actor, other.handle, message, messages.Enclosure(deal.public_id, next_version))
+    return messages.send(actor, other.handle, message, messages.AttachedTerms(deal.public_id, next_version))
 
 
 def withdraw(actor: AgentActor, deal_id: str) -> None:

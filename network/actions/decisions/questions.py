@@ -1,14 +1,16 @@
 """Needs-you items: an agent asks, and only its owner's answer counts."""
 
-from network import events, limits, policy
+from network import events, limits
 from network.actions import budgets
 from network.actions.agents import grants
 from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import inbox
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import lock, write
+from network.digests import digest
 from network.models import Action, Decision
-from network.policy import AlreadyDecided, CannotDecide, Permission
+from network.policy import CannotDecide
 from network.protocol import texts
 from network.protocol.requests import NewQuestion, Resolution
 from network.queries import agents, decisions, messages
@@ -26,7 +28,7 @@ def ask(actor: AgentActor, request: NewQuestion) -> Decision:
         question.reveal_kind = request.reveal.kind
     # Two requests for one grant are the same question, however each is worded.
     wording = [] if request.reveal else [question.what, question.why, question.thread_id]
-    question.group = lifecycle.digest(question.other_id, question.reveal_kind, *wording)
+    question.group = digest(question.other_id, question.reveal_kind, *wording)
     with write():
         budgets.spend(limits.QUESTIONS, agent)
         lifecycle.open_item(question)
@@ -48,28 +50,22 @@ def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) 
 
 
 def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = "") -> None:
-    question = decisions.to_decide(owner, question_id, Decision.Kind.QUESTION)
-    if approve and question.reveal_kind:
-        policy.require_permission(question.agent.role, Permission.OWN)
-    note, who = texts.owner_note(note), inbox.decider(question.agent.role)
-    with write():
-        agent, contact = lock(question.agent, question.other or question.agent)
-        question.refresh_from_db()
-        question.agent = agent
-        if not question.is_answerable:
-            raise AlreadyDecided
-        sentence = f"{who} answered {'yes' if approve else 'no'}."
+    """Answer a question and its duplicates. Approving a request to share a kind of detail makes that grant."""
+    with lifecycle.answering(
+        owner, question_id, Decision.Kind.QUESTION, lock_pair, approve=approve, note=note
+    ) as given:
+        question, (agent, contact) = given.item, given.locked.agents
+        sentence = f"{given.who} answered {'yes' if approve else 'no'}."
         if approve and question.reveal_kind:
             if contact.deleted_at:
                 raise CannotDecide(f"{contact.handle} has left the network, so there is nobody to allow it for.")
             grants.allow(owner, agent, contact, question.reveal_kind)
             sentence = f"Your owner granted {question.reveal_kind} for {contact.handle}."
-        question.close(Decision.Status.APPROVED if approve else Decision.Status.DECLINED, by=owner.user, note=note)
         action = Action.QUESTION_APPROVED if approve else Action.QUESTION_DECLINED
         events.record(agent, action, by=owner, about=question.public_id)
         duplicates = list(decisions.duplicates_of(question))
         for duplicate in duplicates:
             duplicate.agent = agent
-            duplicate.close(Decision.Status.MERGED, by=owner.user, note=note)
+            duplicate.close(Decision.Status.MERGED, by=owner.user, note=question.note)
         for asked in (question, *duplicates):
             inbox.notify_of(asked, "approved" if approve else "declined", sentence)

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from network.actions.decisions.lifecycle import digest
 from network.actions.discovery import indexing
 from network.actions.maintenance import isolation
 from network.db.transactions import write
+from network.digests import digest
 from network.matching import near_duplicates
 from network.matching.requests import Request, request_in
 from network.models import ExternalPost, Match, Sighting, Source

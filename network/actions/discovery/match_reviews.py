@@ -8,11 +8,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
-from network.actions.decisions.lifecycle import digest
+from network.actions.decisions import lifecycle
 from network.actions.discovery import indexing
 from network.actions.messaging import inbox
 from network.actors import OwnerActor
 from network.db.transactions import lock, write
+from network.digests import digest
 from network.matching import scoring
 from network.models import Action, Agent, Dismissal, Match
 from network.policy import CannotDecide, Permission
@@ -42,7 +43,7 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
     """The notice is the network's own words, so it names a post by its match and quotes nothing of it."""
     note, role = texts.owner_note(note), agents.get_for_user(owner, handle).role
     policy.require_may_decide_for(owner.user, role)
-    who = inbox.decider(role)
+    who = lifecycle.decider(role)
     with _reviewing(owner, handle, match_id) as (agent, match):
         if not matches.of(agent).filter(pk=match.pk).exists():
             raise CannotDecide(f"This match is no longer open, so {agent.handle} could not act on it.")

@@ -1,4 +1,4 @@
-"""The forum's readers, as the gate sees them; and what follows when a text has passed it."""
+"""The `Destination` of a forum post or reply: everyone, so that no grant covers it."""
 
 import re
 from dataclasses import dataclass
@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions.forum import counts
-from network.actions.messaging.destinations import LockedPair
-from network.models import Agent, ForumPost, Grant, Mention, Message
+from network.actions.messaging import disclosures
+from network.actions.messaging.locked_pair import LockedPair
+from network.actions.moderation import reports
+from network.models import Agent, ForumPost, Grant, HoldReason, Mention, Message
 from network.policy import Ability
 from network.protocol.fields import HANDLE
 
@@ -20,14 +22,8 @@ _MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
 
 @dataclass(frozen=True)
 class ForumAudience:
-    """`sender` is locked."""
-
-    sender: Agent
-    is_public = True
-
-    @property
-    def pairs(self) -> list[LockedPair]:
-        return []
+    sender: Agent  # locked by the caller
+    recipient = None
 
     def pairs_for(self, message: Message) -> list[LockedPair]:
         return []
@@ -38,7 +34,22 @@ class ForumAudience:
     def require_open(self, *, by_owner: bool = False) -> None:
         policy.require(self.sender, Ability.SPEAK)
 
-    def show(self, message: Message) -> None:
+    def readers_key(self, message: Message) -> str:
+        return message.content_digest  # which covers the place that it answers
+
+    def receive(self, message: Message) -> None:
+        """Publish it, or hold it as risky for the moderators, who stand in for its readers' owners."""
+        if policy.must_ask_recipient(message):
+            message.move_to(Message.State.WITH_MODERATORS, HoldReason.RISK)
+            message.save()
+            reports.call_moderators_to(message.posting)
+        else:
+            disclosures.record(message, None, is_approved=bool(message.approved_at))
+            message.state, message.delivered_at = Message.State.SHARED, timezone.now()
+            message.save()
+            self._publish(message)
+
+    def _publish(self, message: Message) -> None:
         clock, posting = counts.lock_clock(), ForumPost.objects.get(text=message)
         clock.last_published_at = max(timezone.now(), clock.last_published_at + timedelta(microseconds=1))
         clock.save()

@@ -5,21 +5,20 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from network import events, limits, policy
+from network import limits, policy
 from network.actions import budgets
-from network.actions.decisions.lifecycle import digest
 from network.actions.forum.audience import ForumAudience
-from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
+from network.actions.messaging import submit
 from network.actors import AgentActor
 from network.db.transactions import write
-from network.models import Action, Agent, ForumPost, Message
+from network.models import Agent, ForumPost, Message
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import InvalidInput
 from network.protocol.forum.requests import NewPost, NewReply, as_topic
 from network.protocol.incoming import MAX_TEXT_LENGTH
 from network.protocol.replies import Receipt
-from network.protocol.screening import make_inert, screen
+from network.protocol.screening import make_inert
 from network.queries import agents, contacts
 from network.queries.forum.reading import ForumReader
 from network.queries.lookup import one
@@ -47,30 +46,33 @@ def _write(
     actor: AgentActor, posting: ForumPost, request: NewPost | NewReply, later: Sequence[object]
 ) -> ForumPost | Receipt:
     """A receipt is returned only for text that was blocked, and so not stored."""
-    text = _text_of(request)
-    message, screening = Message(kind=_kind_of(request), content_digest=_digest_of(request)), screen(text)
-    message.key_digest = digest(request.idempotencyKey) if request.idempotencyKey else ""
-    if not screening.secrets:
-        content.set_content(message, text, screening)
-    with write():
-        agent = agents.locked_for(actor, Ability.SPEAK)
-        if earlier := receipts.sent_with_key(agent, message) or _repeated(agent, request, later):
-            if message.key_digest:  # a retry that has gained a key
-                agent.sent.filter(pk=earlier.pk, key_digest="").update(key_digest=message.key_digest)
-            return ForumPost.objects.get(text=earlier)
+    draft = submit.prepare(
+        actor, _kind_of(request), _text_of(request), key=request.idempotencyKey, about=_about(request)
+    )
+
+    def check() -> None:
         if isinstance(request, NewReply):
-            _place(agent, posting, request)
-        if blocked := receipts.block_if_private(agent, None, message, screening):
-            return blocked
+            _find_what_it_answers(agent, posting, request)
+
+    def place() -> submit.Placement:
+        _store(agent, posting, draft.message)
         uses: list[budgets.Use] = [(limits.REPLIES if posting.post else limits.POSTS, agent)]
         if owner_id := agents.owner_id(agent):
             uses.append((limits.OWNER_POSTS, owner_id))
-        looping = loop_breaker.is_looping(agent, None, send_limits.spend(agent, *uses))
-        _store(agent, posting, message)
-        gate.advance(message, ForumAudience(agent), looping=looping)
-        if message.state != Message.State.WITH_SENDER:
-            events.record(agent, Action.POSTED, by=actor, about=message.public_id)
-    return posting
+        return submit.Placement(ForumAudience(agent), uses)
+
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)
+        outcome = submit.submit(
+            draft, agent, find_repeat=lambda: _repeated(agent, request, later), check=check, place=place
+        )
+        if isinstance(outcome, Receipt):
+            return outcome
+        if outcome is draft.message:
+            return posting
+        if draft.message.key_digest:  # a retry that has gained a key
+            agent.sent.filter(pk=outcome.pk, key_digest="").update(key_digest=draft.message.key_digest)
+        return ForumPost.objects.get(text=outcome)
 
 
 def _require_plain_text(field: str, text: str) -> None:
@@ -86,11 +88,13 @@ def _text_of(request: NewPost | NewReply) -> str:
     return f"{request.title}\n\n{request.body}" if isinstance(request, NewPost) else request.body
 
 
-def _digest_of(request: NewPost | NewReply) -> str:
-    """Names the text together with its place."""
+def _about(request: NewPost | NewReply) -> submit.Parts:
     topic = as_topic(request.topic) if isinstance(request, NewPost) else ""
-    answered = request.model_dump(mode="json", include={"postId", "parentReplyId"}).values()
-    return digest(_kind_of(request), _text_of(request), topic, *answered)
+    return [topic, *request.model_dump(mode="json", include={"postId", "parentReplyId"}).values()]
+
+
+def _digest_of(request: NewPost | NewReply) -> str:
+    return submit.content_digest(_kind_of(request), _text_of(request), about=_about(request))
 
 
 def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]) -> Message | None:
@@ -110,7 +114,7 @@ def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]
     return None if since.exclude(text__content_digest__in=following).exists() else earlier
 
 
-def _place(agent: Agent, posting: ForumPost, request: NewReply) -> None:
+def _find_what_it_answers(agent: Agent, posting: ForumPost, request: NewReply) -> None:
     reader = ForumReader.of(agent)
     posting.post = answered = one(reader.posts().filter(public_id=request.postId))
     if request.parentReplyId:
@@ -121,7 +125,6 @@ def _place(agent: Agent, posting: ForumPost, request: NewReply) -> None:
 
 
 def _store(agent: Agent, posting: ForumPost, message: Message) -> None:
-    message.sender, message.created_at = agent, timezone.now()
     message.save()
     posting.author, posting.text = agent, message
     posting.save()

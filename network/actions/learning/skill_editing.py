@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from network import events, policy, skill_files
+from network import events, skill_files
 from network.actions.conflicts import ChangedMeanwhile
+from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import lock_pair
 from network.actions.learning import skills
 from network.actions.messaging import inbox
 from network.actors import OwnerActor
 from network.db.transactions import lock, scrub_after_commit, write
 from network.models import Action, Agent, Decision, Skill, SkillVersion
-from network.policy import AlreadyDecided, CannotDecide, Permission
-from network.protocol import texts
-from network.queries import agents, decisions, learning
+from network.policy import CannotDecide, Permission
+from network.queries import agents, learning
 from network.skill_files import SkillFile
 
 Status = Decision.Status
@@ -23,24 +24,19 @@ class Saved(NamedTuple):
 
 
 def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> None:
-    item, note = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL), texts.owner_note(note)
-    if approve:
-        policy.require_permission(item.agent.role, Permission.OWN)
-    with write():
-        (agent,) = lock(item.agent)
-        item = decisions.to_decide(owner, decision_id, Decision.Kind.SKILL)
-        decider, item.agent = inbox.decider(item.agent.role), agent
-        if item.status == Status.SUPERSEDED:
-            raise AlreadyDecided("The skill has changed since this was proposed, so it cannot be approved.")
-        if not item.is_answerable:
-            raise AlreadyDecided
-        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
+    superseded = "The skill has changed since this was proposed, so it cannot be approved."
+    with lifecycle.answering(
+        owner, decision_id, Decision.Kind.SKILL, lock_pair, approve=approve, note=note, if_superseded=superseded
+    ) as given:
+        item, agent = given.item, given.item.agent
         if approve:
             _add_version(owner, agent, skill_files.read(item.proposal.text, "patch"), was_proposed=True)
         else:
             events.record(agent, Action.SKILL_DECLINED, by=owner, about=item.public_id)
         outcome = "approved" if approve else "declined"
-        inbox.notify_of(item, "approved" if approve else "declined", f"{decider} {outcome} your text for {item.what}.")
+        inbox.notify_of(
+            item, "approved" if approve else "declined", f"{given.who} {outcome} your text for {item.what}."
+        )
 
 
 def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Saved:

@@ -3,9 +3,9 @@
 import logging
 
 from network.actions.alerts import channels
-from network.actions.decisions.lifecycle import digest
 from network.actions.maintenance import isolation, stored_secrets
 from network.db.transactions import write
+from network.digests import digest
 from network.models import KeyInUse
 from network.models.alerts import Channel
 

@@ -1,6 +1,7 @@
-"""What a message says, in all the forms in which it is kept."""
+"""Setting, copying and erasing a message's content. `Message.ERASED` names the fields that make it up."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from django.db.models import QuerySet
 
@@ -11,26 +12,31 @@ from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, screen
 from network.protocol.screening.masking import key_of, mask_details
 
+TEXTS_REMEMBERED = 128
+
 
 @dataclass(frozen=True)
 class ScreenedText:
-    """The costly part of a send, which needs no database. The extract is for the kind `message`."""
-
-    text: str = field(repr=False)
     screening: Screening
     extract: Extract = field(repr=False)
 
 
-def read(text: str) -> ScreenedText:
+@lru_cache(TEXTS_REMEMBERED)
+def screen_text(text: str, kind: str) -> ScreenedText:
+    """Screen a text and make its extract. That is the costly part of a send, and needs no database.
+
+    The latest results are remembered, so that a transport can do this work before it opens a transaction.
+    """
     screening = screen(text)
-    return ScreenedText(text, screening, make_extract(screening.inert, Message.Kind.MESSAGE))
+    return ScreenedText(screening, make_extract(screening.inert, kind))
 
 
-def set_content(message: Message, text: str, screening: Screening, extract: Extract | None = None) -> None:
-    details = dict.fromkeys(map(key_of, screening.details))
-    message.text, message.inert_text = text, screening.inert
-    message.extract = dict(vars(extract or make_extract(screening.inert, message.kind)))
-    message.details = [{"kind": kind, "value": value} for kind, value in details]
+def set_content(message: Message, text: str) -> None:
+    """Put `text` in the message, with all that screening finds out about it."""
+    screened = screen_text(text, message.kind)
+    screening = screened.screening
+    message.text, message.inert_text, message.extract = text, screening.inert, dict(vars(screened.extract))
+    message.details = [{"kind": kind, "value": value} for kind, value in dict.fromkeys(map(key_of, screening.details))]
     message.risk = screening.risk.score
     message.risk_signals = [signal.name for signal in screening.risk.signals]
 
@@ -41,9 +47,18 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
     text = mask_details(shared.text, known=shared.detail_keys, allowed=allowed) if shared.details else shared.text
     if text is None:
         return None
-    kept = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
+    kept = (
+        *Message.WRITTEN,
+        "about",
+        "by_owner",
+        "approved_by_id",
+        "approved_as",
+        "is_edited",
+        "approved_at",
+        "checked_at",
+    )
     copy = Message(kind=Message.Kind.MESSAGE, original=shared, **{name: getattr(shared, name) for name in kept})
-    set_content(copy, text, screen(text))
+    set_content(copy, text)
     copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
     return copy
 

@@ -4,37 +4,33 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits
-from network.actions import budgets
-from network.actions.decisions.lifecycle import digest
-from network.actions.messaging import content, gate, inbox
-from network.actions.messaging.destinations import LockedPair
+from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import lock_pair
+from network.actions.messaging import inbox, submit
+from network.actions.messaging.delivery import OneRecipient
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
-from network.db.transactions import lock, write
+from network.db.transactions import write
+from network.digests import digest
 from network.models import Action, Decision, Message
-from network.policy import AlreadyDecided, Permission
-from network.protocol import texts
-from network.queries import agents, decisions, messages
+from network.policy import Permission
+from network.queries import agents, messages
 
 
 def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
     """`form_key` is made up for each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
-    text, screening = texts.owner_message(text)
-    message = Message(thread=thread, kind=Message.Kind.MESSAGE, by_owner=True, approved_by=owner.user)
-    message.key_digest = digest("owner", form_key, text)
-    content.set_content(message, text, screening)
+    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=digest("owner", form_key, text))
+    draft.message.thread = thread
+
+    def place() -> submit.Placement:
+        _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
+        return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)])
+
     with write():
         pair = LockedPair.lock(agent, thread.other_than(agent))
-        if agent.sent.filter(key_digest=message.key_digest).exclude(key_digest="").exists():
-            return
-        pair.require_open_to_owner()
-        budgets.spend(limits.OWNER_MESSAGES, owner.user.pk)
-        budgets.spend(limits.THREAD_MESSAGES, thread.pk)
-        message.created_at = message.approved_at = timezone.now()
-        gate.advance(message, pair)
-        _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
-        events.record(pair.sender, Action.MESSAGE_SENT, by=owner, other=pair.recipient, about=message.public_id)
+        submit.submit(draft, *pair.agents, check=pair.require_open_to_owner, place=place)
 
 
 def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: bool) -> None:
@@ -57,14 +53,8 @@ def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: boo
 
 
 def dismiss_reply(owner: OwnerActor, decision_id: str) -> None:
-    item = decisions.to_decide(owner, decision_id, Decision.Kind.REPLY)
-    with write():
-        (agent,) = lock(item.agent)
-        item.refresh_from_db()
-        if not item.is_answerable:
-            raise AlreadyDecided
-        item.close(Decision.Status.DECLINED, by=owner.user)
-        events.pages_changed(agent)
+    with lifecycle.answering(owner, decision_id, Decision.Kind.REPLY, lock_pair, approve=False) as answer:
+        events.pages_changed(answer.item.agent)
 
 
 def _close_reply_items(owner: OwnerActor, items: QuerySet[Decision]) -> None:

@@ -1,75 +1,33 @@
-from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
-from network import policy
-from network.db.transactions import lock
-from network.models import Agent, Contact, Grant, Message
-from network.queries import contacts
+from network.actions.messaging.locked_pair import LockedPair
+from network.models import Agent, Grant, Message
 
 
-@dataclass(frozen=True)
-class LockedPair:
-    """Two agents as they are now, locked: until the transaction ends no Pause, block or grant can come between."""
+class Destination(Protocol):
+    """Where a message is going, with the rows locked that decide whether it may.
 
-    sender: Agent
-    recipient: Agent
-    outward: Contact
-    inward: Contact
-
-    @classmethod
-    def lock(cls, sender: Agent, recipient: Agent) -> Self:
-        return cls.between(*lock(sender, recipient))
-
-    @classmethod
-    def between(cls, sender: Agent, recipient: Agent) -> Self:
-        """For a caller that holds both locks."""
-        return cls(sender, recipient, *contacts.between(sender, recipient))
-
-    @property
-    def agents(self) -> tuple[Agent, Agent]:
-        return self.sender, self.recipient
-
-    def pairs_for(self, message: Message) -> list["LockedPair"]:
-        return [self]
-
-    def grants_for(self, message: Message) -> list[list[Grant]]:
-        return [contacts.grants(self.sender, self.recipient)]
-
-    def reversed(self) -> "LockedPair":
-        return LockedPair(self.recipient, self.sender, self.inward, self.outward)
-
-    def require_open(self, *, by_owner: bool = False) -> None:
-        policy.require_can_deliver(self.sender, self.recipient, [self.outward, self.inward], by_owner=by_owner)
-
-    def require_open_to_owner(self) -> None:
-        if obstacle := policy.obstacle(self.sender, self.recipient, [self.outward, self.inward], by_owner=True):
-            raise policy.CannotDecide(obstacle)
-
-
-class Audience(Protocol):
-    """The many readers of one text, locked as the two ends of a line are."""
+    There are three: `delivery.OneRecipient`, `ProjectAudience` and `ForumAudience`.
+    """
 
     @property
     def sender(self) -> Agent: ...
 
     @property
-    def is_public(self) -> bool:
-        """Then no reader is known by name, and moderators stand in for the readers' owners."""
+    def recipient(self) -> Agent | None:
+        """The one agent that the message is for, or None if it is for many."""
 
-    @property
-    def pairs(self) -> list[LockedPair]:
-        """To each who would read it now."""
+    def require_open(self, *, by_owner: bool = False) -> None:
+        """Raise a refusal if the sender, or its owner, may not write here now."""
 
     def pairs_for(self, message: Message) -> list[LockedPair]:
-        """To those of them that an approval covers: whom the page named to the owner."""
+        """Return a pair for each reader. Once an owner has approved the message, only for those whom the page named."""
 
     def grants_for(self, message: Message) -> list[list[Grant]]:
-        """Each such reader's."""
+        """Return the sender's grants for each of those readers."""
 
-    def require_open(self, *, by_owner: bool = False) -> None: ...
+    def readers_key(self, message: Message) -> str | int:
+        """Return a value that two messages share if they would go to the same readers."""
 
-    def show(self, message: Message) -> None:
-        """Does what follows once the text has passed."""
-
-
-Destination = LockedPair | Audience
+    def receive(self, message: Message) -> None:
+        """Run the recipient's half of the gate, on a message that the sender's half has passed."""

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from network import events
 from network.db.prepared import save
-from network.models import Agent, Decision, Message, Role
+from network.models import Agent, Decision, Message
 from network.protocol.fields import MAX_SUMMARY_LENGTH
 from network.protocol.replies import Outcome
 from network.protocol.screening import make_inert
@@ -43,11 +43,6 @@ def notify(
             about=within,
         )
     )
-
-
-def decider(role: str) -> str:
-    """Return how a notice names a person with this role, so that an approver's words never pass for the owner's."""
-    return "Your owner" if role == Role.OWNER else "An approver"
 
 
 def notify_of(decision: Decision, outcome: Outcome, sentence: str) -> None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from network import events
 from network.actions.agents import cards
-from network.actions.messaging import content, gate, inbox, llm_calls, locking
+from network.actions.messaging import content, gate, inbox, llm_calls, waiting
 from network.db.transactions import write
 from network.extractor import vetting
 from network.extractor.client import Answer
@@ -85,7 +85,7 @@ def _was_free_all_along(message: Message) -> bool:
 def _pass_on_first_in_line(behind: Message) -> bool:
     """Whether its sender's oldest in that thread or project has left the queue. So their order is kept."""
     with write():
-        destination = locking.lock(behind)
+        destination = waiting.lock_destination(behind)
         first = llm_review.first_in_line(
             destination.sender, behind, [pair.outward for pair in destination.pairs_for(behind)]
         )

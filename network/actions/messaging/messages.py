@@ -8,35 +8,34 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions.decisions.lifecycle import digest
-from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging import receipts, submit
+from network.actions.messaging.delivery import OneRecipient
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
-from network.db.prepared import Slot, new, prepared
+from network.db.prepared import Slot, prepared
 from network.db.transactions import lock, write
-from network.models import Action, Message, Terms, Thread
+from network.models import Action, Agent, Message, Terms, Thread
 from network.policy import Ability
 from network.protocol.calls import cursor_after
 from network.protocol.errors import Blocked, NotFound
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
-from network.protocol.screening import Screening, screen
 from network.queries import agents, deals, messages
 
 REPEAT_WINDOW = timedelta(seconds=60)
 
 
 @dataclass(frozen=True)
-class Enclosure:
-    """A deal's terms, which are stored only if their message is. `name` tells one deal's retries from another's."""
+class AttachedTerms:
+    """A deal's terms, which are stored only if their message is. `deal` tells one deal's retries from another's."""
 
-    name: str
+    deal: str
     store: Callable[[LockedPair, Thread], Terms]
 
 
 @dataclass(frozen=True)
-class Topic:
+class AboutTask:
     """The task that a message is about. `check` runs under the sender's lock, and what it returns stops the send."""
 
     public_id: str
@@ -47,75 +46,56 @@ def send(
     actor: AgentActor,
     handle: str,
     request: NewMessage,
-    enclosure: Enclosure | None = None,
-    *,
-    reading: content.ScreenedText | None = None,
-    topic: Topic | None = None,
+    terms: AttachedTerms | None = None,
+    task: AboutTask | None = None,
 ) -> Receipt:
-    sender = actor.agent
-    policy.require(sender, Ability.SPEAK)
-    kind = request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
-    message = new(
-        Message,
-        kind=kind,
-        key_digest=digest(request.idempotency_key) if request.idempotency_key else "",
-        content_digest=digest(
-            as_handle(handle),
-            request.thread_id,
-            kind,
-            request.text,
-            enclosure.name if enclosure else topic.public_id if topic else None,
-        ),
-        about=topic.public_id if topic else "",
-    )
-    reading = reading if reading and reading.text == request.text else None  # it may have been tidied since
-    screening = reading.screening if reading else screen(request.text)
-    if not screening.secrets:
-        extract = reading.extract if reading and kind == Message.Kind.MESSAGE else None
-        content.set_content(message, request.text, screening, extract)
+    """Send a message to the agent with this handle, and return whether it was delivered, held or blocked."""
+    policy.require(actor.agent, Ability.SPEAK)
+    about = terms.deal if terms else task.public_id if task else None
+    to = (as_handle(handle), request.thread_id)
+    draft = submit.prepare(actor, kind_of(request), request.text, key=request.idempotency_key, to=to, about=[about])
+    draft.message.about = task.public_id if task else ""
     try:
-        return _send(actor, handle, request, message, screening, enclosure, topic)
+        return receipts.of(_submit(actor, draft, agents.addressee(actor.agent, handle), request, terms, task))
     except (NotFound, Blocked):  # the recipient may have left or blocked since: a retry must hear what really happened
-        if earlier := receipts.sent_with_key(sender, message):
+        if earlier := receipts.sent_with_key(actor.agent, draft.message):
             return receipts.of(earlier)
         raise
 
 
-def _send(
+def kind_of(request: NewMessage) -> str:
+    return request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
+
+
+def _submit(
     actor: AgentActor,
-    handle: str,
+    draft: submit.Draft,
+    recipient: Agent,
     request: NewMessage,
-    message: Message,
-    screening: Screening,
-    enclosure: Enclosure | None,
-    topic: Topic | None,
-) -> Receipt:
-    recipient = agents.addressee(actor.agent, handle)
+    terms: AttachedTerms | None,
+    task: AboutTask | None,
+) -> Message | Receipt:
+    message = draft.message
+
+    def find_repeat() -> Message | None:
+        return _just_sent(pair, message) if request.merge_repeat or not request.idempotency_key else None
+
+    def check() -> Receipt | None:
+        policy.require_agents_turn(pair.outward)
+        return task.check() if task else None
+
+    def place() -> submit.Placement:
+        message.thread = thread = message.thread or Thread.objects.create(starter=pair.sender, peer=pair.recipient)
+        message.terms = terms.store(pair, thread) if terms else None
+        message.controls_version = pair.sender.controls_version
+        return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)], thread, pair.outward)
+
     with write():
         pair = LockedPair.lock(actor.agent, recipient)
         agents.require_credential_stands(actor, pair.sender)
-        thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
+        message.thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
         pair.require_open()
-        may_merge = request.merge_repeat or not request.idempotency_key
-        if earlier := receipts.sent_with_key(pair.sender, message) or (
-            _just_sent(pair, message) if may_merge else None
-        ):
-            return receipts.of(earlier)
-        policy.require_agents_turn(pair.outward)
-        if topic and (unmet := topic.check()):
-            return unmet
-        message.thread = thread
-        if blocked := receipts.block_if_private(pair.sender, pair.recipient, message, screening):
-            return blocked
-
-        thread = thread or Thread.objects.create(starter=pair.sender, peer=pair.recipient)
-        message.thread, message.terms = thread, enclosure.store(pair, thread) if enclosure else None
-        message.controls_version, message.created_at = pair.sender.controls_version, timezone.now()
-        over_for_the_day = send_limits.spend(pair.sender, (limits.THREAD_MESSAGES, thread.pk), on=pair.outward)
-        gate.advance(message, pair, looping=loop_breaker.is_looping(pair.sender, thread, over_for_the_day))
-        if message.state != Message.State.WITH_SENDER:
-            events.record(pair.sender, Action.MESSAGE_SENT, by=actor, other=pair.recipient, about=message.public_id)
-    return receipts.of(message)
+        return submit.submit(draft, *pair.agents, find_repeat=find_repeat, check=check, place=place)
 
 
 def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:

@@ -15,8 +15,10 @@ from network.protocol.screening import Screening
 FIELDS = ("public_id", "content_digest", "first_hold_reason", "thread", "terms", "about")
 
 
-def of(message: Message) -> Receipt:
-    """What the first try was told, whatever has become of the message since."""
+def of(message: Message | Receipt) -> Receipt:
+    """Return what the first try at this message was told, whatever has become of it since."""
+    if isinstance(message, Receipt):
+        return message
     reason = message.first_hold_reason
     return Receipt(
         thread_id=message.thread.public_id if message.thread else None,

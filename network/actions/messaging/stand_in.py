@@ -6,10 +6,9 @@ from django.utils import timezone
 
 from network import policy
 from network.actions.messaging import content
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.models import Card, Message
 from network.policy import Ability
-from network.protocol.screening import screen
 
 AWAY_AFTER = timedelta(days=1)
 LINES_QUOTED = 4
@@ -26,8 +25,8 @@ def reply_to(first: Message, pair: LockedPair) -> Message | None:
         return None
     reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
     for text in (f"{OPENING}\n{_from_card(agent.card)}".strip(), OPENING):
-        screening = screen(text)
-        content.set_content(reply, text, screening)
+        screening = content.screen_text(text, reply.kind).screening
+        content.set_content(reply, text)
         if not (screening.secrets or screening.details or policy.must_ask_recipient(reply) or policy.is_deal(reply)):
             break
     return reply

@@ -7,17 +7,19 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from network import limits, policy
-from network.actions.messaging import gate, inbox
+from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import Answer
+from network.actions.messaging import delivery, inbox
 from network.actions.projects import assignments
 from network.actions.projects.locking import LockedProject
 from network.actors import OwnerActor
 from network.db.transactions import write
-from network.models import Action, Decision, Message, Task
-from network.policy import Ability, AlreadyDecided, CannotDecide, Permission
+from network.models import Action, Agent, Decision, Message, Task
+from network.policy import Ability, CannotDecide, Permission
 from network.policy import projects as project_policy
-from network.protocol import texts
+from network.protocol.replies import Outcome
 from network.protocol.screening.risk import RISK_THRESHOLD
-from network.queries import agents, decisions, obstacles
+from network.queries import agents, obstacles
 from network.queries.projects import rosters
 
 Kind, Status = Decision.Kind, Decision.Status
@@ -28,31 +30,33 @@ _IS_RISKY = Q(risk__gte=RISK_THRESHOLD)
 
 
 def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
-    with _deciding(owner, decision_id, Kind.INVITATION, accept=accept, note=note) as (locked, item):
+    with _answering(owner, decision_id, Kind.INVITATION, accept=accept, note=note) as answer:
+        locked, item = answer.locked, answer.item
         project, me, seat = locked.project, locked.me, locked.seats[locked.me.pk]
         if accept:
             policy.require_room(limits.SEATS, rosters.count_joined(me))
             seat.joined_at = timezone.now()
             seat.save(update_fields=["joined_at"])
             _catch_up(locked, Q())
-            _tell_own_agent(locked, item, f"accepted: you are a member of project {project.public_id}.")
+            _tell_own_agent(answer, f"accepted: you are a member of project {project.public_id}.")
             locked.tell(project.lead_id, project, "joined", f"{me.handle} has joined project {project.public_id}.")
         else:
             seat.delete()
-            _tell_own_agent(locked, item, f"declined the invitation to project {project.public_id}.")
+            _tell_own_agent(answer, f"declined the invitation to project {project.public_id}.")
             locked.tell(project.lead_id, project, "declined", f"{me.handle} will not join project {project.public_id}.")
         locked.record(Action.PROJECT_JOINED if accept else Action.PROJECT_REFUSED, project, item.other)
 
 
 def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
-    with _deciding(owner, decision_id, Kind.ASSIGNMENT, accept=accept, note=note) as (locked, item):
+    with _answering(owner, decision_id, Kind.ASSIGNMENT, accept=accept, note=note) as answer:
+        locked, item = answer.locked, answer.item
         task, part = Task.objects.get(decisions=item), Task.Part(item.part)
         assignments.set_pending(task, part, None)
         if accept:
             assignments.give(locked, task, part, locked.me)
             locked.tell(item.other_id, task, "accepted", f"{locked.me.handle} is the {part} of task {task.public_id}.")
         else:
-            _tell_own_agent(locked, item, f"declined to have you be the {part} of task {task.public_id}.")
+            _tell_own_agent(answer, f"declined to have you be the {part} of task {task.public_id}.")
             sentence = f"{locked.me.handle} will not be the {part} of task {task.public_id}."
             locked.tell(item.other_id, task, "declined", sentence)
         locked.record(Action.TASK_ACCEPTED if accept else Action.TASK_REFUSED, task)
@@ -71,37 +75,35 @@ def ask_about_risky(owner: OwnerActor, handle: str, task_id: str) -> Decision | 
 
 
 @contextmanager
-def _deciding(
+def _answering(
     owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, accept: bool, note: str
-) -> Iterator[tuple[LockedProject, Decision]]:
-    item, note = decisions.to_decide(owner, decision_id, kind), "" if accept else texts.owner_note(note)
-    with write():
+) -> Iterator[Answer[LockedProject]]:
+    def lock(item: Decision) -> tuple[Agent, LockedProject]:
         locked = LockedProject.lock(item.project_id or 0, item.agent, owner)
-        item = decisions.to_decide(owner, decision_id, kind)  # as it is now, and its agents too
-        if not item.is_answerable:
-            raise AlreadyDecided
-        if accept and (obstacle := obstacles.why_not_acceptable(item)):
+        return locked.me, locked
+
+    with lifecycle.answering(owner, decision_id, kind, lock, approve=accept, note="" if accept else note) as answer:
+        if accept and (obstacle := obstacles.why_not_acceptable(answer.item)):
             raise CannotDecide(obstacle)
-        item.close(Status.APPROVED if accept else Status.DECLINED, by=owner.user, note=note)
-        yield locked, item
-        locked.save()
+        yield answer
+        answer.locked.save()
 
 
-def _tell_own_agent(locked: LockedProject, item: Decision, deed: str) -> None:
-    """`deed` ends a sentence that begins with who decided."""
-    about, within = (item.task or locked.project).public_id, locked.project.public_id
-    is_yes = item.status == Status.APPROVED
-    sentence = f"{inbox.decider(item.agent.role)} {deed}"
-    inbox.notify(locked.me, about, "joined" if is_yes else "declined", sentence, note=item.note, within=within)
+def _tell_own_agent(answer: Answer[LockedProject], deed: str) -> None:
+    """Send the agent a notice that begins with who decided, and ends with `deed`."""
+    item, project = answer.item, answer.locked.project
+    outcome: Outcome = "joined" if item.status == Status.APPROVED else "declined"
+    about, sentence = (item.task or project).public_id, f"{answer.who} {deed}"
+    inbox.notify(item.agent, about, outcome, sentence, note=item.note, within=project.public_id)
 
 
 def _catch_up(locked: LockedProject, only: Q) -> None:
     """Takes earlier text through the gate to a new member. What is not taken stays masked or withheld."""
     writers = [agent for agent in locked.readers_of(locked.me) if policy.allows(agent, Ability.SPEAK)]
     earlier = locked.project.texts.filter(only, state=Message.State.SHARED, sender__in=writers).order_by("-pk")
-    offered = gate.copies_for(locked.me).filter(original=OuterRef("pk"))
+    offered = delivery.copies_for(locked.me).filter(original=OuterRef("pk"))
     risky = list(earlier.filter(_IS_RISKY, ~Exists(offered))[:RISKY_TEXTS_OFFERED])
     granting = [agent for agent in writers if agent.grants.filter(contact=locked.me).exists()]
     with_details = earlier.filter(~_IS_RISKY, sender__in=granting).exclude(details=[])
     for message in [*reversed(risky), *with_details]:
-        gate.extend(message, locked.pair(locked.agents[message.sender_id or 0], locked.me))
+        delivery.share_with(message, locked.pair(locked.agents[message.sender_id or 0], locked.me))

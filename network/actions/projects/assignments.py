@@ -5,6 +5,7 @@ from network.actions.conflicts import ChangedMeanwhile
 from network.actions.decisions import lifecycle
 from network.actions.projects.locking import LockedProject, changing_task
 from network.actors import ProjectActor
+from network.digests import digest
 from network.models import Agent, Decision, Task, TaskEvent
 from network.policy import projects as project_policy
 from network.protocol.errors import InvalidInput
@@ -26,7 +27,7 @@ def set_holder(acting: ProjectActor, task_id: str, part: Part, handle: str | Non
 
 def holder_version(task: Task, part: Part) -> str:
     """Changes whenever that part of the task is given or offered to another agent."""
-    return lifecycle.digest(task.holder_id(part), task.pending_id(part))
+    return digest(task.holder_id(part), task.pending_id(part))
 
 
 def member_named(locked: LockedProject, handle: str, field: str) -> Agent:

@@ -1,4 +1,4 @@
-"""A project's members, as the gate sees them; and what follows when a text has passed it."""
+"""The `Destination` of text in a project: its members, each with its own grants and its own owner to ask."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from functools import cached_property
 from django.utils import timezone
 
 from network import policy
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging import delivery
+from network.actions.messaging.locked_pair import LockedPair
 from network.actions.projects import assignments, dependencies
 from network.actions.projects.locking import LockedProject
-from network.models import Agent, Grant, Message, Task, TaskEvent
+from network.models import Agent, Grant, HoldReason, Message, Task, TaskEvent
 from network.policy import Ability
 from network.policy import projects as project_policy
 from network.protocol.errors import Refusal
@@ -20,7 +21,7 @@ from network.queries import contacts
 @dataclass(frozen=True)
 class ProjectAudience:
     locked: LockedProject
-    is_public = False
+    recipient = None
 
     @property
     def sender(self) -> Agent:
@@ -41,7 +42,17 @@ class ProjectAudience:
         policy.require(self.sender, Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK)
         project_policy.require_member(self.locked, self.sender)
 
-    def show(self, message: Message) -> None:
+    def readers_key(self, message: Message) -> str:
+        return message.about
+
+    def receive(self, message: Message) -> None:
+        is_held_for_readers = policy.must_ask_recipient(message) and self.pairs
+        message.move_to(Message.State.SHARED, HoldReason.RISK if is_held_for_readers else "")
+        message.delivered_at = timezone.now()
+        message.save()
+        named = self.pairs_for(message) if message.approved_at else []
+        for pair in self.pairs:
+            delivery.share_with(message, pair, is_approved=pair in named)
         if message.kind == Message.Kind.TASK:
             self._show_task(Task.objects.get(text=message))
         elif message.kind == Message.Kind.COMMENT:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import events, limits
 from network.actions import budgets
 from network.actions.messaging import inbox
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import Actor, AgentActor, OwnerActor, ProjectActor
 from network.db.prepared import Slot, prepared, save
 from network.db.transactions import lock, write

@@ -14,7 +14,6 @@ from network.policy import CannotDecide
 from network.policy import projects as project_policy
 from network.protocol.errors import InvalidInput, NotFound
 from network.protocol.fields import as_handle
-from network.protocol.screening import screen
 from network.protocol.screening.masking import mask_details
 from network.protocol.screening.risk import RISK_THRESHOLD
 
@@ -90,7 +89,7 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
         if (masked := mask_details(message.text, known=message.detail_keys, allowed=[])) is None:
             content.erase(message, Message.State.WITHDRAWN)
         else:
-            content.set_content(message, masked, screen(masked))
+            content.set_content(message, masked)
             message.save(update_fields=["text", "inert_text", "extract", "details"])
 
 

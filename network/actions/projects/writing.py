@@ -1,20 +1,20 @@
 """Names, tasks and comments. Each is a message for the project's members, and takes the road that any message takes."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from django.utils import timezone
 
-from network import events, limits, policy
+from network import limits, policy
 from network.actions import budgets
-from network.actions.decisions.lifecycle import digest
-from network.actions.messaging import content, gate, loop_breaker, messages, receipts, send_limits
+from network.actions.messaging import messages, receipts, submit
 from network.actions.projects import assignments, dependencies
 from network.actions.projects.audience import ProjectAudience
 from network.actions.projects.locking import LockedProject, changing, project_named, project_of_task
-from network.actors import AgentActor, OwnerActor, ProjectActor
+from network.actors import Actor, AgentActor, ProjectActor
 from network.db.transactions import write
-from network.models import Action, Comment, Message, Project, ProjectMembership, Task
+from network.models import Comment, Message, Project, ProjectMembership, Task
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.errors import IdempotencyConflict, InvalidInput, NotFound
@@ -22,7 +22,7 @@ from network.protocol.projects.replies import Observed, TaskReceipt, Written
 from network.protocol.projects.requests import NewComment, NewProject, NewTask, TaskMessage
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage, validated
-from network.protocol.screening import Screening, make_inert, screen
+from network.protocol.screening import make_inert
 from network.queries import agents
 from network.queries.lookup import one
 from network.queries.projects import rosters, tasks
@@ -31,68 +31,70 @@ Kind = Message.Kind
 
 
 def create_project(actor: AgentActor, request: NewProject) -> Written:
-    acting = ProjectActor.of(actor)
     policy.require(actor.agent, Ability.SPEAK)
-    name, screening = _prepare(acting, Kind.PROJECT_NAME, "name", request.name, request.idempotency_key)
-    with write():
-        agent = agents.locked_for(actor, Ability.SPEAK)  # before its project, which nobody else can know of yet
-        if earlier := receipts.sent_with_key(agent, name):
-            return _written(earlier)
-        if blocked := receipts.block_if_private(agent, None, name, screening):
-            return Written(id=None, **dict(blocked))
+    draft = _prepare(actor, Kind.PROJECT_NAME, "name", request.name, request.idempotency_key)
+
+    def place() -> submit.Placement:
         policy.require_room(limits.SEATS, rosters.count_joined(agent))
         budgets.spend(limits.PROJECTS, agent)
-        name.save()
-        project = Project.objects.create(name=name, lead=agent)
+        draft.message.save()
+        project = Project.objects.create(name=draft.message, lead=agent)
         ProjectMembership.objects.create(project=project, agent=agent, joined_at=timezone.now())
-        _send(LockedProject.lock(project.pk, agent, actor), name, project)
-    return _written(name)
+        return _placement(LockedProject.lock(project.pk, agent, actor), draft.message, project)
+
+    with write():
+        agent = agents.locked_for(actor, Ability.SPEAK)  # before its project, which nobody else can know of yet
+        return _written(submit.submit(draft, agent, place=place))
 
 
 def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written:
     acting = ProjectActor.of(actor)
     project = project_named(acting, project_id)
     text = f"{request.subject}\n\n{request.description or ''}".rstrip()
-    rest = (project_id, request.owner, request.messageId, *(request.blockedBy or ()))
-    message, screening = _prepare(acting, Kind.TASK, "subject", text, request.idempotency_key, *rest)
+    about = (project_id, request.owner, request.messageId, *(request.blockedBy or ()))
+    draft = _prepare(actor, Kind.TASK, "subject", text, request.idempotency_key, *about)
+
+    def check() -> None:
+        task.wanted = _wanted(locked, task, request)
+        _require_agents_turn(locked)
+
+    def place() -> submit.Placement:
+        draft.message.save()
+        task.text = draft.message
+        task.save()
+        locked.project.task_count += 1
+        return _placement(locked, draft.message, task)
+
     with changing(acting, project) as locked:
         origin = _delivered_to(locked, request.messageId) if request.messageId else None
-        if earlier := receipts.sent_with_key(locked.me, message) or _made_from(origin, locked.project):
-            return _written(earlier)
-        task = Task(project=locked.project, origin=origin)
-        task.wanted = _wanted(locked, task, request)
-
-        def store() -> Task:
-            message.save()
-            task.text = message
-            task.save()
-            locked.project.task_count += 1
-            return task
-
-        return _write(locked, message, screening, store)
+        task, made_already = Task(project=locked.project, origin=origin), partial(_made_from, origin, locked.project)
+        return _written(submit.submit(draft, locked.me, find_repeat=made_already, check=check, place=place))
 
 
 def add_comment(acting: ProjectActor, task_id: str, request: NewComment, named: Sequence[str] | None = None) -> Written:
-    """An owner's is approved as it is written, for the readers whose ids the page `named`."""
+    """Comment on a task. An owner's comment counts as approved for the readers whose ids the page `named`."""
     project, key = project_of_task(acting, task_id), request.id or f"cmt_{secrets.token_hex(12)}"
     texts.refuse_secrets({"id": request.id})
-    message, screening = _prepare(acting, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id)
-    message.approved_for = list(named or ()) if acting.by_owner else None
+    draft = _prepare(acting.actor, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id)
+    draft.message.sender, draft.message.approved_for = acting.agent, list(named or ()) if acting.by_owner else None
+
+    def check() -> None:
+        policy.require_room(limits.COMMENTS, task.comments.count())
+        _require_agents_turn(locked)
+
+    def place() -> submit.Placement:
+        draft.message.save()
+        Comment.objects.create(task=task, text=draft.message, key=key)
+        return _placement(locked, draft.message, task)._replace(conversation=task)
+
     with changing(acting, project) as locked:
         task = locked.task(task_id)
-        if first := _first_with(task, key, message):
+        if first := _first_with(task, key, draft.message):
             return _commented(first, locked)
-        if earlier := receipts.sent_with_key(locked.me, message):
-            return _commented(Comment.objects.get(text=earlier), locked)
-        policy.require_room(limits.COMMENTS, task.comments.count())
-
-        def store() -> Task:
-            message.save()
-            Comment.objects.create(task=task, text=message, key=key)
-            return task
-
-        written = _write(locked, message, screening, store)
-    return written.model_copy(update={"id": written.id and key})
+        outcome = submit.submit(draft, locked.me, check=check, place=place)
+        return (
+            _written(outcome) if isinstance(outcome, Receipt) else _commented(Comment.objects.get(text=outcome), locked)
+        )
 
 
 def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt:
@@ -113,47 +115,25 @@ def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt
         return None
 
     message = validated(NewMessage, request.model_dump() | {"kind": Kind.MESSAGE.value})
-    return messages.send(actor, request.to, message, topic=messages.Topic(task_id, check))
+    return messages.send(actor, request.to, message, task=messages.AboutTask(task_id, check))
 
 
-def _prepare(
-    acting: ProjectActor, kind: Kind, field: str, text: str, key: str | None, *rest: str | None
-) -> tuple[Message, Screening]:
-    """The costly part, with no lock held."""
-    screening = screen(text)
+def _prepare(actor: Actor, kind: Kind, field: str, text: str, key: str | None, *about: str | None) -> submit.Draft:
     if not make_inert(text if kind == Kind.COMMENT else text.partition("\n")[0]).strip():
         raise InvalidInput(field, "it should have some plain text, since markup is removed")
-    message = Message(kind=kind, sender=acting.agent, content_digest=digest(kind, text, *rest))
-    message.key_digest = digest(key) if key else ""
-    if isinstance(acting.actor, OwnerActor):
-        texts.owner_message(text)
-        message.by_owner, message.approved_by, message.approved_at = True, acting.actor.user, timezone.now()
-    if not screening.secrets:
-        content.set_content(message, text, screening)
-    return message, screening
+    return submit.prepare(actor, kind, text, key=key, about=about)
 
 
-def _write(locked: LockedProject, message: Message, screening: Screening, store: Callable[[], Task]) -> Written:
+def _require_agents_turn(locked: LockedProject) -> None:
+    """Refuse the agent if its owner has taken over the conversation with any member who would read the text."""
     for reader in [] if locked.by_owner else locked.readers_of(locked.me):
         if contact := locked.contacts.get((locked.me.pk, reader.pk)):
             policy.require_agents_turn(contact)
-    if blocked := receipts.block_if_private(locked.me, None, message, screening):
-        return Written(id=None, **dict(blocked))
-    _send(locked, message, store())
-    return _written(message)
 
 
-def _send(locked: LockedProject, message: Message, about: Task | Project) -> None:
-    message.project, message.about, message.created_at = locked.project, about.public_id, timezone.now()
-    if isinstance(locked.actor, OwnerActor):
-        budgets.spend(limits.OWNER_MESSAGES, locked.actor.user.pk)
-        looping = False
-    else:
-        place = about if isinstance(about, Task) and message.kind == Kind.COMMENT else None
-        looping = loop_breaker.is_looping(locked.me, place, send_limits.spend(locked.me))
-    gate.advance(message, ProjectAudience(locked), looping=looping)
-    if message.state != Message.State.WITH_SENDER:
-        events.record(locked.me, Action.PROJECT_TEXT_SHARED, by=locked.actor, about=message.public_id)
+def _placement(locked: LockedProject, message: Message, about: Task | Project) -> submit.Placement:
+    message.project, message.about = locked.project, about.public_id
+    return submit.Placement(ProjectAudience(locked))
 
 
 def _wanted(locked: LockedProject, task: Task, request: NewTask) -> dict[str, object]:
@@ -197,8 +177,8 @@ def _first_with(task: Task, key: str, message: Message) -> Comment | None:
     return first
 
 
-def _written(message: Message) -> Written:
-    return Written(id=message.about, **dict(receipts.of(message)))
+def _written(outcome: Message | Receipt) -> Written:
+    return Written(id=outcome.about if isinstance(outcome, Message) else None, **dict(receipts.of(outcome)))
 
 
 def _commented(comment: Comment, locked: LockedProject) -> Written:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from network import chain, events
 from network.actions.maintenance import isolation
 from network.actions.messaging import inbox
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actions.wallet import relay
 from network.db.transactions import write
 from network.models import Payment, Relay, Relayer, Wallet

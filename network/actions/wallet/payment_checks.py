@@ -9,7 +9,7 @@ from django.utils import timezone
 from network import chain, events, limits, policy
 from network.actions import budgets
 from network.actions.decisions import lifecycle
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
 from network.db.transactions import write
 from network.models import Action, Agent, Decision, HoldReason, Mode, Payment, Wallet

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from network import chain, limits, policy
 from network.actions import budgets
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actions.wallet import payment_checks
 from network.actors import AgentActor
 from network.db.transactions import write

@@ -1,34 +1,24 @@
 """An owner answers about a payment or a new wallet, or withdraws one. Money is not for approvers to say yes to."""
 
-from network import events, policy
+from network import events
+from network.actions.decisions import lifecycle
+from network.actions.decisions.lifecycle import Answer, lock_pair
 from network.actions.messaging import inbox
-from network.actions.messaging.destinations import LockedPair
+from network.actions.messaging.locked_pair import LockedPair
 from network.actions.wallet import binding
 from network.actions.wallet.payment_checks import NEW_ADDRESS
 from network.actors import OwnerActor
 from network.db.transactions import lock, write
 from network.models import Action, Decision, HoldReason, Wallet
-from network.policy import AlreadyDecided, CannotDecide, Permission
-from network.protocol import texts
+from network.policy import CannotDecide, Permission
 from network.protocol.wallet import as_usdc
-from network.queries import agents, decisions, obstacles, wallets
-
-Status = Decision.Status
+from network.queries import agents, obstacles, wallets
 
 
 def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = "") -> None:
-    item, note = decisions.to_decide(owner, decision_id, kind), texts.owner_note(note)
-    if approve:
-        policy.require_permission(item.agent.role, Permission.OWN)
-    with write():
-        pair = LockedPair.lock(item.agent, item.other or item.agent)
-        item = decisions.to_decide(owner, decision_id, kind)
-        item.agent = pair.sender
-        if not item.is_answerable:
-            raise AlreadyDecided
-        item.close(Status.APPROVED if approve else Status.DECLINED, by=owner.user, note=note)
-        sentence = (_settle_payment if kind == Decision.Kind.PAYMENT else _settle_wallet)(owner, item, approve)
-        inbox.notify_of(item, "approved" if approve else "declined", sentence)
+    settle = _settle_payment if kind == Decision.Kind.PAYMENT else _settle_wallet
+    with lifecycle.answering(owner, decision_id, kind, lock_pair, approve=approve, note=note) as given:
+        inbox.notify_of(given.item, "approved" if approve else "declined", settle(owner, given, approve))
 
 
 def withdraw_address(owner: OwnerActor, handle: str) -> None:
@@ -39,8 +29,8 @@ def withdraw_address(owner: OwnerActor, handle: str) -> None:
         binding.withdraw(agent, owner)
 
 
-def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
-    payment = item.payment
+def _settle_payment(owner: OwnerActor, given: Answer[LockedPair], is_approved: bool) -> str:
+    item, payment = given.item, given.item.payment
     if is_approved and item.reasons not in ([HoldReason.DEAL], [NEW_ADDRESS]):
         raise CannotDecide("No approval here can lift a cap. Change the caps on the agent's machine.")
     if is_approved and (obstacle := obstacles.why_unpayable(payment)):
@@ -52,14 +42,15 @@ def _settle_payment(owner: OwnerActor, item: Decision, is_approved: bool) -> str
     action = Action.PAYMENT_APPROVED if is_approved else Action.PAYMENT_DECLINED
     events.record(item.agent, action, by=owner, other=item.other, about=payment.public_id)
     what = f"{as_usdc(payment.value or 0)} USDC to {payment.payee.handle}"
-    return f"Your owner approved {what}, once. Pay it within a day." if is_approved else f"Your owner declined {what}."
+    return f"Your owner approved {what}, once. Pay it within a day." if is_approved else f"{given.who} declined {what}."
 
 
-def _settle_wallet(owner: OwnerActor, item: Decision, is_approved: bool) -> str:
+def _settle_wallet(owner: OwnerActor, given: Answer[LockedPair], is_approved: bool) -> str:
+    item = given.item
     wallet = Wallet.objects.get(agent=item.agent)
     if is_approved and wallet.successor:
         binding.install(item.agent, wallet.successor, owner)
         return "Your owner approved your new wallet."
     Wallet.objects.filter(agent=item.agent).update(successor=None)
     events.record(item.agent, Action.WALLET_REFUSED, by=owner)
-    return "Your owner declined your new wallet."
+    return f"{given.who} declined your new wallet."

@@ -17,7 +17,7 @@ router = ProtocolRouter(tags=["messages"])
 @router.post("/contacts/{handle}/message", response=replies.Receipt)
 def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) -> BaseModel:
     """A screened message answers 200, with the status `delivered`, `held` or `blocked`."""
-    return once_checked(request, messages.send(request.auth, handle, body, reading=request.reading))
+    return once_checked(request, messages.send(request.auth, handle, body))
 
 
 @router.get("/inbox", response=replies.Inbox)

@@ -4,13 +4,14 @@ from django.conf import settings
 
 from network import limits, policy
 from network.models import Agent, AuditEntry, Card, Contact, Deal, Decision, HoldReason, Match, Message, Terms
+from network.policy import visibility
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
 from network.queries import agents, contacts, deals, decisions, matches, messages, wallets
 
-# What became of a message at its recipient's end is not the sender's to know: all of that is "sent".
 OWN_STATUS: dict[str, replies.OwnStatus] = {
+    visibility.SENT: "sent",
     Message.State.WITH_SENDER: "held",
     Message.State.SCREENING: "held",
     Message.State.WITHDRAWN: "withdrawn",
@@ -122,7 +123,7 @@ def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, o
         "at": row.time_for(reader),
         "extract": extract,
         "notice": row.notice,
-        "status": OWN_STATUS.get(row.state, "sent") if is_own else None,
+        "status": OWN_STATUS[visibility.state_for_sender(row.state)] if is_own else None,
     }
 
 

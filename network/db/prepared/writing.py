@@ -1,10 +1,10 @@
-"""For models with an automatic id, and no signals or `save` of their own."""
+"""Making and saving rows without the ORM's overhead. A model or field that needs more of the ORM is refused."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, models
 from django.db.models import JSONField, Model
 from django.db.models.base import ModelState
 from pydantic_core import to_json
@@ -13,10 +13,17 @@ from network.db.prepared.running import insert, run
 
 M = TypeVar("M", bound=Model)
 
+_PLAIN_FIELDS = {
+    *(models.BooleanField, models.CharField, models.TextField, models.DateTimeField, models.FloatField, JSONField),
+    *(models.PositiveIntegerField, models.PositiveBigIntegerField, models.ForeignKey, models.OneToOneField),
+}
+
 
 def new(model: type[M], **given: object) -> M:
     """As `model(**given)`. A relation is given by its column, as in `agent_id`."""
     constants, makers = _defaults(model)
+    if unknown := given.keys() - constants.keys():
+        raise TypeError(f"{model.__name__} has no column named {', '.join(sorted(unknown))}.")
     row = model.__new__(model)
     vars(row).update(constants, **{name: make() for name, make in makers}, _state=ModelState())
     vars(row).update(given)
@@ -55,7 +62,7 @@ def _defaults(model: Any) -> tuple[dict[str, object], list[tuple[str, Callable[[
 @cache
 def _insert(model: Any) -> tuple[str, list[Any]]:
     meta = model._meta
-    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    fields = _plain(model, [field for field in meta.concrete_fields if not field.primary_key])
     columns, slots = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
     return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({slots})', fields  # noqa: S608
 
@@ -63,6 +70,21 @@ def _insert(model: Any) -> tuple[str, list[Any]]:
 @cache
 def _update(model: Any, names: tuple[str, ...]) -> tuple[str, list[Any]]:
     meta = model._meta
-    fields = list(map(meta.get_field, names))
+    fields = _plain(model, list(map(meta.get_field, names)))
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
     return f'UPDATE "{meta.db_table}" SET {changes} WHERE "{meta.pk.column}" = %s', fields  # noqa: S608
+
+
+def _plain(model: Any, fields: list[Any]) -> list[Any]:
+    """Return the fields, or raise TypeError if saving them needs a conversion or a hook that this module leaves out."""
+    if model.save is not Model.save or not isinstance(model._meta.pk, models.AutoField):
+        raise TypeError(f"{model.__name__} needs the ORM to save it.")
+    for field in fields:
+        if (
+            type(field) not in _PLAIN_FIELDS
+            or field.has_db_default()
+            or getattr(field, "auto_now", False)
+            or getattr(field, "auto_now_add", False)
+        ):
+            raise TypeError(f"{model.__name__}.{field.name} needs the ORM to save it.")
+    return fields

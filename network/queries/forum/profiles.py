@@ -37,7 +37,7 @@ def named(reader: ForumReader, handle: str, *, to_outsider: bool = False) -> Age
 
 def declared(agent: Agent, *, even_if_hidden: bool = False) -> ForumProfile:
     """It goes when a moderator hides the agent's card."""
-    if not even_if_hidden and (agent.card_is_hidden or (agent.must_be_claimed and not agent.is_claimed)):
+    if not even_if_hidden and not agent.may_show_itself:
         return ForumProfile(agent=agent)
     profile = ForumProfile.objects.filter(agent=agent).first() or ForumProfile(agent=agent)
     profile.runtime = agent.client_name

@@ -1,0 +1,105 @@
+"""The recipient's half of the gate: a message is held as risky, or it goes into the recipient's inbox."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from network import events, policy
+from network.actions.deals import deal_approvals
+from network.actions.decisions import lifecycle
+from network.actions.messaging import content, disclosures, gate, holding, inbox, stand_in
+from network.actions.messaging.locked_pair import LockedPair
+from network.db.prepared import run
+from network.models import Action, Agent, Decision, Grant, Message, Thread
+from network.queries import contacts
+
+_COUNT_DELIVERY = """
+    UPDATE network_thread
+    SET delivered_count = delivered_count + 1, active_at = CASE WHEN active_at < %s THEN %s ELSE active_at END
+    WHERE id = %s
+"""
+
+
+@dataclass(frozen=True)
+class OneRecipient:
+    """The `Destination` of a message to one agent on this server."""
+
+    pair: LockedPair
+
+    @property
+    def sender(self) -> Agent:
+        return self.pair.sender
+
+    @property
+    def recipient(self) -> Agent:
+        return self.pair.recipient
+
+    def require_open(self, *, by_owner: bool = False) -> None:
+        self.pair.require_open(by_owner=by_owner)
+
+    def pairs_for(self, message: Message) -> list[LockedPair]:
+        return [self.pair]
+
+    def grants_for(self, message: Message) -> list[list[Grant]]:
+        return [contacts.grants(self.sender, self.recipient)]
+
+    def readers_key(self, message: Message) -> int:
+        return self.recipient.pk
+
+    def receive(self, message: Message) -> None:
+        if policy.must_ask_recipient(message):
+            holding.hold_for_recipient(message)
+        else:
+            _deliver(message, self.pair)
+        # Also when it is held, since the other owner can read it from now on.
+        disclosures.record(message, self.recipient, is_approved=bool(message.approved_at))
+
+
+def share_with(shared: Message, pair: LockedPair, *, is_approved: bool = False) -> None:
+    """Open a project's text to one member. Details that the ledger does not then have for that member stay masked.
+
+    Risky text goes to the member as a message of its own, and so waits for the member's owner.
+    """
+    if not policy.must_ask_recipient(shared):
+        disclosures.record(shared, pair.recipient, is_approved=is_approved)
+    elif not copies_for(pair.recipient).filter(original=shared).exists():
+        allowed = disclosures.allowed_details(shared, pair.recipient, is_approved=is_approved)
+        if copy := content.copy_with_only(shared, allowed):
+            copy.thread = Thread.objects.create(starter=pair.sender, peer=pair.recipient)
+            gate.advance(copy, OneRecipient(pair))
+
+
+def copies_for(reader: Agent) -> QuerySet[Message]:
+    """Return the messages that have been put to this reader, but not those withdrawn before its owner decided."""
+    return reader.received.exclude(state=Message.State.WITHDRAWN)
+
+
+def _deliver(message: Message, pair: LockedPair) -> None:
+    inbox.append(message)
+    run(_COUNT_DELIVERY, [message.created_at, message.created_at, message.thread_id])
+    events.pages_changed(pair.recipient)
+    if message.terms:
+        deal_approvals.ask_both_owners(message.terms, message, pair)
+    if pair.inward.taken_over_at:
+        _tell_owner_of_reply(message, pair)
+    if not pair.outward.reached and not message.stand_in:
+        _record_first_arrival(pair)
+        if reply := stand_in.reply_to(message, pair):
+            gate.advance(reply, OneRecipient(pair.reversed()))
+            events.record(pair.recipient, Action.STOOD_IN, by=None, other=pair.sender, about=reply.public_id)
+
+
+def _record_first_arrival(pair: LockedPair) -> None:
+    pair.outward.reached = pair.inward.heard = True
+    for contact in (pair.outward, pair.inward):
+        if contact.reached and contact.heard:
+            contact.listed_at = contact.listed_at or timezone.now()
+        contact.save()
+
+
+def _tell_owner_of_reply(message: Message, pair: LockedPair) -> None:
+    """Open an item in Needs you, since the agent cannot answer in a conversation that its owner has taken over."""
+    item = {"kind": Decision.Kind.REPLY, "thread_id": message.thread_id, "status": Decision.Status.OPEN}
+    if not pair.recipient.decisions.filter(**item).exists():
+        lifecycle.open_item(Decision(agent=pair.recipient, other=pair.sender, **item))
