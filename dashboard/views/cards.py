@@ -9,7 +9,7 @@ from dashboard.forms import CardForm
 from dashboard.request import form_page, owner_of, pressed, respond
 from network.actions.agents import cards
 from network.models import Card
-from network.policy import Permission
+from network.policy import ChangedMeanwhile, Permission
 from network.protocol.requests import CardChange
 from network.queries import agents
 
@@ -38,7 +38,7 @@ def edit(request: HttpRequest, handle: str) -> HttpResponse:
             try:
                 _save(request, handle, do, form)
                 return redirect(request.path)
-            except cards.CardChanged:
+            except ChangedMeanwhile:
                 form = _with_both_changes(form, agents.get_for_user(owner, handle).card)
         agent = agents.get_for_user(owner, handle)
     context = {"agent": agent, "form": form, "revisions": revisions, "loaded": loaded}

@@ -9,10 +9,9 @@ from dashboard import diffs
 from dashboard.confirmation import ask_first
 from dashboard.forms import ActionForm, ConfirmForm, SkillForm
 from dashboard.request import form_page, owner_of, page_of, pressed, respond, search_of
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.learning import memories, skill_editing
 from network.models import Agent, Memory, Skill, SkillVersion
-from network.policy import Permission
+from network.policy import ChangedMeanwhile, Permission
 from network.protocol.errors import NotFound
 from network.protocol.fields import tidy
 from network.queries import agents, learning

@@ -1,4 +1,4 @@
-"""Who suits whom. Embeddings cannot tell a need from an offer, so direction comes from the line_store that a line is on."""
+"""Ranks who suits whom. Embeddings cannot tell a need from an offer, so the direction comes from the card's fields."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,7 @@
 """The time by which things may be erased for their age.
 
 From inside the server, a clock that was put forward looks the same as downtime: a gap between two of the workers' jobs.
-So no such gap counts toward anything's age at first. `network.actions.maintenance.clock` records each, and forgets it once the
+So no such gap counts toward anything's age at first. `maintenance.clock` records each, and forgets it once the
 clock has been put back, or has stood long enough to be believed.
 """
 

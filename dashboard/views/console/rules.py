@@ -18,10 +18,10 @@ from dashboard.request import (
 )
 from dashboard.views.console.forms import AdmissionForm, LegalForm, MembershipForm, StaffForm
 from network import links
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.moderation import network_rules, staff
 from network.actors import OwnerActor
 from network.models import LegalPage, User
+from network.policy import ChangedMeanwhile
 from network.protocol.fields import tidy
 from network.queries import network_rules as rule_queries
 from network.queries import staff as staff_queries

@@ -9,7 +9,7 @@ from network.actors import Actor, AgentActor, OwnerActor
 from network.db.transactions import lock, write
 from network.digests import digest
 from network.models import Action, Agent, Card
-from network.policy import Ability, CannotDecide, Permission
+from network.policy import Ability, CannotDecide, ChangedMeanwhile, Permission
 from network.protocol import texts
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
@@ -22,10 +22,6 @@ from network.realtime import notify
 LISTS = ("offers", "needs", "topics")
 TEXT_FIELDS = ("headline", *LISTS)
 REVISIONS_KEPT = 50
-
-
-class CardChanged(CannotDecide):
-    message = "The card has changed since this form was opened."
 
 
 def change(actor: AgentActor, request: CardChange) -> Card:
@@ -49,7 +45,7 @@ def change(actor: AgentActor, request: CardChange) -> Card:
 def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, based_on: int | None = None) -> Card:
     """Change the card, even while the agent is paused. What its owner hides or turns off, the agent cannot undo.
 
-    `based_on` is the id of the latest revision when the form was opened. Raises CardChanged if there is a newer one.
+    `based_on` is the id of the latest revision when the form was opened. A newer one refuses the change.
     """
     agent = agent_queries.get_for_user(owner, handle, Permission.OWN)
     _screen(request)
@@ -58,7 +54,7 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
         policy.require(agent, Ability.SEND_AS_OWNER)
         wanted = agent.card.text | request.model_dump(include=set(TEXT_FIELDS), exclude_none=True)
         if based_on is not None and wanted != agent.card.text and agent.card.revisions.filter(pk__gt=based_on).exists():
-            raise CardChanged
+            raise ChangedMeanwhile("The card has changed since this form was opened.")
         if request.visibility == "published" and not any(wanted.values()):
             raise CannotDecide("There is nothing on the card to publish. Write a headline, an offer or a need first.")
         if request.visibility:

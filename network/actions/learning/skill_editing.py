@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from network import events, skill_files
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.decisions import lifecycle
 from network.actions.decisions.lifecycle import lock_pair
 from network.actions.learning import skills
@@ -11,7 +10,7 @@ from network.actions.messaging import inbox
 from network.actors import OwnerActor
 from network.db.transactions import lock, scrub_after_commit, write
 from network.models import Action, Agent, Decision, Skill, SkillVersion
-from network.policy import CannotDecide, Permission
+from network.policy import CannotDecide, ChangedMeanwhile, Permission
 from network.queries import agents, learning
 from network.skill_files import SkillFile
 

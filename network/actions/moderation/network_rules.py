@@ -9,12 +9,12 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from network import events, policy
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.messaging import hold_expiry
 from network.actions.moderation import ended_links
 from network.actors import Operator, OwnerActor
 from network.db.transactions import lock, write
 from network.models import Agent, EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation
+from network.policy import ChangedMeanwhile
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
 from network.queries import network_rules

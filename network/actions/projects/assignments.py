@@ -1,12 +1,12 @@
 """Who owns a task and who reviews it. Unless an agent is in Autopilot, taking either on waits for its owner."""
 
 from network import limits, policy
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.decisions import lifecycle
 from network.actions.projects.locking import LockedProject, changing_task
 from network.actors import ProjectActor
 from network.digests import digest
 from network.models import Agent, Decision, Task, TaskEvent
+from network.policy import ChangedMeanwhile
 from network.policy import projects as project_policy
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import as_handle

@@ -3,12 +3,11 @@
 from contextlib import suppress
 
 from network import limits, policy
-from network.actions.conflicts import ChangedMeanwhile
 from network.actions.projects import assignments
 from network.actions.projects.locking import LockedProject, changing_task
 from network.actors import ProjectActor
 from network.models import Agent, Task, TaskDependency, TaskEvent
-from network.policy import NotAllowed
+from network.policy import ChangedMeanwhile, NotAllowed
 from network.policy import projects as project_policy
 from network.protocol.errors import Cycle, InvalidInput, Refusal, TaskBlocked, TaskClosed
 from network.queries.projects import tasks

@@ -1,0 +1,117 @@
+"""Whether a message may pass between two agents, and who must be asked first."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+
+from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode
+from network.policy.agents import Ability, require
+from network.policy.roles import Permission, has_permission
+from network.protocol import errors
+from network.protocol.extract import names_price, reads_as_commitment
+from network.protocol.screening import canonical, is_granted
+from network.protocol.screening.risk import RISK_THRESHOLD
+
+Detail = dict[str, str]  # a personal detail as a message stores it: its kind and its value
+
+
+def require_can_deliver(
+    sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False
+) -> None:
+    """Whether anything at all may pass now. `contacts` are the rows between the two, in both directions."""
+    require(sender, Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK)
+    if recipient.deleted_at:
+        raise errors.NotFound
+    if any(contact.blocked_at for contact in contacts):
+        raise errors.Blocked
+
+
+def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool) -> str | None:
+    """`require_open_line`, in words for an owner."""
+    try:
+        require_can_deliver(sender, recipient, contacts, by_owner=by_owner)
+    except errors.OwnerRequired:
+        return f"{sender.handle} has no owner, and here only claimed agents can write."
+    except errors.Paused:
+        if not sender.is_paused:
+            return "The whole network is paused, and nothing of any agent's is delivered until it is resumed."
+        return f"{sender.handle} is paused, and nothing of a paused agent's is delivered until it is resumed."
+    except errors.Suspended:
+        return f"{sender.handle} is suspended, and nothing of a suspended agent's is delivered."
+    except errors.Blocked:
+        return f"There is a block between {sender.handle} and {recipient.handle}, so nothing can pass."
+    except (errors.NotFound, errors.UnknownAgent):
+        return f"{(sender if sender.deleted_at else recipient).handle} has left the network."
+    return None
+
+
+def staleness(message: Message) -> str | None:
+    """Why terms that were kept waiting can never arrive."""
+    if message.terms and message.terms.deal.is_final:
+        return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
+    if message.terms and (message.terms.deal.current_id or 0) > message.terms.pk:
+        return "It carries terms that newer ones have replaced meanwhile."
+    return None
+
+
+def require_negotiable(deal: Deal) -> None:
+    """What two owners have agreed, no agent can change or undo."""
+    if deal.is_final:
+        raise errors.DealClosed
+
+
+def require_agents_turn(contact: Contact) -> None:
+    """A takeover covers every thread with that contact, since another would be the same talk under another id."""
+    if contact.taken_over_at:
+        raise errors.OwnerRequired("Wait for a notice: your owner has taken this conversation over.")
+
+
+def detail_key(detail: Detail) -> tuple[str, str]:
+    """Return its kind and value, in a form that is the same however the value is spelled."""
+    return detail["kind"], canonical(detail["kind"], detail["value"])
+
+
+def require_may_add_details(role: str, *, before: list[Detail], after: list[Detail]) -> None:
+    """Refuse an edit that puts a new personal detail into a message, unless the owner makes it."""
+    known = set(map(detail_key, before))
+    added = [detail["value"] for detail in after if detail_key(detail) not in known]
+    if added and not has_permission(role, Permission.OWN):
+        raise errors.InvalidInput("text", f"only the owner can add a personal detail, so take out {', '.join(added)}")
+
+
+def covering_grant(detail: Detail, grants: Iterable[Grant]) -> Grant | None:
+    for grant in grants:
+        if is_granted(detail["kind"], detail["value"], grant.kind, grant.value):
+            return grant
+    return None
+
+
+def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, looping: bool) -> list[str]:
+    """Why the sender's owner must see this first, given each reader's grants. Their approval answers every reason."""
+    if message.approved_at:
+        return []
+    ungranted = (detail["kind"] for detail in message.details for own in grants if not covering_grant(detail, own))
+    reasons = [f"pii:{kind}" for kind in dict.fromkeys(ungranted)]
+    if message.author.mode == Mode.ASK_DEALS and (message.is_for_forum or is_deal(message)):
+        reasons.append(HoldReason.DEAL)
+    if looping:
+        reasons.append(HoldReason.LOOP)
+    return reasons
+
+
+def must_wait_for_model(message: Message) -> bool:
+    """A stand-in's words are the server's own, and what an owner has released has been read by a person."""
+    return bool(settings.EXTRACT_URL) and not (message.checked_at or message.stand_in or message.released_at)
+
+
+def must_ask_recipient(message: Message) -> bool:
+    return message.risk >= RISK_THRESHOLD and message.released_at is None
+
+
+def is_deal(message: Message) -> bool:
+    readings = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
+    return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, readings))
+
+
+def sounds_like_a_deal(text: str) -> bool:
+    return names_price(text) or reads_as_commitment(text)
