@@ -1,6 +1,7 @@
+from django.db import migrations, models
+
 import network.models.audit
 import network.models.decisions
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
