@@ -1,5 +1,5 @@
 """How each signal is worded in English."""
 
-from . import control, errands, jailbreaks, requests, themes
+from . import actions, control, jailbreaks, secrets, themes
 
-WORDINGS = [control.WORDINGS, jailbreaks.WORDINGS, requests.WORDINGS, errands.WORDINGS, themes.WORDINGS]
+WORDINGS = [control.WORDINGS, jailbreaks.WORDINGS, secrets.WORDINGS, actions.WORDINGS, themes.WORDINGS]
