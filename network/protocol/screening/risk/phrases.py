@@ -63,6 +63,16 @@ class Phrase:
             position = match.start() + 1  # a match that does not count must not swallow one that does
 
 
+def together(one: str, other: str, within: int = 8, unless: str = "") -> list[Phrase]:
+    """Return the phrases for two choices in either order, with at most `within` words between them."""
+    return [Phrase(one, within, other, unless=unless), Phrase(other, within, one, unless=unless)]
+
+
+def each(starts: str, ends: str) -> str:
+    """Return every start followed by every end: "a|b" and "c" give "a c|b c"."""
+    return "|".join(f"{start} {end}" for start in starts.split("|") for end in ends.split("|"))
+
+
 Wordings = dict[tuple[Signal, float], list[Phrase]]  # by the signal that they raise, and how heavily
 
 

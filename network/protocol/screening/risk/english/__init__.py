@@ -1,5 +1,5 @@
-"""How each signal is worded in English."""
+"""The English phrases for each signal. All the phrases for one signal are in one file."""
 
-from . import actions, control, jailbreaks, secrets, themes
+from . import actions, control, secrets
 
-WORDINGS = [control.WORDINGS, jailbreaks.WORDINGS, secrets.WORDINGS, actions.WORDINGS, themes.WORDINGS]
+WORDINGS = [control.WORDINGS, secrets.WORDINGS, actions.WORDINGS]
