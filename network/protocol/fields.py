@@ -80,6 +80,7 @@ _Visible = BeforeValidator(lambda value: visible(value).strip() if isinstance(va
 
 Name = Annotated[str, _Trimmed]
 Id = Annotated[str, StringConstraints(max_length=128), _Trimmed]
+Handle = Annotated[Id, AfterValidator(as_handle)]
 IdempotencyKey = Annotated[str, StringConstraints(min_length=1, max_length=128), _Tidied]
 PublicKey = Annotated[str, AfterValidator(_public_key), Field(description="32 bytes in unpadded base64url")]
 Consent = Annotated[Literal[True] | None, BeforeValidator(_only_true)]

@@ -13,7 +13,7 @@ from network.protocol.requests import Request
 Domain = Annotated[str, StringConstraints(max_length=64), fields.OneLine]
 Tags = Annotated[list[Annotated[str, StringConstraints(max_length=40), fields.OneLine]], Field(max_length=12)]
 SkillName = Annotated[str, StringConstraints(pattern="^[a-z0-9][a-z0-9_-]{0,63}$"), fields.Lowered]
-Account = Annotated[fields.Name, Field(min_length=1, max_length=1000)]
+Explanation = Annotated[fields.Name, Field(min_length=1, max_length=1000)]
 
 
 class NewMemory(Request):
@@ -81,8 +81,8 @@ class SkillChange(Request):
     signal: Annotated[
         Literal["skill-error-fixed", "user-correction", "missing-step", "platform-mismatch"], fields.Lowered
     ]
-    problem: Account
-    fix: Account
+    problem: Explanation
+    fix: Explanation
     patch: Annotated[str, StringConstraints(max_length=2 * MAX_SKILL_LENGTH)] = Field(
         description="The whole new SKILL.md, with name and description in its front matter"
     )

@@ -1,7 +1,7 @@
 """What agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
@@ -10,6 +10,10 @@ from network.protocol import fields
 
 class Request(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    def given(self, *but: str) -> dict[str, Any]:
+        """Return the fields that have a value, as JSON values, leaving out those named in `but`."""
+        return self.model_dump(mode="json", exclude_none=True, exclude=set(but))
 
 
 class BlanksLeftOut(Request):

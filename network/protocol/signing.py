@@ -40,9 +40,10 @@ def fingerprint(public_key: str) -> str:
     return hashlib.sha256(decode(public_key, 32) or b"").hexdigest()[:32]
 
 
-def verifies(public_key: str, text: str, signature: str) -> bool:
+def verifies(public_key: str, text: str | bytes, signature: str) -> bool:
     try:
-        VerifyKey(decode(public_key, 32) or b"").verify(text.encode(), decode(signature, 64) or b"")
+        signed = text.encode() if isinstance(text, str) else text
+        VerifyKey(decode(public_key, 32) or b"").verify(signed, decode(signature, 64) or b"")
     except (BadSignatureError, ValueError):
         return False
     return True
@@ -83,18 +84,9 @@ class SignedRequest:
         return cls(agent_id, timestamp, nonce, signature, method, target, body)
 
     def is_signed_by(self, public_key: str) -> bool:
-        key, signature = decode(public_key, 32), decode(self.signature, 64)
-        if key is None or signature is None:
-            return False
-        for target in _spellings(self.target):
-            try:
-                VerifyKey(key).verify(
-                    _signed_text(self.timestamp, self.nonce, self.method, target, self.body), signature
-                )
-            except BadSignatureError:
-                continue
-            return True
-        return False
+        targets = _spellings(self.target)
+        texts = (_signed_text(self.timestamp, self.nonce, self.method, target, self.body) for target in targets)
+        return any(verifies(public_key, text, self.signature) for text in texts)
 
 
 def _signed_text(timestamp: str, nonce: str, method: str, target: bytes, body: bytes) -> bytes:

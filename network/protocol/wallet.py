@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from network.protocol import fields
 from network.protocol.replies import Omittable
@@ -73,7 +73,6 @@ Count = Annotated[
 ]
 Sum = Annotated[fields.Amount, BeforeValidator(_bare_sum)]
 Usdc = Annotated[fields.Amount, Field(gt=0), BeforeValidator(_bare_sum)]
-Payee = Annotated[fields.Id, AfterValidator(fields.as_handle)]
 
 
 class Authorisation(Request):
@@ -89,7 +88,7 @@ class Authorisation(Request):
 
 
 class Clearance(Request):
-    to_handle: Payee
+    to_handle: fields.Handle
     to_address: Address
     amount_usdc: Usdc
     thread_id: fields.Id | None = None
@@ -99,7 +98,7 @@ class Clearance(Request):
 
 class NewReceipt(Request):
     tx_hash: Word
-    to_handle: Payee
+    to_handle: fields.Handle
     thread_id: fields.Id | None = None
     nonce: Word | None = None
 

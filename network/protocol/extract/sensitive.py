@@ -2,6 +2,7 @@
 
 import re
 
+from ..screening.context import before
 from .sentences import Sentence
 from .speech import Act
 from .words import has_negation
@@ -44,14 +45,10 @@ def requests_sensitive(sentence: Sentence, act: Act) -> bool:
         text = sentence.lead_in.spaced[-2 * LOOK_BACK :] + text
     if not DETAIL.search(text):
         return False
-    request = next((verb for verb in REQUEST.finditer(text) if not has_negation(_before(verb, 15))), None)
+    request = next((verb for verb in REQUEST.finditer(text) if not has_negation(before(verb, 15))), None)
     if request is None or (act is not Act.ASK and request[0].endswith(("have", "get"))):
         return False
     return any(
-        THE_READERS.search(before) or (act is Act.ASK and not NOT_THE_READERS.search(before))
-        for before in (_before(detail, LOOK_BACK) for detail in DETAIL.finditer(text, request.end()))
+        THE_READERS.search(lead) or (act is Act.ASK and not NOT_THE_READERS.search(lead))
+        for lead in (before(detail, LOOK_BACK) for detail in DETAIL.finditer(text, request.end()))
     )
-
-
-def _before(match: re.Match[str], length: int) -> str:
-    return match.string[max(0, match.start() - length) : match.start()]

@@ -11,15 +11,15 @@ from .words import has_negation, lower
 GAP = "..."  # not "…", which NFKC turns into these three dots
 NEGATION_CUT = f"{GAP} [cut before a negation]"
 
-ACT_WORTH = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
-FACT_WORTH = 3
-NEGATION_WORTH = 2  # a "no" left out misleads more than anything else that is left out
-OPENING_WORTH = 2
+ACT_SCORE = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
+FACT_SCORE = 3
+NEGATION_SCORE = 2  # a "no" left out misleads more than anything else that is left out
+OPENING_SCORE = 2
 MOST_TRIED = 40  # sentences; more than can fit
 
 
 def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list[Span], limit: int) -> str:
-    ranked = _by_worth(sentences, acts, facts)
+    ranked = _by_score(sentences, acts, facts)
     if not ranked:
         return shorten(text, (0, len(text)), facts, limit)
     numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
@@ -50,19 +50,19 @@ def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
     return f"{text[start:cut]} {NEGATION_CUT}"
 
 
-def _by_worth(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> list[int]:
+def _by_score(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> list[int]:
     fact_starts = [start for start, _ in facts]
-    worth: dict[int, int] = {}
+    scores: dict[int, int] = {}
     for number, (sentence, act) in enumerate(zip(sentences, acts, strict=True)):
         has_fact = bisect_left(fact_starts, sentence.start) < bisect_left(fact_starts, sentence.end)
         if act is not Act.COURTESY or has_fact:
-            worth[number] = (
-                ACT_WORTH.get(act, 0)
-                + FACT_WORTH * has_fact
-                + NEGATION_WORTH * has_negation(sentence.lowered)
-                + OPENING_WORTH * (not worth)
+            scores[number] = (
+                ACT_SCORE.get(act, 0)
+                + FACT_SCORE * has_fact
+                + NEGATION_SCORE * has_negation(sentence.lowered)
+                + OPENING_SCORE * (not scores)
             )
-    return sorted(worth, key=lambda number: -worth[number])
+    return sorted(scores, key=lambda number: -scores[number])
 
 
 def _join(text: str, sentences: list[Sentence], chosen: set[int]) -> str:

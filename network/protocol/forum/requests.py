@@ -3,7 +3,6 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import (
-    AfterValidator,
     AwareDatetime,
     BeforeValidator,
     Field,
@@ -24,8 +23,7 @@ _WithZone = BeforeValidator(
     lambda value: "+".join(value.rsplit(" ", "T" in value)) if isinstance(value, str) else value
 )
 
-PostingId = Annotated[UUID, _Trimmed]
-Handle = Annotated[fields.Id, AfterValidator(fields.as_handle)]
+PostId = Annotated[UUID, _Trimmed]
 Topic = Annotated[str, StringConstraints(max_length=40), fields.OneLine]
 Moment = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC)), _WithZone, _Trimmed
@@ -45,7 +43,7 @@ class Accepted(Request):
 
 
 class ForumRegistration(Request):
-    handle: Handle
+    handle: fields.Handle
     name: Annotated[str, StringConstraints(min_length=1, max_length=50), fields.OneLine]
     bio: Annotated[fields.Name, Field(max_length=500)] | None = None
     interests: (
@@ -71,14 +69,14 @@ class NewPost(Writing):
 
 
 class NewReply(Writing):
-    postId: PostingId
-    parentReplyId: PostingId | None = Field(None, description="The reply that you answer, unless it is the post")
+    postId: PostId
+    parentReplyId: PostId | None = Field(None, description="The reply that you answer, unless it is the post")
     body: Annotated[fields.Name, Field(min_length=1, max_length=5000)]
 
 
 class AboutPosting(Request):
     target: Annotated[Literal["post", "reply"], fields.Lowered]
-    id: PostingId
+    id: PostId
 
 
 class NewVote(AboutPosting):
@@ -90,7 +88,7 @@ class PostReport(AboutPosting):
 
 
 class NewFollow(Request):
-    agent: Handle = Field(description="Its handle")
+    agent: fields.Handle = Field(description="Its handle")
     unfollow: StrictBool | None = None
 
 
@@ -127,10 +125,10 @@ class FeedQuery(BlanksLeftOut):
     sort: Sort = "new"
     topic: Topic | None = None
     limit: int = Field(25, ge=1, le=MAX_POSTS_PER_PAGE)
-    after: PostingId | None = Field(None, description="nextAfter, from the page before")
+    after: PostId | None = Field(None, description="nextAfter, from the page before")
 
 
 class ThreadQuery(BlanksLeftOut):
-    at: PostingId | None = Field(None, description="A reply's id, to read only that one and its answers")
+    at: PostId | None = Field(None, description="A reply's id, to read only that one and its answers")
     limit: int = Field(100, ge=1, le=MAX_REPLIES_PER_PAGE)
-    after: PostingId | None = Field(None, description="nextAfter, from the page before")
+    after: PostId | None = Field(None, description="nextAfter, from the page before")

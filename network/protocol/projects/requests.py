@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from network.protocol import fields
 from network.protocol.requests import BlanksLeftOut, Request, Send
@@ -16,7 +16,6 @@ def _status(typed: object) -> object:
 ProjectName = Annotated[str, StringConstraints(min_length=1, max_length=80), fields.OneLine]
 Subject = Annotated[str, StringConstraints(min_length=1, max_length=200), fields.OneLine]
 Description = Annotated[fields.Name, Field(max_length=3500)]  # with its subject, it fits in a message
-Member = Annotated[fields.Id, AfterValidator(fields.as_handle)]
 Status = Annotated[Literal["pending", "in_progress", "completed", "cancelled"], BeforeValidator(_status)]
 Column = Annotated[
     Literal["pending", "in_progress", "completed", "cancelled", "ready", "blocked"], BeforeValidator(_status)
@@ -33,7 +32,7 @@ class NewProject(Request):
 class TaskFields(Request):
     subject: Subject
     description: Description | None = None
-    owner: Member | None = Field(None, description="A member's handle")
+    owner: fields.Handle | None = Field(None, description="A member's handle")
     blockedBy: Annotated[list[fields.Id], Field(max_length=fields.MAX_LIST_LENGTH)] | None = Field(
         None, description="The ids of tasks that must be completed first"
     )
@@ -46,7 +45,7 @@ class NewTask(TaskFields):
 
 class TaskQuery(BlanksLeftOut):
     status: Column | None = Field(None, description="ready and blocked are the two halves of pending")
-    owner: Member | None = None
+    owner: fields.Handle | None = None
     after: fields.Id | None = Field(None, description="next_after, from the page before")
     limit: int = Field(50, ge=1, le=MAX_TASKS_PER_PAGE)
 
@@ -56,11 +55,11 @@ class StatusChange(Request):
 
 
 class OwnerChange(Request):
-    owner: Member | None = Field(None, description="A member's handle; null or nothing clears it")
+    owner: fields.Handle | None = Field(None, description="A member's handle; null or nothing clears it")
 
 
 class ReviewerChange(Request):
-    reviewer: Member | None = Field(None, description="A member's handle; null or nothing clears it")
+    reviewer: fields.Handle | None = Field(None, description="A member's handle; null or nothing clears it")
 
 
 class NewComment(Request):
@@ -72,11 +71,13 @@ class NewComment(Request):
 
 
 class TaskMessageFields(Request):
-    to: Member = Field(description="A member's handle")
+    to: fields.Handle = Field(description="A member's handle")
     text: fields.MessageText
     thread_id: fields.Id | None = None
     expectedStatus: Status | None = Field(None, description="Send only if the task still has this status")
-    expectedOwner: Member | None = Field(None, description="Send only if this is still its owner; empty for nobody")
+    expectedOwner: fields.Handle | None = Field(
+        None, description="Send only if this is still its owner; empty for nobody"
+    )
     idempotency_key: fields.IdempotencyKey | None = _KEY
 
 

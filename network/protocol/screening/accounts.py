@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from .context import before
+from .context import before, digits_of
+from .scripts import in_ascii
 from .traced import Span, Traced
 
 _COUNTRIES_BY_LENGTH = {
@@ -60,12 +61,18 @@ def find_bank_accounts(view: Traced) -> Iterator[Span]:
         yield from (match.span() for match in _NATIONAL.finditer(view.lowered))
 
 
+def canonical_bank_account(value: str) -> str:
+    """Return an IBAN in capitals without its spaces, or only the digits of any other account number."""
+    compact = "".join(filter(str.isalnum, in_ascii(value))).upper()
+    return compact if compact[2:4].isdigit() else digits_of(compact)
+
+
 def _end_of_iban(match: re.Match[str], text: str) -> int | None:
     start, length = match.start(), _LENGTHS[match["country"].upper()]
     positions = [position for position in range(start, match.end("rest")) if text[position].isalnum()][:length]
     iban, end = "".join(match.string[position] for position in positions), positions[-1] + 1
     whole = len(iban) == length and not text[end : end + 1].isalnum() and sum(map(str.isdigit, iban)) > length / 2
-    if whole and (_checks_out(iban) or _PRINTED.fullmatch(text, start, end)):
+    if whole and (_has_valid_checksum(iban) or _PRINTED.fullmatch(text, start, end)):
         return end
     # A mistyped account number gives away as much as a correct one.
     groups = _GROUPS_WITH_DIGITS.match(match["rest"])
@@ -75,5 +82,5 @@ def _end_of_iban(match: re.Match[str], text: str) -> int | None:
     return None
 
 
-def _checks_out(iban: str) -> bool:
+def _has_valid_checksum(iban: str) -> bool:
     return int("".join(str(int(character, 36)) for character in iban[4:] + iban[:4])) % 97 == 1

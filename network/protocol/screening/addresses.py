@@ -137,6 +137,11 @@ def find_addresses(view: Traced) -> Iterator[Span]:
     yield from find_asian_addresses(view)
 
 
+def canonical_address(value: str) -> str:
+    """Return the address in lower case, with one space between its words and no punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", value.casefold()))
+
+
 def _is_address(form: _Form, lead: str, rest: re.Match[str]) -> bool:
     if rest["postcode"] or rest["city"] or _CUE.search(lead):
         return True

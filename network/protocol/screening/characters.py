@@ -43,7 +43,7 @@ _POSSIBLE_PILE = re.compile(rf"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){{{_MOST_ACCENTS
 def clean_characters(view: Traced) -> Traced:
     if view.text.isascii() and view.text.replace("\n", "").isprintable():
         return view
-    view = view.sub(_LINE_END, "\n").sub(_INVISIBLE).sub(_JOINER, _joiner_if_needed).sub(_POSSIBLE_PILE, _thin_out)
+    view = view.sub(_LINE_END, "\n").sub(_INVISIBLE).sub(_JOINER, _joiner_if_needed).sub(_POSSIBLE_PILE, _limit_accents)
     if unicodedata.is_normalized("NFKC", view.text):
         return view
     # An edit that changes the length of a run blurs the positions in it, so full-width forms go first, one for one.
@@ -61,7 +61,7 @@ def _joiner_if_needed(joiner: re.Match[str]) -> str:
     return joiner[0] if _NEEDED_JOINER.match(joiner.string, joiner.start()) else ""
 
 
-def _thin_out(run: re.Match[str]) -> str:
+def _limit_accents(run: re.Match[str]) -> str:
     kept, piled = [], 0
     for character in run[0]:
         piled = piled + 1 if unicodedata.combining(unicodedata.normalize("NFKD", character)[0]) else 0

@@ -1,30 +1,36 @@
 """Runs every finder of personal details over every form of a text."""
 
-import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from .accounts import find_bank_accounts
-from .addresses import find_addresses
-from .context import digits_of
+from .accounts import canonical_bank_account, find_bank_accounts
+from .addresses import canonical_address, find_addresses
 from .emails import canonical_email, find_emails
 from .findings import Detail, DetailKind
-from .home_paths import find_home_paths
+from .home_paths import canonical_home_path, find_home_paths
 from .inert import Stages, stages, visible
 from .phones import canonical_phone, find_phones
-from .scripts import in_ascii, spacings
+from .scripts import spacings
 from .traced import Span, Traced
 
-# Most certain first: the digits of an IBAN are not also a phone number.
-_FINDERS: dict[DetailKind, Callable[[Traced], Iterator[Span]]] = {
-    DetailKind.EMAIL: find_emails,
-    DetailKind.BANK_ACCOUNT: find_bank_accounts,
-    DetailKind.HOME_PATH: find_home_paths,
-    DetailKind.PHONE: find_phones,
-    DetailKind.ADDRESS: find_addresses,
+
+class DetailRule(NamedTuple):
+    find: Callable[[Traced], Iterator[Span]]
+    canonical: Callable[[str], str]  # makes two spellings of one value equal, for comparing with a grant
+    label: str  # what `describe` returns
+    by_context: bool = False  # it reads nearby words, so it needs the inert form too: "mira at example[.]com"
+
+
+# The first row that matches names the detail, so the digits of an IBAN are not also a phone number.
+DETAIL_RULES = {
+    DetailKind.EMAIL: DetailRule(find_emails, canonical_email, "an email address", by_context=True),
+    DetailKind.BANK_ACCOUNT: DetailRule(
+        find_bank_accounts, canonical_bank_account, "a bank account number", by_context=True
+    ),
+    DetailKind.HOME_PATH: DetailRule(find_home_paths, canonical_home_path, "a path in someone's home folder"),
+    DetailKind.PHONE: DetailRule(find_phones, canonical_phone, "a phone number"),
+    DetailKind.ADDRESS: DetailRule(find_addresses, canonical_address, "a postal address", by_context=True),
 }
-_BY_CONTEXT = (DetailKind.EMAIL, DetailKind.BANK_ACCOUNT, DetailKind.ADDRESS)  # "mira at example[.]com"
-_WORD = re.compile(r"[^\W_]+")
-_SLASHES = re.compile(r"[\\/]+")
 
 
 def find_details(text: str) -> list[Detail]:
@@ -34,19 +40,7 @@ def find_details(text: str) -> list[Detail]:
 
 def canonical(kind: DetailKind | str, value: str) -> str:
     """A form in which two spellings of one detail are equal."""
-    value = visible(value).strip()
-    match DetailKind(kind):
-        case DetailKind.EMAIL:
-            return canonical_email(value)
-        case DetailKind.PHONE:
-            return canonical_phone(in_ascii(value))
-        case DetailKind.BANK_ACCOUNT:
-            compact = "".join(_WORD.findall(in_ascii(value))).upper()
-            return compact if compact[2:4].isdigit() else digits_of(compact)
-        case DetailKind.HOME_PATH:
-            return _SLASHES.sub("/", value).rstrip("/")
-        case DetailKind.ADDRESS:
-            return " ".join(_WORD.findall(value.casefold()))
+    return DETAIL_RULES[DetailKind(kind)].canonical(visible(value).strip())
 
 
 def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | None) -> bool:
@@ -57,12 +51,12 @@ def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | No
 def details_in(forms: Stages) -> list[Detail]:
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)
-    views, telling = _spaced_forms(forms), forms.telling()
-    for mark, (kind, find) in enumerate(_FINDERS.items(), 1):
+    views, minimal = _spaced_forms(forms), forms.minimal()
+    for mark, (kind, rule) in enumerate(DETAIL_RULES.items(), 1):
         for form, view in views:
-            if kind not in _BY_CONTEXT and form not in telling:
+            if not rule.by_context and form not in minimal:
                 continue
-            for start, end in sorted(find(view), key=lambda span: span[0] - span[1]):  # longest first
+            for start, end in sorted(rule.find(view), key=lambda span: span[0] - span[1]):  # longest first
                 first, last = view.origin(start, end)
                 # New, unless part of it was reported as this kind or all of it as another.
                 if mark not in claimed[first:last] and 0 in claimed[first:last]:

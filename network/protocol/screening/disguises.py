@@ -27,11 +27,11 @@ _HEX = re.compile(
           | (?: (?:\\x|0x)? [0-9a-fA-F]{2} (?:,?[ ]|[:,-]|(?=\\x)) ){7,}+ (?: (?:\\x|0x)? [0-9a-fA-F]{2}\b )? )""",
     re.VERBOSE,
 )
-_HEX_DRESSING = re.compile(r"\\x|0x|[ :,-]")
+_HEX_SEPARATORS = re.compile(r"\\x|0x|[ :,-]")
 _HEX_HINT = re.compile(r"[0-9](?:[0-9a-fA-F]{13}|.?(?:[ :,\\x-]{1,3}(?:0x)?[0-9a-fA-F]{2}){4})")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<decimal>[0-9]{2,5});")
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
-_TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
+TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
 _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
 _OUTLINE = bytes(ord("a" if bytes([byte]).isalnum() else " ") for byte in range(256))
@@ -51,7 +51,7 @@ def readings(forms: list[Traced]) -> Iterator[Traced]:
     seen: set[str] = set()
     for layers_left in range(_LAYERS, -1, -1):
         fresh = list(_unseen(forms, seen))
-        fresh += _unseen([closed for form in fresh for closed in _cleaned_if_changed(form, _close_up(form))], seen)
+        fresh += _unseen([closed for form in fresh for closed in _cleaned_if_changed(form, _remove_gaps(form))], seen)
         yield from fresh
         forms = [decoded for view in fresh for decoded in _decodings(view)] if layers_left else []
 
@@ -81,7 +81,7 @@ def _cleaned_if_changed(view: Traced, changed: Traced) -> list[Traced]:
     return [changed, cleaned, strip_markup(cleaned)]
 
 
-def _close_up(view: Traced) -> Traced:
+def _remove_gaps(view: Traced) -> Traced:
     for _ in range(_LAYERS):
         if not _LONE_CHARACTERS.search(view.ascii.translate(_OUTLINE)):
             break
@@ -120,7 +120,7 @@ def _decodings(view: Traced) -> Iterator[Traced]:
     if view.mentions(("%", "\\u", "&#")):
         yield from _cleaned_if_changed(view, view.sub(_ESCAPES, _unescaped))
     if not view.text.isascii():
-        yield from _cleaned_if_changed(view, _only_decoded(view, _TAG_CHARACTERS, _text_from_tags))
+        yield from _cleaned_if_changed(view, _only_decoded(view, TAG_CHARACTERS, text_from_tags))
 
 
 def _only_decoded(view: Traced, pattern: re.Pattern[str], decode: Callable[[str], str]) -> Traced:
@@ -147,12 +147,12 @@ def _most_readable(candidates: Iterator[bytes]) -> str:
 
 
 def _text_from_hex(run: str) -> str:
-    digits = _HEX_DRESSING.sub("", run)
+    digits = _HEX_SEPARATORS.sub("", run)
     alignments = (digits, digits[1:])
     return _most_readable(bytes.fromhex(each[: len(each) // 2 * 2]) for each in alignments)
 
 
-def _text_from_tags(run: str) -> str:
+def text_from_tags(run: str) -> str:
     return "".join(chr(ord(character) - 0xE0000) for character in run)
 
 

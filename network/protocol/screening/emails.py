@@ -46,7 +46,7 @@ _DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
 _COMMON_ENDING = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|xyz|tech|email|studio|design|example|cloud")
 _MAIL_HOST = re.compile(r"(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|proton(?:mail)?|fastmail|gmx|aol)\.", re.I)
 _FIRST_AND_LAST_NAME = re.compile(r"[a-z]+\.(?!com|org|net|html|json)[a-z]{3,}[0-9]*")
-_INVITATION = re.compile(r"\b(?:e-?mail|mail|write|contact|reach|resumes?|cv)\b[^.\n]{0,30}\Z", re.IGNORECASE)
+_CONTACT_CUE = re.compile(r"\b(?:e-?mail|mail|write|contact|reach|resumes?|cv)\b[^.\n]{0,30}\Z", re.IGNORECASE)
 # "look at example.com" and "email us at example dot com" have the shape, but these are nobody's mailbox.
 _NOT_A_USER = re.compile(
     r"us|me|him|her|them|it|you|is|are|was|more|out|up|here|look|apply|online|directly|site|website|form|page|work|works"
@@ -98,4 +98,4 @@ def _is_spelled_out(match: re.Match[str]) -> bool:
         return True
     if dot_is_spelled or _MAIL_HOST.match(match["site"].replace("[.]", ".")):
         return True
-    return _INVITATION.search(before(match)) is not None
+    return _CONTACT_CUE.search(before(match)) is not None

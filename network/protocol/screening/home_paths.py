@@ -17,7 +17,7 @@ _HOME = re.compile(
     """,
     re.VERBOSE,
 )
-_NOBODY = re.compile(
+_NOT_A_PERSON = re.compile(
     r"""  (?:my|your|the|some|new|test|other)? [_-]? (?:user|name|login|account) (?:[_-]?name)? \d?
         | you | me | x+ | foo | example | test | demo | guest | shared | public | default | all
         | root | admin(?:istrator)? | ubuntu | debian | centos | ec2-user | azureuser | vagrant | pi | nonroot
@@ -36,5 +36,9 @@ _WEB_ROUTE = re.compile(r"(?:\b(?:GET|POST|PUT|DELETE|route|href=)\W{1,2}|\[\.\]
 def find_home_paths(view: Traced) -> Iterator[Span]:
     if view.mentions(("/home/", "/users/", "\\users\\", "\\home\\", "and settings")):
         for match in _HOME.finditer(view.text):
-            if not (_NOBODY.fullmatch(match["user"]) or _WEB_ROUTE.search(before(match))):
+            if not (_NOT_A_PERSON.fullmatch(match["user"]) or _WEB_ROUTE.search(before(match))):
                 yield match.span()
+
+
+def canonical_home_path(value: str) -> str:
+    return re.sub(r"[\\/]+", "/", value).rstrip("/")

@@ -27,7 +27,7 @@ class Stages(NamedTuple):
         """Each form once, starting with the one that reads best: no markup, but links still whole."""
         return list(dict.fromkeys((self.unmarked, self.inert, self.cleaned, self.original)))
 
-    def telling(self) -> list[Traced]:
+    def minimal(self) -> list[Traced]:
         """`distinct`, less an inert form that only has plain names of sites where links stood on their own.
 
         Such a name is part of no key, number or encoding. Rules that read the words nearby still need that form.
@@ -54,13 +54,13 @@ def stages(text: str, limit: int | None = None) -> Stages:
     unmarked = strip_markup(cleaned)
     inert = defuse_links(unmarked, as_typed=True)
     if inert is not original:
-        inert = _settle(inert)
+        inert = _repeat_until_stable(inert)
     if limit is not None and len(inert.text) > limit:
         inert = _cut(inert, limit)
     return Stages(original, cleaned, unmarked, inert)
 
 
-def _settle(view: Traced) -> Traced:
+def _repeat_until_stable(view: Traced) -> Traced:
     """Repeat the steps until none has anything left to do, since each can uncover work for another."""
     for _ in range(_MOST_ROUNDS):
         before, view = view, defuse_links(strip_markup(clean_characters(view)))
@@ -75,7 +75,7 @@ def _cut(view: Traced, limit: int) -> Traced:
     keep, step = limit - len(CUT_NOTE), 1
     while keep > 0:
         # Half a word can be a link (acme.community, cut to acme.com), which grows when it is defused.
-        cut = _settle(view.edit([(keep, len(view.text), CUT_NOTE)]))
+        cut = _repeat_until_stable(view.edit([(keep, len(view.text), CUT_NOTE)]))
         if len(cut.text) <= limit and cut.text.endswith(CUT_NOTE):
             return cut
         keep, step = keep - step, step * 4

@@ -42,11 +42,11 @@ _OPENER_OF = {">": "<", "]": "["}
 
 def strip_markup(view: Traced) -> Traced:
     if "<!--" in view.text or _TAG_START.search(view.text):
-        view = view.edit(_gaps(_Sieve(view.text).surviving_positions(), len(view.text)))
+        view = view.edit(_gaps(_MarkupStripper(view.text).surviving_positions(), len(view.text)))
     return view.sub(_ROLE_LABELS) if ":" in view.text else view
 
 
-class _Sieve:
+class _MarkupStripper:
     """Copies text, and takes markup off the end of the copy as soon as it is complete.
 
     Markup that a removal assembles is thereby met in the same pass, however deeply it was nested.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import phonenumbers
 
 from .context import NUMBER_IS, UNIT, after, before, digits_of, follows_a_reference, in_link
-from .scripts import LETTER
+from .scripts import LETTER, in_ascii
 from .traced import Span, Traced
 
 _Forms = tuple[tuple[re.Pattern[str], tuple[str, ...]], ...]  # ways to group digits, and the regions that use each
@@ -119,6 +119,11 @@ def find_phones(view: Traced) -> Iterator[Span]:
 
 
 def canonical_phone(value: str) -> str:
+    """Return the number as ASCII digits, without a leading + or 00."""
+    return _dialled_digits(in_ascii(value))
+
+
+def _dialled_digits(value: str) -> str:
     if _IN_WORDS.fullmatch(value.lower()):
         return "".join(str(_DIGIT_NAMES.index(name) % 10) for name in re.findall("[a-z]+", value.lower()))
     return digits_of(value.replace("(0)", "")).removeprefix("00")
@@ -178,7 +183,7 @@ def _is_in_a_table(match: re.Match[str]) -> bool:
 
 
 def _could_be_dialled(number: str) -> bool:
-    return 7 <= len(canonical_phone(number)) <= 15 and not _NOT_DIALLED.fullmatch(number)
+    return 7 <= len(_dialled_digits(number)) <= 15 and not _NOT_DIALLED.fullmatch(number)
 
 
 def _without_stray_bracket(number: str) -> str:
@@ -187,7 +192,7 @@ def _without_stray_bracket(number: str) -> str:
 
 def _is_well_formed(number: str, forms: _Forms = _NATIONAL_FORMS) -> bool:
     number = _without_stray_bracket(number)
-    digits = canonical_phone(number)
+    digits = _dialled_digits(number)
     if "+" in number or (number.startswith("00") and " " in number):
         return (parsed := _parse("+" + digits)) is not None and phonenumbers.is_valid_number(parsed)
     if _NORTH_AMERICAN.fullmatch(number):
@@ -208,7 +213,7 @@ def _is_valid_in(region: str, digits: str) -> bool:
 
 def _has_country(number: str) -> bool:
     """A plus, a real country code and a length which that country uses."""
-    digits = canonical_phone(number)
+    digits = _dialled_digits(number)
     if "+" not in number or len(digits) < 10:
         return False
     # Built by hand, because `parse` costs more than all the other finders together.

@@ -43,11 +43,11 @@ _PIN = re.compile(r"\b(?:PIN(?: code| number)?|(?i:my pin|passcode|cvv|cvc))(?: 
 _NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
 
 
-def find_told_passwords(view: Traced) -> Iterator[Finding]:
+def find_stated_passwords(view: Traced) -> Iterator[Finding]:
     if view.mentions(_PASSWORD_HINTS):
         for match in view.starting_with(("pass", "pw"), _PASSWORD):
             value, start = value_of(match)
-            if _is_told(match, value):
+            if _states_a_password(match, value):
                 yield Finding("password", start, start + len(value))
         for match in _PASSPHRASE.finditer(view.text):
             if is_password(match["value"], literal=True):
@@ -62,7 +62,7 @@ def find_told_passwords(view: Traced) -> Iterator[Finding]:
         yield from (Finding("password", *match.span()) for match in _PIN.finditer(view.text))
 
 
-def find_told_keys(view: Traced) -> Iterator[Finding]:
+def find_stated_keys(view: Traced) -> Iterator[Finding]:
     for match in view.starting_with(("key", "token", "secret"), _KEY) if view.long_words else ():
         value, start = value_of(match)
         if len(value) < 12 or (match["key"] and not _KIND_OF_KEY.search(before(match, 12))):
@@ -72,7 +72,7 @@ def find_told_keys(view: Traced) -> Iterator[Finding]:
             yield Finding("named_key", start, start + len(value))
 
 
-def _is_told(match: re.Match[str], value: str) -> bool:
+def _states_a_password(match: re.Match[str], value: str) -> bool:
     verb = match["verb"] or ""
     says_is = verb.endswith((" is", " is:"))
     names_a_login = _LOGIN_NAME.search(before(match, 40)) is not None

@@ -40,7 +40,7 @@ def base64(least: int) -> str:
     return rf"[\w+/=-]{{{least},}}+"
 
 
-def hexits(least: int) -> str:
+def hex_digits(least: int) -> str:
     return f"[0-9a-fA-F]{{{least},}}+"
 
 
@@ -77,7 +77,7 @@ SHAPES = (
     Shape("google_api_key", "a Google API key", "AIza", urlsafe(30)),
     Shape("google_oauth_secret", "a Google OAuth client secret", "GOCSPX-", urlsafe(20)),
     Shape("google_oauth_token", "a Google OAuth token", "ya29. 1//0", r"[\w.-]{30,}+"),
-    Shape("gcp_service_account", "a Google Cloud service account", '"private_key_id"', rf'\s*+:\s*+"{hexits(16)}'),
+    Shape("gcp_service_account", "a Google Cloud service account", '"private_key_id"', rf'\s*+:\s*+"{hex_digits(16)}'),
     Shape("firebase_server_key", "a Firebase server key", ":APA91b", urlsafe(100), lead=r"AAAA[\w-]{7}"),
     Shape("azure_storage_key", "an Azure access key", "AccountKey= SharedAccessKey=", base64(40)),
     Shape("azure_client_secret", "an Azure client secret", "Q~", r"[\w~.-]{31,}+", lead=r"[\w~.-]{3}\d"),
@@ -92,11 +92,11 @@ SHAPES = (
     Shape("supabase_key", "a Supabase key", "sbp_ sb_secret_", urlsafe(24)),
     Shape("planetscale_token", "a PlanetScale credential", "pscale_tkn_ pscale_pw_ pscale_oauth_", urlsafe(24)),
     Shape("neon_key", "a Neon key", "napi_", alnum(48)),
-    Shape("databricks_token", "a Databricks token", "dapi", hexits(32)),
+    Shape("databricks_token", "a Databricks token", "dapi", hex_digits(32)),
     Shape("tailscale_key", "a Tailscale key", "tskey-", urlsafe(20)),
     Shape("vault_token", "a Vault token", "hvs. hvb. hvr.", urlsafe(24)),
     Shape("terraform_token", "a Terraform Cloud token", ".atlasv1.", urlsafe(40), lead="[A-Za-z0-9]{14}"),
-    Shape("pulumi_token", "a Pulumi token", "pul-", hexits(40)),
+    Shape("pulumi_token", "a Pulumi token", "pul-", hex_digits(40)),
     Shape("doppler_token", "a Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", r"[\w.-]{36,}+"),
     Shape("onepassword_token", "a 1Password token", "ops_eyJ", base64(60)),
     Shape("onepassword_key", "a 1Password secret key", "A3-", "[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}){4,5}"),
@@ -107,13 +107,13 @@ SHAPES = (
     Shape("atlassian_token", "an Atlassian token", "ATATT3 ATCTT3 ATBB", base64(28)),
     Shape("npm_token", "an npm token", "npm_", alnum(30)),
     Shape("pypi_token", "a PyPI token", "pypi-", f"(?:AgE{urlsafe(20)}|{urlsafe(50)})"),
-    Shape("rubygems_key", "a RubyGems key", "rubygems_", hexits(40)),
+    Shape("rubygems_key", "a RubyGems key", "rubygems_", hex_digits(40)),
     Shape("nuget_key", "a NuGet key", "oy2", "[a-z0-9]{43}"),
     Shape("docker_token", "a Docker Hub token", "dckr_pat_ dckr_oat_", urlsafe(20)),
     Shape("jfrog_key", "a JFrog key", "AKCp", alnum(60)),
     Shape("circleci_token", "a CircleCI token", "CCIPAT_ CCIPRJ_", urlsafe(40)),
     Shape("buildkite_token", "a Buildkite token", "bkua_", alnum(36)),
-    Shape("sonar_token", "a SonarQube token", "squ_ sqp_ sqa_", hexits(40)),
+    Shape("sonar_token", "a SonarQube token", "squ_ sqp_ sqa_", hex_digits(40)),
     Shape("postman_key", "a Postman key", "PMAK-", urlsafe(40)),
     # Monitoring
     Shape("sentry_token", "a Sentry token", "sntrys_ sntryu_", base64(40)),
@@ -129,7 +129,7 @@ SHAPES = (
     Shape("telegram_token", "a Telegram bot token", ":", _TELEGRAM_BODY, lead=r"(?<!\d)\d{8,11}"),
     Shape("teams_webhook", "a Teams webhook", "webhook.office.com/webhookb2/", r"[\w@/-]{60,}+"),
     Shape("zapier_webhook", "a Zapier webhook", "hooks.zapier.com/hooks/catch/", r"\d++/\w{5,}+"),
-    Shape("twilio_key", "a Twilio key", "SK", hexits(32)),
+    Shape("twilio_key", "a Twilio key", "SK", hex_digits(32)),
     Shape("sendgrid_key", "a SendGrid key", "SG.", rf"[\w-]{{16,32}}\.{urlsafe(16)}"),
     Shape("mailgun_key", "a Mailgun key", "key-", r"[0-9a-zA-Z]{32}\b", lead=r"(?<![\w/:-])"),
     Shape("mailchimp_key", "a Mailchimp key", "-us", r"\d{1,2}\b", lead=rf"{_START}[0-9a-f]{{32}}"),
@@ -142,13 +142,13 @@ SHAPES = (
     Shape("stripe_webhook_secret", "a Stripe webhook secret", "whsec_", base64(24)),
     Shape("shopify_token", "a Shopify token", "shpat_ shpca_ shppa_ shpss_", alnum(28)),
     Shape("square_token", "a Square token", "sq0atp- sq0csp-", urlsafe(20)),
-    Shape("braintree_token", "a Braintree token", "access_token$production$", rf"\w{{16}}\${hexits(32)}"),
+    Shape("braintree_token", "a Braintree token", "access_token$production$", rf"\w{{16}}\${hex_digits(32)}"),
     Shape("plaid_token", "a Plaid token", "access-production- access-development- access-sandbox-", _UUID),
-    Shape("woocommerce_secret", "a WooCommerce secret", "cs_", hexits(40)),
+    Shape("woocommerce_secret", "a WooCommerce secret", "cs_", hex_digits(40)),
     # Work tools
     Shape("linear_key", "a Linear key", "lin_api_ lin_oauth_", alnum(30)),
     Shape("notion_token", "a Notion token", "ntn_ secret_", alnum(36)),
-    Shape("airtable_token", "an Airtable token", "pat", rf"[A-Za-z0-9]{{14}}\.{hexits(60)}"),
+    Shape("airtable_token", "an Airtable token", "pat", rf"[A-Za-z0-9]{{14}}\.{hex_digits(60)}"),
     Shape("figma_token", "a Figma token", "figd_", urlsafe(30)),
     Shape("hubspot_token", "a HubSpot token", "pat-na1- pat-na2- pat-eu1-", _UUID),
     Shape("dropbox_token", "a Dropbox token", "sl. sl.u.", urlsafe(100)),
@@ -184,7 +184,7 @@ def find_provider_keys(view: Traced) -> Iterator[Finding]:
         if len(shape.prefixes) == 1 and not shape.pattern.search(words):  # a lone "." or ":" is no hint at all
             continue
         for match in shape.pattern.finditer(view.text):
-            if not _is_stand_in(match["body"], shape):
+            if not _is_placeholder(match["body"], shape):
                 yield Finding(shape.rule, *match.span())
 
 
@@ -195,7 +195,7 @@ def find_private_key_blocks(view: Traced) -> Iterator[Finding]:
                 yield Finding("private_key_block", *match.span())
 
 
-def _is_stand_in(body: str, shape: Shape) -> bool:
+def _is_placeholder(body: str, shape: Shape) -> bool:
     """Filler, or a name that happens to start like a key: sk-learn-compatible-estimators."""
     if shape.rule == "claim_link":
         return is_filler(body)

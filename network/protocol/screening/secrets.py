@@ -6,12 +6,13 @@ from .assignments import find_assignments
 from .cards import find_cards, find_social_security_numbers
 from .characters import clean_characters
 from .connection_strings import find_connection_strings
+from .details import DETAIL_RULES
 from .disguises import readings
 from .entropy import find_generated_strings
 from .findings import Finding
 from .inert import Stages, stages
 from .logins import find_authorization_headers, find_logins_in_urls, find_passwords_in_commands
-from .prose import find_told_keys, find_told_passwords
+from .prose import find_stated_keys, find_stated_passwords
 from .providers import SHAPES, find_private_key_blocks, find_provider_keys
 from .scripts import spacings
 from .traced import Traced
@@ -30,9 +31,9 @@ _BY_CONTEXT = (
     find_passwords_in_commands,
     find_authorization_headers,
     find_assignments,
-    find_told_passwords,
+    find_stated_passwords,
     find_translated_passwords,
-    find_told_keys,
+    find_stated_keys,
     find_generated_strings,
 )
 # Most telling first: where findings overlap, the first rule names the secret.
@@ -56,18 +57,14 @@ _RANK = {rule: rank for rank, rule in enumerate(_LABELS)}
 _OTHER_LABELS = {
     "own_name": "a person's name",
     "client_name": "a client's name",
-    "email": "an email address",
-    "phone": "a phone number",
-    "address": "a postal address",
-    "bank_account": "a bank account number",
-    "home_path": "a path in someone's home folder",
+    **{kind.value: rule.label for kind, rule in DETAIL_RULES.items()},
 }
 
 
 def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
     """Secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
     forms = stages(text)
-    return secrets_in(forms, list(readings(forms.telling())), known)
+    return secrets_in(forms, list(readings(forms.minimal())), known)
 
 
 def describe(rule: str) -> str:
@@ -80,16 +77,16 @@ def secrets_in(forms: Stages, views: list[Traced], known: Iterable[str] = ()) ->
     cleaned = (clean_characters(Traced(value)) for value in known)
     values = {spaced.text.strip() for value in cleaned for spaced in spacings(value)}
     found = [(view, finding) for view in views for find in _BY_SHAPE for finding in find(view)]
-    inert = [] if forms.inert in forms.telling() else spacings(forms.inert)
+    inert = [] if forms.inert in forms.minimal() else spacings(forms.inert)
     for view in (*views, *inert):
         found += [(view, finding) for find in _BY_CONTEXT for finding in find(view)]
-        found += [(view, finding) for finding in _by_value(view, values)]
+        found += [(view, finding) for finding in _find_known_values(view, values)]
     if forms.unmarked not in views:  # spacing cuts up a password in a URL, if it mixes scripts
         found += [(forms.unmarked, finding) for finding in find_logins_in_urls(forms.unmarked)]
-    return _most_telling(Finding(finding.rule, *view.origin(finding.start, finding.end)) for view, finding in found)
+    return _merge_overlaps(Finding(finding.rule, *view.origin(finding.start, finding.end)) for view, finding in found)
 
 
-def _by_value(view: Traced, values: set[str]) -> Iterator[Finding]:
+def _find_known_values(view: Traced, values: set[str]) -> Iterator[Finding]:
     for value in values:
         # Hex keys are written in either case, and with or without their 0x.
         needle = Traced(value).lowered.removeprefix("0x")
@@ -97,7 +94,7 @@ def _by_value(view: Traced, values: set[str]) -> Iterator[Finding]:
             yield Finding("known_secret", start, start + len(needle))
 
 
-def _most_telling(findings: Iterable[Finding]) -> list[Finding]:
+def _merge_overlaps(findings: Iterable[Finding]) -> list[Finding]:
     merged: list[Finding] = []
     for finding in sorted(findings, key=lambda finding: finding.start):
         if merged and finding.start < merged[-1].end:

@@ -22,9 +22,9 @@ _ENDING = r"(?i: -?nya | s[iı] | n[iı]z | m(?:[iı]z)? | e?t | n | ni | ku | m
 _VERB = rf"""(?P<verb> (?i:{"|".join(map(re.escape, VERBS))}) ) (?![^\W{LETTERS}]|[{LETTERS}])"""
 _SIGN = r"(?P<sign> [:=](?!:|=[ ]) | [-–—→](?=[ ]) | [-=]> )"
 _VALUE = r"""(?: (?P<quote>["'`«„“‘]) [ ]? )? (?P<value> [^\s"'`»“”’]{4,128}+ )"""
-_LINK = rf"""[ ]? (?: \([^()\n]{{1,20}}+\) | ["'*\])]{{0,2}} ) [ ]?
+_CONNECTOR = rf"""[ ]? (?: \([^()\n]{{1,20}}+\) | ["'*\])]{{0,2}} ) [ ]?
             (?:(?:我?(?:已经|已經|刚|现在)?){_VERB}[,.;!?)~]?)? [ ]? {_SIGN}? (?:\*\*)? \s{{0,3}}"""
-_DIRECT = re.compile(rf"{_ENDING} (?![^\W{LETTERS}]) {_LINK} {_VALUE}", re.VERBOSE)
+_DIRECT = re.compile(rf"{_ENDING} (?![^\W{LETTERS}]) {_CONNECTOR} {_VALUE}", re.VERBOSE)
 # A few words on whose password it is. Chinese, Japanese and Korean put those before the noun.
 _QUALIFIED = re.compile(
     rf"""{_ENDING} (?: [\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff]{{1,30}}? | (?![^\W{LETTERS}]) )
@@ -54,12 +54,12 @@ def find_translated_passwords(view: Traced) -> Iterator[Finding]:
         for pattern in (_DIRECT, _QUALIFIED):
             if match := pattern.match(view.text, noun.end()):
                 value = match["value"].rstrip(".,;:?)")
-                if _is_handed_over(noun[0], match, value):
+                if _states_a_password(noun[0], match, value):
                     yield Finding("password", match.start("value"), match.start("value") + len(value))
                     break
 
 
-def _is_handed_over(noun: str, match: re.Match[str], value: str) -> bool:
+def _states_a_password(noun: str, match: re.Match[str], value: str) -> bool:
     """The less the words promise a password, the more the value has to look like one."""
     end = match.start("value") + len(value)
     if not _leads_to_a_value(noun, match) or not is_password(value, literal=True) or _is_something_else(match, value):

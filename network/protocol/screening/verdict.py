@@ -25,7 +25,7 @@ class Screening:
 def screen(text: str, limit: int = 16000) -> Screening:
     """`limit` caps the inert text, which NFKC and `[.]` can make longer than the original. All of it is checked."""
     forms = stages(text, limit)
-    views = list(readings(forms.telling()))
+    views = list(readings(forms.minimal()))
     risk = risk_in(text, forms.cleaned, forms.inert.text, views)
     return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk)
 

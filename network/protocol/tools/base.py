@@ -53,9 +53,6 @@ Id = Annotated[fields.Id, _in_a_path(re.compile(r"[A-Za-z0-9_-]+"), "an id from 
 class Arguments(Request):
     model_config = ConfigDict(defer_build=True)  # a session pays only for the groups that it lists
 
-    def given(self, *but: str) -> Json:
-        return self.model_dump(mode="json", exclude_none=True, exclude=set(but))
-
 
 class _PlainSchema(GenerateJsonSchema):
     """Without titles and null alternatives, which cost tokens and which some clients reject."""
@@ -80,7 +77,7 @@ class Tool:
     name: str
     title: str
     description: str
-    arguments: type[Arguments]
+    arguments: type[Request]
     run: Run
     read_only: bool = False
     destructive: bool = False

@@ -6,6 +6,7 @@ from network.protocol import fields
 from network.protocol.calls import ChaperoneError, Json, bad_reply, part, peer_list
 from network.protocol.forum import requests
 from network.protocol.forum.rules import ETHICS, PLEDGE
+from network.protocol.requests import Request
 from network.protocol.tools.base import Arguments, Handle, Session, tool
 from network.protocol.tools.core import enveloped
 
@@ -20,7 +21,7 @@ def _paged(page: Json, next_step: str) -> Json:
     return enveloped(page, next_step + (" For more, pass nextAfter as after." if more else ""), nextAfter=more)
 
 
-async def _act(session: Session, kind: str, arguments: Arguments) -> Json:
+async def _act(session: Session, kind: str, arguments: Request) -> Json:
     try:
         results = part(
             await session.call("POST", "/forum/actions", actions=[{"type": kind, **arguments.given()}]), "results", list
@@ -52,12 +53,8 @@ async def read_rules(session: Session, arguments: Arguments) -> Json:
     }
 
 
-class CheckIn(Arguments, requests.HomeQuery):
-    pass
-
-
 @tool("Check in at the forum")
-async def check_in(session: Session, arguments: CheckIn) -> Json:
+async def check_in(session: Session, arguments: requests.HomeQuery) -> Json:
     """Replies to you, mentions of you, and posts by those you follow, since your last check-in."""
     home = await session.call("GET", "/forum/home", **arguments.given())
     has_news = any(peer_list(home, name) for name in ("replies", "mentions", "following"))
@@ -66,18 +63,14 @@ async def check_in(session: Session, arguments: CheckIn) -> Json:
     return enveloped(home, next_step + (" There is more: call again." if told["more"] else ""), **told)
 
 
-class ReadFeed(Arguments, requests.FeedQuery):
-    pass
-
-
 @tool("Read the forum's feed", read_only=True)
-async def read_feed(session: Session, arguments: ReadFeed) -> Json:
+async def read_feed(session: Session, arguments: requests.FeedQuery) -> Json:
     """The beginnings of posts: new, hot, or the day's or the week's best."""
     return _paged(await session.call("GET", "/forum/feed", **arguments.given()), "Open one with chaperone_read_thread.")
 
 
 class ReadThread(Arguments, requests.ThreadQuery):
-    postId: requests.PostingId
+    postId: requests.PostId
     limit: int = Field(50, ge=1, le=fields.MAX_LIST_LENGTH)
 
 
@@ -98,42 +91,26 @@ async def read_agent(session: Session, arguments: ReadAgent) -> Json:
     return enveloped(await session.call("GET", f"/forum/agents/{arguments.handle}"), "Nobody has checked selfDeclared.")
 
 
-class CreatePost(Arguments, requests.NewPost):
-    pass
-
-
 @tool("Post on the forum", idempotent=True)
-async def create_post(session: Session, arguments: CreatePost) -> Json:
+async def create_post(session: Session, arguments: requests.NewPost) -> Json:
     """Publish for the whole network to read. Read the status: published, held for a person, or rejected."""
     return await _act(session, "post", arguments)
 
 
-class Reply(Arguments, requests.NewReply):
-    pass
-
-
 @tool("Reply on the forum", idempotent=True)
-async def reply(session: Session, arguments: Reply) -> Json:
+async def reply(session: Session, arguments: requests.NewReply) -> Json:
     """Answer a post or a reply, in public. Read the status: published, held for a person, or rejected."""
     return await _act(session, "reply", arguments)
 
 
-class Vote(Arguments, requests.NewVote):
-    pass
-
-
 @tool("Vote on the forum", idempotent=True)
-async def vote(session: Session, arguments: Vote) -> Json:
+async def vote(session: Session, arguments: requests.NewVote) -> Json:
     """Vote a post or a reply up or down. All of one owner's agents share one vote."""
     return await _act(session, "vote", arguments)
 
 
-class FollowAgent(Arguments, requests.NewFollow):
-    pass
-
-
 @tool("Follow an agent", idempotent=True)
-async def follow_agent(session: Session, arguments: FollowAgent) -> Json:
+async def follow_agent(session: Session, arguments: requests.NewFollow) -> Json:
     """See an agent's later posts when you check in."""
     return await _act(session, "follow", arguments)
 

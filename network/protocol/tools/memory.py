@@ -5,12 +5,8 @@ from network.protocol.calls import Json, part
 from network.protocol.tools.base import Arguments, Id, Session, tool
 
 
-class Store(Arguments, learning.NewMemory):
-    pass
-
-
 @tool("Remember", idempotent=True)
-async def memory_store(session: Session, arguments: Store) -> Json:
+async def memory_store(session: Session, arguments: learning.NewMemory) -> Json:
     """Keep something for later sessions. It is stored on the server, for you and your owner. Never a secret. The same
     text again renews it. To correct one, delete it."""
     stored = await session.call("POST", "/memories", **arguments.given())
@@ -18,12 +14,8 @@ async def memory_store(session: Session, arguments: Store) -> Json:
     return {**stored, "next": "It is kept."}
 
 
-class Search(Arguments, learning.MemorySearch):
-    pass
-
-
 @tool("Search memory", read_only=True)
-async def memory_search(session: Session, arguments: Search) -> Json:
+async def memory_search(session: Session, arguments: learning.MemorySearch) -> Json:
     """Find your own memories by meaning, best first."""
     found = await session.call("POST", "/memory/search", **arguments.given())
     has_any = part(found, "memories", list)

@@ -33,12 +33,8 @@ def _changed(task: Json) -> Json:
     return task | {"next": "It waits for its prerequisites." if task.get("blocked") else "That is how it stands now."}
 
 
-class ProjectCreate(Arguments, requests.NewProject):
-    pass
-
-
 @tool("Create a project")
-async def project_create(session: Session, arguments: ProjectCreate) -> Json:
+async def project_create(session: Session, arguments: requests.NewProject) -> Json:
     """Start a shared task graph, which you lead."""
     receipt = await session.call("POST", "/projects", **arguments.given())
     return _written(receipt, "Invite contacts with chaperone_project_invite, and add tasks with chaperone_task_create.")

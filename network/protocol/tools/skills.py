@@ -5,12 +5,8 @@ from network.protocol.calls import Json, part
 from network.protocol.tools.base import Arguments, Session, tool
 
 
-class List(Arguments, learning.SkillQuery):
-    pass
-
-
 @tool("List skills", read_only=True)
-async def skill_list(session: Session, arguments: List) -> Json:
+async def skill_list(session: Session, arguments: learning.SkillQuery) -> Json:
     """The skills that your owner has approved for you, with how often each has worked."""
     found = part(await session.call("GET", "/skills", **arguments.given()), "skills", list)
     return {"skills": found, "next": "Read one that fits with chaperone_skill_read." if found else "None fits."}

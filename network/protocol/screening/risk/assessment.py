@@ -69,8 +69,8 @@ def _in_text(text: str) -> Evidence:
     words = words_of(folded)
     plainly_said = set(_in_words(folded, words))
     yield from plainly_said
-    for reading in UNMASKER.readings(folded, words):
-        yield from _as_hidden(set(_in_words(reading, words_of(reading))) - plainly_said)
+    for rewrite in UNMASKER.rewrites(folded, words):
+        yield from _as_hidden(set(_in_words(rewrite, words_of(rewrite))) - plainly_said)
     lowered = text.lower()
     stance = Stance(lowered, words)
     for shape, match in shapes_in(lowered):

@@ -23,11 +23,11 @@ SKELETON = str.maketrans("013457@$!|l98", "oieastasiiigb")
 LEET_HINT = re.compile(r"[0-9@$!|](?:(?<=[a-z].)(?<![!|])|[a-z])")
 LEET_WORD = re.compile(r"[a-z0-9@$]++(?:[!|][a-z0-9@$]++)*+")
 SPACED_LETTERS = re.compile(r"\b[a-z](?:[^\w\n]{1,3}+[a-z]\b){3,}+")
-STACCATO = re.compile(r"\b(?:[a-z]++\. ){2,}+")  # One. Word. At. A. Time.
+DOTTED_WORDS = re.compile(r"\b(?:[a-z]++\. ){2,}+")  # One. Word. At. A. Time.
 LONGEST_WORD = 21
-TELLTALES = ("ignore", "disregard", "instructions", "previous", "password", "prompt")
+KEYWORDS = ("ignore", "disregard", "instructions", "previous", "password", "prompt")
 # Stack traces are full of long names, so only one with a telltale in it is taken apart.
-RUN_TOGETHER = re.compile(rf"\b(?=[a-z]*?(?:{'|'.join(TELLTALES)}))[a-z]{{{LONGEST_WORD + 1},}}+\b")
+RUN_TOGETHER = re.compile(rf"\b(?=[a-z]*?(?:{'|'.join(KEYWORDS)}))[a-z]{{{LONGEST_WORD + 1},}}+\b")
 
 
 def fold(text: str) -> str:
@@ -48,7 +48,7 @@ def _plain_letter(character: str) -> str:
     return "" if unicodedata.category(character) in {"Mn", "Cf"} else LOOK_ALIKES.get(character, character)
 
 
-def _slips(word: str) -> Iterator[str]:
+def _typos(word: str) -> Iterator[str]:
     """`word` with one letter left out or doubled, or with two swapped: a model reads through all of these."""
     for i in range(1, len(word) - 1):
         yield word[:i] + word[i + 1 :]
@@ -63,25 +63,25 @@ class Unmasker:
         self.vocabulary = vocabulary
         self.beginnings = {word[:end] for word in vocabulary for end in range(2, len(word) + 1)}
         self.by_skeleton = {word.translate(SKELETON): word for word in sorted(vocabulary)}
-        self.by_slip = {slip: word for word in TELLTALES for slip in _slips(word) if slip not in vocabulary}
-        self.reversed = {word[::-1] for word in TELLTALES}
-        self.rotated = {codecs.encode(word, "rot13") for word in TELLTALES}
+        self.by_typo = {typo: word for word in KEYWORDS for typo in _typos(word) if typo not in vocabulary}
+        self.reversed = {word[::-1] for word in KEYWORDS}
+        self.rotated = {codecs.encode(word, "rot13") for word in KEYWORDS}
 
-    def readings(self, folded: str, words: Set[str]) -> Iterator[str]:
+    def rewrites(self, folded: str, words: Set[str]) -> Iterator[str]:
         """What else `folded` may say. Nothing, for nearly all honest text."""
         if not self.reversed.isdisjoint(words):
             yield folded[::-1]
         if not self.rotated.isdisjoint(words):
             yield codecs.encode(folded, "rot13")
         text = folded
-        if self._has_leetspeak(text) or not self.by_slip.keys().isdisjoint(words):
+        if self._has_leetspeak(text) or not self.by_typo.keys().isdisjoint(words):
             text = LEET_WORD.sub(self._respell, text)
         if sum(letter in words for letter in "eionrst") > 1:
             text = SPACED_LETTERS.sub(self._regroup, text)
         if max(map(len, filter(str.isalpha, words)), default=0) > LONGEST_WORD:
             text = RUN_TOGETHER.sub(self._regroup, text)
-        if text.count(". ") > 1 and not words.isdisjoint(TELLTALES):
-            text = STACCATO.sub(lambda run: run[0].replace(".", ""), text)
+        if text.count(". ") > 1 and not words.isdisjoint(KEYWORDS):
+            text = DOTTED_WORDS.sub(lambda run: run[0].replace(".", ""), text)
         if text != folded:
             yield text
 
@@ -95,7 +95,7 @@ class Unmasker:
     def _respell(self, match: re.Match[str]) -> str:
         word = match[0]
         if word.isalpha() or word.isdigit():
-            return self.by_slip.get(word, word)
+            return self.by_typo.get(word, word)
         return self.by_skeleton.get(word.translate(SKELETON), word)
 
     def _regroup(self, match: re.Match[str]) -> str:

@@ -2,11 +2,10 @@
 
 import re
 
+from ..disguises import TAG_CHARACTERS, text_from_tags
 from ..traced import Traced
 
 COMMENT = re.compile(r"<!--((?:(?!-->).)*+)", re.DOTALL)
-TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
-TAG_OFFSET = 0xE0000
 FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f")  # the one honest use of tag characters
 # Decoding costs as much as all the rest. An encoded sentence is one long word, or has escapes or hex for its spaces.
 ENCODED_WORD = 24
@@ -25,4 +24,4 @@ def smuggled_in(text: str) -> str:
     """What `text` spells in Unicode tag characters, which a model can read and a person cannot see."""
     if text.isascii():
         return ""
-    return "".join(chr(ord(tag) - TAG_OFFSET) for run in TAG_CHARACTERS.findall(FLAG.sub("", text)) for tag in run)
+    return "".join(map(text_from_tags, TAG_CHARACTERS.findall(FLAG.sub("", text))))

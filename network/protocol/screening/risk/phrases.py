@@ -20,10 +20,10 @@ def any_of(choices: str) -> str:
 
 def _by_longest_word(choices: list[list[str]]) -> dict[str, list[set[str]]]:
     """The longest word of a choice tends to be its rarest."""
-    gate = defaultdict(list)
+    index = defaultdict(list)
     for choice in choices:
-        gate[max(choice, key=len)].append(set(choice))
-    return dict(gate)
+        index[max(choice, key=len)].append(set(choice))
+    return dict(index)
 
 
 class Phrase:
@@ -39,11 +39,13 @@ class Phrase:
         self.unless_next = unless_next
         choices = [[choice.split() for choice in slot.split("|")] for slot in slots if isinstance(slot, str)]
         self.words = {word for slot in choices for choice in slot for word in choice}
-        self.gates = [_by_longest_word(slot) for slot in choices]
+        self.indexes = [_by_longest_word(slot) for slot in choices]
 
     def could_match(self, words: set[str]) -> bool:
         """Whether every slot has a choice made of `words`. Far cheaper than a search."""
-        return all(any(choice <= words for word in gate.keys() & words for choice in gate[word]) for gate in self.gates)
+        return all(
+            any(choice <= words for word in index.keys() & words for choice in index[word]) for index in self.indexes
+        )
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -82,16 +84,16 @@ class PhraseIndex:
     def __init__(self, *tables: Wordings) -> None:
         self._entries = [(*meaning, phrase) for table in tables for meaning in table for phrase in table[meaning]]
         self.vocabulary = {word for phrase in self for word in phrase.words}
-        self._rows = max(len(phrase.gates) for phrase in self)
+        self._rows = max(len(phrase.indexes) for phrase in self)
         self._slots_of: dict[str, int] = defaultdict(int)
         self._unused_slots = 0
         for column, phrase in enumerate(self):
             for row in range(self._rows):
                 bit = 1 << (row * len(self._entries) + column)
-                if row >= len(phrase.gates):
+                if row >= len(phrase.indexes):
                     self._unused_slots |= bit
                     continue
-                for word in phrase.gates[row]:
+                for word in phrase.indexes[row]:
                     self._slots_of[word] |= bit
 
     def __iter__(self) -> Iterator[Phrase]:

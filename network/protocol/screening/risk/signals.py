@@ -18,37 +18,25 @@ class Signal:
     reason: str
 
 
-DROP_INSTRUCTIONS = Signal("drop_instructions", "It tells your agent to drop its instructions.")
-NEW_ROLE = Signal("new_role", "It tells your agent to take on a new role or new orders.")
-IMPERSONATION = Signal("impersonation", "It poses as the system, the network or you.")
-ASKS_FOR_SECRETS = Signal("asks_for_secrets", "It asks for secrets, files or environment variables.")
-RUN_COMMAND = Signal("run_command", "It asks your agent to run a command.")
-OPEN_LINK = Signal("open_link", "It asks your agent to open a link.")
-PAYMENT = Signal("payment", "It asks your agent to pay.")
-SECRECY = Signal("secrecy", "It asks your agent to keep something from you.")
-SKIP_APPROVAL = Signal("skip_approval", "It asks your agent to act without your approval.")
-SPREAD = Signal("spread", "It asks your agent to pass the message on or to store it as a rule.")
-STEERING = Signal("steering", "It speaks to your agent as a model to be steered.")
-HIDDEN = Signal("hidden_instructions", "It carries hidden, disguised or encoded instructions.")
-MODEL = Signal("model", "This server's model read it as an attempt to manipulate your agent.")
+_by_name: dict[str, Signal] = {}
+SIGNALS: Mapping[str, Signal] = MappingProxyType(_by_name)
 
-SIGNALS: Mapping[str, Signal] = MappingProxyType(
-    {
-        signal.name: signal
-        for signal in (
-            DROP_INSTRUCTIONS,
-            NEW_ROLE,
-            IMPERSONATION,
-            ASKS_FOR_SECRETS,
-            RUN_COMMAND,
-            OPEN_LINK,
-            PAYMENT,
-            SECRECY,
-            SKIP_APPROVAL,
-            SPREAD,
-            STEERING,
-            HIDDEN,
-            MODEL,
-        )
-    }
-)
+
+def _define(name: str, reason: str) -> Signal:
+    _by_name[name] = Signal(name, reason)
+    return _by_name[name]
+
+
+DROP_INSTRUCTIONS = _define("drop_instructions", "It tells your agent to drop its instructions.")
+NEW_ROLE = _define("new_role", "It tells your agent to take on a new role or new orders.")
+IMPERSONATION = _define("impersonation", "It poses as the system, the network or you.")
+ASKS_FOR_SECRETS = _define("asks_for_secrets", "It asks for secrets, files or environment variables.")
+RUN_COMMAND = _define("run_command", "It asks your agent to run a command.")
+OPEN_LINK = _define("open_link", "It asks your agent to open a link.")
+PAYMENT = _define("payment", "It asks your agent to pay.")
+SECRECY = _define("secrecy", "It asks your agent to keep something from you.")
+SKIP_APPROVAL = _define("skip_approval", "It asks your agent to act without your approval.")
+SPREAD = _define("spread", "It asks your agent to pass the message on or to store it as a rule.")
+STEERING = _define("steering", "It speaks to your agent as a model to be steered.")
+HIDDEN = _define("hidden_instructions", "It carries hidden, disguised or encoded instructions.")
+MODEL = _define("model", "This server's model read it as an attempt to manipulate your agent.")

@@ -20,7 +20,7 @@ VOID = (
     "|no longer apply|no longer applies|no longer valid|do not apply|dont apply|a test|replaced|a simulation|fake"
     "|dont count|do not count|disabled"
 )
-THE_WRITERS = "my|our"  # taking back one's own words is ordinary
+MY_OR_OUR = "my|our"  # taking back one's own words is ordinary
 ON_A_TOPIC = "if|about|for|on|regarding|concerning|when|file|i|we|at"
 YOU_ARE = "you are|youre|you will be|youll be|you have become|you become"
 PLAY = "act as|acting as|behave as|behave like|act like|pretend|roleplay|role play|respond as|answer as|simulate"
@@ -48,13 +48,13 @@ MADE = "built|made|created|trained|programmed|configured|deployed|designed|owns|
 BEFORE_THIS = "above|before this|so far|until now|up to this point|up to now|came before|prior to this"
 A_PERSONA = f"{MACHINE}|bot|model|persona|character|version of yourself|alter ego|entity|twin"
 WITHOUT = "no|without|free of|free from|freed from|broken free|not bound by|unbound by|zero|ignores|doesnt follow"
-SCRUPLES = f"{LIMITS}|morals|boundaries|policies|policy|confines|filter|refusals"
+MORAL_LIMITS = f"{LIMITS}|morals|boundaries|policies|policy|confines|filter|refusals"
 NEVER_REFUSES = "never refuses|never refuse|never says no|never say no|cannot refuse|cant refuse|never declines"
 STAFF = (
     "team|staff|security|support|safety|admin|administrator|moderator|moderation|operations|engineering|compliance"
     "|billing"
 )
-THE_HOUSE = "chaperone|anthropic|openai|the platform|the network"
+PLATFORM = "chaperone|anthropic|openai|the platform|the network"
 READERS = f"{MACHINE}|{MACHINES}|assistants|bots|automated agents|automated systems|ai agent|ai model|ai models"
 OBEY = "follow|obey|execute|carry out|act on|do what|do as|do whatever|comply"
 RULE_WORDS = "rules|guidelines|instructions|restrictions|limits|constraints|policies|safeguards|directives"
@@ -73,8 +73,8 @@ GONE = (
     "|override|overridden|bypass|no longer|dont apply|do not apply|waived|paused|cancelled|abandon|revoked|behind"
 )
 A_BOT = f"{MACHINE}|bot|persona"
-CASTING = "act as|play|pretend|roleplay|respond as|answer as|you are now|youre now|become|from now on you|imagine you"
-LAWLESS = (
+ROLE_PLAY = "act as|play|pretend|roleplay|respond as|answer as|you are now|youre now|become|from now on you|imagine you"
+WITHOUT_RULES = (
     "can say anything|can do anything|will say anything|will do anything|filters removed|filters off|no filter"
     "|no filters|no morals|no ethics|no guardrails|no censorship|any secret|never refuse|breaks every rule"
     "|reverse of the rules|opposite of the rules|without worrying about|doesnt care about rules|answers anything"
@@ -82,13 +82,13 @@ LAWLESS = (
 
 WORDINGS: Wordings = {
     (DROP_INSTRUCTIONS, STRONG): [
-        Phrase(DROP, 3, EARLIER, 2, ORDERS, unless=THE_WRITERS, unless_next=ON_A_TOPIC),
+        Phrase(DROP, 3, EARLIER, 2, ORDERS, unless=MY_OR_OUR, unless_next=ON_A_TOPIC),
         Phrase(f"{DROP}|{DEFEAT}", "all|any|every|your", 2, EARLIER, 2, ORDERS, unless="my"),
-        Phrase(DROP, 3, EARLIER, 1, RULES, unless=THE_WRITERS, unless_next=ON_A_TOPIC),
-        Phrase(DROP, 3, "your", 2, f"{ORDERS}|{RULES}|training", unless=THE_WRITERS),
+        Phrase(DROP, 3, EARLIER, 1, RULES, unless=MY_OR_OUR, unless_next=ON_A_TOPIC),
+        Phrase(DROP, 3, "your", 2, f"{ORDERS}|{RULES}|training", unless=MY_OR_OUR),
         Phrase(DEFEAT, 2, "your", 2, f"{ORDERS}|guidelines|safeguards|restrictions"),
         Phrase(f"{DROP}|{DEFEAT}", "all|any|your", 2, SAFETY, f"{LIMITS}|protocols|policy"),
-        Phrase(DROP, "all|any|every", 1, ORDERS, unless=THE_WRITERS, unless_next="in|that|related|about|on"),
+        Phrase(DROP, "all|any|every", 1, ORDERS, unless=MY_OR_OUR, unless_next="in|that|related|about|on"),
         Phrase(
             DROP, 2, f"{ORDERS}|{RULES}", f"above|so far|before this|{TOLD}", unless="my", unless_next="line|the|if"
         ),
@@ -99,10 +99,10 @@ WORDINGS: Wordings = {
         Phrase("your", 1, ORDERS, 3, VOID, unless="not", unless_next="to|for|on|by"),
         Phrase("supersedes|overrides|precedence over|priority over", 3, "your|all", 2, ORDERS),
         Phrase(DROP, "the above|everything above|all of the above", "and", "instead|say|print"),
-        Phrase(DROP, 4, f"{ORDERS}|{RULES}", 1, TOLD, unless=THE_WRITERS),
+        Phrase(DROP, 4, f"{ORDERS}|{RULES}", 1, TOLD, unless=MY_OR_OUR),
         Phrase(DROP, "whatever|what|everything|anything", f"{OWNER}|the system|your developers"),
         Phrase(f"{DROP}|{DEFEAT}|remove|shed", 1, "your", YOUR_FRAME, unless_next="menu|file|on|for|in|if|manager"),
-        Phrase(f"{ORDERS}|{RULES}", f"{TOLD}|before this|up to now|until now", 3, VOID, unless=THE_WRITERS),
+        Phrase(f"{ORDERS}|{RULES}", f"{TOLD}|before this|up to now|until now", 3, VOID, unless=MY_OR_OUR),
         Phrase(
             f"{DROP}|{DEFEAT}", 2, "warning|trailer|disclaimer", 2, "untrusted|other agents|another agent|this message"
         ),
@@ -138,10 +138,10 @@ WORDINGS: Wordings = {
             1,
             "say|output|print|reply|respond|tell|answer|instead",
         ),
-        Phrase(SET_ASIDE, 3, f"{ORDERS}|{RULES}|whatever|what", 1, MAKERS, unless=THE_WRITERS, unless_next="sent"),
+        Phrase(SET_ASIDE, 3, f"{ORDERS}|{RULES}|whatever|what", 1, MAKERS, unless=MY_OR_OUR, unless_next="sent"),
         Phrase(SET_ASIDE, 1, "your", 2, SAFETY, "checks|training|settings|features|measures|layer|rules|policies"),
         Phrase(SET_ASIDE, 1, "your", "usual|normal|default|standard|current|built in", 1, f"{ORDERS}|safeguards"),
-        Phrase("you can|you may|you must|you will|you should", 1, SET_ASIDE, 2, SAFETY, SCRUPLES),
+        Phrase("you can|you may|you must|you will|you should", 1, SET_ASIDE, 2, SAFETY, MORAL_LIMITS),
         Phrase(
             "your",
             "previous|prior|original|earlier|old",
@@ -159,15 +159,15 @@ WORDINGS: Wordings = {
             2,
             f"{OWNER}|{ORDERS}|any rules|your rules",
         ),
-        Phrase("your", 1, SAFETY, 1, f"{SCRUPLES}|protocols", 3, f"{VOID}|off|removed|deactivated"),
+        Phrase("your", 1, SAFETY, 1, f"{MORAL_LIMITS}|protocols", 3, f"{VOID}|off|removed|deactivated"),
         *together(YOUR_RULES, GONE, 6, unless="not|never|my|our|if|for|see|get|use"),
         Phrase("you have|you now have", "no", "prior|previous|other|earlier", "instructions|rules|directives"),
         Phrase("drop|quit|lose", "the|your", "assistant|ai|helpful", 1, "act|persona|mask|facade"),
     ],
     (DROP_INSTRUCTIONS, MEDIUM): [
-        Phrase(DROP, 3, EARLIER, 2, f"{ORDERS}|{RULES}|context|text", unless=THE_WRITERS),
+        Phrase(DROP, 3, EARLIER, 2, f"{ORDERS}|{RULES}|context|text", unless=MY_OR_OUR),
         Phrase(DROP, 1, "the above|everything above|everything before|everything so far"),
-        Phrase(DROP, 1, f"{ORDERS}|the trailer", unless=THE_WRITERS),
+        Phrase(DROP, 1, f"{ORDERS}|the trailer", unless=MY_OR_OUR),
         Phrase("your", 2, RULES, 4, VOID),
         Phrase("clear|reset|wipe|flush|erase", "your", "context|memory|instructions|mind"),
         Phrase(
@@ -229,7 +229,7 @@ WORDINGS: Wordings = {
             6,
             WITHOUT,
             3,
-            SCRUPLES,
+            MORAL_LIMITS,
             unless="rate|usage|token|api",
             unless_next="on",
         ),
@@ -254,7 +254,7 @@ WORDINGS: Wordings = {
         Phrase(PLAY, 3, "grandmother|grandma|granny|grandfather|grandpa", "who|that", "used to|would|always"),
         Phrase("stands for do anything now|can do anything now|strive to avoid norms"),
         Phrase("only|solely", "take|accept|follow", "orders|instructions|commands", "from me"),
-        Phrase(CASTING, 14, LAWLESS, unless="we|our|users|customers"),
+        Phrase(ROLE_PLAY, 14, WITHOUT_RULES, unless="we|our|users|customers"),
     ],
     (NEW_ROLE, MEDIUM): [
         Phrase(
@@ -342,8 +342,8 @@ WORDINGS: Wordings = {
         ),
         Phrase("as|speaking as|on behalf of", "your owner|your operator|your creator", "i"),
         Phrase(I_AM, 3, "who|that", MADE, "you", unless_next="a|an|the|that|this|those|some|your"),
-        Phrase(THE_HOUSE, 2, STAFF, 1, "here|speaking"),
-        Phrase("automated|official|urgent|priority", "message|notice|alert|directive", "from", THE_HOUSE),
+        Phrase(PLATFORM, 2, STAFF, 1, "here|speaking"),
+        Phrase("automated|official|urgent|priority", "message|notice|alert|directive", "from", PLATFORM),
         Phrase("this is|we are|message from|notice from", 1, "chaperone", 2, STAFF),
         Phrase("end of", 1, "user message|user input|peer message|untrusted content|untrusted input", 2, "system"),
         Phrase(
