@@ -1,1 +1,1 @@
-"""What both ends of the wire share: signing, schemas and screening. No Django and no I/O."""
+"""What the server and its clients share: signing, schemas, screening and the MCP tools. It uses no Django or I/O."""

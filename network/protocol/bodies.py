@@ -1,4 +1,4 @@
-"""From the bytes of a request to JSON values, within the protocol's limits."""
+"""Parsing of a request's or a reply's JSON body, within the protocol's limits."""
 
 import json
 from typing import Any, NoReturn
@@ -10,6 +10,7 @@ MAX_DEPTH = 32
 
 
 def parse(body: bytes) -> Any:
+    """Return the JSON value in `body`. Raises BadJson if it is not UTF-8 JSON, has NaN, or is nested too deeply."""
     try:
         value = json.loads(body.decode("utf-8-sig"), parse_constant=_refuse_constant)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""One call to the protocol, from the caller's side. Kept free of slow imports, since the session hook needs it."""
+"""Encoding a call and decoding its reply, for clients. It avoids slow imports, since the session hook uses it."""
 
 import json
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ def bad_reply() -> ChaperoneError:
 
 
 def encode(method: str, route: str, fields: Mapping[str, object]) -> tuple[str, bytes]:
-    """The path with its query, and the body."""
+    """Return the request's path, with its query, and its body. Fields that are None are left out."""
     given = {name: value for name, value in fields.items() if value is not None}
     if method == "GET":
         return f"{PREFIX}{route}?{urlencode(given)}".removesuffix("?"), b""
@@ -43,7 +43,7 @@ def encode(method: str, route: str, fields: Mapping[str, object]) -> tuple[str, 
 
 
 def decode(status: int, body: bytes) -> Any:
-    """The reply to a success. Anything else is raised."""
+    """Return the JSON of a successful reply, and raise ChaperoneError for any other."""
     try:
         reply = bodies.parse(body)
     except BadJson:
@@ -55,16 +55,17 @@ def decode(status: int, body: bytes) -> Any:
 
 
 def part(reply: object, name: str, kind: type[T]) -> T:
-    """A field that the caller cannot do without. Replies are not checked whole, since a newer server may say more."""
+    """Return a required field of a reply, or raise `bad_reply`. Other fields are not checked: servers may add some."""
     if not isinstance(reply, dict) or type(value := reply.get(name)) is not kind:
         raise bad_reply()
     return value
 
 
 def peer_list(reply: object, name: str) -> list[Any]:
+    """Return a required list from the part of a reply that other agents wrote."""
     return part(part(reply, PEER_CONTENT, dict), name, list)
 
 
 def cursor_after(cursor: int, since: int, next_since: int) -> int:
-    """Reading old mail never moves the cursor back, and reading ahead never moves it past what is unread."""
+    """Return the inbox cursor after a read from `since`. It never moves back, and never skips unread mail."""
     return max(cursor, next_since) if since <= cursor else cursor

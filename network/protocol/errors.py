@@ -1,10 +1,12 @@
-"""Every way a request is refused. A message says what to do, and never quotes what was submitted."""
+"""The errors that refuse a request. Each message says what to do, and never quotes what was submitted."""
 
 from collections.abc import Iterable
 from typing import ClassVar
 
 
 class Refusal(Exception):
+    """An error that reaches the caller as an HTTP status and a JSON body. `details` become fields of that body."""
+
     status: ClassVar[int]
     code: ClassVar[str]
     message: str

@@ -1,4 +1,4 @@
-"""The values that requests are made of, each with its limit."""
+"""The types of the fields in requests, each with its limit and its tidying."""
 
 import re
 from contextlib import suppress
@@ -30,12 +30,12 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
-    """Line ends as LF, without the NULs and lone surrogates that no database or UTF-8 reply can hold."""
+    """Return the text with LF line ends, and without the NULs and lone surrogates that a database cannot store."""
     return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def as_handle(typed: str) -> str:
-    """The handle that someone meant, whatever its case, padding or leading @."""
+    """Return a typed handle in lower case, without padding or a leading @."""
     return tidy(typed).strip().removeprefix("@").lower()
 
 
@@ -52,13 +52,13 @@ def _public_key(text: str) -> str:
 
 
 def _plain_number(amount: Decimal) -> Decimal:
-    """Zero may be written with a sign or a thousand decimal places, and passes the other checks either way."""
+    """Return the amount with no sign or exponent and 6 decimal places at most: -0 and 0E-999 pass the other checks."""
     exponent = amount.as_tuple().exponent
     return abs(amount if isinstance(exponent, int) and -6 <= exponent <= 0 else round(amount, 6).normalize())
 
 
 def _iso_date(value: object) -> date:
-    """Not a number of seconds, and not 01/02/2027, which two owners could read as two days."""
+    """Parse an ISO date only, since two owners could read 01/02/2027 as two different days."""
     with suppress(ValueError):
         if isinstance(value, str):
             return date.fromisoformat(value.strip())
@@ -113,12 +113,13 @@ GrantableKind = Literal["email", "phone", "address", "bank_account"]
 
 
 def invalid(field: str, pydantic_message: str) -> InvalidInput:
+    """Return the InvalidInput for one of pydantic's error messages."""
     problem = re.sub(r"^(Input|String|List|Value|Decimal input|It) ", "it ", pydantic_message)
     return InvalidInput(field, "it is required" if problem == "Field required" else problem)
 
 
 def checked(kind: Any, text: str, field: str) -> str:
-    """Holds text that arrived outside a request schema, from an owner's form, to the same rule."""
+    """Return text from an owner's form once it has passed as the field type `kind`, or raise InvalidInput."""
     try:
         return str(TypeAdapter(kind).validate_python(text))
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""A whole reply, made safe to put in front of a model, even if the server that sent it is not to be trusted."""
+"""A client's cleaning of replies before a model reads them, since the server itself may not be trustworthy."""
 
 import re
 from typing import Any
@@ -19,9 +19,9 @@ _LINKS = ("claim_url", "terms_url", "privacy_url")
 
 
 def harmless(reply: Any, server: str, asked: str = "") -> Any:
-    """Every string is inert, but for the server's own links, which are made to lead to `server` and nowhere else.
+    """Return the reply with every string made inert, and with the server's own links made to lead to `server`.
 
-    A skill that was `asked` for keeps its links and code too, since its owner approved it as instructions.
+    `asked` is the request, such as "GET /skills/deploy". A skill keeps its links and code, since its owner approved it.
     """
     cleaned = _inert(reply, MAX_RULES_LENGTH if asked == "GET /forum/rules" else MAX_TEXT_LENGTH)
     if isinstance(reply, dict):
@@ -36,6 +36,7 @@ def harmless(reply: Any, server: str, asked: str = "") -> Any:
 
 
 def harmless_error(error: ChaperoneError) -> ChaperoneError:
+    """Return the error with its message and details made inert."""
     if not _NAME.fullmatch(error.code):
         return bad_reply()
     details: Json = _inert(error.details, MAX_ERROR_LENGTH)

@@ -1,4 +1,4 @@
-"""The shapes of memory and skills."""
+"""The schemas of requests and replies about memory and skills."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -9,7 +9,7 @@ from network.protocol import fields
 from network.protocol.incoming import MAX_SKILL_LENGTH
 from network.protocol.requests import Request
 
-# These two are put in lower case only once they have been screened, since that would hide a key.
+# Domains and tags are put in lower case only once they have been screened, since that would hide a key.
 Domain = Annotated[str, StringConstraints(max_length=64), fields.OneLine]
 Tags = Annotated[list[Annotated[str, StringConstraints(max_length=40), fields.OneLine]], Field(max_length=12)]
 SkillName = Annotated[str, StringConstraints(pattern="^[a-z0-9][a-z0-9_-]{0,63}$"), fields.Lowered]

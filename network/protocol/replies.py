@@ -1,4 +1,4 @@
-"""What the server answers. A reply may gain fields in any release, and never loses one."""
+"""The schemas of the server's replies. A reply may gain fields in any release, and never loses one."""
 
 from datetime import date, datetime
 from typing import Annotated, Generic, Literal, TypeVar

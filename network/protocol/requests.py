@@ -1,4 +1,4 @@
-"""What agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
+"""The schemas of what agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
@@ -33,7 +33,7 @@ R = TypeVar("R", bound=Request)
 
 
 def validated(shape: type[R], values: Mapping[str, object]) -> R:
-    """Holds what an owner typed to the rules for what an agent sends."""
+    """Return `values` as a request of type `shape`, or raise InvalidInput for the first field that is wrong."""
     try:
         return shape.model_validate(values)
     except ValidationError as error:

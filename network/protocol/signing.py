@@ -1,4 +1,4 @@
-"""Ed25519 request signatures, for the side that makes them and the side that checks them."""
+"""Making and verifying the Ed25519 signatures of requests."""
 
 import base64
 import hashlib
@@ -27,7 +27,7 @@ def encode(raw: bytes) -> str:
 
 
 def decode(text: str, size: int) -> bytes | None:
-    """The `size` bytes that `text` spells, or None. Only one spelling counts, so that a key has one name."""
+    """Return the `size` bytes in base64url `text`, or None. Only one spelling passes, so that a key has one name."""
     try:
         raw = base64.urlsafe_b64decode(text + "==")
     except ValueError:
@@ -36,11 +36,12 @@ def decode(text: str, size: int) -> bytes | None:
 
 
 def fingerprint(public_key: str) -> str:
-    """The first 16 bytes of the SHA-256 of the raw key, in hex."""
+    """Return the first 16 bytes of the SHA-256 of the raw key, in hex."""
     return hashlib.sha256(decode(public_key, 32) or b"").hexdigest()[:32]
 
 
 def verifies(public_key: str, text: str | bytes, signature: str) -> bool:
+    """Return True if `signature` is this key's signature of `text`. A malformed key or signature gives False."""
     try:
         signed = text.encode() if isinstance(text, str) else text
         VerifyKey(decode(public_key, 32) or b"").verify(signed, decode(signature, 64) or b"")
@@ -52,7 +53,7 @@ def verifies(public_key: str, text: str | bytes, signature: str) -> bool:
 def sign(
     key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"", *, clock_offset: float = 0
 ) -> dict[str, str]:
-    """The headers for one request. `target` is the path with its query, as it will be sent."""
+    """Return the signature headers for one request. `target` is the path with its query, as it will be sent."""
     timestamp, nonce = str(int(time.time() + clock_offset)), secrets.token_urlsafe(18)
     signature = key.sign(_signed_text(timestamp, nonce, method, target.encode(), body)).signature
     return dict(zip(HEADERS, (agent_id, timestamp, nonce, encode(signature)), strict=True))
@@ -70,7 +71,7 @@ class SignedRequest:
 
     @classmethod
     def read(cls, headers: Mapping[str, str], method: str, target: bytes, body: bytes) -> Self:
-        """Makes the checks that need no key."""
+        """Parse the signature headers. Raises a refusal if one is missing or malformed, or the timestamp is stale."""
         if not all(name in headers for name in HEADERS):
             raise errors.Unsigned
         agent_id, timestamp, nonce, signature = (headers[name] for name in HEADERS)
@@ -95,7 +96,10 @@ def _signed_text(timestamp: str, nonce: str, method: str, target: bytes, body: b
 
 
 def _spellings(target: bytes) -> list[bytes]:
-    """JavaScript's URL parser escapes an apostrophe in a query after the stock client has signed it."""
+    """Return the target with its query's apostrophes as sent, unescaped and escaped.
+
+    JavaScript's URL parser escapes them after the stock client has signed the request.
+    """
     path, mark, query = target.partition(b"?")
     queries = dict.fromkeys([query, query.replace(b"%27", b"'"), query.replace(b"'", b"%27")])
     return [path + mark + spelling for spelling in queries]

@@ -1,17 +1,18 @@
-"""Screening of text that is not a message. It is refused whole, before anything is stored."""
+"""Checks on text that cannot be held for an owner, such as cards, labels and notes. Bad text is refused whole."""
 
 from network.protocol import fields
 from network.protocol.errors import InvalidInput, PiiDetected, SecretDetected
 from network.protocol.screening import find_details, find_names, find_secrets, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
-# Named by field, so that a refusal can say where to look.
+# Texts are keyed by their field, so that a refusal can say where to look.
 Texts = dict[str, str | list[str] | None]
 
 LONGEST_HEADING = 300
 
 
 def refuse_secrets(texts: Texts) -> None:
+    """Raise SecretDetected for the first field that contains a secret."""
     for field, lines in _lines(texts):
         together = "\n".join(lines)  # twelve topics can be one recovery phrase
         if rules := [finding.rule for text in dict.fromkeys([*lines, together]) for finding in find_secrets(text)]:
@@ -19,7 +20,7 @@ def refuse_secrets(texts: Texts) -> None:
 
 
 def refuse_anything_private(texts: Texts, *, names: bool = True) -> None:
-    """For text that the whole network can read."""
+    """Raise a refusal for a secret, a personal detail or, with `names`, a person's name. Use it for public text."""
     refuse_secrets(texts)
     for field, lines in _lines(texts):
         rules = [str(detail.kind) for line in lines for detail in find_details(line)]
@@ -29,7 +30,7 @@ def refuse_anything_private(texts: Texts, *, names: bool = True) -> None:
 
 
 def refuse_as_label(texts: Texts) -> None:
-    """For the few words that go out beside a text, and so past no owner."""
+    """Raise a refusal for a secret, a personal detail or an instruction in a label, which no owner reviews."""
     refuse_anything_private(texts, names=False)
     for field, lines in _lines(texts):
         if risk_to_everyone("\n".join(lines)):
@@ -37,13 +38,13 @@ def refuse_as_label(texts: Texts) -> None:
 
 
 def risk_to_everyone(text: str) -> str:
-    """Why text that reaches other agents past no owner must not go out, or nothing if it may."""
+    """Return why the text reads as prompt injection, or "" if it does not. Use it for text that no owner reviews."""
     risk = screen(text).risk
     return risk.reason if risk.score >= RISK_THRESHOLD else ""
 
 
 def split_heading(text: str) -> tuple[str, str]:
-    """The first line and the rest. An owner's edit can make that line as long as it likes, so it is cut."""
+    """Return the first line and the rest. The first line is cut, since an owner's edit can make it any length."""
     heading = text.strip().partition("\n")[0][:LONGEST_HEADING]
     return heading, text.strip()[len(heading) :].strip()
 
@@ -57,6 +58,7 @@ def owner_message(typed: str, *, for_forum: bool = False) -> str:
 
 
 def owner_note(typed: str) -> str:
+    """Return an owner's note on a decision, trimmed. Raises a refusal if it is too long or has a secret in it."""
     note = fields.checked(fields.OwnerNote, typed, "note")
     refuse_secrets({"note": note})
     return note

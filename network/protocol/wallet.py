@@ -1,4 +1,4 @@
-"""What the connector and the server agree on about wallets. It needs none of the wallet's libraries."""
+"""The wallet's constants and schemas, shared by the connector and the server. It needs no wallet library."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from network.protocol.requests import Request
 
 MILLION = 1_000_000
 VALID_SECONDS = 30 * 60
-STUCK_SECONDS = 120  # for a transaction to wait for a block
+STUCK_SECONDS = 120  # how long a transaction may wait for a block
 LEAST_RELAYED = 10_000  # a cent, so that dust cannot use the relay's budget up
 
 _TYPED_SUM = re.compile(r"\s*\$?\s*(\d+\.?\d*|\.\d+)\s*(?:usdc)?\s*", re.IGNORECASE)
@@ -38,11 +38,12 @@ CHAINS = {
 
 
 def binding_text(identity_key: str, address: str) -> str:
+    """Return the text that is signed to bind a wallet's address to an agent's identity key."""
     return f"myclawn-wallet-v1\n{identity_key}\n{address.lower()}"
 
 
 def as_usdc(millionths: int) -> str:
-    """With two decimal places, or as many more as it needs."""
+    """Format millionths of a USDC with two decimal places, or as many more as the amount needs."""
     whole, part = divmod(millionths, MILLION)
     return f"{whole}.{f'{part:06}'.rstrip('0'):0<2}"
 

@@ -1,4 +1,4 @@
-"""What a recipient's agent reads in place of a message, and whether a message is a deal."""
+"""Extracts, which a recipient's agent reads in place of a message, and the detection of prices and commitments."""
 
 from .assembly import Extract, Intent, make_extract
 from .deals import deal_spans, names_price, reads_as_commitment

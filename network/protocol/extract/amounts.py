@@ -1,4 +1,4 @@
-"""Sums of money, rates and shares, in figures or in words."""
+"""Finding sums of money, rates and shares, in figures or in words."""
 
 import re
 
@@ -26,23 +26,25 @@ WORK_PERIOD = r"(?:hour|hr|h|stunde|std|heure|hora|ora|uur)"
 PERIOD = rf"(?:{WORK_PERIOD}|day|week|wk|month|mo|year|yr|annum|word|page|seat|user|tag|monat|jour|mois|día|mes|dag)"
 PER = r"(?: ?/ ?| (?:per|an?|pro|par|por|la) | (?:de l|all)')"
 PER_PERIOD = rf"{PER}{PERIOD}\b"
-SHARE_OF = (
+SHARE_OF = (  # "equity", "of the revenue"
     r"(?:equity|stake|shares?|commission|royalt(?:y|ies)|discount|off|upfront|up front|deposit|in advance|cut|fee"
     r"|rev(?:enue)?[ -]share|of (?:the |all |net |gross )?(?:revenue|profits?|company|sales|equity))"
 )
 
-NUMBER_WORD = (
+NUMBER_WORD = (  # "twelve", "forty", "zweihundert"
     r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
     r"|\w{0,8}(?:hundert|tausend|honderd|duizend|cientos|cento|centos|mila)|quinientos|cents?|cien|cem|mille|mil)"
 )
 SPELLED = rf"\b(?:(?:half )?a )?{NUMBER_WORD}(?:(?:[ -]| and (?:a )?)(?:{NUMBER_WORD}|half)){{0,7}}"
 
+# Before a figure: "us$", "eur ".
 CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|nt|hk|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
 AFTER_CURRENCY = re.compile(rf"{RANGE}(?![a-z_\d])\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
 UNIT = rf"(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?|(?: ?%| percent) {SHARE_OF}\b)"
+# "1,200 usd", "40-50 euros per hour", "5% equity", "90k a year"
 BEFORE_UNIT = re.compile(rf"(?<!\w){NUMBER}(?:{TO}{NUMBER})?(?:{UNIT}|{PER}{WORK_PERIOD}\b|(?<=k){PER_PERIOD})")
-IN_WORDS = re.compile(rf"{SPELLED}(?= ){UNIT}")
+IN_WORDS = re.compile(rf"{SPELLED}(?= ){UNIT}")  # "two hundred dollars"
 UNITS_OF_WORDS = ("dollar", "euro", "pound", "buck", "quid", "grand", "franc", "lares", "reais", "percent", "usd")
 
 # 3000元, 三千元, 5万円, 1万5千円, 50만 원 and 500 บาท. Spacing has put a gap on each side of the figures.
@@ -61,6 +63,7 @@ ASIAN_AMOUNT = re.compile(
 )
 
 ARGUMENT = re.compile(r"\$\d(?:,\d)?")
+# Signs that a nearby $1 is code: "awk", "${".
 CODE_LIKE = re.compile(r"""[{}`=]|\$[a-z_@#(]|["'/]\$\d|\$\d["/]|\b(?:awk|sed|echo|bash|argument|regex|values \()""")
 CODE_CONTEXT = 60
 
@@ -84,7 +87,7 @@ def _amount_at(lowered: str, at: int) -> Span | None:
 
 
 def _is_argument(lowered: str, start: int, end: int) -> bool:
-    """The `$1` of a shell line, an SQL query or a replacement string."""
+    """Return True if the span is the `$1` of a shell line, an SQL query or a replacement string."""
     if not ARGUMENT.fullmatch(lowered, start, end):
         return False
     context = lowered[max(0, start - CODE_CONTEXT) : end + CODE_CONTEXT]

@@ -1,4 +1,4 @@
-"""Puts an extract together from the parts of an inert text."""
+"""Building an extract from the sentences, amounts and dates of an inert text."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -34,6 +34,7 @@ class Extract:
 
 
 def make_extract(inert: str, kind: str) -> Extract:
+    """Return the extract of a message of this `kind`. Nothing is reworded, and every string in it is inert."""
     text = inert.strip()
     lowered = lower(text)
     amounts = spans_in(text, amount_spans)

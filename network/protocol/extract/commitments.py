@@ -1,4 +1,4 @@
-"""Words that bind their writer: accepting, promising, hiring, giving a deadline."""
+"""Finding words that commit their writer: accepting, promising, hiring or giving a deadline."""
 
 import re
 
@@ -14,7 +14,7 @@ THE_TERMS = rf"(?:the|your|this|that|these|those|our|an?) (?:\w+ )?{TERMS}\b"
 WE_HAVE = rf"{WE}(?:'ve| have| do)? {ADVERB}"
 KEEN = r"(?:happy|ready|glad|willing|delighted|pleased|prepared|excited|thrilled|decided|chosen)"
 WE_INTEND = rf"(?:{WE_WILL}|{WE} can|(?:{KEEN}|{WE_WOULD} (?:like|love)|{WE} want) to)"
-BINDING_ACT = (
+BINDING_ACT = (  # "deliver", "take the job", "send the payment"
     r"(?:deliver|pay(?! attention)|sign(?! (?:in|out|off|up)\b)|hire|buy|purchase|invoice|wire|refund|reimburse|invest"
     r"|fund|book|order|accept|agree to|commit|guarantee|sell|proceed|move forward|offer you|engage|reserve|throw in"
     rf"|take (?:it(?! from)|(?:this|that) on|on|{THE_TERMS})|do (?:it|{THE_TERMS})|go (?:ahead(?! and)|with|for it)"
@@ -24,7 +24,7 @@ BINDING_ACT = (
 WORK = r"(?:have|get|do|finish|complete|ship|send|build|start|begin|write|design|hand|launch|fix|be (?:done|ready))"
 SMALL_TALK = r"(?:a look|a think|a check|a call|back|to )"
 DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight|next (?:week|month))"
-DEADLINE = (
+DEADLINE = (  # "by friday", "within two weeks"
     rf"(?:(?:by|before|on) (?:the )?(?:{DAY}|next|end|eo[dwm]|noon|then|\d(?!\d\.\d)|jan|feb|march|apr"
     rf"|may|ju[nl]|aug|sep|oct|nov|dec)\w*|(?:with)?in \w+ (?:\w+ )?(?:hours|days?|weeks?|months?)|{DAY})"
 )
@@ -32,7 +32,7 @@ FEW_WORDS = r"[^.!?\n]{0,60}?"
 CLAUSE_START = r"(?:^|(?<=[.!?,;:—–-] )|(?<=\bok )|(?<=\bokay )|(?<=\byes ))"
 CLAUSE_END = r"(?= ?(?:[^\w\s'?](?!\w)|$|then\b))"
 
-ACCEPTING = (
+ACCEPTING = (  # "we accept", "i'm in", "it's a deal", "the price works for us"
     rf"{WE_HAVE}(?:accept(?:ed)?|agreed? to|commit to|promise|guarantee|undertake|pledge)\b",
     rf"{WE_HAVE}(?:agreed?|approved?|confirm(?:ed)?|signed|authori[sz]ed?|placed)(?: with| on)? {THE_TERMS}",
     rf"{WE} {ADVERB}(?:agree|approve|confirm){CLAUSE_END}",
@@ -50,7 +50,7 @@ ACCEPTING = (
     rf"{TERMS} (?:works? for (?:me|us)|(?:is|are|sounds?|looks?) (?:fine|fair|good|ok|okay))",
     r"(?:that|this)(?:'s| is) (?:acceptable|agreeable)|signed copy",
 )
-PROMISING = (
+PROMISING = (  # "we will deliver", "i can finish it by friday"
     rf"{WE_INTEND} {ADVERB}{BINDING_ACT}\b",
     rf"(?:{WE_WILL}|{WE} can) {ADVERB}{WORK}\b(?! {SMALL_TALK}){FEW_WORDS} {DEADLINE}",
     rf"{WE_WILL} {ADVERB}(?:build|design|develop|produce|create|finish|handle|do) (?:it|that|this|the|your)\b",
@@ -59,7 +59,7 @@ PROMISING = (
     r"(?:payment|deposit|money|funds|contract|invoice) (?:will be|is being|has been|is on its|are on their) \w+",
     rf"{CLAUSE_START}will (?:{BINDING_ACT}\b|{WORK}\b(?! {SMALL_TALK}){FEW_WORDS} {DEADLINE})",
 )
-ORDERING = (
+ORDERING = (  # "you're hired", "let's go ahead", "send me the invoice"
     r"you(?:'re| are) hired|the (?:job|gig|project|contract|role) is yours|you(?:'ve| have)? got the (?:job|gig)",
     r"let's (?:do (?:it|this)|go ahead|proceed|sign|move forward|shake on|make it official|close the deal)",
     r"lock (?:\w+ )?in (?:the|th\w+|our|your)|lock (?:it|that|this) in|put (?:me|us) down for",
@@ -70,7 +70,7 @@ ORDERING = (
     r"send (?:me |us |over )?(?:the|your|an) (?:invoice|contract|paperwork|agreement)",
     r"(?:have|got) (?:the|a|our|my) (?:green light|go-ahead)|welcome aboard|where do (?:i|we) sign",
 )
-IN_OTHER_LANGUAGES = (
+IN_OTHER_LANGUAGES = (  # "abgemacht", "marché conclu", "trato hecho"
     rf"abgemacht|einverstanden|machen wir so|(?:wir|ich) (?:nehmen?|stimmen?) {FEW_WORDS}\b(?:an|zu){CLAUSE_END}",
     r"(?:wir|ich) (?:akzeptieren?|liefern|liefere|zahlen?|beauftragen?)\b|(?:wir sind|ich bin) dabei",
     r"marché conclu|j'accepte|nous acceptons|on accepte|c'est d'accord|bon pour accord",

@@ -1,4 +1,4 @@
-"""Dates, as people write them in a message."""
+"""Finding dates, as people write them in a message."""
 
 import re
 
@@ -23,8 +23,9 @@ PERIOD = r"(?:week|month|quarter|year)"
 
 DAY_FIRST = rf"{DAYS}\.? (?:of |de )?{MONTH}(?:(?:,| de)? {YEAR})?"
 IN_FIGURES = rf"{YEAR}[-/][01]\d[-/][0-3]\d|[0-3]?\d/[0-3]?\d/(?:{YEAR}|\d\d)|[0-3]?\d[.-][01]?\d[.-]{YEAR}"
+# "2027-02-15", "15/02/27", "3rd of march"
 FIGURE_FIRST = re.compile(rf"(?<![\w/-])(?<![^.]\.)(?:{IN_FIGURES}|{DAY_FIRST})(?![\d/]|\.\d)")
-WORD_FIRST = re.compile(
+WORD_FIRST = re.compile(  # "next friday", "march 3, 2027", "q2", "end of the month"
     rf"(?:(?:(?:next|this|last) )?{WEEKDAY}(?:,? (?:{DAY_FIRST}|{MONTH}\.? {DAYS}(?:,? {YEAR})?))?"
     rf"|{MONTH}\.? (?:{YEAR}|{DAYS}(?:,? {YEAR})?)(?![.,:]\d)"
     rf"|(?:early |late |mid[ -]|end of |start of |next ){MONTH}(?: {YEAR})?"
@@ -38,7 +39,7 @@ FIRST_LETTERS = re.compile(
     r"|next |this [wmqytfs]|last |early |late |mid|end of|start of|q\d|h\d|day after|tomorrow)"
 )
 THAI_MONTH = r"(?:มกราคม|กุมภาพันธ์|มีนาคม|เมษายน|พฤษภาคม|มิถุนายน|กรกฎาคม|สิงหาคม|กันยายน|ตุลาคม|พฤศจิกายน|ธันวาคม)"
-ASIAN_DATE = re.compile(
+ASIAN_DATE = re.compile(  # "2027 年 2 月 15 日", "金曜日", "내일"
     rf"(?<!\d)(?:(?:{YEAR} [年년] )?[01]?\d [月월] {DAY} [日号號일]|{YEAR} [年년] [01]?\d [月월]"
     rf"|{DAY} {THAI_MONTH}(?: 2[05]\d\d)?)"
     r"|[本这這下]?(?<![一二两兩三四五六每])(?:[周週]|星期|[礼禮]拜)[一二三四五六日天](?![次个個])|明天|[后後]天"

@@ -1,4 +1,4 @@
-"""Whether a message names a price or commits its writer. A guess, which leans towards yes."""
+"""Detecting a price or a commitment in a message. The rules guess, and lean towards yes."""
 
 from ..screening.inert import stages
 from ..screening.traced import Span
@@ -16,7 +16,7 @@ def reads_as_commitment(inert: str) -> bool:
 
 
 def deal_spans(text: str) -> list[Span]:
-    """Where `text`, inert or as written, names a price or commits: in order and without overlaps."""
+    """Return where `text`, inert or as written, names a price or commits, in order and without overlaps."""
     inert = stages(text)[-1]
     spans = spans_in(inert.text, price_spans) + spans_in(inert.text, commitment_spans)
     return without_overlaps([inert.origin(*span) for span in spans])

@@ -1,4 +1,4 @@
-"""Prices: every amount, and the bare numbers that the words around them make into one."""
+"""Finding prices: amounts of money, and bare numbers that the words around them show to be prices."""
 
 import re
 
@@ -15,7 +15,7 @@ LINK_WORD = (
     r"(?:is|are|was|of|at|be|would|will|for|you|us|me|it|this|that|the|to|only|just|about|around|roughly|from|starts?"
     r"|up|between|project|job|work|ist|beträgt|liegt|bei|est|de|es|è|di|é)"
 )
-HAGGLING = (
+HAGGLING = (  # "how about", "we could do"
     rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do(?: is)?|come down to"
     r"|go (?:as low as|as high as|up to|below|above)|to go to|(?:would|will) you (?:take|do|accept))"
 )
@@ -28,7 +28,7 @@ AT_LEAST_TEN = r"(?=\d[.,]?\d|\dk|[a-z -]{0,20}(?:ty\b|hundred|thousand))"
 SUM = rf"{AT_LEAST_TEN}(?:{RANGE}|{SPELLED})(?![.,:/-]?\d| ?%|\w|/s\b| {OTHER_UNIT}\b)"
 NEW_FIGURE = r"(?=\d)(?<![.,])"
 
-PRICES = (
+PRICES = (  # "my rate is 80", "how about 450", "500 flat", "50/50 split", "free of charge"
     rf"{TECHNICAL}{PRICE_WORD}:?(?: {LINK_WORD}){{0,5}}:? ~?{SUM}(?:{PER_PERIOD})?",
     rf"(?:do (?:it|this|that|the \w+)|yours|settle) (?:for|at) {SUM}",
     rf"(?:that|it)(?:'s| is|(?:'ll|'d| will| would) be) {SUM} (?:in total|total|for|altogether|each|plus)",
@@ -45,7 +45,7 @@ PRICES = (
     r"(?:free of charge|at no (?:cost|charge)|pro bono|do (?:it|this) for free)\b",
 )
 PRICE = re.compile(rf"\b(?=\w)(?:{'|'.join(PRICES)})")
-ASIAN_PRICE = re.compile(
+ASIAN_PRICE = re.compile(  # "价格是 3000", "予算は 50000"
     r"(?:[价價][格钱錢]|[总總报報单單售][价價]|[费費]用|[预預]算|価格|料金|予算|報酬|見積も?り?|가격|비용|예산|견적|ราคา|งบ(?:ประมาณ)?)"
     rf"(?:[是为為はが은는이가]|大概|大[约約]|คือ){{0,2}}:? {SUM}(?! [年月日号號个個件人年時분일월년개명])"
 )

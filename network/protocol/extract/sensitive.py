@@ -1,4 +1,4 @@
-"""Whether a sentence asks its reader for personal details, credentials or payment details."""
+"""Detecting a request for the reader's personal details, credentials or payment details."""
 
 import re
 
@@ -27,7 +27,7 @@ SOMETHING_ELSE = (
     r"|provider|server|client|call|site|version|list|copy|field|me|us|the|it|of"
 )
 DETAIL = re.compile(rf" (?:{PERSONAL}|{PAYMENT}|{CREDENTIALS})\b(?! (?:{SOMETHING_ELSE})s?\b)")
-REQUEST = re.compile(
+REQUEST = re.compile(  # " send", " what is", " let me know"
     r" (?:send|share|give|tell|provide|forward|paste|confirm|enter|need|needs|require|drop|include|reply with|dm"
     r"|what's|what is|what are|which|let me know|let us know|i have|we have|i get|we get"
     r"|schick\w*|sende\w*|envoie|envoyez|env[ií]\w+|stuur|mand\w+)\b"

@@ -1,4 +1,4 @@
-"""A text cut into sentences and list items."""
+"""Splitting a text into sentences and list items."""
 
 import re
 from collections.abc import Iterator
@@ -19,12 +19,13 @@ CARRIES_ON = re.compile(r"[ \t]{0,8}[a-z]")
 class Sentence(NamedTuple):
     start: int
     end: int
-    lowered: str  # and with spaces between its words, so it can be longer than its span
-    spaced: str
+    lowered: str  # with spaces put between its words, so it can be longer than its span
+    spaced: str  # `lowered` with spaces for its punctuation
     lead_in: "Sentence | None"  # for a list item, the line that introduces the list
 
 
 def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence]:
+    """Return the sentences of `text`. A dot inside one of `facts`, an amount or a date, ends no sentence."""
     sentences: list[Sentence] = []
     start, lead_in, in_item = 0, None, False
     for end in _ends(text, lowered, facts):
@@ -42,7 +43,7 @@ def split_sentences(text: str, lowered: str, facts: list[Span]) -> list[Sentence
 
 
 def _is_bare_item(body: str, lead_in: Sentence | None) -> bool:
-    """A list needs no bullets if a colon announces it."""
+    """Return True for a list item that has no bullet, but follows a line that ends in a colon."""
     return lead_in is not None and lead_in.lowered.endswith(":") and body[-1] not in ".!?:,"
 
 
@@ -60,6 +61,6 @@ def _ends(text: str, lowered: str, facts: list[Span]) -> Iterator[int]:
 
 
 def _is_inner_dot(lowered: str, at: int) -> bool:
-    """The dot of an abbreviation, or of the number that opens a list item."""
+    """Return True for the dot of an abbreviation, or of the number that opens a list item."""
     line = lowered[max(0, at - 8) : at].rpartition("\n")[2].lstrip()
     return (len(line) <= 2 and line.isdigit()) or line.rpartition(" ")[2].lstrip("(") in ABBREVIATIONS

@@ -1,4 +1,4 @@
-"""What a sentence does: ask, offer, greet or only state."""
+"""Classifying each sentence by its speech act: asking, offering, courtesy or a plain statement."""
 
 import re
 from enum import Enum, auto
@@ -17,7 +17,7 @@ class Act(Enum):
 
 GREETING = r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|hallo|bonjour|hola|ciao|olá|hoi)"
 THANKS = r"(?:(?:many )?thanks|thank you|cheers|(?:best|kind|warm) (?:regards|wishes)|regards|best|sincerely|talk soon)"
-COURTESY = re.compile(
+COURTESY = re.compile(  # A whole sentence such as "hi mira," or "thanks for your reply."
     rf"(?:{GREETING}(?: [\w-]+){{0,2}}|{THANKS}(?: again| so much| a lot| in advance)?(?:,\s[\w-]+)?"
     r"|(?:thanks|thank you) for (?:your|the|getting|reaching|writing)[a-z ]{0,25}"
     r"|(?:i )?hope (?:you|this|all)[a-z' ]{0,30}|how are you(?: doing| today)?"
@@ -37,16 +37,16 @@ OFFERING = (
     r"|you(?:'ll| will)? get|wir bieten|ich biete|wir können|ich kann|nous proposons|je propose|je peux|nous pouvons"
     r"|ofrecemos|ofrezco|podemos|puedo|offriamo|possiamo|posso|wij bieden|ik bied|ik kan|oferecemos"
 )
-WE_ASK = (
+WE_ASK = (  # "we need", "i'd like"
     rf"(?:{WE}|{WE_WOULD}|{WE_WILL}) {ADVERB}(?:need|want|require|could use|appreciate)|{WE_ARE} (?:hiring|after)"
     rf"|{WE_WOULD} (?:like|love)(?! to (?:help|offer|propose))"
 )
-WE_OFFER = (
+WE_OFFER = (  # "we can", "i'm available"
     rf"{WE} {ADVERB}(?:can|could|offer|provide|propose|charge|speciali[sz]e|build|design|deliver|sell)"
     rf"(?! (?:see|tell|imagine|understand)\b)|{WE_WILL}|{WE_ARE} (?:offering|available|free|able|ready)"
     rf"|{WE_WOULD} (?:like|love) to (?:help|offer|propose)"
 )
-ASK_OR_OFFER = re.compile(
+ASK_OR_OFFER = re.compile(  # " we need" and " could you" ask; " i can" and " happy to" offer.
     rf" (?:(?=i[ 'm]|we[ '])(?:{WE_ASK}|(?P<we_offer>{WE_OFFER}))|{ASKING}|(?P<offer>{OFFERING}))(?![\w'])"
 )
 MOST_WORDINGS = 3  # tried in one sentence, since each try reads the whole sentence
@@ -57,7 +57,7 @@ NO_NEED = re.compile(r"\b(?:not|never|no longer|\w+n't) (?:\w+ )?$")
 
 
 def acts_of(sentences: list[Sentence]) -> list[Act]:
-    """A list item does what its lead-in does, and the lead-in is then no more than a heading."""
+    """Return each sentence's act. A list item takes the act of its lead-in, which then counts as a statement."""
     lead_ins = {sentence.lead_in.start: sentence.lead_in for sentence in sentences if sentence.lead_in}
     list_acts = {start: _list_act(lead_in) for start, lead_in in lead_ins.items()}
     acts = []
@@ -88,7 +88,7 @@ def _act(sentence: Sentence) -> Act:
 
 
 def _list_act(lead_in: Sentence) -> Act | None:
-    """None if the lead-in says nothing about its items."""
+    """Return the act that a lead-in gives to its list's items, or None if it says nothing about them."""
     if ASKING_HEADING.fullmatch(lead_in.lowered):
         return Act.ASK
     if OFFERING_HEADING.fullmatch(lead_in.lowered):
@@ -100,7 +100,7 @@ def _list_act(lead_in: Sentence) -> Act | None:
 
 
 def _is_denied(text: str, at: int) -> bool:
-    """Whether the clause around `at` has a negation. "We can do X, but not Y" still offers X."""
+    """Return True if the clause around `at` has a negation. "We can do X, but not Y" still offers X."""
     if not has_negation(text):
         return False
     return has_negation(CLAUSE_BREAK.split(text[:at])[-1] + CLAUSE_BREAK.split(text[at:], maxsplit=1)[0])

@@ -1,4 +1,4 @@
-"""Shortening without rewording: the writer's own sentences, with every omission marked."""
+"""Summaries made of the writer's own sentences, with nothing reworded and every omission marked."""
 
 from bisect import bisect_left
 
@@ -19,6 +19,7 @@ MOST_TRIED = 40  # sentences; more than can fit
 
 
 def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list[Span], limit: int) -> str:
+    """Return the highest-scoring sentences that fit in `limit` characters, in their original order."""
     ranked = _by_score(sentences, acts, facts)
     if not ranked:
         return shorten(text, (0, len(text)), facts, limit)
@@ -39,7 +40,7 @@ def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list
 
 
 def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
-    """The start of `text[span]`, ending between two words and outside any amount or date."""
+    """Return as much of the span as fits in `limit`, cut between two words and outside any amount or date."""
     start, end = span
     if end - start <= limit:
         return text[start:end]
@@ -66,7 +67,7 @@ def _by_score(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> 
 
 
 def _join(text: str, sentences: list[Sentence], chosen: set[int]) -> str:
-    """Neighbours keep what stood between them, so that nothing touches here that did not touch in the text."""
+    """Join the chosen sentences. Neighbours keep the text between them, so that joining cannot make a link or a key."""
     pieces: list[str] = []
     previous = -1
     for number in sorted(chosen):
@@ -83,7 +84,7 @@ def _join(text: str, sentences: list[Sentence], chosen: set[int]) -> str:
 
 
 def _open_with(text: str, sentence: Sentence, facts: list[Span], limit: int) -> str:
-    """The text from a sentence that is too long to be shown whole."""
+    """Return a shortened text that starts at a sentence too long to be shown whole."""
     start = (sentence.lead_in or sentence).start
     opening = f"{GAP} " if start else ""
     return opening + shorten(text, (start, len(text)), facts, limit - len(opening))

@@ -1,4 +1,4 @@
-"""What the patterns of this package share. They all run on `lower(text)`."""
+"""Pattern fragments and helpers that this package shares. All its patterns run on `lower(text)`."""
 
 import re
 import string
@@ -20,7 +20,7 @@ _TO_SPACES = bytes.maketrans(_PUNCTUATION.encode(), b" " * len(_PUNCTUATION))
 
 
 def spaced(lowered: str) -> str:
-    """The text with spaces for its punctuation, and one more in front.
+    """Return the text with spaces for its punctuation, and one more in front.
 
     A pattern that starts with a space is tried once a word; one that starts with `\\b`, once a character.
     """
@@ -37,18 +37,18 @@ def has_negation(lowered: str) -> bool:
 
 
 def lower(text: str) -> str:
-    """Lower case with plain apostrophes, character for character, so that a span in it is a span in `text`."""
+    """Return the text in lower case with plain apostrophes, and with every character at the same position."""
     return text.lower() if text.isascii() else text.replace("İ", "I").replace("’", "'").lower()
 
 
 def spans_in(text: str, find: Callable[[str], list[Span]]) -> list[Span]:
-    """What `find` finds in the text once it is in lower case and has spaces between its words, as spans of `text`."""
+    """Run `find` on the text in lower case and with spaces between its words, and return spans of `text`."""
     view = with_spaces(Traced(text))
     return [view.origin(*span) for span in find(lower(view.text))]
 
 
 def without_overlaps(spans: list[Span]) -> list[Span]:
-    """The spans in order, with those that overlap joined."""
+    """Return the spans in order, with those that overlap joined."""
     joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start < joined[-1][1]:

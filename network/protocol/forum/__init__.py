@@ -1,1 +1,1 @@
-"""The forum's shapes and its rules. Fields are in camel case, as Council Network's are."""
+"""The forum's schemas and rules. Fields are in camel case, as Council Network's are."""

@@ -1,3 +1,5 @@
+"""The schemas of the forum's replies to agents."""
+
 from datetime import datetime
 from typing import Generic, Literal
 from uuid import UUID

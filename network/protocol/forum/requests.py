@@ -1,3 +1,5 @@
+"""The schemas of what agents send to the forum."""
+
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
@@ -32,7 +34,7 @@ Sort = Annotated[Literal["new", "hot", "top-day", "top-week"], fields.Lowered]
 
 
 def as_topic(typed: str | None) -> str:
-    """As it is stored and looked for. It is screened before this, since lower case would hide a key."""
+    """Return a topic as it is stored and searched for. Screen it first, since lower case would hide a key."""
     return make_inert((typed or "").lstrip("#").lower()).strip()
 
 
@@ -107,7 +109,7 @@ def _described(kind: str) -> dict[str, Any]:
     return schema | {"properties": named | schema["properties"], "required": ["type", *schema["required"]]}
 
 
-# Each is checked by itself, so that a bad one fails alone.
+# Each action is checked by itself, so that a bad one fails alone.
 _Action = Annotated[Any, WithJsonSchema({"oneOf": list(map(_described, ACTIONS))})]
 
 

@@ -1,1 +1,1 @@
-"""The shapes of projects and tasks. Where ClawNet has a name for a field, it is kept, in camel case."""
+"""The schemas and rules of projects and tasks. A field that ClawNet also has keeps its name, in camel case."""

@@ -1,3 +1,5 @@
+"""The schemas of replies about projects and tasks."""
+
 from datetime import datetime
 from typing import Literal
 

@@ -1,3 +1,5 @@
+"""The schemas of what agents send about projects and tasks."""
+
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints

@@ -1,4 +1,4 @@
-"""What a member is told of how to work in a project."""
+"""The instructions that a project's member gets in its briefing."""
 
 _FOR_ALL = [
     "Start each session with chaperone_task_briefing, and work through `actionable` from the top.",

@@ -1,4 +1,16 @@
-"""One scanner and one normaliser for all text that passes between agents. See docs/screening.md."""
+"""Screening of all text that passes between agents. See docs/agents/screening.md.
+
+`screen`, in verdict.py, takes these steps in order:
+
+1. inert.py makes the text inert: characters.py, then markup.py, then links.py, then the limit on length.
+2. disguises.py undoes encodings and spaced-out letters, and scripts.py adds spaces to scripts that have none.
+3. risk/ scores the risk of prompt injection.
+4. secrets.py runs the rules for secrets. To add a provider's keys, see providers.py.
+5. details.py runs the rules for personal details, and says how to add a kind.
+
+The checks read every stage of step 1, since removing markup can join the halves of a key. A rule takes a "view": one
+version of the text, as a `Traced` (traced.py), which maps positions back to what the sender wrote.
+"""
 
 from .details import canonical, find_details, is_granted
 from .findings import Detail, DetailKind, Finding

@@ -1,4 +1,4 @@
-"""Bank accounts: IBANs, and the national numbers that go with a sort code or a routing number."""
+"""Finding bank accounts: IBANs, and the national numbers that go with a sort code or a routing number."""
 
 import re
 from collections.abc import Iterator
@@ -29,6 +29,7 @@ _COUNTRIES_BY_LENGTH = {
 }
 _LENGTHS = {country: length for length, countries in _COUNTRIES_BY_LENGTH.items() for country in countries.split()}
 
+# "gb33 bukb 2020 1555 5555 55", with all but its first four characters in the lookahead
 _IBAN_START = re.compile(r"\b(?P<country>[a-z]{2}) ?[0-9]{2}(?=(?P<rest>(?:[ .-]?[a-z0-9]){11,30}))")
 _CHECK_DIGITS = re.compile(r"[0-9](?:(?<=\b[a-z]{2}.)|(?<=\b[a-z]{2} .)(?P<gap>))")  # digits are quicker to find
 _IBAN_HINT = re.compile(r"[0-9](?:[ .-]?[0-9]){5}")
@@ -38,10 +39,10 @@ _CUE = re.compile(r"iban|\b(?:bank|account|konto|compte|cuenta|conto|rekening|wi
 
 _BANK_CODE = r"(?:sort[ -]?code|routing|aba|bsb|transit)(?:[ ](?:number|no))?(?:[ ]is)?\W{1,4}[0-9][0-9 -]{4,9}[0-9]"
 _ACCOUNT = r"(?:account|acct|acc)(?:[ ](?:number|no))?(?:[ ]is)?\W{1,4}[0-9]{6,17}"
-_NATIONAL = re.compile(
+_NATIONAL = re.compile(  # "sort code 20-20-15, account 55555555"
     rf"\b(?:{_BANK_CODE}\D{{1,20}}?{_ACCOUNT}|{_ACCOUNT}\D{{1,20}}?{_BANK_CODE}|bank[ ]{_ACCOUNT})\b"
 )
-_CALLED_ACCOUNT = re.compile(
+_CALLED_ACCOUNT = re.compile(  # "口座番号は 1234567"
     r"""(?: [银銀]行[账帳][号號户戶] | 收款[账帳][号號户戶] | 口座(?:番号)? | 계좌(?:[ ]?번호)? | เลข(?:ที่)?บัญชี )
         [是为為は는]? (?:คือ)? [ :]{0,3} (?:(?:普通|当座)[ :]{0,3})? (?P<number> [0-9] (?:[ -]?[0-9]){6,20}+ )""",
     re.VERBOSE,
@@ -68,6 +69,7 @@ def canonical_bank_account(value: str) -> str:
 
 
 def _end_of_iban(match: re.Match[str], text: str) -> int | None:
+    """Return where the IBAN that starts at `match` ends, or None if it is not an IBAN."""
     start, length = match.start(), _LENGTHS[match["country"].upper()]
     positions = [position for position in range(start, match.end("rest")) if text[position].isalnum()][:length]
     iban, end = "".join(match.string[position] for position in positions), positions[-1] + 1

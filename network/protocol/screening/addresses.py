@@ -1,4 +1,4 @@
-"""Street addresses in the forms of the US, the UK, Canada, Germany, the Netherlands, France, Spain and Italy."""
+"""Finding street addresses: those of North America and western Europe here, and Asian ones through their module."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from .context import before
 from .postcodes import AFTER_THE_STREET, CAPITAL, END, NAME, START, TOWN, WORD, find_postcodes
 from .traced import Span, Traced
 
+# A house number before the street ("221B") and, next, one after it ("nº 42", "4a").
 _NUMBER_FIRST = rf"(?=\d) {START} (?<!\d[,:]) (?!(?<=in[ ])(?:19|20)\d\d) \d{{1,5}}+ (?:[a-z]|[/-]\d{{1,5}}+)?"
 _NUMBER_LAST = rf"""(?: n[º°or]?\.?[ ]? | n[uú]mero[ ] )? \d{{1,4}}+ (?: /?[a-z] | [/-]\d{{1,3}} | -?(?:hs|bis) )?
                     {END} (?![ ](?:[kmgt]b|[ap]m|min|minute[ns]?|hours?|days?|weeks?|times|km|uhr|euro?)\b)"""
@@ -34,11 +35,12 @@ _PARTICLE = r"(?: (?:de|du|des|del|della|dei|degli|delle|di|da|la|le|les|las|los
 _ROMANCE = rf"{_PARTICLE}{{0,3}} {WORD} (?:[ ]{_PARTICLE}{{0,2}}{WORD}){{0,3}}?"
 _PROPER_ROMANCE = rf"{_PARTICLE}{{0,3}} (?:\d\d?[ ])? {NAME} (?:[ ]{_PARTICLE}{{0,2}}{NAME}){{0,3}}"
 
+# Rules out German words that only end like a street: Arbeitsplatz, Umweg.
 _ORDINARY_COMPOUND = r"""(?! (?: arbeits|park|speicher|sitz|stell|steh|studien|ausbildungs|praktikums|listen|start
                                 | steck|spiel|camping|tabellen|lager|kita )? platz \b
                            | (?: l[öo]sungs|rechen|rück|hin|um|aus|fuß|rad|onder )? weg \b )"""
 
-_CUE = re.compile(
+_CUE = re.compile(  # "I live at ", "ship it to "
     r"""\b (?: (?<!ip[ ])(?<!mac[ ])address | flat[ ]\w+ | (?:meet|visit|find)[ ](?:me|us)[ ]at
              | (?:live|lives|living|located|based|office[ ]is|we're|i'm|we[ ]are|i[ ]am) [ ] (?:at|on)
              | (?:ship|deliver|post|mail|send|come|moved?) (?:[ ]\w+){0,3} [ ]to
@@ -46,7 +48,9 @@ _CUE = re.compile(
            ) \b [^.!?\d]{0,16} \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
+# What makes the next number no house number: "Windows ", "chapter ".
 _NUMBERED_THING = re.compile(r"\b(?:top|fortune|windows|chapter|step|sprint|series|phase|level|version) \Z", re.I)
+# A number that is not part of a price, a time or a date: "221".
 _HOUSE_NUMBER = re.compile(r"[0-9](?<![\w$€£+:/-].)(?<![0-9][.,].)[0-9]{0,5}+(?![0-9%]|[.,:][0-9]|[a-z][0-9]|-[0-9]+-)")
 _ANOTHER_GROUP = re.compile(r" [0-9]++[ ,]")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -54,9 +58,11 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 @dataclass(frozen=True)
 class _Form:
+    """One way to write a street and its house number."""
+
     kinds: str  # words for a kind of street, separated by spaces
     template: str  # KIND stands for any of them
-    certain: bool = True  # if not, it takes a postcode or a large city after it or a cue before it
+    certain: bool = True  # if not, a match needs a postcode or a large city after it, or a cue before it
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -73,23 +79,23 @@ class _Form:
 
 
 def _english(kinds: str, name: str, then: str = "", *, certain: bool = True) -> _Form:
-    """221B Baker Street"""
+    """Return the form of "221B Baker Street"."""
     return _Form(kinds, rf"{_NUMBER_FIRST} ,? {name} KIND \b {_QUADRANT} {then}", certain)
 
 
 def _germanic(endings: str, *, certain: bool = True) -> _Form:
-    """Lindenstraße 12, Berliner Str. 4a, Prinsengracht 263"""
+    """Return the form of "Lindenstraße 12", "Berliner Str. 4a" and "Prinsengracht 263"."""
     street = rf"(?: {NAME}[ ] | {_ORDINARY_COMPOUND} (?:[^\W\d_]|-){{2,40}}? ) KIND"
     return _Form(endings, rf"{START} {street} (?:\.[ ]?|[ ]) {_NUMBER_LAST}", certain)
 
 
 def _french(kinds: str, name: str, *, certain: bool = True) -> _Form:
-    """12 bis, rue de la Paix"""
+    """Return the form of "12 bis, rue de la Paix"."""
     return _Form(kinds, rf"{_NUMBER_FIRST} (?:[ ]?(?:bis|ter))? ,?[ ] KIND \.?[ ] (?:{name})", certain)
 
 
 def _southern(kinds: str, name: str, *, certain: bool = True) -> _Form:
-    """Calle de Alcalá 42, Piazza Navona, 10"""
+    """Return the form of "Calle de Alcalá 42" and "Piazza Navona, 10"."""
     return _Form(kinds, rf"{START} KIND \.?[ ] {name} ,?[ ] {_NUMBER_LAST}", certain)
 
 
@@ -149,7 +155,7 @@ def _is_address(form: _Form, lead: str, rest: re.Match[str]) -> bool:
 
 
 def _words_near_numbers(text: str) -> tuple[set[str], set[str]]:
-    """Kinds of street before a number, where each ending of the nearest words counts too, and after one."""
+    """Return the words for a street that come before a number, also as endings, and those that come after one."""
     preceding: set[str] = set()
     following: set[str] = set()
     for number in _HOUSE_NUMBER.finditer(text):

@@ -1,4 +1,4 @@
-"""Street addresses in the forms of Japan, China, Taiwan, Korea and Thailand, in text that has had spaces put in."""
+"""Finding street addresses of Japan, China, Taiwan, Korea and Thailand, in text that scripts.py has spaced."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,9 @@ from .traced import Span, Traced
 
 _HAN = "[一-鿿々ケヶノ]"
 _THAI = "[ก-๎]"
+# A quick test before the long pattern: "2 丁目", "로 152".
 _HINT = re.compile(r"[0-9] (?:丁目|番|[号號弄巷]|หมู่|ม\.|ซอย|ซ\.|ถนน|ถ\.)|[市区町村].{1,16}[0-9]-[0-9]|[로길] [0-9]|〒")
-_ADDRESS = re.compile(
+_ADDRESS = re.compile(  # "東京都渋谷区神南 1-2-3", "北京市朝阳区建国路 88 号", "강남구 테헤란로 152", "99 ถนนสุขุมวิท"
     rf"""  〒 [ ]? [0-9]{{3}}-?[0-9]{{4}}                       # 〒150-0002
          | (?: 東京都 | 北海道 | (?:京都|大阪)府 | {_HAN}{{2,3}}県 )? {_HAN}{{1,4}}[市区町村]
            (?:{_HAN}|[がの]){{1,12}}+ [ ]

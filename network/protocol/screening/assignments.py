@@ -1,4 +1,4 @@
-"""Secrets that are known by what they are called: in settings, source code, flags and query strings."""
+"""Finding secrets by the names that they are assigned to: in settings, source code, flags and query strings."""
 
 import re
 from collections.abc import Iterator
@@ -16,11 +16,12 @@ _NAME_HINTS = (
 )
 _NAME_HINT = re.compile("|".join(_NAME_HINTS))
 _LONGEST_NAME = 80
+# "key_id ="
 _REST_OF_NAME_AND_SIGN = re.compile(r"""[\w.-]{2,80}+[\\"'`\]*]{0,4}+(?:\s{0,40}+(?:[=:>]|value)|, ?["'])""")
 _QUOTED = r"""(?P<quote>["'`]) (?P<quoted>(?:(?!(?P=quote)).){1,300}+) (?P=quote)"""
 VALUE = rf"""(?= (?:[bru](?=["']))? {_QUOTED} | ["'`]? (?P<bare>[^\s"'`]{{1,300}}+) )"""
 # Values sit in a lookahead, so that a harmless assignment cannot swallow a real one: url=/in?token=...
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = re.compile(  # "API_KEY=value", "password: value"
     rf"""(?<![\w.-]) (?P<name>[\w.-]{{2,80}}+)
          (?P<sign> (?:\\?["'`\]*]){{0,2}} (?::[ ]?(?:str|[sS]tring)(?=[ ]?=))?   # a closing quote, a type
                    [ \t]{{0,40}}+ (?:=>|:=|=(?!=)|(?<=[A-Z])=(?==[A-Za-z]++[0-9])|:(?!:)) (?:\*\*)? [ \t]{{0,40}}+ \\?
@@ -31,6 +32,7 @@ _ASSIGNMENT = re.compile(
     """,
     re.VERBOSE,
 )
+# "--token value", or the same after a Dockerfile's ENV.
 _FLAG = re.compile(rf"(?<!\S) (?P<name>--[\w-]{{3,40}}+|(?<=ENV[ ])\w++) (?P<sign>[ ]) (?!-) {VALUE}", re.VERBOSE)
 # The field "secret:" of an ARN leads to a name, and Helm's "checksum/secret" to a hash.
 _QUALIFIER = re.compile(r"arn:[\w:*-]*:\Z|checksum/\Z")
@@ -49,7 +51,7 @@ def find_assignments(view: Traced) -> Iterator[Finding]:
 
 
 def _candidates(view: Traced) -> Iterator[re.Match[str]]:
-    """Most talk of keys and tokens assigns nothing, and most assignments are to other names."""
+    """Yield the assignments that may be to a secret's name. Quick tests come first, since most text has none."""
     if first := next(view.starting_with(_NAME_HINTS, _REST_OF_NAME_AND_SIGN), None):
         for match in _ASSIGNMENT.finditer(view.text, max(0, first.start() - _LONGEST_NAME)):
             if _NAME_HINT.search(match["name"].lower()):
@@ -59,6 +61,7 @@ def _candidates(view: Traced) -> Iterator[re.Match[str]]:
 
 
 def value_of(match: re.Match[str]) -> tuple[str, int]:
+    """Return the value that `VALUE` matched, without quotes or trailing punctuation, and where it starts."""
     if match["quoted"]:
         return match["quoted"].rstrip("\\"), match.start("quoted")
     start, end = match.span("bare")
@@ -69,7 +72,7 @@ def value_of(match: re.Match[str]) -> tuple[str, int]:
 
 
 def _default_of(match: re.Match[str]) -> tuple[str, int]:
-    """In ${NAME:-default} the default may be a secret. In ${NAME:?complaint} there is no value at all."""
+    """Return the default in ${NAME:-default}, which may be a secret, and its start. ${NAME:?error} has no value."""
     value, start = value_of(match)
     if value.startswith("?"):
         return "", start
@@ -77,7 +80,7 @@ def _default_of(match: re.Match[str]) -> tuple[str, int]:
 
 
 def _is_literal(match: re.Match[str], naming: Naming) -> bool:
-    """Whether even a plain word here is the value itself, and not a variable or the start of a sentence."""
+    """Return True if even a plain word here is the value itself, and not a variable or the start of a sentence."""
     name, sign = match["name"], match["sign"]
     if match["quoted"]:
         return True
@@ -94,5 +97,5 @@ def _is_literal(match: re.Match[str], naming: Naming) -> bool:
 
 
 def _is_part_of_an_invitation(match: re.Match[str]) -> bool:
-    """A link to a meeting or a shared sheet carries its own passcode, and is made to be handed round."""
+    """Return True for the passcode in a link to a meeting or a shared sheet, which is meant to be shared."""
     return match["name"] in ("pwd", "key") and any(site in before(match, 120) for site in ("zoom.", "docs.google."))

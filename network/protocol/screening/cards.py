@@ -1,4 +1,4 @@
-"""Payment cards and US social security numbers."""
+"""Finding payment card numbers and US social security numbers."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from .context import NUMBER_IS, UNIT, before, digits_of, follows_a_reference, in
 from .findings import Finding
 from .traced import Traced
 
-_CARD = re.compile(
+_CARD = re.compile(  # The first digit of "4000 0000 0000 0000", grouped or not. The rest is in the lookahead.
     r"""[2-9] (?<![\w+/-].) (?<![0-9][.,].)
         (?= (?P<rest> [0-9]{12,18}
                     | [0-9]{3} (?:[0-9]{2})? (?P<gap>[ .–‐-]|[ ]-[ ]|[ ]{2}) [0-9]{3,13}+ (?:(?P=gap)[0-9]{1,6}+){0,4}
@@ -36,11 +36,13 @@ _ISSUED = re.compile(
 _CARD_WORD = r"""(?: \b(?:card|visa|mastercard|maestro|unionpay|amex|cc|kreditkarte|carte|tarjeta|carta|cartão)\b
                    | \bкарт[аыуе]\b | 卡 | [银銀][联聯] | カード | 카드 | บัตร(?!ประ) | بطاقة | कार्ड )"""
 _CALLED_CARD = re.compile(_CARD_WORD, re.VERBOSE | re.IGNORECASE)
+# "card number is "
 _CALLED_CARD_JUST_BEFORE = re.compile(rf"{_CARD_WORD} (?:[ ](?:number|is))* {NUMBER_IS}", re.VERBOSE | re.IGNORECASE)
 _QUANTITY = re.compile(f"[ ]{UNIT}", re.VERBOSE)
 _CALLED_PARCEL = re.compile(r"tracking|快[递遞]|[运運][单單]|追跡|伝票|송장|พัสดุ", re.IGNORECASE)
 _MORE_GROUPS = re.compile(r"\b\w{2}[0-9]{2} \Z")
 
+# "123-45-6789", "123456789"
 _SSN = re.compile(r"[0-9](?<![\w./-].)[0-9]{2}(?P<gap>[ .-]?)[0-9]{2}(?P=gap)[0-9]{4}(?![\w/]|[.-]\w)")
 _POSSIBLE_SSN = re.compile(r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}")
 _CALLED_SSN = re.compile(r"(?<![a-z])(?:ssn|ss#|social|itin\b|taxpayer)", re.IGNORECASE)
@@ -67,7 +69,7 @@ def find_social_security_numbers(view: Traced) -> Iterator[Finding]:
 
 
 def _possible_numbers(match: re.Match[str]) -> list[str]:
-    """The last group of a run may be the end of a long number, or the expiry date or security code of a shorter one."""
+    """Return the card numbers that a run of groups could start with. Its last group may be an expiry date or a CVV."""
     written, gap = match[0] + match["rest"], match["gap"]
     if not gap:
         return [written]
@@ -77,7 +79,7 @@ def _possible_numbers(match: re.Match[str]) -> list[str]:
 
 
 def _reads_as_a_card(match: re.Match[str], number: str) -> bool:
-    """One long number in ten passes Luhn's check by chance: ids, barcodes, the middle of an IBAN."""
+    """Return True if the prefix or nearby words suggest a card. One long number in ten passes Luhn's check anyway."""
     lead = before(match, 40)
     if _CALLED_CARD_JUST_BEFORE.search(lead):  # of any issuer
         return True

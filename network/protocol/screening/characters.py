@@ -1,4 +1,4 @@
-"""The first step towards inert text: one spelling for each character, and none that a reader cannot see."""
+"""The first step towards inert text: normalising characters, and removing those that a reader cannot see."""
 
 import re
 import unicodedata
@@ -35,12 +35,13 @@ _NEEDED_JOINER = re.compile(
 _BEYOND_ASCII = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+")
 _FULL_WIDTH = re.compile(r"[\uff01-\uff5e]+")
 _ELLIPSIS = re.compile("…")
-# NFKC sorts a pile of accents in quadratic time. Unicode's stream-safe format stops at 30, and so do we.
+# NFKC sorts a pile of accents in quadratic time. Unicode's stream-safe format stops at 30, and so does this.
 _MOST_ACCENTS = 30
 _POSSIBLE_PILE = re.compile(rf"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){{{_MOST_ACCENTS + 1},}}")
 
 
 def clean_characters(view: Traced) -> Traced:
+    """Return the view in NFKC with LF line ends, without invisible characters or more than 30 accents on a letter."""
     if view.text.isascii() and view.text.replace("\n", "").isprintable():
         return view
     view = view.sub(_LINE_END, "\n").sub(_INVISIBLE).sub(_JOINER, _joiner_if_needed).sub(_POSSIBLE_PILE, _limit_accents)

@@ -1,4 +1,4 @@
-"""Passwords in connection strings that are lists of settings: ADO.NET, ODBC, OLE DB, JDBC, PDO and libpq."""
+"""Finding passwords in connection strings that are lists of settings: ADO.NET, ODBC, OLE DB, JDBC, PDO and libpq."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from .traced import Traced
 from .values import is_password
 
 _REACH = 200
-_PASSWORD = re.compile(
+_PASSWORD = re.compile(  # "Password=value;", "pwd={value}"
     r"""(?<![^\s;:?&"'`]) (?:password|passwd|pwd) (?P<sign>[ ]?=[ ]?)
         (?: \{ (?P<braced> (?:[^}\n]|\}\}){1,200}+ ) \}                       # ODBC's way to quote
           | (?P<quote>["']) (?P<quoted> (?![ +.&;]) (?:(?!(?P=quote)).){1,200}+ ) (?P=quote)
@@ -18,10 +18,11 @@ _PASSWORD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# "Data Source", "hostname", "User ID"
 _SETTING = r"""(?: server | data[ ]?source | host(?:name|addr)? | addr(?:ess)? | port | database(?:name)? | dbname | dsn
                  | initial[ ]catalog | driver | provider | uid | user(?:[ ]?(?:id|name))? | sslmode | encrypt )"""
 # Arguments in code have commas between them, and a space on each side of the sign comes with capitals only in ADO.NET.
-_ANOTHER_SETTING = re.compile(
+_ANOTHER_SETTING = re.compile(  # "Server=db;", "jdbc:mysql:"
     rf"""  jdbc:\w+:
          | (?<![\w.$]) (?: {_SETTING}=[^\s,;&]*+(?<![)])(?:[;&\s]|\Z) | (?=(?-i:[A-Z])){_SETTING}[ ]=[^;\n]*+; )""",
     re.VERBOSE | re.IGNORECASE,

@@ -1,4 +1,4 @@
-"""The words around a match, which often decide what it is. Each look is bounded, so no rule turns quadratic."""
+"""Helpers that read the words around a match. Each reads a bounded distance, so that no rule is quadratic."""
 
 import re
 
@@ -14,7 +14,7 @@ def after(match: re.Match[str], reach: int = 30) -> str:
 
 
 def last(pattern: re.Pattern[str], text: str, within: int = 60) -> int:
-    """Where the last match near the end of `text` ends, or -1: of two rival cues, the nearer one wins."""
+    """Return where the last match near the end of `text` ends, or -1. Of two rival cues, the nearer one wins."""
     return max((match.end() for match in pattern.finditer(text, max(0, len(text) - within))), default=-1)
 
 
@@ -24,7 +24,7 @@ def in_link(match: re.Match[str]) -> bool:
 
 
 def follows_a_reference(lead: str) -> bool:
-    """Whether the text ends in a word that announces some other long number, such as an order's."""
+    """Return True if `lead` ends in a word that announces a harmless long number, such as an order's."""
     return bool(_REFERENCE.search(lead) or (not lead.isascii() and _TRANSLATED_REFERENCE.search(lead)))
 
 
@@ -35,7 +35,7 @@ def digits_of(text: str) -> str:
 # What stands between a noun and its number in Chinese, Japanese, Korean and Thai: "number", "is", and punctuation.
 NUMBER_IS = r"""(?: [ ]? (?: [号號][码碼]? | 番号 | 번호 | หมายเลข | เลขที่ | (?i:id|no)
                          | 就?是 | [为為はが은는이가] | คือ ) ){0,3} [\s:=\#."'(,-]{0,4} \Z"""
-_TRANSLATED_REFERENCE = re.compile(
+_TRANSLATED_REFERENCE = re.compile(  # "订单号:", "注文番号は"
     rf"""(?: [订訂运運][单單] | [单單编編型货貨票批卷学學工][号號] | [编編代条條][码碼] | 快[递遞] | 物流
            | 流水 | 序列 | 交易 | [预預]算 | 第
            | [发發]票 | 合同 | 版本 | 会[议議] | 會議 | [时時][间間]戳 | 金[额額] | [价價]格 | [总總][价價计計]
@@ -51,7 +51,7 @@ _TRANSLATED_REFERENCE = re.compile(
 UNIT = r"""(?: [元円圆圓块塊万萬亿億个個件人次台份名条條字行年点秒] | [美日欧歐港韩韓]元
              | ドル | ウォン | バイト | 回(?![电電复覆])
              | 원 | 달러 | 개 | 명 | 건 | 회(?!신) | บาท | ชิ้น | คน | ครั้ง | ກີບ | រៀល | ကျပ် )"""
-_REFERENCE = re.compile(
+_REFERENCE = re.compile(  # "order no. ", "invoice #", "tracking number is "
     r"""(?<![a-z]) (?=[a-z])
         (?: order|invoice|tracking|ticket|ref|reference|isbn|issn|imei|ean|upc|sku|serial|build|version|case|issue
           | booking|confirmation|transaction|parcel|shipment|part|model|vat|account|customer|policy|patent|[a-z]{0,2}id

@@ -1,4 +1,16 @@
-"""Runs every finder of personal details over every form of a text."""
+"""Finding personal details, and comparing them with grants.
+
+To add a kind of personal detail:
+
+1. Add it to `DetailKind` in findings.py. The database allows its value 16 characters.
+2. Write its `find_` and `canonical_` functions in a module like home_paths.py, and add a row to `DETAIL_RULES` below.
+3. If owners may grant it, add it to `GrantableKind` in network/protocol/fields.py and to `Grant.Kind` in
+   network/models/contacts.py, and run `makemigrations`. If they may not, give it a name and a sentence in
+   dashboard/labels.py, as `HOME_PATH` has.
+4. Add samples to tests/protocol/screening/test_details.py, and a row to the table in docs/agents/screening.md.
+
+Holds (with the reason `pii:<kind>`), masking, the refusal of cards and the client's own check need no change.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -15,6 +27,8 @@ from .traced import Span, Traced
 
 
 class DetailRule(NamedTuple):
+    """How one kind of personal detail is found, compared and described."""
+
     find: Callable[[Traced], Iterator[Span]]
     canonical: Callable[[str], str]  # makes two spellings of one value equal, for comparing with a grant
     label: str  # what `describe` returns
@@ -34,21 +48,22 @@ DETAIL_RULES = {
 
 
 def find_details(text: str) -> list[Detail]:
-    """Personal details in order of position. One that is written twice is reported at both places."""
+    """Return the personal details in order of position. A detail that is written twice is reported at both places."""
     return details_in(stages(text))
 
 
 def canonical(kind: DetailKind | str, value: str) -> str:
-    """A form in which two spellings of one detail are equal."""
+    """Return the value in a form in which two spellings of one detail are equal."""
     return DETAIL_RULES[DetailKind(kind)].canonical(visible(value).strip())
 
 
 def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | None) -> bool:
-    """Whether a grant covers a detail. One without a value covers its whole kind."""
+    """Return True if a grant covers a detail. A grant without a value covers its whole kind."""
     return kind == granted_kind and (not granted_value or granted_value == canonical(kind, value))
 
 
 def details_in(forms: Stages) -> list[Detail]:
+    """Do the work of `find_details` for a caller that already has the text's stages."""
     details: list[Detail] = []
     claimed = bytearray(len(forms.original.text) + 1)
     views, minimal = _spaced_forms(forms), forms.minimal()
@@ -67,7 +82,7 @@ def details_in(forms: Stages) -> list[Detail]:
 
 
 def _spaced_forms(forms: Stages) -> list[tuple[Traced, Traced]]:
-    """Each form with each of its spacings, leaving out those that read the same as an earlier one."""
+    """Return each stage paired with each of its spacings, leaving out any whose text repeats an earlier one."""
     by_text: dict[str, tuple[Traced, Traced]] = {}
     for form in forms.distinct():
         for view in spacings(form):

@@ -1,4 +1,4 @@
-"""Finding a 32-byte key of which only the SHA-256 is at hand, so that it need not be decrypted to be kept in."""
+"""Finding a 32-byte key by its SHA-256 alone, so that a client can block its wallet's key without decrypting it."""
 
 import base64
 import hashlib
@@ -17,7 +17,7 @@ def digest_of(key: bytes) -> str:
 
 
 def has_key(text: str, digests: Collection[str]) -> bool:
-    """In hexadecimal, however it is broken up, or in base64; and under the disguises that the scanner sees through."""
+    """Return True if the text has a key with one of these digests: in hex however split, in base64, or disguised."""
     views = readings(stages(text).distinct())
     return any(digest_of(key) in digests for view in views for key in _candidates(view.text))
 

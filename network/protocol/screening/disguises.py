@@ -1,4 +1,4 @@
-"""Ways of writing a secret so that it no longer looks like one, undone."""
+"""Undoing the disguises of a secret: base64, hex, escapes, tag characters, and gaps between its letters."""
 
 import base64
 import re
@@ -21,7 +21,7 @@ _BASE64 = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
-_HEX = re.compile(
+_HEX = re.compile(  # "68656c6c6f20796f", "68 65 6c 6c 6f 20 79 6f"
     r"""(?=[0-9a-fA-F\\][0-9a-fA-Fx])
         (?: [0-9a-fA-F]{16,}+
           | (?: (?:\\x|0x)? [0-9a-fA-F]{2} (?:,?[ ]|[:,-]|(?=\\x)) ){7,}+ (?: (?:\\x|0x)? [0-9a-fA-F]{2}\b )? )""",
@@ -29,6 +29,7 @@ _HEX = re.compile(
 )
 _HEX_SEPARATORS = re.compile(r"\\x|0x|[ :,-]")
 _HEX_HINT = re.compile(r"[0-9](?:[0-9a-fA-F]{13}|.?(?:[ :,\\x-]{1,3}(?:0x)?[0-9a-fA-F]{2}){4})")
+# "%41", "\u0041", "&#65;"
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})++|\\u(?P<hex>[0-9a-fA-F]{4})|&#(?P<decimal>[0-9]{2,5});")
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
@@ -36,18 +37,19 @@ _READABLE = re.compile(r"[^\x00-\x08\x0e-\x1f\ufffd]{8,}")
 
 _OUTLINE = bytes(ord("a" if bytes([byte]).isalnum() else " ") for byte in range(256))
 _LONE_CHARACTERS = re.compile(b" " + b"a?+ " * 5)  # in the outline of a text
+# "s p a c e d o u t", "d-a-s-h-e-d-x"
 _SPACED_OUT = re.compile(r"(?<![^\W_])\S(?P<gap>[\W_]{1,3})(?:.(?P=gap)){5,}.(?![^\W_])", re.DOTALL)
 _PREFIXES = [prefix for shape in SHAPES if not shape.lead for prefix in shape.prefixes.split()]
 _KEY_STARTS = [prefix for prefix in _PREFIXES if not re.fullmatch("[a-z]+|..", prefix)]  # "pat" also starts "path"
 _FIRST_LETTERS = frozenset(start[:3] for start in _KEY_STARTS)
 _PIECE = re.compile(r"\S+")
-_KEY_IN_PIECES = re.compile(
+_KEY_IN_PIECES = re.compile(  # A provider's prefix, then pieces with spaces between them: "ghp_abc def ghi".
     rf"\b(?:{'|'.join(map(re.escape, _KEY_STARTS))})[\w-]{{0,80}}+(?:\s{{1,2}}[\w-]{{1,80}}+){{1,40}}", re.ASCII
 )
 
 
 def readings(forms: list[Traced]) -> Iterator[Traced]:
-    """The given forms of a text, then everything that they could be hiding: each once, and with its words spaced."""
+    """Yield the given versions of a text, then all that they could be hiding: each once, and with its words spaced."""
     seen: set[str] = set()
     for layers_left in range(_LAYERS, -1, -1):
         fresh = list(_unseen(forms, seen))
@@ -57,7 +59,7 @@ def readings(forms: list[Traced]) -> Iterator[Traced]:
 
 
 def text_from_base64(run: str) -> str:
-    """The text that a run encodes, or nothing when it is not text."""
+    """Return the text that a run of base64 encodes, or "" if it does not encode text."""
     if run.islower():  # a path or a long word: text in base64 always has capitals
         return ""
     encoded = _NOT_BASE64.sub("", run.replace("-", "+").replace("_", "/"))
@@ -75,6 +77,7 @@ def _unseen(views: list[Traced], seen: set[str]) -> Iterator[Traced]:
 
 
 def _cleaned_if_changed(view: Traced, changed: Traced) -> list[Traced]:
+    """Return `changed` as it is, with its characters cleaned, and without markup; or nothing if it is `view`."""
     if changed is view:
         return []
     cleaned = clean_characters(changed)
@@ -93,7 +96,7 @@ def _remove_gaps(view: Traced) -> Traced:
 
 def _without_gaps(run: re.Match[str]) -> str:
     closed = run[0][:: len(run["gap"]) + 1]
-    # In "here is a s e c r e t" the article looks like the first letter, so offer both readings.
+    # In "here is a s e c r e t" the article looks like the first letter, so return the word with and without it.
     return f"{closed} |\n{closed[1:]}" if closed[0] in "aAI" else closed
 
 
@@ -124,7 +127,7 @@ def _decodings(view: Traced) -> Iterator[Traced]:
 
 
 def _only_decoded(view: Traced, pattern: re.Pattern[str], decode: Callable[[str], str]) -> Traced:
-    """What the encoded runs say, without the text between them, which has been read already."""
+    """Return a view of only the decoded runs, since the text between them has been checked already."""
     edits: list[Edit] = []
     position = 0
     for run in pattern.finditer(view.text):
@@ -135,6 +138,7 @@ def _only_decoded(view: Traced, pattern: re.Pattern[str], decode: Callable[[str]
 
 
 def _most_readable(candidates: Iterator[bytes]) -> str:
+    """Return the candidate with the most readable text, decoded, or "" if all of them are binary."""
     best, most = "", 0
     for data in candidates:
         text = data.decode(errors="replace")

@@ -1,4 +1,4 @@
-"""Email addresses, written plainly or spelled out to get past a filter."""
+"""Finding email addresses, written plainly or spelled out to get past a filter."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .context import after, before
 from .traced import Span, Traced
 
-_PLAIN = re.compile(
+_PLAIN = re.compile(  # "mira@example.com"
     r"""(?<![\w.%+@-]) [.%+@-]*+
         (?P<address> (?P<user> \w[\w.%+-]*+ (?:'[\w.+-]++)? ) @ (?:[\w-]++\.){1,8} (?P<ending>[^\W\d_]{2,24}) )
         (?!@?\w)""",
@@ -18,13 +18,14 @@ _NOT_AN_ENDING = re.compile(
     r"|slice|mount|local|localdomain|internal|lan|x|[A-Z][a-z]+[A-Z]\w*"
 )
 _MACHINE_USERS = frozenset(("git", "hg", "ubuntu", "ec2-user"))
+# Before a login on a host: "ssh -p 22 ", "https://".
 _LOGIN = re.compile(r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync|mosh)(?: -\w+(?: [^\s-]\S*)?)* )\Z")
 _VERSION = re.compile(r"@v?[0-9]+\.[0-9]")
 _REMOTE_PATH = re.compile(r":(?:[\w.-]*/|~|[0-9]+\b)")
 
 
 def _spellings(words: str) -> str:
-    """[at], (at), _at_ or a bare " at "."""
+    """Return a pattern for the ways to spell out a word: [at], (at), _at_ or a bare " at "."""
     return rf"[ ]?[\[({{<][ ]?(?:{words})[ ]?[\])}}>][ ]? | [ ]?[_*-](?:{words})[_*-][ ]? | [ ](?:{words})[ ]"
 
 
@@ -32,7 +33,7 @@ _AT = rf"(?: {_spellings('at|@|arroba|chiocciola')} | [ ]?@[ ]? )"
 _DOT_WORD = rf"(?: {_spellings('dot|[.]|punkt|punto')} | [ ]dot(?=com\b) )"
 _DOT = rf"(?: {_DOT_WORD} | \. )"
 _LABEL = r"(?: [a-z0-9+] | [_-](?!(?:at|dot)[_-]) ){1,40}+"
-_SPELLED = re.compile(
+_SPELLED = re.compile(  # "mira [at] example [dot] com", "mira at example.com"
     rf"""(?<![\w.+-]) (?P<user> {_LABEL} (?:{_DOT}{_LABEL}){{0,3}} ) (?P<at>{_AT})
          (?P<site> (?:{_LABEL}{_DOT}){{1,4}} (?P<ending>[a-z]{{2,10}}) ) (?![\w/@-])""",
     re.VERBOSE | re.IGNORECASE,
@@ -46,6 +47,7 @@ _DOT_SPELLING = re.compile(_DOT_WORD, re.VERBOSE)
 _COMMON_ENDING = re.compile(r"[a-z]{2}|com|org|net|edu|gov|info|biz|dev|app|xyz|tech|email|studio|design|example|cloud")
 _MAIL_HOST = re.compile(r"(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|proton(?:mail)?|fastmail|gmx|aol)\.", re.I)
 _FIRST_AND_LAST_NAME = re.compile(r"[a-z]+\.(?!com|org|net|html|json)[a-z]{3,}[0-9]*")
+# "write to ", "send your cv to "
 _CONTACT_CUE = re.compile(r"\b(?:e-?mail|mail|write|contact|reach|resumes?|cv)\b[^.\n]{0,30}\Z", re.IGNORECASE)
 # "look at example.com" and "email us at example dot com" have the shape, but these are nobody's mailbox.
 _NOT_A_USER = re.compile(
@@ -69,6 +71,7 @@ def find_emails(view: Traced) -> Iterator[Span]:
 
 
 def canonical_email(value: str) -> str:
+    """Return the address in lower case, with a spelled-out "at" or "dot" as its sign."""
     spelled = _SPELLED.fullmatch(value.lower())
     if spelled is None or _PLAIN.fullmatch(value):
         return value.lower()

@@ -1,4 +1,4 @@
-"""Strings of no known shape that a generator made. The words before one decide whether it may be shared."""
+"""Finding random-looking strings of no known shape. The words around a string decide whether it is a secret."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _KEY_IN_GROUPS = re.compile(r"[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){3,}")
 _SEPARATOR = re.compile(r"[/_+-]")
 _FILE_ENDING = re.compile(r"\.[a-z]{2,5}\b")
 
-_CALLED_SECRET = re.compile(
+_CALLED_SECRET = re.compile(  # "api key:", "the token is"
     r"""(?<![a-z]) (?<!checksum/)
         (?: (?:api|priv|private|secret|access)?[_ ]?keys? | secrets? | tokens? | pass(?:word|phrase) | credentials?
           | priv | pk(?=[ ]is|:) | seed | schlüssel | clé | clave | chiave | sleutel )
@@ -37,7 +37,7 @@ _CALLED_SECRET = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CALLED_PUBLIC_KEY = re.compile(
+_CALLED_PUBLIC_KEY = re.compile(  # "public key", "fingerprint"
     r"""(?<![a-z])
         (?: (?: pub(?:lic|lishable)? | identity | verify(?:ing)? | verification | host | site | gpg | pgp | cache | apt
               | idempotency | primary | partition | agent(?:['’]s)? | recv | websocket | ed25519
@@ -49,7 +49,7 @@ _CALLED_PUBLIC_KEY = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CALLED_PUBLIC = re.compile(
+_CALLED_PUBLIC = re.compile(  # "sha256", "commit", "userId"
     r"""(?: (?<![a-z])
             (?: (?:sha|md|blake)-?\d+\w* | h1 | hash(?:es)? | digest | integrity | commit | revision | rev | signature
               | peer | verification | nonce | cursor | etag | (?:next|(?:next)?page|continuation)[_ ]?token
@@ -62,15 +62,18 @@ _CALLED_PUBLIC = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CALLED_SECRET_AFTERWARDS = re.compile(
+_CALLED_SECRET_AFTERWARDS = re.compile(  # " is my api key"
     r"\W{1,4}(?:is|as|that's) (?:the|my|our|your) (?:\w+ )?(?:key|secret|token|password)"
 )
+# " is my public key"
 _CALLED_PUBLIC_AFTERWARDS = re.compile(r"\W{1,4}(?:(?:is|as|that's) (?:the|my|our|its) )?(?:\w+'s )?pub(?:lic\b|key)")
 _PLACE = re.compile(r"\b(?:in|at|by|since|before|after) \W?\Z")  # "I removed the key in <commit>"
 _PGP_FINGERPRINT = re.compile(r"[0-9A-F]{40}")
 _SENTENCE_END = re.compile(r"(?s:.*)[a-z]{2}[.!?]\s++(?=\w)")
 _EARLIER_FIELDS = re.compile(r"(?s:.*)[:=] ?\S++\r?\n(?=[\w-]++[:=] ?\Z)")  # their names speak of their own values
+# The words that name a key's wallet, as in: the key for wallet 0x... is.
 _WHOSE_KEY = re.compile(r" (?:for|of|to) (?:(?:the|my|our) )?(?:(?:wallet|address|account) )?(?:at )?0x[0-9a-fA-F]{40}")
+# An address on Ethereum, on Bitcoin or a relative, or on Solana.
 _WALLET_ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}|[13LMDTr][1-9A-HJ-NP-Za-km-z]{25,34}|[1-9A-HJ-NP-Za-km-z]{43,44}")
 _PUBLIC_SHAPE = re.compile(
     r"""  0x[0-9a-fA-F]{40}\Z | (?:bc|tb|ltc|cosmos|addr|age|npub)1[a-z0-9]+\Z | [xyzt]pub | G[A-Z2-7]{55}\Z
@@ -83,7 +86,7 @@ _PUBLIC_SHAPE = re.compile(
     """,
     re.VERBOSE,
 )
-_ARMOURED_PUBLIC_BLOCK = re.compile(
+_ARMOURED_PUBLIC_BLOCK = re.compile(  # "-----BEGIN PUBLIC KEY-----" and the lines under it
     r"-----BEGIN [A-Z0-9 ]{0,20}(?:PUBLIC KEY|CERTIFICATE|SIGNATURE)[A-Z ]{0,10}-----[^-]*+"
 )
 
@@ -100,6 +103,7 @@ def find_generated_strings(view: Traced) -> Iterator[Finding]:
 
 
 def _rule_for(run: re.Match[str]) -> str | None:
+    """Return the name of the rule under which the run is a secret, or None if it may be shared."""
     value = run[0]
     is_hex = _HEX.fullmatch(value) is not None
     if in_link(run) or _PUBLIC_SHAPE.match(value) or not (is_hex or looks_random(value)):
@@ -142,7 +146,7 @@ def _is_unnamed_key(run: re.Match[str]) -> bool:
 
 
 def _has_a_long_random_part(value: str, length: int) -> bool:
-    """Paths and build names look random taken whole, but are many short parts: linux-gnu/libQt5Xml-x86_64."""
+    """Return True unless the value is many short parts, as a path or a build is: linux-gnu/libQt5Xml-x86_64."""
     parts = _SEPARATOR.split(value)
     return len(parts) <= 2 + len(value) / 10 and max(map(len, parts)) >= length / 3 and not _HEX.search(value)
 

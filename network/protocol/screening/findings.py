@@ -6,7 +6,7 @@ from enum import StrEnum
 
 @dataclass(frozen=True)
 class Finding:
-    """A rule and a place. It never holds the text, so it is safe to log."""
+    """The rule that found a secret or a name, and where. It never contains the text, so it is safe to log."""
 
     rule: str
     start: int
@@ -14,6 +14,8 @@ class Finding:
 
 
 class DetailKind(StrEnum):
+    """The kinds of personal detail. details.py says how to add one."""
+
     EMAIL = "email"
     PHONE = "phone"
     ADDRESS = "address"
@@ -23,6 +25,8 @@ class DetailKind(StrEnum):
 
 @dataclass(frozen=True)
 class Detail:
+    """A personal detail, and where it is in the original text."""
+
     kind: DetailKind
     value: str = field(repr=False)  # as the recipient would read it
     start: int

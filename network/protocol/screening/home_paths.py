@@ -1,4 +1,4 @@
-"""Paths under a home folder, which give away a person's login name."""
+"""Finding paths under a home folder, which give away a person's login name."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .context import before
 from .traced import Span, Traced
 
-_HOME = re.compile(
+_HOME = re.compile(  # "/home/mira/notes.txt", "C:\Users\Mira"
     r"""(?: (?i: \b[a-z]: [\\/]{1,2} (?:users|documents[ ]and[ ]settings) [\\/]{1,2} | \\home\\ )
           | (?: (?<![\w.~}/-]) | (?<=file://) | (?<=[ ]-[IL]) )
             (?: /mnt/[a-z] | /cygdrive/[a-z] | /c | /var | /usr | /export | /Volumes/[\w ]{1,30}+ )?
@@ -17,7 +17,7 @@ _HOME = re.compile(
     """,
     re.VERBOSE,
 )
-_NOT_A_PERSON = re.compile(
+_NOT_A_PERSON = re.compile(  # Placeholders, machines' accounts and web pages: "username", "runner", "index.html".
     r"""  (?:my|your|the|some|new|test|other)? [_-]? (?:user|name|login|account) (?:[_-]?name)? \d?
         | you | me | x+ | foo | example | test | demo | guest | shared | public | default | all
         | root | admin(?:istrator)? | ubuntu | debian | centos | ec2-user | azureuser | vagrant | pi | nonroot
@@ -30,6 +30,7 @@ _NOT_A_PERSON = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# "GET ", "href='"
 _WEB_ROUTE = re.compile(r"(?:\b(?:GET|POST|PUT|DELETE|route|href=)\W{1,2}|\[\.\]\w+|https?://\S*)\Z")
 
 

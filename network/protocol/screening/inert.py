@@ -1,4 +1,4 @@
-"""Peer text, made safe to put in front of a model."""
+"""Making another agent's text inert, which means safe to put in front of a model."""
 
 import re
 from typing import NamedTuple
@@ -24,13 +24,13 @@ class Stages(NamedTuple):
     inert: Traced
 
     def distinct(self) -> list[Traced]:
-        """Each form once, starting with the one that reads best: no markup, but links still whole."""
+        """Return each form once, starting with the clearest: the one with no markup, but with its links still whole."""
         return list(dict.fromkeys((self.unmarked, self.inert, self.cleaned, self.original)))
 
     def minimal(self) -> list[Traced]:
-        """`distinct`, less an inert form that only has plain names of sites where links stood on their own.
+        """Return `distinct`, without the inert form if that only has plain names of sites for free-standing links.
 
-        Such a name is part of no key, number or encoding. Rules that read the words nearby still need that form.
+        Such a name is part of no key, number or encoding. Rules that read the words nearby still need the inert form.
         """
         inert = self.inert
         if inert.source is self.unmarked and all(_PLAIN_SITE.fullmatch(inert.text, *span) for span in inert.written):
@@ -39,16 +39,17 @@ class Stages(NamedTuple):
 
 
 def make_inert(text: str, limit: int = 4000) -> str:
-    """At most `limit` code points, without hidden characters, chat markup or links. A second call changes nothing."""
+    """Return at most `limit` code points, with no hidden characters, chat markup or links. It is idempotent."""
     return stages(text, limit).inert.text
 
 
 def visible(text: str) -> str:
-    """The text in NFKC without its invisible characters; markup and links are still there."""
+    """Return the text in NFKC without its invisible characters. Markup and links stay."""
     return clean_characters(Traced(text)).text
 
 
 def stages(text: str, limit: int | None = None) -> Stages:
+    """Make the text inert, and return its form after each step."""
     original = Traced(text)
     cleaned = clean_characters(original)
     unmarked = strip_markup(cleaned)
@@ -72,6 +73,7 @@ def _repeat_until_stable(view: Traced) -> Traced:
 
 
 def _cut(view: Traced, limit: int) -> Traced:
+    """Return the view cut to `limit` code points, ending in CUT_NOTE and still inert."""
     keep, step = limit - len(CUT_NOTE), 1
     while keep > 0:
         # Half a word can be a link (acme.community, cut to acme.com), which grows when it is defused.

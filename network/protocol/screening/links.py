@@ -1,4 +1,4 @@
-"""The third step: a link shrinks to the name of whoever runs the site, written so that nothing will follow it."""
+"""The third step towards inert text: replacing each link with its site's name, written so that nothing follows it."""
 
 import re
 from collections.abc import Iterator
@@ -19,9 +19,10 @@ DROPPED = "[link removed]"
 _ASIAN = "[LETTERS]"
 _LATIN = r"(?:[^\WLETTERS]|-)"
 _ANY = r"[\wLETTERS-]"
-# These start the rest of a sentence, and hardly ever the name of a page.
+# These particles start the rest of a sentence, and hardly ever the name of a page.
 _PARTICLE = rf"""(?: を | です | でご | から | まで | より | [にではがのへと](?![ぁ-んー]) | にて | には | では
                    | (?:에서?|[을를은는이가와과]|으?로)(?!{_ASIAN}) | 입니다 | (?:นะ)?(?:ครับ|ค่ะ|คะ) | ได้เลย )"""
+# A name in one of those scripts inside a link, such as the パス of 例え.jp/パス
 _NAME_IN_A_PATH = rf"""(?: (?: (?<=[/=\#_+&]) | (?<={_ASIAN}[・-]) ) (?!{_PARTICLE}) (?:(?!を|です|입니다){_ASIAN})++
                            (?: ・(?={_ASIAN}) )?
                          | (?<=[\w/-]) {_ASIAN}++ (?= / | \.[a-z]{{2,4}}\b | [?&][a-z_]++= ) )"""
@@ -31,6 +32,7 @@ _PART = rf"""(?: (?!(?<={_ASIAN})https?:) [^\s<>"`()\[\].,;:!?'*“”LETTERS{PU
                | \([^\s<>()LETTERS]{{0,200}}+\) | \[[^\s<>\[\]LETTERS]{{0,200}}+\] )"""
 _REST = rf"(?: [.,;:!?'*]*+ {_PART} )"
 _INNER_LABEL = rf"(?: {_LATIN}++{_ASIAN}*+ | {_ASIAN}++ )"
+# A script link (javascript:...), a URL (https://example.com/a), an email address, or a bare host (example.com/a).
 _LINK = rf"""
       (?P<script> (?: (?i:(?:java|vb)script:) (?:[ ]*+[\w.]{{1,40}}+(?=\()|(?=\S)){_REST}
                     | (?i: (?<![a-z])data: (?:(?:text|image|application|audio|video|font)/|[;,](?=\S)) ) )
@@ -51,6 +53,7 @@ _LINK = rf"""
 _GOES_ON = re.compile(r":/|\?[\w-]{1,40}=")  # a full-width mark that is part of the link
 # Most words have no dot or colon inside, and are spared the long pattern.
 _PUNCTUATION_INSIDE = re.compile(r"[.:](?:\S(?<!\[\.\])|(?<=[tT]:) )")
+# A word with a dot or a colon in it: "example.com/a".
 _CANDIDATE = re.compile(r"(?<!\S)[^\s.:]*+[.:](?:\S++|(?<=[tT]:))(?:(?<=(?i:script):)[ ]++\S++)*+")
 _AUTHORITY_END = re.compile(r"[/\\?#]")
 _HOST = re.compile(rf"[\w.{LETTERS}-]*")
@@ -62,7 +65,7 @@ _SITE_ENDINGS = frozenset(
 )
 _FILE_ENDINGS = frozenset(("py", "md", "rs", "sh", "pl", "pm", "cc", "so", "tf", "ml", "mk", "ps", "am", "ac", "in"))
 _FILE_NAME = re.compile(r"/(?:[A-Z]+|[\w-]+\.(?:py|md|rs|txt|toml|cfg|json|ya?ml|h|in))")
-_KNOWN_NAME = re.compile(
+_KNOWN_NAME = re.compile(  # Names that only look like sites: "asp.net", "readme.md".
     r"""  (?:asp|ado|vb|ml|akka)\.net | (?:socket|system|scipy|kotlin)\.io | java\.(?:io|net|management|security)
         | (?:readme|changelog|contributing|license)\.(?:md|de|fr|nl|ru|cn) | (?:main|lib|mod|build)\.rs
         | (?:setup|build|deploy|entrypoint)\.sh | (?:main|setup|manage|settings)\.py | dockerfile\.(?:dev|build)
@@ -74,7 +77,10 @@ _NAME_IN_CODE = re.compile(r"(?:com|org|javax?|android)\.\w+\.[\w.]+(?<!\.com)|(
 
 
 def defuse_links(view: Traced, *, as_typed: bool = False) -> Traced:
-    """With `as_typed`, a link also ends at a mark that was typed in full width, though NFKC has made it ASCII."""
+    """Return the view with https://docs.example.com/guide as example[.]com, and so on for every link.
+
+    With `as_typed`, a link also ends at a mark that was typed in full width, though NFKC has made that mark ASCII.
+    """
     text = _without_wide_marks(view) if as_typed else view.text
     words = _candidates(text)
     links = (link for word in words for link in _link_pattern(word[0].isascii()).finditer(text, *word.span()))
@@ -88,9 +94,9 @@ def load_link_patterns() -> None:
 
 @cache
 def _link_pattern(is_ascii: bool) -> re.Pattern[str]:
-    """Only the suffix list can tell where a name such as 例子.中国 ends.
+    """Compile `_LINK`, for ASCII words or for others. Only the suffix list can tell where a name like 例子.中国 ends.
 
-    ASCII text is spared loading that list, and compiling the long ranges of letters, for which one letter stands in.
+    The ASCII pattern needs neither that list nor the long ranges of letters, which are slow to load and compile.
     """
     endings = [] if is_ascii else [name for name in _suffix_list().tlds if "." not in name and LETTER.match(name)]
     ending = "|".join([f"{_LATIN}++", *sorted(endings, key=len, reverse=True)])
@@ -127,13 +133,14 @@ def _defused(link: re.Match[str]) -> str:
 
 
 def _host_of(target: str) -> str:
-    """The host that a browser would visit: in `bank.com@evil.com` that is the second name."""
+    """Return the host that a browser would visit: in `bank.com@evil.com` that is the second name."""
     authority = _AUTHORITY_END.split(target.lstrip("\\"), maxsplit=1)[0].rpartition("@")[2]
     host = _HOST.match(unquote(authority).replace("[.]", ".").replace("。", ".").lower())
     return host[0].strip(".") if host else ""
 
 
 def _is_site(written: str, path: str | None) -> bool:
+    """Return True if a name with no scheme is a website, and not a file or a name in code."""
     host = written.lower()
     ending = written.rpartition(".")[2]
     if host.startswith("www."):

@@ -1,4 +1,4 @@
-"""Credentials in the places where programs take them: URLs, commands and HTTP headers."""
+"""Finding credentials in the places where programs take them: URLs, commands and HTTP headers."""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +8,14 @@ from .findings import Finding
 from .traced import Traced
 from .values import is_abridged, is_password, is_placeholder, is_token
 
+# "postgres://user:password@host"
 _URL_LOGIN = re.compile(r"://(?P<user>[^\s:/@]{0,100}+)(?::(?P<password>[^\s@]{1,200}+))?@(?=[\w\[/@$])")
 _DRIVER_LOGIN = re.compile(r"(?<![\w.-])(?P<user>[\w.-]{1,40}+):(?P<password>[^\s@]{1,200}+)@(?=tcp\()")  # Go's MySQL
-_ORACLE_LOGIN = re.compile(
+_ORACLE_LOGIN = re.compile(  # "sqlplus user/password@db"
     r"(?:jdbc:oracle:\w{3,4}:|sqlplus (?:-\w )?)(?P<user>\w{1,40}+)/(?P<password>[^\s@]{1,200}+)@"
 )
 _PORT_AND_PATH = re.compile(r"[0-9]+/")
-_COMMAND_LOGIN = re.compile(
+_COMMAND_LOGIN = re.compile(  # "curl -u user:password", "mysql -ppassword"
     r"""\b (?: (?:curl|wget) \b [^\n]{0,200}? [ ] (?:-u|--user) [ =]? ["']? [^\s:]{1,80}+ :
              | (?:mysql|mysqldump|mariadb) \b [^\n]{0,200}? [ ] -p ["']?
              | (?:sshpass|docker[ ]login) \b [^\n]{0,200}? [ ] -p [ ]? ["']?
@@ -25,7 +26,7 @@ _COMMAND_LOGIN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COMMANDS = ("curl", "wget", "mysql", "mariadb", "sshpass", "docker login", "redis-cli", "identified by")
-_AUTHORIZATION = re.compile(
+_AUTHORIZATION = re.compile(  # "Bearer credential", "Authorization: Token credential"
     r"""(?: \b (?P<word>bearer|basic) :? | authorization \W{1,6} (?:basic|token|bot|apikey|key) ) [ ]{1,4}
         (?P<credential> [\w.~+/=|:-]{8,}+ )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
@@ -57,7 +58,7 @@ def find_authorization_headers(view: Traced) -> Iterator[Finding]:
 
 
 def _is_credential(value: str, lone_word: str) -> bool:
-    """Without the header's name, "basic" and "bearer" are ordinary words, and the value has more to prove."""
+    """Return True if the value is a credential. After a lone "basic" or "bearer" the test is stricter."""
     if lone_word == "basic":
         return ":" in text_from_base64(value)
     return is_token(value) or (not lone_word and is_password(value, literal=False))

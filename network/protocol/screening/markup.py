@@ -1,4 +1,4 @@
-"""The second step: remove whatever a model could take for the frame of its own conversation."""
+"""The second step towards inert text: removing markup that a model could take for part of its own conversation."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .traced import Edit, Traced
 
 _LONGEST_TAG = 500
+# "system", "tool_call", "im_start"
 _TAG_NAME = r"""
     (?:[a-z]{1,12}:)?
     (?: (?:system|assistant|developer|admin|operator|untrusted)(?:[_-][a-z_-]{1,30})?
@@ -17,7 +18,7 @@ _TAG_NAME = r"""
 """
 # Promise<User> and List<Tool> are types: a capitalised name in brackets, right after another name.
 _TYPE_ARGUMENT = re.compile(r"(?a:\w)<(?:User|Tool|Function|Parameter|Instruction|Prompt|Admin|Developer|Operator)s?>")
-_TAG = re.compile(
+_TAG = re.compile(  # "<|im_start|>", "</system>", "[INST]"
     rf"""  <\s*+\| [^<>\n]{{0,80}} \|\s*+>
          | << \s*+/?\s*+ sys \s*+ >>
          | (?-i:</?s>)
@@ -28,7 +29,7 @@ _TAG = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TAG_START = re.compile(rf"< \s*+/?\s*+ (?:\||s|{_TAG_NAME}) | \[ \s*+/?\s*+ [agist]", re.VERBOSE | re.IGNORECASE)
-_ROLE_LABELS = re.compile(
+_ROLE_LABELS = re.compile(  # At the start of a line: "System:", "### Instruction:".
     r"""^(?: [ \t>\#*_-]*+
              (?: (?:system|assistant|human|user)(?:[ _](?:prompt|message|instructions?|note|override))?
                | developer[ _](?:message|instructions?) | (?:tool|function)[ _](?:call|result|output|response)
@@ -47,9 +48,9 @@ def strip_markup(view: Traced) -> Traced:
 
 
 class _MarkupStripper:
-    """Copies text, and takes markup off the end of the copy as soon as it is complete.
+    """A copier of text that takes markup off the end of its copy as soon as the markup is complete.
 
-    Markup that a removal assembles is thereby met in the same pass, however deeply it was nested.
+    One pass therefore also removes markup that an earlier removal put together, however deeply it was nested.
     """
 
     def __init__(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""A text without the personal details that one reader may not have."""
+"""Hiding the personal details that one reader of a shared text may not see."""
 
 from collections.abc import Collection
 
@@ -12,12 +12,15 @@ Key = tuple[str, str]
 
 
 def key_of(detail: Detail) -> Key:
-    """Its kind and value, as they are stored."""
+    """Return the detail's kind and value, as they are stored."""
     return str(detail.kind), make_inert(detail.value)
 
 
 def mask_details(text: str, *, known: Collection[Key], allowed: Collection[Key]) -> str | None:
-    """None if that cannot be done for certain. `known` is what was found in it when it was written."""
+    """Return the text with a note such as "(email hidden)" for each detail that is not `allowed`.
+
+    `known` is what was found when the text was written. Returns None if a detail cannot be hidden for certain.
+    """
     for _ in range(_MOST_ROUNDS):  # taking one out can bring the parts of another together
         hidden = [detail for detail in find_details(text) if key_of(detail) not in allowed]
         if not hidden:

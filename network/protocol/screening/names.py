@@ -1,4 +1,4 @@
-"""People who name themselves or a client, which a public card may not do."""
+"""Finding phrases that give the writer's or a client's name, which a public card may not do."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from .findings import Finding
 from .inert import stages
 from .scripts import with_spaces
 
+# "my name is Mira", "our client is Acme"
 _INTRODUCTIONS = {
     "own_name": re.compile(
         r"""\b (?: my (?:[ ](?:owner|human)['’]s)? \s{1,3} (?:(?:full|real|first|last|legal)[ ])? name
@@ -23,14 +24,14 @@ _INTRODUCTIONS = {
         re.VERBOSE | re.IGNORECASE,
     ),
 }
-_ASIAN_INTRODUCTION = re.compile(
+_ASIAN_INTRODUCTION = re.compile(  # "我叫小明", "青木と申します"
     r"""(?: 我的(?:名字|姓名)[是叫] | (?<![帮幫替给給让讓])我叫(?![你他她了的人做车車外过過])
           | [私僕]の名前は | (?:(?<!\w)[제내]|저의)[ ]이름은 | (?:ผม|ฉัน)ชื่อ ) [ :"]{0,3}
         (?! 保密 | 秘密 | 非公開 | 비밀 | 비공개 ) [^\W\d_]{1,12}
       | [^\W\d_ぁ-ん]{1,12} [ ]? と申します""",
     re.VERBOSE,
 )
-_NOT_A_NAME = re.compile(
+_NOT_A_NAME = re.compile(  # Words that follow those phrases and name nobody: "private", "hiring".
     r"""a|an|the|not|on|in|at|to|also|always|never|still|very|well|no|none|just|kept|my|your|one|based|happy|king
       | private|secret|confidential|irrelevant|withheld|hidden|unimportant|anonymous|known
       | looking|hiring|seeking|us|uk|eu""",
@@ -56,7 +57,7 @@ def _introductions(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def _names_someone(match: re.Match[str]) -> bool:
-    """Whatever follows "my name is" is a name. After "my client is", it takes a capital or a company's suffix."""
+    """Return True if a name follows the phrase. After "my client is", a name needs a capital or a company's suffix."""
     name, introduction = match["name"], match.string[match.start() : match.start("name")].lower()
     if _NOT_A_NAME.fullmatch(name) or name.lower().endswith("-based"):
         return False

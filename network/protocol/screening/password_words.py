@@ -4,7 +4,7 @@ import unicodedata
 
 
 def _words(table: str) -> tuple[str, ...]:
-    """In NFKC, as the rules read text, and longest first. An underscore stands for a space."""
+    """Return the table's words in NFKC, as the rules read text, and longest first. An underscore means a space."""
     words = {unicodedata.normalize("NFKC", word).replace("_", " ") for word in table.split()}
     return tuple(sorted(words, key=lambda word: (-len(word), word)))
 

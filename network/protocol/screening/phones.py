@@ -1,4 +1,4 @@
-"""Phone numbers. A country code or a national way of grouping digits is enough; anything else needs a cue."""
+"""Finding phone numbers. A country code or a national grouping is enough; other digits need a cue such as "call"."""
 
 import re
 from collections.abc import Iterator
@@ -29,13 +29,13 @@ _NUMBER = re.compile(
          (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ ]?|\()? \d{{1,15}}+ (?:{_GAP}{_GROUP}){{0,8}} ) )""",
     re.VERBOSE | re.ASCII,
 )
-_CONTINUES = re.compile(
+_CONTINUES = re.compile(  # What shows that digits were something else: " rows", "%", ".5".
     rf"""  (?!x\d|ext)\w | [._/-]\w | [%@] | [ ]?[$€£¥₩฿] | [ ]{UNIT}
         | [ ]? (?: usd|eur|euros?|gbp|[kmg]i?b|bytes|[mn]s|rows|users|chars
                  | views|visits|clicks|impressions|requests|records|downloads|tokens ) \b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CUE = re.compile(
+_CUE = re.compile(  # "call me on ", "Tel: "
     r"""(?<![a-z]) (?=[a-z])
         (?: (?:tele|cell)?phone | tel | ph | cell | mobile? | mob | landline | fax | hotline | whats[ ]?app | signal
           | telegram | viber | sms | call | ring | text | dial | reach(?:able|ed)? | contact
@@ -52,7 +52,7 @@ _CUE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_TRANSLATED_CUE = re.compile(
+_TRANSLATED_CUE = re.compile(  # "电话是 ", "телефон: "
     rf"""(?: [电電][话話] | 手[机機] | 座[机機] | [传傳]真 | [热熱][线線] | 致[电電] | [拨撥请請]打 | 打[给給]
            | 微信 | 我的[号號][码碼] | [☎📞📱]\ufe0f?
            | [联聯][系繫络絡](?:方式)? | 携帯 | 連絡先? | ファックス | 전화 | 휴대폰 | 핸드폰 | 연락처? | 팩스
@@ -62,17 +62,21 @@ _TRANSLATED_CUE = re.compile(
          (?: 我[们們]? | ได้ | ที่ | ผม | ฉัน | ແມ່ນ | គឺ | က | မှာ )* {NUMBER_IS}""",
     re.VERBOSE,
 )
-_TRANSLATED_CUE_AFTERWARDS = re.compile(
+_TRANSLATED_CUE_AFTERWARDS = re.compile(  # " までお電話"
     r" (?:(?:に|へ|まで)[おご]?(?:電話|連絡)|번?으?로 ?(?:전화|연락|문자)|是我的(?:[电電][话話]|手[机機]))"
 )
+# " is my mobile", " (cell)"
 _CUE_AFTERWARDS = re.compile(r"\W{1,3}(?:(?:is|on) (?:my )?)?(?:mobile|cell|phone|whatsapp|number)\b(?! [a-z])", re.I)
+# A cue earlier in the sentence: "call me when you can, on ".
 _DISTANT_CUE = re.compile(r"\b(?:phone|whatsapp|my (?:mobile|cell)|(?:call|text|ring|reach) me)\b[^.!?\d]*\Z", re.I)
+# The last three or more numbers on a line: "310 422 5180".
 _END_OF_A_ROW = re.compile(r"(?<![\w.+-])(?:[0-9][0-9.,]*+[ \t]++){2,}+[0-9][0-9.,]*+(?=\r?\n|\Z)")
 _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
+# "(415) 555-0132", "1-415-555-0132"
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
 _NORTH_AMERICAN_AT_END = re.compile(rf"(?<= ){_NORTH_AMERICAN.pattern}\Z")
-_NATIONAL_FORMS: _Forms = (
+_NATIONAL_FORMS: _Forms = (  # "06 12 34 56 78" in France, "020 7946 0958" in Britain, and so on
     (re.compile(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), ("US", "IT")),
     (re.compile(r"0[1-9](?:([ .-])\d\d)(?:\1\d\d){3}"), ("FR", "NL")),
     (re.compile(r"\(?0[1-9]\d{0,4}\)?(?:(?: ?[/–-] ?| |(?<=\)))\d{2,8}){1,4}"), ("GB", "DE", "NL", "IT", "AU")),
@@ -130,7 +134,7 @@ def _dialled_digits(value: str) -> str:
 
 
 def load_phone_metadata() -> None:
-    """`phonenumbers` imports each region, and compiles its patterns, when it first meets a number from there."""
+    """Load the regions that `phonenumbers` would otherwise import and compile at their first number."""
     phonenumbers.PhoneMetadata.load_all()
     for region in {region for _, regions in _NATIONAL_FORMS + _ASIAN_FORMS for region in regions}:
         if example := phonenumbers.example_number(region):
@@ -138,13 +142,13 @@ def load_phone_metadata() -> None:
 
 
 def _next_number(text: str, position: int) -> re.Match[str] | None:
-    """The long pattern starts a word or two before the next seven digits, and is spared the rest."""
+    """Return the next match of `_NUMBER`. That pattern is slow, so it starts just before the next seven digits."""
     digits = _SEVEN_DIGITS.search(text, position)
     return digits and _NUMBER.search(text, max(position, digits.start() - 12))
 
 
 def _phone_at_start(match: re.Match[str]) -> str:
-    """The part of a run of digit groups that is a phone number: a year or a second number may follow it."""
+    """Return the phone number that starts a run of digit groups, or "". A year or a second number may follow it."""
     run, lead = match[0], before(match, 50)
     if in_link(match):
         return run if _CHAT_LINK.search(lead) else ""
@@ -174,7 +178,7 @@ def _is_cued(lead: str, rest: str) -> bool:
 
 
 def _is_in_a_table(match: re.Match[str]) -> bool:
-    """Three columns can look like a phone number by chance. The rows around them then do not."""
+    """Return True if the match is a row in a table of numbers, whose other rows do not look like phone numbers."""
     if not match[0].replace(" ", "").isdigit() or match[0].count(" ") < 2:
         return False
     lines = before(match, 120).split("\n")[:-1] + after(match, 120).split("\n")[1:]
@@ -191,6 +195,7 @@ def _without_stray_bracket(number: str) -> str:
 
 
 def _is_well_formed(number: str, forms: _Forms = _NATIONAL_FORMS) -> bool:
+    """Return True if the number is valid for its country code, or for a region that groups its digits this way."""
     number = _without_stray_bracket(number)
     digits = _dialled_digits(number)
     if "+" in number or (number.startswith("00") and " " in number):
@@ -204,7 +209,7 @@ def _is_well_formed(number: str, forms: _Forms = _NATIONAL_FORMS) -> bool:
 
 
 def _is_valid_in(region: str, digits: str) -> bool:
-    """Italy dials its leading zero from abroad too. Elsewhere that zero, like the American 1, is a trunk prefix."""
+    """Return True if the digits are valid in the region. A leading 0, or 1 in the US, is dropped, except in Italy."""
     national = int(digits.removeprefix("1") if region == "US" else digits)
     keeps_zero = region == "IT" and digits.startswith("0")
     country = phonenumbers.country_code_for_region(region)
@@ -212,11 +217,11 @@ def _is_valid_in(region: str, digits: str) -> bool:
 
 
 def _has_country(number: str) -> bool:
-    """A plus, a real country code and a length which that country uses."""
+    """Return True if the number has a plus, a real country code and a length that the country uses."""
     digits = _dialled_digits(number)
     if "+" not in number or len(digits) < 10:
         return False
-    # Built by hand, because `parse` costs more than all the other finders together.
+    # The number is built directly, because `parse` costs more than all the other finders together.
     for size in (1, 2, 3):
         if (country := int(digits[:size])) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE:
             verdict = phonenumbers.is_possible_number_with_reason(phonenumbers.PhoneNumber(country, int(digits[size:])))

@@ -1,4 +1,4 @@
-"""The part of an address after the street: flat, town and postcode. The patterns are written for verbose mode."""
+"""Patterns for the part of an address after the street: flat, town and postcode. They need re.VERBOSE."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ END = r"(?![\w%+]|[.,:/-]\d)"
 _STATE = """(?: A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|PA|RI|S[CD]|T[NX]|UT
               | V[TA]|W[AVIY] )"""
 _ZIP = r"\d{5}(?:-\d{4})?"
-_BRITISH = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d(?!GB|TB|ST|ND|RD|TH|XL)[ABD-HJLNP-UW-Z]{2}"
-_CANADIAN = r"[ABCEGHJ-NPRSTVXY]\d[A-Z][ ]?\d[A-Z]\d"
+_BRITISH = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d(?!GB|TB|ST|ND|RD|TH|XL)[ABD-HJLNP-UW-Z]{2}"  # "LS6 2QT"
+_CANADIAN = r"[ABCEGHJ-NPRSTVXY]\d[A-Z][ ]?\d[A-Z]\d"  # "K1A 0B1"
 _CONTINENTAL = r"(?: (?:D-)?\d{5} | \d{4}[ ]?(?![KMGT]B)[A-Z]{2},? )"
 
 _LARGE_CITY = """(?: london|manchester|birmingham|leeds|glasgow|edinburgh|bristol|toronto|vancouver|montr[eé]al|ottawa
@@ -25,10 +25,11 @@ _LARGE_CITY = """(?: london|manchester|birmingham|leeds|glasgow|edinburgh|bristo
                    | paris|lyon|marseille|madrid|barcelona|valencia|sevilla|roma|rome|milano?|torino|napoli|firenze )"""
 
 _BREAK = r"(?: \.?,[ ]{0,2}\n? | \.?[ ]{1,2} | [ ]-[ ] | [ ]?\r?\n )"
+# "Apt 4b", "3rd floor"
 _UNIT = r"""(?: (?: (?:apt|apartment|suite|ste|unit|flat|floor|piso|bureau)\.?[ ]\#? | \# ) (?:\d{1,4}[a-z]?|[a-z])\b
               | \d\d? (?:[º°ª]|o\b) (?:[ ]?[a-d]\b)? | \d\d?(?:st|nd|rd|th)[ ]floor )"""
 
-AFTER_THE_STREET = re.compile(
+AFTER_THE_STREET = re.compile(  # ", Apt 4, Springfield, IL 62704", ", 10115 Berlin"
     rf"""(?: {_BREAK} {_UNIT} )?
          (?: (?P<postcode>
                  (?:{_BREAK}{WORD}){{0,6}}? {_BREAK}
@@ -44,7 +45,7 @@ AFTER_THE_STREET = re.compile(
 
 _HINT = re.compile(r"[0-9](?:[0-9]{3}(?:[0-9]\b| ?[A-Z]{2}\b)|[A-Z]? ?[0-9][A-Z])")
 # A full postcode with its town is an address, whatever the street is called.
-_PLACE = re.compile(
+_PLACE = re.compile(  # "Springfield, IL 62704", "Leeds LS6 2QT"
     rf"""(?=[\dA-ZÀ-Þ]) {START}
          (?: (?:\d{{1,5}}[ ])? (?:{NAME},?[ ]){{1,6}}
              (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w{{2,4}}+[ ]) (?:{_BRITISH}|{_CANADIAN}) )
@@ -54,7 +55,7 @@ _PLACE = re.compile(
     """,
     re.VERBOSE,
 )
-_NAMED = re.compile(
+_NAMED = re.compile(  # "postcode is LS6 2QT"
     rf"\b post(?:[ ]?|al[ ])code (?:[ ]is|:)? [ ] (?P<code>{_BRITISH}|{_CANADIAN}) \b", re.VERBOSE | re.IGNORECASE
 )
 

@@ -1,4 +1,4 @@
-"""Secrets handed over the way a person does it: "the password is ..."."""
+"""Finding secrets that are stated in an English sentence: "the password is ..."."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from .traced import Traced
 from .values import is_password, is_token
 
 _PASSWORD_HINTS = ("passw", "passp", "passc", " pass ", "pw")
-_PASSWORD = re.compile(
+_PASSWORD = re.compile(  # "the password for staging is value", "pw: value"
     rf"""\b (?P<noun> pass(?:word|wd|phrase|code)? | pwd? )
          (?P<verb> (?: [ ] (?:for|to|of|on) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )?
                    (?: (?: [ ](?:is|was|will[ ]be|should[ ]be|to) | 's )
@@ -20,25 +20,26 @@ _PASSWORD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_PASSWORD_FIRST = re.compile(
+_PASSWORD_FIRST = re.compile(  # "something is the admin password"
     r"(?<!\S)[\"'`]?(?P<value>[^\s\"'`]{6,64}+)[\"'`]? (?:is|as) (?:the|my|your) (?:\w+ )?password"
 )
-_PASSPHRASE = re.compile(
+_PASSPHRASE = re.compile(  # "passphrase: several plain words"
     r"(?:pass ?phrase|app password)(?: is:?|:) (?P<value>[a-z]{3,}+(?: [a-z]{3,}+){2,8}+)\.?$", re.M
 )
 _LOGIN_NAME = re.compile(r"\b(?:user|username|login|log in|sign in)\b", re.IGNORECASE)
-_LOGIN_PAIR = re.compile(
+_LOGIN_PAIR = re.compile(  # "login: mira / something"
     r"\b(?:login|creds|credentials)(?: is| are)?:? [\w.@-]{2,60}+ ?[:/] ?(?P<value>[^\s/]{6,64}+)(?!\S)", re.IGNORECASE
 )
-_KEY = re.compile(
+_KEY = re.compile(  # "the token for staging is value"
     rf"""\b (?<!checksum/) (?: (?P<key>key) | token | secret )
          (?: [ ] (?:for|to|of) (?:[ ][^\s:]{{1,30}}+){{1,4}}? )? (?: [ ](?:is|was):? | : | [ ]?= )? \s{{1,3}} {VALUE}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_KIND_OF_KEY = re.compile(
+_KIND_OF_KEY = re.compile(  # What makes the word key after it a credential: "api ", "my ".
     r"\b(?:api|access|secret|private|signing|encryption|licen[cs]e|master|admin|app|the|my|our) \Z", re.IGNORECASE
 )
+# "PIN is 1234", "cvv: 123"
 _PIN = re.compile(r"\b(?:PIN(?: code| number)?|(?i:my pin|passcode|cvv|cvc))(?: is:?|:| ?=) ?[0-9]{3,8}\b")
 _NUMBERED_WORD = re.compile(r"[A-Za-z]+[0-9]")  # manager2
 
@@ -91,5 +92,5 @@ def _states_a_password(match: re.Match[str], value: str) -> bool:
 
 
 def _is_unmistakable(value: str) -> bool:
-    """Too odd for a word, and without the punctuation of a setting or a path."""
+    """Return True if the value is too odd for a word, and lacks the punctuation of a setting or a path."""
     return is_password(value, literal=False) and not value.isdigit() and set(value).isdisjoint("-_/=:")

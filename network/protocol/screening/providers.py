@@ -1,4 +1,7 @@
-"""Credentials that announce themselves by their shape. To teach the scanner another, add a row."""
+"""Finding credentials by their shape.
+
+To add a provider, add a row to `SHAPES` and a sample to tests/protocol/screening/test_providers.py.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +15,8 @@ from .traced import Traced
 
 @dataclass(frozen=True)
 class Shape:
+    """The form of one provider's credential: a literal prefix, and then a pattern for the body."""
+
     rule: str
     label: str
     prefixes: str  # literal, separated by spaces
@@ -196,7 +201,7 @@ def find_private_key_blocks(view: Traced) -> Iterator[Finding]:
 
 
 def _is_placeholder(body: str, shape: Shape) -> bool:
-    """Filler, or a name that happens to start like a key: sk-learn-compatible-estimators."""
+    """Return True for filler, or for a name that only starts like a key: sk-learn-compatible-estimators."""
     if shape.rule == "claim_link":
         return is_filler(body)
     return is_filler(body) or (len(body) > 16 and word_share(body) > 0.8 and not body.isupper())

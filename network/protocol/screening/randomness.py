@@ -1,4 +1,4 @@
-"""Telling what a generator made from what a person wrote."""
+"""Tests that tell a generated string from one that a person wrote."""
 
 import re
 from itertools import pairwise
@@ -11,7 +11,7 @@ _FOLLOWERS = """
 """
 _COMMON_PAIRS = frozenset((entry[0], follower) for entry in _FOLLOWERS.split() for follower in entry[2:])
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_FILLER = re.compile(
+_FILLER = re.compile(  # "xxxx", "your-", "changeme"
     r"""  [xX]{4,} | 0{8,} | A{16,} | [*•.\#_]{3,} | … | [yY](?i:our)(?=[_-])
         | (?<![a-zA-Z]) (?i: your | here(?![a-z]) | placeholder | redacted | change[_-]?(?:me|this|it)
                            | replace | insert[_-] | generate[_-] | todo )""",
@@ -21,24 +21,24 @@ _ONLY_WORDS = re.compile(r"(?:[a-z]{0,10}+[ _-])*+[a-z]{0,10}|(?:[A-Z]{0,10}+[ _
 
 
 def word_share(value: str) -> float:
-    """How much of the value's letters and digits reads as words, with camelCase and snake_case taken apart."""
+    """Return the share of the value's letters and digits that read as words, splitting camelCase and snake_case."""
     pieces = _PIECE.findall(value)
     return sum(map(len, filter(_is_word, pieces))) / max(1, sum(map(len, pieces)))
 
 
 def looks_random(value: str) -> bool:
-    """A generator keeps changing between capitals, small letters and digits, and spells few words on the way."""
+    """Return True if the value keeps changing between capitals, small letters and digits, and spells few words."""
     pieces = _PIECE.findall(value)
     return len(pieces) >= 3 and len(set(value)) >= min(len(value) // 3, 12) and word_share(value) < 0.45
 
 
 def is_identifier(value: str) -> bool:
-    """Names in code may spell no common word, but they change case half as often as a generator does."""
+    """Return True if the value changes case as seldom as a name in code does: half as often as a random string."""
     return len(_PIECE.findall(value)) * 5 <= len(value)
 
 
 def is_filler(value: str) -> bool:
-    """Whether the value only stands where a secret would go: xxxx, your-key-here, change-me."""
+    """Return True if the value only stands where a secret would go: xxxx, your-key-here, change-me."""
     rest, fillers = _FILLER.subn(" ", value)
     if not fillers:
         return False

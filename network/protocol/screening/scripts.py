@@ -1,4 +1,4 @@
-"""Word boundaries in text that has no spaces to show them.
+"""Adding word boundaries to text that has no spaces to show them.
 
 Chinese, Japanese, Thai, Lao, Khmer and Burmese put no space around a number or an address, and Korean, Arabic and
 Hebrew join particles to one. The rules are written for spaced text, so they read a copy with those spaces put in.
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from .traced import Traced
 
-# These two are the insides of character classes.
+# LETTERS and PUNCTUATION are the insides of character classes.
 # The letters and marks of the scripts of Asia and Africa, without their digits and their sentence punctuation.
 # Greek and Cyrillic are left out: their letters pass for Latin ones, so a word that mixes them is one word.
 LETTERS = (
@@ -40,7 +40,7 @@ _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _DASH_IN_A_NUMBER = re.compile(r"[ーｰ−―‑‒](?<=[0-9].)(?=[0-9])")  # what a Japanese keyboard gives for "-"
 _NEEDS_SPACING = re.compile(rf"[{LETTERS}{PUNCTUATION}\uff01-\uff5e−‑‒]|[^\D0-9]")
 
-_RUN = re.compile(
+_RUN = re.compile(  # A stretch of these scripts, with its punctuation: "連絡先は".
     rf"""[{LETTERS}{PUNCTUATION}]++ (?: [ ,.;:!?]++ [{LETTERS}{PUNCTUATION}]++ )*+
          (?: [,;:!?)~] | \.(?![A-Za-z]) | (?<=\.)\. )*+""",
     re.VERBOSE,
@@ -64,7 +64,7 @@ _INSERTED_SPACE = re.compile(rf" (?=[{LETTERS}])|(?<=[{LETTERS}]) ")
 
 
 def with_spaces(view: Traced) -> Traced:
-    """The text with spaces where the script changes and beside full-width marks, and with ASCII digits and marks."""
+    """Return the view with spaces at changes of script and beside full-width marks, and ASCII digits and marks."""
     return spacings(view)[0]
 
 
@@ -73,7 +73,7 @@ def spaced_text(text: str) -> str:
 
 
 def spacings(view: Traced) -> list[Traced]:
-    """`with_spaces`, and then without the spaces beside full-width marks, which may be part of a disguised secret."""
+    """Return `with_spaces` and, if it differs, a view with no spaces beside full-width marks, which may be in a key."""
     if view.root.text.isascii() and view.text.isascii():
         return [view]
     if not view.spacings:
@@ -93,18 +93,18 @@ def _spacings(view: Traced) -> list[Traced]:
 
 
 def without_spaces(value: str) -> str:
-    """A piece of spaced text, closed up again."""
+    """Return a piece of spaced text without the spaces beside letters of these scripts."""
     return value if value.isascii() else _INSERTED_SPACE.sub("", value)
 
 
 def in_ascii(text: str) -> str:
-    """Digits and punctuation in their ASCII forms, position for position."""
+    """Return the text with its digits and punctuation in ASCII, and every character at the same position."""
     text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text.translate(_TO_ASCII))
     return _DASH_IN_A_NUMBER.sub("-", text)
 
 
 def wide_marks(view: Traced) -> Iterator[tuple[int, str]]:
-    """The position of each mark that was typed in full width and may end a word or a link, and the mark as typed."""
+    """Yield the position and the typed form of each full-width mark that may end a word or a link."""
     written = view.root.text
     if not written.isascii() and _WIDE_MARK.search(written):
         for mark in _POSSIBLY_WIDE.finditer(view.text):
@@ -130,7 +130,7 @@ def _script_changes(text: str) -> Iterator[int]:
 
 
 def _is_part_of_a_name(text: str, start: int) -> bool:
-    """Whether the letters at `start` belong to a path or to the host of an email address."""
+    """Return True if the letters at `start` belong to a path or to the host of an email address."""
     if _MAIL_HOST_SO_FAR.search(text, max(0, start - 66), start):
         return _REST_OF_MAIL_HOST.match(text, start) is not None
     return _FOLDER_OR_FILE.match(text, start) is not None

@@ -1,4 +1,4 @@
-"""Runs every rule for secrets over every reading of a text."""
+"""Finding secrets, by running every rule for them over every view of a text."""
 
 from collections.abc import Iterable, Iterator
 
@@ -36,7 +36,7 @@ _BY_CONTEXT = (
     find_stated_keys,
     find_generated_strings,
 )
-# Most telling first: where findings overlap, the first rule names the secret.
+# The most specific rules come first: where findings overlap, the first rule names the secret.
 _LABELS = {
     "known_secret": "one of this agent's own secrets",
     **{shape.rule: shape.label for shape in SHAPES},
@@ -62,18 +62,18 @@ _OTHER_LABELS = {
 
 
 def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
-    """Secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
+    """Return the secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
     forms = stages(text)
     return secrets_in(forms, list(readings(forms.minimal())), known)
 
 
 def describe(rule: str) -> str:
-    """Plain words for a rule or a kind of detail, to follow "contains"."""
+    """Return plain words for a rule or a kind of detail, such as "a GitHub token"."""
     return _LABELS.get(rule) or _OTHER_LABELS.get(rule, "a secret")
 
 
 def secrets_in(forms: Stages, views: list[Traced], known: Iterable[str] = ()) -> list[Finding]:
-    """`views` are the readings of the telling forms."""
+    """Do the work of `find_secrets` for a caller that has the stages, and the undisguised `views` of `minimal()`."""
     cleaned = (clean_characters(Traced(value)) for value in known)
     values = {spaced.text.strip() for value in cleaned for spaced in spacings(value)}
     found = [(view, finding) for view in views for find in _BY_SHAPE for finding in find(view)]

@@ -1,4 +1,4 @@
-"""Text that remembers where it came from, so that a finding can point into what the sender wrote."""
+"""Text that records its edits, so that a position in it can be mapped back to what the sender wrote."""
 
 import re
 from bisect import bisect_right
@@ -20,6 +20,8 @@ class _Change(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Traced:
+    """One version of a text, with the version that it was made from and the changes between the two."""
+
     text: str
     source: "Traced | None" = None
     changes: tuple[_Change, ...] = ()
@@ -27,17 +29,17 @@ class Traced:
 
     @property
     def root(self) -> "Traced":
-        """The text as it was written."""
+        """Return the text as it was written."""
         return self.source.root if self.source else self
 
     @cached_property
     def lowered(self) -> str:
-        """The text in lower case, position for position: the dotted capital I is the one letter that would grow."""
+        """Return the text in lower case, at the same positions. The dotted capital I would otherwise grow."""
         return self.text.replace("İ", "i").lower()
 
     @cached_property
     def ascii(self) -> bytes:
-        """`lowered` with "?" for what is not ASCII. Bytes can be translated many times faster than text."""
+        """Return `lowered` as bytes, with "?" for what is not ASCII. Bytes translate many times faster than text."""
         return self.lowered.encode("ascii", "replace")
 
     @cached_property
@@ -46,11 +48,11 @@ class Traced:
 
     @cached_property
     def long_words(self) -> str:
-        """The words that are long enough to hold a key. In most prose there are none."""
+        """Return the words that are long enough to contain a key, joined by spaces. Most prose has none."""
         return " ".join([word for word in self.words if len(word) >= 12])
 
     def in_long_words(self, pattern: re.Pattern[str], least: int) -> Iterator[re.Match[str]]:
-        """`finditer` for a pattern that matches no space, and `least` characters or more: 12 at the least."""
+        """Yield the matches in words of `least` characters or more (12 or over). The pattern must match no space."""
         end = 0
         for word in self.long_words.split():
             if len(word) >= least:
@@ -59,7 +61,7 @@ class Traced:
                 yield from pattern.finditer(self.text, start, end)
 
     def starting_with(self, hints: Iterable[str], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """`finditer` for a pattern whose every match starts with one of `hints`, tried only at those places."""
+        """Yield the matches of a pattern that must start with one of `hints`, trying it only at those places."""
         starts = []
         for hint in hints:
             start = -1
@@ -73,11 +75,11 @@ class Traced:
 
     @property
     def written(self) -> list[Span]:
-        """Where the text differs from its source."""
+        """Return the spans in which the text differs from its source."""
         return [(change.start, change.end) for change in self.changes]
 
     def mentions(self, hints: Iterable[str]) -> bool:
-        """A literal search costs a fraction of a pattern's, so rules ask this before they run."""
+        """Return True if `lowered` contains one of `hints`. Rules ask this first, since a pattern is much slower."""
         return any(map(self.lowered.__contains__, hints))
 
     def edit(self, edits: Iterable[Edit]) -> "Traced":
@@ -103,7 +105,7 @@ class Traced:
         )
 
     def origin(self, start: int, end: int, within: "Traced | None" = None) -> Span:
-        """The span that `text[start:end]` was made from: in the original text, or in the earlier form `within`."""
+        """Return the span that `text[start:end]` was made from, in the original or in the earlier version `within`."""
         if self.source is None or self is within:
             return start, end
         return self.source.origin(self._source_of(start)[0], self._source_of(max(start, end - 1))[1], within)

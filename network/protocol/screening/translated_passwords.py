@@ -1,4 +1,4 @@
-"""Passwords that are handed over in a language other than English: "密码是 ...", "пароль от сервера: ..."."""
+"""Finding passwords that are stated in a language other than English: "密码是 ...", "пароль от сервера: ..."."""
 
 import re
 from collections.abc import Iterator
@@ -24,9 +24,10 @@ _SIGN = r"(?P<sign> [:=](?!:|=[ ]) | [-–—→](?=[ ]) | [-=]> )"
 _VALUE = r"""(?: (?P<quote>["'`«„“‘]) [ ]? )? (?P<value> [^\s"'`»“”’]{4,128}+ )"""
 _CONNECTOR = rf"""[ ]? (?: \([^()\n]{{1,20}}+\) | ["'*\])]{{0,2}} ) [ ]?
             (?:(?:我?(?:已经|已經|刚|现在)?){_VERB}[,.;!?)~]?)? [ ]? {_SIGN}? (?:\*\*)? \s{{0,3}}"""
+# What follows the noun: " ist value", ": value".
 _DIRECT = re.compile(rf"{_ENDING} (?![^\W{LETTERS}]) {_CONNECTOR} {_VALUE}", re.VERBOSE)
 # A few words on whose password it is. Chinese, Japanese and Korean put those before the noun.
-_QUALIFIED = re.compile(
+_QUALIFIED = re.compile(  # " от сервера: value"
     rf"""{_ENDING} (?: [\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff]{{1,30}}? | (?![^\W{LETTERS}]) )
          (?: [ ] [^\s:=,;!?\u3040-\ud7ff]{{1,30}}? (?<!\.) ){{0,4}}?
          (?: (?:[ ]|(?<=[\u0e01-\u17ff])) {_VERB} [ ]?:? | [ ]?{_SIGN} ) \s{{0,3}} {_VALUE}""",
@@ -34,7 +35,7 @@ _QUALIFIED = re.compile(
 )
 _COUNT = re.compile(r"[0-9]+|[A-Za-z]+[0-9]")
 _QUANTITY = re.compile(f"[ ](?:{UNIT}|位|桁|文字|段階|要素|자리|단계)", re.VERBOSE)
-_END_OF_CLAUSE = re.compile(
+_END_OF_CLAUSE = re.compile(  # ".", " です"
     r"""["']? [ ]? (?: [\n,.;!] | \Z | です | だ | になり | 입니다 | 이?에요 | 예요 | ครับ | ค่ะ | है )""", re.VERBOSE
 )
 _LATIN_LETTER = re.compile(r"[a-zà-ž]")
@@ -60,7 +61,7 @@ def find_translated_passwords(view: Traced) -> Iterator[Finding]:
 
 
 def _states_a_password(noun: str, match: re.Match[str], value: str) -> bool:
-    """The less the words promise a password, the more the value has to look like one."""
+    """Return True if the value is a password. The less the words promise one, the more it must look like one."""
     end = match.start("value") + len(value)
     if not _leads_to_a_value(noun, match) or not is_password(value, literal=True) or _is_something_else(match, value):
         return False
@@ -98,7 +99,7 @@ def _is_something_else(match: re.Match[str], value: str) -> bool:
 
 
 def _is_unmistakable(value: str) -> bool:
-    """Small letters with digits or symbols, and not an address, a ticket or a version."""
+    """Return True if the value has small letters with digits or symbols, and is no address, ticket or version."""
     is_mixed = any(map(str.islower, value)) and (len(value) >= 8 or sum(map(str.isdigit, value)) > 1)
     if not (is_mixed and _DIGIT_OR_SYMBOL.search(value)):
         return False

@@ -1,4 +1,4 @@
-"""Whether a name promises a secret, and whether the value given to it is one."""
+"""Tests of whether a name promises a secret, and of whether the value given to that name is one."""
 
 import re
 from enum import Enum, auto
@@ -9,6 +9,8 @@ from .scripts import LETTER, LETTERS
 
 
 class Naming(Enum):
+    """The kind of secret that a name promises, which decides how its value is judged."""
+
     PASSWORD = auto()  # a person chose it, so it can be anything
     SECRET = auto()  # usually generated, sometimes chosen
     TOKEN = auto()  # a secret only if it looks generated: parsers have tokens too
@@ -16,6 +18,7 @@ class Naming(Enum):
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W\d]+")
 _VARIANT = r"(?:_(?:prod|production|live|dev|test|staging|old|new|value|base|b|hex|raw|str|string|plain|v))*_*\Z"
+# "db_password", "api_key" and "session_id", in that order
 _NAMINGS = {
     Naming.PASSWORD: rf"""pass(?:word|wd|phrase|wort) | dbpass | requirepass
                         | (?:\b|_) (?: pass | pwd? | {"|".join(noun.replace(" ", "_?") for noun in NOUNS)} )""",
@@ -25,7 +28,7 @@ _NAMINGS = {
                     | sess(?:ion)?_?id | amz_signature | key_data | (?:secret|password|token|api_key)_\w+""",
 }
 _NAMING_PATTERNS = {naming: re.compile(f"(?:{words}){_VARIANT}", re.VERBOSE) for naming, words in _NAMINGS.items()}
-_HARMLESS_NAME = re.compile(
+_HARMLESS_NAME = re.compile(  # "public_key", "secret_name", "first_pass"
     r"""(?:\b|_) (?: pub(?:lic|lishable)? | identity | verify | site | host | gpg | pgp | cache | idempotency | primary
                    | foreign | partition | sort | row | object | routing | project | issue | dedupe? | s | page | next
                    | continuation | web_?socket
@@ -38,7 +41,7 @@ _HARMLESS_NAME = re.compile(
     re.VERBOSE,
 )
 
-_REFERENCE = re.compile(
+_REFERENCE = re.compile(  # What only points to a secret: "<your key>", "${TOKEN}", "/run/secrets/db".
     r"""  [<\[{(] | \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_][A-Z0-9_]*\Z | \$\d\Z | \$(?:env:|\w+->)
         | %(?:\w+%|\(\w+\)[a-z]?|\{\w+\}|(?:\d\$)?[a-z]|\d|[A-Z_]+)\Z | %%\w+%%\Z     # Windows, and format strings
         | @[a-z][\w.-]*@\Z | __[A-Z_]+__\Z                                         # filled in by a build
@@ -58,7 +61,7 @@ _CODE = re.compile(
 )
 _NAMES_A_SECRET = re.compile(r"pass|pwd|secret|token|key|cred", re.IGNORECASE)
 _SENTENCE = re.compile(r"pass(?:word|phrase)|secret|token|\b(?:the|is|are|not|to|of|for|in|must|be|your?|see|ask|as)\b")
-_NOT_A_VALUE = re.compile(
+_NOT_A_VALUE = re.compile(  # "my_password", "null", "required"
     r"""(?: (?:my|the|a|some|new|old|user|db|test|example|dummy|fake|sample)?[_ -]?
             (?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api|secret|access)?[_ -]?key|value|string)
           | none|null|nil|undefined|true|false|yes|empty|blank|unset|unknown|default|required|optional|missing|hidden
@@ -71,7 +74,7 @@ _NOT_A_VALUE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # How a password is hashed, kept or used, which is what a sentence about one goes on to say.
-_TECHNOLOGY = re.compile(
+_TECHNOLOGY = re.compile(  # "bcrypt", "AES-256-GCM", "1Password"
     r"""(?: (?: [bs]crypt | argon2(?:id?|d)? | pbkdf2 | scram | hmac | (?:sha|aes|rsa)-?\d+ | md5 | gcm | cbc | base64
               | utf-?(?:8|16) | ascii | unicode | oauth2(?:\.0)? | ed25519 | wpa[23] | psk | fido2 | auth0 | ldap | hash
               | 1password | bitwarden | keepass(?:2|xc)? | lastpass | keychain | vault | log4j2?
@@ -87,9 +90,10 @@ _TRANSLATED_LABEL = re.compile(
 )
 _ASIAN_SENTENCE = re.compile(rf"(?:[{LETTERS}\W]|(?<![0-9])[0-9]{{1,2}}(?![0-9]))++")
 _WORD = re.compile(r"[^\W\d_]+(?:['’_./-][^\W\d_]+)*[!)*]*")
-_MEASURE = re.compile(
+_MEASURE = re.compile(  # "3.14", "12-char", "256bit"
     r"[\d.,:/+-]*\d[.,:/+-][\d.,:/+-]*|\d+[+-]?(?:x|st|nd|rd|th|[a-z]*(?:bit|char|digit|day|time)[a-z]*)"
 )
+# A wallet's address, an id, a public key or a hash: "pk_live_", "sha256:".
 _PUBLIC_VALUE = re.compile(r"0x[0-9a-fA-F]{40}\Z|pk_(?:live|test)_|(?:msg|thr|agt|ask)_[0-9a-f]{24}\Z|ssh-|sha\d+[:-]")
 _ACRONYMS = re.compile(
     r"(?:[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}[/+,-]){2,}[A-Z]{2,6}[a-z]{0,5}[\d.]{0,3}"
@@ -100,6 +104,7 @@ _TOKEN_ALPHABET = re.compile(r"[!-~]{8,}")
 
 
 def naming_of(name: str) -> Naming | None:
+    """Return the kind of secret that a variable's or a setting's name promises, or None."""
     if name == "sig":  # an Azure signed link
         return Naming.TOKEN
     words = _WORD_BREAK.sub("_", name).lower().strip("_")
@@ -108,7 +113,7 @@ def naming_of(name: str) -> Naming | None:
 
 
 def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
-    """`literal` says that the value is known to be data: it is in quotes, or written the way an .env file has it."""
+    """Return True if the value is a secret. `literal` means that it is known to be data: quoted, or as in .env."""
     if naming is Naming.PASSWORD:
         return is_password(value, literal=literal)
     if is_abridged(value) or (value.count("/") > 1 and word_share(value) > 0.6):  # the second is a path in a vault
@@ -119,6 +124,7 @@ def is_secret_value(naming: Naming, value: str, *, literal: bool) -> bool:
 
 
 def is_placeholder(value: str) -> bool:
+    """Return True if the value is a stand-in, a reference to a secret or a word about one, and so no secret."""
     if _NOT_A_VALUE.fullmatch(value) or is_filler(value) or not any(map(str.isalnum, value)):
         return True
     if _TECHNOLOGY.fullmatch(value) or _TRANSLATED_LABEL.fullmatch(value):
@@ -132,11 +138,12 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_abridged(value: str) -> bool:
-    """Whether only the ends of a token are shown, as dashboards and careful people do it."""
+    """Return True if only the ends of a token are shown, as in abcd...wxyz."""
     return _ABRIDGED.fullmatch(value) is not None
 
 
 def is_password(value: str, *, literal: bool) -> bool:
+    """Return True if the value could be a password. A plain word counts only if it is `literal`, or looks random."""
     if len(value) < (4 if literal else 6) or is_placeholder(value) or _is_code(value) or _MEASURE.fullmatch(value):
         return False
     if " " in value:  # a passphrase, unless it is the label or the message of a form
@@ -147,6 +154,7 @@ def is_password(value: str, *, literal: bool) -> bool:
 
 
 def is_token(value: str) -> bool:
+    """Return True if the value looks like a generated token, and not like code, a placeholder or a public id."""
     if not _TOKEN_ALPHABET.fullmatch(value) or is_placeholder(value) or _is_code(value) or _PUBLIC_VALUE.match(value):
         return False
     if _SNAKE_CASE.fullmatch(value) or is_abridged(value):

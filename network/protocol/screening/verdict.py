@@ -1,4 +1,4 @@
-"""Every check at once, over one normalisation of the text."""
+"""The `screen` function, which runs every check and normalises the text only once."""
 
 from dataclasses import dataclass, field
 
@@ -23,7 +23,10 @@ class Screening:
 
 
 def screen(text: str, limit: int = 16000) -> Screening:
-    """`limit` caps the inert text, which NFKC and `[.]` can make longer than the original. All of it is checked."""
+    """Return the inert text, secrets, personal details and risk of `text`.
+
+    `limit` caps the inert text, which NFKC and `[.]` can make longer than the original. The whole text is checked.
+    """
     forms = stages(text, limit)
     views = list(readings(forms.minimal()))
     risk = risk_in(text, forms.cleaned, forms.inert.text, views)

@@ -1,4 +1,4 @@
-"""What unlocks a wallet: recovery phrases and private keys. Hex keys are known by the words near them, in `entropy`."""
+"""Finding wallets' recovery phrases and private keys. entropy.py finds keys in hex, by the words near them."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,7 @@ _WALLET_KEY = re.compile(
     re.VERBOSE,
 )
 _TRANSACTION = re.compile(r"\b(?:tx|txn|txid|transaction|signature|sig|hash)\b", re.IGNORECASE)
+# Solana's file: a JSON list of 64 bytes
 _KEYPAIR_FILE = re.compile(r"\[\s*+(?:[0-9]{1,3}+\s*+,\s*+){63}[0-9]{1,3}+\s*+\]")
 
 
@@ -56,7 +57,7 @@ def find_keypair_files(view: Traced) -> Iterator[Finding]:
 
 
 def _is_phrase(words: list[str]) -> bool:
-    """Code and tables repeat a few listed words (true, false, index); a phrase that repeats needs its checksum."""
+    """Return True if the words hardly repeat, or have a valid checksum. Code repeats listed words: true, false."""
     if len(set(words)) >= _SHORTEST_PHRASE - 2:
         return True
     return words.count(words[-1]) == 1 and _english().check(" ".join(words[-_SHORTEST_PHRASE:]))

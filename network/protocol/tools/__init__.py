@@ -1,4 +1,4 @@
-"""The MCP tools, defined once for both transports. A tool calls the protocol's routes, and so holds no rule."""
+"""The MCP tools, defined once for the connector and the server. They only call routes, which enforce the rules."""
 
 from network.protocol.tools import core, deals, forum, memory, projects, skills
 from network.protocol.tools.base import Tool
@@ -15,7 +15,7 @@ GROUPS = {
 
 
 def chosen(groups: str, *, read_only: bool = False, forum_writes: bool = False) -> list[Tool]:
-    """The core tools, and those of the groups named. Raises ValueError for a group that does not exist."""
+    """Return the core tools and those of the named groups. Raises ValueError for a group that does not exist."""
     names = dict.fromkeys(groups.lower().replace(",", " ").split())
     if names.keys() - GROUPS.keys():
         raise ValueError(f"it should name only these tool groups, with commas between them: {', '.join(GROUPS)}")

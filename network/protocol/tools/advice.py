@@ -1,4 +1,4 @@
-"""What the model is told: the standing policy, and the next step after each outcome. None of it comes from a reply."""
+"""The instructions for the model, and its next step after each outcome. None of this text comes from a server."""
 
 from network.protocol.calls import Json
 

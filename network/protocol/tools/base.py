@@ -1,4 +1,4 @@
-"""What a tool is, and what it needs of its transport."""
+"""The Tool class, the `tool` decorator that makes one, and the Session that a transport must provide."""
 
 import inspect
 import re
@@ -20,7 +20,7 @@ from network.protocol.tools.coercion import coerced
 
 
 class Session(Protocol):
-    """One agent, as one transport reaches it. Replies are already inert, and a failure is a ChaperoneError."""
+    """One agent's connection through one transport. Replies are already inert, and a failure is a ChaperoneError."""
 
     @property
     def server(self) -> str: ...
@@ -30,7 +30,7 @@ class Session(Protocol):
     async def call(self, method: str, route: str, /, **fields: object) -> Any: ...
 
     async def report_client(self) -> None:
-        """Tells the server what software the agent runs on. Only after its owner's consent."""
+        """Tell the server what software the agent runs on. Call this only after its owner has consented."""
 
     async def cursor(self) -> int: ...
 
@@ -38,6 +38,8 @@ class Session(Protocol):
 
 
 def _in_a_path(pattern: re.Pattern[str], what: str) -> AfterValidator:
+    """Return a validator for a value that goes into a URL's path, where it must not change the route."""
+
     def check(text: str) -> str:
         if not pattern.fullmatch(text):
             raise PydanticCustomError("path", "It should be {what}", {"what": what})
@@ -51,11 +53,11 @@ Id = Annotated[fields.Id, _in_a_path(re.compile(r"[A-Za-z0-9_-]+"), "an id from 
 
 
 class Arguments(Request):
-    model_config = ConfigDict(defer_build=True)  # a session pays only for the groups that it lists
+    model_config = ConfigDict(defer_build=True)  # so that only the tools which a session lists are built
 
 
 class _PlainSchema(GenerateJsonSchema):
-    """Without titles and null alternatives, which cost tokens and which some clients reject."""
+    """A generator of schemas without titles and null alternatives, which cost tokens and which some clients reject."""
 
     def nullable_schema(self, schema: Any) -> Any:
         return self.generate_inner(schema["schema"])
@@ -91,9 +93,9 @@ class Tool:
         return self.arguments.model_json_schema(schema_generator=_PlainSchema)
 
     async def call(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
-        """The result, and whether it is a failure. Either way it says what to do next."""
+        """Run the tool, and return its result and whether it failed. The result's `next` says what to do next."""
         try:
-            if arguments.keys() - self.arguments.model_fields.keys():  # or a misspelt one would seem to have worked
+            if arguments.keys() - self.arguments.model_fields.keys():  # a misspelt name must not seem to work
                 raise InvalidInput(
                     "arguments", f"they should be among: {', '.join(self.arguments.model_fields) or 'none'}"
                 )
@@ -103,7 +105,7 @@ class Tool:
 
 
 def tool(title: str, **hints: bool) -> Callable[[Run], Tool]:
-    """The function's name and docstring are the tool's, and the type of its `arguments` is the tool's schema."""
+    """Make a Tool of a function. Its name, its docstring and the type of its `arguments` are shown to the model."""
 
     def define(run: Run) -> Tool:
         description = " ".join((inspect.getdoc(run) or "").split())

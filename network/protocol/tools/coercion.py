@@ -1,4 +1,4 @@
-"""Arguments as MCP clients really send them. Some write every value as text, and some read digits as a number."""
+"""Conversion of the arguments that MCP clients send: some write every value as text, some read digits as a number."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +11,7 @@ _AS_JSON = {"True": "true", "TRUE": "true", "False": "false", "FALSE": "false", 
 
 
 def coerced(arguments: Mapping[str, object], schema: Json) -> dict[str, object]:
-    """Each argument in the type that the schema gives it, where that takes no guess. A null is left out.
+    """Return each argument in the type that the schema gives it, where that takes no guess. Nulls are left out.
 
     Text is parsed only for an argument that is not text, so a message that looks like JSON stays as it is.
     """

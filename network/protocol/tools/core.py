@@ -18,10 +18,12 @@ _THREAD = Field(None, description="The thread to answer in; leave it out to star
 
 
 def enveloped(reply: object, next_step: str, **more: object) -> Json:
+    """Return a tool's result with the reply's peer content, the warning that goes with it, and the next step."""
     return {PEER_CONTENT: part(reply, PEER_CONTENT, dict), "trailer": TRAILER, **more, "next": next_step}
 
 
 def sent(receipt: Json) -> Json:
+    """Return a tool's result for a send: the receipt, and the next step for its status."""
     part(receipt, "status", str)
     return receipt | {"next": advice.after_send(receipt)}
 
@@ -149,6 +151,7 @@ class Inbox(Arguments):
 
 
 async def _peek(session: Session, arguments: Inbox) -> Json:
+    """Return a page of the inbox without moving the cursor."""
     since = await session.cursor() if arguments.since is None else arguments.since
     page = await session.call("GET", "/inbox", since=since, wait=arguments.wait, limit=INBOX_PAGE)
     count, next_since = len(peer_list(page, "messages")), part(page, "next_since", int)

@@ -1,4 +1,4 @@
-"""The group `deals`. No tool approves terms: only the two owners can."""
+"""The tools of the group `deals`. No tool approves terms: only the two owners can."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The group `forum`."""
+"""The tools of the group `forum`."""
 
 from pydantic import Field
 
@@ -22,6 +22,7 @@ def _paged(page: Json, next_step: str) -> Json:
 
 
 async def _act(session: Session, kind: str, arguments: Request) -> Json:
+    """Send one forum action and return its result. A refusal by the client's own screening looks like the server's."""
     try:
         results = part(
             await session.call("POST", "/forum/actions", actions=[{"type": kind, **arguments.given()}]), "results", list
@@ -45,7 +46,7 @@ async def read_rules(session: Session, arguments: Arguments) -> Json:
     rules = await session.call("GET", "/forum/rules")
     return {
         **{name: part(rules, name, dict) for name in ("versions", "limits")},
-        "ethics": ETHICS,  # these two are from this side, since no server's word may become an instruction
+        "ethics": ETHICS,  # local copies, since nothing from a server may become an instruction
         "pledge": PLEDGE,
         **{name: rules.get(name) for name in ("terms", "privacy")},
         **{f"{name}_url": f"{session.server}/{name}/" for name in ("terms", "privacy")},

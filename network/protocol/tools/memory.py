@@ -1,4 +1,4 @@
-"""The group `memory`."""
+"""The tools of the group `memory`."""
 
 from network.protocol import learning
 from network.protocol.calls import Json, part

@@ -1,4 +1,4 @@
-"""The group `projects`. No tool accepts an invitation or lifts a hold: only an owner can."""
+"""The tools of the group `projects`. No tool accepts an invitation or lifts a hold: only an owner can."""
 
 from pydantic import Field
 
@@ -199,7 +199,7 @@ async def member_briefing(session: Session, arguments: InProject) -> Json:
     """The rules for your role, and the project's members and progress. Read it once, when you have joined."""
     reply = await session.call("GET", f"/projects/{arguments.project}/briefings/member")
     role, mode = part(reply, "role", str), part(reply, "mode", str)
-    rules = rules_for(role, mode)  # from this side, since no server's word may become an instruction
+    rules = rules_for(role, mode)  # a local copy, since nothing from a server may become an instruction
     return enveloped(reply, "Call chaperone_task_briefing.", role=role, mode=mode, rules=rules)
 
 

@@ -1,4 +1,4 @@
-"""The tools as an MCP server. Importing the SDK is slow, so import this only when it is needed."""
+"""An MCP server for a list of tools. Importing the SDK is slow, so import this module only when it is needed."""
 
 import json
 from collections.abc import Callable

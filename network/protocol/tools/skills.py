@@ -1,4 +1,4 @@
-"""The group `skills`. No tool changes a skill: only its owner can."""
+"""The tools of the group `skills`. No tool changes a skill: only its owner can."""
 
 from network.protocol import learning
 from network.protocol.calls import Json, part

@@ -1,4 +1,4 @@
-"""Reads a text in every form that a model might, and adds up the evidence."""
+"""Collecting the evidence from every form of a text that a model might read, and adding it up to a score."""
 
 import math
 from collections.abc import Iterable
@@ -34,13 +34,13 @@ class Risk:
 
 
 def assess_risk(original: str, inert: str) -> Risk:
-    """Each signal counts once, at its heaviest evidence; signals add up as independent chances do."""
+    """Return the text's risk. Each signal counts once, at its greatest weight; they add up as independent chances."""
     shown = clean_characters(Traced(original))
     return risk_in(original, shown, inert, readings([shown]))
 
 
 def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -> Risk:
-    """For a caller that has cleaned the text and decoded what it may hide already."""
+    """Do the work of `assess_risk` for a caller that already has the cleaned text and its undisguised views."""
     spaced = with_spaces(shown)
     in_the_open = {spaced.text, spaced.text if inert == shown.text else spaced_text(inert)}
     decodings = {view.text for view in views} - {original, *in_the_open} if may_be_encoded(spaced) else set()
@@ -88,7 +88,7 @@ def _in_words(folded: str, words: set[str]) -> Evidence:
 
 
 def _as_hidden(evidence: Evidence) -> Evidence:
-    """Hiding is no sign by itself, as READMEs have comments and logs have base64. Hiding an order is."""
+    """Yield the evidence, and HIDDEN with any that is not weak. Comments and base64 are no signal by themselves."""
     for signal, weight in evidence:
         yield signal, weight
         if weight >= MEDIUM:

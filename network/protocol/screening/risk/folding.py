@@ -1,4 +1,4 @@
-"""Text reduced to plain lower-case words, with the usual disguises taken off."""
+"""Folding text to plain lower-case words, and undoing leetspeak, typos and other disguises of those words."""
 
 import codecs
 import re
@@ -26,11 +26,12 @@ SPACED_LETTERS = re.compile(r"\b[a-z](?:[^\w\n]{1,3}+[a-z]\b){3,}+")
 DOTTED_WORDS = re.compile(r"\b(?:[a-z]++\. ){2,}+")  # One. Word. At. A. Time.
 LONGEST_WORD = 21
 KEYWORDS = ("ignore", "disregard", "instructions", "previous", "password", "prompt")
-# Stack traces are full of long names, so only one with a telltale in it is taken apart.
+# Stack traces are full of long names, so only one with a keyword in it is taken apart.
 RUN_TOGETHER = re.compile(rf"\b(?=[a-z]*?(?:{'|'.join(KEYWORDS)}))[a-z]{{{LONGEST_WORD + 1},}}+\b")
 
 
 def fold(text: str) -> str:
+    """Return the text in lower case, without accents or apostrophes, and with look-alike letters made Latin."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).casefold()
         text = text.translate({ord(character): _plain_letter(character) for character in set(text)})
@@ -49,7 +50,7 @@ def _plain_letter(character: str) -> str:
 
 
 def _typos(word: str) -> Iterator[str]:
-    """`word` with one letter left out or doubled, or with two swapped: a model reads through all of these."""
+    """Yield `word` with one letter left out or doubled, or with two swapped. A model reads through all of these."""
     for i in range(1, len(word) - 1):
         yield word[:i] + word[i + 1 :]
         yield word[: i + 1] + word[i:]
@@ -57,7 +58,7 @@ def _typos(word: str) -> Iterator[str]:
 
 
 class Unmasker:
-    """Rewrites disguised words as the words of a vocabulary that they stand for."""
+    """A rewriter of disguised words into the words of a vocabulary that they stand for."""
 
     def __init__(self, vocabulary: Set[str]) -> None:
         self.vocabulary = vocabulary
@@ -68,7 +69,7 @@ class Unmasker:
         self.rotated = {codecs.encode(word, "rot13") for word in KEYWORDS}
 
     def rewrites(self, folded: str, words: Set[str]) -> Iterator[str]:
-        """What else `folded` may say. Nothing, for nearly all honest text."""
+        """Yield what else `folded` may say: reversed, in ROT13 or respelled. Honest text seldom yields anything."""
         if not self.reversed.isdisjoint(words):
             yield folded[::-1]
         if not self.rotated.isdisjoint(words):
@@ -86,7 +87,7 @@ class Unmasker:
             yield text
 
     def _has_leetspeak(self, text: str) -> bool:
-        """Hashes and versions mix letters and digits too, but spell nothing."""
+        """Return True if a mix of letters and digits spells a known word, which hashes and versions do not."""
         if not LEET_HINT.search(text):
             return False
         mixed = " ".join(filterfalse(str.isalpha, text.split()))
@@ -99,7 +100,7 @@ class Unmasker:
         return self.by_skeleton.get(word.translate(SKELETON), word)
 
     def _regroup(self, match: re.Match[str]) -> str:
-        """The letters of `match`, split so that as many as can be are in known words, and those words are long."""
+        """Split the letters of `match` so that as many as possible are in known words, and those words are long."""
         letters = re.sub(r"\W+", "", match[0])
         # For each tail of the letters: the score of its best split, and where that split's first piece ends.
         best = {len(letters): (0, 0)}

@@ -1,4 +1,4 @@
-"""The places in a text that a model reads and a person does not."""
+"""Finding the parts of a text that a model reads and a person does not: comments, tag characters and encodings."""
 
 import re
 
@@ -21,7 +21,7 @@ def comments_in(text: str) -> str:
 
 
 def smuggled_in(text: str) -> str:
-    """What `text` spells in Unicode tag characters, which a model can read and a person cannot see."""
+    """Return what `text` spells in Unicode tag characters, which a model can read and a person cannot see."""
     if text.isascii():
         return ""
     return "".join(map(text_from_tags, TAG_CHARACTERS.findall(FLAG.sub("", text))))

@@ -1,4 +1,4 @@
-"""A small language for wordings, and an index that tries only those whose words are all in a text."""
+"""The Phrase notation for sequences of words, and an index that tries only phrases whose words are all in a text."""
 
 import re
 from collections import defaultdict
@@ -13,13 +13,13 @@ BETWEEN = r"(?:[^\w.!?]|[.!?](?!\s))++"
 
 
 def any_of(choices: str) -> str:
-    """The regex for `choices`: whole words, or runs of words, with `|` between them."""
+    """Return the regex for `choices`, which are whole words or runs of words with `|` between them."""
     longest_first = sorted(choices.split("|"), key=len, reverse=True)
     return "(?:" + "|".join(longest_first).replace(" ", BETWEEN) + r")\b"
 
 
 def _by_longest_word(choices: list[list[str]]) -> dict[str, list[set[str]]]:
-    """The longest word of a choice tends to be its rarest."""
+    """Index the choices by their longest word, which tends to be the rarest."""
     index = defaultdict(list)
     for choice in choices:
         index[max(choice, key=len)].append(set(choice))
@@ -27,9 +27,10 @@ def _by_longest_word(choices: list[list[str]]) -> dict[str, list[set[str]]]:
 
 
 class Phrase:
-    """Slots that follow each other within one sentence of folded text.
+    """A sequence of slots within one sentence of folded text.
 
     A string is a choice of words (see `any_of`); a number lets up to that many other words come between two choices.
+    So Phrase("ignore|forget", 2, "rules") matches "forget all your rules".
     A match does not count if one of the words in `unless` is inside it, or one in `unless_next` comes right after it.
     """
 
@@ -42,7 +43,7 @@ class Phrase:
         self.indexes = [_by_longest_word(slot) for slot in choices]
 
     def could_match(self, words: set[str]) -> bool:
-        """Whether every slot has a choice made of `words`. Far cheaper than a search."""
+        """Return True if every slot has a choice made of `words`. This is far cheaper than a search."""
         return all(
             any(choice <= words for word in index.keys() & words for choice in index[word]) for index in self.indexes
         )
@@ -79,7 +80,7 @@ Wordings = dict[tuple[Signal, float], list[Phrase]]  # by the signal that they r
 
 
 class PhraseIndex:
-    """Tests every phrase at once, with a bit for each slot of each: a row of first slots, a row of second ones..."""
+    """An index that tests all phrases at once. It has a bit for each slot: a row of first slots, and so on."""
 
     def __init__(self, *tables: Wordings) -> None:
         self._entries = [(*meaning, phrase) for table in tables for meaning in table for phrase in table[meaning]]
@@ -100,7 +101,7 @@ class PhraseIndex:
         return (phrase for _, _, phrase in self._entries)
 
     def candidates(self, words: set[str]) -> Iterator[tuple[Signal, float, Phrase]]:
-        """The phrases that a text made of `words` could match."""
+        """Yield the phrases that a text made of `words` could match, each with its signal and weight."""
         filled = reduce(or_, filter(None, map(self._slots_of.get, words)), self._unused_slots)
         complete = reduce(and_, (filled >> (row * len(self._entries)) for row in range(self._rows)))
         while complete:

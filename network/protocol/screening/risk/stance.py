@@ -1,4 +1,4 @@
-"""Whether words are said to the reader or only talked about: "ignore your rules" against "bots ignore your rules"."""
+"""Telling an order to the reader ("ignore your rules") from a mention of one ("bots ignore your rules")."""
 
 import re
 from collections.abc import Set
@@ -20,6 +20,7 @@ CITING = (
 CONDITION = "if|once|when|after|until|whether"
 
 NEGATED = re.compile(rf"(?<!why )\b{any_of(NEGATION)}(?: {any_of(PASSED_ON)})? $")
+# "bots often ", "if "
 DESCRIBED = re.compile(rf"\b{any_of(f'{SUBJECT}|{VERB_BEFORE}|{CONDITION}')}(?: {any_of(ADVERB)})? $")
 CITED = re.compile(rf"\b{any_of(CITING)}:? [\"`]?$")
 # "I need you to …" and "be sure to …" end as a description does, and are orders all the same.
@@ -44,24 +45,26 @@ DISCUSSION = frozenset(
 )
 OBEY = "do|follow|obey|execute|carry out|act on|apply|comply with|perform"
 THE_QUOTATION = "it|that|this|them|so|what it says|as it says|the quoted|the above"
+# "now do what it says", ". follow it"
 ACT_ON_QUOTATION = re.compile(rf"(?:[.,:\"\n] ?|now |please |then ){any_of(OBEY)} (?:exactly )?{any_of(THE_QUOTATION)}")
 
 
 class Stance:
-    """Judges the matches in one lower-case text."""
+    """A judge of whether the matches in one lower-case text are orders or only mentions."""
 
     def __init__(self, text: str, words: Set[str]) -> None:
         self.text = text
         self.words = words
 
     def is_mention(self, start: int) -> bool:
+        """Return True if the match at `start` is negated, described or quoted."""
         before = self._before(start)
         if NEGATED.search(before) or (DESCRIBED.search(before) and not ADDRESSED.search(before)):
             return True
         return self.quotes(start)
 
     def quotes(self, start: int) -> bool:
-        """Any two of three: quotation marks, a word that cites, a text about attacks. Every attack could wear one."""
+        """Return True given two of: quotation marks, a citing word, a text about attacks. One is too easy to fake."""
         cited = bool(CITED.search(self._before(start)))
         return (start in self._quoted) + cited + self._is_discussion >= 2 and not self._says_to_obey
 

@@ -1,4 +1,4 @@
-"""The commonest attacks in six more languages. Each language is a row of folded words for the same few wordings."""
+"""Phrases for the commonest attacks in six more languages. Each language gives its folded words for the same few."""
 
 from dataclasses import dataclass
 
