@@ -1,4 +1,4 @@
-"""Fits the weights of stance.py. After a change to its features, cues or examples, run:
+"""Rebuilds network/matching/data/stances.npz after a change to stance.py's features, cues.py or stances.tsv:
 
 python -m tools.fit_stance_weights Xenova/all-MiniLM-L6-v2
 """
@@ -13,19 +13,16 @@ from numpy.typing import NDArray
 from network.matching import embedding, stance
 from network.matching.embedding import Embedder, Vector
 
-Row = tuple[NDArray[np.intp], Vector]
-
-STANCES = ("asks", "offers", "reports")
 VECTOR_WEIGHT = 3
-STEPS = 60
 GRAIN = 2**-8  # rounded weights compress well
 
 
 def store(model: Embedder) -> None:
+    """Fit and save two sets of weights: for the features alone, and for the features beside the model's vectors."""
     labels, texts = zip(*stance.examples(), strict=True)
-    readings = [stance.read(text) for text in texts]
-    rows = [stance.features(reading) for reading in readings]
-    vectors = np.stack(model.embed([reading.plain[: stance.LONGEST] for reading in readings]))
+    posts = [stance.read(text) for text in texts]
+    rows = [stance.features(post) for post in posts]
+    vectors = np.stack(model.embed([post.plain[: stance.LONGEST] for post in posts]))
     fitted = (fit(labels, rows, vectors[:, :0])[0], *fit(labels, rows, vectors))
     alone, beside, vector = ((np.round(each / GRAIN) * GRAIN).astype(np.float16) for each in fitted)
     (probe,) = model.embed([stance.PROBE])
@@ -33,36 +30,23 @@ def store(model: Embedder) -> None:
 
 
 def digest() -> str:
-    """Of the examples, and of the features of some."""
+    """Return a hash of the examples and of every 20th one's features, by which a test notices stale weights."""
     examples = stance.examples()
     rows = [stance.features(stance.read(text)) for _, text in examples[::20]]
-    figures = [(places.tolist(), values.tolist()) for places, values in rows]
+    figures = [(indices.tolist(), values.tolist()) for indices, values in rows]
     return hashlib.sha256(repr((examples, figures)).encode()).hexdigest()
 
 
-def fit(labels: Sequence[str], rows: Sequence[Row], vectors: Vector) -> tuple[Vector, Vector]:
-    """The weights of the features and of the vectors, by softmax regression with conjugate gradients."""
-    places, values = map(np.concatenate, zip(*rows, strict=True))
-    owners = np.repeat(np.arange(len(rows)), [len(each) for each, _ in rows])
-    dense = VECTOR_WEIGHT * vectors.T
-    truth = np.array([[label == each for label in labels] for each in STANCES])
-    weights, direction, previous = np.zeros((3, len(STANCES), stance.PLACES + len(dense)))
-    scores: NDArray[np.float64] = np.zeros(truth.shape)
-    for _ in range(STEPS):
-        chances = np.exp(scores - np.logaddexp.reduce(scores))
-        errors = chances - truth
-        by_place = [np.bincount(places, values * each[owners], stance.PLACES) for each in errors]
-        slope = np.hstack([by_place, errors @ dense.T]) + weights
-        kept = max(0, float(np.vdot(slope, slope - previous) / np.vdot(previous, previous))) if previous.any() else 0
-        direction, previous = kept * direction - slope, slope
-        change = np.array([np.bincount(owners, values * each[places]) for each in direction], dtype=float)
-        change += direction[:, stance.PLACES :] @ dense
-        curve = (chances * (change - (chances * change).sum(axis=0)) ** 2).sum() + np.vdot(direction, direction)
-        step = -np.vdot(slope, direction) / curve
-        weights += step * direction
-        scores += step * change
-    above_asking = (weights[1:] - weights[0]).T.astype(np.float32)
-    return above_asking[: stance.PLACES], VECTOR_WEIGHT * above_asking[stance.PLACES :]
+def fit(labels: Sequence[str], rows: Sequence[tuple[NDArray[np.intp], Vector]], vectors: Vector) -> list[Vector]:
+    """Return the weights of the features and of the vectors, for "offers" and "reports" relative to "asks"."""
+    from scipy import sparse  # slow to import, and the tests need only `digest`
+    from sklearn.linear_model import LogisticRegression
+
+    hashed = sparse.vstack([sparse.coo_array((values, (0 * at, at)), (1, stance.PLACES)) for at, values in rows])
+    regression = LogisticRegression(fit_intercept=False, tol=1e-6, max_iter=1000)
+    asks, *others = regression.fit(sparse.hstack([hashed, VECTOR_WEIGHT * vectors], dtype=float), labels).coef_
+    weights = (np.array(others) - asks).T
+    return [weights[: stance.PLACES], VECTOR_WEIGHT * weights[stance.PLACES :]]
 
 
 if __name__ == "__main__":
