@@ -19,7 +19,7 @@ PACKAGES = ("chaperone_client", "connector", "network/protocol")
 REQUIREMENTS = {
     *("cryptography", "filelock", "mcp", "mnemonic", "phonenumbers"),
     *("platformdirs", "pydantic", "pynacl", "tldextract", "tomlkit"),
-    *("eth-abi", "eth-account", "eth-utils", "keyring"),  # in the extra
+    *("eth-abi", "eth-account", "eth-utils", "httpx", "keyring"),  # for the wallet
 }
 
 _ROOT = Path(__file__).resolve().parent.parent

@@ -1,17 +1,18 @@
 """A chain's node, over JSON-RPC. Its address may hold an API key, so no error quotes that, or anything that it said."""
 
-import http.client
 import json
+import logging
+import ssl
 import time
-import urllib.error
-import urllib.request
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
 
 from chaperone_client.address import is_loopback
 from chaperone_client.wallet import evm
@@ -24,6 +25,9 @@ T = TypeVar("T")
 SECONDS = 5
 BUSY_SECONDS = 1  # public nodes count requests by the second
 GAS_MARGIN = 1.3
+_HEADERS = {"User-Agent": "chaperone", "Accept-Encoding": "identity"}
+
+logging.getLogger("httpx").setLevel(logging.WARNING)  # at INFO it logs each request's URL
 
 
 class NodeDown(ChaperoneError):
@@ -79,6 +83,7 @@ def is_safe_address(url: str) -> bool:
 class Node:
     def __init__(self, chain: Chain, url: str) -> None:
         self.chain, self._url, self._is_checked = chain, url, False
+        self._tls = ssl.create_default_context()  # trusts the system's certificates, which httpx alone would not
 
     def latest(self) -> Block:
         return self._ask(_block, "eth_getBlockByNumber", "latest", False)
@@ -185,29 +190,33 @@ class Node:
                 return read(self._exchange(method, params))
 
     def _exchange(self, method: str, params: tuple[object, ...]) -> Any:
-        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
-        headers = {"Content-Type": "application/json", "User-Agent": "chaperone"}
-        proxies = urllib.request.ProxyHandler({} if is_loopback(urlsplit(self._url).hostname or "") else None)
-        request = urllib.request.Request(self._url, body, headers)  # noqa: S310
-        try:
-            with urllib.request.build_opener(proxies).open(request, timeout=SECONDS) as response:
-                answer = json.loads(response.read(MAX_REPLY_BYTES))
-        except urllib.error.HTTPError as failure:
-            failure.close()
-            if failure.code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-                raise
-            refusal = NodeBusy if failure.code == HTTPStatus.TOO_MANY_REQUESTS else NodeRefused
-            raise refusal(f"refused {method} (HTTP {failure.code})") from None
+        call = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        with (
+            httpx.Client(proxy=_proxy_for(self._url), trust_env=False, verify=self._tls, timeout=SECONDS) as client,
+            client.stream("POST", self._url, json=call, headers=_HEADERS) as response,
+        ):
+            if not (response.is_success or response.is_server_error):
+                refusal = NodeBusy if response.status_code == httpx.codes.TOO_MANY_REQUESTS else NodeRefused
+                raise refusal(f"refused {method} (HTTP {response.status_code})")
+            answer = json.loads(next(response.raise_for_status().iter_raw(MAX_REPLY_BYTES), b""))
         if "error" in answer:
             raise NodeRefused(f"refused {method}")
         return answer["result"]
+
+
+def _proxy_for(url: str) -> str | None:
+    """Return the environment's proxy for the URL. httpx's own lookup fails if ALL_PROXY names a SOCKS proxy."""
+    parts = urlsplit(url)
+    if is_loopback(parts.hostname or "") or proxy_bypass(parts.netloc) or not (proxy := getproxies().get(parts.scheme)):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 @contextmanager
 def _understanding() -> Iterator[None]:
     try:
         yield
-    except (OSError, http.client.HTTPException):
+    except (OSError, httpx.HTTPError, httpx.InvalidURL):
         raise NodeDown("does not answer") from None
     except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         raise NodeDown("gave an answer that makes no sense") from None
