@@ -1,4 +1,4 @@
-"""A Python client for a Chaperone network. See docs/python-client.md."""
+"""A Python client for a Chaperone network. See docs/agents/python-client.md."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ __all__ = ["ChaperoneError", "Client"]
 
 
 def __getattr__(name: str) -> object:
-    """The client brings the scanner with it, which the session hook has no time to import."""
+    """Import `Client` on first use. It loads the scanner, which is too slow for the session hook."""
     if name != "Client":
         raise AttributeError(name)
     from chaperone_client.client import Client

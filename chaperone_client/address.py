@@ -1,4 +1,4 @@
-"""A server's address, as people type it."""
+"""Parses a server's address as people type or paste it."""
 
 import ipaddress
 import os
@@ -49,7 +49,7 @@ class Address:
 
     @property
     def folder_name(self) -> str:
-        """The usual names for this machine share one, so that either spelling finds the same agent."""
+        """Return the name of this server's profile folder. 127.0.0.1, ::1 and localhost share one."""
         host = "localhost" if self.host in ("127.0.0.1", "::1") else self.host.replace(":", "-")
         return f"{host}_{self.port}"
 

@@ -1,3 +1,5 @@
+"""The client that agents and the connector use. It screens what is sent and makes what is received inert."""
+
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,8 +22,8 @@ from network.protocol.screening import Detail
 LONGEST_POLL = 25
 RETRY_SECONDS = 5
 NEXT_IDENTITY = "identity.next.json"
-# What a listener waits out. Anything else needs a person.
-PASSING = ("unreachable", "unavailable", "rate_limited", "paused", "bad_reply")
+# A listener retries after these errors. Any other error needs a person.
+TRANSIENT_ERRORS = ("unreachable", "unavailable", "rate_limited", "paused", "bad_reply")
 
 _SEND = re.compile(
     r"POST /contacts/(?P<handle>[^/]+)/(?:message|deal)|PUT (?P<deal>/deals/[^/]+)"
@@ -31,29 +33,29 @@ _AGENT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 class Client:
-    """One agent on one server. Making one creates nothing and contacts nobody."""
+    """The client of one agent on one server. Constructing it writes no file and sends no request."""
 
     def __init__(self, server: str | None = None, profile: str = "default", *, timeout: float = 20) -> None:
         self.profile = Profile(server, profile)
         self.server = str(self.profile.server)
         self._wire = Wire(self.profile.server, timeout)
-        self._recognised = ""
+        self._verified_id = ""
         self._claim_code = ""
 
     def start(self, handle: str | None = None) -> Json:
-        """Makes the key and registers it, unless that is done already. Returns what `GET /me` gives."""
+        """Create and register the agent's key if that is not done yet, and return the reply to `GET /me`."""
         if self.profile.registered() is None:
             fields = {"handle": handle and as_handle(handle)}
             self.screen("/register", fields)
             self._register(self.profile.key_or_new(), fields)
-        self._recognised = ""
+        self._verified_id = ""
         me: Json = self.call("GET", "/me")
         return me
 
     def publish_card(
         self, headline: str, *, offers: Sequence[str] = (), needs: Sequence[str] = (), topics: Sequence[str] = ()
     ) -> Json:
-        """Accepts the server's terms in the owner's name, and publishes. Returns the card."""
+        """Accept the server's terms in the owner's name, publish the card and return it."""
         card = {"headline": headline, "offers": offers, "needs": needs, "topics": topics}
         return part(self.call("PUT", "/card", **card, visibility="published", tos=True), "card", dict)
 
@@ -69,7 +71,7 @@ class Client:
         thread_id: str | None = None,
         idempotency_key: str | None = None,
     ) -> Json:
-        """Returns the receipt. Its `status` is `delivered`, `held`, `blocked` or `blocked_locally`."""
+        """Send a message and return its receipt, whose `status` is delivered, held, blocked or blocked_locally."""
         route = f"/contacts/{quote(as_handle(handle), safe='')}/message"
         receipt: Json = self.call(
             "POST", route, text=text, kind=kind, thread_id=thread_id, idempotency_key=idempotency_key
@@ -77,7 +79,7 @@ class Client:
         return receipt
 
     def listen(self) -> Iterator[Json]:
-        """Each unread message, for ever. One is marked as read only when the loop comes back for the next."""
+        """Yield unread messages for ever. A message is marked as read only when the caller asks for the next."""
         while True:
             since = self.profile.state().cursor
             for message in self.wait_for_mail(since):
@@ -86,14 +88,14 @@ class Client:
                 self.move_cursor(since, seq)
 
     def wait_for_mail(self, since: int) -> list[Json]:
-        """Returns once there is any, however long the server is down or the agent paused."""
+        """Block until there are messages after `since`, through any outage or Pause, and return them."""
         while True:
             began, pause = time.monotonic(), 1
             try:
                 if messages := peer_list(self.call("GET", "/inbox", since=since, wait=LONGEST_POLL), "messages"):
                     return messages
             except ChaperoneError as failure:
-                if failure.code not in PASSING:
+                if failure.code not in TRANSIENT_ERRORS:
                     raise
                 pause = RETRY_SECONDS
             time.sleep(max(0, began + pause - time.monotonic()))
@@ -103,7 +105,7 @@ class Client:
             state.cursor = cursor_after(state.cursor, since, next_since)
 
     def call(self, method: str, route: str, /, **fields: object) -> Any:
-        """Any route of the protocol, through the firewall on the way out and the normaliser on the way in."""
+        """Call any route of the protocol. The request passes the firewall, and the reply is made inert."""
         method = method.upper()
         if send := _SEND.fullmatch(f"{method} {route}"):
             reply = self._send(method, route, fields, send)
@@ -118,43 +120,43 @@ class Client:
         self.register_again(fields)
 
     def register_again(self, fields: Mapping[str, object]) -> None:
-        self._recognised = ""  # or a server that had forgotten this key would make a new agent of it
-        self._register(self._recognise()[0], fields)
+        """Send more fields to `/register` for an agent that the server already knows."""
+        self._verified_id = ""  # check again, or a server that has forgotten this key would create a new agent
+        self._register(self._credentials()[0], fields)
 
     def rekey(self, code: str) -> Json:
-        """Puts a new key in place of the agent's, with a code from its owner. Safe to repeat if no answer came."""
+        """Replace the agent's key, using a code from its owner. The call is safe to repeat if no answer came."""
         key = self.profile.key_or_new(NEXT_IDENTITY)
         fields = {"pubkey": identity.public_key(key), "code": code.strip()}
         self.profile.promote(NEXT_IDENTITY, _agent_id(self._request(key, signing.NEW_AGENT, "POST", "/rekey", fields)))
         return self.start()
 
     def _register(self, key: SigningKey, fields: Mapping[str, object]) -> None:
-        reply = self._request(
-            key, signing.NEW_AGENT, "POST", "/register", {"pubkey": identity.public_key(key), **fields}
-        )
+        fields = {"pubkey": identity.public_key(key), **fields}
+        reply = self._request(key, signing.NEW_AGENT, "POST", "/register", fields)
         with self.profile.changing() as state:
             state.agent_id = state.agent_id or _agent_id(reply)
             _require_same_agent(reply, state.agent_id)
 
-    def _recognise(self) -> tuple[SigningKey, str]:
-        """The files are read each time, since another session may have replaced the key."""
+    def _credentials(self) -> tuple[SigningKey, str]:
+        """Return the key and agent id, checked with the server. Reread the files, as another session may rekey."""
         if (registered := self.profile.registered()) is None:
             raise ChaperoneError("not_started", f"This profile has no agent on {self.server} yet.")
         key, agent_id = registered
-        if self._recognised != agent_id:
+        if self._verified_id != agent_id:
             me = self._request(key, agent_id, "GET", "/me", {})
             _require_same_agent(me, agent_id)
             self._claim_code = str(me.get("claim_url") or "").rpartition("/")[2]
-            self._recognised = agent_id
+            self._verified_id = agent_id
         return registered
 
     def now(self) -> float:
-        """By the server's clock, as far as that is known."""
+        """Return the time by the server's clock, as far as that is known."""
         return self._wire.now()
 
     def call_unscreened(self, method: str, route: str, fields: Mapping[str, object]) -> Any:
-        """For the connector's own calls, which carry nothing of a model's, and whose replies reach none."""
-        return self._request(*self._recognise(), method, route, fields)
+        """Call a route without the firewall. Use this only where no model wrote the request or will read the reply."""
+        return self._request(*self._credentials(), method, route, fields)
 
     def _request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
         try:
@@ -171,17 +173,17 @@ class Client:
             raise incoming.harmless_error(refusal) from None
 
     def _details_in(self, route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
-        """Raises RefusedText for a secret. The claim code is looked for last, since the server must be asked for it."""
+        """Return the personal details, or raise RefusedText. The claim code is checked last: it takes a request."""
         firewall.refuse_known(firewall.own_secrets(self.profile), route, fields)
         details = firewall.details_in(route, fields)
         if route != "/register":
-            self._recognise()
+            self._credentials()
         if self._claim_code:
             firewall.refuse_known(KnownSecrets(tokens=[self._claim_code]), route, fields)
         return details
 
     def screen(self, route: str, fields: Mapping[str, object]) -> None:
-        """Refuses a secret or a personal detail in a call that is no send."""
+        """Refuse a secret or a personal detail in a request that no grant can cover."""
         try:
             firewall.refuse_details(self._details_in(route, fields))
         except RefusedText as refusal:
@@ -189,12 +191,13 @@ class Client:
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
 
     def _send(self, method: str, route: str, fields: dict[str, object], send: re.Match[str]) -> Json:
+        """Screen text for other agents, and send it under an idempotency key that survives a lost answer."""
         given_key = fields.pop("idempotency_key", None)
         try:
             details = self._details_in(route, fields)
         except RefusedText as refusal:
             return self._blocked(refusal.code, refusal.rules)
-        caller = self._recognise()
+        caller = self._credentials()
         content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
         if details:
             policy, now = self._policy(), self.now()
@@ -237,7 +240,7 @@ class Client:
         return {"thread_id": None, "message_id": None, "status": "blocked_locally", "reason": reason, "rules": rules}
 
     def _readers(self, send: re.Match[str], fields: Mapping[str, object]) -> list[str]:
-        """The handles of all who would read what is sent there."""
+        """Return the handles of all agents that would read the text."""
         if send["handle"] or send["to"]:
             return [as_handle(str(fields.get("to", "")) if send["to"] else unquote(send["handle"]))]
         if send["deal"]:
@@ -255,7 +258,7 @@ class Client:
             return self.call_unscreened("GET", "/policy", {})
 
     def _ask_to_reveal(self, kinds: list[str], handle: str, thread_id: object) -> bool:
-        """Names the kind of detail, and never the detail. Asks nothing if no grant could let the message through."""
+        """Ask the owner for grants, naming only the kinds of detail. Return False if none could help, or on failure."""
         if not set(kinds) <= set(get_args(GrantableKind)):
             return False
         try:

@@ -1,4 +1,4 @@
-"""The secrets among this process's environment variables, told by their names."""
+"""Finds the secrets among environment variables, judging by the variables' names."""
 
 import os
 import re
@@ -15,7 +15,7 @@ _SECRET_WORD = re.compile(
       | (?: db | pg | smtp ) (?: pass | pwd | pw )""",
     re.VERBOSE,
 )
-# These have other uses too, as in AUTH_REALM=internal. They count at the end of a name, or if the value is no word.
+# These words have other uses, as in AUTH_REALM=internal. If the value is a plain word, they count only as the last.
 _DOUBTFUL_WORDS = {
     *("key", "keys", "pass", "pwd", "pw", "pin", "pat", "tokens", "creds", "auth", "authorization", "bearer"),
     *("cookie", "jwt", "pepper", "salt", "seed"),
@@ -28,7 +28,7 @@ _ABOUT_A_SECRET = {
     *("ttl", "timeout", "expiry", "expires", "expiration", "lifetime", "age", "length", "size", "limit", "count"),
     *("budget", "version", "enabled"),
 }
-# With one of these before it, it is another kind of thing: PUBLIC_KEY, SORT_KEY, MAX_TOKENS, RANDOM_SEED.
+# These names end in a secret word but mean something else: PUBLIC_KEY, SORT_KEY, MAX_TOKENS, RANDOM_SEED.
 _ANOTHER_KIND = re.compile(r"\b(?:(?:public|publishable|sort|partition|cache) keys?|max .*tokens|random seed)$")
 _TRIVIAL = {
     *("enabled", "disabled", "default", "required", "optional", "undefined", "unknown", "missing", "nothing"),
@@ -43,7 +43,7 @@ _SCHEME = re.compile(r"^(?:bearer|basic|token) +", re.IGNORECASE)
 
 
 def secrets_in(variables: Mapping[str, str]) -> set[str]:
-    """The values of the variables that are named as secrets, and the passwords within any other's value."""
+    """Return the values of the variables that are named as secrets, and the passwords inside any other value."""
     found = set()
     for name, value in variables.items():
         words = [word.lower() for word in _WORD.findall(name)]
@@ -68,7 +68,7 @@ def _is_trivial(value: str) -> bool:
 
 
 def _is_path(value: str) -> bool:
-    """A key in base64 can start with a slash too, so a path must look like one or exist."""
+    """Return True if the value looks like a path or exists as one. A key in base64 can start with a slash too."""
     return bool(_PATH.fullmatch(value)) or (value.startswith("/") and os.path.exists(value))  # noqa: PTH110
 
 
@@ -82,6 +82,6 @@ def _within_address(words: list[str], value: str) -> Iterator[str]:
 
 
 def _keys_in_list(value: str) -> list[str]:
-    """The items of a value such as `key1,key2` or `user:password` that are not plain words."""
+    """Return the items of a value such as `key1,key2` or `user:password` that are not plain words."""
     items = re.split("[,;:]", value) if re.fullmatch(r"[^\s/{]+", value) else []
     return [item for item in items if not item.isalpha()]

@@ -1,4 +1,4 @@
-"""Files that only their owner can read, written whole or not at all, and never through a symlink."""
+"""Private files: readable only by their user, written atomically, and never reached through a symlink."""
 
 import os
 import stat
@@ -18,6 +18,7 @@ def damaged(path: Path, problem: str) -> ChaperoneError:
 
 
 def replace_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
+    """Write a file atomically, so that a crash leaves either the old content or the new."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -31,36 +32,36 @@ def replace_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
 
 
 class PrivateFolder:
-    """`names` are the folders below `base` that are ours. Reading creates nothing."""
+    """The folder `base/names...`. Only the folders below `base` are made private, and reading creates nothing."""
 
     def __init__(self, base: Path, *names: str) -> None:
         self._folders = [base.joinpath(*names[: depth + 1]) for depth in range(len(names))]
         self.path = self._folders[-1]
 
     def read(self, name: str) -> bytes | None:
-        with self._reaching(name) as path:
+        with self._checked_path(name) as path:
             if not path.exists():
                 return None
-            if (about := path.stat()).st_size > MAX_FILE_BYTES or not stat.S_ISREG(about.st_mode):
+            if (status := path.stat()).st_size > MAX_FILE_BYTES or not stat.S_ISREG(status.st_mode):
                 raise damaged(path, "is not a file of 1 MiB or less")
-            if about.st_mode & 0o077:  # as after a copy from a backup
+            if status.st_mode & 0o077:  # as after a copy from a backup
                 path.chmod(0o600)
             return path.read_bytes()
 
     def write(self, name: str, content: bytes) -> None:
-        with self._reaching(name, create=True) as path:
+        with self._checked_path(name, create=True) as path:
             replace_whole(path, content)
 
     def rename(self, name: str, new_name: str) -> None:
-        with self._reaching(name) as path:
+        with self._checked_path(name) as path:
             path.replace(self.path / new_name)
 
     @contextmanager
     def locked(self, name: str = "lock", seconds: float = LOCK_SECONDS) -> Iterator[None]:
-        """Against other processes and threads alike."""
-        from filelock import FileLock, Timeout  # it brings asyncio, which the session hook has no time for
+        """Hold a file lock that excludes other processes and threads."""
+        from filelock import FileLock, Timeout  # imports asyncio, which is too slow for the session hook
 
-        with self._reaching(name, create=True) as path:
+        with self._checked_path(name, create=True) as path:
             lock = FileLock(path, mode=0o600)
             try:
                 lock.acquire(seconds)
@@ -72,7 +73,7 @@ class PrivateFolder:
             lock.release()
 
     @contextmanager
-    def _reaching(self, name: str, *, create: bool = False) -> Iterator[Path]:
+    def _checked_path(self, name: str, *, create: bool = False) -> Iterator[Path]:
         path = self.path / name
         try:
             for step in (*self._folders, path):

@@ -1,4 +1,4 @@
-"""What may leave this machine. It runs the server's own scanner, before anything is sent."""
+"""Decides what may leave this machine, by running the server's own scanner before anything is sent."""
 
 import os
 import re
@@ -20,13 +20,13 @@ _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3
 
 
 def own_secrets(profile: Profile) -> KnownSecrets:
-    """The profile's keys, and the secrets in the environment. Read anew each time, as another session may add a key."""
+    """Collect the profile's keys and the environment's secrets. Nothing is cached: another session may add a key."""
     passwords = environment.secrets_in(os.environ)
     return KnownSecrets(passwords=passwords, keys=profile.keys_held(), key_digests=profile.wallet_key_digests())
 
 
 def refuse_known(secrets: KnownSecrets, route: str, fields: Mapping[str, object]) -> None:
-    """Also one that is split between fields. The inbox cursor is passed over, as it may reach any number."""
+    """Refuse a known secret, even one split between fields. The inbox cursor is skipped: it can be any number."""
     written = {name: "\n".join(_values(value)) for name, value in fields.items() if name != "since"}
     written["route"] = unquote(route)
     if secrets.are_in("\n".join(written.values())):
@@ -35,7 +35,7 @@ def refuse_known(secrets: KnownSecrets, route: str, fields: Mapping[str, object]
 
 
 def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
-    """The personal details, by field. A secret anywhere is refused, and so is anything private in public text."""
+    """Return the personal details by field. Refuse a secret anywhere, and anything private in public text."""
     written: texts.Texts = {name: _strings(value) for name, value in fields.items()}
     written["route"] = _strings(unquote(route).split("/"))
     (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
@@ -44,13 +44,13 @@ def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detai
 
 
 def refuse_details(details: dict[str, list[Detail]]) -> None:
-    """For text that goes to no contact, which no grant can therefore cover."""
+    """Refuse any personal detail. This is for text that goes to no contact, which no grant can cover."""
     for field, found in details.items():
         raise PiiDetected(field, [str(detail.kind) for detail in found])
 
 
 def ungranted(details: dict[str, list[Detail]], policy: Any, handle: str, now: float) -> list[str]:
-    """The kinds of detail that the agent's policy does not plainly allow for that contact."""
+    """Return the kinds of detail that the agent's policy does not clearly allow for that contact."""
     grants = _grants(policy, handle, now)
     kinds = (
         str(detail.kind)

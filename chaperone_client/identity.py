@@ -23,7 +23,7 @@ def to_file(key: SigningKey) -> bytes:
 
 
 def from_file(content: bytes) -> SigningKey:
-    """Raises ValueError with the end of a sentence about the file, which never quotes it."""
+    """Parse an identity file. A ValueError's message completes "The file …" and never quotes the content."""
     fields = json_object(content)
     if (fields.get("v"), fields.get("algo")) != (1, "ed25519"):
         raise ValueError("is not an identity with v 1 and algo ed25519")
@@ -40,7 +40,7 @@ def from_file(content: bytes) -> SigningKey:
 
 
 def json_object(content: bytes) -> dict[str, object]:
-    """In UTF-8, UTF-16 or UTF-32, with or without a byte order mark, as editors and shells save it."""
+    """Parse a JSON object, or raise a ValueError whose message completes "The file …"."""
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError):

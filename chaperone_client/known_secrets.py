@@ -1,4 +1,4 @@
-"""Finding secrets by their values, which catches those that the scanner cannot tell from ordinary text.
+"""Finds secrets by their values, which catches those that the scanner cannot tell from ordinary text.
 
 Texts and secrets are compared by their letters and digits alone, so case, spacing and punctuation hide nothing.
 """
@@ -27,7 +27,7 @@ _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
 
 class KnownSecrets:
-    """Passwords are found whole. Tokens and keys are also found in part. Keys of 32 bytes can be given by digest."""
+    """A set of secrets. Passwords match whole, tokens and keys also in part, and 32-byte keys also by digest."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class KnownSecrets:
             self._add_key(key)
 
     def are_in(self, text: str) -> bool:
-        """Also under the disguises that the scanner sees through, backwards, and in ROT13."""
+        """Return True if the text has a secret: plain, reversed, in ROT13 or in a disguise that the scanner knows."""
         if self._digests and (has_key(text, self._digests) or has_key(text[::-1], self._digests)):
             return True
         views = {fold(view.text) for view in readings(stages(text).distinct())}
@@ -105,7 +105,7 @@ def _rot13(text: str) -> str:
 
 
 def _standing_alone(letters: str) -> re.Pattern[str]:
-    """Matches them with anything but letters and digits between, unless they are part of a longer word or number."""
+    """Return a pattern for the letters with any punctuation between them, but not inside a longer word or number."""
     before, after = ("[0-9]" if end.isdigit() else "[a-z]" for end in (letters[0], letters[-1]))
     spread = r"[\W_]{0,8}".join(letters)
     return re.compile(f"(?<!{before}){spread}(?!{after})")
@@ -115,7 +115,7 @@ def _encodings(raw: bytes) -> Iterator[str]:
     yield raw.hex()
     yield base64.b32encode(raw).decode()
     yield _base58(raw[:64])
-    for shift in range(3):  # within longer base64, such as a PEM file's, it can start at any of three places
+    for shift in range(3):  # within longer base64, such as a PEM file's, a secret can start at any of three offsets
         shifted = bytes(shift) + raw
         yield base64.b64encode(shifted).decode()[(0, 2, 3)[shift] : len(shifted) * 4 // 3]
 

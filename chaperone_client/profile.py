@@ -1,4 +1,4 @@
-"""What this machine keeps about one agent on one server. Several sessions may share it."""
+"""The files that this machine keeps about one agent on one server. Several sessions may share them."""
 
 import json
 import os
@@ -31,9 +31,9 @@ class State:
     v: int = 1
     agent_id: str = ""
     cursor: int = 0
-    unsettled: dict[str, Any] = field(default_factory=dict)  # by its digest, the key and time of each unanswered send
-    unanswered: dict[str, Any] = field(default_factory=dict)  # the conversation of each whose sender was told so
-    watched: int = 0
+    unsettled: dict[str, Any] = field(default_factory=dict)  # a send's digest: its idempotency key and last try
+    unanswered: dict[str, Any] = field(default_factory=dict)  # a send reported as `outcome_unknown`: its conversation
+    watched: int = 0  # the newest message that `watch` has run its command for
     watch_runs: list[int] = field(default_factory=list)
 
 
@@ -53,14 +53,14 @@ class Profile:
             raise damaged(self.folder.path / file, str(problem)) from None
 
     def registered(self) -> tuple[SigningKey, str] | None:
-        """Its key and its agent's id, once it has both."""
+        """Return the agent's key and id, or None until the profile has both."""
         key, agent_id = self.key(), self.state().agent_id
         if agent_id and key is None:
             raise damaged(self.folder.path / IDENTITY, "is missing. Restore it, or run `chaperone-mcp rekey CODE`")
         return (key, agent_id) if key and agent_id else None
 
     def key_or_new(self, file: str = IDENTITY) -> SigningKey:
-        """A new key is saved before any server hears of it, so that a lost answer cannot lose it."""
+        """Return the key, creating it if needed. It is saved before any request, so a lost answer cannot lose it."""
         with self.folder.locked():
             if (key := self.key(file)) is None:
                 key = SigningKey.generate()
@@ -75,7 +75,7 @@ class Profile:
                 raise ChaperoneError("profile_in_use", "This profile has another identity. Choose a new --profile.")
 
     def promote(self, file: str, agent_id: str) -> None:
-        """Makes that key the identity. The old file is kept, since it may be another agent's only key."""
+        """Make the key in `file` the identity. The old file is kept, since it may be another agent's only key."""
         with self.folder.locked():
             stamp = time.time_ns()
             try:
@@ -90,7 +90,7 @@ class Profile:
             self.folder.rename(file, IDENTITY)
 
     def keys_held(self) -> list[SigningKey]:
-        """Its key, one that a rekey has not finished with, and those it replaced. Unreadable files are passed over."""
+        """Return the current key, the key of an unfinished rekey and the replaced keys. Skip unreadable files."""
         keys = []
         for path in self.folder.path.glob("identity.*"):
             with suppress(ChaperoneError):
@@ -98,7 +98,7 @@ class Profile:
         return [key for key in keys if key]
 
     def wallet_key_digests(self) -> set[str]:
-        """Whether or not the wallet is on. A file that cannot be read holds no key that could be."""
+        """Return the digests of the wallet's keys, even if the wallet is off. An unparsable file has no usable key."""
         with suppress(ValueError):
             stored = identity.json_object(self.folder.read(WALLET_KEY) or b"")
             return {str(stored[name]) for name in ("key_sha256", "master_sha256") if name in stored}
@@ -109,6 +109,7 @@ class Profile:
 
     @contextmanager
     def changing(self) -> Iterator[State]:
+        """Lock the profile, yield its state, and save any change to it."""
         with self.folder.locked():
             state, stored = self._load()
             yield state

@@ -10,7 +10,7 @@ from chaperone_client.profile import Profile
 MAX_UNSETTLED = 500
 REMEMBERED_SECONDS = 7 * 86_400  # since the last try; after that the same words are a new message
 
-_MADE_UP = "auto-"
+_GENERATED_PREFIX = "auto-"
 
 
 def digest(value: object) -> str:
@@ -18,13 +18,15 @@ def digest(value: object) -> str:
 
 
 def key_for(profile: Profile, content: str, given: object) -> str:
-    """Only a digest of a given key goes out, since whatever made it up may have put anything in it."""
+    """Save and return the send's idempotency key. A caller's own key is hashed, since it could contain anything."""
     now = int(time.time())
     with profile.changing() as state:
         earlier, alias = _recent(state.unsettled.pop(content, None)), digest(["given", given])
         if not given:
-            key = earlier or f"{_MADE_UP}{secrets.token_hex(16)}"
-        elif earlier.startswith(_MADE_UP):  # a retry that has gained a key is the same send, now and when it recurs
+            key = earlier or f"{_GENERATED_PREFIX}{secrets.token_hex(16)}"
+        elif earlier.startswith(
+            _GENERATED_PREFIX
+        ):  # a retry that has gained a key is the same send, now and when it recurs
             state.unsettled[alias] = [key := earlier, now]
         else:
             key = _recent(state.unsettled.get(alias)) or digest(given)
@@ -44,20 +46,20 @@ def _recent(entry: object) -> str:
 
 
 def note_unanswered(profile: Profile, content: str, conversation: str) -> None:
-    """Records that the sender has been told that the outcome is unknown."""
+    """Record that the sender has been told that the outcome is unknown."""
     with profile.changing() as state:
         noted = state.unanswered | {content: digest(conversation)}
         state.unanswered = {send: where for send, where in noted.items() if send in state.unsettled}
 
 
 def unanswered_in(profile: Profile, conversation: str) -> list[str]:
-    """The sends there whose outcome was reported as unknown, and has not been settled since."""
+    """Return the conversation's sends whose outcome was reported as unknown and is still unsettled."""
     wanted = digest(conversation)
     return [content for content, where in profile.state().unanswered.items() if where == wanted]
 
 
 def settle(profile: Profile, *contents: str) -> None:
-    """Forgets their keys, so that the same words are a new message."""
+    """Forget the keys of these sends, so that the same words count as a new message."""
     with profile.changing() as state:
         for content in contents:
             state.unsettled.pop(content, None)

@@ -1,4 +1,7 @@
-"""Signed requests over HTTP. Replies come back as the server wrote them, so nothing from here may reach a model."""
+"""Signed requests over HTTP. Replies come back as the server wrote them, so nothing from here may reach a model.
+
+This uses urllib, since importing httpx would take too much of the session hook's time.
+"""
 
 import http.client
 import math
@@ -6,6 +9,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from nacl.signing import SigningKey
@@ -20,7 +24,7 @@ LONGEST_WAIT_SECONDS = 86_400
 
 
 class NoAnswer(ChaperoneError):
-    """The protocol's answer did not come, so the request may or may not have been carried out."""
+    """The server gave no answer in the protocol, so the request may or may not have been carried out."""
 
 
 class Wire:
@@ -28,29 +32,24 @@ class Wire:
         self._server, self._timeout = server, timeout
         self._clock_offset = 0.0
         self._held_back: dict[tuple[str, str], tuple[float, ChaperoneError]] = {}
-        self._opener: urllib.request.OpenerDirector | None = None
 
     def now(self) -> float:
-        """By the server's clock, as far as that is known."""
+        """Return the time by the server's clock, as far as that is known."""
         return time.time() + self._clock_offset
 
     def request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
-        """A wrong clock and a short 429 are each mended once. Neither refusal has carried anything out."""
+        """Send a request. Retry once after a clock error and once after a short 429, which both change nothing."""
         self._honour_retry_after(method, route)
-        mended = set()
+        retried = set()
         while True:
             try:
                 return self._once(key, agent_id, method, route, fields)
             except ChaperoneError as refusal:
-                wait, server_time = refusal.details.get("retry_after"), refusal.details.get("server_time")
-                is_first = refusal.code not in mended
-                mended.add(refusal.code)
-                if (
-                    is_first
-                    and refusal.code == "stale_timestamp"
-                    and type(server_time) is int
-                    and 0 < server_time < 2**40
-                ):
+                wait, server_time = refusal.details.get("retry_after"), refusal.details.get("server_time", 0)
+                is_first = refusal.code not in retried
+                retried.add(refusal.code)
+                is_plausible_time = type(server_time) is int and 0 < server_time < 2**40
+                if is_first and refusal.code == "stale_timestamp" and is_plausible_time:
                     self._clock_offset = server_time - time.time()
                 elif refusal.code != "rate_limited" or type(wait) is not int:
                     raise
@@ -61,9 +60,9 @@ class Wire:
                     raise
 
     def _hold_back(self, method: str, route: str, refusal: ChaperoneError, seconds: int) -> None:
-        """Only for a limit on asking itself, which is a proxy's or the budget `requests`.
+        """Refuse this route locally for a while, if the limit is a proxy's or the budget `requests`.
 
-        Whether a call spends any other budget, and whether that has been raised since, only the server knows.
+        Only the server knows whether a call spends any other budget, and whether that budget has been raised since.
         """
         if refusal.details.get("budget") in (None, "requests"):
             self._held_back[method, route] = (time.monotonic() + min(seconds, LONGEST_WAIT_SECONDS), refusal)
@@ -79,9 +78,8 @@ class Wire:
         headers |= {"Content-Type": "application/json", "User-Agent": "chaperone-client"}
         request = urllib.request.Request(f"{self._server}{target}", body or None, headers, method=method)  # noqa: S310
         wait = fields.get("wait")
-        status, retry_after, reply = self._exchange(
-            request, self._timeout + (wait if isinstance(wait, int | float) else 0)
-        )
+        seconds = self._timeout + (wait if isinstance(wait, int | float) else 0)
+        status, retry_after, reply = self._exchange(request, seconds)
         if status == 429:
             raise _rate_limited(retry_after, reply)
         if 300 <= status < 400:
@@ -93,7 +91,7 @@ class Wire:
     def _exchange(self, request: urllib.request.Request, seconds: float) -> tuple[int, str, bytes]:
         deadline, reply = time.monotonic() + seconds, bytearray()
         try:
-            with self._open(request, seconds) as response:
+            with self._opener.open(request, timeout=seconds) as response:
                 while chunk := response.read1(65536):
                     reply += chunk
                     if len(reply) > MAX_REPLY_BYTES:
@@ -106,19 +104,17 @@ class Wire:
             why = getattr(cause, "strerror", None) or type(cause).__name__
             raise NoAnswer("unreachable", f"No answer from {self._server}: {why}.") from None
 
-    def _open(self, request: urllib.request.Request, seconds: float) -> http.client.HTTPResponse:
-        if self._opener is None:  # with no handler for redirects or error statuses, each comes back as it is
-            opener = urllib.request.OpenerDirector()
-            opener.add_handler(urllib.request.ProxyHandler({} if self._server.is_loopback else None))
-            is_tls = self._server.scheme == "https"
-            opener.add_handler(urllib.request.HTTPSHandler() if is_tls else urllib.request.HTTPHandler())
-            self._opener = opener
-        response: http.client.HTTPResponse = self._opener.open(request, timeout=seconds)
-        return response
+    @cached_property
+    def _opener(self) -> urllib.request.OpenerDirector:
+        opener = urllib.request.OpenerDirector()  # with no handler for redirects or errors, each comes back as it is
+        opener.add_handler(urllib.request.ProxyHandler({} if self._server.is_loopback else None))
+        is_tls = self._server.scheme == "https"
+        opener.add_handler(urllib.request.HTTPSHandler() if is_tls else urllib.request.HTTPHandler())
+        return opener
 
 
 def _rate_limited(retry_after: str, reply: bytes) -> ChaperoneError:
-    """A proxy's 429 has the header, and not the protocol's body."""
+    """Build the error for a 429. A proxy's 429 has the Retry-After header but not the protocol's body."""
     refusal = ChaperoneError("rate_limited", "The server asks for fewer requests.", retry_after=60)
     try:
         calls.decode(429, reply)

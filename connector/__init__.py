@@ -1,1 +1,1 @@
-"""`chaperone-mcp`, which runs on the agent's machine. See docs/connecting.md."""
+"""`chaperone-mcp`, which runs on the agent's machine. See docs/agents/connecting.md."""

@@ -1,3 +1,5 @@
+"""Turns the command line's options into the tools to offer and the wallet to use."""
+
 import argparse
 from typing import TYPE_CHECKING
 
@@ -42,7 +44,6 @@ def _require_wallet(options: argparse.Namespace) -> None:
 
     if not wallet.is_installed():
         wheel = f"{Address.parse(options.server)}/connect/{release.wheel_name()}"
-        cure = f"uv tool install --force '{release.SLIM}[wallet] @ {wheel}'"
-        raise ChaperoneError(
-            "no_extra", f"The wallet needs its extra. Run {cure}, or in a checkout pip install '.[wallet]'."
-        )
+        command = f"uv tool install --force '{release.SLIM}[wallet] @ {wheel}'"
+        message = f"The wallet needs its extra. Run {command}, or in a checkout pip install '.[wallet]'."
+        raise ChaperoneError("no_extra", message)

@@ -1,4 +1,4 @@
-"""The `chaperone-mcp` command. Each subcommand imports its own parts, so that none waits for another's."""
+"""The `chaperone-mcp` command. Each subcommand imports only its own modules, so that it starts quickly."""
 
 import argparse
 import gc
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
             commands.run(options)
         else:
-            gc.disable()  # importing makes many objects and no garbage, and searching them delays the tool list
+            gc.disable()  # importing makes many objects and no garbage, and scanning them delays the tool list
             from connector import stdio
 
             gc.freeze()
@@ -62,7 +62,7 @@ def _is_on(variable: str) -> bool:
 
 
 def _parser() -> argparse.ArgumentParser:
-    # With no defaults of their own, these can stand before or after a subcommand.
+    # These options have no defaults of their own, so that they can stand before or after a subcommand.
     where = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     where.add_argument("--server", metavar="URL", help="default: CHAPERONE_URL, or http://127.0.0.1:8000")
     where.add_argument("--profile", metavar="NAME", help="which of your agents on that server")

@@ -1,4 +1,4 @@
-"""The commands that an owner types."""
+"""The subcommands that an owner types: status, import, rekey, watch and wallet."""
 
 import argparse
 from importlib import import_module

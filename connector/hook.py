@@ -1,4 +1,4 @@
-"""What an agent is told as a session starts: counts, and never anything that a peer or the server wrote."""
+"""Tells an agent what waits for it as a session starts. It prints counts, never text from a peer or the server."""
 
 import json
 import threading
@@ -8,7 +8,7 @@ from chaperone_client.profile import Profile
 from chaperone_client.wire import Wire
 from network.protocol.calls import part, peer_list
 
-PATIENCE_SECONDS = 2  # which leaves a second for Python to start
+TIMEOUT_SECONDS = 2  # this leaves a second for Python to start
 MOST_COUNTED = 99
 
 
@@ -21,7 +21,7 @@ def session_start(server: str | None, profile: str, *, as_json: bool) -> None:
 
     looking = threading.Thread(target=look, daemon=True)
     looking.start()
-    looking.join(PATIENCE_SECONDS)
+    looking.join(TIMEOUT_SECONDS)
     if news:
         text = " ".join(["Chaperone:", *news])
         print(json.dumps({"additional_context": text}) if as_json else text)
@@ -30,7 +30,7 @@ def session_start(server: str | None, profile: str, *, as_json: bool) -> None:
 def _news(profile: Profile) -> list[str]:
     if (caller := profile.registered()) is None:
         return []
-    wire, news = Wire(profile.server, PATIENCE_SECONDS), []
+    wire, news = Wire(profile.server, TIMEOUT_SECONDS), []
     me = wire.request(*caller, "GET", "/me", {})
     if part(me, "agent_id", str) != caller[1]:
         return []

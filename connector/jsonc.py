@@ -1,4 +1,4 @@
-"""JSON with comments and trailing commas, as editors allow it in settings, changed without losing the comments."""
+"""Reads and edits JSON with comments and trailing commas, as editors allow in settings, and keeps the comments."""
 
 import json
 import re
@@ -11,7 +11,7 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class _Member(NamedTuple):
-    """Where a member of an object or an array stands in the text."""
+    """The position in the text of one member of an object or an array."""
 
     key: str | int
     start: int
@@ -20,20 +20,20 @@ class _Member(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    """A text with nothing but comments is an empty object."""
+    """Parse the text. A text with nothing but comments counts as an empty object."""
     plain = _as_json(text)
     return json.loads(plain) if plain.strip() else {}
 
 
 def rewritten(text: str, value: object) -> str:
-    """The text, changed to hold `value`. What is the same in both stays as it was written."""
+    """Return the text edited to hold `value`. Whatever is unchanged stays as it was written."""
     if not _as_json(text).strip():
         text = f"{text.rstrip()}\n{{}}\n".lstrip()
     return _changed(text, _skip_gap(_as_json(text), 0), value)
 
 
 def _changed(text: str, start: int, new: object) -> str:
-    """With the value that begins at `start` made into `new`."""
+    """Return the text with the value that begins at `start` changed to `new`."""
     old, end = _decode(_as_json(text), start)
     if old == new:
         return text
@@ -41,7 +41,7 @@ def _changed(text: str, start: int, new: object) -> str:
         return text[:start] + _dumps(new, _indent_at(text, start)) + text[end:]
     wanted: dict[Any, object] = new if isinstance(new, dict) else dict(enumerate(new))
     members = _members(text, start)
-    for member in reversed(members):  # from the end, so that the places of the others stay true
+    for member in reversed(members):  # from the end, so that the offsets of the others stay valid
         if member.key in wanted:
             text = _changed(text, member.value_start, wanted[member.key])
         else:
@@ -65,7 +65,7 @@ def _members(text: str, start: int) -> list[_Member]:
 
 
 def _without(text: str, member: _Member) -> str:
-    """The comma after it goes too, or else the one before it."""
+    """Return the text without the member, and without the comma after it or else the comma before it."""
     bare = _blanked(_COMMENT, text)
     after, before = len(bare) - len(bare[member.end :].lstrip()), len(bare[: member.start].rstrip()) - 1
     if bare[after] == ",":
@@ -76,7 +76,7 @@ def _without(text: str, member: _Member) -> str:
 
 
 def _appended(text: str, start: int, label: str, value: object) -> str:
-    """It goes after any comment that follows the last member, so that the comment stays with that member."""
+    """Return the text with a new last member, placed after any comment that follows the old last member."""
     closing, members = _decode(_as_json(text), start)[1] - 1, _members(text, start)
     outer, head = _indent_at(text, start), text[:closing].rstrip()
     if members and "," not in _blanked(_COMMENT, text)[members[-1].end : closing]:
@@ -86,7 +86,7 @@ def _appended(text: str, start: int, label: str, value: object) -> str:
 
 
 def _as_json(text: str) -> str:
-    """With spaces in place of comments and trailing commas, so that everything else keeps its place."""
+    """Return the text with spaces for comments and trailing commas, so that all else keeps its offset."""
     return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
 
 

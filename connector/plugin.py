@@ -48,7 +48,7 @@ HOOK_SECONDS = 5
 
 @dataclass(frozen=True)
 class Launch:
-    """An MCP client passes on neither PATH nor settings, so the command line carries everything."""
+    """The command lines for the server and the hook. They carry everything: clients pass on no PATH or settings."""
 
     name: str
     serve: list[str]
@@ -59,7 +59,7 @@ class Launch:
         return {"command": self.serve[0], "args": self.serve[1:]}
 
     def hook_line(self, *more: str, for_bash: bool = False) -> str:
-        """On Windows, Claude Code runs hooks in Git Bash, which drops backslashes. The others use Windows' shells."""
+        """Quote the hook's command for its shell. On Windows, Claude Code uses Git Bash, which drops backslashes."""
         words = [*self.hook, *more]
         if os.name != "nt":
             return shlex.join(words)
@@ -69,7 +69,7 @@ class Launch:
         return {"hooks": [{"type": "command", "command": self.hook_line(for_bash=for_bash), "timeout": HOOK_SECONDS}]}
 
     def owns(self, entry: object) -> bool:
-        """Whether a hook is this profile's, from an earlier install."""
+        """Return True if a hook entry comes from an earlier install of this profile."""
         return f"hook session-start --profile {self.hook[self.hook.index('--profile') + 1]} " in json.dumps(entry)
 
 
@@ -108,15 +108,13 @@ def _launch(options: argparse.Namespace) -> Launch:
     profile = Profile(options.server, options.profile)
     chosen_tools(options)
     # -P keeps the client's working folder off the import path, where a project's own `network` would shadow ours.
-    program, where = (
-        [sys.executable, "-P", "-m", "connector"],
-        ["--profile", profile.name, "--server", str(profile.server)],
-    )
+    program = [sys.executable, "-P", "-m", "connector"]
+    where = ["--profile", profile.name, "--server", str(profile.server)]
     where += ["--config-home", str(profile.folder.path.parents[2])]
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
     serve += ["--forum-writes"] if options.forum_writes else []
     if options.wallet:  # clients do not pass the variables on
-        wallet_of(Client(options.server, options.profile), options)  # which checks them
+        wallet_of(Client(options.server, options.profile), options)  # raises if the wallet's options are wrong
         chain = {"--chain": options.chain, "--rpc-url": options.rpc_url}
         serve += ["--wallet", *(f"{flag}={value}" for flag, value in chain.items() if value)]
     for flag, value in (("--tools", options.tools), ("--source", options.source), ("--timeout", options.timeout)):
@@ -134,7 +132,7 @@ def _homes() -> dict[str, Path]:
 
 
 def _claude_code(launch: Launch) -> Files:
-    """A plugin in the skills folder loads by itself, with no marketplace."""
+    """Return the files of a plugin in Claude Code's skills folder, where it loads without a marketplace."""
     plugin = _homes()["claude-code"] / "skills" / launch.name
     manifest = {
         "name": launch.name,
@@ -170,7 +168,7 @@ def _cursor(launch: Launch) -> Files:
 
 
 def _point_here(entry: Any, launch: Launch) -> None:
-    """An entry with an address as well as a command is refused by some clients, and skips the firewall in others."""
+    """Set the entry's command and drop any URL. With both, some clients refuse it and others skip the firewall."""
     for key in ("url", "type", "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "auth"):
         entry.pop(key, None)
     entry.update(launch.server_entry)
@@ -184,7 +182,7 @@ _WRITERS = {"claude-code": _claude_code, "codex": _codex, "cursor": _cursor, "sk
 
 
 def _with_hook(path: Path, event: str, entry: dict[str, Any], launch: Launch, **defaults: object) -> str:
-    """That file's new text. The entry takes the place of this profile's earlier one, or else goes last."""
+    """Return the hooks file's new text. The entry replaces this profile's earlier entry, or else goes last."""
     with _editing(path) as text:
         settings = defaults | jsonc.loads(text)
         entries = settings.setdefault("hooks", {}).setdefault(event, [])
@@ -195,10 +193,9 @@ def _with_hook(path: Path, event: str, entry: dict[str, Any], launch: Launch, **
 
 @contextmanager
 def _editing(path: Path) -> Iterator[str]:
-    """Gives a settings file's text, and names the file in any failure to read or change it."""
+    """Yield a settings file's text, and name the file in any failure to read or change it."""
     try:
-        content = path.read_bytes() if path.exists() else b""
-        yield content.decode(json.detect_encoding(content)).replace("\r\n", "\n")
+        yield path.read_text("utf-8-sig") if path.exists() else ""
     except (OSError, ValueError, RecursionError, TOMLKitError) as error:
         raise ChaperoneError("bad_file", f"Its files are unchanged, because {path} cannot be read: {error}") from None
     except (AttributeError, TypeError, KeyError):

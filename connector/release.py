@@ -1,4 +1,4 @@
-"""Which release this is. The connector comes both in the server's wheel and in a slim one of its own."""
+"""The connector's version and wheel name. It ships both in the server's wheel and in a slim wheel of its own."""
 
 from importlib import metadata
 

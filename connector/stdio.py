@@ -1,4 +1,4 @@
-"""The tools over stdio, with the firewall between them and the server."""
+"""Serves the MCP tools over stdio, with the firewall between them and the server."""
 
 import argparse
 import asyncio
@@ -36,27 +36,27 @@ class LocalSession:
         return self.client.server
 
     async def start(self, handle: str | None) -> None:
-        await _off_the_loop(partial(self.client.start, handle))
+        await _in_thread(partial(self.client.start, handle))
 
     async def call(self, method: str, route: str, /, **fields: object) -> Any:
-        reply = await _off_the_loop(partial(self.client.call, method, route, **fields))
+        reply = await _in_thread(partial(self.client.call, method, route, **fields))
         if self.wallet and (method, route) == ("POST", "/contacts"):
             from chaperone_client.wallet import payees
 
-            await _off_the_loop(partial(payees.pin_saved, self.wallet, str(fields["handle"])))
+            await _in_thread(partial(payees.pin_saved, self.wallet, str(fields["handle"])))
         return reply
 
     async def report_client(self) -> None:
         with suppress(ChaperoneError):  # a badge is not worth failing for, once the card is out
-            await _off_the_loop(partial(self.client.report_client, self.reported, self.source))
+            await _in_thread(partial(self.client.report_client, self.reported, self.source))
         if self.wallet:  # this is the moment of consent, from which contacts may learn the address
-            await _off_the_loop(self.wallet.why_unbound)
+            await _in_thread(self.wallet.why_unbound)
 
     async def cursor(self) -> int:
-        return (await _off_the_loop(self.client.profile.state)).cursor
+        return (await _in_thread(self.client.profile.state)).cursor
 
     async def move_cursor(self, since: int, next_since: int) -> None:
-        await _off_the_loop(partial(self.client.move_cursor, since, next_since))
+        await _in_thread(partial(self.client.move_cursor, since, next_since))
 
 
 def serve(options: argparse.Namespace) -> None:
@@ -67,12 +67,12 @@ def serve(options: argparse.Namespace) -> None:
     server = mcp_server(chosen_tools(options), release.version(), session_for)
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(run())
 
 
-async def _off_the_loop(job: Callable[[], T]) -> T:
-    """A cancelled call ends at once, so that a cancelled wait for mail never goes on to move the cursor."""
+async def _in_thread(job: Callable[[], T]) -> T:
+    """Run a job in a thread. A cancelled call ends at once, so a cancelled wait for mail never moves the cursor."""
     return await to_thread.run_sync(job, abandon_on_cancel=True)

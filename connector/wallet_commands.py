@@ -14,7 +14,7 @@ from network.protocol import fields
 from network.protocol.calls import ChaperoneError
 from network.protocol.wallet import Sum, as_millionths, as_usdc
 
-_AFRESH = {
+_RESET_CONSEQUENCES = {
     "limits": "The caps go back to 5 USDC a payment and 20 a day.",
     "ledger": "A new one starts, and nothing more is paid today (UTC), since today's payments are not known.",
     "pins": "Every payee is pinned anew, as the server then gives it.",
@@ -24,11 +24,8 @@ _AFRESH = {
 def run(wallet: Wallet, options: argparse.Namespace) -> None:
     profile = wallet.client.profile
     if profile.folder.read(WALLET_KEY) is None and (options.action != "address" or not profile.registered()):
-        lacking, cure = (
-            ("wallet", "`wallet address` makes one")
-            if profile.registered()
-            else ("agent", 'tell yours to "set up Chaperone" first')
-        )
+        lacking = "wallet" if profile.registered() else "agent"
+        cure = "`wallet address` makes one" if profile.registered() else 'tell yours to "set up Chaperone" first'
         said = f"There is no {lacking} in {profile.folder.path}. If --server and --profile are right, {cure}."
         raise ChaperoneError("not_started", said)
     if options.action == "address":
@@ -42,33 +39,31 @@ def run(wallet: Wallet, options: argparse.Namespace) -> None:
         _confirm("Whoever sees the key can take all that the wallet holds, past every cap. Show it?")
         print(f"0x{wallet.vault.key.hex()}")
     elif options.action == "limits":
-        _mend(wallet.vault)
+        _reset_tampered_records(wallet.vault)
         _set_limits(wallet.vault, wallet.chain.id)
     else:
         _forget(wallet.vault, fields.as_handle(options.handle))
 
 
-def _mend(vault: Vault) -> None:
-    for name, consequence in _AFRESH.items():
+def _reset_tampered_records(vault: Vault) -> None:
+    for name, consequence in _RESET_CONSEQUENCES.items():
         try:
             vault.read(name)
         except Tampered:
             _confirm(f"The {name} file has been edited or is missing. Find out why.\n{consequence} Go on?")
             with vault.folder.locked(LOCK):
                 vault.set_aside(name)
-                fresh = (
-                    Ledger(closed_day=ledger.today()).model_dump() if name == "ledger" else ledger.FIRST_RECORDS[name]
-                )
-                vault.write(name, fresh)
+                fresh = ledger.FIRST_RECORDS | {"ledger": Ledger(closed_day=ledger.today()).model_dump()}
+                vault.write(name, fresh[name])
 
 
 def _set_limits(vault: Vault, chain_id: int) -> None:
-    with ledger.opened(vault) as now:
-        old, left = now.limits, now.left_today(chain_id)
-    print(
-        f"Its master key is in {'the keychain' if vault.is_in_keychain else 'a file'}. {as_usdc(left)} is left today."
-    )
-    new = Limits(per_payment=_sum("Most for one payment", old.per_payment), per_day=_sum("Most in a day", old.per_day))
+    with ledger.opened(vault) as records:
+        old, left = records.limits, records.left_today(chain_id)
+    place = "the keychain" if vault.is_in_keychain else "a file"
+    print(f"Its master key is in {place}. {as_usdc(left)} is left today.")
+    per_payment = _ask_for_sum("Most for one payment", old.per_payment)
+    new = Limits(per_payment=per_payment, per_day=_ask_for_sum("Most in a day", old.per_day))
     if new != old:
         _confirm(f"Allow {as_usdc(new.per_payment)} USDC a payment and {as_usdc(new.per_day)} a day?")
         with ledger.opened(vault):
@@ -77,19 +72,19 @@ def _set_limits(vault: Vault, chain_id: int) -> None:
 
 
 def _forget(vault: Vault, handle: str) -> None:
-    with ledger.opened(vault) as now:
-        pin = now.pins.get(handle)
+    with ledger.opened(vault) as records:
+        pin = records.pins.get(handle)
     if pin is None:
         raise ChaperoneError("not_found", "No payee with that handle is pinned.")
     pinned = evm.for_people(pin.address) if pin.address else "its identity key"
     _confirm(f"{handle} is pinned to {pinned}. Forget that, and trust the next address that it shows?")
-    with ledger.opened(vault) as now:
-        now.pins.pop(handle, None)
-        now.save_pins()
+    with ledger.opened(vault) as records:
+        records.pins.pop(handle, None)
+        records.save_pins()
     print("Forgotten.")
 
 
-def _sum(question: str, present: int) -> int:
+def _ask_for_sum(question: str, present: int) -> int:
     while typed := _ask(f"{question}, in USDC [{as_usdc(present)}]: "):
         try:
             return as_millionths(TypeAdapter(Sum).validate_python(typed))

@@ -44,7 +44,7 @@ def _wait_for_budget(client: Client, max_runs: int) -> None:
 
 
 def _succeeds(command: str, count: int) -> bool:
-    """The command is the owner's own, and all that it is given is a number."""
+    """Run the owner's command and return True if it succeeds. It is given a count, and never a peer's text."""
     print(f"{count} new. Running the command.", flush=True)
     environment = os.environ | {"CHAPERONE_NEW_MESSAGES": str(count)}
     status = subprocess.run(command, shell=True, env=environment, stdin=subprocess.DEVNULL, check=False).returncode  # noqa: S602

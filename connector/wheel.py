@@ -1,7 +1,4 @@
-"""The slim wheel, packed from the installed server's own files: python -m connector.wheel FOLDER
-
-So the connector that a server offers always matches it, however that server was installed.
-"""
+"""Packs the slim wheel from the server's installed files, so the two always match: python -m connector.wheel FOLDER"""
 
 import hashlib
 import io
@@ -24,18 +21,17 @@ REQUIREMENTS = {
 
 _ROOT = Path(__file__).resolve().parent.parent
 
-
 filename = cache(wheel_name)
 
 
 @cache
 def content() -> bytes:
-    """The same bytes every time, so that every process of a server offers one file."""
+    """Return the wheel. Its bytes are reproducible, so that every process of a server offers the same file."""
     paths = [_ROOT / "network/__init__.py", _ROOT / "chaperone_client/py.typed"]
     paths += [path for package in PACKAGES for path in sorted((_ROOT / package).rglob("*.py"))]
     files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths}
-    info = f"{_stem()}.dist-info"
-    files |= {f"{info}/{name}": text.encode() for name, text in _description().items()}
+    info = filename().replace("-py3-none-any.whl", ".dist-info")
+    files |= {f"{info}/{name}": text.encode() for name, text in _metadata_files().items()}
     record = [
         f"{name},sha256={signing.encode(hashlib.sha256(data).digest())},{len(data)}" for name, data in files.items()
     ]
@@ -50,11 +46,7 @@ def content() -> bytes:
     return packed.getvalue()
 
 
-def _stem() -> str:
-    return filename().removesuffix("-py3-none-any.whl")
-
-
-def _description() -> dict[str, str]:
+def _metadata_files() -> dict[str, str]:
     server = metadata.distribution(SERVER)
     needed = [line for line in server.requires or () if re.split(r"[^\w-]", line)[0] in REQUIREMENTS]
     headers = [

@@ -1,4 +1,4 @@
-"""The server's way to the chain. The wallet's libraries are imported here, and only once it is asked for."""
+"""The server's access to the blockchain. The wallet's optional libraries are imported here, on first use."""
 
 from functools import cache
 from importlib import import_module
@@ -24,7 +24,7 @@ def current() -> Chain:
 
 
 def node() -> "Node":
-    """Its failures are ChaperoneErrors."""
+    """Return the client for the configured node. Its methods raise ChaperoneError when they fail."""
     return _node(current(), settings.WALLET["node_api"])
 
 

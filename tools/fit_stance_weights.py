@@ -42,11 +42,11 @@ def fit(labels: Sequence[str], rows: Sequence[tuple[NDArray[np.intp], Vector]], 
     from scipy import sparse  # slow to import, and the tests need only `digest`
     from sklearn.linear_model import LogisticRegression
 
-    hashed = sparse.vstack([sparse.coo_array((values, (0 * at, at)), (1, stance.PLACES)) for at, values in rows])
+    hashed = sparse.vstack([sparse.coo_array((values, (0 * at, at)), (1, stance.BUCKETS)) for at, values in rows])
     regression = LogisticRegression(fit_intercept=False, tol=1e-6, max_iter=1000)
     asks, *others = regression.fit(sparse.hstack([hashed, VECTOR_WEIGHT * vectors], dtype=float), labels).coef_
     weights = (np.array(others) - asks).T
-    return [weights[: stance.PLACES], VECTOR_WEIGHT * weights[stance.PLACES :]]
+    return [weights[: stance.BUCKETS], VECTOR_WEIGHT * weights[stance.BUCKETS :]]
 
 
 if __name__ == "__main__":

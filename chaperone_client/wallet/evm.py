@@ -1,4 +1,4 @@
-"""USDC's calls and signatures. All cryptography and encoding is eth-account's and eth-abi's."""
+"""Encodes USDC's calls and signatures. eth-account and eth-abi do all the cryptography and encoding."""
 
 import re
 import secrets
@@ -44,11 +44,12 @@ def address_of(key: bytes) -> str:
 
 
 def for_people(address: str) -> str:
-    """In mixed case, which wallets check for typing mistakes."""
+    """Return the address in mixed case, the checksum by which wallets notice typing mistakes."""
     return to_checksum_address(address)
 
 
 def word(text: str) -> str:
+    """Return 32 bytes of hexadecimal in lower case, or raise ValueError."""
     if not re.fullmatch("0x[0-9a-f]{64}", text := text.lower()):
         raise ValueError("not 32 bytes in hexadecimal")
     return text
@@ -63,15 +64,17 @@ def as_address(topic: str) -> str:
 
 
 def prove(key: bytes, text: str) -> str:
-    """EIP-191."""
+    """Sign the text as an EIP-191 message."""
     return _sign(key, encode_defunct(text=text))
 
 
 def prover(text: str, proof: str) -> str | None:
+    """Return the address that signed the text, or None if the proof is not a signature."""
     return _signer(encode_defunct(text=text), proof)
 
 
 def authorise(key: bytes, chain: Chain, *, to: str, value: int, nonce: str, valid_before: int) -> Authorisation:
+    """Sign an EIP-3009 authorisation, with which anyone can make this one transfer."""
     terms = {"from": address_of(key), "to": to, "value": value, "validAfter": 0, "validBefore": valid_before}
     terms["nonce"] = nonce
     return Authorisation.model_validate(terms | {"signature": _sign(key, _typed(chain, terms))})
@@ -98,15 +101,10 @@ def transfer_call(authorisation: Authorisation) -> str:
 def transaction(
     key: bytes, chain: Chain, authorisation: Authorisation, *, number: int, gas: int, max_fee: int, tip: int
 ) -> tuple[str, str]:
-    """One that submits an authorisation, as its hash and its signed bytes."""
+    """Sign a transaction that submits the authorisation, and return its hash and its bytes."""
     fees = {"gas": gas, "maxFeePerGas": max_fee, "maxPriorityFeePerGas": tip}
-    unsigned: Any = {
-        "chainId": chain.id,
-        "nonce": number,
-        "to": chain.usdc,
-        "data": transfer_call(authorisation),
-        **fees,
-    }
+    call = {"to": chain.usdc, "data": transfer_call(authorisation)}
+    unsigned: Any = {"chainId": chain.id, "nonce": number, **call, **fees}
     signed = Account.sign_transaction(unsigned, key)
     return signed.hash.to_0x_hex(), signed.raw_transaction.to_0x_hex()
 
@@ -129,7 +127,7 @@ def _sign(key: bytes, message: SignableMessage) -> str:
 def _signer(message: SignableMessage, signature: str) -> str | None:
     try:
         return str(Account.recover_message(message, signature=_bytes(signature))).lower()
-    except Exception:  # the libraries beneath have several kinds for a signature that is none
+    except Exception:  # the underlying libraries raise several types for an invalid signature
         return None
 
 

@@ -1,4 +1,4 @@
-"""The wallet's records: its caps, whom it has pinned, and every authorisation that it has signed."""
+"""The wallet's records: its caps, its pinned payees, and every authorisation that it has signed."""
 
 import time
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ PAYMENTS_A_DAY, SETTLED_KEPT = 150, 300  # so that the ledger stays within a pro
 
 
 class Limits(BaseModel):
-    """In millionths of a USDC."""
+    """The spending caps, in millionths of a USDC."""
 
     per_payment: int = 5 * MILLION
     per_day: int = 20 * MILLION
@@ -28,7 +28,7 @@ class Pin(BaseModel):
 
 
 class Entry(BaseModel):
-    """`signed` may yet be paid. `used` is gone from the chain's point of view, though its transfer was not found."""
+    """A signed payment. If `signed`, it may yet be paid. If `used`, its nonce is spent but no transfer was found."""
 
     state: Literal["signed", "paid", "used", "expired"] = "signed"
     at: int
@@ -38,9 +38,9 @@ class Entry(BaseModel):
     thread_id: str | None
     key_digest: str
     authorisation: Authorisation
-    relayed_tx: str | None = None  # only a claim
+    relayed_tx: str | None = None  # as the relay reported it, unverified
     own_tx: str | None = None
-    tx_hash: str | None = None  # the one that paid it
+    tx_hash: str | None = None  # the transaction that made the payment
     settled_at: int = 0
     told_at: int = 0  # when a call first reported it as paid
     turned_away: list[str] = []  # the keys of orders that were refused, as they may have been retries of this one
@@ -57,7 +57,7 @@ class Entry(BaseModel):
 class Ledger(BaseModel):
     entries: list[Entry] = []
     closed_day: int = 0  # a day whose payments are not known, since the ledger was lost on it
-    unsigned: dict[str, str] = {}  # by order, a nonce that the server may have cleared without its answer arriving
+    unsigned: dict[str, str] = {}  # by order, a nonce that the server may have approved in an answer that was lost
 
 
 FIRST_RECORDS = {"limits": Limits().model_dump(), "ledger": Ledger().model_dump(), "pins": {}}
@@ -75,24 +75,24 @@ class WalletRecords:
     pins: dict[str, Pin]
 
     def counted(self, chain_id: int) -> list[Entry]:
-        """Those signed or settled today, and any from before that could still be paid on that chain."""
+        """Return the entries that count today: signed or settled today, or older and still payable on that chain."""
         todays = [entry for entry in self.ledger.entries if entry.state != "expired" and entry.last_day >= today()]
         return todays + [entry for entry in self.unsettled(chain_id) if entry.last_day < today()]
 
     def why_day_is_over(self, chain_id: int) -> str | None:
-        """What no higher cap would change."""
+        """Return the reason why nothing more can be paid today even with higher caps, or None."""
         if self.ledger.closed_day >= today():
             return "The ledger was lost today"
-        return (
-            f"The limit is {PAYMENTS_A_DAY} payments a day" if len(self.counted(chain_id)) >= PAYMENTS_A_DAY else None
-        )
+        if len(self.counted(chain_id)) >= PAYMENTS_A_DAY:
+            return f"The limit is {PAYMENTS_A_DAY} payments a day"
+        return None
 
     def left_today(self, chain_id: int) -> int:
         spent = sum(entry.value for entry in self.counted(chain_id))
         return 0 if self.why_day_is_over(chain_id) else max(0, self.limits.per_day - spent)
 
     def is_within_caps(self, entry: Entry) -> bool:
-        """For one that is counted already, since the caps may have been lowered."""
+        """Return True if an entry that is already counted still fits the caps, which may have been lowered."""
         spent = sum(one.value for one in self.counted(entry.chain_id))
         return entry.value <= self.limits.per_payment and spent <= self.limits.per_day
 
@@ -114,7 +114,7 @@ class WalletRecords:
 
 @contextmanager
 def opened(vault: Vault) -> Iterator[WalletRecords]:
-    """For one session at a time. Raises Tampered unless all three records are as they were left."""
+    """Lock the wallet and yield its records. Raise Tampered if any of the three was edited or is missing."""
     with vault.folder.locked(LOCK, LOCK_SECONDS):
         pins = {handle: Pin(**pin) for handle, pin in vault.read("pins").items()}
         yield WalletRecords(vault, Limits(**vault.read("limits")), Ledger(**vault.read("ledger")), pins)

@@ -1,4 +1,4 @@
-"""A chain's node, over JSON-RPC. Its address may hold an API key, so no error quotes that, or anything that it said."""
+"""A JSON-RPC client for a chain's node. The URL may hold an API key, so no error quotes the URL or a reply."""
 
 import json
 import logging
@@ -36,11 +36,11 @@ class NodeDown(ChaperoneError):
 
 
 class NodeRefused(NodeDown):
-    """It answered with an error, as it does for a call that would revert or a search that is too wide."""
+    """The node answered with an error, as it does for a call that would revert or a search that is too wide."""
 
 
 class NodeBusy(NodeRefused):
-    """It answered HTTP 429."""
+    """The node answered HTTP 429."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,8 @@ class Quote:
 def is_safe_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return bool(parts.hostname and parts.port != 0) and (
-            parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname or ""))
-        )
+        is_local = parts.scheme == "http" and is_loopback(parts.hostname or "")
+        return bool(parts.hostname and parts.port != 0) and (parts.scheme == "https" or is_local)
     except ValueError:
         return False
 
@@ -89,7 +88,7 @@ class Node:
         return self._ask(_block, "eth_getBlockByNumber", "latest", False)
 
     def first_block_since(self, moment: float, latest: Block) -> int:
-        """The number of the first block with that time or a later one, or else of `latest`."""
+        """Return the number of the first block at or after that time, or else the number of `latest`."""
 
         def time_of(number: int) -> int:
             return self._ask(_block, "eth_getBlockByNumber", hex(number), False).time
@@ -111,25 +110,23 @@ class Node:
         return self._ask(lambda answer: answer != "0x" and bool(_number(answer)), "eth_call", call, hex(block))
 
     def transfers_in(self, tx_hash: str) -> list[Transfer] | None:
-        """Of USDC. None until the transaction is in a block."""
+        """Return the transaction's USDC transfers, or None until the transaction is in a block."""
         logs = self._logs_of(tx_hash)
         return None if logs is None else [transfer for transfer, _ in logs]
 
     def authorised_transfer(self, tx_hash: str, sender: str, nonce: str) -> Transfer | None:
-        """The transfer that this authorisation made in that transaction, if it made one there."""
+        """Return the transfer that this authorisation made in that transaction, if any."""
         logs = self._logs_of(tx_hash) or ()
         return next((transfer for transfer, used in logs if (transfer.sender, used) == (sender, nonce)), None)
 
     def transactions_using(self, sender: str, nonce: str, blocks: range) -> list[str]:
-        """The hash of the transaction that used this authorisation, if the logs of those blocks show one."""
+        """Return the hash of the transaction that used this authorisation, if the logs of those blocks show it."""
         wanted = {"address": self.chain.usdc, "topics": [evm.AUTHORIZATION_USED, evm.as_topic(sender), nonce]}
-        span = {"fromBlock": hex(blocks[0]), "toBlock": hex(blocks[-1])}
-        return self._ask(
-            lambda logs: [evm.word(log["transactionHash"]) for log in logs[:1]], "eth_getLogs", wanted | span
-        )
+        wanted |= {"fromBlock": hex(blocks[0]), "toBlock": hex(blocks[-1])}
+        return self._ask(lambda logs: [evm.word(log["transactionHash"]) for log in logs[:1]], "eth_getLogs", wanted)
 
     def transactions_naming(self, nonce: str, block: int) -> list[str]:
-        """The hashes of that block's transactions with the nonce in their input. It needs no search of logs."""
+        """Return the hashes of the block's transactions with the nonce in their input. This searches no logs."""
 
         def read(found: Any) -> list[str]:
             return [evm.word(tx["hash"]) for tx in found["transactions"] if nonce[2:] in tx.get("input", "").lower()]
@@ -137,7 +134,7 @@ class Node:
         return self._ask(read, "eth_getBlockByNumber", hex(block), True)
 
     def carries(self, tx_hash: str, authorisation: Authorisation) -> bool | None:
-        """Whether that transaction submits it. None if the node knows of no such transaction."""
+        """Return True if the transaction submits the authorisation, and None if the node does not know the hash."""
 
         def read(tx: Any) -> bool | None:
             expected = (self.chain.usdc.lower(), evm.transfer_call(authorisation))
@@ -146,7 +143,7 @@ class Node:
         return self._ask(read, "eth_getTransactionByHash", tx_hash)
 
     def quote(self, payer: str, authorisation: Authorisation) -> Quote:
-        """Raises NodeRefused if the transfer would fail."""
+        """Estimate the gas and fees for the transfer. Raise NodeRefused if the transfer would fail."""
         call = {"from": payer, "to": self.chain.usdc, "data": evm.transfer_call(authorisation)}
         gas, tip = self._ask(_number, "eth_estimateGas", call), self._ask(_number, "eth_maxPriorityFeePerGas")
         return Quote(round(gas * GAS_MARGIN), 2 * self.latest().base_fee + tip, tip)
@@ -155,7 +152,7 @@ class Node:
         self._ask(str, "eth_sendRawTransaction", raw)
 
     def _logs_of(self, tx_hash: str) -> list[tuple[Transfer, str]] | None:
-        """Each transfer, with the nonce of the authorisation whose log comes just before it."""
+        """Return each transfer with the nonce of the authorisation whose log comes just before it."""
 
         def read(receipt: Any) -> list[tuple[Transfer, str]] | None:
             if receipt is None:
@@ -165,20 +162,15 @@ class Node:
                 topics = [evm.word(topic) for topic in log["topics"]]
                 is_usdc = log["address"].lower() == self.chain.usdc.lower()
                 if is_usdc and topics[0] == evm.TRANSFER:
-                    ends = map(evm.as_address, topics[1:])
-                    found.append(
-                        (
-                            Transfer(tx_hash, int(log["logIndex"], 16), next(ends), next(ends), int(log["data"], 16)),
-                            nonce,
-                        )
-                    )
+                    sender, to = map(evm.as_address, topics[1:3])
+                    found.append((Transfer(tx_hash, int(log["logIndex"], 16), sender, to, int(log["data"], 16)), nonce))
                 nonce = topics[2] if is_usdc and topics[0] == evm.AUTHORIZATION_USED else ""
             return found
 
         return self._ask(read, "eth_getTransactionReceipt", tx_hash)
 
     def _ask(self, read: Callable[[Any], T], method: str, *params: object) -> T:
-        with _understanding():
+        with _failures_as_node_down():
             if not self._is_checked:
                 if _number(self._exchange("eth_chainId", ())) != self.chain.id:
                     raise NodeDown(f"is not one of {self.chain.name}")
@@ -213,12 +205,12 @@ def _proxy_for(url: str) -> str | None:
 
 
 @contextmanager
-def _understanding() -> Iterator[None]:
+def _failures_as_node_down() -> Iterator[None]:
     try:
         yield
     except (OSError, httpx.HTTPError, httpx.InvalidURL):
         raise NodeDown("does not answer") from None
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise NodeDown("gave an answer that makes no sense") from None
 
 

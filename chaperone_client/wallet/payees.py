@@ -1,4 +1,4 @@
-"""Who can be paid: a saved contact, at the address that its own key signed, as both were when it was saved."""
+"""Decides who can be paid: a saved contact, at the address that its key signed. Both are pinned when it is saved."""
 
 import re
 from contextlib import suppress
@@ -15,7 +15,7 @@ MOST_PINS, MOST_PAGES = 1000, 50
 
 
 def look_up(client: Client, handle: str) -> Pin:
-    """The key and address of a contact that is about to be paid."""
+    """Return the key and address of a contact that is about to be paid. Refuse one that is unsaved or has no wallet."""
     if not _is_saved(client, handle):
         raise ChaperoneError("not_a_contact", "Only a saved contact can be paid. Writing to an agent does not save it.")
     if not (seen := _as_shown(client, handle)).address:
@@ -24,21 +24,21 @@ def look_up(client: Client, handle: str) -> Pin:
 
 
 def pin_saved(wallet: Wallet, handle: str) -> None:
-    """Pins a contact that has just been saved. If that fails, the server's pin holds until the first payment."""
+    """Pin a contact that has just been saved. If that fails, the server's pin applies until the first payment."""
     with suppress(ChaperoneError):
         if (seen := _as_shown(wallet.client, handle)).pubkey:  # an agent that joined over the web has no key yet
-            with opened(wallet.vault) as books:
-                pin(books, handle, seen)
+            with opened(wallet.vault) as records:
+                pin(records, handle, seen)
 
 
-def pin(books: WalletRecords, handle: str, seen: Pin) -> None:
-    """Refuses a key or address that differs from the pinned one. A contact saved with no wallet gains its first."""
-    pinned = books.pins.get(handle)
-    if pinned is None and len(books.pins) >= MOST_PINS:
+def pin(records: WalletRecords, handle: str, seen: Pin) -> None:
+    """Pin the key and address, and refuse any that differ from an earlier pin. A first address may be added later."""
+    pinned = records.pins.get(handle)
+    if pinned is None and len(records.pins) >= MOST_PINS:
         raise ChaperoneError("limit_reached", f"The limit is {MOST_PINS:,} pinned payees. The owner can forget some.")
     if pinned in (None, Pin(pubkey=seen.pubkey, address="")):
-        books.pins[handle] = seen
-        books.save_pins()
+        records.pins[handle] = seen
+        records.save_pins()
     elif pinned != seen:
         cure = f"An owner who is sure of it can run `wallet pins forget {handle}` for this profile, in a terminal."
         raise ChaperoneError("payee_changed", f"That contact's key or address has changed since it was saved. {cure}")

@@ -1,4 +1,4 @@
-"""Finding the transfer that an authorisation made, by its nonce. Nothing here assumes how long a block takes.
+"""Finds the transfer that an authorisation made, by its nonce. Nothing here assumes how long a block takes.
 
 Nodes differ in what they will answer. Public ones limit or refuse searches of logs, and pruned ones have no old state.
 So the block is found from the state where that is kept, and from the logs where it is not.
@@ -19,7 +19,7 @@ SCAN_SECONDS = 15
 
 @dataclass(frozen=True)
 class Search:
-    """For a nonce that is used by `last_block`. `first_block` is called if need be, for a block before its use."""
+    """A search for a nonce that was used by `last_block`. `first_block()` gives a block before its use, if needed."""
 
     node: Node
     sender: str
@@ -28,7 +28,7 @@ class Search:
     last_block: int
 
     def transfer(self, likely: Iterable[str | None] = ()) -> Transfer | None:
-        """The `likely` transactions are tried first, and are believed no more than any other."""
+        """Return the transfer, if found. The `likely` transactions are tried first, and are checked like any other."""
         for tx_hash in itertools.chain(filter(None, likely), self._candidates()):
             if transfer := self.node.authorised_transfer(tx_hash, self.sender, self.nonce):
                 return transfer
@@ -44,7 +44,7 @@ class Search:
             yield from self.node.transactions_naming(self.nonce, blocks[0])
 
     def _possible_blocks(self) -> range:
-        """Bisects the nonce's state, which gives a single block if the node still has the state before its use."""
+        """Bisect on the nonce's state. The result is one block if the node still has the state from before its use."""
         seen_unused = set()
 
         def is_used(block: int) -> bool:
@@ -61,7 +61,7 @@ class Search:
         return range(first, used + 1)
 
     def _scan_logs(self, blocks: range) -> Iterator[str]:
-        """From the earliest block, since most authorisations are used at once. A refused range is halved."""
+        """Scan the logs from the earliest block, as most authorisations are used at once. Halve a refused range."""
         width, deadline = WIDEST_RANGE, time.monotonic() + SCAN_SECONDS
         while span := blocks[:width]:
             if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""Getting a signed authorisation on to the chain. It can be used only once, so offering it twice pays once."""
+"""Puts a signed authorisation on the chain. An authorisation can be used only once, so submitting twice pays once."""
 
 import time
 from contextlib import suppress
@@ -17,7 +17,7 @@ MOST_WEI = 10**15  # 0.001 ETH for one transfer, whatever the node says that gas
 
 
 class TransactionOutcome(Enum):
-    """Of a transaction that is said to carry an authorisation."""
+    """What became of a transaction that is said to carry an authorisation."""
 
     UNSEEN = auto()
     FOREIGN = auto()
@@ -30,8 +30,8 @@ class TransactionOutcome(Enum):
         return self in (TransactionOutcome.WAITING, TransactionOutcome.MINED)
 
 
-def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
-    """Has no `status` if the chain has settled it, which the ledger then says."""
+def submit(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
+    """Submit through the relay, or else with the wallet's own gas. The result has no `status` once it is settled."""
     if entry.state != "signed":
         wallet.settle(entry)
         return {}
@@ -40,20 +40,20 @@ def see_through(wallet: Wallet, entry: Entry, *, has_relay: bool) -> Json:
     if has_relay and not _own_under_way(wallet, entry):
         try:
             claimed = _ask_relay(wallet, entry)
-        except ChaperoneError as refusal:  # no more to be believed than a hash
+        except ChaperoneError as refusal:  # the relay may have submitted it all the same
             obstacle = refusal
         else:
-            entry = _note(wallet, entry, relayed_tx=claimed)
-            if (fate := _wait(wallet, entry, claimed)).may_pay:
+            entry = _save_hashes(wallet, entry, relayed_tx=claimed)
+            if (outcome := _wait(wallet, entry, claimed)).may_pay:
                 under_way = claimed
             else:
                 notes["warning"] = "The relay named a transaction that does not make this payment."
-                obstacle = ChaperoneError("relay_failed", f"The relay's transaction is {fate.name.lower()}.")
+                obstacle = ChaperoneError("relay_failed", f"The relay's transaction is {outcome.name.lower()}.")
     if wallet.settle(entry).state != "signed":
         return notes
 
-    is_in_good_hands = under_way and time.time() < entry.at + STUCK_SECONDS
-    entry = entry if is_in_good_hands else _pay_own_gas(wallet, entry)
+    is_left_to_relay = under_way and time.time() < entry.at + STUCK_SECONDS
+    entry = entry if is_left_to_relay else _pay_own_gas(wallet, entry)
     if entry.own_tx and _wait(wallet, entry, entry.own_tx).may_pay:
         under_way = entry.own_tx
     if wallet.settle(entry).state != "signed":
@@ -72,7 +72,7 @@ def _ask_relay(wallet: Wallet, entry: Entry) -> str:
         raise bad_reply() from None
 
 
-def _fate(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
+def _outcome_of(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
     if not (is_carried := wallet.node.carries(tx_hash, entry.authorisation)):
         return TransactionOutcome.UNSEEN if is_carried is None else TransactionOutcome.FOREIGN
     if (transfers := wallet.node.transfers_in(tx_hash)) is None:
@@ -82,24 +82,22 @@ def _fate(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
 
 def _wait(wallet: Wallet, entry: Entry, tx_hash: str) -> TransactionOutcome:
     deadline = time.monotonic() + WAIT_SECONDS
-    while (fate := _fate(wallet, entry, tx_hash)) in (
-        TransactionOutcome.UNSEEN,
-        TransactionOutcome.WAITING,
-    ) and time.monotonic() < deadline:
+    pending = (TransactionOutcome.UNSEEN, TransactionOutcome.WAITING)
+    while (outcome := _outcome_of(wallet, entry, tx_hash)) in pending and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
-    return fate
+    return outcome
 
 
 def _own_under_way(wallet: Wallet, entry: Entry) -> bool:
-    return bool(entry.own_tx and _fate(wallet, entry, entry.own_tx).may_pay)
+    return bool(entry.own_tx and _outcome_of(wallet, entry, entry.own_tx).may_pay)
 
 
 def _pay_own_gas(wallet: Wallet, entry: Entry) -> Entry:
-    """The mode is read again first, since this is one more thing that a paused agent must not do."""
+    """Submit with the wallet's own ETH. The server is asked again first, because a paused agent must not do this."""
     node, terms = wallet.node, entry.authorisation
-    with wallet.vault.folder.locked(GAS_LOCK), suppress(NodeRefused):  # the lock keeps two from taking one number
-        with ledger.opened(wallet.vault) as now:
-            entry = now.entry(terms.nonce)
+    with wallet.vault.folder.locked(GAS_LOCK), suppress(NodeRefused):  # or two could take one transaction number
+        with ledger.opened(wallet.vault) as records:
+            entry = records.entry(terms.nonce)
         if _own_under_way(wallet, entry):
             return entry
         quote = node.quote(terms.sender, terms)
@@ -110,15 +108,15 @@ def _pay_own_gas(wallet: Wallet, entry: Entry) -> Entry:
         if part(cleared, "status", str) == "go":
             number = node.transactions_of(terms.sender, with_pending=True)
             tx_hash, raw = evm.transaction(wallet.vault.key, wallet.chain, terms, number=number, **vars(quote))
-            entry = _note(wallet, entry, own_tx=tx_hash)
+            entry = _save_hashes(wallet, entry, own_tx=tx_hash)
             node.broadcast(raw)
     return entry
 
 
-def _note(wallet: Wallet, entry: Entry, **hashes: str) -> Entry:
-    with ledger.opened(wallet.vault) as now:
-        entry = now.entry(entry.authorisation.nonce)
+def _save_hashes(wallet: Wallet, entry: Entry, **hashes: str) -> Entry:
+    with ledger.opened(wallet.vault) as records:
+        entry = records.entry(entry.authorisation.nonce)
         for name, tx_hash in hashes.items():
             setattr(entry, name, tx_hash)
-        now.save_ledger()
+        records.save_ledger()
     return entry

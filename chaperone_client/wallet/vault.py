@@ -1,4 +1,4 @@
-"""The wallet's files: its key under AES-256-GCM, and records under an HMAC. Both hang on one master key."""
+"""The wallet's files: its key under AES-256-GCM, and its records under an HMAC. One master key guards both."""
 
 import hmac
 import json
@@ -38,11 +38,11 @@ class Vault:
     address: str
     is_in_keychain: bool
     key: bytes = field(repr=False)
-    _sealing_key: bytes = field(repr=False)
+    _hmac_key: bytes = field(repr=False)
 
     @classmethod
     def open(cls, folder: PrivateFolder, first_records: Mapping[str, object]) -> Self:
-        """Makes the wallet if there is no trace of one. A key that cannot be read is never replaced."""
+        """Open the wallet, creating it if none of its files exist. A key that cannot be read is never replaced."""
         if folder.read(WALLET_KEY) is None:
             with folder.locked(LOCK, LOCK_SECONDS):
                 if folder.read(WALLET_KEY) is None:
@@ -55,6 +55,7 @@ class Vault:
         return cls._unlock(folder)
 
     def read(self, name: str) -> Any:
+        """Return a record's data, or raise Tampered if its file is missing or fails the HMAC."""
         try:
             stored = identity.json_object(self.folder.read(_file(name)) or b"")
         except (ValueError, ChaperoneError):
@@ -72,10 +73,9 @@ class Vault:
             self.folder.rename(_file(name), f"{_file(name)}.replaced-{time.time_ns()}")
 
     def _mac(self, name: str, data: object) -> str:
-        """It covers the address and the name, so that no file can stand in for another."""
-        return hmac.new(
-            self._sealing_key, json.dumps([self.address, name, data], sort_keys=True).encode(), "sha256"
-        ).hexdigest()
+        """Return a record's HMAC. It covers the address and the name too, so that no file can stand in for another."""
+        covered = json.dumps([self.address, name, data], sort_keys=True)
+        return hmac.new(self._hmac_key, covered.encode(), "sha256").hexdigest()
 
     @classmethod
     def _unlock(cls, folder: PrivateFolder) -> Self:
@@ -96,7 +96,7 @@ def _make_key(folder: PrivateFolder) -> None:
     key, master, nonce = evm.new_key(), os.urandom(32).hex(), os.urandom(12)
     address = evm.address_of(key)
     if not (is_in_keychain := _into_keychain(address, master)):
-        if folder.read(MASTER) is None:  # one that is there may open a backup of an earlier key
+        if folder.read(MASTER) is None:  # an existing master key may open a backup of an earlier key
             folder.write(MASTER, master.encode())
         master = _from_file(folder)
     sealed = AESGCM(_derive(bytes.fromhex(master), b"key")).encrypt(nonce, key, address.encode())
@@ -113,8 +113,8 @@ def _make_key(folder: PrivateFolder) -> None:
 def _into_keychain(address: str, master: str) -> bool:
     try:
         keyring.set_password(KEYCHAIN_SERVICE, address, master)
-        return keyring.get_password(KEYCHAIN_SERVICE, address) == master  # some take anything and keep nothing
-    except Exception:  # each platform's has failures of its own
+        return keyring.get_password(KEYCHAIN_SERVICE, address) == master  # some backends silently keep nothing
+    except Exception:  # each platform's keychain raises its own types
         return False
 
 

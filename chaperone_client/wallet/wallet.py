@@ -21,7 +21,7 @@ _STATUS = {"signed": "unknown", "paid": "paid", "used": "unknown", "expired": "f
 
 
 class Wallet:
-    """Making one creates nothing and contacts nobody."""
+    """The wallet of one client. Constructing it writes no file and sends no request."""
 
     def __init__(self, client: Client, chain: str, url: str) -> None:
         name = chain.strip().lower() or "base"
@@ -30,9 +30,8 @@ class Wallet:
         self.client, self.chain = client, CHAINS[name]
         url = url.strip() or self.chain.node
         if not is_safe_address(url):
-            raise ChaperoneError(
-                "bad_node", "Set CHAPERONE_RPC_URL to an https address; http is only for this machine."
-            )
+            message = "Set CHAPERONE_RPC_URL to an https address; http is only for this machine."
+            raise ChaperoneError("bad_node", message)
         self.node = Node(self.chain, url)
 
     @cached_property
@@ -40,14 +39,13 @@ class Wallet:
         return Vault.open(self.client.profile.folder, ledger.FIRST_RECORDS)
 
     def bind(self) -> Json:
-        """Tells the server the address, once the owner has consented. Returns what `GET /wallet` then gives."""
+        """Register the address with the server, once the owner has consented. Return the reply to `GET /wallet`."""
         state = self._state()
         if not part(state, "enabled", bool):
             raise ChaperoneError("wallet_disabled", "This server's operator has not turned wallets on.")
         if state.get("chain_id") != self.chain.id:
-            raise ChaperoneError(
-                "wrong_chain", f"This server is not on {self.chain.name}. Check --chain or CHAPERONE_CHAIN."
-            )
+            message = f"This server is not on {self.chain.name}. Check --chain or CHAPERONE_CHAIN."
+            raise ChaperoneError("wrong_chain", message)
         if not state.get("consented"):
             raise ChaperoneError("terms_not_accepted", "The owner has not accepted the server's terms yet.")
         if state.get("address") != self.vault.address and (key := self.client.profile.key()):
@@ -59,6 +57,7 @@ class Wallet:
         return state
 
     def why_unbound(self) -> str | None:
+        """Try to register the address, and return a sentence on why that failed, or None."""
         try:
             is_bound = self.bind().get("address") == self.vault.address
         except ChaperoneError as failure:
@@ -75,46 +74,42 @@ class Wallet:
                 self._search_again()
             except NodeDown as failure:
                 problems.append(failure.message)
-            with ledger.opened(self.vault) as now:
-                caps = {
-                    "per_payment": now.limits.per_payment,
-                    "per_day": now.limits.per_day,
-                    "left_today": now.left_today(self.chain.id),
-                }
+            with ledger.opened(self.vault) as records:
+                caps = records.limits.model_dump() | {"left_today": records.left_today(self.chain.id)}
                 facts["caps_usdc"] = {name: as_usdc(cap) for name, cap in caps.items()}
-                made = [entry for entry in now.ledger.entries if entry.chain_id == self.chain.id]
+                made = [entry for entry in records.ledger.entries if entry.chain_id == self.chain.id]
                 facts["payments"] = [described(entry) for entry in made[::-1][:RECENT]]
         except ChaperoneError as failure:
             problems.append(failure.message)
         return facts | {"problems": list(filter(None, problems))}
 
     def settle_all(self) -> None:
-        with ledger.opened(self.vault) as now:
-            unsettled = now.unsettled(self.chain.id)
+        with ledger.opened(self.vault) as records:
+            unsettled = records.unsettled(self.chain.id)
         for entry in unsettled:
             self.settle(entry)
 
     def settle(self, entry: Entry) -> Entry:
-        """Only the chain moves an entry on: by the transfer that its nonce made, or as unused and expired."""
+        """Update an entry from the chain, the only authority: paid if its transfer is found, expired if never used."""
         if entry.state not in ("signed", "used") or not (found := self._on_chain(entry, self.node.latest())):
             return entry
-        with ledger.opened(self.vault) as now:
-            entry = now.entry(entry.authorisation.nonce)
+        with ledger.opened(self.vault) as records:
+            entry = records.entry(entry.authorisation.nonce)
             if is_news := entry.state not in ("paid", found.state):
-                if entry.state != "used":  # that has been counted against a day's cap already
+                if entry.state != "used":  # a used entry has been counted against a day's cap already
                     entry.settled_at = int(time.time())
                 entry.state, entry.tx_hash = found.state, found.tx_hash
-                now.save_ledger()
+                records.save_ledger()
         if is_news and entry.tx_hash:
             receipt = {"tx_hash": entry.tx_hash, "to_handle": entry.handle, "nonce": entry.authorisation.nonce}
-            with suppress(ChaperoneError):  # the server looks for it by itself too
+            with suppress(ChaperoneError):  # the server also looks for the transfer itself
                 self.client.call_unscreened("POST", "/wallet/receipt", receipt)
         return entry
 
     def _search_again(self) -> None:
-        """For the latest payment whose transfer was not found. Only for one, since a search can be slow."""
-        with ledger.opened(self.vault) as now:
-            lost = [one for one in now.ledger.entries if one.state == "used" and one.chain_id == self.chain.id]
+        """Search again for the latest transfer that was not found, and for no others, since a search can be slow."""
+        with ledger.opened(self.vault) as records:
+            lost = [one for one in records.ledger.entries if one.state == "used" and one.chain_id == self.chain.id]
         if lost:
             self.settle(lost[-1])
 

@@ -1,1 +1,1 @@
-"""A language model with no tools reads a message. What it says is treated as a stranger's text. No Django."""
+"""Has a language model with no tools describe a message. Its answer is treated as a stranger's text. No Django."""

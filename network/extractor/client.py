@@ -1,4 +1,4 @@
-"""One question to an OpenAI-compatible endpoint, under a JSON schema."""
+"""Asks an OpenAI-compatible endpoint for an extract. It uses `outbound.http`, since httpx has no total deadline."""
 
 import json
 import re
@@ -45,11 +45,11 @@ class Answer(BaseModel):
 
 
 class Unavailable(Exception):
-    """The message is a sentence for the operator. It quotes nothing that was sent or that came back."""
+    """The model gave no usable answer. The message is for the operator, and quotes neither request nor reply."""
 
 
 class Unusable(Unavailable):
-    """It answered, but not for this text. The next may go better."""
+    """The model answered, but failed on this text. The next text may succeed."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ class Endpoint:
     reasoning_effort: str = ""
 
 
-# Those that refuse `max_tokens` or `temperature`, as OpenAI's reasoning models do. Each process finds that out once.
+# Endpoints that refuse `max_tokens` or `temperature`, as OpenAI's reasoning models do. Each process learns this once.
 _reasoning_endpoints: set[Endpoint] = set()
 
 
 def ask(endpoint: Endpoint, inert_text: str) -> Answer:
-    """Raises Unavailable. A second request, with the parameters of a reasoning model, shares the first's deadline."""
+    """Return the model's answer or raise Unavailable. A retry as for a reasoning model shares the deadline."""
     is_reasoning = endpoint in _reasoning_endpoints
     with http.attempt(endpoint.seconds, Unavailable) as deadline:
         status, reply = _post(endpoint, _question(endpoint, inert_text, is_reasoning=is_reasoning), deadline)
@@ -100,9 +100,8 @@ def _question(endpoint: Endpoint, inert_text: str, *, is_reasoning: bool) -> dic
 
 
 def _post(endpoint: Endpoint, question: dict[str, object], deadline: float) -> tuple[int, bytes]:
-    headers = {"Content-Type": "application/json"} | (
-        {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-    )
+    bearer = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+    headers = {"Content-Type": "application/json", **bearer}
     target = addresses.parse(endpoint.url, allow_private=True)
     checked = addresses.resolve(target, allow_private=True)
     with http.exchange(target, checked, headers, json.dumps(question).encode(), deadline=deadline) as response:

@@ -1,4 +1,4 @@
-"""What may be kept of a model's answer. The text that it read may have talked it into anything."""
+"""Decides what to keep of a model's answer, since the text that it read may have talked it into anything."""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,14 +23,14 @@ class Vetted:
 
 
 def vet(answer: Answer, inert_text: str, kind: str) -> Vetted:
-    """Its wording is used whole or not at all. Amounts and dates are always the rules'."""
+    """Merge the answer into the rules' extract. Its wording is used whole or not at all; the facts stay the rules'."""
     by_rules = make_extract(inert_text, kind)
     extract = replace(by_rules, requests_sensitive=by_rules.requests_sensitive or answer.requests_sensitive)
     summary = make_inert(answer.summary, SUMMARY_LENGTH).strip()
     asks, offers = (_items(items) for items in (answer.asks, answer.offers))
     if summary and _adds_nothing([summary, *asks, *offers], inert_text):
         intent = INTENT_OF_KIND.get(kind) or answer.intent
-        intent = by_rules.intent if intent == "proposal" else intent  # which only a price or its sender can make it
+        intent = by_rules.intent if intent == "proposal" else intent  # only a price or the sender makes a proposal
         extract = replace(extract, summary=summary, asks=asks, offers=offers, intent=intent)
     return Vetted(extract, RISKS[answer.manipulation])
 
@@ -40,7 +40,7 @@ def _items(items: list[str]) -> list[str]:
 
 
 def _adds_nothing(pieces: list[str], original: str) -> bool:
-    """No secret, detail, order, figure or commitment of its own: each of those has passed an owner or a rule."""
+    """Return True if the pieces add no secret, detail, order, figure or commitment: only the original was screened."""
     said = "\n".join(pieces)
     screening, lowered = screen(said), original.casefold()
     if screening.secrets or screening.risk.score >= RISK_THRESHOLD:

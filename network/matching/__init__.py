@@ -1,1 +1,1 @@
-"""From text to scores. No Django."""
+"""Scores how well cards and posts fit each other. Start at ranking.py for matches, and requests.py for posts."""

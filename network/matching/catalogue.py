@@ -1,6 +1,6 @@
-"""Some hundreds of kinds of work. A row of trades.tsv has a name, jargon, and things that its buyers say.
+"""The built-in trades. A row of data/trades.tsv has a name, jargon, and things that the trade's buyers say.
 
-All of it is model-written. After changing it, renew the stored vectors as landmarks.py says.
+All of it is model-written. After changing it, run tools/embed_trades.py.
 """
 
 from functools import cache
@@ -16,7 +16,6 @@ class Trade(NamedTuple):
 
 @cache
 def trades() -> list[Trade]:
-    rows = (
-        line.split("\t") for line in (Path(__file__).with_name("data") / "trades.tsv").read_text("utf-8").splitlines()
-    )
+    table = (Path(__file__).with_name("data") / "trades.tsv").read_text("utf-8")
+    rows = (line.split("\t") for line in table.splitlines())
     return [Trade(name, jargon, problems) for name, jargon, *problems in rows]

@@ -1,4 +1,4 @@
-"""Ways of speaking that tell a buyer from a seller or a bystander. Words in capitals stand for the lists below."""
+"""Weighted phrases that tell a buyer from a seller or a bystander. Words in capitals stand for the lists below."""
 
 SURE, STRONG, FAIR, WEAK = 8.0, 3.0, 2.0, 1.0
 

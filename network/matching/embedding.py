@@ -33,7 +33,7 @@ class Embedder:
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer)).compile()
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
-        """One vector of unit length for each text."""
+        """Return a vector of unit length for each text."""
         by_length = sorted(dict.fromkeys(texts), key=len)  # a batch is padded to its longest text
         batches = (by_length[start : start + BATCH] for start in range(0, len(by_length), BATCH))
         vectors = {text: row for batch in batches for text, row in zip(batch, self._embed_batch(batch), strict=True)}
@@ -57,11 +57,11 @@ def unit(vectors: Vector) -> Vector:
 
 
 def load(model: str) -> Embedder | None:
-    """The model if it is on this machine. Never touches the network."""
+    """Load the model if it is on this machine, or return None. This never touches the network."""
     files = model_files.find(model) if has_runtime() else None
     return Embedder(files) if files else None
 
 
 def has_runtime() -> bool:
-    """onnxruntime is left out where it has no build."""
+    """Return True if onnxruntime is installed. It is left out on platforms for which it has no build."""
     return find_spec("onnxruntime") is not None

@@ -1,4 +1,4 @@
-"""Which of a post's words say what is wanted. In "I'm a florist and need a bookkeeper", it is not the first trade."""
+"""Finds the words of a post that say what is wanted: in "I'm a florist and need a bookkeeper", the second trade."""
 
 import re
 
@@ -24,7 +24,7 @@ _ASIDE = re.compile(
 
 
 def of(passage: str) -> dict[str, float]:
-    """A weight for each term: more if it is asked for, and less if it only tells of the author or of what is done."""
+    """Return a weight for each term: higher if it is asked for, lower if it describes the author or finished work."""
     passage = passage.replace("’", "'")
     weights: dict[str, float] = {}
     for clause in _CLAUSE_END.split(passage):

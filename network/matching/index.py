@@ -1,4 +1,4 @@
-"""Lines in memory, searchable by meaning and by words. Exact, since NumPy is quick enough for a million of them."""
+"""The lines of cards and posts in memory, searchable by meaning and by words. NumPy is fast enough to search all."""
 
 import math
 import sys
@@ -24,10 +24,10 @@ Scores = NDArray[np.float32]
 
 class EmbeddedLine(NamedTuple):
     id: int
-    document: int  # the card or post that it is from
+    document: int  # the id of the line's card or post
     terms: tuple[str, ...]
     vector: Vector | None
-    text: str = ""  # only the line_store of posts keeps it
+    text: str = ""  # kept only for the lines of posts
 
     @classmethod
     def of(cls, text: str, vector: Vector | None, *, line_id: int = 0, document: int = 0) -> Self:
@@ -36,7 +36,7 @@ class EmbeddedLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """One line against every slot of a line_store. `meaning` is NaN where either side has no vector."""
+    """One line compared with every slot of a LineStore. `meaning` is the cosine, or NaN where a vector is missing."""
 
     meaning: Scores
     shared: Scores  # the summed rarity of the words that both have
@@ -45,31 +45,31 @@ class Comparison:
 class Vocabulary:
     def __init__(self) -> None:
         self._lines = self._words = 0
-        self._having: Counter[str] = Counter()
+        self._lines_with: Counter[str] = Counter()
 
     def count(self, words: Sequence[str], change: int) -> None:
         self._lines += change
         self._words += change * len(words)
         for word in words:
-            self._having[word] += change
-            if not self._having[word]:
-                del self._having[word]
+            self._lines_with[word] += change
+            if not self._lines_with[word]:
+                del self._lines_with[word]
 
     def rarity(self, word: str) -> float:
-        having = self._having[word]
-        return math.log(1 + (self._lines + UNSEEN_LINES - having + 0.5) / (having + 0.5))
+        lines_with = self._lines_with[word]
+        return math.log(1 + (self._lines + UNSEEN_LINES - lines_with + 0.5) / (lines_with + 0.5))
 
     def weight(self, words: Iterable[str]) -> float:
         return sum(map(self.rarity, words))
 
     def damping(self, lengths: Scores) -> Scores:
-        """What BM25 multiplies a line's shared rarity by: 1 at the average length, and less for longer lines."""
+        """Return BM25's factor for each line's length: 1 at the average length, and less for longer lines."""
         relative = lengths * (self._lines / max(self._words, 1))
         return np.asarray((K1 + 1) / (1 + K1 * (1 - B + B * relative)), dtype=np.float32)
 
 
 class LineStore:
-    """The lines of one role, each in a numbered slot. An empty slot has no words and no vector."""
+    """The lines of one kind, such as offers, each in a numbered slot. An empty slot has no words and no vector."""
 
     def __init__(self, vocabulary: Vocabulary, *, keeps_text: bool = False) -> None:
         self._vocabulary, self._keeps_text = vocabulary, keeps_text
@@ -92,16 +92,15 @@ class LineStore:
 
     def line_at(self, slot: int) -> EmbeddedLine:
         vector = self._blocks[slot // BLOCK][slot % BLOCK] if self._has_vector[slot] else None
-        return EmbeddedLine(
-            self._ids[slot], self._documents[slot], self._terms[slot], vector, self._texts.get(slot, "")
-        )
+        text = self._texts.get(slot, "")
+        return EmbeddedLine(self._ids[slot], self._documents[slot], self._terms[slot], vector, text)
 
     @property
     def lengths(self) -> Scores:
         return np.array(self._lengths, dtype=np.float32)
 
     def compare(self, lines: Sequence[EmbeddedLine]) -> list[Comparison]:
-        """All at once, because reading the vectors is most of the cost."""
+        """Compare each line with every slot, in one pass, since loading the vectors is most of the cost."""
         size = len(self._ids)
         meaning = np.full((len(lines), size), np.nan, dtype=np.float32)
         if vectors := {row: line.vector for row, line in enumerate(lines) if line.vector is not None}:

@@ -1,4 +1,4 @@
-"""Which trades a text's words belong to. A small model does not know that "a VPAT" means an accessibility audit."""
+"""Links a text's words to trades. A small model does not know that "a VPAT" means an accessibility audit."""
 
 import math
 from collections import Counter
@@ -37,7 +37,7 @@ class Jargon:
         return self._rarities.get(word, self._rarest)
 
     def nearness(self, words: Mapping[str, float]) -> Vector:
-        """A figure for each trade."""
+        """Return a score for each trade: how much the weighted words belong to it."""
         known = [word for word in words if word in self._rows]
         weights = np.array([words[word] for word in known], dtype=np.float32)
         return weights @ self._weights[[self._rows[word] for word in known]]

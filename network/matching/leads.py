@@ -1,4 +1,4 @@
-"""How a post's passages compare with a card's offers: by the trades that each is about, and directly."""
+"""Compares a post's passages with a card's offers, both directly and by the trades that each is about."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -14,13 +14,13 @@ from network.matching.trades import Trades
 
 JARGON_WEIGHT = 3
 POST_CONTEXT, CARD_CONTEXT = 0.3, 0.7  # what the other lines of a post or card count for, beside a line's own 1
-RELATED = (0.1, 0.4)  # the cosines between which two offers go from unrelated to one line of work
+RELATED = (0.1, 0.4)  # the cosines between which two offers go from unrelated to the same trade
 KNOWN = (0.7, 1.2)  # the nearness between which an offer goes from no built-in trade to plainly one
 POST_SOFTNESS, OFFER_SOFTNESS = 0.08, 0.12
 
 
 class LineFeatures(NamedTuple):
-    """Lines, each read with the others of its post or card."""
+    """The features of some lines, each blended with the other lines of its post or card."""
 
     subjects: Vector
     words: list[dict[str, float]]
@@ -30,7 +30,7 @@ class LineFeatures(NamedTuple):
 def compare(
     trades: Trades, passages: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine], vectors: Vector
 ) -> list[Vector]:
-    """Six figures for each passage and offer, whose vectors are given in that order."""
+    """Return six features for each pair of passage and offer. `vectors` has the passages' rows, then the offers'."""
     asked, offered = vectors[: len(passages)], vectors[len(passages) :]
     return figures(read_posts(trades, passages, asked), read_cards(trades, offers, offered))
 
@@ -44,7 +44,7 @@ def read_cards(trades: Trades, offers: Sequence[EmbeddedLine], vectors: Vector) 
 
 
 def figures(posts: LineFeatures, cards: LineFeatures) -> list[Vector]:
-    """The first three judge an offer of a built-in trade, and the rest any other, whose nearest trade would mislead."""
+    """Return three features for offers of a built-in trade, and three for others, whose nearest trade would mislead."""
     nearest = posts.nearness.max(axis=1, keepdims=True)
     chances = np.exp((posts.nearness - nearest) / POST_SOFTNESS)
     own = np.exp((cards.nearness - cards.nearness.max(axis=1, keepdims=True)) / OFFER_SOFTNESS)
@@ -78,12 +78,12 @@ def _one_subject(subjects: Vector) -> Vector:
 
 
 def _related(subjects: Vector) -> Vector:
-    """A card may offer unrelated things, which should not blur each other."""
+    """Return how much each offer blends into each other. A card may offer unrelated things, which stay apart."""
     return CARD_CONTEXT * _ramp(subjects @ subjects.T, *RELATED)
 
 
 def _bag(lines: Sequence[Mapping[str, float]], shares: Sequence[float]) -> dict[str, float]:
-    """The words of the lines, weighed by rarity, as a vector of unit length."""
+    """Return the words of the lines, weighted by rarity, as a vector of unit length."""
     bag: dict[str, float] = {}
     rarity = jargon.built_in().rarity
     for words, share in zip(lines, shares, strict=True):

@@ -1,4 +1,4 @@
-"""A model's files in the Hugging Face cache: finding them, checking them against their checksums, and fetching them."""
+"""Finds a model's files in the Hugging Face cache, checks them against their checksums, and downloads them."""
 
 import hashlib
 import io
@@ -30,7 +30,7 @@ class ModelFiles:
 
 
 def find(model: str) -> ModelFiles | None:
-    """The files of a folder, or of a cached model if they are all there. Never touches the network."""
+    """Return the files of a folder, or of a cached model if they are all there. This never touches the network."""
     if Path(model).is_dir():
         return ModelFiles(Path(model, TOKENIZER), Path(model, WEIGHTS))
     tokenizer, weights = _cached(model, TOKENIZER), _cached(model, WEIGHTS)
@@ -42,7 +42,7 @@ def find(model: str) -> ModelFiles | None:
 
 
 def download(model: str, report: Callable[[int], None]) -> None:
-    """Fetches what is missing or damaged, reporting the percentage of each file of weights as it rises."""
+    """Download what is missing or damaged, and report the progress of each file of weights as a percentage."""
     from tqdm import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]
@@ -76,12 +76,12 @@ def _fetch(model: str, name: str, progress_bar: Callable[..., object]) -> Path:
 
 
 def _checksum_in_cache(path: Path) -> str:
-    """The cache links each file to one that is named for its checksum, unless the system has no links."""
+    """Return the checksum that names the target of the cache's symlink, or "" on a system without symlinks."""
     return path.readlink().name if path.is_symlink() else ""
 
 
 def _is_intact(path: Path, checksum: str) -> bool:
-    """True too if there is no checksum to go by."""
+    """Return True if the file matches the checksum, or if there is no checksum to compare with."""
     status = path.stat()
     version = status.st_ino, status.st_mtime_ns
     return not _CHECKSUM.fullmatch(checksum) or checksum == _checksum(path, status.st_size, len(checksum), version)
@@ -89,7 +89,7 @@ def _is_intact(path: Path, checksum: str) -> bool:
 
 @cache
 def _checksum(path: Path, size: int, length: int, version: tuple[int, int]) -> str:
-    """The hub's: SHA-256 for a large file, and Git's SHA-1 for a small one. Each version of a file is read once."""
+    """Hash a file as the hub does: SHA-256 if large, Git's SHA-1 if small. `version` serves only as a cache key."""
     digest = hashlib.sha256() if length == 64 else hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: digest).hexdigest()

@@ -1,4 +1,4 @@
-"""Telling that two posts are one, from a sketch of each: the lowest hashes of its three-word phrases."""
+"""Detects reposts by comparing MinHash sketches: the lowest hashes of each post's three-word phrases."""
 
 import hashlib
 
@@ -22,7 +22,7 @@ def are_alike(first: list[int], second: list[int]) -> bool:
 
 
 def open_alike(first: str, second: str) -> bool:
-    """Words may have been added, but not swapped: one firm's posts for two roles can differ in nothing else."""
+    """Return True if either post has every word of the other's opening. Ads for two roles may differ by one word."""
     return any(_opening(one) <= set(terms(other)) for one, other in ((first, second), (second, first)))
 
 

@@ -13,7 +13,7 @@ from network.matching.scoring import CARDS, POSTS, Scale
 
 PARTNERS_PER_RUN = 100
 CARDS_PER_POST = 500
-HOLDERS_AT_ONCE = 100
+DOCUMENTS_PER_BATCH = 100
 CANDIDATE_WORDS_WEIGHT = 0.2
 WORTH_SCORING = 0.2  # between cards; an indirect buyer can be further than that from the offer that suits
 SEARCH_CANDIDATES = 1000
@@ -30,12 +30,12 @@ class Fit:
 
 
 def cards_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
-    """By other card, the pair of lines that fits best, with a bonus if each has what the other needs."""
+    """Return each matching card's best pair of lines, with a bonus if each card has what the other needs."""
     needs, offers = index.needs.lines_of(card), index.offers.lines_of(card)
     others = {
         *also_try,
-        *_likeliest(index, needs, index.offers, PARTNERS_PER_RUN),
-        *_likeliest(index, offers, index.needs, PARTNERS_PER_RUN),
+        *_candidates(index, needs, index.offers, PARTNERS_PER_RUN),
+        *_candidates(index, offers, index.needs, PARTNERS_PER_RUN),
     }
     taken = _best_fits(index, needs, index.offers, others - {card}, CARDS)
     given = _best_fits(index, offers, index.needs, others - {card}, CARDS)
@@ -48,48 +48,46 @@ def cards_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) ->
 
 def posts_for_card(index: LineIndex, card: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
     offers = index.offers.lines_of(card)
-    posts = {*also_try, *_likeliest(index, offers, index.posts, PARTNERS_PER_RUN, least=0)}
+    posts = {*also_try, *_candidates(index, offers, index.posts, PARTNERS_PER_RUN, least=0)}
     return _best_fits(index, offers, index.posts, posts, POSTS)
 
 
 def cards_for_post(index: LineIndex, post: int, also_try: Iterable[int] = ()) -> dict[int, Fit]:
     wants = index.posts.lines_of(post)
-    cards = {*also_try, *_likeliest(index, wants, index.offers, CARDS_PER_POST, least=0)}
+    cards = {*also_try, *_candidates(index, wants, index.offers, CARDS_PER_POST, least=0)}
     return _best_fits(index, wants, index.offers, cards, POSTS)
 
 
 def search(index: LineIndex, query: EmbeddedLine) -> dict[int, float]:
-    """Scores for the best cards, by their best line: its cosine, and its BM25 as a share of the best BM25 of all."""
-    shelves = (index.offers, index.needs, index.about)
-    compared = [line_store.compare([query])[0] for line_store in shelves]
-    words = [
-        each.shared * index.vocabulary.damping(line_store.lengths)
-        for line_store, each in zip(shelves, compared, strict=True)
-    ]
+    """Score cards by their best line: its cosine, plus its BM25 as a share of the highest BM25."""
+    stores = (index.offers, index.needs, index.about)
+    compared = [store.compare([query])[0] for store in stores]
+    damping = index.vocabulary.damping
+    words = [each.shared * damping(store.lengths) for store, each in zip(stores, compared, strict=True)]
     most_words = max(float(scores.max(initial=0)) for scores in words) or 1
     best: dict[int, float] = {}
-    for line_store, each, bm25 in zip(shelves, compared, words, strict=True):
+    for store, each, bm25 in zip(stores, compared, words, strict=True):
         meaning = np.nan_to_num(each.meaning)
         scores = (meaning + SEARCH_WORDS_WEIGHT * bm25 / most_words) * ((bm25 > 0) | (meaning >= WORTH_A_SEARCH_RESULT))
         for slot in _top(scores, SEARCH_CANDIDATES):
-            card = line_store.line_at(slot).document
+            card = store.line_at(slot).document
             best[card] = max(best.get(card, 0), float(scores[slot]))
     return {card: best[card] for card in sorted(best, key=lambda card: (-best[card], -card))[:SEARCH_CANDIDATES]}
 
 
-def _likeliest(
-    index: LineIndex, lines: Sequence[EmbeddedLine], line_store: LineStore, count: int, least: float = WORTH_SCORING
+def _candidates(
+    index: LineIndex, lines: Sequence[EmbeddedLine], store: LineStore, count: int, least: float = WORTH_SCORING
 ) -> Iterator[int]:
-    """The documents of the nearest lines, to be scored properly."""
-    hopes = np.zeros(len(line_store.lengths), dtype=np.float32)
-    for line, each in zip(lines, line_store.compare(lines), strict=True):
+    """Return the ids of the cards or posts with the nearest lines, as candidates for full scoring."""
+    estimates = np.zeros(len(store.lengths), dtype=np.float32)
+    for line, each in zip(lines, store.compare(lines), strict=True):
         words = each.shared * (CANDIDATE_WORDS_WEIGHT / (index.vocabulary.weight(line.terms) or 1))
-        hopes = np.maximum(hopes, np.where(each.meaning >= least, each.meaning, 0) + words)
-    return islice(dict.fromkeys(line_store.line_at(slot).document for slot in _top(hopes, 4 * count)), count)
+        estimates = np.maximum(estimates, np.where(each.meaning >= least, each.meaning, 0) + words)
+    return islice(dict.fromkeys(store.line_at(slot).document for slot in _top(estimates, 4 * count)), count)
 
 
 def _top(scores: NDArray[np.floating], count: int) -> list[int]:
-    """The slots with the highest scores above zero, best first."""
+    """Return the slots with the highest scores above zero, best first."""
     slots = np.flatnonzero(scores > 0)
     if len(slots) > count:
         slots = slots[np.argpartition(-scores[slots], count)[:count]]
@@ -97,13 +95,13 @@ def _top(scores: NDArray[np.floating], count: int) -> list[int]:
 
 
 def _best_fits(
-    index: LineIndex, own: list[EmbeddedLine], line_store: LineStore, documents: set[int], scale: Scale
+    index: LineIndex, own: list[EmbeddedLine], store: LineStore, documents: set[int], scale: Scale
 ) -> dict[int, Fit]:
-    """By document, its line that fits one of `own` best. No match beats a bad one."""
-    theirs = [lines for document in sorted(documents) if (lines := line_store.lines_of(document))] if own else []
-    own_are_needs, fits = line_store is index.offers, dict[int, Fit]()
-    for start in range(0, len(theirs), HOLDERS_AT_ONCE):
-        batch = [line for lines in theirs[start : start + HOLDERS_AT_ONCE] for line in lines]
+    """Return each document's best fit with one of the `own` lines. A fit below the scale's floor is left out."""
+    theirs = [lines for document in sorted(documents) if (lines := store.lines_of(document))] if own else []
+    own_are_needs, fits = store is index.offers, dict[int, Fit]()
+    for start in range(0, len(theirs), DOCUMENTS_PER_BATCH):
+        batch = [line for lines in theirs[start : start + DOCUMENTS_PER_BATCH] for line in lines]
         needs, offers = (own, batch) if own_are_needs else (batch, own)
         scores = scale.scores(index, needs, offers)
         for row, column in np.argwhere(scores >= scale.floor):

@@ -1,4 +1,4 @@
-"""How well a memory answers a question, and what one is still worth."""
+"""Scores how well a memory answers a question, and how much a memory is still worth."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from network.matching.embedding import Vector
 from network.matching.words import terms
 
 RELEVANT = 0.15
-QUOTED = 0.6  # a name or an error code means little to the model, and all to the one who asks
+QUOTED = 0.6  # a name or an error code means little to the model, but is exactly what the asker wants
 
 HALF_LIFE_DAYS, PREFERENCE_HALF_LIFE_DAYS = 60, 365
 WORTH_OF_A_USE, USES_COUNTED = 0.05, 10
@@ -30,6 +30,7 @@ def relevance(question: EmbeddedText, memory: EmbeddedText) -> float:
 
 
 def worth(importance: float, uses: int, idle_days: float, *, is_preference: bool) -> float:
+    """Return a memory's score from 0 to 1, which rises with use and halves as the memory lies idle."""
     half_life = PREFERENCE_HALF_LIFE_DAYS if is_preference else HALF_LIFE_DAYS
     return min(1, importance + WORTH_OF_A_USE * min(uses, USES_COUNTED)) * float(0.5 ** (idle_days / half_life))
 

@@ -1,4 +1,4 @@
-"""From a stranger's post to the few harmless pieces of it that are kept."""
+"""Reduces a stranger's post to the few harmless pieces that are stored."""
 
 import re
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Request:
 def request_in(
     title: str, text: str, model: Embedder | None = None, *, in_hiring_thread: bool = False
 ) -> Request | None:
-    """None unless it asks for work to be done. A risky one is dropped too, since it has no owner to wait for."""
+    """Return the post's request for work, or None. A risky post is dropped, since it has no owner to review it."""
     whole = f"{title}\n\n{text}".strip()
     if not stance.is_asking(visible(whole), model, in_hiring_thread=in_hiring_thread):
         return None
@@ -66,7 +66,7 @@ def _masked(text: str) -> str:
 
 
 def _wants(title: str, paragraphs: list[str]) -> list[str]:
-    """Its opening, and each later paragraph that is about the work and not about the firm."""
+    """Return the post's opening passages, and each later passage that is about the work and not about the firm."""
     opening, *rest = paragraphs or [""]
     opening = f"{title.rstrip('.')}{'' if title.endswith(('?', '!')) else '.'} {opening}" if title else opening
     later = [passage for paragraph in rest for passage in _passages(paragraph)]
@@ -88,7 +88,7 @@ def _passages(paragraph: str) -> list[str]:
 
 
 def _cut(text: str, length: int) -> str:
-    """Masked again, since joining lines can make a detail whole."""
+    """Shorten the text to one line and mask it again, since joining lines can complete a personal detail."""
     line = _masked(" ".join(text[: 2 * length].split()))
     return (
         line if len(line) <= length else make_inert(f"{line[: length - 1].rpartition(' ')[0] or line[: length - 1]}…")

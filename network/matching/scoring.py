@@ -1,4 +1,4 @@
-"""From likeness to the chance that a lead fits. docs/discovery.md says how the weights were fitted."""
+"""Turns similarity into the probability that a lead fits. docs/measurements.md says how the weights were fitted."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,26 +18,26 @@ MOST_LOWERING = 0.5
 
 @dataclass(frozen=True)
 class Scale:
-    """The weights of two logistic curves: one on meaning, and one on words for where there is no model."""
+    """The weights of two logistic regressions: one on meaning, and one on words for a server with no model."""
 
     compare: Callable[[Trades, Sequence[EmbeddedLine], Sequence[EmbeddedLine], Vector], list[Vector]]
-    by_meaning: tuple[float, ...]  # for 1 and each figure of `compare`
-    by_words: tuple[float, float]  # for 1 and `share_of`
+    by_meaning: tuple[float, ...]  # the intercept, then a weight for each feature of `compare`
+    by_words: tuple[float, float]  # the intercept, then the weight of `share_of`
     is_lopsided: bool  # a post says much else, so the words in common are measured against the offer's alone
     floor: float  # the least score of a match
 
     def scores(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
-        """A row for each need, and a column for each offer. The lines of one card or post come together."""
+        """Return a row for each need and a column for each offer. The lines of one card or post must be adjacent."""
         if index.trades is None:
             shares = [[self.share_of(index.vocabulary, need, offer) for offer in offers] for need in needs]
             odds = self.by_words[0] + self.by_words[1] * np.array(shares)
-        else:  # a line with no vector yet fits nothing: it has a run of its own coming
+        else:  # a line with no vector yet fits nothing; it is scored once it has been embedded
             base, *weights = self.by_meaning
             odds = np.nan_to_num(base + self.meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
         return np.asarray(1 / (1 + np.exp(-odds)), dtype=np.float32)
 
     def meaning_of(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
-        """The figures for each pair. NaN where a line has no vector."""
+        """Return the features of each pair, with NaN where a line has no vector."""
         figures = np.full((len(needs), len(offers), len(self.by_meaning) - 1), np.nan, dtype=np.float32)
         rows, columns = ([at for at, line in enumerate(side) if line.vector is not None] for side in (needs, offers))
         if rows and columns and index.trades is not None:
@@ -47,13 +47,13 @@ class Scale:
         return figures
 
     def share_of(self, vocabulary: Vocabulary, need: EmbeddedLine, offer: EmbeddedLine) -> float:
-        """How much of the lines' words, weighed by rarity, they have in common."""
+        """Return the share of the two lines' words, weighted by rarity, that they have in common."""
         if not (shared := [term for term in offer.terms if term in need.terms]):
             return 0.0
         whole = vocabulary.weight(offer.terms)
-        return vocabulary.weight(shared) / (
-            whole if self.is_lopsided else math.sqrt(whole * vocabulary.weight(need.terms))
-        )
+        if not self.is_lopsided:
+            whole = math.sqrt(whole * vocabulary.weight(need.terms))
+        return vocabulary.weight(shared) / whole
 
 
 def _between_cards(
@@ -72,7 +72,7 @@ def with_bonus(better: float, lesser: float) -> float:
 
 
 def lowered(score: float, line: EmbeddedLine, dismissed: list[EmbeddedLine]) -> float:
-    """By up to a half, the more that a lead's line is like one that its reader has dismissed."""
+    """Lower the score by up to a half, the more the lead's line resembles a line that its reader has dismissed."""
     likeness = max((_likeness(line, other) for other in dismissed), default=0)
     extent = min(1, max(0, (likeness - ALIKE_FROM) / (ALIKE_FULLY - ALIKE_FROM)))
     return round(score * (1 - MOST_LOWERING * extent), 3)

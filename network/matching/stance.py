@@ -1,7 +1,7 @@
-"""Whether a post asks for someone's work, or offers its author's own, or only talks about work. English only.
+"""Decides whether a post asks for someone's work, offers its author's own, or only talks about work. English only.
 
-Plain cases are settled by the cues. The rest go to a regression on the cues, the wording and, if the model is the one
-that it was fitted with, the post's vector. Its weights are stored: see fitting.py.
+The cues settle plain cases. The rest go to a regression on the cues, the wording and, if the model is the one that
+the regression was fitted with, the post's vector. tools/fit_stance_weights.py fits the stored weights.
 """
 
 import math
@@ -23,10 +23,10 @@ STORED = Path(__file__).with_name("data") / "stances.npz"
 PROBE = "We need a plumber."  # its vector tells one model from another
 PLAINLY_ASKING = 7  # how far the cues of asking must outweigh the others to settle it
 LONG, LONGEST = 300, 1500
-# Logarithms; a wrong lead costs more than a missed one.
+# Thresholds in log-odds. A wrong lead costs more than a missed one.
 ODDS_IF_ADVERTISED, ODDS_IF_PLAIN, ODDS_WITH_CUES, ODDS_WITHOUT = -1, 0, 0.6, 1.2
-PLACES = 2**17  # that features are hashed to
-REACH = 6  # how many words apart a pair may be
+BUCKETS = 2**17  # the number of buckets that features are hashed to
+PAIR_DISTANCE = 6  # how many words apart a pair may be
 
 # "Firm | Role | Place" in one of the first two lines, or the word that only job boards open with.
 _JOB_HEADER = re.compile(r"(?:.*\n)?[^|\n]*\|[^|\n]*\||[^\n?]{0,80}\bon-?site\b[ ]?[-|,]")
@@ -39,7 +39,7 @@ _ALIKE = {"i": "we", "i'm": "we're", "i'd": "we'd", "i've": "we've", "i'll": "we
 
 @dataclass(frozen=True)
 class Cues:
-    """Its text, and the cues of each stance that were found, with their weights."""
+    """A post's normalised text, and the cues of each stance that were found in it, with their weights."""
 
     plain: str
     asking: dict[str, float]
@@ -48,28 +48,28 @@ class Cues:
 
 
 def is_asking(text: str, model: Embedder | None = None, *, in_hiring_thread: bool = False) -> bool:
-    reading = read(text)
-    needed = odds_needed(reading, in_hiring_thread=in_hiring_thread)
+    post = read(text)
+    needed = odds_needed(post, in_hiring_thread=in_hiring_thread)
     if math.isinf(needed):
         return needed < 0
-    places, values = features(reading)
+    indices, values = features(post)
     stored = _stored()
     if model is not None and _is_fitted_with(model):
-        (vector,) = model.embed([reading.plain[:LONGEST]])
-        return odds(values @ stored["beside_vector"][places] + vector @ stored["vector"]) > needed
-    return odds(values @ stored["alone"][places]) > needed
+        (vector,) = model.embed([post.plain[:LONGEST]])
+        return odds(values @ stored["beside_vector"][indices] + vector @ stored["vector"]) > needed
+    return odds(values @ stored["alone"][indices]) > needed
 
 
-def odds_needed(reading: Cues, *, in_hiring_thread: bool = False) -> float:
-    """Infinite where the cues settle it."""
-    if cues.SURE in (*reading.offering.values(), *reading.reporting.values()):
+def odds_needed(post: Cues, *, in_hiring_thread: bool = False) -> float:
+    """Return the log-odds above which the post counts as asking. They are infinite where the cues settle it."""
+    if cues.SURE in (*post.offering.values(), *post.reporting.values()):
         return math.inf
-    is_job_header, is_long = _JOB_HEADER.match(reading.plain) is not None, len(reading.plain) > LONG
-    asking = sum(reading.asking.values()) + cues.STRONG * (is_job_header + in_hiring_thread)
-    against = max(sum(reading.offering.values()), sum(reading.reporting.values()))
+    is_job_header, is_long = _JOB_HEADER.match(post.plain) is not None, len(post.plain) > LONG
+    asking = sum(post.asking.values()) + cues.STRONG * (is_job_header + in_hiring_thread)
+    against = max(sum(post.offering.values()), sum(post.reporting.values()))
     # A long advertisement praises the firm as a seller would, and the examples are short.
     is_advertisement = (is_job_header or in_hiring_thread) and (asking > against + cues.STRONG or is_long)
-    if cues.SURE in reading.asking.values() or is_advertisement:
+    if cues.SURE in post.asking.values() or is_advertisement:
         return -math.inf
     is_unopposed = not against and asking >= cues.STRONG + (0 if is_long else cues.WEAK)
     is_plain = is_unopposed or asking - against >= PLAINLY_ASKING
@@ -79,7 +79,7 @@ def odds_needed(reading: Cues, *, in_hiring_thread: bool = False) -> float:
 
 
 def odds(scores: Vector) -> float:
-    """Of asking, from how far offering and reporting each score above it."""
+    """Return the log-odds of asking, from how far offering and reporting each score above asking."""
     return -float(np.logaddexp(*scores))
 
 
@@ -88,7 +88,7 @@ def names_work(paragraph: str) -> bool:
 
 
 def examples() -> list[list[str]]:
-    """A label and a text for each."""
+    """Return the label and text of each training example. The server needs them too, for jargon.py."""
     lines = (Path(__file__).with_name("data") / "stances.tsv").read_text("utf-8").splitlines()
     return [line.replace(" // ", "\n").split("\t") for line in lines if not line.startswith("#")]
 
@@ -102,23 +102,26 @@ def read(text: str) -> Cues:
     return Cues(plain, asking, offering, reporting)
 
 
-def features(reading: Cues) -> tuple[NDArray[np.intp], Vector]:
-    """Places among the weights, and a value for each."""
+def features(post: Cues) -> tuple[NDArray[np.intp], Vector]:
+    """Return the post's hashed features, as indices into the weights and a value for each."""
     found = {"": 1.0}
-    for stance, hits in enumerate((reading.asking, reading.offering, reading.reporting)):
+    for stance, hits in enumerate((post.asking, post.offering, post.reporting)):
         found |= dict.fromkeys(hits, 0.3) | {f"#{stance}": 0.17 * min(sum(hits.values()), 12)}
-    text = reading.plain[:LONGEST]
+    text = post.plain[:LONGEST]
     general = _compiled(r"\bWHO\b").sub("WHO", _compiled("MONEY").sub("MONEY", text))
     sentences = [[_ALIKE.get(word, word) for word in _TOKEN.findall(each)] for each in _SENTENCE_END.split(general)]
     pairs = (
-        f"{word} {later}" for each in sentences for at, word in enumerate(each, 1) for later in each[at : at + REACH]
+        f"{word} {later}"
+        for each in sentences
+        for at, word in enumerate(each, 1)
+        for later in each[at : at + PAIR_DISTANCE]
     )
     found |= _bag("phrase", _phrases([word for each in sentences for word in each]), 5.5, 30)
     found |= _bag("opening", _phrases(sentences[0]), 4, 10)
     found |= _bag("pair", pairs, 6.5, 80)
     found |= _bag("letters", (text[at : at + 5] for at in range(len(text))), 7.5, 100)
-    places = [zlib.crc32(name.encode(errors="replace")) % PLACES for name in found]
-    return np.array(places), np.array(list(found.values()), dtype=np.float32)
+    indices = [zlib.crc32(name.encode(errors="replace")) % BUCKETS for name in found]
+    return np.array(indices), np.array(list(found.values()), dtype=np.float32)
 
 
 def _phrases(words: list[str]) -> list[str]:
@@ -126,7 +129,7 @@ def _phrases(words: list[str]) -> list[str]:
 
 
 def _bag(kind: str, names: Iterable[str], length: float, fewest: int) -> dict[str, float]:
-    """A vector of this length, or shorter if it has few names."""
+    """Return the distinct names as a vector of this length, or a shorter vector if there are under `fewest`."""
     distinct = [f"{kind} {name}" for name in dict.fromkeys(names)]
     return dict.fromkeys(distinct, length / math.sqrt(max(len(distinct), fewest)))
 

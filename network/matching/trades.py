@@ -1,4 +1,4 @@
-"""The built-in trades, as landmarks.
+"""Compares lines by how near each is to the built-in trades, which serve as landmarks.
 
 Two lines can be near in meaning and still be different trades: "Android app" and "iPhone app", "contract review" and
 "code review". What tells them apart is that each is nearer still to another landmark.
@@ -23,10 +23,10 @@ class Trades:
         self._any_work, self._portraits = unit(centre), unit(portraits - centre)
 
     def compare(self, needs: Vector, offers: Vector) -> list[Vector]:
-        """Three figures for each need and offer, by the trades' names.
+        """Return three features for each pair of need and offer, using the trades' names.
 
-        They are how alike the two lean to the trades; and the need's cosine with the offer's own trades, and with the
-        nearest other one.
+        They are: how alike the two lines' trades are, the need's cosine with the offer's own trades, and the need's
+        cosine with the nearest other trade.
         """
         of_needs, of_offers = needs @ self._names.T, offers @ self._names.T
         is_own = of_offers >= of_offers.max(axis=1, keepdims=True) - SPREAD
@@ -34,9 +34,9 @@ class Trades:
         return [unit(np.exp(of_needs / SOFTNESS)) @ unit(np.exp(of_offers / SOFTNESS)).T, own, other]
 
     def nearness(self, vectors: Vector) -> Vector:
-        """A column for each trade, by all that is written of it."""
+        """Return a column for each trade: the dot product with its portrait, which blends all its text."""
         return vectors @ self._portraits.T
 
     def subjects(self, vectors: Vector) -> Vector:
-        """Without what all talk of work has in common."""
+        """Return the vectors without the component that all talk of work has in common."""
         return unit(vectors - np.outer(vectors @ self._any_work, self._any_work))

@@ -1,4 +1,4 @@
-"""A line's terms for BM25: stemmed, without the words that only say which side of a deal it is on."""
+"""Splits a line into stemmed terms for BM25, without the words that only say which side of a deal it is on."""
 
 import re
 import threading

@@ -1,1 +1,1 @@
-"""Requests to addresses that people give us: the guard, webhook signing and Web Push. No Django."""
+"""Requests to addresses that users give: the guard against SSRF, webhook signing and Web Push. No Django."""

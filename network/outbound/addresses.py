@@ -1,4 +1,4 @@
-"""Which addresses the server will call on a person's word."""
+"""Parses and checks the addresses that users ask the server to call."""
 
 import queue
 import re
@@ -22,7 +22,7 @@ _SPECIAL = [ip_network(block) for block in ("192.0.0.0/24", "192.88.99.0/24", "2
 
 
 class BadAddress(Exception):
-    """The message completes "The address …"."""
+    """An address is refused. The message completes "The address …"."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def parse(url: str, *, allow_private: bool) -> Target:
 
 
 def resolve(target: Target, *, allow_private: bool) -> list[str]:
-    """The IP addresses to connect to. Looking the name up again could give others, which nobody has checked."""
+    """Return the checked IP addresses to connect to. A second lookup could give others, which nobody has checked."""
     found = _look_up(target.host)
     if not found:
         raise BadAddress("names a host that could not be found")
@@ -86,7 +86,7 @@ def _ipv4_inside(address: IPv6Address) -> IPv4Address | None:
 
 
 def _look_up(host: str) -> list[str]:
-    """On a thread of its own, because the system's resolver takes no timeout."""
+    """Resolve the host on a thread of its own, because the system's resolver takes no timeout."""
     answer: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
 
     def ask() -> None:

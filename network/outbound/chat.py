@@ -10,7 +10,7 @@ _DISCORD_SUPPRESS_EMBEDS = 1 << 2
 
 
 def message_fields(words: str, link: str) -> dict[str, object]:
-    """The words are shown as plain text and mention nobody. The link is not previewed: it leads to a sign-in page."""
+    """Return fields that show plain text, mention nobody and do not preview the link, which needs a sign-in."""
     for_discord = _DISCORD_MARKUP.sub(r"\\\1", words)[: DISCORD_MAX_LENGTH - len(link) - 1]
     return {
         "content": f"{for_discord}\n{link}",

@@ -23,7 +23,7 @@ _GZIP = b"\x1f\x8b"
 
 
 class Unfetched(Exception):
-    """The message is a sentence for the operator. It quotes no token, and nothing that the other end sent."""
+    """A GET failed. The message is for the operator, and quotes neither the token nor the reply."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Reply:
 
 
 def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
-    """The address may be private or plain http. The token goes, as a bearer's, to its own origin and to no other."""
+    """Fetch an address that may be private or plain http. The bearer token is sent only to the first origin."""
     if token and not addresses.VISIBLE_ASCII.fullmatch(token):
         raise Unfetched("The token should be in plain ASCII, with no spaces.")
     with http.attempt(TOTAL_SECONDS, Unfetched) as deadline:
@@ -52,7 +52,7 @@ def get(url: str, headers: dict[str, str], *, token: str = "") -> Reply:
 
 
 def get_public(url: str, headers: dict[str, str], *, seconds: float, max_bytes: int) -> Reply:
-    """Over https, from a public address only. It follows no redirect."""
+    """Fetch a public https address, following no redirect."""
     with http.attempt(seconds, Unfetched) as deadline:
         target = addresses.parse(url, allow_private=False)
         return _ask(target, addresses.resolve(target, allow_private=False), headers, deadline, max_bytes)
@@ -63,17 +63,17 @@ def _ask(target: Target, checked: list[str], headers: dict[str, str], deadline: 
         body = _read(response, max_bytes) if response.status == 200 else b""
     if time.monotonic() >= deadline:  # a reply of no stated length looks whole when it is cut off
         raise TimeoutError
-    # By its first bytes, since the header is missing from a .gz file, and wrong after some proxies.
+    # Detect gzip by its first bytes, since the header is missing from a .gz file, and wrong after some proxies.
     body = _unpack(body, max_bytes) if body.startswith(_GZIP) else body
     return Reply(target.origin + target.path, response.status, response.headers, body)
 
 
 def _follow(reply: Reply, came_from: list[str]) -> tuple[Target, list[str]]:
-    is_inside = not any(addresses.is_public(ip_address(address)) for address in came_from)
+    is_private = not any(addresses.is_public(ip_address(address)) for address in came_from)
     location = quote(reply.headers["Location"].strip(), safe=string.punctuation, encoding="latin-1")
     try:
         target = addresses.parse(urljoin(reply.url, location), allow_private=True)
-        return target, addresses.resolve(target, allow_private=is_inside)
+        return target, addresses.resolve(target, allow_private=is_private)
     except ValueError:
         raise Unfetched("It redirected to an address that is not valid.") from None
     except BadAddress as problem:
@@ -82,7 +82,7 @@ def _follow(reply: Reply, came_from: list[str]) -> tuple[Target, list[str]]:
 
 def _read(response: HTTPResponse, max_bytes: int) -> bytes:
     body = bytearray()
-    while piece := response.read1(65536):  # read() takes a negative chunk size as leave to read without end
+    while piece := response.read1(65536):  # read() would never stop after a negative chunk size
         body += piece
         _check_size(len(body), max_bytes)
     if response.length:

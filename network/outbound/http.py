@@ -1,4 +1,4 @@
-"""One request on a bare connection, which knows nothing of proxies or redirects, and ends at a deadline."""
+"""Sends one request on a bare connection, with no proxy, no redirects and a deadline for the whole exchange."""
 
 import socket
 import ssl
@@ -19,7 +19,7 @@ def tls_context() -> ssl.SSLContext:
 
 @contextmanager
 def attempt(seconds: float, failure: Callable[[str], Exception]) -> Iterator[float]:
-    """Gives the deadline, and turns what goes wrong into a sentence that quotes nothing the other end sent."""
+    """Yield a deadline, and raise `failure` for any error, with a sentence that quotes nothing from the other end."""
     deadline = time.monotonic() + seconds
     try:
         yield deadline
@@ -43,14 +43,16 @@ def exchange(
     deadline: float,
     tls: Callable[[], ssl.SSLContext] = tls_context,
 ) -> Iterator[HTTPResponse]:
-    """A POST of the body, or a GET if there is none, to one of the checked IP addresses."""
+    """POST the body, or GET if there is none, to one of the checked IP addresses, and yield the response."""
     with (
-        _connect(checked, target.port, deadline) as line,
-        _cut_at(deadline, line),
+        _connect(checked, target.port, deadline) as raw_socket,
+        _cut_at(deadline, raw_socket),
         closing(HTTPConnection(target.host, target.port)) as connection,
     ):
         is_tls = target.scheme == "https"
-        connection.sock = tls().wrap_socket(line, server_hostname=target.host.rstrip(".")) if is_tls else line
+        connection.sock = (
+            tls().wrap_socket(raw_socket, server_hostname=target.host.rstrip(".")) if is_tls else raw_socket
+        )
         headers = {"Host": target.authority, "User-Agent": "Chaperone", "Connection": "close", **headers}
         connection.request("GET" if body is None else "POST", target.path, body, headers)
         with connection.getresponse() as response:
@@ -70,15 +72,15 @@ def _left(deadline: float) -> float:
 
 
 @contextmanager
-def _cut_at(deadline: float, line: socket.socket) -> Iterator[None]:
-    """A socket's own timeout starts again with every byte, so it would never end a reply that trickles."""
+def _cut_at(deadline: float, raw_socket: socket.socket) -> Iterator[None]:
+    """Shut the socket at the deadline. Its own timeout restarts with every byte, so would never end a slow reply."""
 
     def cut() -> None:
         with suppress(OSError):
             handle.shutdown(socket.SHUT_RDWR)
 
-    line.settimeout(_left(deadline))
-    with line.dup() as handle:  # TLS takes the original over
+    raw_socket.settimeout(_left(deadline))
+    with raw_socket.dup() as handle:  # TLS takes the original over
         timer = threading.Timer(_left(deadline), cut)
         timer.start()
         try:

@@ -9,7 +9,7 @@ TOTAL_SECONDS = 5
 
 
 class Undelivered(Exception):
-    """The message is a sentence for whoever gave the address. It quotes nothing that the other end sent."""
+    """A POST failed. The message is for whoever gave the address, and quotes nothing from the other end."""
 
 
 class Rejected(Undelivered):

@@ -40,17 +40,16 @@ class Subscription:
 
 
 def public_key(server_secret: str) -> str:
-    """What a browser subscribes with."""
+    """Return the VAPID public key with which a browser subscribes."""
     point = _private_key(server_secret).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
 
 
 @cache
 def contact(public_url: str, email: str) -> str:
-    """The VAPID subject: the server's https address, or else its email address, if that is at a public domain.
+    """Return the VAPID subject: the server's https address or else its email address, if that is at a public domain.
 
-    Apple refuses a subject at a name such as localhost or one under .local, so a server that has no other gives a
-    placeholder.
+    Apple refuses a subject at a name such as localhost or *.local, so a server with no other gives a placeholder.
     """
     url = urlsplit(public_url)
     if url.scheme == "https" and _is_public_domain(url.hostname or ""):
@@ -64,11 +63,7 @@ def request(to: Subscription, payload: Mapping[str, object], *, server_secret: s
     pusher = WebPusher({"endpoint": to.endpoint, "keys": {"p256dh": to.p256dh, "auth": to.auth}})
     body = pusher.encode(json.dumps(payload).encode(), "aes128gcm")["body"]
     service = addresses.parse(to.endpoint, allow_private=True)  # only for its origin: `post` is the guard
-    claims = {
-        "aud": service.origin,
-        "sub": contact,
-        "exp": int(time.time()) + SIGNATURE_SECONDS,
-    }
+    claims = {"aud": service.origin, "sub": contact, "exp": int(time.time()) + SIGNATURE_SECONDS}
     signer = Vapid(_private_key(server_secret), conf={"no-strict": True})  # strict refuses some valid addresses
     headers = {
         "Content-Type": "application/octet-stream",

@@ -1,4 +1,4 @@
-"""What every source is given, and what it gives back."""
+"""The interface of a kind of source: what it is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -20,16 +20,16 @@ class Item:
 
 @dataclass(frozen=True)
 class Batch:
-    """One page. An item may come again in a later batch or run, under the same key."""
+    """One page of results. An item may come again in a later batch or run, under the same key."""
 
     items: list[Item]
-    gone: list[str]
+    gone: list[str]  # the keys of items that were deleted, closed or hidden
     cursor: dict[str, Any]  # JSON, to be stored once the items are
     wait: int = 0  # seconds to stay away, when the provider says that its quota is spent
 
 
 class SourceError(Exception):
-    """The message is a sentence for the operator. It quotes no token, and nothing that the other end sent."""
+    """A source failed. The message is for the operator, and quotes neither the token nor the reply."""
 
     def __init__(self, message: str, retry_after: int = 0) -> None:
         super().__init__(message)
@@ -46,9 +46,11 @@ class ReadRequest:
 
 @dataclass(frozen=True)
 class Kind(ABC):
-    name: str
+    """A kind of source: how to read it, and what the console tells the operator about it."""
+
+    name: str  # up to 16 characters; stored with each source, so it must never change
     label: str
-    terms: str
+    terms: str  # a summary of the provider's terms of use
     terms_url: str
     hint: str  # what address to give
     presets: list[tuple[str, str]]  # labels and addresses
@@ -57,12 +59,12 @@ class Kind(ABC):
 
     @abstractmethod
     def clean(self, typed: str) -> str:
-        """The address to store for what an operator typed or pasted."""
+        """Return the address to store for what an operator typed or pasted, or raise SourceError."""
 
     @abstractmethod
-    def read(self, reading: ReadRequest) -> Iterator[Batch]:
-        """What is new since the cursor. A run is bounded, and the next one goes on from its last cursor."""
+    def read(self, request: ReadRequest) -> Iterator[Batch]:
+        """Yield what is new since the cursor. A run is bounded, and the next run continues from its last cursor."""
 
-    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
-        """Which of these stored items are known to have been deleted, closed or hidden."""
+    def gone(self, request: ReadRequest, keys: list[str]) -> list[str]:
+        """Return the keys of those stored items that are known to have been deleted, closed or hidden."""
         return []

@@ -1,7 +1,7 @@
-"""Telling a feed's entries apart when the feed does not.
+"""Gives each entry of a feed its own key, even when the feed's ids are missing or repeated.
 
 An entry's key is its id, or else its link. Where different entries share one, their links are added to it, then their
-titles, then their texts. A key that was ever shared stays so, or it would change hands as entries leave the feed.
+titles, then their texts. A key that was ever shared stays so, or it could later pass to another entry.
 """
 
 import hashlib
@@ -19,18 +19,18 @@ _NO_ID = re.compile(r"n/?a|none|null|nil|undefined|unknown|false|tbd|guid|0|\W+"
 
 
 def shared_keys(entries: list[Entry], known: list[str]) -> list[str]:
-    """The keys that stand for more than one entry: those in this feed, and then those that were known already."""
-    holders = defaultdict(set)
+    """Return the keys that stand for more than one entry: first those in this feed, then those known already."""
+    entries_by_key = defaultdict(set)
     for entry in entries:
         *candidates, whole = _candidates(entry)
         for key in candidates:
-            holders[key].add(whole)
-    found = [key for key, wholes in holders.items() if len(wholes) > 1]
+            entries_by_key[key].add(whole)
+    found = [key for key, wholes in entries_by_key.items() if len(wholes) > 1]
     return list(dict.fromkeys([*found, *known]))[:MAX_SHARED_KEYS]
 
 
 def keys_of(entry: Entry, shared: set[str]) -> list[str]:
-    """The keys that it may have been stored under before, and last of all its own."""
+    """Return the keys that the entry may have been stored under before, followed by its current key."""
     keys = _candidates(entry)
     is_usable = [key not in shared for key in keys[:-1]] + [True]
     return keys[: is_usable.index(True, 1 if _NO_ID.fullmatch(entry["id"]) else 0) + 1]

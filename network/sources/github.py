@@ -1,6 +1,6 @@
 """GitHub's issue search, read in order of last change, since a label often comes days after its issue.
 
-In the cursor, every change before `since` is done. `until` shortens the next search after one that timed out.
+In the cursor, every change before `since` has been read. `until` shortens the next search after one that timed out.
 """
 
 import re
@@ -34,43 +34,45 @@ class GitHub(Kind):
         base, query = _split(typed.strip() or BASE)
         return urls.built(base, q=query)
 
-    def read(self, reading: ReadRequest) -> Iterator[Batch]:
-        run = Run(reading, requests=MAX_REQUESTS, accept="application/vnd.github+json")
-        cursor, held = runs.unless_ahead(reading.cursor, "since", "until"), None
-        since, until = max(cursor.get("since", 0), int(reading.oldest.timestamp())), cursor.get("until", 0)
-        url, asked, newest = _search(reading, since, until), set(), 0
+    def read(self, request: ReadRequest) -> Iterator[Batch]:
+        run = Run(request, requests=MAX_REQUESTS, accept="application/vnd.github+json")
+        cursor, retry_cursor = runs.unless_ahead(request.cursor, "since", "until"), None
+        since, until = max(cursor.get("since", 0), int(request.oldest.timestamp())), cursor.get("until", 0)
+        url, asked, newest = _search(request, since, until), set(), 0
         while url and url not in asked and run.may_go_on:
             asked.add(url)
             reply = run.get(url, cursor.get("known"))
             if reply.status == 304:
-                yield run.batch([], [], held or cursor)
+                yield run.batch([], [], retry_cursor or cursor)
                 return
             found = posts.record(runs.decoded(reply))
             issues = runs.records(found.get("items"))
             stamps = [stamp for issue in issues if (stamp := posts.seconds(_changed(issue)))]
             newest, span = max([newest, *stamps]), (until or int(time.time())) - since
-            if found.get("incomplete_results") and span > SHORTEST_SPAN and not held:
-                held = {"since": since, "until": since + span // 2}
+            if found.get("incomplete_results") and span > SHORTEST_SPAN and not retry_cursor:
+                retry_cursor = {"since": since, "until": since + span // 2}
             following = _next(reply, url) if issues else ""
             if following and stamps and stamps == sorted(stamps) and stamps[0] >= since and stamps[-1] > since:
                 # A new search, since numbered pages end at 1,000 results, and shift when an issue changes.
                 since = stamps[-1]
-                cursor, url = {"since": since, "until": until}, _search(reading, since, until)
+                cursor, url = {"since": since, "until": until}, _search(request, since, until)
             elif following:  # a whole page changed in one second
                 url = following
             elif until:
                 since, until = until, 0
-                cursor, url = {"since": since}, _search(reading, since, until)
+                cursor, url = {"since": since}, _search(request, since, until)
             else:
                 cursor = {"since": max(since, runs.resume_after(newest) + 1), "known": runs.validators(url, reply)}
                 url = ""
             issues = [issue for issue in issues if not issue.get("pull_request")]
-            yield run.batch(map(_item, issues), map(_key, filter(_is_closed, issues)), held or cursor)
+            yield run.batch(map(_item, issues), map(_key, filter(_is_closed, issues)), retry_cursor or cursor)
 
-    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
-        base, _ = _split(reading.url)
-        places = {key: f"{base}/repos/{found[1]}/issues/{found[2]}" for key in keys if (found := _KEY.fullmatch(key))}
-        return runs.missing(reading, places, _is_closed)
+    def gone(self, request: ReadRequest, keys: list[str]) -> list[str]:
+        base, _ = _split(request.url)
+        addresses_by_key = {
+            key: f"{base}/repos/{found[1]}/issues/{found[2]}" for key in keys if (found := _KEY.fullmatch(key))
+        }
+        return runs.missing(request, addresses_by_key, _is_closed)
 
 
 def _split(url: str) -> tuple[str, str]:
@@ -85,14 +87,14 @@ def _split(url: str) -> tuple[str, str]:
     return base, query
 
 
-def _search(reading: ReadRequest, since: int, until: int) -> str:
-    base, query = _split(reading.url)
+def _search(request: ReadRequest, since: int, until: int) -> str:
+    base, query = _split(request.url)
     is_advanced = github_queries.is_advanced(query)
     words = [github_queries.as_one_term(query)] if is_advanced else github_queries.terms(query or QUERY)
-    if reading.token and "is:private" not in words:
+    if request.token and "is:private" not in words:
         words.append("is:public")  # or everyone would be shown what only the token's owner may see
     span = f"{_iso(since)}..{_iso(until)}" if until > since else f">={_iso(since)}"
-    created = _iso(int(reading.oldest.timestamp()))[:10]  # by the day, so that the address and its ETag last
+    created = _iso(int(request.oldest.timestamp()))[:10]  # by the day, so that the address and its ETag last
     words += [word for word in ("is:issue", f"created:>={created}", f"updated:{span}") if word not in words]
     options = {"sort": "updated", "order": "asc", "advanced_search": "true" if is_advanced else ""}
     return urls.built(f"{base}/search/issues", q=" ".join(words), **options, per_page=PAGE_SIZE)
@@ -114,7 +116,7 @@ def _item(issue: dict[str, Any]) -> Item | None:
 
 
 def _key(issue: dict[str, Any]) -> str:
-    """Enough to ask for the issue again, which its id is not."""
+    """Return `owner/repository#number`, which unlike the issue's id is enough to request the issue again."""
     url = posts.string(issue.get("html_url"))
     return f"{found[1]}#{found[2]}" if (found := _ISSUE.search(url)) else url
 

@@ -1,4 +1,4 @@
-"""The searches that operators paste from GitHub, which may have brackets, AND and OR."""
+"""Cleans the searches that operators paste from GitHub, which may have brackets, AND and OR."""
 
 import re
 from itertools import accumulate
@@ -8,27 +8,27 @@ from network.sources.base import SourceError
 _TERM = re.compile(r"""(?:"[^"]*+"|[^\s()"])++|["()]""")
 _OPERATORS = ("AND", "OR")
 _PULL_REQUESTS = re.compile(r"(is|type):(pr|pull-request)", re.IGNORECASE)
-# Dates and order are the reader's to set. GitHub's own pages put them into the address.
+# github.py sets dates and order itself. GitHub's own pages put them into the address.
 _DATE_OR_ORDER = re.compile(r"-?(sort|created|updated):", re.IGNORECASE)
 
 
 def terms(query: str) -> list[str]:
-    """Each qualifier, keyword, operator and bracket. What is in quotes stays whole."""
+    """Split a query into qualifiers, keywords, operators and brackets. Quoted text stays whole."""
     return _TERM.findall(query)
 
 
 def is_advanced(query: str) -> bool:
-    """Whether the API understands it only with `advanced_search`."""
+    """Return True if the API understands the query only with `advanced_search`."""
     return not {"(", *_OPERATORS}.isdisjoint(terms(query))
 
 
 def as_one_term(query: str) -> str:
-    """In brackets if it needs them, so that a qualifier beside it covers both sides of an OR."""
+    """Put the query in brackets if needed, so that a qualifier beside it covers both sides of an OR."""
     return f"({query})" if is_advanced(query) else query
 
 
 def cleaned(query: str) -> str:
-    """Without dates and order, and without the operators and brackets that this leaves with nothing to do."""
+    """Remove dates and sort order from the query, and any operators and brackets that are then left empty."""
     _check(terms(query))
     kept: list[str] = []
     for term in terms(f"({query})"):

@@ -1,6 +1,6 @@
 """Hacker News, through Algolia's search, which gives the newest first and 1,000 hits a query at most.
 
-The cursor has a place for each tag that is read. All up to `after` is done. While a pass is under way, so is all
+The cursor has a position for each tag. Everything up to `after` has been read, and during a pass so has everything
 between `before` and `newest`.
 """
 
@@ -15,7 +15,7 @@ from network.sources.runs import Run
 
 BASE = "https://hn.algolia.com"
 PAGE_SIZE, MAX_HITS, MAX_REQUESTS, MAX_THREADS = 100, 1000, 40, 12
-THREAD_SECONDS = 35 * 24 * 3600  # for so long a monthly thread gets new comments
+THREAD_SECONDS = 35 * 24 * 3600  # how long a monthly thread keeps getting new comments
 
 _MONTHLY = r"\s*(ask hn:\s*)?{}\??\s*(\(.*\))?\s*"
 _HIRING = re.compile(_MONTHLY.format("who is hiring"), re.IGNORECASE)
@@ -29,25 +29,27 @@ class HackerNews(Kind):
         base, query = _split(typed.strip() or BASE)
         return urls.built(base, query=query)
 
-    def read(self, reading: ReadRequest) -> Iterator[Batch]:
-        base, query = _split(reading.url)
-        run, oldest = Run(replace(reading, token=""), requests=MAX_REQUESTS), int(reading.oldest.timestamp())
+    def read(self, request: ReadRequest) -> Iterator[Batch]:
+        base, query = _split(request.url)
+        run, oldest = Run(replace(request, token=""), requests=MAX_REQUESTS), int(request.oldest.timestamp())
         search = _Search(run, f"{base}/api/v1/search_by_date", query, oldest)
         threads = {} if query else search.threads()
         tags = ["story", "comment"] if query else [*threads, "ask_hn"]
         if not run.may_go_on:
-            yield run.batch([], [], reading.cursor)
-        cursor = {tag: reading.cursor[tag] for tag in tags if tag in reading.cursor}
+            yield run.batch([], [], request.cursor)
+        cursor = {tag: request.cursor[tag] for tag in tags if tag in request.cursor}
         for tag in tags:
-            for hits, place in search.pages(tag, runs.unless_ahead(cursor.get(tag, {}), "after")):
-                cursor[tag] = place
+            for hits, position in search.pages(tag, runs.unless_ahead(cursor.get(tag, {}), "after")):
+                cursor[tag] = position
                 items = (_item(hit, threads.get(tag, ""), takes_replies=bool(query)) for hit in hits)
                 yield run.batch(items, [_key(hit) for hit in hits if _is_deleted(hit)], cursor)
 
-    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
-        base, _ = _split(reading.url)
-        places = {key: f"{base}/api/v1/items/{key}" for key in keys if key.isalnum()}
-        return runs.missing(replace(reading, token=""), places, lambda found: "id" in found and _is_deleted(found))
+    def gone(self, request: ReadRequest, keys: list[str]) -> list[str]:
+        base, _ = _split(request.url)
+        addresses_by_key = {key: f"{base}/api/v1/items/{key}" for key in keys if key.isalnum()}
+        return runs.missing(
+            replace(request, token=""), addresses_by_key, lambda found: "id" in found and _is_deleted(found)
+        )
 
 
 @dataclass(frozen=True)
@@ -58,29 +60,26 @@ class _Search:
     oldest: int
 
     def threads(self) -> dict[str, str]:
-        """The monthly threads' titles, by the tags that find their comments."""
+        """Return the titles of the monthly threads, keyed by the tags that find their comments."""
         found = []
         for words, title in _THREADS.items():
             if self.run.may_go_on:
-                url = self._url(
-                    "story", self.oldest - THREAD_SECONDS, 0, query=words, restrictSearchableAttributes="title"
-                )
-                reply = self.run.get(url)
+                after = self.oldest - THREAD_SECONDS
+                reply = self.run.get(self._url("story", after, 0, query=words, restrictSearchableAttributes="title"))
                 hits = runs.records(posts.record(runs.decoded(reply)).get("hits")) if reply.status == 200 else []
-                found += [
-                    hit for hit in hits if _key(hit).isalnum() and title.fullmatch(posts.string(hit.get("title")))
-                ]
+                titled = (hit for hit in hits if title.fullmatch(posts.string(hit.get("title"))))
+                found += [hit for hit in titled if _key(hit).isalnum()]
         found.sort(key=lambda hit: -_count(hit, "num_comments"))  # anyone can use the title, but copies stay quiet
         return {f"comment,story_{_key(hit)}": hit["title"] for hit in found[:MAX_THREADS]}
 
-    def pages(self, tag: str, place: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], dict[str, Any]]]:
-        after, before, newest = place.get("after", 0), place.get("before", 0), place.get("newest", 0)
+    def pages(self, tag: str, position: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], dict[str, Any]]]:
+        after, before, newest = position.get("after", 0), position.get("before", 0), position.get("newest", 0)
         page, seen = 0, set[str]()
         while self.run.may_go_on:
             url = self._url(tag, max(after, self.oldest - 1), before, query=self.query, page=page)
-            reply = self.run.get(url, place.get("known"))
+            reply = self.run.get(url, position.get("known"))
             if reply.status == 304:
-                yield [], place
+                yield [], position
                 return
             found = posts.record(runs.decoded(reply))
             hits = runs.records(found.get("hits"))

@@ -24,33 +24,30 @@ class Mastodon(Kind):
         base, tag = _split(typed)
         return urls.built(f"{base}/tags/{tag}")
 
-    def read(self, reading: ReadRequest) -> Iterator[Batch]:
-        base, tag = _split(reading.url)
-        run, cursor = Run(reading, requests=MAX_REQUESTS), dict(reading.cursor)
-        is_first_page = True
+    def read(self, request: ReadRequest) -> Iterator[Batch]:
+        base, tag = _split(request.url)
+        run, cursor = Run(request, requests=MAX_REQUESTS), dict(request.cursor)
+        timeline, is_first_page = f"{base}/api/v1/timelines/tag/{tag}", True
         for direction in ("min_id", "max_id"):
             goes_on = direction == "min_id" or bool(cursor.get("max_id"))
             while goes_on and run.may_go_on:
-                url = urls.built(
-                    f"{base}/api/v1/timelines/tag/{tag}", limit=PAGE_SIZE, **{direction: cursor.get(direction, "")}
-                )
+                url = urls.built(timeline, limit=PAGE_SIZE, **{direction: cursor.get(direction, "")})
                 reply = run.get(url, cursor.get("known"))
                 found = runs.records(runs.decoded(reply)) if reply.status == 200 else []
-                statuses = sorted(
-                    (status for status in found if _ID.fullmatch(_key(status))), key=lambda s: _order(_key(s))
-                )
+                statuses = [status for status in found if _ID.fullmatch(_key(status))]
+                statuses.sort(key=lambda status: _order(_key(status)))
                 if is_first_page and not found:
                     _refuse_if_closed(run, base, tag)
                 is_first_page = False
-                goes_on = _advance(cursor, direction, statuses, int(reading.oldest.timestamp()))
+                goes_on = _advance(cursor, direction, statuses, int(request.oldest.timestamp()))
                 if direction == "min_id" and not goes_on and reply.status == 200:
                     cursor["known"] = runs.validators(url, reply)
                 yield run.batch(map(_item, statuses), map(_key, filter(_is_hidden, statuses)), cursor)
 
-    def gone(self, reading: ReadRequest, keys: list[str]) -> list[str]:
-        base, _ = _split(reading.url)
-        places = {key: f"{base}/api/v1/statuses/{key}" for key in keys if _ID.fullmatch(key)}
-        return runs.missing(reading, places, _is_hidden)
+    def gone(self, request: ReadRequest, keys: list[str]) -> list[str]:
+        base, _ = _split(request.url)
+        addresses_by_key = {key: f"{base}/api/v1/statuses/{key}" for key in keys if _ID.fullmatch(key)}
+        return runs.missing(request, addresses_by_key, _is_hidden)
 
 
 def _split(url: str) -> tuple[str, str]:
@@ -64,7 +61,7 @@ def _split(url: str) -> tuple[str, str]:
 
 
 def _refuse_if_closed(run: Run, base: str, tag: str) -> None:
-    """A server that has closed its tag feeds answers a token with no posts, just as if nothing were new."""
+    """Raise SourceError if the server has closed its tag feeds, which look just as if nothing were new."""
     if not (run.may_go_on and _has_closed_its_feeds(run, base) and run.may_go_on):
         return
     newest = run.get(urls.built(f"{base}/api/v1/timelines/tag/{tag}", limit=1))
@@ -73,7 +70,7 @@ def _refuse_if_closed(run: Run, base: str, tag: str) -> None:
 
 
 def _has_closed_its_feeds(run: Run, base: str) -> bool:
-    """Servers before Mastodon 4.5 have no such setting, and other software may lack the whole route."""
+    """Return True if the server's settings say so. Mastodon before 4.5, and other software, has no such setting."""
     try:
         setting = runs.decoded(run.get(f"{base}/api/v2/instance"))
     except SourceError:
@@ -84,7 +81,7 @@ def _has_closed_its_feeds(run: Run, base: str) -> bool:
 
 
 def _advance(cursor: dict[str, Any], direction: str, statuses: list[dict[str, Any]], oldest: int) -> bool:
-    """Moves the cursor past a page, and says whether to ask for another. A short page need not be the last."""
+    """Move the cursor past a page, and return True to ask for another. A short page need not be the last."""
     mark, ids = cursor.get(direction, ""), [_key(status) for status in statuses]
     if direction == "max_id" or not mark:
         is_recent = any((posts.seconds(status.get("created_at")) or oldest) >= oldest for status in statuses)
@@ -103,7 +100,7 @@ def _item(status: dict[str, Any]) -> Item | None:
 
 
 def _is_hidden(status: dict[str, Any]) -> bool:
-    """Servers older than `indexable` leave it out."""
+    """Return True if the post is not public or its author opts out of search. Older servers omit `indexable`."""
     account = posts.record(status.get("account"))
     is_public = status.get("visibility") in ("public", None)
     return not is_public or account.get("indexable") is False or bool(account.get("noindex"))

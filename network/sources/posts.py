@@ -1,4 +1,4 @@
-"""Items, from fields that may be missing, of the wrong type or full of markup."""
+"""Builds items from a provider's fields, which may be missing, of the wrong type or full of markup."""
 
 import hashlib
 import html
@@ -29,6 +29,7 @@ _UNSTORABLE = re.compile(r"\x1b\[[0-9;]*m|[\ud800-\udfff\x00-\x08\x0e-\x1b\x7f-\
 
 
 def item(name: str, url: object, title: str, text: str, posted: object, *, hiring: bool = False) -> Item | None:
+    """Return a cleaned Item, or None if the post lacks an id, a safe link or any text."""
     link, title, text = urls.link(url), " ".join(plain(title).split()), plain(text)
     if not (name and link and (title or text)):
         return None
@@ -44,7 +45,7 @@ def key(name: str) -> str:
 
 
 def string(value: object) -> str:
-    """Some servers send an id as a number."""
+    """Return a string or an integer as text, and "" for anything else. Some servers send an id as a number."""
     return str(value) if type(value) in (str, int) else ""
 
 
@@ -53,7 +54,7 @@ def record(value: object) -> dict[str, Any]:
 
 
 def moment(value: object) -> datetime | None:
-    """From Unix seconds or milliseconds, or from ISO 8601, which is taken as UTC if it names no zone."""
+    """Parse Unix seconds, Unix milliseconds or ISO 8601, which is taken as UTC if it names no zone."""
     try:
         if isinstance(value, int | float) or (isinstance(value, str) and value.replace(".", "", 1).isdecimal()):
             stamp = float(value)
@@ -65,7 +66,7 @@ def moment(value: object) -> datetime | None:
 
 
 def seconds(value: object) -> int:
-    """Unix seconds, or 0 if it is no time."""
+    """Return the time in Unix seconds, or 0 if the value is not a time."""
     found = moment(value)
     return int(found.timestamp()) if found else 0
 
@@ -76,7 +77,7 @@ def plain(text: str) -> str:
 
 
 def from_html(markup: object) -> str:
-    """Tags go first and entities second, so that a post about `&lt;b&gt;` keeps its subject."""
+    """Convert HTML to text. Tags go before entities are decoded, so that a post about `&lt;b&gt;` keeps its subject."""
     # What the cleaner writes has only bare tags, and no "<" besides theirs.
     cleaned = _CLEANER.clean(_UNSTORABLE.sub("", string(markup)[:MAX_MARKUP]))
     first, *rest = _TAG.split(re.sub(r"<li>\s*<p>", "<li>", cleaned))

@@ -39,15 +39,15 @@ class Feed(Kind):
         # A last slash stays, and so does the path's case: both can name another page.
         return urls.typed(re.sub(r"(?i)^\s*feed:(//)?", "", typed)).geturl()
 
-    def read(self, reading: ReadRequest) -> Iterator[Batch]:
-        run, url = Run(reading, requests=1, accept=_ACCEPT), self.clean(reading.url)
-        reply = run.get(url, reading.cursor.get("known"))
+    def read(self, request: ReadRequest) -> Iterator[Batch]:
+        run, url = Run(request, requests=1, accept=_ACCEPT), self.clean(request.url)
+        reply = run.get(url, request.cursor.get("known"))
         if reply.status == 304:
-            yield run.batch([], [], reading.cursor)
+            yield run.batch([], [], request.cursor)
             return
         document = _document(reply)
         entries = _newest(_entries(_without_middle(document)))
-        shared = shared_keys(entries, reading.cursor.get("shared", []))
+        shared = shared_keys(entries, request.cursor.get("shared", []))
         unusable = set(shared)
         items = (_item(entry, keys_of(entry, unusable), reply.url) for entry in entries)
         tombstones = _TOMBSTONE.findall(document)[: runs.MAX_ITEMS]
@@ -56,7 +56,7 @@ class Feed(Kind):
 
 
 def _document(reply: Reply) -> str:
-    """From the root element on. With the DTD go its entities, whether external or swollen."""
+    """Return the XML from its root element on. Dropping the DTD disarms external and exponentially nested entities."""
     headers = {"content-type": reply.headers.get("Content-Type", "application/xml")}
     try:
         text: str = convert_to_utf8(headers, reply.body, {}).decode(errors="replace")
@@ -68,14 +68,14 @@ def _document(reply: Reply) -> str:
 
 
 def _if_character(reference: re.Match[str]) -> str:
-    """feedparser gives up the whole feed over one reference to half of an emoji."""
+    """Drop a numeric reference that is no character. feedparser gives up a whole feed over half of an emoji."""
     digits = (reference[1] or reference[2]).lstrip("0")[:8] or "0"
     number = int(digits, 16 if reference[1] else 10)
     return "" if 0xD800 <= number <= 0xDFFF or not 0 < number <= 0x10FFFF else reference[0]
 
 
 def _without_middle(document: str) -> str:
-    """A long feed with only its first and last entries, since the newest may be at either end."""
+    """Cut a long feed down to its first and last entries, since the newest may be at either end."""
     starts = [match.start() for match in _ENTRY_START.finditer(document) if match["entry"]]
     if len(starts) <= 2 * runs.MAX_ITEMS:
         return document
@@ -105,7 +105,7 @@ def _entries(document: str) -> list[Entry]:
 
 
 def _newest(entries: list[Entry]) -> list[Entry]:
-    """As many as are read at most, in the feed's order. One without a date counts as new."""
+    """Return the newest MAX_ITEMS entries, in the feed's order. An entry without a date counts as new."""
     by_age = sorted(range(len(entries)), key=lambda place: -(entries[place]["posted"] or math.inf))
     return [entries[place] for place in sorted(by_age[: runs.MAX_ITEMS])]
 

@@ -1,4 +1,4 @@
-"""One visit to a provider: its allowance of requests and time, and what the provider says about its limits."""
+"""One poll of a provider: its allowance of requests and time, and what the provider says about its rate limits."""
 
 import json
 import math
@@ -19,7 +19,7 @@ START_SECONDS = 25  # no request starts later, and each has a deadline of its ow
 MAX_ITEMS = 500  # in one reply
 PARSING_SECONDS = 10  # for a feed's XML, and again for the HTML of one reply's posts
 MAX_WAIT = 24 * 3600
-UNSTATED_WAIT = 60  # for a quota that is spent until nobody says when
+UNSTATED_WAIT = 60  # when a quota is spent and the provider does not say until when
 INDEX_LAG = 600  # a search index may learn of a post after later ones, so the last minutes are read again
 MAX_CHECKS, MAX_FAILED_CHECKS = 20, 3
 
@@ -34,22 +34,22 @@ _ADVICE = {
 
 
 class Run:
-    def __init__(self, reading: ReadRequest, *, requests: int, accept: str = "application/json") -> None:
+    def __init__(self, request: ReadRequest, *, requests: int, accept: str = "application/json") -> None:
         self.wait = 0
-        self._reading, self._requests, self._accept = reading, requests, accept
+        self._request, self._requests, self._accept = request, requests, accept
         self._last_start = time.monotonic() + START_SECONDS
-        self._given: set[str] = set()
+        self._seen: set[str] = set()
 
     @property
     def may_go_on(self) -> bool:
         return self._requests > 0 and not self.wait and time.monotonic() < self._last_start
 
     def get(self, url: str, known: Mapping[str, Any] | None = None, *, also: tuple[int, ...] = ()) -> Reply:
-        """`known` is what `validators` made of an earlier reply. `also` names statuses that are no failure."""
+        """Fetch a URL. `known` is what `validators` made of an earlier reply; `also` lists statuses to accept."""
         self._requests -= 1
         conditions = known["headers"] if known and known["url"] == url else {}
         try:
-            reply = fetching.get(url, {"Accept": self._accept, **conditions}, token=self._reading.token.strip())
+            reply = fetching.get(url, {"Accept": self._accept, **conditions}, token=self._request.token.strip())
         except Unfetched as problem:
             raise SourceError(str(problem)) from None
         self.wait = _wait(reply)
@@ -62,31 +62,29 @@ class Run:
         raise SourceError(f"It answered with status {reply.status}. {_ADVICE.get(reply.status, '')}".strip(), self.wait)
 
     def batch(self, items: Iterable[Item | None], gone: Iterable[str], cursor: dict[str, Any]) -> Batch:
-        """`items` should be lazy, so that making them counts towards the time limit."""
+        """Return a Batch without old or repeated items. Pass `items` lazily, so that parsing counts as time spent."""
         dropped = list(dict.fromkeys(posts.key(name) for name in gone if name))
-        self._given.update(dropped)
+        self._seen.update(dropped)
         fresh, deadline = [], time.monotonic() + PARSING_SECONDS
         for item in items:
             if time.monotonic() > deadline:
                 raise too_slow()
-            if item and item.posted_at >= self._reading.oldest and item.key not in self._given:
-                self._given.add(item.key)
+            if item and item.posted_at >= self._request.oldest and item.key not in self._seen:
+                self._seen.add(item.key)
                 fresh.append(item)
         return Batch(fresh, dropped, deepcopy(cursor), self.wait)
 
 
 def validators(url: str, reply: Reply) -> dict[str, Any]:
-    """Keep them only from a last page: a 304 does not say whether more pages follow."""
+    """Return the headers for a conditional GET. Keep them only from a last page: a 304 does not say if more follow."""
     found = {condition: reply.headers.get(name, "").strip() for name, condition in _CONDITIONS.items()}
-    return {
-        "url": url,
-        "headers": {name: value for name, value in found.items() if re.fullmatch("[ -~]{1,500}", value)},
-    }
+    headers = {name: value for name, value in found.items() if re.fullmatch("[ -~]{1,500}", value)}
+    return {"url": url, "headers": headers}
 
 
 def decoded(reply: Reply) -> Any:
-    try:  # JSON is Unicode whatever the header says, and a stray byte should cost no more than a letter
-        return json.loads(reply.body.decode(json.detect_encoding(reply.body), "replace"), strict=False)
+    try:  # JSON is UTF-8 whatever the header says, and a stray byte should cost no more than a letter
+        return json.loads(reply.body.decode("utf-8-sig", "replace"), strict=False)
     except (ValueError, RecursionError):
         raise SourceError("Its reply is not valid JSON. Check the address.") from None
 
@@ -103,20 +101,22 @@ def too_slow() -> SourceError:
     return SourceError(f"Its reply took over {PARSING_SECONDS} seconds to parse.")
 
 
-def unless_ahead(place: dict[str, Any], *names: str) -> dict[str, Any]:
-    """A cursor, or an empty one if one of the named times lies in the future, as after a clock was put back."""
-    return {} if any(place.get(name, 0) > time.time() for name in names) else place
+def unless_ahead(cursor: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Return the cursor, or an empty one if a named time lies in the future, as after a clock was put back."""
+    return {} if any(cursor.get(name, 0) > time.time() for name in names) else cursor
 
 
 def resume_after(newest: int) -> int:
-    """The last second that a search need not cover again, once it has been read to its end."""
+    """Return the last second that a search need not cover again, once it has been read to its end."""
     return min(newest, int(time.time()) - INDEX_LAG)
 
 
-def missing(reading: ReadRequest, places: dict[str, str], is_gone: Callable[[dict[str, Any]], bool]) -> list[str]:
-    """Looks each key up at its address. One that could not be checked is taken to be there still."""
-    run, found, failures = Run(reading, requests=MAX_CHECKS), [], 0
-    for key, url in places.items():
+def missing(
+    request: ReadRequest, addresses_by_key: dict[str, str], is_gone: Callable[[dict[str, Any]], bool]
+) -> list[str]:
+    """Look each key up at its address, and return those that are gone. A key that cannot be checked is kept."""
+    run, found, failures = Run(request, requests=MAX_CHECKS), [], 0
+    for key, url in addresses_by_key.items():
         if not run.may_go_on or failures == MAX_FAILED_CHECKS:
             break
         try:
@@ -142,7 +142,7 @@ def _wait(reply: Reply) -> int:
 
 
 def _seconds_until(value: str) -> float:
-    """A count of seconds, Unix time (GitHub), ISO 8601 (Mastodon) or an HTTP date."""
+    """Return the seconds to wait for a count, a Unix time (GitHub), ISO 8601 (Mastodon) or an HTTP date."""
     if found := posts.moment(value.strip()):
         stamp = found.timestamp()
         return stamp if 0 <= stamp < 1e9 else stamp - time.time()

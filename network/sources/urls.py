@@ -1,4 +1,4 @@
-"""Addresses as operators type them, and as posts carry them."""
+"""Cleans addresses as operators type them, and as posts carry them."""
 
 import re
 import string
@@ -14,6 +14,7 @@ _UNQUOTED = "".join(mark for mark in string.punctuation if mark not in '"<>\\`')
 
 
 def typed(text: str) -> SplitResult:
+    """Parse an address that an operator typed or pasted, or raise SourceError. The scheme defaults to https."""
     text = re.sub("[\u200b\ufeff]", "", text).strip()
     if text[:1] + text[-1:] in _WRAPPERS:
         text = text[1:-1].strip()
@@ -26,7 +27,7 @@ def typed(text: str) -> SplitResult:
 
 
 def built(base: str, **parameters: str | int) -> str:
-    """Empty parameters are left out."""
+    """Return the checked URL with these query parameters. Empty parameters are left out."""
     query = urlencode({name: value for name, value in parameters.items() if value != ""}, safe=":,/")
     url = f"{base}?{query}" if query else base
     _checked(url)
@@ -34,7 +35,7 @@ def built(base: str, **parameters: str | int) -> str:
 
 
 def base(parts: SplitResult, endpoint: str) -> str:
-    """Without the endpoint, a pattern, and whatever follows it."""
+    """Return the URL without its query, and without the `endpoint` pattern and whatever follows it."""
     path = re.sub(rf"{endpoint}(/.*)?$", "", parts.path, flags=re.IGNORECASE)
     return f"{parts.scheme}://{parts.netloc}{path.rstrip('/')}"
 
@@ -45,7 +46,7 @@ def parameter(parts: SplitResult, *names: str) -> str:
 
 
 def link(url: object) -> str:
-    """A link that is safe to show, or nothing."""
+    """Return the URL in a form that is safe to show, or "" if it has none."""
     address, mark, fragment = (url.strip() if isinstance(url, str) else "").partition("#")
     try:
         target = _checked(address)
