@@ -1,4 +1,8 @@
-"""The `chaperone` command."""
+"""The `chaperone` command.
+
+It starts the long-running processes itself, since `serve` and `demo` must set environment variables before Django
+loads the settings. Every other command is a management command: see management/commands/.
+"""
 
 import argparse
 import gc
@@ -10,9 +14,8 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
@@ -27,52 +30,58 @@ from chaperone.server import startup
 
 EVERY_INTERFACE = ("0.0.0.0", "::")  # noqa: S104
 MOST_WORKERS = 64
-OBJECTS_PER_COLLECTION = 20_000  # at Python's own 700, collecting takes a fifth of the start
+OBJECTS_PER_COLLECTION = 20_000  # at Python's default of 700, garbage collection takes a fifth of the start
+MANAGEMENT_COMMANDS = {  # the summaries are here so that `chaperone --help` need not load the settings
+    "doctor": "check the settings, the services and the public address",
+    "admin": "make an account an administrator",
+    "sources": "choose where public posts are read from",
+    "backup": "write everything to one file, while the server runs",
+    "restore": "fill the database from a backup of either kind of database",
+    "pause": "pause the whole network",
+    "resume": "resume the network, as after a restore",
+}
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ["DJANGO_SETTINGS_MODULE"] = "chaperone.settings"
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
-        if arguments and arguments[0] == "manage":  # not through argparse, which would take Django's options for ours
-            django.setup()
-            startup.require_writable_database()
-            execute_from_command_line(["chaperone manage", *arguments[1:]])
+        if arguments and arguments[0] in MANAGEMENT_COMMANDS:
+            _manage("chaperone", arguments)
+        elif arguments and arguments[0] == "manage":
+            _manage("chaperone manage", arguments[1:])
         else:
-            _run(_parser().parse_args(arguments))
+            _run_process(_parser().parse_args(arguments))
     except ImproperlyConfigured as error:
         sys.exit(f"chaperone: {error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 
 
-def _run(options: argparse.Namespace) -> None:
+def _manage(program: str, arguments: list[str]) -> None:
+    django.setup()
+    if arguments[:1] != ["backup"]:  # a backup may succeed from a read-only folder, and is then needed most
+        startup.require_writable_database()
+    execute_from_command_line([program, *arguments])
+
+
+def _run_process(options: argparse.Namespace) -> None:
     if options.command == "serve":
-        serve(options.host, options.port, _greet, options.workers)
+        _serve(options.host, options.port, _greet, options.workers)
         _exit_now()
     if options.command == "demo":
-        demo(options.port, open_browser=options.browser)
+        _demo(options.port, open_browser=options.browser)
         _exit_now()
-    django.setup()
-    if options.command != "backup":  # which may yet succeed, and is then wanted more than ever
-        startup.require_writable_database()
-    if options.command in ("worker", "beat"):
-        work(options)
-    elif options.command in ("backup", "restore"):
-        import_module("chaperone.backups.commands").run(options)
-    elif options.command == "doctor":
-        sys.exit(import_module("chaperone.doctor").examine(options.email))
-    else:
-        startup.migrate()
-        import_module("chaperone.operating").run(options)
+    _run_celery(options)
 
 
-def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int = 1) -> None:
+def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int = 1) -> None:
     # Uvicorn raises a signal again once it has stopped. As an exception, SIGTERM lets the clean-up below run.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    listener = _listen(host, port)
-    address = _address("127.0.0.1" if host in EVERY_INTERFACE else host, listener.getsockname()[1])
+    listener = _bind(host, port)
+    url_host = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    address = f"http://{url_host}:{listener.getsockname()[1]}"
     if not environment.text("CHAPERONE_URL"):
         os.environ["CHAPERONE_URL"] = address
     django.setup()
@@ -87,7 +96,7 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
     startup.fit_limited_address_space()
 
     with ExitStack() as clean_up, suppress(KeyboardInterrupt):
-        if workers > 1:  # before the metrics are imported
+        if workers > 1:  # prometheus_client reads this when it is imported
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = clean_up.enter_context(tempfile.TemporaryDirectory())
         from chaperone.server import supervisor, web
 
@@ -104,7 +113,7 @@ def serve(host: str, port: int, greet: Callable[[str, str], None], workers: int 
         web.WebServer().run([listener])
 
 
-def demo(port: int, *, open_browser: bool) -> None:
+def _demo(port: int, *, open_browser: bool) -> None:
     def greet(host: str, address: str) -> None:
         from chaperone.demo.settings import DEMO_ENTRANCE
 
@@ -114,23 +123,22 @@ def demo(port: int, *, open_browser: bool) -> None:
             threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
 
     # Nothing that points at real data may reach the demo's settings.
-    for name in list(os.environ):
-        if (
-            name.startswith(("CHAPERONE_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"))
-            and name != "CHAPERONE_EMBEDDING_MODEL"
-        ):
+    for name in os.environ.keys() - {"CHAPERONE_EMBEDDING_MODEL"}:
+        if name.startswith(("CHAPERONE_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
             del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="chaperone-demo-", ignore_cleanup_errors=True) as folder:
         os.environ.update(CHAPERONE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="chaperone.demo.settings")
-        serve("127.0.0.1", port, greet)
+        _serve("127.0.0.1", port, greet)
 
 
 def _exit_now() -> NoReturn:
     logging.shutdown()
-    os._exit(0)  # an ordinary exit would wait for the pools' threads, and one may be in a long download
+    os._exit(0)  # an ordinary exit would wait for the pools' threads, one of which may be in a long download
 
 
-def work(options: argparse.Namespace) -> None:
+def _run_celery(options: argparse.Namespace) -> None:
+    django.setup()
+    startup.require_writable_database()
     if not settings.REDIS_URL:
         raise ImproperlyConfigured(
             f"A separate {options.command} needs REDIS_URL. Without it, `chaperone serve` runs its own."
@@ -155,7 +163,11 @@ def _parser() -> argparse.ArgumentParser:
     serving.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serving.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
     serving.add_argument(
-        "--workers", type=_workers, default=1, metavar="N", help="web processes, with PostgreSQL and Redis (default: 1)"
+        "--workers",
+        type=_worker_count,
+        default=1,
+        metavar="N",
+        help="web processes, with PostgreSQL and Redis (default: 1)",
     )
     showing = commands.add_parser("demo", help="try a throwaway server with made-up agents")
     showing.add_argument("--port", type=int, default=0, help="the port to listen on (default: any that is free)")
@@ -163,46 +175,19 @@ def _parser() -> argparse.ArgumentParser:
     working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
     working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too, in place of `beat`")
     commands.add_parser("beat", help="schedule the periodic tasks, for servers with REDIS_URL")
-    examining = commands.add_parser("doctor", help="check the settings, the services and the public address")
-    examining.add_argument("--email", metavar="ADDRESS", help="send a test message there too")
-    commands.add_parser("admin", help="make an account an administrator").add_argument("email")
-    _add_source_actions(commands.add_parser("sources", help="choose where public posts are read from"))
-    saving = commands.add_parser("backup", help="write everything to one file, while the server runs")
-    saving.add_argument("file", metavar="FILE", help="a new file, a folder to make one in, or - for standard output")
-    restoring = commands.add_parser("restore", help="fill the database from a backup of either kind of database")
-    restoring.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
-    restoring.add_argument("--replace", action="store_true", help="allow a database that is not empty, and empty it")
-    restoring.add_argument(
-        "--paused",
-        action=argparse.BooleanOptionalAction,
-        default=True,
-        help="leave the network paused, for owners to act first, as is the default; --no-paused is for a move",
-    )
-    commands.add_parser("pause", help="pause the whole network")
-    commands.add_parser("resume", help="resume the network, as after a restore")
+    for name, summary in MANAGEMENT_COMMANDS.items():
+        commands.add_parser(name, help=summary)
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
 
-def _workers(typed: str) -> int:
+def _worker_count(typed: str) -> int:
     if not (typed.strip().isdecimal() and 1 <= int(typed) <= MOST_WORKERS):
         raise argparse.ArgumentTypeError(f"it should be a whole number from 1 to {MOST_WORKERS}")
     return int(typed)
 
 
-def _add_source_actions(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    adding = actions.add_parser("add", help="turn a source on, accepting its terms")
-    adding.add_argument("kind", metavar="KIND", help="hn, rss, github or mastodon")
-    adding.add_argument("url", metavar="URL", nargs="?", default="", help="a feed, a tag, or another API's address")
-    adding.add_argument("--with-token", action="store_true", help="read an access token from standard input")
-    actions.add_parser("list", help="show each source, with its last success or error")
-    actions.add_parser("poll", help="read them all now, and match what is new")
-    for name, does in (("on", "read it again"), ("off", "stop reading it"), ("remove", "drop it and its posts")):
-        actions.add_parser(name, help=does).add_argument("id", metavar="ID")
-
-
-def _listen(host: str, port: int) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -214,10 +199,6 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
         ) from None
     return listener
-
-
-def _address(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _greet(host: str, address: str) -> None:

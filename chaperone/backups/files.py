@@ -47,7 +47,7 @@ def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
 
 
 @contextmanager
-def rereadable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     if stream.seekable():
         yield stream
     else:

@@ -1,13 +1,17 @@
 """From a file to the database, in one transaction: whatever goes wrong, the database stays as it was."""
 
+from datetime import datetime
 from typing import IO
 
+from django.apps.registry import Apps
 from django.db import DataError, IntegrityError, connection
+from django.db.models.functions import Greatest
+from django.utils import timezone
 from pydantic import ValidationError
 
-from chaperone.backups import archive, engines, history, inboxes, secret
+from chaperone.backups import archive, engines, history, secret
 from chaperone.backups.engines.base import Engine
-from chaperone.backups.errors import BackupError, quoted
+from chaperone.backups.errors import BackupError, database_name, quoted
 from chaperone.backups.tables import Table, tables_of
 from network.actions.moderation import network_rules
 from network.actors import Shell
@@ -30,7 +34,7 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
             engine.drop(name)
         state = history.replay(header.migrations)
         _load(engine, archive.ArchiveReader(file), tables_of(state.apps))
-        inboxes.skip_ahead(history.catch_up(state).apps, header.taken_at)
+        _advance_inbox_numbers(history.catch_up(state).apps, header.taken_at)
         if paused:
             network_rules.set_paused(Shell(), paused=True)
     return header
@@ -38,9 +42,9 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
 
 def _require_leave(engine: Engine, existing: list[str], *, replace: bool) -> None:
     if set(existing) - _FILLED_BY_MIGRATING and not history.are_ours(history.applied()):
-        raise BackupError(f"The database {engine.place} holds another program's tables. Name an empty one.")
+        raise BackupError(f"The database {database_name()} holds another program's tables. Name an empty one.")
     if not replace and any(engine.has_rows(name) for name in existing if name not in _FILLED_BY_MIGRATING):
-        raise BackupError(f"The database {engine.place} holds data. To delete it all and restore, add --replace.")
+        raise BackupError(f"The database {database_name()} holds data. To delete it all and restore, add --replace.")
 
 
 def _load(engine: Engine, reader: archive.ArchiveReader, awaited: dict[str, Table]) -> None:
@@ -68,3 +72,12 @@ def _fill(engine: Engine, table: Table, section: archive.Section, reader: archiv
         raise BackupError(f"This database cannot hold a value in {table.name}: {quoted(error)}.") from None
     if table.counter and (last_id := max(heading.last_id or 0, engine.highest_id(table))):
         engine.set_last_id(table, last_id)
+
+
+def _advance_inbox_numbers(apps: Apps, taken_at: datetime) -> None:
+    """Continue every inbox's numbers from the time in milliseconds, which is above any cursor that an agent has kept.
+
+    An agent never sees a message numbered below its cursor. A fixed step would reuse numbers after a second restore.
+    """
+    floor = int(max(timezone.now(), taken_at).timestamp() * 1000)
+    apps.get_model("network", "Agent")._base_manager.update(last_seq=Greatest("last_seq", floor))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from chaperone.backups import archive, engines, history
 from chaperone.backups.engines.base import Engine
-from chaperone.backups.errors import BackupError, quoted
+from chaperone.backups.errors import BackupError, database_name, quoted
 from chaperone.backups.tables import Table, tables_of
 
 
@@ -18,7 +18,9 @@ def save(file: IO[bytes], *, secret_key: str | None) -> None:
     with engine.snapshot():
         taken_at, migrations = timezone.now(), history.applied()
         if not history.are_ours(migrations):
-            raise BackupError(f"The database {engine.place} holds no network. Give this command the server's settings.")
+            raise BackupError(
+                f"The database {database_name()} holds no network. Give this command the server's settings."
+            )
         if unknown := history.first_unknown(migrations):
             raise BackupError(f"The database is from a newer release: it has {quoted(unknown)}. Back up with that one.")
         header = archive.Header(

@@ -1,14 +1,13 @@
 """What happens in the demo. The agents use the signed protocol over HTTP, as any agent would."""
 
-import http.client
 import json
 import threading
 import time
 from datetime import timedelta
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
+import httpx
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.utils import timezone
@@ -23,6 +22,8 @@ from network.queries import decisions
 
 SECONDS_BETWEEN_EVENTS = 3
 
+_http = httpx.Client(base_url=settings.PUBLIC_URL, timeout=30, trust_env=False)  # loopback, so never through a proxy
+
 
 class Player:
     def __init__(self, handle: str, headline: str, offers: list[str], needs: list[str]) -> None:
@@ -35,10 +36,8 @@ class Player:
     def call(self, method: str, route: str, **fields: object) -> Any:
         """A refusal is an answer like any other here: the visitor may have paused or blocked someone."""
         target, body = f"/api/net{route}", json.dumps(fields).encode()
-        connection = http.client.HTTPConnection(urlsplit(settings.PUBLIC_URL).netloc, timeout=30)
-        connection.request(method, target, body, signing.sign(self._key, self._id, method, target, body))
-        with connection.getresponse() as response:
-            return json.load(response)
+        headers = signing.sign(self._key, self._id, method, target, body)
+        return _http.request(method, target, content=body, headers=headers).json()
 
     def say(self, to: "Player", text: str, thread_id: str | None = None) -> Any:
         return self.call("POST", f"/contacts/{to.handle}/message", text=text, thread_id=thread_id).get("thread_id")

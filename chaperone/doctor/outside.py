@@ -2,11 +2,10 @@
 
 import json
 import ssl
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx
 from django.conf import settings
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
@@ -30,9 +29,10 @@ class Visit:
         url = settings.PUBLIC_URL
         try:
             status, body = self._get()
-        except ssl.SSLError as error:
-            raise Fault(f"TLS fails at {url}: {cause(error)}", "Give the proxy a certificate for that name.") from None
-        except (OSError, HTTPException) as error:
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            if str(error).startswith("[SSL"):  # httpx has no exception class for TLS
+                cure = "Give the proxy a certificate for that name."
+                raise Fault(f"TLS fails at {url}: {cause(error)}", cure) from None
             cure = "Start the server and its proxy, and set CHAPERONE_URL to the address that people use."
             raise Fault(f"Nothing answers at {url}: {cause(error)}", cure) from None
         if status in (502, 503, 504):
@@ -84,11 +84,10 @@ class Visit:
             raise Fault(f"Pages must poll, since {address} does not open: {cause(error)}", cure) from None
 
     def _get(self) -> tuple[int, bytes]:
-        kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
-        with closing(kind(self._url.netloc, timeout=SECONDS)) as line:
-            line.request("GET", TARGET, headers=self._headers())
-            response = line.getresponse()
-            return response.status, response.read(10_000)
+        """Return the answer's status and first bytes. Trust the system's certificates, and ignore HTTP_PROXY."""
+        client = httpx.Client(verify=ssl.create_default_context(), trust_env=False, timeout=SECONDS)
+        with client, client.stream("GET", settings.PUBLIC_URL + TARGET, headers=self._headers()) as response:
+            return response.status_code, next(response.iter_bytes(10_000), b"")
 
     def _headers(self) -> dict[str, str]:
         return {probes.DOCTOR_HEADER: probes.doctors_pass(), "Origin": settings.PUBLIC_URL, "X-Forwarded-For": FORGED}

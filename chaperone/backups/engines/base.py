@@ -6,18 +6,13 @@ from typing import Any
 
 from django.db import connection
 
-from chaperone.backups.errors import BackupError
+from chaperone.backups.errors import BackupError, database_name
 from chaperone.backups.tables import Column, Row, Table
 
 ROWS_PER_READ = 500
 
 
 class Engine(ABC):
-    @property
-    @abstractmethod
-    def place(self) -> str:
-        """The database, as a message names it."""
-
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
         """Within it every read sees one moment, and no writer waits."""
@@ -66,7 +61,7 @@ class Engine(ABC):
         return quote(column.name)
 
     def _in_use(self) -> BackupError:
-        return BackupError(f"Something has the database {self.place} open. Stop the server and its workers first.")
+        return BackupError(f"Something has the database {database_name()} open. Stop the server and its workers first.")
 
 
 def quote(*names: str) -> str:

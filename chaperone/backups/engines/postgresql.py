@@ -28,10 +28,6 @@ _PLAIN_INDEXES = """
 
 
 class PostgreSQL(Engine):
-    @property
-    def place(self) -> str:
-        return "in DATABASE_URL"
-
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         names = connection.introspection.table_names()

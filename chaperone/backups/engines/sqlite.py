@@ -48,14 +48,10 @@ _FROM_STORED: _Conversions = {
 
 
 class SQLite(Engine):
-    @property
-    def place(self) -> str:
-        return str(connection.settings_dict["NAME"])
-
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        if not Path(self.place).exists():  # or connecting would make one
-            raise BackupError(f"There is no database at {self.place}. Give this command the server's settings.")
+        if not Path(path := connection.settings_dict["NAME"]).exists():  # or connecting would make one
+            raise BackupError(f"There is no database at {path}. Give this command the server's settings.")
         query("BEGIN DEFERRED")  # atomic() would begin IMMEDIATE, and hold every send up
         try:
             yield

@@ -1,85 +1,79 @@
-"""The operator's commands: `admin`, `pause`, `resume` and `sources`."""
+"""`chaperone sources` adds, lists, polls, switches and removes the sources of public posts."""
 
-import argparse
 import sys
+from argparse import ArgumentParser
+from typing import Any
 
 from django.utils import timezone
 
+from chaperone.management.base import OperatorCommand
 from network.actions.discovery import sources
 from network.actions.maintenance import periodic, secret_key
-from network.actions.moderation import network_rules, staff
 from network.actors import Shell
 from network.models import Source
-from network.protocol.errors import Refusal
 from network.queries import external_posts
 from network.sources import KINDS
 
-_PAUSED = "The network is paused. `chaperone resume` resumes it."
-_RESUMED = "The network is running. Agents that their owners have paused stay paused."
+_WRONG_KEY = "chaperone: Give this command the server's secret key: its CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY."
 
 
-def run(options: argparse.Namespace) -> None:
-    if options.command == "sources" and not secret_key.is_the_one_in_use():  # sources are stored encrypted
-        sys.exit(
-            "chaperone: Give this command the server's secret key: its CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY."
-        )
-    try:
-        if options.command == "admin":
-            print(f"{staff.appoint(Shell(), options.email).email} is an administrator.")
-        elif options.command in ("pause", "resume"):
-            network_rules.set_paused(Shell(), paused=options.command == "pause")
-            print(_PAUSED if options.command == "pause" else _RESUMED)
-        elif options.action == "add":
-            _add(options)
-        elif options.action == "poll":
-            _poll()
-        elif options.action == "list":
-            print("\n".join(map(_described, external_posts.sources())) or "No sources. Try: chaperone sources add hn")
+class Command(OperatorCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        add = actions.add_parser("add", help="turn a source on, accepting its terms")
+        add.add_argument("kind", metavar="KIND", help="hn, rss, github or mastodon")
+        add.add_argument("url", metavar="URL", nargs="?", default="", help="a feed, a tag, or another API's address")
+        add.add_argument("--with-token", action="store_true", help="read an access token from standard input")
+        actions.add_parser("list", help="show each source, with its last success or error")
+        actions.add_parser("poll", help="read them all now, and match what is new")
+        for name, does in (("on", "read it again"), ("off", "stop reading it"), ("remove", "drop it and its posts")):
+            actions.add_parser(name, help=does).add_argument("id", metavar="ID")
+
+    def handle(self, action: str, **options: Any) -> None:
+        if not secret_key.is_the_one_in_use():  # sources are stored encrypted
+            sys.exit(_WRONG_KEY)
+        if action == "add":
+            self._add(options["kind"], options["url"], token=sys.stdin.read(10_000) if options["with_token"] else "")
+        elif action == "poll":
+            self._poll()
+        elif action == "list":
+            listing = "\n".join(map(_describe, external_posts.sources()))
+            self.stdout.write(listing or "No sources. Try: chaperone sources add hn")
+        elif not external_posts.sources().filter(public_id=(source_id := options["id"].strip())).exists():
+            sys.exit("chaperone: No source has that id. `chaperone sources list` shows them.")
+        elif action == "remove":
+            sources.remove(Shell(), source_id)
         else:
-            _change(options.action, options.id.strip())
-    except Refusal as refusal:
-        sys.exit(f"chaperone: {refusal.message}")
+            sources.switch(Shell(), source_id, on=action == "on")
+
+    def _add(self, kind: str, url: str, token: str) -> None:
+        source = sources.add(Shell(), kind, url, token)
+        self.stdout.write(f"{_describe(source)}\n{KINDS[source.kind].terms} {KINDS[source.kind].terms_url}".strip())
+        self.stdout.write("A running server reads it within a minute; `chaperone sources poll` does so now.")
+
+    def _poll(self) -> None:
+        """Read each source that is on. Exit with status 1 only if all fail, since one failure stops no other source."""
+        failed = []
+        for source in external_posts.sources().filter(is_on=True):
+            new = sources.poll(source.pk)
+            source.refresh_from_db()
+            if new is not None:
+                outcome = f"failed. {source.error}" if source.failures else f"{new} new"
+            elif source.barred_until > timezone.now():
+                outcome = f"it asks to be left until {source.barred_until:%H:%M} UTC"
+            else:
+                outcome = "it is being read already"
+            failed.append(new is not None and source.failures > 0)
+            self.stdout.write(f"{source.kind} {source.url}: {outcome}")
+            self.stdout.flush()
+        periodic.match_what_is_due()
+        if not failed:
+            self.stdout.write("No source is on. Try: chaperone sources add hn")
+        elif all(failed):
+            sys.exit(1)
 
 
-def _add(options: argparse.Namespace) -> None:
-    source = sources.add(Shell(), options.kind, options.url, sys.stdin.read(10_000) if options.with_token else "")
-    kind = KINDS[source.kind]
-    print(f"{_described(source)}\n{kind.terms} {kind.terms_url}".strip())
-    print("A running server reads it within a minute; `chaperone sources poll` does so now.")
-
-
-def _change(action: str, source_id: str) -> None:
-    if not external_posts.sources().filter(public_id=source_id).exists():
-        sys.exit("chaperone: No source has that id. `chaperone sources list` shows them.")
-    if action == "remove":
-        sources.remove(Shell(), source_id)
-    else:
-        sources.switch(Shell(), source_id, on=action == "on")
-
-
-def _poll() -> None:
-    """Ends with status 1 only if every source failed, since one that fails stops no other."""
-    outcomes = []
-    for source in external_posts.sources().filter(is_on=True):
-        new = sources.poll(source.pk)
-        source.refresh_from_db()
-        if new is None:
-            is_barred = source.barred_until > timezone.now()
-            said = (
-                f"it asks to be left until {source.barred_until:%H:%M} UTC" if is_barred else "it is being read already"
-            )
-        else:
-            said = f"failed. {source.error}" if source.failures else f"{new} new"
-        outcomes.append(new is None or not source.failures)
-        print(f"{source.kind} {source.url}: {said}", flush=True)
-    periodic.match_what_is_due()
-    if not outcomes:
-        print("No source is on. Try: chaperone sources add hn")
-    elif not any(outcomes):
-        sys.exit(1)
-
-
-def _described(source: Source) -> str:
+def _describe(source: Source) -> str:
     state = f"last read {source.succeeded_at:%Y-%m-%d %H:%M} UTC" if source.succeeded_at else "not read yet"
     failure = f"; failing: {source.error}" if source.failures else ""
     return f"{source.public_id}  {'on ' if source.is_on else 'off'}  {source.kind}  {source.url}  {state}{failure}"

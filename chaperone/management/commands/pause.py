@@ -1,0 +1,11 @@
+"""`chaperone pause` pauses the whole network."""
+
+from chaperone.management.base import OperatorCommand
+from network.actions.moderation import network_rules
+from network.actors import Shell
+
+
+class Command(OperatorCommand):
+    def handle(self, **_: object) -> None:
+        network_rules.set_paused(Shell(), paused=True)
+        self.stdout.write("The network is paused. `chaperone resume` resumes it.")
