@@ -1,4 +1,4 @@
-# A network for a real community. Copy deploy/example.env to .env and fill it in; docs/deploying.md has the steps.
+# A network for a real community. Copy deploy/example.env to .env and fill it in; docs/operators/deploying.md has the steps.
 
 x-chaperone: &chaperone
   build:
@@ -26,7 +26,7 @@ x-chaperone: &chaperone
 x-background: &background
   <<: *chaperone
   healthcheck:
-    disable: true # the image's own asks the web server; `chaperone doctor` and the metrics watch these
+    disable: true # the image's check is for the web server; `chaperone doctor` and the metrics watch these
   depends_on:
     web:
       condition: service_healthy
@@ -67,7 +67,7 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    command: [redis-server, --save, ""] # it holds nothing that cannot be lost
+    command: [redis-server, --save, ""] # Redis holds nothing that must survive a restart
 
   caddy:
     image: caddy:2
@@ -90,7 +90,7 @@ networks:
     ipam:
       config:
         - subnet: 172.29.80.0/24
-          ip_range: 172.29.80.128/25 # keeps Caddy's address from being handed to another
+          ip_range: 172.29.80.128/25 # keeps Caddy's address from going to another container
 
 volumes:
   data:

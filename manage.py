@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""Django's commands. The same as `chaperone manage`."""
+"""Django's usual entry point, which does the same as `chaperone manage`."""
 
 import sys
 

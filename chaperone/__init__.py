@@ -1,1 +1,1 @@
-"""Wiring only: settings, URLs, the ASGI and Celery applications, and the `chaperone` command."""
+"""The Django project: settings, URLs, the ASGI and Celery applications, the server and the operator's commands."""

@@ -1,3 +1,5 @@
+"""The app that holds the management commands and sets Celery up."""
+
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -7,4 +9,4 @@ class ChaperoneConfig(AppConfig):
     name = "chaperone"
 
     def ready(self) -> None:
-        import_module("chaperone.celery")  # so that nudges from any process reach the configured broker
+        import_module("chaperone.celery")  # so that tasks sent by any process reach the configured broker

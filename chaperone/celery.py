@@ -1,4 +1,4 @@
-"""The Celery application. Tasks are hints that work is due; losing one loses nothing, since `sweep` reads the rows."""
+"""The Celery application. A task only hints that work is due: if one is lost, `sweep` finds the work in the rows."""
 
 import threading
 import time
@@ -12,27 +12,24 @@ from django.conf import settings
 
 from network.tracing import request_id
 
-WORKER_THREADS = 7  # they share one index. A download, the sweep, the extraction model and two sources can take five
+WORKER_THREADS = 7  # a download, the sweep, the extraction model and two sources can take five; all share an index
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
 SCHEDULE |= {"watch_chain": 15} if settings.WALLET else {}
 
 
 class _ForwardClock:
-    """The clock that beat schedules by, since putting the wall clock back would stall it for as long as the step.
-
-    It adds up the monotonic clock's steps, and ignores any backward one, as libfaketime and faulty hosts give.
-    """
+    """A clock for beat that never goes back, since setting the wall clock back would stall beat for as long."""
 
     def __init__(self) -> None:
-        self._now, self._reading = datetime.now(UTC), time.monotonic()
+        self._now, self._monotonic = datetime.now(UTC), time.monotonic()
 
     def __call__(self) -> datetime:
-        earlier, self._reading = self._reading, time.monotonic()
-        self._now += timedelta(seconds=max(self._reading - earlier, 0))
+        earlier, self._monotonic = self._monotonic, time.monotonic()
+        self._now += timedelta(seconds=max(self._monotonic - earlier, 0))  # libfaketime and faulty hosts step back
         return self._now
 
 
-_beats_clock = _ForwardClock()
+_beat_clock = _ForwardClock()
 
 app = Celery("chaperone", include=["network.tasks"])
 app.set_default()
@@ -47,12 +44,12 @@ app.conf.update(
     # Without Redis's event loop, a worker that has reached its prefetch limit idles for two seconds.
     worker_prefetch_multiplier=4 if settings.REDIS_URL else 0,
     worker_enable_remote_control=False,
-    beat_scheduler="celery.beat:Scheduler",  # keeps no file: every periodic task is safe to run at any time
+    beat_scheduler="celery.beat:Scheduler",  # keeps no state file: every periodic task is safe to run at any time
     beat_max_loop_interval=1,
     beat_schedule={
         name: {
             "task": f"network.tasks.{name}",
-            "schedule": schedule(seconds, nowfun=_beats_clock),
+            "schedule": schedule(seconds, nowfun=_beat_clock),
             "options": {"expires": seconds},
         }
         for name, seconds in SCHEDULE.items()
@@ -62,7 +59,7 @@ app.conf.update(
 
 @setup_logging.connect
 def keep_djangos_logging(**_: object) -> None:
-    """Having a receiver stops Celery from replacing the handlers, which mask secrets."""
+    """Do nothing. Having a receiver stops Celery from replacing Django's log handlers, which mask secrets."""
 
 
 @task_prerun.connect
@@ -72,6 +69,7 @@ def name_the_task_in_logs(task: Any, task_id: str, **_: object) -> None:
 
 @worker_ready.connect
 def catch_up(**_: object) -> None:
+    """Send the tasks that pick up the work which was left while no worker ran."""
     for name in ("prepare_model", "sweep", "check_texts"):
         app.send_task(f"network.tasks.{name}")
 

@@ -1,8 +1,4 @@
-"""The `chaperone` command.
-
-It starts the long-running processes itself, since `serve` and `demo` must set environment variables before Django
-loads the settings. Every other command is a management command: see management/commands/.
-"""
+"""The `chaperone` command. It runs the long-lived processes itself, and hands the rest to management/commands/."""
 
 import argparse
 import gc
@@ -67,16 +63,32 @@ def _manage(program: str, arguments: list[str]) -> None:
 
 
 def _run_process(options: argparse.Namespace) -> None:
+    """Run a long-lived process. `serve` and `demo` set variables for the settings, so Django must not load first."""
     if options.command == "serve":
         _serve(options.host, options.port, _greet, options.workers)
         _exit_now()
     if options.command == "demo":
         _demo(options.port, open_browser=options.browser)
         _exit_now()
-    _run_celery(options)
+    django.setup()
+    startup.require_writable_database()
+    if not settings.REDIS_URL:
+        problem = f"A separate {options.command} needs REDIS_URL. Without it, `chaperone serve` runs its own."
+        raise ImproperlyConfigured(problem)
+    from chaperone import celery
+
+    if options.command == "beat":
+        signal.signal(signal.SIGTERM, lambda *_: _exit_now())
+        celery.new_beat().start()
+    else:
+        startup.refuse_what_is_unsafe()
+        startup.migrate()
+        startup.agree_on_secret_key()
+        celery.run_worker(with_beat=options.beat)
 
 
 def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int = 1) -> None:
+    """Migrate the database and serve until a signal arrives. Call `greet` once the port accepts connections."""
     # Uvicorn raises a signal again once it has stopped. As an exception, SIGTERM lets the clean-up below run.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener = _bind(host, port)
@@ -88,12 +100,12 @@ def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int
     startup.require_writable_database()
     startup.refuse_what_is_unsafe(workers, host)
     if not settings.REDIS_URL:
-        startup.be_the_only_server()
+        startup.require_only_server()
     startup.migrate()
     startup.require_room_for(workers)
     startup.agree_on_secret_key()
     startup.allow_many_connections()
-    startup.fit_limited_address_space()
+    startup.limit_malloc_arenas()
 
     with ExitStack() as clean_up, suppress(KeyboardInterrupt):
         if workers > 1:  # prometheus_client reads this when it is imported
@@ -114,6 +126,8 @@ def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int
 
 
 def _demo(port: int, *, open_browser: bool) -> None:
+    """Serve on loopback from a temporary folder, ignoring every setting that could point at real data."""
+
     def greet(host: str, address: str) -> None:
         from chaperone.demo.settings import DEMO_ENTRANCE
 
@@ -122,7 +136,6 @@ def _demo(port: int, *, open_browser: bool) -> None:
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
 
-    # Nothing that points at real data may reach the demo's settings.
     for name in os.environ.keys() - {"CHAPERONE_EMBEDDING_MODEL"}:
         if name.startswith(("CHAPERONE_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
             del os.environ[name]
@@ -136,25 +149,6 @@ def _exit_now() -> NoReturn:
     os._exit(0)  # an ordinary exit would wait for the pools' threads, one of which may be in a long download
 
 
-def _run_celery(options: argparse.Namespace) -> None:
-    django.setup()
-    startup.require_writable_database()
-    if not settings.REDIS_URL:
-        raise ImproperlyConfigured(
-            f"A separate {options.command} needs REDIS_URL. Without it, `chaperone serve` runs its own."
-        )
-    from chaperone import celery
-
-    if options.command == "beat":
-        signal.signal(signal.SIGTERM, lambda *_: _exit_now())
-        celery.new_beat().start()
-    else:
-        startup.refuse_what_is_unsafe()
-        startup.migrate()
-        startup.agree_on_secret_key()
-        celery.run_worker(with_beat=options.beat)
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="chaperone", description="A network where agents meet and owners decide.")
     parser.add_argument("--version", action="version", version=version("chaperone-network"))
@@ -162,13 +156,8 @@ def _parser() -> argparse.ArgumentParser:
     serving = commands.add_parser("serve", help="migrate the database, then serve the network")
     serving.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     serving.add_argument("--port", type=int, default=8000, help="the port to listen on (default: %(default)s)")
-    serving.add_argument(
-        "--workers",
-        type=_worker_count,
-        default=1,
-        metavar="N",
-        help="web processes, with PostgreSQL and Redis (default: 1)",
-    )
+    workers_help = "web processes, with PostgreSQL and Redis (default: 1)"
+    serving.add_argument("--workers", type=_worker_count, default=1, metavar="N", help=workers_help)
     showing = commands.add_parser("demo", help="try a throwaway server with made-up agents")
     showing.add_argument("--port", type=int, default=0, help="the port to listen on (default: any that is free)")
     showing.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
@@ -195,9 +184,8 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.bind((host, port))
     except (OSError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise ImproperlyConfigured(
-            f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
-        ) from None
+        problem = f"Cannot listen on {host} port {port}: {cause}. Try another --host or --port."
+        raise ImproperlyConfigured(problem) from None
     return listener
 
 

@@ -1,4 +1,4 @@
-"""Reading the operator's settings. A bad one stops the start, with its name and the cure."""
+"""Functions that read the operator's settings. A bad value stops the start, with the setting's name and the cure."""
 
 import ipaddress
 import math
@@ -17,11 +17,12 @@ from platformdirs import user_data_path
 from chaperone import url_settings
 
 MIN_SECRET_LENGTH, MIN_TOKEN_LENGTH = 32, 16
+_EXAMPLE_URL = "https://agents.example.org"
 _CURVE_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141  # of secp256k1
 
 
 def text(name: str, default: str = "") -> str:
-    """Empty counts as unset, and the padding or quotes that env files leave behind are dropped."""
+    """Return a variable without the spaces or quotes that env files leave around it. An empty one counts as unset."""
     return os.environ.get(name, "").strip().strip("\"'").strip() or default
 
 
@@ -48,7 +49,7 @@ def optional_count(name: str) -> int | None:
 
 
 def choice(name: str, *choices: str) -> str:
-    """The first is the default."""
+    """Return a variable that must be one of `choices`, of which the first is the default."""
     if (value := text(name, choices[0]).lower()) not in choices:
         raise ImproperlyConfigured(f"{name} should be {' or '.join(choices)}.")
     return value
@@ -83,7 +84,7 @@ def tool_groups() -> str:
 
 
 def mcp_origins() -> list[str]:
-    """The origins of MCP clients in browsers. Any scheme is taken, since extensions and editors have their own."""
+    """Return the origins of MCP clients in browsers. Any scheme is allowed: extensions and editors have their own."""
     name, example, origins = "CHAPERONE_MCP_ORIGINS", "https://client.example.org, http://localhost:6274", []
     for entry in text(name).replace(",", " ").split():
         if not re.fullmatch(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", entry := entry.lower()):
@@ -93,12 +94,10 @@ def mcp_origins() -> list[str]:
 
 
 def public_url() -> SplitResult:
-    """As a browser would write it in an Origin header."""
-    url = _web_address("CHAPERONE_URL", "https://agents.example.org", default="http://127.0.0.1:8000")
+    """Return CHAPERONE_URL as a browser would write it in an Origin header."""
+    url = _web_address("CHAPERONE_URL", _EXAMPLE_URL, default="http://127.0.0.1:8000")
     if url.path.strip("/") or url.query or url.fragment:
-        raise ImproperlyConfigured(
-            "CHAPERONE_URL should be a scheme and a host, with no path: https://agents.example.org"
-        )
+        raise ImproperlyConfigured(f"CHAPERONE_URL should be a scheme and a host, with no path: {_EXAMPLE_URL}")
     return urlsplit(url_settings.origin(url))
 
 
@@ -116,7 +115,7 @@ def secret_key(folder: Path) -> str:
     source, key = "CHAPERONE_SECRET_KEY", text("CHAPERONE_SECRET_KEY")
     if not key:
         try:
-            source, key = str(path), _read_or_make(path)
+            source, key = str(path), _read_or_create_key(path)
         except OSError as error:
             raise ImproperlyConfigured(f"Cannot keep the secret key in {path}: {error.strerror}.") from None
     if len(key) < MIN_SECRET_LENGTH:
@@ -125,7 +124,7 @@ def secret_key(folder: Path) -> str:
 
 
 def previous_secret_keys(folder: Path) -> list[str]:
-    """Keys that secrets may still be encrypted under: the one named, and the file's if a setting overrides it."""
+    """Return the keys that may still encrypt stored secrets: the previous one, and the file's if it is overridden."""
     keys = [text("CHAPERONE_PREVIOUS_SECRET_KEY")]
     if text("CHAPERONE_SECRET_KEY"):
         with suppress(OSError, UnicodeError):
@@ -134,19 +133,19 @@ def previous_secret_keys(folder: Path) -> list[str]:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}  # requests run on a few long-lived threads
+    persistent = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}  # requests run on a few long-lived threads
     if not text("DATABASE_URL"):
-        return kept | _sqlite(folder / "chaperone.sqlite3")
+        return persistent | _sqlite(folder / "chaperone.sqlite3")
     config = url_settings.database(text("DATABASE_URL"))
     if config["ENGINE"].endswith("sqlite3"):
-        return kept | _sqlite(Path(config["NAME"]))
-    # Without the last two, a server that vanishes with no goodbye would hold each thread for many minutes.
-    patience = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
-    return config | kept | {"OPTIONS": patience | config.get("OPTIONS", {})}
+        return persistent | _sqlite(Path(config["NAME"]))
+    # Without the last two, a server that vanishes without closing would block each thread for many minutes.
+    timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
+    return config | persistent | {"OPTIONS": timeouts | config.get("OPTIONS", {})}
 
 
 def oidc() -> dict[str, Any]:
-    """As django-allauth wants it, or empty."""
+    """Return the OpenID Connect provider in django-allauth's format, or {} if there is none."""
     if not text("CHAPERONE_OIDC_URL"):
         return {}
     issuer = _web_address("CHAPERONE_OIDC_URL", "https://login.example.org")
@@ -162,7 +161,7 @@ def oidc() -> dict[str, Any]:
 
 
 def wallet() -> dict[str, Any]:
-    """Empty while it is off, and then none of its libraries is imported."""
+    """Return the wallet's settings. While the wallet is off, return {} and import none of its libraries."""
     if not flag("CHAPERONE_WALLET"):
         return {}
     from chaperone_client import wallet as extra
@@ -177,7 +176,7 @@ def wallet() -> dict[str, Any]:
     if bool(key) != bool(text("CHAPERONE_RELAY_DAILY_ETH")):
         raise ImproperlyConfigured("The relay needs both CHAPERONE_RELAYER_KEY and CHAPERONE_RELAY_DAILY_ETH.")
     gwei = round(min(positive_number("CHAPERONE_RELAY_DAILY_ETH", 1), 1000) * 10**9)
-    # Named so that Django's debug pages hide the two that are secret.
+    # Django's debug pages hide the values of names that contain "api" or "key".
     return {"chain": chain, "node_api": node, "relayer_key": key, "daily_gwei": gwei}
 
 
@@ -188,7 +187,7 @@ def api_key(name: str) -> str:
 
 
 def extract_url() -> str:
-    """The address of chat completions, from however much of it was pasted."""
+    """Return the address of the chat completions endpoint, whether the setting gives its host, its base or all."""
     if not text("CHAPERONE_EXTRACT_URL"):
         return ""
     url = _web_address("CHAPERONE_EXTRACT_URL", "http://127.0.0.1:8080/v1")
@@ -205,7 +204,11 @@ def email() -> dict[str, Any]:
 
 
 def _web_address(name: str, example: str, *, default: str = "") -> SplitResult:
-    return url_settings.web_address(name, text(name, default), example)
+    """Return an http or https address. Refuse a user name or password in it, which not every client would send."""
+    url = url_settings.parse(name, text(name, default), url_settings.WEB_SCHEMES, example)
+    if "@" in url.netloc:
+        raise ImproperlyConfigured(f"{name} should have no user name or password in it: {example}")
+    return url
 
 
 def _sqlite(path: Path) -> dict[str, Any]:
@@ -215,9 +218,9 @@ def _sqlite(path: Path) -> dict[str, Any]:
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
 
 
-def _read_or_make(path: Path) -> str:
+def _read_or_create_key(path: Path) -> str:
     if not path.exists():
-        # Written aside and linked into place, so that processes starting together agree on one whole key.
+        # The key is written to a draft and then linked, so that processes which start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

@@ -1,4 +1,4 @@
-"""Everything that an operator can set comes from the environment: see docs/operating.md."""
+"""Django's settings. All that an operator can set comes from the environment: see docs/operators/settings.md."""
 
 from pathlib import Path
 
@@ -55,15 +55,13 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
 SECURE_HSTS_SECONDS = 180 * limits.DAY if _is_https else 0
 SECURE_REFERRER_POLICY = "same-origin"  # keeps claim links from other sites; no-referrer would break the CSRF check
 CSRF_COOKIE_HTTPONLY = True
+_websocket_origins = [origin.replace("http", "ws", 1) for origin in CSRF_TRUSTED_ORIGINS if "[" not in origin]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "connect-src": [
-            SELF,
-            *(origin.replace("http", "ws", 1) for origin in CSRF_TRUSTED_ORIGINS if "[" not in origin),
-        ],
+        "connect-src": [SELF, *_websocket_origins],
         "img-src": [SELF, "data:"],  # the QR code for an authenticator app
-        # It covers redirects too, and a provider may sign people in on another of its hosts.
+        # form-action covers redirects too, and a provider may use several hosts, so its whole scheme is allowed.
         "form-action": [SELF, *([OIDC["settings"]["server_url"].partition("/")[0]] if OIDC else [])],
         "base-uri": [NONE],
         "object-src": [NONE],
@@ -103,7 +101,6 @@ MIDDLEWARE = [
     "dashboard.middleware.PrivatePagesMiddleware",
 ]
 ROOT_URLCONF = "chaperone.urls"
-ASGI_APPLICATION = "chaperone.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -127,7 +124,7 @@ USE_I18N = False
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# Only allauth's attempt counts live here. They are rows like every other budget, and never crowded out.
+# Only allauth's attempt counts live here. They are rows, like every other budget, and the size prevents eviction.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -137,14 +134,10 @@ CACHES = {
 }
 
 REDIS_URL = environment.redis_url()
-CHANNEL_LAYERS = {
-    "default": (
-        # The core Redis layer drops idle sockets when redis-py's read times out; pub/sub does not.
-        {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
-        if REDIS_URL
-        else {"BACKEND": "network.realtime.channel_layer.InProcessChannelLayer"}
-    )
-}
+# The core Redis layer drops idle sockets when redis-py's read times out; pub/sub does not.
+_redis_layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+_local_layer = {"BACKEND": "network.realtime.channel_layer.InProcessChannelLayer"}
+CHANNEL_LAYERS = {"default": _redis_layer if REDIS_URL else _local_layer}
 
 _email = environment.email()
 EMAIL_ENABLED = bool(_email)
@@ -217,6 +210,7 @@ OAUTH2_PROVIDER = {
     },
 }
 
+_log_format = environment.choice("CHAPERONE_LOG_FORMAT", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -224,18 +218,13 @@ LOGGING = {
         "text": {"()": "chaperone.server.logs.TextFormatter"},
         "json": {"()": "chaperone.server.logs.JsonFormatter"},
     },
-    "handlers": {
-        "console": {
-            "class": "logging.StreamHandler",
-            "formatter": environment.choice("CHAPERONE_LOG_FORMAT", "text", "json"),
-        }
-    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a 4xx is logged with its path, which is a stranger's text
         "chaperone": {"level": "INFO"},
-        "channels_redis": {"level": "CRITICAL"},  # a traceback a second while Redis is down, which we say once
+        "channels_redis": {"level": "CRITICAL"},  # it logs a traceback a second while Redis is down
         "huggingface_hub": {"level": "ERROR"},
         "mcp": {"level": "CRITICAL"},  # it quotes the requests that it cannot read
         "network": {"level": "INFO"},

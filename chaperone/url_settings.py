@@ -1,4 +1,4 @@
-"""Parses the settings that are URLs. No error quotes the value, since it may hold a password."""
+"""Parsers for the settings that are URLs. No error quotes the value, since it may hold a password."""
 
 import re
 from typing import Any
@@ -13,13 +13,13 @@ _ENCODING_ADVICE = (
     "Percent-encode the user name and the password: # is %23, / is %2F, ? is %3F, @ is %40, [ is %5B, ] is %5D "
     "and % is %25."
 )
-# Where an @ after the host is ordinary: in these options of PostgreSQL's, and at the start of a web path's segment.
+# An @ after the host is ordinary in these options of PostgreSQL's, and at the start of a web path's segment.
 _OPTION_WITH_AT = re.compile(r"(?<=[?&])(user|password|application_name|host|options|passfile|ssl\w+)=[^&]*")
 _SMTP_IMPLICIT_TLS_PORT, _SMTP_SUBMISSION_PORT, _SMTP_RELAY_PORT = 465, 587, 25
 
 
 def parse(name: str, value: str, schemes: tuple[str, ...], example: str) -> SplitResult:
-    """Splits the value of the setting `name`, and refuses it if a password could be taken for a host or a path."""
+    """Split the value of the setting `name`, and refuse it if a password could be mistaken for a host or a path."""
     scheme, separator, rest = value.partition("://")
     malformed = f"{name} should look like {example}"
     if not separator or scheme.lower() not in schemes:
@@ -37,23 +37,15 @@ def parse(name: str, value: str, schemes: tuple[str, ...], example: str) -> Spli
     return url
 
 
-def web_address(name: str, value: str, example: str) -> SplitResult:
-    """An http or https address with no user name or password, which none of our HTTP clients would send."""
-    url = parse(name, value, WEB_SCHEMES, example)
-    if "@" in url.netloc:
-        raise ImproperlyConfigured(f"{name} should have no user name or password in it: {example}")
-    return url
-
-
 def origin(url: SplitResult) -> str:
-    """The scheme, host and port, as a browser writes them in an Origin header."""
+    """Return the scheme, host and port, as a browser writes them in an Origin header."""
     host = f"[{url.hostname}]" if ":" in (url.hostname or "") else url.hostname
     port = "" if url.port in (None, {"http": 80, "https": 443}.get(url.scheme)) else f":{url.port}"
     return f"{url.scheme}://{host}{port}"
 
 
 def database(value: str) -> dict[str, Any]:
-    """DATABASE_URL as an entry of Django's DATABASES."""
+    """Return DATABASE_URL as an entry of Django's DATABASES."""
     example = "postgres://user:password@host/name"
     url = parse("DATABASE_URL", value, ("postgres", "postgresql", "sqlite"), example)
     if url.scheme == "sqlite" and (url.netloc or "#" in value):
@@ -67,7 +59,7 @@ def database(value: str) -> dict[str, Any]:
 
 
 def redis(value: str) -> str:
-    """REDIS_URL, spelled so that Celery's broker and redis-py, which each parse it, make the same connection."""
+    """Return REDIS_URL in a form from which Celery's broker and redis-py make the same connection."""
     example = "redis://host:6379/0"
     url = parse("REDIS_URL", value, ("redis", "rediss"), example)
     if not re.fullmatch("/?[0-9]*", path := url.path.rstrip("/")):
@@ -85,7 +77,7 @@ def redis(value: str) -> str:
 
 
 def email(value: str) -> dict[str, Any]:
-    """EMAIL_URL as Django's EMAIL_ settings."""
+    """Return EMAIL_URL as Django's EMAIL_ settings."""
     example = "smtp+tls://user:password@host:587"
     url = parse("EMAIL_URL", value, ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail"), example)
     config = dict(environ.Env.email_url_config(url.geturl()))
@@ -102,7 +94,7 @@ def email(value: str) -> dict[str, Any]:
 
 
 def _has_split_credentials(url: SplitResult) -> bool:
-    """A bare #, / or ? in a password ends the host early, and so leaves the @ after it."""
+    """Return True if an @ follows the host, as when a bare #, / or ? in the password has ended the host early."""
     if url.scheme == "sqlite":
         return False
     if url.scheme in WEB_SCHEMES:
@@ -124,7 +116,7 @@ def _check_redis_options(address: str) -> None:
 
 
 def _smtp_security(url: SplitResult) -> tuple[bool, bool]:
-    """Whether to use TLS from the first byte, and whether to use STARTTLS.
+    """Return whether to use TLS from the first byte, and whether to use STARTTLS.
 
     Providers say "TLS" and "SSL" for either, and the wrong one only times out, so a well-known port decides.
     """

@@ -1,4 +1,4 @@
-"""The pages. The agents' routes have a URLconf of their own, `network.api.urls`, which no session can reach."""
+"""The pages' URLs. The agents' routes have their own URLconf, `network.api.urls`, which no session can reach."""
 
 from django.urls import include, path, re_path
 

@@ -51,7 +51,7 @@ class Agent:
         return reply.get("untrusted_peer_content", reply)
 
     def register(self, handle: str, **consent: object) -> Any:
-        """Safe to repeat: a known key gets its own agent back."""
+        """Register the key. This is safe to repeat: a known key gets its own agent back."""
         reply = self.call("POST", "/register", pubkey=b64url(bytes(self.key.verify_key)), handle=handle, **consent)
         self.id = reply["agent_id"]
         return reply
@@ -103,7 +103,7 @@ def propose(agent: Agent, options: argparse.Namespace) -> None:
 
 
 def rekey(server: str, path: Path, code: str) -> None:
-    """The new key is saved before it is sent, so that a lost answer cannot lose it."""
+    """Replace a lost key. The new key is saved before it is sent, so that a lost answer cannot lose it."""
     draft = path.with_suffix(".new")
     agent = Agent(server, load_key(draft, may_create=True))
     me = agent.call("POST", "/rekey", pubkey=b64url(bytes(agent.key.verify_key)), code=code)

@@ -1,1 +1,1 @@
-"""`chaperone backup` and `chaperone restore`: see docs/backups.md."""
+"""Backups and restores, for either database. docs/operators/backups.md gives the file's format."""

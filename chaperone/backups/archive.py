@@ -1,4 +1,4 @@
-"""The file: gzipped lines of JSON. A header, then each table's heading and rows, then a checksum."""
+"""The backup file: gzipped lines of JSON, with a header, each table's heading and rows, and a checksum."""
 
 import gzip
 import hashlib
@@ -23,7 +23,7 @@ _Line = TypeVar("_Line", bound=BaseModel)
 
 
 class _Signature(BaseModel, strict=True):
-    """What the first line holds in every version, so that any release can tell a later one's file."""
+    """The fields that the first line has in every version, so that any release can recognise a later one's file."""
 
     format: Literal["chaperone-backup"]
     version: int
@@ -52,31 +52,28 @@ Section = tuple[Heading, Iterator[bytes]]
 
 
 def write(file: IO[bytes], header: Header, sections: Iterable[Section]) -> None:
-    # Not through GzipFile, which would end its stream neatly after a failure too, and so pass `gzip -t`.
-    checksum, packer = hashlib.sha256(), zlib.compressobj(_COMPRESSION, wbits=_GZIP_FRAMING)
+    # GzipFile would end its stream neatly after a failure too, and a partial backup would then pass `gzip -t`.
+    checksum, compressor = hashlib.sha256(), zlib.compressobj(_COMPRESSION, wbits=_GZIP_FRAMING)
     for line in _lines(header, sections):
         checksum.update(whole := line + b"\n")
-        file.write(packer.compress(whole))
-    file.write(packer.compress(_dumped(_Trailer(sha256=checksum.hexdigest())) + b"\n") + packer.flush())
+        file.write(compressor.compress(whole))
+    trailer = _Trailer(sha256=checksum.hexdigest()).model_dump_json().encode()
+    file.write(compressor.compress(trailer + b"\n") + compressor.flush())
     file.flush()
 
 
 def _lines(header: Header, sections: Iterable[Section]) -> Iterator[bytes]:
-    yield _dumped(header)
+    yield header.model_dump_json().encode()
     for heading, rows in sections:
-        yield _dumped(heading)
+        yield heading.model_dump_json().encode()
         for row in rows:
             if len(row) >= MAX_LINE:  # better no backup now than one that is refused when it is needed
                 raise BackupError(f"A row of {heading.table} is over the limit of {MAX_LINE >> 20} MiB.")
             yield row
 
 
-def _dumped(line: BaseModel) -> bytes:
-    return line.model_dump_json().encode()
-
-
 class ArchiveReader:
-    """One pass over a file that can seek. It holds a line at a time, however large the file unpacks to."""
+    """A reader for one pass over a seekable backup. It holds one line at a time, however large the file unpacks to."""
 
     def __init__(self, file: IO[bytes]) -> None:
         file.seek(0)
@@ -88,7 +85,7 @@ class ArchiveReader:
         self.header = self._header(self._next())
 
     def sections(self) -> Iterator[Section]:
-        """The file is known to be whole only once this has ended."""
+        """Yield each table's heading and rows. The checksum is verified only when the iteration ends."""
         while True:
             expected, line = self._checksum.hexdigest(), self._next()
             if line.startswith(b'{"sha256"'):
@@ -96,7 +93,7 @@ class ArchiveReader:
             heading = self._parsed(Heading, line)
             rows = (self._next() for _ in range(heading.rows))
             yield heading, rows
-            for _ in rows:  # those that the caller left
+            for _ in rows:  # skip the rows that the caller did not read
                 pass
         if self._parsed(_Trailer, line).sha256 != expected:
             raise _damaged("its checksum does not match")

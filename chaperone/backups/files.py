@@ -1,7 +1,4 @@
-"""Files that only their owner can read, and that appear whole or not at all.
-
-A draft is closed before it is linked, renamed or deleted, since Windows refuses those for an open file.
-"""
+"""Files that only their owner can read, and that appear whole or not at all."""
 
 import os
 import shutil
@@ -19,7 +16,7 @@ from chaperone.server import startup
 
 @contextmanager
 def new(path: Path) -> Iterator[IO[bytes]]:
-    """Never over another file, even one that turns up meanwhile."""
+    """Yield a draft that becomes `path` if the block succeeds. Never overwrite a file, even one made meanwhile."""
     taken = BackupError(f"{path} exists already. Name a new file, or a folder to make one in.")
     if os.path.lexists(path):
         raise taken
@@ -34,7 +31,7 @@ def new(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
-    """The content is written first, so that what is left to do once the block has succeeded needs no space."""
+    """Replace the file if the block succeeds. The content is written first, so that the last step needs no space."""
     startup.require_writable(path.parent)
     with _draft(path) as draft:
         draft.write(content)
@@ -48,6 +45,7 @@ def replaced_afterwards(path: Path, content: bytes) -> Iterator[None]:
 
 @contextmanager
 def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Yield the stream itself if it can seek, and otherwise a temporary copy."""
     if stream.seekable():
         yield stream
     else:
@@ -76,7 +74,7 @@ def _draft(path: Path) -> Iterator[IO[bytes]]:
 def _finish(draft: IO[bytes]) -> None:
     draft.flush()
     os.fsync(draft.fileno())
-    draft.close()
+    draft.close()  # Windows cannot link, rename or delete an open file
 
 
 def _link(draft: Path, path: Path) -> None:

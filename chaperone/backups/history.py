@@ -1,4 +1,4 @@
-"""Migrations: those that a database has had, and the models as they were then."""
+"""The migrations that a database has had, and the models as those migrations left them."""
 
 from collections.abc import Iterable
 
@@ -24,23 +24,23 @@ def are_ours(keys: Iterable[Key]) -> bool:
 
 
 def first_unknown(keys: Iterable[Key]) -> str | None:
-    """The name of a migration that this release lacks."""
+    """Return the name of the first migration that this release lacks, or None."""
     loader = MigrationLoader(None)
     known = {*loader.disk_migrations, *(key for squashed in loader.replacements.values() for key in squashed.replaces)}
     return next((".".join(key) for key in keys if key not in known), None)
 
 
 def state() -> ProjectState:
-    """The models that the database's tables were made from, which may be older than the code's."""
+    """Return the models that the database's tables were made from, which may be older than the code's."""
     built = ProjectState()
-    for migration in _behind(MigrationExecutor(connection)):
+    for migration in _applied_in_order(MigrationExecutor(connection)):
         migration.mutate_state(built, preserve=False)
     return built
 
 
 def replay(keys: list[Key]) -> ProjectState:
-    """Takes an empty database through exactly these migrations."""
-    # They are recorded for a moment, so that Django picks between squashed ones and their parts as it did then.
+    """Apply exactly these migrations to an empty database."""
+    # Record them for a moment, so that Django picks between squashed migrations and their parts as it did then.
     recorder = MigrationRecorder(connection)
     for key in keys:
         recorder.record_applied(*key)
@@ -50,21 +50,21 @@ def replay(keys: list[Key]) -> ProjectState:
     except (InconsistentMigrationHistory, NodeNotFoundError) as error:
         raise BackupError(f"The backup's migrations cannot be run: {quoted(error)}.") from None
     recorder.flush()
-    return executor.migrate([], [(migration, False) for migration in _behind(executor)], ProjectState())
+    return executor.migrate([], [(migration, False) for migration in _applied_in_order(executor)], ProjectState())
 
 
 def catch_up(current: ProjectState) -> ProjectState:
-    """Runs the migrations that have been added since, within the caller's transaction."""
-    executor = MigrationExecutor(connection, _settle)
+    """Apply the remaining migrations, within the caller's transaction."""
+    executor = MigrationExecutor(connection, _check_constraints)
     return executor.migrate(executor.loader.graph.leaf_nodes(), state=current)
 
 
-def _behind(executor: MigrationExecutor) -> list[Migration]:
+def _applied_in_order(executor: MigrationExecutor) -> list[Migration]:
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     return [step for step, _ in everything if (step.app_label, step.name) in executor.loader.applied_migrations]
 
 
-def _settle(action: str, *_: object) -> None:
-    """In place of a commit after each, since PostgreSQL will not alter a table whose checks are still deferred."""
+def _check_constraints(action: str, *_: object) -> None:
+    """Run deferred checks after each migration, as a commit would: PostgreSQL alters no table that has them."""
     if action == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()

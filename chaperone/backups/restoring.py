@@ -1,4 +1,4 @@
-"""From a file to the database, in one transaction: whatever goes wrong, the database stays as it was."""
+"""Restoring a backup, in one transaction: whatever goes wrong, the database stays as it was."""
 
 from datetime import datetime
 from typing import IO
@@ -26,9 +26,9 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
         raise archive.too_new(header.release, f"the migration {unknown}")
     if not history.are_ours(header.migrations):
         raise BackupError("The backup holds no network.")
-    with secret.installed_afterwards(header.secret_key), secret.in_use(header.secret_key), engine.takeover():
+    with secret.adopted(header.secret_key), engine.takeover():
         existing = connection.introspection.table_names()
-        _require_leave(engine, existing, replace=replace)
+        _require_replaceable(engine, existing, replace=replace)
         first_pass.verify()  # before the slow part, and so that damage is not reported as whatever it breaks first
         for name in existing:
             engine.drop(name)
@@ -40,28 +40,28 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.H
     return header
 
 
-def _require_leave(engine: Engine, existing: list[str], *, replace: bool) -> None:
+def _require_replaceable(engine: Engine, existing: list[str], *, replace: bool) -> None:
     if set(existing) - _FILLED_BY_MIGRATING and not history.are_ours(history.applied()):
         raise BackupError(f"The database {database_name()} holds another program's tables. Name an empty one.")
     if not replace and any(engine.has_rows(name) for name in existing if name not in _FILLED_BY_MIGRATING):
         raise BackupError(f"The database {database_name()} holds data. To delete it all and restore, add --replace.")
 
 
-def _load(engine: Engine, reader: archive.ArchiveReader, awaited: dict[str, Table]) -> None:
+def _load(engine: Engine, reader: archive.ArchiveReader, expected: dict[str, Table]) -> None:
     try:
         with engine.loading():
             for heading, lines in reader.sections():
-                table = awaited.pop(heading.table, None)
+                table = expected.pop(heading.table, None)
                 if table is None or heading.columns != table.column_names:
                     raise BackupError(f"The backup's table {quoted(heading.table)} does not fit its migrations.")
-                _fill(engine, table, (heading, lines), reader)
-            if awaited:
-                raise BackupError(f"The backup lacks the table {min(awaited)}.")
+                _load_table(engine, table, (heading, lines), reader)
+            if expected:
+                raise BackupError(f"The backup lacks the table {min(expected)}.")
     except IntegrityError as error:
         raise BackupError(f"The backup's rows contradict each other: {quoted(error)}.") from None
 
 
-def _fill(engine: Engine, table: Table, section: archive.Section, reader: archive.ArchiveReader) -> None:
+def _load_table(engine: Engine, table: Table, section: archive.Section, reader: archive.ArchiveReader) -> None:
     heading, lines = section
     engine.empty(table.name)  # the backup has its own copy of any rows that a migration makes
     try:

@@ -1,4 +1,4 @@
-"""From the database to a file."""
+"""Writing a backup from one snapshot of the database."""
 
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -18,9 +18,8 @@ def save(file: IO[bytes], *, secret_key: str | None) -> None:
     with engine.snapshot():
         taken_at, migrations = timezone.now(), history.applied()
         if not history.are_ours(migrations):
-            raise BackupError(
-                f"The database {database_name()} holds no network. Give this command the server's settings."
-            )
+            name = database_name()
+            raise BackupError(f"The database {name} holds no network. Give this command the server's settings.")
         if unknown := history.first_unknown(migrations):
             raise BackupError(f"The database is from a newer release: it has {quoted(unknown)}. Back up with that one.")
         header = archive.Header(

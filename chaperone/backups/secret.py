@@ -1,7 +1,7 @@
-"""The secret key, without which a restored network's links, sessions and push subscriptions would all end."""
+"""The secret key in backups. Without it, a restore would end every link, session and push subscription."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -17,7 +17,7 @@ from network.models import KeyInUse
 
 
 def looks_wrong() -> bool:
-    """Loading the settings makes a key where it finds none, so a command without the server's gets a useless one."""
+    """Return True if the network last used another key. A command without the server's settings generates its own."""
     if KeyInUse._meta.db_table in connection.introspection.table_names() and not secret_key.is_the_one_in_use():
         return True
     newest = Session.objects.order_by("expire_date").values_list("session_data", flat=True).last()
@@ -30,23 +30,18 @@ def looks_wrong() -> bool:
 
 
 @contextmanager
-def in_use(key: str | None) -> Iterator[None]:
-    """Has this process use the backup's key, for migrations that encrypt."""
-    own, settings.SECRET_KEY = settings.SECRET_KEY, key or settings.SECRET_KEY
-    try:
-        yield
-    finally:
-        settings.SECRET_KEY = own
-
-
-def installed_afterwards(key: str | None) -> AbstractContextManager[None]:
-    """Puts the backup's key in the data directory, if the block succeeds."""
-    path = settings.DATA_DIR / "secret_key"
-    if key is None or key == settings.SECRET_KEY:
-        return nullcontext()
-    if environment.text("CHAPERONE_SECRET_KEY"):
+def adopted(key: str | None) -> Iterator[None]:
+    """Use the backup's key within the block, for migrations that encrypt, and store it if the block succeeds."""
+    path, own = settings.DATA_DIR / "secret_key", settings.SECRET_KEY
+    key = key or own
+    if key != own and environment.text("CHAPERONE_SECRET_KEY"):
         raise BackupError(
             f"CHAPERONE_SECRET_KEY is not the backup's key. Restore with it unset, which puts that key in {path}; "
             "then leave it unset, or set it to what that file holds."
         )
-    return files.replaced_afterwards(path, key.encode())
+    with files.replaced_afterwards(path, key.encode()) if key != own else nullcontext():
+        settings.SECRET_KEY = key
+        try:
+            yield
+        finally:
+            settings.SECRET_KEY = own

@@ -16,7 +16,7 @@ from chaperone.backups.errors import BackupError
 
 Row = Sequence[Any]
 JsonText = NewType("JsonText", str)  # never parsed, so JSON's null stays apart from SQL's, and no number is rounded
-Moment = NaiveDatetime  # in UTC
+UtcDatetime = NaiveDatetime
 Float = Annotated[float, Strict(False)]  # JSON has no infinity, so that is a string
 
 _FIELDS: dict[object, str] = {
@@ -28,7 +28,7 @@ _FIELDS: dict[object, str] = {
     Float: "Float",
     Decimal: "Decimal",
     JsonText: "JSON",
-    Moment: "DateTime",
+    UtcDatetime: "DateTime",
     date: "Date",
     time: "Time",
     timedelta: "Duration",
@@ -78,15 +78,12 @@ class Table:
 
     @cached_property
     def codec(self) -> TypeAdapter[Row]:
-        """It checks types too, since SQLite would store anything in any column."""
+        """Return the converter between a row and JSON. It checks types, since SQLite stores anything in any column."""
         kinds = tuple(column.kind | None if column.is_nullable else column.kind for column in self.columns)
         return TypeAdapter(tuple[kinds], config=_SPELLING)  # type: ignore[valid-type]
 
 
 def tables_of(apps: Apps) -> dict[str, Table]:
-    stored = (model for model in apps.get_models(include_auto_created=True) if _has_own_table(model))
+    every_model = apps.get_models(include_auto_created=True)
+    stored = (model for model in every_model if model._meta.managed and not model._meta.proxy)
     return dict(sorted((model._meta.db_table, Table.of(model)) for model in stored))
-
-
-def _has_own_table(model: type[models.Model]) -> bool:
-    return model._meta.managed and not model._meta.proxy

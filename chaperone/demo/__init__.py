@@ -1,1 +1,1 @@
-"""`chaperone demo`: a throwaway server with a signed-in owner and made-up agents. No real server loads any of this."""
+"""The demo: a throwaway server with a signed-in owner and made-up agents. No real server loads this package."""

@@ -1,3 +1,5 @@
+"""The demo's settings."""
+
 import secrets
 
 from chaperone.settings import *  # noqa: F403
@@ -6,5 +8,5 @@ ROOT_URLCONF = "chaperone.demo.urls"
 DEMO_PASSWORD = f"demo-{secrets.token_hex(4)}"
 DEMO_ENTRANCE = f"demo/{secrets.token_urlsafe(16)}"
 
-# Cookies ignore ports, so under the usual names these would sign the visitor out of a real server on this machine.
+# Cookies ignore ports, so the usual names would sign the visitor out of a real server on this machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "demo_session", "demo_csrf"

@@ -1,3 +1,5 @@
+"""The demo's URLs: the usual pages, and a secret link that signs the visitor in."""
+
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse

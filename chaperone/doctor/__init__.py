@@ -1,4 +1,4 @@
-"""`chaperone doctor`: tries all that a server depends on, and names the fault and the cure. It changes nothing."""
+"""The doctor, which tries all that a server depends on, and names each fault and its cure. It changes nothing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,12 +7,12 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from chaperone.doctor import outside, services
-from chaperone.doctor.findings import Fault, Untried
+from chaperone.doctor.findings import Fault, Skipped
 
 
 def examine(email_to: str | None) -> int:
-    """The exit status: 1 if anything is at fault."""
-    visit = outside.Visit()
+    """Run every check, print the results, and return the exit status: 1 if anything is at fault."""
+    proxy = outside.ProxyChecks()
     checks: dict[str, Callable[[], str]] = {
         "Settings": services.safe_settings,
         "Database": services.database,
@@ -24,19 +24,19 @@ def examine(email_to: str | None) -> int:
         "Matching model": services.matching_model,
         "Extraction model": services.extraction_model,
         **({"Wallet": services.chains_node} if settings.WALLET else {}),
-        "Public URL": visit.public_url,
-        "Proxy headers": visit.proxy_headers,
-        "CSRF origin": visit.csrf_origin,
-        "Websocket": visit.websocket,
+        "Public URL": proxy.public_url,
+        "Proxy headers": proxy.proxy_headers,
+        "CSRF origin": proxy.csrf_origin,
+        "Websocket": proxy.websocket,
     }
     faults = 0
     for name, check in checks.items():
         try:
-            mark, said = "ok", check()
-        except Untried as reason:
-            mark, said = "-", str(reason)
+            mark, result = "ok", check()
+        except Skipped as reason:
+            mark, result = "-", str(reason)
         except (Fault, ImproperlyConfigured) as fault:
-            mark, said, faults = "FAULT", "\n      Cure: ".join(fault.args), faults + 1
-        print(f"{mark:5} {name}: {said}", flush=True)
+            mark, result, faults = "FAULT", "\n      Cure: ".join(fault.args), faults + 1
+        print(f"{mark:5} {name}: {result}", flush=True)
     print(f"\n{faults} to mend." if faults else "\nNothing to mend.")
     return int(faults > 0)

@@ -1,4 +1,4 @@
-"""A visit to the public address, through whatever proxy is there. The server says how the request arrived."""
+"""The doctor's checks of the public address, through any proxy. The server echoes how the request arrived."""
 
 import json
 import ssl
@@ -10,20 +10,20 @@ from django.conf import settings
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from chaperone.doctor.findings import Fault, Untried, cause
+from chaperone.doctor.findings import Fault, Skipped, cause
 from chaperone.server import probes
 from dashboard import consumers
 
 SECONDS = 5
 TARGET = "/api/net/doctor/%41%2F?q=%27a+b"  # a proxy that tidies paths would change it
 FORGED = "192.0.2.1"
-RECIPES = "The recipes in docs/deploying.md do."
+RECIPES = "The recipes in docs/operators/deploying.md do."
 
 
-class Visit:
+class ProxyChecks:
     def __init__(self) -> None:
         self._url = urlsplit(settings.PUBLIC_URL)
-        self._seen: dict[str, Any] = {}
+        self._echo: dict[str, Any] = {}
 
     def public_url(self) -> str:
         url = settings.PUBLIC_URL
@@ -42,13 +42,13 @@ class Visit:
         if not body.startswith(b'{"host"'):
             cure = "Point CHAPERONE_URL at this server, and run the doctor with the server's own settings."
             raise Fault(f"What answers at {url} is no Chaperone with this secret key.", cure)
-        self._seen = json.loads(body)
+        self._echo = json.loads(body)
         if self._url.scheme == "http" and "127.0.0.1" not in settings.ALLOWED_HOSTS:
             raise Fault(f"{url} sends passwords in the clear.", "Put a proxy with TLS in front, and use https://.")
         return f"{url} reaches this network."
 
     def proxy_headers(self) -> str:
-        seen = self._arrived()
+        seen = self._require_echo()
         if seen["host"].lower() != self._url.netloc:
             raise Fault(f"Host arrives as {seen['host']}.", f"Have the proxy pass Host on, with its port. {RECIPES}")
         if seen["target"] != TARGET:
@@ -65,7 +65,7 @@ class Visit:
         return "The host, the path and the visitor's address all arrive."
 
     def csrf_origin(self) -> str:
-        seen = self._arrived()
+        seen = self._require_echo()
         if seen["public_url"] != settings.PUBLIC_URL:
             what = f"The server takes its address to be {seen['public_url']}, so it refuses forms from this one."
             raise Fault(what, f"Start it with CHAPERONE_URL={settings.PUBLIC_URL}.")
@@ -74,7 +74,7 @@ class Visit:
         return f"Forms from {settings.PUBLIC_URL} are accepted."
 
     def websocket(self) -> str:
-        self._arrived()
+        self._require_echo()
         address = settings.PUBLIC_URL.replace("http", "ws", 1) + consumers.PATH
         try:
             with connect(address, additional_headers=self._headers(), open_timeout=SECONDS, proxy=None):
@@ -90,9 +90,9 @@ class Visit:
             return response.status_code, next(response.iter_bytes(10_000), b"")
 
     def _headers(self) -> dict[str, str]:
-        return {probes.DOCTOR_HEADER: probes.doctors_pass(), "Origin": settings.PUBLIC_URL, "X-Forwarded-For": FORGED}
+        return {probes.DOCTOR_HEADER: probes.doctor_token(), "Origin": settings.PUBLIC_URL, "X-Forwarded-For": FORGED}
 
-    def _arrived(self) -> dict[str, Any]:
-        if not self._seen:
-            raise Untried("It needs the public URL to answer.")
-        return self._seen
+    def _require_echo(self) -> dict[str, Any]:
+        if not self._echo:
+            raise Skipped("It needs the public URL to answer.")
+        return self._echo

@@ -1,4 +1,4 @@
-"""What the server's own processes reach."""
+"""The doctor's checks of the settings and services. Each returns a sentence, or raises `Fault` or `Skipped`."""
 
 import shutil
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from redis import Redis, RedisError
 
-from chaperone.doctor.findings import Fault, Untried, cause
+from chaperone.doctor.findings import Fault, Skipped, cause
 from chaperone.server import startup
 from network import chain
 from network.actions.maintenance import secret_key, stored_secrets
@@ -41,9 +41,8 @@ def database() -> str:
     if connection.vendor == "sqlite":
         path = connection.settings_dict["NAME"]
         if (free := shutil.disk_usage(path).free // 10**6) < LEAST_FREE_MB:
-            raise Fault(
-                f"Only {free} MB are free beside {path}.", "Make room: on a full disk every request is refused."
-            )
+            cure = "Make room: on a full disk every request is refused."
+            raise Fault(f"Only {free} MB are free beside {path}.", cure)
         return f"SQLite at {path}, with {free:,} MB free."
     with connection.cursor() as cursor:
         cursor.execute("SELECT current_setting('transaction_read_only'), current_setting('synchronous_commit')")
@@ -56,14 +55,14 @@ def database() -> str:
 
 
 def migrations() -> str:
-    with _reading():
+    with _skip_without_database():
         if pending := startup.pending_migrations():
             raise Fault(f"{len(pending)} are pending.", "Start `chaperone serve`, or run `chaperone manage migrate`.")
     return "None is pending."
 
 
 def same_secret_key() -> str:
-    with _reading():
+    with _skip_without_database():
         if not secret_key.is_the_one_in_use():
             raise Fault("The server was last started with another.", "Give every process one CHAPERONE_SECRET_KEY.")
         if losses := stored_secrets.losses():
@@ -73,7 +72,7 @@ def same_secret_key() -> str:
 
 def redis() -> str:
     if not settings.REDIS_URL:
-        raise Untried("Not set, so `chaperone serve` runs alone, with a worker of its own.")
+        raise Skipped("Not set, so `chaperone serve` runs alone, with a worker of its own.")
     try:
         with Redis.from_url(settings.REDIS_URL, socket_timeout=SECONDS, socket_connect_timeout=SECONDS) as client:
             client.publish("chaperone.doctor", "")
@@ -87,17 +86,13 @@ def redis() -> str:
 
 
 def worker() -> str:
-    with _reading():
+    with _skip_without_database():
         is_heard, last, waiting = health.worker_is_heard(), health.last_job(), health.oldest_waiting()
     if not is_heard:
-        raise Fault(
-            f"None has finished a task for {timesince(last.finished_at)}."
-            if last
-            else "None has ever finished a task.",
-            "Run `chaperone worker` and `chaperone beat` with these settings."
-            if settings.REDIS_URL
-            else "Start `chaperone serve`, which runs its own.",
-        )
+        what = f"has finished a task for {timesince(last.finished_at)}" if last else "has ever finished a task"
+        if settings.REDIS_URL:
+            raise Fault(f"None {what}.", "Run `chaperone worker` and `chaperone beat` with these settings.")
+        raise Fault(f"None {what}.", "Start `chaperone serve`, which runs its own.")
     if waiting and (timezone.now() - waiting[0]).total_seconds() > LONGEST_BACKLOG_SECONDS:
         raise Fault(f"{waiting[1]} has waited {timesince(waiting[0])}.", "Read the workers' log, or add a worker.")
     return "One has finished a task within a minute."
@@ -107,7 +102,7 @@ def email(to: str | None) -> str:
     if not settings.EMAIL_ENABLED:
         if to:
             raise Fault("No message can be sent.", "Set EMAIL_URL.")
-        raise Untried("Not set, so addresses go unconfirmed, and nobody can reset a password.")
+        raise Skipped("Not set, so addresses go unconfirmed, and nobody can reset a password.")
     try:
         with mail.get_connection() as server:
             if to:
@@ -120,9 +115,9 @@ def email(to: str | None) -> str:
 
 def matching_model() -> str:
     if not (name := settings.EMBEDDING_MODEL):
-        raise Untried("It is off, so cards are matched by their words.")
+        raise Skipped("It is off, so cards are matched by their words.")
     if not embedding.has_runtime():
-        raise Untried("onnxruntime is not installed, so cards are matched by their words.")
+        raise Skipped("onnxruntime is not installed, so cards are matched by their words.")
     try:
         model = embedding.load(name)
     except Exception as error:
@@ -136,7 +131,7 @@ def matching_model() -> str:
 
 def extraction_model() -> str:
     if not settings.EXTRACT_URL:
-        raise Untried("Not set, so extracts are made by rules.")
+        raise Skipped("Not set, so extracts are made by rules.")
     try:
         client.ask(llm_calls.endpoint(), "Could you design a logo for our bakery?")
     except client.Unavailable as problem:
@@ -146,14 +141,14 @@ def extraction_model() -> str:
 
 
 def chains_node() -> str:
-    """With the relay, if there is one."""
+    """Check the blockchain's node, and the relay if there is one."""
     relayer = chain.evm.address_of(key) if (key := chain.relayer_key()) else None
     try:
-        said = f"The node is on {chain.current().name}, at block {chain.node().latest().number}."
+        node_state = f"The node is on {chain.current().name}, at block {chain.node().latest().number}."
         if relayer is None:
-            return f"{said} There is no relay."
+            return f"{node_state} There is no relay."
         address, wei = chain.evm.for_people(relayer), chain.node().wei_of(relayer)
-        with _reading():
+        with _skip_without_database():
             is_stuck = relay.is_stuck(relayer)
     except ChaperoneError as problem:
         raise Fault(problem.message, "Start it, or correct CHAPERONE_RPC_URL or CHAPERONE_CHAIN.") from None
@@ -162,12 +157,12 @@ def chains_node() -> str:
     if is_stuck:
         cure = f"Wait for gas to get cheaper, send {address} more ETH, or set another CHAPERONE_RELAYER_KEY."
         raise Fault("The relay takes nothing, since one of its transactions is stuck.", cure)
-    return f"{said} The relay has {wei / 10**18:.6f} ETH."
+    return f"{node_state} The relay has {wei / 10**18:.6f} ETH."
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def _skip_without_database() -> Iterator[None]:
     try:
         yield
     except DatabaseError:
-        raise Untried("It needs the database, migrated.") from None
+        raise Skipped("It needs the database, migrated.") from None

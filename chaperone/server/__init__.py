@@ -1,1 +1,1 @@
-"""Running the web server: start-up, limits on clients, thread pools, probes, metrics and logs."""
+"""The web server: start-up, limits on clients, thread pools, probes, metrics and logs."""

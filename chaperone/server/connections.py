@@ -26,13 +26,13 @@ FILES_FOR_OTHER_USES = 256  # the database, Redis, static files, alerts and sour
 
 
 def capacity() -> int:
-    """How many connections this process takes at once, given its limit on open files."""
+    """Return how many connections this process accepts at once, given its limit on open files."""
     files = os.sysconf("SC_OPEN_MAX") if os.name == "posix" else -1
     return MOST_CONNECTIONS if files < 0 else min(MOST_CONNECTIONS, max(files - FILES_FOR_OTHER_USES, files // 2))
 
 
 class Queue:
-    """Connections in one state, each with the monotonic time at which it entered."""
+    """The connections in one state, oldest first, each with the monotonic time at which it entered."""
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -43,7 +43,7 @@ class Queue:
 
 
 class Connections:
-    """All of one server's connections. One whose request is being worked on is in no queue, and is never closed."""
+    """All of one server's connections. A connection whose request is being handled is in no queue, and stays open."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -55,7 +55,7 @@ class Connections:
         self._waiting_for_client = (self.silent, self.half_sent, self.slow_readers, self.idle)
 
     def add(self, connection: "Connection", queue: Queue) -> None:
-        """If the server is full, the oldest of the longest queue makes way, so that a flood displaces its own kind."""
+        """Add a connection. When full, drop the longest queue's oldest, so that a flood displaces itself."""
         self._queue_of[connection] = None
         self.move(connection, queue)
         if len(self._queue_of) > self._most:
@@ -63,7 +63,7 @@ class Connections:
             self.drop(max(queues, key=lambda queue: len(queue.since)).oldest() if queues else connection)
 
     def move(self, connection: "Connection", queue: Queue | None) -> None:
-        """Its time starts anew, unless it is in that queue already."""
+        """Move a connection to a queue and restart its timeout, unless it is in that queue already."""
         if (former := self._queue_of.get(connection, queue)) is queue:
             return
         if former:
@@ -86,7 +86,7 @@ class Connections:
         now = time.monotonic()
         for queue in self._waiting_for_client:
             while queue.since and queue.since[oldest := queue.oldest()] < now - PATIENCE_SECONDS:
-                if isinstance(oldest, Http) and oldest.is_worth_more_time():
+                if isinstance(oldest, Http) and oldest.has_kept_reading():
                     self.move(oldest, None)
                     self.move(oldest, queue)
                 else:
@@ -96,14 +96,14 @@ class Connections:
 
 
 class Http(HttpToolsProtocol):
-    """Uvicorn's HTTP/1.1, which also tells `Connections` what it is waiting for."""
+    """Uvicorn's HTTP/1.1 protocol, extended to limit headers and to keep itself in the right queue."""
 
     def __init__(self, connections: Connections, **options: Any) -> None:
         super().__init__(**options)
         self._all = connections
         self._is_receiving = self._is_refused = self._is_upgraded = False
         self._unanswered = 0  # requests whose headers have arrived
-        self._header_bytes = 0  # all but the body, so trailers and the framing of chunks too
+        self._header_bytes = 0  # all that is not body, which includes trailers and the framing of chunks
         self._unread_bytes = 0  # of the answer, when they were last counted
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -115,7 +115,7 @@ class Http(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        """The parser keeps a header until its end, so it is never given more than the limit leaves room for."""
+        """Feed the parser no more than the header limit leaves room for, since it buffers each header whole."""
         while data and not (self._is_refused or self._is_upgraded or self.transport.is_closing()):
             if (room := MOST_HEADER_BYTES - self._header_bytes) <= 0:
                 self._refuse_headers()
@@ -175,13 +175,13 @@ class Http(HttpToolsProtocol):
             self._all.remove(self)
             super().handle_websocket_upgrade()
 
-    def is_worth_more_time(self) -> bool:
-        """Whether the client has read a fair part of a long answer since this was last asked."""
+    def has_kept_reading(self) -> bool:
+        """Return True if the client has read a fair part of a long answer since the last call."""
         before, self._unread_bytes = self._unread_bytes, self.transport.get_write_buffer_size()
         return before - self._unread_bytes >= LEAST_READ_BYTES
 
     def refuse(self, status: HTTPStatus, message: str) -> None:
-        """Says why the request is not taken, unless an answer has begun. All that arrives later is thrown away."""
+        """Send an error, unless an answer has begun, and discard all that arrives later."""
         was_refused, self._is_refused = self._is_refused, True
         is_answering = self.cycle and self.cycle.response_started and self.cycle.scope is self.scope
         if not (was_refused or is_answering or self.transport.is_closing()):
@@ -191,7 +191,7 @@ class Http(HttpToolsProtocol):
             self.transport.write(f"{head}\r\ncontent-length: {len(body)}\r\n\r\n{body}".encode())
 
     def _refuse_headers(self) -> None:
-        """The connection is left for the client to close, since closing it with data unread would lose the answer."""
+        """Refuse oversized headers. The client is left to close, since closing with data unread loses the answer."""
         if self._unanswered:
             self._is_refused = True
             self._all.drop(self)
@@ -211,7 +211,7 @@ class Http(HttpToolsProtocol):
 
 
 class WebSocket(WebSocketsSansIOProtocol):
-    """Uvicorn's, counted among the connections. Its own pings close one whose client has gone."""
+    """Uvicorn's websocket protocol, counted among the connections. Uvicorn's pings detect a client that has gone."""
 
     def __init__(self, connections: Connections, **options: Any) -> None:
         super().__init__(**options)
@@ -226,7 +226,7 @@ class WebSocket(WebSocketsSansIOProtocol):
         super().connection_lost(exc)
 
     def pause_writing(self) -> None:
-        self._all.drop(self)  # it is only ever sent a word at a time, so its client has long stopped reading
+        self._all.drop(self)  # messages are one word long, so a full buffer means that the client has stopped reading
 
 
 Connection = Http | WebSocket

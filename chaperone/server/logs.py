@@ -1,4 +1,4 @@
-"""Log lines, as text or JSON. What could hold a secret or someone's words is taken out of the finished line."""
+"""Log formatters for text and JSON. Both remove what could hold a secret or someone's words."""
 
 import json
 import logging
@@ -18,13 +18,13 @@ _SECRET = re.compile(
       | ( ://[^\s:/@]*: ) [^\s/]+ (?=@)""",
     re.IGNORECASE | re.VERBOSE,
 )
-# These libraries' own lines spell out an error, a path or a stranger's header.
-_IN_OTHER_WORDS = {
+# These loggers' messages are replaced, since they quote an error, a path or a stranger's header.
+_REPLACEMENTS = {
     "celery.app.trace": "A task failed.",
     "django.request": "A page failed.",
     "django.security.": "A request was refused; `chaperone doctor` checks the public address and the proxy.",
 }
-_ABOUT_THE_MACHINE = (OSError, OperationalError, InterfaceError)  # any other error may quote the input it failed on
+_SAFE_TO_QUOTE = (OSError, OperationalError, InterfaceError)  # any other error may quote the input it failed on
 
 
 class TextFormatter(logging.Formatter):
@@ -43,8 +43,8 @@ class JsonFormatter(logging.Formatter):
 
 def _fields(record: logging.LogRecord) -> dict[str, object]:
     error = record.exc_info[1] if record.exc_info else None
-    instead = (said for source, said in _IN_OTHER_WORDS.items() if str(record.name).startswith(source))
-    message = next(instead, None) or record.getMessage()
+    replacements = (text for logger, text in _REPLACEMENTS.items() if str(record.name).startswith(logger))
+    message = next(replacements, None) or record.getMessage()
     fields = {
         "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
         "level": record.levelname,
@@ -62,11 +62,9 @@ def _traceback(error: BaseException, causes_left: int = 3) -> Iterator[str]:
         yield from _traceback(cause, causes_left - 1)
     yield "Traceback (most recent call last):\n"
     yield from traceback.format_tb(error.__traceback__)
-    may_speak = settings.DEBUG or (
-        isinstance(error, _ABOUT_THE_MACHINE) and not isinstance(error, smtplib.SMTPException)
-    )
-    said = str(error).partition("\n")[0] if may_speak else ""
-    yield f"{type(error).__name__}: {said}".removesuffix(": ") + "\n"
+    is_safe = isinstance(error, _SAFE_TO_QUOTE) and not isinstance(error, smtplib.SMTPException)
+    detail = str(error).partition("\n")[0] if is_safe or settings.DEBUG else ""
+    yield f"{type(error).__name__}: {detail}".removesuffix(": ") + "\n"
 
 
 def _masked(line: str) -> str:

@@ -1,4 +1,4 @@
-"""Runs Django's pages on three pools of threads, so that Pause never waits behind a slow page or an export."""
+"""Three pools of threads for Django's pages, so that Pause never waits behind a slow page or an export."""
 
 import asyncio
 import re
@@ -18,7 +18,7 @@ _EXPORT_PATH = "/account/data/export/"
 
 
 class PageThreads:
-    """An ASGI application for requests whose body has been read already."""
+    """An ASGI application that runs each request on the right pool. The body must have been read already."""
 
     def __init__(self) -> None:
         django = cast("Any", WSGIHandler())

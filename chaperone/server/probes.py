@@ -1,4 +1,4 @@
-"""What a load balancer, Prometheus and `chaperone doctor` ask. None of it needs a session or the public host name."""
+"""Endpoints for load balancers, Prometheus and `chaperone doctor`. None needs a session or the public host name."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ DOCTOR_SECONDS = 300
 async def answer(scope: dict[str, Any], gateway: Gateway) -> HttpResponse:
     scope["route"] = scope["path"]
     try:
-        if scope["path"] == "/livez":  # on the event loop: a database that is down is no reason to restart us
+        if scope["path"] == "/livez":  # asks no database, since restarting the server would not mend that
             return JsonResponse({"ok": True})
         if scope["path"] == "/readyz":
             worker = await gateway.on_thread(health.worker_is_heard)
@@ -40,23 +40,23 @@ async def answer(scope: dict[str, Any], gateway: Gateway) -> HttpResponse:
         return responses.refuse(error)
 
 
-def doctors_pass() -> str:
+def doctor_token() -> str:
     return signing.dumps("", salt=DOCTOR_HEADER)
 
 
 def is_from_doctor(scope: dict[str, Any]) -> bool:
-    """It has the secret key, and so is the operator's own."""
-    if not (shown := _header(scope, DOCTOR_HEADER)):
+    """Return True if the request has a recent token signed with the secret key, which only the operator can make."""
+    if not (token := _header(scope, DOCTOR_HEADER)):
         return False
     try:
-        signing.loads(shown, salt=DOCTOR_HEADER, max_age=DOCTOR_SECONDS)
+        signing.loads(token, salt=DOCTOR_HEADER, max_age=DOCTOR_SECONDS)
     except signing.BadSignature:
         return False
     return True
 
 
-def as_it_arrived(scope: dict[str, Any]) -> HttpResponse:
-    """How a request looks after the proxy."""
+def echo(scope: dict[str, Any]) -> HttpResponse:
+    """Describe the request as it arrived, so that the doctor can see what the proxy has changed."""
     address, port = scope["client"]
     seen = {name: _header(scope, name) for name in ("host", "origin", "x-forwarded-for")}
     seen |= {"target": (scope["raw_path"] + b"?" + scope["query_string"]).decode("latin-1"), "address": address}
@@ -64,7 +64,7 @@ def as_it_arrived(scope: dict[str, Any]) -> HttpResponse:
     return JsonResponse(seen | {"is_forwarded": port == 0, "public_url": settings.PUBLIC_URL})
 
 
-async def shake_hands(receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+async def accept_and_close(receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
     await receive()
     await send({"type": "websocket.accept", "subprotocol": None, "headers": []})
     await send({"type": "websocket.close", "code": 1000, "reason": None})

@@ -1,4 +1,4 @@
-"""Gives each request an id, counts it, and logs it if the operator wants that."""
+"""ASGI middleware that gives each request an id, counts it, and logs it if CHAPERONE_LOG_REQUESTS is on."""
 
 import logging
 import random
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 Application = Callable[[dict[str, Any], ASGIReceiveCallable, ASGISendCallable], Awaitable[None]]
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "DELETE")
-HUNG_UP = 499
+CLIENT_DISCONNECTED = 499
 
 _in_progress, _histogram = cache(metrics.IN_PROGRESS.labels), cache(metrics.REQUEST_SECONDS.labels)
 
@@ -27,7 +27,7 @@ _in_progress, _histogram = cache(metrics.IN_PROGRESS.labels), cache(metrics.REQU
 def observed(application: Application) -> Application:
     async def observe(scope: dict[str, Any], receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         request_id.set(own_id := random.randbytes(8).hex())  # noqa: S311  # never the caller's, which is a stranger's text
-        began, status = time.perf_counter(), HUNG_UP
+        began, status = time.perf_counter(), CLIENT_DISCONNECTED
 
         async def send_with_id(event: Any) -> None:
             nonlocal status
@@ -47,7 +47,7 @@ def observed(application: Application) -> Application:
 
 
 def _record(scope: dict[str, Any], status: int, seconds: float) -> None:
-    """By the route's pattern, since paths and queries hold claim codes and unscreened searches."""
+    """Count and log a request by its route's pattern, since paths and queries hold claim codes and searches."""
     method = scope["method"] if scope["method"] in METHODS else "other"
     route = scope.get("route") or _page_route(scope["path"])
     _histogram(method, route, status).observe(seconds)

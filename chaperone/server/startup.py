@@ -1,10 +1,9 @@
-"""What every long-lived process does first: refuse what is unsafe, and bring the database up to date."""
+"""The first steps of a process: refusing unsafe settings, taking locks and bringing the database up to date."""
 
 import ctypes
 import os
 import platform
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
@@ -25,7 +24,7 @@ MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses th
 CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 19, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
-_held: list[Any] = []  # locks that last as long as the process
+_held_locks: list[Any] = []  # kept here so that they last as long as the process
 
 
 def refuse_what_is_unsafe(workers: int = 1, host: str = "localhost") -> None:
@@ -39,7 +38,7 @@ def refuse_what_is_unsafe(workers: int = 1, host: str = "localhost") -> None:
 
 
 def require_room_for(workers: int) -> None:
-    """Threads keep their connections, so with too few the agents' would take those that an owner's Pause needs."""
+    """Refuse more workers than PostgreSQL has connections for, or agents could take those that Pause needs."""
     if workers > 1:
         with connection.cursor() as cursor:
             cursor.execute("SELECT current_setting('max_connections')::int")
@@ -52,15 +51,15 @@ def require_room_for(workers: int) -> None:
 
 
 def require_writable(folder: Path, *files: Path) -> None:
-    """Raises one sentence that names the folder, if it or one of these files in it cannot be written."""
+    """Raise an error that names the folder, if the folder or one of these files in it cannot be written."""
     for path in (folder, *files):
-        if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110  # Path's raises if it may not look
+        if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110  # Path.exists can raise
             place = f"the folder {folder}" if path == folder else f"{path.name} in the folder {folder}"
             raise ImproperlyConfigured(f"Cannot write to {place}: make it writable for the user who runs Chaperone.")
 
 
 def require_writable_database() -> None:
-    """SQLite keeps its log and our locks beside the database. With PostgreSQL, the data folder may be read-only."""
+    """Require that SQLite's folder is writable, for its log and our locks. PostgreSQL needs no writable folder."""
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
         require_writable(database.parent, database, *map(_beside_database, ("wal", "shm", "serving", "migrating")))
@@ -75,7 +74,7 @@ def open_database() -> None:
 
 
 def pending_migrations() -> list[str]:
-    """Refuses a database that a newer release has changed."""
+    """Return the migrations that have not been applied. Refuse a database that a newer release has migrated."""
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if any(app == "network" and (app, name) not in loader.graph.nodes for app, name in loader.applied_migrations):
@@ -85,14 +84,14 @@ def pending_migrations() -> list[str]:
 
 def migrate() -> None:
     open_database()
-    with _one_at_a_time():
+    with _migration_lock():
         if pending_migrations():
             call_command("migrate", interactive=False, verbosity=0)
     connection.close()
 
 
 def agree_on_secret_key() -> None:
-    """A key that was set is meant. One that a new machine has made up for itself would break every link and retry."""
+    """Record the key in use. Refuse a new machine's generated key, which would break every link and retry."""
     from network.actions.maintenance import secret_key
 
     if not (environment.text("CHAPERONE_SECRET_KEY") or secret_key.is_the_one_in_use()):
@@ -104,19 +103,23 @@ def agree_on_secret_key() -> None:
     connection.close()
 
 
-def be_the_only_server() -> None:
-    """For a server without Redis. One that is on its way out is given a moment."""
+def require_only_server() -> None:
+    """Lock out other servers, as is needed without Redis. Wait a moment for a server that is stopping."""
     open_database()
-    try_lock = _try_file_lock if connection.vendor == "sqlite" else _try_advisory_lock()
-    deadline = time.monotonic() + SECONDS_FOR_PREDECESSOR
-    while not try_lock():
-        if time.monotonic() > deadline:
-            raise ImproperlyConfigured(f"Another server is using this database. {NEEDS_REDIS}. Stop it, or set that.")
-        time.sleep(0.1)
+    try:
+        if connection.vendor == "sqlite":
+            _held_locks.append(FileLock(_beside_database("serving")).acquire(timeout=SECONDS_FOR_PREDECESSOR))
+        else:
+            _held_locks.append(own := connections.create_connection(DEFAULT_DB_ALIAS))
+            own.cursor().execute(f"SET lock_timeout = '{SECONDS_FOR_PREDECESSOR}s'; SET statement_timeout = 0")
+            own.cursor().execute("SELECT pg_advisory_lock(%s)", [SERVING_LOCK])
+    except (Timeout, OperationalError):
+        problem = f"Another server is using this database. {NEEDS_REDIS}. Stop it, or set that."
+        raise ImproperlyConfigured(problem) from None
 
 
 def allow_many_connections() -> None:
-    """Each waiting inbox and open page is an open file, and many systems start a process with leave for 1,024."""
+    """Raise the limit on open files, often 1,024, since each waiting inbox and open page takes one."""
     if os.name == "posix":
         import resource
 
@@ -126,8 +129,8 @@ def allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
-def fit_limited_address_space() -> None:
-    """Under `ulimit -v`, glibc's 64 MB of addresses for each thread would leave none for hashing a password."""
+def limit_malloc_arenas() -> None:
+    """Use one malloc arena under `ulimit -v`: glibc's 64 MB for each thread leave no room to hash a password."""
     if platform.libc_ver()[0] == "glibc":
         import resource
 
@@ -139,21 +142,9 @@ def _beside_database(ending: str) -> Path:
     return Path(f"{connection.settings_dict['NAME']}-{ending}")
 
 
-def _try_file_lock() -> bool:
-    _held.append(lock := FileLock(_beside_database("serving")))
-    with suppress(Timeout):
-        lock.acquire(blocking=False)
-    return lock.is_locked
-
-
-def _try_advisory_lock() -> Callable[[], bool]:
-    _held.append(own := connections.create_connection(DEFAULT_DB_ALIAS))
-    return lambda: bool(own.cursor().execute("SELECT pg_try_advisory_lock(%s)", [SERVING_LOCK]).fetchone()[0])
-
-
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    """Processes that start together would each try the same migration."""
+def _migration_lock() -> Iterator[None]:
+    """Hold a lock across processes, since those that start together would each try the same migration."""
     if connection.vendor == "sqlite":
         with FileLock(_beside_database("migrating")):
             yield

@@ -1,4 +1,4 @@
-"""Serves the stylesheet, scripts, fonts and icons: ours, and those of the libraries that pages use."""
+"""Static files: our stylesheet, scripts, fonts and icons, and those of the libraries that pages use."""
 
 import asyncio
 from typing import Any
@@ -17,7 +17,7 @@ class StaticFiles:
     def __init__(self, pages: Any) -> None:
         self._pages = pages
         self._files = ServeStaticASGI(pages, autorefresh=settings.DEBUG)
-        self._reading = asyncio.Semaphore(FILES_OPEN_AT_ONCE)
+        self._open_files = asyncio.Semaphore(FILES_OPEN_AT_ONCE)
         libraries = (f"{apps.get_app_config(app).path}/static" for app in LIBRARIES_WITH_FILES)
         for folder in (*libraries, *settings.STATICFILES_DIRS):
             self._files.add_files(folder, prefix=settings.STATIC_URL)
@@ -28,12 +28,8 @@ class StaticFiles:
             return
         # ServeStatic takes a thread and an open file for each request. Our files are small, so each is read whole
         # before it is sent, and neither a crowd nor a slow client can hold many of those.
-        events: list[Any] = []
-
-        async def keep(event: Any) -> None:
-            events.append(event)
-
-        async with self._reading:
-            await self._files(scope, receive, keep)
-        for event in events:
-            await send(event)
+        events: asyncio.Queue[Any] = asyncio.Queue()
+        async with self._open_files:
+            await self._files(scope, receive, events.put)
+        while not events.empty():
+            await send(events.get_nowait())

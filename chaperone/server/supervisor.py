@@ -1,4 +1,4 @@
-"""`serve --workers N`: copies of the web server that share one socket. One that dies is replaced."""
+"""The supervisor of `serve --workers N`, whose web processes share one socket."""
 
 import logging
 import multiprocessing
@@ -14,22 +14,22 @@ from prometheus_client import multiprocess
 
 logger = logging.getLogger(__name__)
 
-REST_SECONDS = 0.5  # so that one which cannot start does not spin
+REST_SECONDS = 0.5  # so that a process which cannot start is not restarted in a tight loop
 STOP_SECONDS = 10
 
 
 def supervise(count: int, serve: Callable[[], None]) -> None:
-    """Until KeyboardInterrupt. They are forked, so they start at once and share what is loaded: have no thread open."""
+    """Keep `count` processes serving until KeyboardInterrupt. They are forked, so the caller must have no threads."""
     running = [_fork(serve) for _ in range(count)]
     try:
         while True:
             wait([process.sentinel for process in running])
             time.sleep(REST_SECONDS)
-            for place, process in enumerate(running):
+            for index, process in enumerate(running):
                 if not process.is_alive():
                     logger.warning("A web process ended with status %s, and is replaced.", process.exitcode)
                     multiprocess.mark_process_dead(process.pid)  # type: ignore[no-untyped-call]
-                    running[place] = _fork(serve)
+                    running[index] = _fork(serve)
     finally:
         for process in running:
             process.terminate()
@@ -45,14 +45,14 @@ def _fork(serve: Callable[[], None]) -> BaseProcess:
 
 
 def _serve_while_supervised(serve: Callable[[], None], supervisor: int) -> None:
-    threading.Thread(target=_end_with, args=(supervisor,), daemon=True).start()
+    threading.Thread(target=_exit_if_orphaned, args=(supervisor,), daemon=True).start()
     with suppress(KeyboardInterrupt):
         serve()
     os._exit(0)  # an ordinary exit would wait for the pools' threads
 
 
-def _end_with(supervisor: int) -> None:
-    """Or a supervisor that was killed would leave its port taken."""
+def _exit_if_orphaned(supervisor: int) -> None:
+    """Exit once the supervisor has gone, so that killing the supervisor frees its port."""
     while os.getppid() == supervisor:
         time.sleep(REST_SECONDS)
     os._exit(1)

@@ -29,6 +29,8 @@ GRACE_SECONDS = 5
 
 
 class WebServer(uvicorn.Server):
+    """Uvicorn's server, with the limits of `connections`."""
+
     def __init__(self) -> None:
         self._connections = connections.Connections(connections.capacity())
         config = uvicorn.Config(
@@ -50,7 +52,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         if settings.REDIS_URL:
-            self._pulse = asyncio.create_task(heartbeat.keep())
+            self._heartbeat = asyncio.create_task(heartbeat.keep())
         threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
 
@@ -64,7 +66,7 @@ class WebServer(uvicorn.Server):
 
 
 def load() -> None:
-    """All that the first requests would otherwise wait for."""
+    """Import and warm up all that the first requests would otherwise wait for."""
     for urlconf in (settings.ROOT_URLCONF, AgentRequest.urlconf):
         import_module(urlconf)
     warm_up()
@@ -72,7 +74,7 @@ def load() -> None:
 
 
 class EmbeddedWorker:
-    """On daemon threads, which cannot keep the process from ending."""
+    """A Celery worker and beat on daemon threads, which cannot keep the process from ending."""
 
     def __init__(self) -> None:
         app.loader.import_default_modules()
@@ -86,7 +88,7 @@ class EmbeddedWorker:
         catch_up()
 
     def stop(self) -> None:
-        """Gives running tasks a moment. What they leave undone is in rows, for the next start."""
+        """Stop, and give running tasks a moment. What they leave undone stays in rows, for the next start."""
         if self._beat:
             self._beat.stop()
         stopping = threading.Thread(target=self._worker.stop, name="celery-stop", daemon=True)
@@ -96,7 +98,7 @@ class EmbeddedWorker:
 
 
 def _load_the_index() -> None:
-    """On a large network that takes a while, which the first search should not have to wait out."""
+    """Load the search index in advance, since on a large network the first search would wait a long time."""
     with suppress(DatabaseError), closing(connection), index.current():
         pass
     # Search needs the model here, and the workers may all be on other machines.

@@ -4,17 +4,17 @@ import gzip
 import hashlib
 import json
 import os
-from argparse import Namespace
 from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from django.core.management import call_command
 from django.db import connections
 from django.db.utils import ConnectionHandler
 
 from chaperone import environment
-from chaperone.backups import commands, history, saving
+from chaperone.backups import history, saving
 from network.db.prepared import running
 
 
@@ -44,7 +44,7 @@ def models():
 def run(command, file, *, replace=False, paused=False):
     """The line that it was refused with, or None."""
     try:
-        commands.run(Namespace(command=command, file=str(file), replace=replace, paused=paused))
+        call_command(command, str(file), **({"replace": replace, "paused": paused} if command == "restore" else {}))
     except SystemExit as refusal:
         line = refusal.code
         assert line.startswith("chaperone: ")

@@ -1,4 +1,4 @@
-"""What differs between the databases."""
+"""The parts of a backup and a restore that differ between SQLite and PostgreSQL."""
 
 from django.db import connection
 

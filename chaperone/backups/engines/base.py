@@ -1,4 +1,6 @@
 # ruff: noqa: S608  (names come from the models and the database, never from a file)
+"""The interface of a backup engine, and the SQL that both databases share."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -15,22 +17,22 @@ ROWS_PER_READ = 500
 class Engine(ABC):
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
-        """Within it every read sees one moment, and no writer waits."""
+        """Open a transaction in which every read sees one moment, and for which no writer waits."""
 
     @abstractmethod
     def takeover(self) -> AbstractContextManager[None]:
-        """One transaction, schema changes included. It is refused while anything else has the database open."""
+        """Open one transaction, schema changes included. Refuse while anything else has the database open."""
 
     @abstractmethod
     def loading(self) -> AbstractContextManager[None]:
-        """Puts indexing and the checking of references off to its end: that is quicker, and any order will do."""
+        """Defer indexes and foreign key checks to the block's end, which is quicker and allows rows in any order."""
 
     @abstractmethod
     def insert(self, table: Table, rows: Iterable[Row]) -> None: ...
 
     @abstractmethod
     def last_id(self, table: Table) -> int | None:
-        """The highest ever given out, whose row may be gone."""
+        """Return the highest id that the table has ever given out, even if that row is gone."""
 
     @abstractmethod
     def set_last_id(self, table: Table, last_id: int) -> None: ...

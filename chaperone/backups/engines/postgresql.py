@@ -1,3 +1,5 @@
+"""The backup engine for PostgreSQL."""
+
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -5,17 +7,17 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 
 from chaperone.backups.engines.base import Engine, query, quote
-from chaperone.backups.tables import Column, JsonText, Moment, Row, Table
+from chaperone.backups.tables import Column, JsonText, Row, Table, UtcDatetime
 
-_LOOKS, _SECONDS_BETWEEN_LOOKS = 5, 0.1  # a connection that has just closed is listed for a moment longer
+_ATTEMPTS, _RETRY_SECONDS = 5, 0.1  # a connection that has just closed is listed for a moment longer
 
-# The kind of a session is hidden from other roles, so PostgreSQL's own are told by having no user.
+# The kind of a session is hidden from other roles, so PostgreSQL's own are recognised by having no user.
 _OTHER_SESSIONS = """
     SELECT pid FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
     AND backend_type IS DISTINCT FROM 'autovacuum worker'
 """
-# Each gives the statement that removes something, and the one that puts it back.
+# Each of these queries gives pairs of statements: one drops something, and the other creates it again.
 _FOREIGN_KEYS = """
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
            format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
@@ -34,31 +36,31 @@ class PostgreSQL(Engine):
         with transaction.atomic():
             query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             _lift_time_limits()
-            if names:  # it stops only migrations, since a table that one rewrites looks empty to an older snapshot
+            if names:  # blocks only migrations: a table that they rewrite looks empty to an older snapshot
                 query(f"LOCK TABLE {quote(*names)} IN ACCESS SHARE MODE")
             yield
 
     @contextmanager
     def takeover(self) -> Iterator[None]:
-        for _ in range(_LOOKS):
+        for _ in range(_ATTEMPTS):
             if not query(_OTHER_SESSIONS):
                 break
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_RETRY_SECONDS)
         else:
             raise self._in_use()
         with transaction.atomic():
             _lift_time_limits()
             yield
-            query(f"ANALYZE {quote(*connection.introspection.table_names())}")  # or the first queries are planned blind
+            query(f"ANALYZE {quote(*connection.introspection.table_names())}")  # gives the planner statistics
 
     @contextmanager
     def loading(self) -> Iterator[None]:
         connection.check_constraints()  # a migration that made rows has left their checks pending
-        put_off = query(_FOREIGN_KEYS) + query(_PLAIN_INDEXES)
-        for removal, _ in put_off:
+        deferred = query(_FOREIGN_KEYS) + query(_PLAIN_INDEXES)
+        for removal, _ in deferred:
             query(removal)
         yield
-        for _, definition in reversed(put_off):
+        for _, definition in reversed(deferred):
             query(definition)
 
     def insert(self, table: Table, rows: Iterable[Row]) -> None:
@@ -76,11 +78,11 @@ class PostgreSQL(Engine):
         query("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", quote(table.name), table.counter, last_id)
 
     def _selected(self, column: Column) -> str:
-        casts = {JsonText: "::text", Moment: " AT TIME ZONE 'UTC'"}
+        casts = {JsonText: "::text", UtcDatetime: " AT TIME ZONE 'UTC'"}
         return quote(column.name) + casts.get(column.kind, "")
 
 
 def _lift_time_limits() -> None:
-    """An operator's limits are meant for requests."""
+    """Turn off the operator's timeouts for this transaction, since they are meant for requests."""
     query("SET LOCAL statement_timeout = 0")
     query("SET LOCAL idle_in_transaction_session_timeout = 0")

@@ -1,4 +1,6 @@
 # ruff: noqa: S608  (names come from the models and the database, never from a file)
+"""The backup engine for SQLite."""
+
 import json
 import math
 import re
@@ -15,27 +17,27 @@ from django.utils.duration import duration_microseconds
 
 from chaperone.backups.engines.base import Engine, query, quote
 from chaperone.backups.errors import BackupError
-from chaperone.backups.tables import Float, JsonText, Moment, Row, Table
+from chaperone.backups.tables import Float, JsonText, Row, Table, UtcDatetime
 
 _CACHE_KIB = 65_536  # unique columns stay indexed during a load, and their values come in random order
 _Conversions = Mapping[object, Callable[[Any], object]]
 
 
-def _number(value: float) -> float:
+def _refuse_nan(value: float) -> float:
     if math.isnan(value):
         raise DataError("SQLite would store NaN as NULL")
     return value
 
 
 def _escaped(text: str) -> str:
-    """As Django writes JSON and PostgreSQL does not. SQLite compares it as text."""
+    """Escape JSON's non-ASCII characters, as Django does and PostgreSQL does not. SQLite compares JSON as text."""
     return text if text.isascii() else re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)
 
 
-# As Django stores the kinds that SQLite lacks. The driver reads dates and times back by itself.
+# How Django stores the types that SQLite lacks. The driver reads dates and times back by itself.
 _TO_STORED: _Conversions = {
-    **dict.fromkeys([Moment, date, time, Decimal], str),
-    Float: _number,
+    **dict.fromkeys([UtcDatetime, date, time, Decimal], str),
+    Float: _refuse_nan,
     JsonText: _escaped,
     timedelta: duration_microseconds,
     UUID: lambda value: value.hex,

@@ -12,6 +12,7 @@ from chaperone.backups import archive, files, saving, secret
 from chaperone.backups.errors import BackupError, exit_on_failure
 from chaperone.management.base import OperatorCommand
 
+_TERMINAL = "A backup is not for a terminal. Redirect it to a file; with Docker, give exec its -T."
 _WRONG_KEY = """\
 chaperone: Warning: the network was last used with another secret key than the one in this backup. Unless the key \
 has been changed since, give this command the server's CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY, and back up again.
@@ -22,9 +23,8 @@ class Command(OperatorCommand):
     migrates = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "file", metavar="FILE", help="a new file, a folder to make one in, or - for standard output"
-        )
+        places = "a new file, a folder to make one in, or - for standard output"
+        parser.add_argument("file", metavar="FILE", help=places)
 
     def handle(self, file: str, **_: object) -> None:
         with exit_on_failure("backup", "write", file):
@@ -36,9 +36,7 @@ class Command(OperatorCommand):
                     saving.save(stream, secret_key=settings.SECRET_KEY)
                 self.stdout.write(str(path))
             elif sys.stdout.isatty():
-                raise BackupError(
-                    "A backup is not for a terminal. Redirect it to a file; with Docker, give exec its -T."
-                )
+                raise BackupError(_TERMINAL)
             else:
                 # With sys.stdout's own buffer, Python would retry a failed write at exit, and print a second error.
                 with open(sys.stdout.fileno(), "wb", closefd=False) as stream:

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
@@ -13,9 +12,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, email: str, **_: object) -> None:
         try:
-            user = User.objects.get_by_natural_key(options["email"])
+            user = User.objects.get_by_natural_key(email)
         except User.DoesNotExist:
             raise CommandError("No account has that email address.") from None
         if not stored_secrets.remove_authenticator_app(user):

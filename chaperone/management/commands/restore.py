@@ -9,6 +9,7 @@ from chaperone.backups import files, restoring
 from chaperone.backups.errors import BackupError, exit_on_failure
 from chaperone.management.base import OperatorCommand
 
+_TERMINAL = "Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T."
 _RESTORED = """\
 Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on after that:
   Every later Pause, revocation, block, suspension and deletion is undone, and later messages are gone.
@@ -35,9 +36,7 @@ class Command(OperatorCommand):
     def handle(self, file: str, replace: bool, paused: bool, **_: object) -> None:
         with exit_on_failure("restore", "restore from", file):
             if file == "-" and sys.stdin.isatty():
-                raise BackupError(
-                    "Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T."
-                )
+                raise BackupError(_TERMINAL)
             source = nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb")
             with source as stream, files.seekable(stream) as backup:
                 header = restoring.restore(backup, replace=replace, paused=paused)
