@@ -8,9 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
@@ -85,9 +87,23 @@ def pending_migrations() -> list[str]:
 def migrate() -> None:
     open_database()
     with _migration_lock():
-        if pending_migrations():
+        if not connection.introspection.table_names():
+            _create_tables()
+        elif pending_migrations():
             call_command("migrate", interactive=False, verbosity=0)
     connection.close()
+
+
+def _create_tables() -> None:
+    """Make an empty database's tables straight from the models, which is many times quicker than migrating."""
+    executor = MigrationExecutor(connection)
+    with connection.schema_editor() as editor:  # one transaction, so a start that is killed leaves nothing behind
+        for model in apps.get_models():
+            editor.create_model(model)
+        call_command("createcachetable", "network_cache")
+        for key in executor.loader.graph.nodes:
+            executor.recorder.record_applied(*key)
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=DEFAULT_DB_ALIAS)
 
 
 def agree_on_secret_key() -> None:
