@@ -21,8 +21,8 @@ def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key
     """`form_key` is made up for each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
-    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=digest("owner", form_key, text))
-    draft.message.thread = thread
+    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None)
+    draft.message.thread, draft.message.key_digest = thread, digest("owner", form_key, draft.message.text)
 
     def place() -> submit.Placement:
         _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))

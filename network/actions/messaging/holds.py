@@ -37,7 +37,7 @@ def approve(
         policy.require_permission(hold.agent.role, Permission.OWN)
     text = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
     if hold.held_message.kind == Message.Kind.PROJECT_NAME:
-        text = fields.checked(ProjectName, text, "text")
+        text = texts.owner_message(fields.checked(ProjectName, text, "text"))  # joining lines can reveal a secret
     with _answering(owner, decision_id, Kind.OUTGOING, approve=True) as answer:
         message, destination = answer.item.held_message, answer.locked
         shown = message.details
