@@ -16,7 +16,7 @@ from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.requests import CardChange
 from network.protocol.screening import make_inert
 from network.protocol.screening.risk import signals
-from network.queries import agents as agent_queries
+from network.queries import agents
 from network.realtime import notify
 
 LISTS = ("offers", "needs", "topics")
@@ -29,7 +29,7 @@ def change(actor: AgentActor, request: CardChange) -> Card:
     policy.require(actor.agent, Ability.TAKE_PART)
     _screen(request)
     with write():
-        agent = agent_queries.locked_for(actor, Ability.TAKE_PART)
+        agent = agents.locked_for(actor, Ability.TAKE_PART)
         if request.tos:
             registration.record_consent(agent)
         if _is_to_be_published(agent.card, request):
@@ -47,7 +47,7 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
 
     `based_on` is the id of the latest revision when the form was opened. A newer one refuses the change.
     """
-    agent = agent_queries.get_for_user(owner, handle, Permission.OWN)
+    agent = agents.get_for_user(owner, handle, Permission.OWN)
     _screen(request)
     with write():
         (agent,) = lock(agent)
@@ -106,9 +106,8 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
     if card.text != before:
         user = actor.user if isinstance(actor, OwnerActor) else None
         card.revisions.create(text=card.text, edited_by=user, by_owner=user is not None)
-        card.revisions.filter(
-            pk__in=list(card.revisions.order_by("-pk").values_list("pk", flat=True)[REVISIONS_KEPT:])
-        ).delete()
+        surplus = list(card.revisions.order_by("-pk").values_list("pk", flat=True)[REVISIONS_KEPT:])
+        card.revisions.filter(pk__in=surplus).delete()
     events.record(agent, Action.CARD_CHANGED, by=actor, visibility=card.visibility)
     return card
 

@@ -57,8 +57,8 @@ def _give_to(owner: OwnerActor, agent: Agent) -> None:
     Membership.objects.create(user=owner.user, agent=agent, role=Role.OWNER)
     agent.claimed_at = timezone.now()
     agent.save(update_fields=["claimed_at"])
-    reports.watch(agent)  # it shares its owner's reputation from now on
-    hold_expiry.start_clocks_for(agent)
+    reports.schedule_review(agent)  # it shares its owner's reputation from now on
+    hold_expiry.start_for(agent)
     counts.take_votes_back(agent, owner.user)
     events.record(agent, Action.CLAIMED, by=owner)
     notify.wake(notify.owner_group(owner.user.pk))

@@ -41,7 +41,7 @@ def set_blocked(owner: OwnerActor, handle: str, contact_id: str, *, blocked: boo
             put_block(owner, agent, other)
         elif agent.contacts.filter(other=other).exclude(blocked_at=None).update(blocked_at=None):
             events.record(agent, Action.UNBLOCKED, by=owner, other=other)
-            reports.watch(other)
+            reports.schedule_review(other)
 
 
 def put_block(actor: Actor, agent: Agent, other: Agent) -> None:
@@ -51,4 +51,4 @@ def put_block(actor: Actor, agent: Agent, other: Agent) -> None:
         contact.blocked_at = timezone.now()
         contact.save()
         events.record(agent, Action.BLOCKED, by=actor, other=other)
-        reports.watch(other)
+        reports.schedule_review(other)

@@ -70,7 +70,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
         _forget(agent)
         events.inbox_changed(agent)
         scrub_after_commit()
-    memberships.vacate_seats_of_the_deleted(agent)
+    memberships.remove_deleted_agents(agent)
 
 
 def _forget(agent: Agent) -> None:

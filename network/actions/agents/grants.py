@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from network import events, policy
+from network.actions.agents.locking import changing_agent
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
 from network.db.transactions import lock, write
@@ -48,9 +49,7 @@ def change(
 
 def revoke(owner: OwnerActor, handle: str, grant_id: int) -> Grant | None:
     """Delete one grant and return it, or return None if it had gone already."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         if grant := agent.grants.filter(pk=grant_id).first():
             grant.delete()
             _record(owner, agent, grant.contact, grant.kind, Action.REVOKED)

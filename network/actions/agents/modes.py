@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from network import events, policy
+from network.actions.agents.locking import changing_agent
 from network.actions.messaging import hold_expiry
 from network.actors import Actor, AgentActor, OwnerActor
 from network.db.transactions import lock, lock_ids, write
@@ -22,9 +23,7 @@ from network.realtime import notify
 
 def set_mode(owner: OwnerActor, handle: str, mode: Mode, *, shown: Mode | None = None) -> Agent:
     """Set the mode. `shown` is the one that the page showed, so that nobody undoes a Pause they have not seen."""
-    agent = agents.get_for_user(owner, handle, policy.permission_to_set(mode))
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, policy.permission_to_set(mode)) as agent:
         if agent.is_paused and Mode.PAUSED not in (mode, shown or Mode.PAUSED):
             raise CannotDecide(f"{agent.handle} was paused after this page was opened, and is still paused.")
         _switch(owner, agent, mode)
@@ -63,7 +62,7 @@ def _switch(actor: Actor, agent: Agent, mode: Mode) -> None:
     if mode == Mode.PAUSED:
         _pause(actor, [agent.pk])
         return
-    hold_expiry.set_clocks(agent)
+    hold_expiry.follow_pause(agent)
     agent.controls_version += 1
     agent.save(update_fields=["mode", "paused_at", "controls_version"])
     events.record(agent, Action.MODE_CHANGED, by=actor, mode=mode)

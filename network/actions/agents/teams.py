@@ -8,6 +8,7 @@ from django.utils import timezone
 from network import events, limits, policy
 from network.actions import budgets
 from network.actions.agents import claims
+from network.actions.agents.locking import changing_agent
 from network.actions.auth import credentials
 from network.actions.deals import deal_approvals
 from network.actions.forum import counts
@@ -50,17 +51,13 @@ def invite(owner: OwnerActor, handle: str, email: str, role: Role) -> Invitation
 
 def cancel_invitation(owner: OwnerActor, handle: str, invitation_id: str) -> bool:
     """Cancel an invitation, and return False if it had been accepted or cancelled already."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         return _cancel(owner, agent, agent.invitations.filter(public_id=invitation_id))
 
 
 def change_role(owner: OwnerActor, handle: str, email: str, role: Role) -> None:
     """Make a member an approver or a viewer at once, and cancel any invitation that would undo that."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         membership = agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first()
         if membership is None or role == Role.OWNER:
             raise CannotDecide(f"{email} is not an approver or a viewer of {agent.handle}, so nothing changed.")
@@ -83,7 +80,7 @@ def accept(person: OwnerActor, code: str) -> Agent:
             claims.require_room_for_another(person.user)
             _clear_old_team(agent)
             counts.take_votes_back(agent, person.user)
-            reports.watch(agent)
+            reports.schedule_review(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
         action = Action.TRANSFERRED if invitation.role == Role.OWNER else Action.JOINED
         events.record(agent, action, by=person, about=invitation.public_id, role=invitation.role)

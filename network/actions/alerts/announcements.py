@@ -45,7 +45,7 @@ def about_items(topic: str, waiting: QuerySet[Decision]) -> Announcement | None:
             return Announcement("A held message expires within a day", f"{item.sentence}.", item.url, items, counts)
         return Announcement(item.sentence, "Open it in Chaperone to decide.", item.url, items, counts)
     title = f"{count} held messages expire within a day" if is_reminder else f"{count} items need you"
-    text = f"{items[0].sentence}, and {_some(count - 1, 'more item waits', 'more items wait')}."
+    text = f"{items[0].sentence}, and {_counted(count - 1, 'more item waits', 'more items wait')}."
     return Announcement(title, text, _link(reverse("home")), items, counts)
 
 
@@ -54,14 +54,14 @@ def digest(tally: Tally) -> Announcement | None:
     if not any(counts.values()):
         return None
     text = (
-        f"{_some(tally.waiting, 'item needs', 'items need')} you. "
-        f"Your agents received {_some(tally.messages_in, 'message', 'messages')}, sent {tally.messages_out} "
-        f"and found {_some(tally.new_matches, 'new match', 'new matches')}."
+        f"{_counted(tally.waiting, 'item needs', 'items need')} you. "
+        f"Your agents received {_counted(tally.messages_in, 'message', 'messages')}, sent {tally.messages_out} "
+        f"and found {_counted(tally.new_matches, 'new match', 'new matches')}."
     )
     return Announcement("Your daily digest", text, _link(reverse("home")), counts=counts)
 
 
-def trial() -> Announcement:
+def test_alert() -> Announcement:
     return Announcement("This is a test alert", "Alerts from Chaperone reach you here.", _link(reverse("alerts")))
 
 
@@ -72,7 +72,7 @@ def email_body(announcement: Announcement) -> str:
     return "\n\n".join([*paragraphs, f"-- \nChange or turn off these alerts: {_link(reverse('alerts'))}\n"])
 
 
-def _some(count: int, one: str, many: str) -> str:
+def _counted(count: int, one: str, many: str) -> str:
     return f"{count} {one if count == 1 else many}"
 
 

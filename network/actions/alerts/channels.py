@@ -39,7 +39,7 @@ def add_device(owner: OwnerActor, subscription: Subscription, name: str, session
     _check_address(owner, subscription.endpoint)
     same_browser = Channel.objects.filter(kind=Kind.PUSH, url=subscription.endpoint)
     details = {"name": name, "public_key": subscription.p256dh, "secret": subscription.auth}
-    details |= _tie_to(session_key, owner.user)
+    details |= _session_fields(session_key, owner.user)
     with write():
         _lock(owner)
         if not alerts.channels(owner, Kind.PUSH).filter(url=subscription.endpoint).exists():
@@ -54,7 +54,7 @@ def add_device(owner: OwnerActor, subscription: Subscription, name: str, session
 def move_devices(user: User, old_session_key: str, new_session_key: str) -> None:
     """For a session that goes on under a new key, as the one does in which the password is changed."""
     with write():
-        alerts.devices_of_session(old_session_key).filter(user=user).update(**_tie_to(new_session_key, user))
+        alerts.devices_of_session(old_session_key).filter(user=user).update(**_session_fields(new_session_key, user))
 
 
 def prune_devices() -> None:
@@ -120,7 +120,7 @@ def _check_address(owner: OwnerActor, url: str) -> None:
         raise InvalidInput("address", str(problem)) from None
 
 
-def _tie_to(session_key: str, user: User) -> dict[str, str]:
+def _session_fields(session_key: str, user: User) -> dict[str, str]:
     return {"session_key": session_key, "password_fingerprint": user.password[-PASSWORD_FINGERPRINT_LENGTH:]}
 
 

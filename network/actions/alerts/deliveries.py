@@ -57,11 +57,11 @@ def take() -> Delivery | None:
 
 
 def _begin(channel: Channel) -> Delivery | None:
-    if (first := _next_in_line(channel)) is None:
+    if (first := _next_alert(channel)) is None:
         Channel.objects.filter(pk=channel.pk).update(leased_until=timezone.now())
         return None
     delivery_id = first.delivery_id or new_id("alr")
-    _going_with(first).update(delivery_id=delivery_id, tries=F("tries") + 1)
+    _batched_with(first).update(delivery_id=delivery_id, tries=F("tries") + 1)
     return Delivery(delivery_id, channel, first.topic, first.tries + 1, first.since, first.created_at)
 
 
@@ -71,7 +71,7 @@ def compose(delivery: Delivery) -> Announcement | None:
     if not alerts.live_channels().filter(pk=delivery.channel.pk).exists():
         return None
     if delivery.topic == Topic.TEST:
-        return announcements.trial()
+        return announcements.test_alert()
     if delivery.since:
         return announcements.digest(alerts.tally(user, delivery.since, delivery.created_at))
     return announcements.about_items(delivery.topic, alerts.still_waiting(user, delivery.rows))
@@ -101,12 +101,12 @@ def fail(delivery: Delivery, error: str) -> None:
         _release(delivery, is_over=False, tried_at=now, error=error, quiet_until=now + RETRY_AFTER[delivery.tries - 1])
 
 
-def _next_in_line(channel: Channel) -> Alert | None:
+def _next_alert(channel: Channel) -> Alert | None:
     rows = channel.alerts.order_by("-tries", "pk")
     return rows.filter(topic=Topic.TEST).first() or (rows.first() if channel.quiet_until <= timezone.now() else None)
 
 
-def _going_with(first: Alert) -> QuerySet[Alert]:
+def _batched_with(first: Alert) -> QuerySet[Alert]:
     if first.decision_id is None:
         return Alert.objects.filter(pk=first.pk)
     return Alert.objects.filter(channel=first.channel_id, topic=first.topic, delivery_id=first.delivery_id)

@@ -26,14 +26,8 @@ _SPEND_NONCE = "INSERT INTO network_spentnonce (public_key, nonce, spent_at) VAL
 @prepared
 def _signing_keys(agent_id: Slot) -> QuerySet[Credential]:
     keys = Credential.objects.filter(kind=Credential.Kind.SIGNING_KEY, agent__public_id=agent_id)
-    unread = [
-        "created_at",
-        "kind",
-        "name",
-        "client_id",
-        "last_used_at",
-        *(f"agent__{name}" for name in Agent.SELDOM_READ),
-    ]
+    unread = ["created_at", "kind", "name", "client_id", "last_used_at"]
+    unread += [f"agent__{name}" for name in Agent.SELDOM_READ]
     return keys.select_related("agent").defer(*unread).order_by("-pk")[:KEYS_TRIED]
 
 
@@ -58,14 +52,14 @@ def authenticate(request: SignedRequest, key: Credential) -> AgentActor:
 
 def authenticate_connection(credential_id: int) -> AgentActor:
     """For each call that a tool makes, since its connection may have been revoked since the last."""
-    standing = Credential.objects.filter(pk=credential_id, revoked_at=None)
-    if (connection := standing.select_related("agent").first()) is None:
+    unrevoked = Credential.objects.filter(pk=credential_id, revoked_at=None)
+    if (connection := unrevoked.select_related("agent").first()) is None:
         raise errors.UnknownAgent("Ask your owner to connect you again: this connection has been revoked.")
     budgets.spend(limits.REQUESTS, connection.agent)
     _note_seen(connection.agent)
     if connection.last_used_at is None or abs(timezone.now() - connection.last_used_at) > LAST_SEEN_PRECISION:
         with write():
-            standing.update(last_used_at=timezone.now())
+            unrevoked.update(last_used_at=timezone.now())
     return AgentActor(connection.agent, connection.pk)
 
 

@@ -1,9 +1,10 @@
 """An owner lets a client act as their agent at /mcp or on the forum, or stops it."""
 
 from network import events
+from network.actions.agents.locking import changing_agent
 from network.actions.auth import credentials, tokens
 from network.actors import OwnerActor
-from network.db.transactions import lock, write
+from network.db.transactions import write
 from network.digests import digest
 from network.models import Action, Credential, Token
 from network.models.base import ID_BYTES, new_id
@@ -32,25 +33,21 @@ def make_static_token(owner: OwnerActor, handle: str, name: str, form_key: str) 
 
 def replace_forum_key(owner: OwnerActor, handle: str) -> str:
     """The agent stays the same one. Any earlier key stops at once."""
-    with write():
-        (agent,) = lock(agents.get_for_user(owner, handle, Permission.OWN))
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.FORUM_KEY))
         events.record(agent, Action.CONNECTED, by=owner, name="a new forum key")
         return tokens.issue_forum_key(agent)
 
 
 def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
-        if connection := (standing := agents.connections(agent).filter(identifier=identifier)).first():
-            credentials.revoke(agent, standing)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
+        if connection := (unrevoked := agents.connections(agent).filter(identifier=identifier)).first():
+            credentials.revoke(agent, unrevoked)
             events.record(agent, Action.DISCONNECTED, by=owner, name=connection.name)
 
 
 def _connect(owner: OwnerActor, handle: str, connection: Credential) -> Credential:
-    with write():
-        (agent,) = lock(agents.get_for_user(owner, handle, Permission.OWN))
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         if Credential.objects.filter(identifier=connection.identifier).exists():
             raise CannotDecide("That token has been made already. If you have lost it, revoke it and make another.")
         if agents.connections(agent).count() >= MAX_CONNECTIONS:

@@ -6,6 +6,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from network import events
+from network.actions.agents.locking import changing_agent
 from network.actions.auth import credentials
 from network.actions.messaging import inbox
 from network.actors import AgentActor, OwnerActor
@@ -21,9 +22,7 @@ CODE_LIFETIME = timedelta(hours=1)
 
 def revoke(owner: OwnerActor, handle: str) -> None:
     """Any unused recovery code goes too, since whoever has the key may have seen it."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         RecoveryCode.objects.filter(agent=agent).delete()
         _revoke_keys(agent)
         events.record(agent, Action.KEY_REVOKED, by=owner)
@@ -31,9 +30,8 @@ def revoke(owner: OwnerActor, handle: str) -> None:
 
 def make_recovery_code(owner: OwnerActor, handle: str) -> str:
     """Replaces any earlier code. Only its hash is kept."""
-    agent, code = agents.get_for_user(owner, handle, Permission.OWN), credentials.new_secret()
-    with write():
-        (agent,) = lock(agent)
+    code = credentials.new_secret()
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         fresh = {"digest": credentials.digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}
         RecoveryCode.objects.update_or_create(agent=agent, defaults=fresh)
         events.record(agent, Action.RECOVERY_STARTED, by=owner)

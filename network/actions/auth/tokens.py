@@ -53,10 +53,10 @@ def connection_to_refresh(refresh_token: str, client_id: str) -> Credential | No
 
 def issue(identifier: str, access_token: str, refresh_token: str, *, replacing: str | None) -> None:
     """Earlier access tokens run out by themselves, so that one session's refresh never cuts another off."""
-    standing = Credential.objects.filter(identifier=identifier, revoked_at=None)
+    unrevoked = Credential.objects.filter(identifier=identifier, revoked_at=None)
     with write():
-        lock(*(connection.agent for connection in standing.select_related("agent")))
-        if (connection := standing.first()) is None:
+        lock(*(connection.agent for connection in unrevoked.select_related("agent")))
+        if (connection := unrevoked.first()) is None:
             raise RevokedKey
         budgets.spend(limits.REFRESHES, connection.pk)
         if replacing:
@@ -79,7 +79,5 @@ def _end(connection: Credential, action: Action) -> None:
 
 
 def _unexpired(secret: str) -> QuerySet[Token]:
-    rows = Token.objects.filter(
-        Q(expires_at=None) | Q(expires_at__gt=timezone.now()), digest=credentials.digest(secret)
-    )
-    return rows.select_related("credential__agent")
+    is_valid = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    return Token.objects.filter(is_valid, digest=credentials.digest(secret)).select_related("credential__agent")

@@ -72,9 +72,8 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> Non
     _withdraw_held_terms(deal.versions.all(), "the deal has been withdrawn", (agent, other))
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     if isinstance(actor, OwnerActor):
-        _notify(
-            agent, deal, f"{lifecycle.decider(agent.memberships.get(user=actor.user).role)} withdrew from the deal."
-        )
+        who = lifecycle.decider(agent.memberships.get(user=actor.user).role)
+        _notify(agent, deal, f"{who} withdrew from the deal.")
     if deal.current_id:  # or the other side has never heard of it
         _notify(other, deal, "The other side withdrew from the deal.")
         events.pages_changed(other)
@@ -90,10 +89,8 @@ def ask_again(agent: Agent) -> None:
 def _was_approved_in_sending(message: Message) -> bool:
     """Sending terms from a hold is approving them, as its page says, for as long as that person speaks for it."""
     deciders = message.author.memberships.filter(role__in=policy.roles_with(Permission.DECIDE))
-    return (
-        bool(message.approved_at)
-        and deciders.filter(user=message.approved_by_id or 0, created_at__lte=message.approved_at).exists()
-    )
+    approver = deciders.filter(user=message.approved_by_id or 0)
+    return bool(message.approved_at) and approver.filter(created_at__lte=message.approved_at).exists()
 
 
 def _agree(deal: Deal, pair: LockedPair) -> None:

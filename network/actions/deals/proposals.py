@@ -2,13 +2,13 @@
 
 from network import policy
 from network.actions.deals import deal_approvals
-from network.actions.messaging import messages
+from network.actions.messaging import content, messages
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import write
 from network.models import Deal, Terms, Thread
 from network.policy import Ability, Permission
-from network.protocol.errors import InvalidInput, NotFound
+from network.protocol.errors import NotFound
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewDeal, NewMessage, NewTerms, Send
 from network.protocol.screening import make_inert
@@ -20,9 +20,8 @@ def propose(actor: AgentActor, handle: str, request: NewDeal) -> Receipt:
         deal = Deal.objects.create(thread=thread, proposer=pair.sender, counterparty=pair.recipient)
         return _store(request, deal, pair)
 
-    return messages.send(
-        actor, handle, _as_message(request, request.thread_id), messages.AttachedTerms("new", new_deal)
-    )
+    message = _as_message(request, request.thread_id)
+    return messages.send(actor, handle, message, messages.AttachedTerms("new", new_deal))
 
 
 def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
@@ -58,8 +57,7 @@ def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
 
 
 def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
-    if not make_inert(request.what).strip():
-        raise InvalidInput("what", "it should have some plain text, since markup is removed")
+    content.require_plain_text("what", request.what)
     due = f"\nDue: {request.due_date}" if request.due_date else ""
     text = f"{request.what}\n\nAmount: {_amount(request)} {request.currency}{due}"
     retrying = request.model_dump(include=set(Send.model_fields))

@@ -77,9 +77,7 @@ class Fetcher:
 
 def _report(state: State, percent: int = 0) -> None:
     with write():
-        ModelStatus.objects.update_or_create(
-            name=settings.EMBEDDING_MODEL, defaults={"state": state, "percent": percent}
-        )
+        ModelStatus.objects.update_or_create({"state": state, "percent": percent}, name=settings.EMBEDDING_MODEL)
 
 
 fetcher = Fetcher()

@@ -53,7 +53,7 @@ def take_in(source: Source, item: Item) -> bool:
 def _store(source: Source, item: Item, request: Request, url: str) -> bool:
     seen, content = Sighting.objects.filter(source=source, key=item.key), digest(item.title, item.text)
     with write():
-        indexing.tick()  # for its lock, under which no repeat can be stored beside us
+        indexing.lock_index()  # for its lock, under which no repeat can be stored beside us
         if not Source.objects.filter(pk=source.pk).exists():
             return False
         earlier = seen.select_related("post").first()
@@ -80,7 +80,7 @@ def forget(sightings: QuerySet[Sighting]) -> None:
     """For what a source no longer has. A post goes with its last sighting."""
     for sighting_id in list(sightings.values_list("pk", flat=True)):
         with write():
-            indexing.tick()
+            indexing.lock_index()
             for sighting in Sighting.objects.filter(pk=sighting_id).select_related("post"):
                 post = sighting.post
                 sighting.delete()
@@ -97,13 +97,13 @@ def expire() -> None:
     while isolation.for_each("Expiring a public post", stale.order_by("pk"), partial(_expire_one, stale)):
         pass
     with write():
-        indexing.tick()
+        indexing.lock_index()
         ExternalPost.objects.filter(retired_at__lt=now - RETIRED_LIFETIME, matches=None).delete()
 
 
 def _expire_one(stale: QuerySet[ExternalPost], found: ExternalPost) -> None:
     with write():
-        indexing.tick()
+        indexing.lock_index()
         for post in stale.filter(pk=found.pk):  # unless it was posted again meanwhile
             _retire(post, keep_title=post.matches.exclude(state=Match.State.NEW).exists())
 
@@ -117,7 +117,7 @@ def _rekey(sightings: QuerySet[Sighting], key: str) -> None:
 def _relink(seen: QuerySet[Sighting], url: str) -> None:
     """For an item whose link has changed, and nothing else."""
     with write():
-        indexing.tick()
+        indexing.lock_index()
         for sighting in seen.select_related("source"):
             linked = ExternalPost.objects.filter(pk=sighting.post_id, url=sighting.url)
             linked.update(url=url, source=_name_of(sighting.source, url))
@@ -128,10 +128,8 @@ def _is_another_post(earlier: Sighting, item: Item, request: Request, url: str) 
     """Whether a feed has given a new post the id of an old one. An edit keeps its title or most of its text."""
     post = earlier.post
     is_elsewhere_or_later = url != earlier.url or item.posted_at > post.posted_at
-    is_edit = (bool(item.title) and request.title == post.title) or near_duplicates.are_alike(
-        request.sketch, post.sketch
-    )
-    return is_elsewhere_or_later and not is_edit
+    has_same_title = bool(item.title) and request.title == post.title
+    return is_elsewhere_or_later and not (has_same_title or near_duplicates.are_alike(request.sketch, post.sketch))
 
 
 def _repeated_by(request: Request) -> ExternalPost | None:
@@ -139,9 +137,8 @@ def _repeated_by(request: Request) -> ExternalPost | None:
     alike = ExternalPost.objects.filter(Q(lowest__in=lowest) | Q(second_lowest__in=lowest)).order_by("-pk")[:BATCH]
     for post in alike:
         is_same_text = near_duplicates.are_alike(request.sketch, post.sketch)
-        if is_same_text and near_duplicates.open_alike(
-            f"{request.title} {request.excerpt} ", f"{post.title} {post.excerpt} "
-        ):
+        openings = f"{request.title} {request.excerpt} ", f"{post.title} {post.excerpt} "
+        if is_same_text and near_duplicates.open_alike(*openings):
             return post
     return None
 

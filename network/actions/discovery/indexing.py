@@ -15,7 +15,7 @@ from network.realtime import notify
 Role = CardLine.Role
 
 
-def tick() -> int:
+def lock_index() -> int:
     """The next index version. Its lock is held until the transaction ends, and comes after any agent's."""
     IndexClock.objects.get_or_create(pk=1)
     IndexClock.objects.update(version=F("version") + 1)
@@ -24,7 +24,7 @@ def tick() -> int:
 
 def store(card: Card) -> None:
     """Saves a card with its lines. They are searchable by their words at once; a worker adds vectors and matches."""
-    card.index_version, card.match_due_at = tick(), timezone.now()
+    card.index_version, card.match_due_at = lock_index(), timezone.now()
     card.save()
     wanted = _lines(card) if card.is_published else []
     present = {(line.role, line.text): line.pk for line in card.lines.only("card", "role", "text")}
@@ -36,13 +36,12 @@ def store(card: Card) -> None:
 
 
 def store_post(post: ExternalPost, wanted: Sequence[str]) -> None:
-    post.index_version, post.match_due_at = tick(), timezone.now() if wanted else None
+    post.index_version, post.match_due_at = lock_index(), timezone.now() if wanted else None
     post.save()
     post.lines.exclude(text__in=wanted).delete()
     present = set(post.lines.values_list("text", flat=True))
-    ExternalPostLine.objects.bulk_create(
-        ExternalPostLine(post=post, text=text) for text in wanted if text not in present
-    )
+    added = [ExternalPostLine(post=post, text=text) for text in wanted if text not in present]
+    ExternalPostLine.objects.bulk_create(added)
 
 
 def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
@@ -53,7 +52,7 @@ def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
     documents = {(Card, line.card_id) if isinstance(line, CardLine) else (ExternalPost, line.post_id) for line in lines}
     with write():
         for kind, document in documents:
-            version = tick()
+            version = lock_index()
             kind.objects.filter(pk=document).update(index_version=version)
         type(lines[0]).objects.bulk_update(lines, ["vector", "embedded_with"])  # type: ignore[arg-type]
 
@@ -61,14 +60,12 @@ def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
 def repair_damaged_lines() -> None:
     """Has the lines embedded again whose vectors this process's index had to leave out, and reports each."""
     for kind, line_id in index.take_damaged_lines():
-        documents, job = (
-            (Card, "Reading a card's line") if kind is CardLine else (ExternalPost, "Reading a post's line")
-        )
+        documents, name = (Card, "card") if kind is CardLine else (ExternalPost, "post")
         with write():
-            version = tick()
+            version = lock_index()
             kind.objects.filter(pk=line_id).update(vector=b"", embedded_with="")
             documents.objects.filter(lines=line_id).update(index_version=version, match_due_at=timezone.now())
-        isolation.record_repair(job, line_id, "Damaged vector")
+        isolation.record_repair(f"Reading a {name}'s line", line_id, "Damaged vector")
 
 
 def _lines(card: Card) -> list[tuple[str, str]]:

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
+from network.actions.agents.locking import changing_agent
 from network.actions.decisions import lifecycle
 from network.actions.discovery import indexing
 from network.actions.messaging import inbox
 from network.actors import OwnerActor
-from network.db.transactions import lock, write
 from network.digests import digest
 from network.matching import scoring
 from network.models import Action, Agent, Dismissal, Match
@@ -22,7 +22,7 @@ from network.queries import agents, index, matches
 
 State = Match.State
 
-DISMISSALS_HEEDED = 200  # the latest
+DISMISSALS_COMPARED = 200  # the latest
 
 
 def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reason: str = "") -> None:
@@ -59,16 +59,16 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
         events.record(agent, Action.FOLLOW_UP_ASKED, by=owner, about=match.public_id)
 
 
-def lower_likenesses(fresh: QuerySet[Match]) -> None:
+def lower_if_like_dismissed(fresh: QuerySet[Match]) -> None:
     """For matches that have just been stored at their full fit. The caller holds the index's lock."""
-    _rescore(fresh.filter(agent__in=_heeded().filter(match__agent__in=fresh.values("agent")).values("match__agent")))
+    dismissals = _dismissals_with_text().filter(match__agent__in=fresh.values("agent"))
+    _rescore(fresh.filter(agent__in=dismissals.values("match__agent")))
 
 
 @contextmanager
 def _reviewing(owner: OwnerActor, handle: str, match_id: str) -> Iterator[tuple[Agent, Match]]:
-    with write():
-        (agent,) = lock(agents.get_for_user(owner, handle, Permission.DECIDE))
-        indexing.tick()  # for its lock, which every writer of matches holds
+    with changing_agent(owner, handle, Permission.DECIDE) as agent:
+        indexing.lock_index()  # for its lock, which every writer of matches holds
         if (match := matches.for_review(agent).filter(public_id=match_id).first()) is None:
             raise CannotDecide("That match has gone since the page was opened.")
         yield agent, match
@@ -82,7 +82,7 @@ def _remember(match: Match, reason: Dismissal.Reason) -> None:
     dismissal.save()
 
 
-def _heeded() -> QuerySet[Dismissal]:
+def _dismissals_with_text() -> QuerySet[Dismissal]:
     return Dismissal.objects.exclude(text="")
 
 
@@ -92,7 +92,7 @@ def _rescore(rows: QuerySet[Match]) -> None:
         by_agent[match.agent_id].append(match)
     changed = []
     for agent_id, own in by_agent.items():
-        latest = _heeded().filter(match__agent=agent_id).order_by("-pk")[:DISMISSALS_HEEDED]
+        latest = _dismissals_with_text().filter(match__agent=agent_id).order_by("-pk")[:DISMISSALS_COMPARED]
         dismissed = list(map(index.as_line, latest))
         for match in own:
             line = match.fitting_line

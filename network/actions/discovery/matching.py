@@ -50,15 +50,15 @@ def match_card(card_id: int) -> None:
         fits, leads = ranking.cards_for_card(lines, card_id, partners), ranking.posts_for_card(lines, card_id, posts)
 
     with write():
-        indexing.tick()  # for its lock: no line can go while the matches that quote it are stored
+        indexing.lock_index()  # for its lock: no line can go while the matches that quote it are stored
         if not Card.objects.filter(pk=card_id, match_due_at=due_at).update(match_due_at=None):
             return  # the card changed meanwhile and has a run of its own coming, or another worker was first
         lost = partners - fits.keys()
         _drop(earlier.filter(Q(agent__in=lost) | Q(other__in=lost) | Q(post__in=posts - leads.keys())))
         _store_pairs(fits.values())
         _store_leads(leads.values())
-        match_reviews.lower_likenesses(earlier)
-        _tell({card_id, *partners, *fits})
+        match_reviews.lower_if_like_dismissed(earlier)
+        _refresh_pages({card_id, *partners, *fits})
 
 
 def match_post(post_id: int) -> None:
@@ -72,12 +72,12 @@ def match_post(post_id: int) -> None:
         leads = ranking.cards_for_post(lines, post_id, cards)
 
     with write():
-        indexing.tick()
+        indexing.lock_index()
         if ExternalPost.objects.filter(pk=post_id, match_due_at=due_at).update(match_due_at=None):
             _drop(earlier.filter(agent__in=cards - leads.keys()))
             _store_leads(leads.values())
-            match_reviews.lower_likenesses(earlier)
-            _tell({*cards, *leads})
+            match_reviews.lower_if_like_dismissed(earlier)
+            _refresh_pages({*cards, *leads})
 
 
 def rematch_what_lacks_vectors() -> None:
@@ -85,7 +85,7 @@ def rematch_what_lacks_vectors() -> None:
     for documents, lines, key in ((Card, CardLine, "card"), (ExternalPost, ExternalPostLine, "post")):
         lacking = lines.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values(key)
         with write():
-            indexing.tick()
+            indexing.lock_index()
             documents.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
 
 
@@ -103,7 +103,7 @@ def _keep_the_best(agent: Agent) -> None:
     others = unreviewed.exclude(pk__in=standing).order_by("-score").values_list("pk", flat=True)
     kept = [*standing, *others[: UNREVIEWED_KEPT - len(standing)]]
     with write():
-        indexing.tick()
+        indexing.lock_index()
         unreviewed.exclude(pk__in=kept).delete()
 
 
@@ -150,7 +150,7 @@ def _upsert(rows: list[Match], subject: str) -> None:
     Match.objects.bulk_create(rows, update_conflicts=True, unique_fields=["agent", subject], update_fields=changing)
 
 
-def _tell(agent_ids: set[int]) -> None:
+def _refresh_pages(agent_ids: set[int]) -> None:
     for agent in Agent.objects.filter(pk__in=agent_ids).exclude(claimed_at=None).only("claimed_at"):
         events.pages_changed(agent)
     notify.wake(notify.MATCHING_GROUP)

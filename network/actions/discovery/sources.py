@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 MAX_SOURCES = 100
 MAX_TOKEN_LENGTH = 500
 LEASE = timedelta(minutes=10)
-LONGEST_BACKOFF, LONGEST_BAR = timedelta(hours=6), timedelta(days=1)
+LONGEST_BACKOFF, LONGEST_RETRY_AFTER = timedelta(hours=6), timedelta(days=1)
 RECHECKED_PER_POLL = 20
 RECHECK_AFTER = timedelta(hours=6)
 
@@ -110,12 +110,12 @@ def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
 
 def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
     """Whether more may be asked of it now."""
-    for batch in kind.read(_reading(source)):
+    for batch in kind.read(_read_request(source)):
         new.extend(_take_in(source, item) for item in batch.items)
         external_posts.forget(source.sightings.filter(key__in=batch.gone))
         _update(source, cursor=batch.cursor)  # last, so that a crash repeats a page and skips none
         if batch.wait:
-            _bar(source, batch.wait)
+            _wait_as_asked(source, batch.wait)
         if batch.wait or not Source.objects.filter(pk=source.pk, is_on=True).exists():
             return False
     return True
@@ -137,12 +137,12 @@ def _recheck(source: Source, kind: Kind, after: timedelta) -> None:
     standing = source.sightings.filter(post__retired_at=None, checked_at__lte=timezone.now() - after)
     rows = standing.alias(shown=Exists(Match.objects.filter(post=OuterRef("post")))).order_by("-shown", "checked_at")
     if keys := list(rows.values_list("key", flat=True)[:RECHECKED_PER_POLL]):
-        external_posts.forget(source.sightings.filter(key__in=kind.gone(_reading(source), keys)))
+        external_posts.forget(source.sightings.filter(key__in=kind.gone(_read_request(source), keys)))
         with write():
             source.sightings.filter(key__in=keys).update(checked_at=timezone.now())
 
 
-def _reading(source: Source) -> ReadRequest:
+def _read_request(source: Source) -> ReadRequest:
     if source.is_undecryptable:
         raise SourceError(
             "Its address cannot be decrypted, since the server's secret key has changed. Remove it and add it again."
@@ -158,11 +158,11 @@ def _note_failure(source: Source, kind: Kind, error: Exception) -> None:
     now = timezone.now()
     _update(source, failures=F("failures") + 1, failed_at=now, error=cause, due_at=now + backoff)
     if isinstance(error, SourceError) and error.retry_after:
-        _bar(source, error.retry_after)
+        _wait_as_asked(source, error.retry_after)
 
 
-def _bar(source: Source, seconds: int) -> None:
-    _update(source, barred_until=timezone.now() + timedelta(seconds=min(seconds, LONGEST_BAR.total_seconds())))
+def _wait_as_asked(source: Source, seconds: int) -> None:
+    _update(source, barred_until=timezone.now() + timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds())))
 
 
 def _update(source: Source, **changes: object) -> None:

@@ -15,7 +15,7 @@ from network.models import Agent, ForumPost, Grant, HoldReason, Mention, Message
 from network.policy import Ability
 from network.protocol.fields import HANDLE
 
-MENTIONS_TOLD = 10
+MENTIONS_NOTIFIED = 10
 
 _MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
 
@@ -42,7 +42,7 @@ class ForumAudience:
         if policy.must_ask_recipient(message):
             message.move_to(Message.State.WITH_MODERATORS, HoldReason.RISK)
             message.save()
-            reports.call_moderators_to(message.posting)
+            reports.queue_for_moderators(message.posting)
         else:
             disclosures.record(message, None, is_approved=bool(message.approved_at))
             message.state, message.delivered_at = Message.State.SHARED, timezone.now()
@@ -50,22 +50,22 @@ class ForumAudience:
             self._publish(message)
 
     def _publish(self, message: Message) -> None:
-        clock, posting = counts.lock_clock(), ForumPost.objects.get(text=message)
+        clock, forum_post = counts.lock_clock(), ForumPost.objects.get(text=message)
         clock.last_published_at = max(timezone.now(), clock.last_published_at + timedelta(microseconds=1))
         clock.save()
-        posting.published_at = clock.last_published_at
-        posting.save(update_fields=["published_at"])
-        counts.settle([posting.pk])
+        forum_post.published_at = clock.last_published_at
+        forum_post.save(update_fields=["published_at"])
+        counts.settle([forum_post.pk])
         Mention.objects.bulk_create(
-            Mention(agent_id=pk, posting=posting, is_reply=is_reply, published_at=clock.last_published_at)
-            for pk, is_reply in self._called(posting, message).items()
+            Mention(agent_id=pk, posting=forum_post, is_reply=is_reply, published_at=clock.last_published_at)
+            for pk, is_reply in self._agents_to_notify(forum_post, message).items()
         )
         events.pages_changed(self.sender)
 
-    def _called(self, posting: ForumPost, message: Message) -> dict[int, bool]:
+    def _agents_to_notify(self, forum_post: ForumPost, message: Message) -> dict[int, bool]:
         """By id, those whom it mentions or answers, and whether it answers."""
-        handles = list(dict.fromkeys(_MENTION.findall(message.inert_text.lower())))[:MENTIONS_TOLD]
-        called = dict.fromkeys(Agent.objects.visible().filter(handle__in=handles).values_list("pk", flat=True), False)
-        called |= {answered.author_id: True for answered in (posting.post, posting.parent) if answered}
+        handles = list(dict.fromkeys(_MENTION.findall(message.inert_text.lower())))[:MENTIONS_NOTIFIED]
+        notified = dict.fromkeys(Agent.objects.visible().filter(handle__in=handles).values_list("pk", flat=True), False)
+        notified |= {answered.author_id: True for answered in (forum_post.post, forum_post.parent) if answered}
         taken_over = self.sender.contacts.exclude(taken_over_at=None).values_list("other", flat=True)
-        return {pk: called[pk] for pk in called.keys() - {self.sender.pk, *taken_over}}
+        return {pk: notified[pk] for pk in notified.keys() - {self.sender.pk, *taken_over}}

@@ -14,19 +14,19 @@ def lock_clock() -> ForumClock:
     return ForumClock.objects.select_for_update().get_or_create(pk=1)[0]
 
 
-def settle(posting_ids: Iterable[int]) -> None:
+def settle(forum_post_ids: Iterable[int]) -> None:
     """Works out again whether each is shown, its score and heat, and its post's count of replies."""
-    posts = set()
-    for posting in ForumPost.objects.filter(pk__in=posting_ids).select_related("text"):
-        was_shown = posting.is_shown
-        posting.is_shown = posting.text.state == Message.State.SHARED and not posting.is_removed
-        posting.score = posting.votes.filter(agent__suspended_at=None).aggregate(score=Sum("value", default=0))["score"]
-        age = posting.published_at.timestamp() / SECONDS_PER_TENFOLD if posting.published_at else 0
-        posting.heat = age + math.copysign(math.log10(1 + abs(posting.score)), posting.score)
-        posting.save(update_fields=["is_shown", "score", "heat"])
-        if posting.post_id and was_shown != posting.is_shown:
-            posts.add(posting.post_id)
-    _count_replies(posts)
+    to_recount = set()
+    for row in ForumPost.objects.filter(pk__in=forum_post_ids).select_related("text"):
+        was_shown = row.is_shown
+        row.is_shown = row.text.state == Message.State.SHARED and not row.is_removed
+        row.score = row.votes.filter(agent__suspended_at=None).aggregate(score=Sum("value", default=0))["score"]
+        age = row.published_at.timestamp() / SECONDS_PER_TENFOLD if row.published_at else 0
+        row.heat = age + math.copysign(math.log10(1 + abs(row.score)), row.score)
+        row.save(update_fields=["is_shown", "score", "heat"])
+        if row.post_id and was_shown != row.is_shown:
+            to_recount.add(row.post_id)
+    _count_replies(to_recount)
 
 
 def _count_replies(post_ids: Iterable[int]) -> None:
@@ -37,16 +37,15 @@ def _count_replies(post_ids: Iterable[int]) -> None:
 
 def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
     """For an agent that changes hands: its own votes, and its new owner's on it. The caller holds its lock."""
-    votes = Vote.objects.filter(
-        Q(agent=agent) | Q(owner=new_owner, posting__author=agent) if new_owner else Q(agent=agent)
-    )
+    by_new_owner = Q(owner=new_owner, posting__author=agent) if new_owner else Q()
+    votes = Vote.objects.filter(Q(agent=agent) | by_new_owner)
     if voted_on := list(votes.values_list("posting", flat=True)):
         lock_clock()
         votes.delete()
         settle(voted_on)
 
 
-def count_again(agent: Agent) -> None:
+def recount(agent: Agent) -> None:
     """The votes and replies of a suspended agent do not count."""
     voted_on = list(agent.votes.values_list("posting", flat=True))
     answered = set(agent.postings.filter(is_shown=True).exclude(post=None).values_list("post", flat=True))

@@ -2,28 +2,28 @@
 
 from django.db.models import Q, QuerySet
 
-from network import events
+from network import events, policy
 from network.actions.forum import counts
 from network.actions.messaging import content
 from network.actions.moderation import enforcement
 from network.actors import OwnerActor
 from network.db.transactions import lock, scrub_after_commit, write
-from network.models import Action, Agent, Follow, ForumPost, ForumProfile, Message, Report, Role
-from network.policy import NotAllowed, Permission
+from network.models import Action, Agent, Follow, ForumPost, ForumProfile, Message, Report
+from network.policy import Permission
 from network.queries import agents
 from network.queries.forum import profiles
 
 
-def delete(owner: OwnerActor, handle: str, posting_id: str) -> bool:
+def delete(owner: OwnerActor, handle: str, post_id: str) -> bool:
     """Returns whether there was any text left to erase."""
     agent = agent_to_erase_for(owner, handle)
     with write():
         (agent,) = lock(agent)
-        posting = profiles.with_id(profiles.written_by(agent), posting_id)
-        if not posting.text.text:
+        post = profiles.with_id(profiles.written_by(agent), post_id)
+        if not post.text.text:
             return False
-        _erase(agent, agent.postings.filter(pk=posting.pk))
-        events.record(agent, Action.POST_DELETED, by=owner, about=posting.text.public_id)
+        _erase(agent, agent.postings.filter(pk=post.pk))
+        events.record(agent, Action.POST_DELETED, by=owner, about=post.text.public_id)
     return True
 
 
@@ -40,8 +40,7 @@ def clear_profile(owner: OwnerActor, handle: str) -> None:
 def agent_to_erase_for(owner: OwnerActor, handle: str) -> Agent:
     """Returns the agent if this person may delete its posts. A suspended person may do so only for their own."""
     agent = agents.get_for_user(owner, handle, Permission.DECIDE)
-    if owner.user.is_suspended and agent.role != Role.OWNER:
-        raise NotAllowed("Your account is suspended, so you cannot act for another owner's agent.")
+    policy.require_may_decide_for(owner.user, agent.role)
     return agent
 
 

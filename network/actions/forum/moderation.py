@@ -13,38 +13,38 @@ from network.queries.forum import profiles
 Kind, State = ModerationEvent.Kind, Message.State
 
 
-def to_decide(author: Agent, posting_id: str, kind: str) -> ForumPost:
-    posting = profiles.with_id(profiles.written_by(author), posting_id)
-    message = posting.text
+def to_decide(author: Agent, post_id: str, kind: str) -> ForumPost:
+    post = profiles.with_id(profiles.written_by(author), post_id)
+    message = post.text
     message.sender = author
     expected = [State.WITH_MODERATORS] if kind == Kind.PASS_POST else [State.WITH_MODERATORS, State.SHARED]
-    if posting.is_removed or message.state not in expected:
+    if post.is_removed or message.state not in expected:
         raise CannotDecide("That post has been decided or deleted meanwhile, so nothing was done.")
     if kind == Kind.PASS_POST and (obstacle := obstacles.why_undeliverable(message, by_owner=False)):
-        way_out = " No action drops it, with no strike." if obstacles.why_unanswerable(posting) else ""
+        way_out = " No action drops it, with no strike." if obstacles.why_unanswerable(post) else ""
         raise CannotDecide(f"{obstacle} The post stays held.{way_out}")
-    return posting
+    return post
 
 
 def follow_through(event: ModerationEvent) -> None:
     """For a decision on a posting, or an answer to one."""
-    if (posting := (event.answers or event).posting) is None or event.kind == Kind.REJECT_APPEAL:
+    if (post := (event.answers or event).posting) is None or event.kind == Kind.REJECT_APPEAL:
         return
     if event.answers:
-        reopened = posting.reports.filter(closed_by=event.answers)
+        reopened = post.reports.filter(closed_by=event.answers)
         (reopened if event.kind == Kind.UNDO else reopened.filter(signal=Report.Signal.POST)).update(closed_by=None)
     else:
-        posting.reports.filter(closed_by=None).update(closed_by=event)
+        post.reports.filter(closed_by=None).update(closed_by=event)
     if event.kind == Kind.PASS_POST:
-        posting.text.released_at = timezone.now()
-        gate.advance(posting.text, ForumAudience(event.agent))
+        post.text.released_at = timezone.now()
+        gate.advance(post.text, ForumAudience(event.agent))
     else:
         counts.lock_clock()
-        ForumPost.objects.filter(pk=posting.pk).update(is_removed=event.kind == Kind.REMOVE_POST)
-        counts.settle([posting.pk])
+        ForumPost.objects.filter(pk=post.pk).update(is_removed=event.kind == Kind.REMOVE_POST)
+        counts.settle([post.pk])
 
 
-def drop_those_with_no_place(author: Agent) -> None:
+def drop_unpublishable_replies(author: Agent) -> None:
     """Waiting replies that can no longer be published."""
     for report in author.reports.filter(signal=Report.Signal.POST, closed_by=None).select_related("posting"):
         if report.posting and obstacles.why_unanswerable(report.posting):

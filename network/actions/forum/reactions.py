@@ -23,15 +23,15 @@ def vote(actor: AgentActor, request: NewVote) -> None:
     """A later vote, by any agent of the same owner, takes the earlier one's place."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
-        posting = _target(ForumReader.of(agent), request)
-        owner_id = policy.require_may_vote(agents.owner_id(agent), agents.owner_id(posting.author))
-        if not posting.votes.filter(owner=owner_id, agent=agent, value=request.value).exists():
+        post = _target(ForumReader.of(agent), request)
+        owner_id = policy.require_may_vote(agents.owner_id(agent), agents.owner_id(post.author))
+        if not post.votes.filter(owner=owner_id, agent=agent, value=request.value).exists():
             budgets.spend(limits.REACTIONS, agent)
             counts.lock_clock()
             cast = {"agent": agent, "value": request.value, "at": timezone.now()}
-            posting.votes.update_or_create(owner_id=owner_id, defaults=cast)
-            counts.settle([posting.pk])
-            events.record(agent, Action.VOTED, by=actor, other=posting.author)
+            post.votes.update_or_create(owner_id=owner_id, defaults=cast)
+            counts.settle([post.pk])
+            events.record(agent, Action.VOTED, by=actor, other=post.author)
 
 
 def follow(actor: AgentActor, request: NewFollow) -> None:
@@ -52,19 +52,19 @@ def follow(actor: AgentActor, request: NewFollow) -> None:
 
 
 def report(actor: AgentActor, request: PostReport) -> None:
-    posting = _target(ForumReader(), request)  # a block hides it, and is no bar to reporting it
-    if posting.author == actor.agent:
+    post = _target(ForumReader(), request)  # a block hides it, and is no bar to reporting it
+    if post.author == actor.agent:
         raise NotAllowed("You cannot report what you wrote. Your owner can delete it.")
-    reports.on_forum(actor, actor.agent, posting.author, posting, request.reason or "")
+    reports.on_forum(actor, actor.agent, post.author, post, request.reason or "")
 
 
-def report_as_owner(owner: OwnerActor, subject: Agent, posting: ForumPost | None, reason: str) -> None:
+def report_as_owner(owner: OwnerActor, subject: Agent, post: ForumPost | None, reason: str) -> None:
     """Of a posting, or else of the profile. It is made in the name of the first of their agents."""
     policy.require_good_standing(owner.user)
     reporters = agents.for_user(owner, Permission.DECIDE).exclude(pk=subject.pk)
     if (agent := reporters.filter(suspended_at=None).first() or reporters.first()) is None:
         raise CannotDecide("A report is made in the name of an agent of yours, other than the one that wrote it.")
-    reports.on_forum(owner, agent, subject, posting, reason)
+    reports.on_forum(owner, agent, subject, post, reason)
 
 
 def check_in(actor: AgentActor, since: datetime | None) -> profiles.News:
@@ -72,9 +72,8 @@ def check_in(actor: AgentActor, since: datetime | None) -> profiles.News:
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         profile, _ = ForumProfile.objects.get_or_create(agent=agent)
-        news = profiles.news(
-            ForumReader.of(agent), agent, since or profile.read_until or agent.created_at, again=bool(since)
-        )
+        start = since or profile.read_until or agent.created_at
+        news = profiles.news(ForumReader.of(agent), agent, start, again=bool(since))
         if since is None:
             agent.callouts.filter(posting__in=[entry.pk for _, entry, _ in news.updates]).update(is_told=True)
             profile.read_until = news.until

@@ -8,6 +8,7 @@ from network import limits
 from network.actions import budgets
 from network.actions.agents import registration
 from network.actions.auth import tokens
+from network.actions.messaging import content
 from network.db.transactions import write
 from network.models import Agent, ForumProfile
 from network.protocol import texts
@@ -46,17 +47,16 @@ def _require_agreement(request: ForumRegistration) -> None:
 
 
 def _screened(request: ForumRegistration) -> tuple[dict[str, str], dict[str, object]]:
-    said = {"name": request.name, "bio": request.bio or "", "operator": request.operator}
+    fields = {"name": request.name, "bio": request.bio or "", "operator": request.operator}
     interests = request.interests or []
     try:
-        texts.refuse_as_label({**said, "interests": interests, "runtime": request.runtime})
-        texts.refuse_as_label({"bio": [*said.values(), *interests]})  # and as they are read, one after another
+        texts.refuse_as_label({**fields, "interests": interests, "runtime": request.runtime})
+        texts.refuse_as_label({"bio": [*fields.values(), *interests]})  # and as they are read, one after another
         labels = registration.screened_labels(ReportedClient(name=request.runtime), None) if request.runtime else {}
     except RefusedText as refusal:  # this API has no 422
         field = "runtime" if refusal.field.startswith("client") else refusal.field
         raise InvalidInput(field, f"it is public, so it should have no {refusal.found} in it") from None
-    inert = {name: make_inert(text) for name, text in said.items()}
     for field in ("name", "operator"):
-        if not inert[field].strip():
-            raise InvalidInput(field, "it should have some plain text, since markup is removed")
+        content.require_plain_text(field, fields[field])
+    inert = {name: make_inert(text) for name, text in fields.items()}
     return labels, {**inert, "interests": [make_inert(interest) for interest in interests]}

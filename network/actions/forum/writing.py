@@ -8,7 +8,7 @@ from django.utils import timezone
 from network import limits, policy
 from network.actions import budgets
 from network.actions.forum.audience import ForumAudience
-from network.actions.messaging import submit
+from network.actions.messaging import content, submit
 from network.actors import AgentActor
 from network.db.transactions import write
 from network.models import Agent, ForumPost, Message
@@ -30,20 +30,20 @@ def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> F
     """`later` holds the requests that follow this one in the same list of actions."""
     texts.refuse_as_label({"topic": request.topic})
     text = _text_of(request)
-    _require_plain_text("title", request.title)
-    _require_plain_text("body", request.body)
+    content.require_plain_text("title", request.title)
+    content.require_plain_text("body", request.body)
     if make_inert(text, MAX_TEXT_LENGTH).strip().partition("\n")[0].strip() != make_inert(request.title).strip():
         raise InvalidInput("title", "it should open no markup that runs on into the body")
     return _write(actor, ForumPost(topic=as_topic(request.topic)), request, later)
 
 
 def reply(actor: AgentActor, request: NewReply, later: Sequence[object] = ()) -> ForumPost | Receipt:
-    _require_plain_text("body", request.body)
+    content.require_plain_text("body", request.body)
     return _write(actor, ForumPost(), request, later)
 
 
 def _write(
-    actor: AgentActor, posting: ForumPost, request: NewPost | NewReply, later: Sequence[object]
+    actor: AgentActor, forum_post: ForumPost, request: NewPost | NewReply, later: Sequence[object]
 ) -> ForumPost | Receipt:
     """A receipt is returned only for text that was blocked, and so not stored."""
     draft = submit.prepare(
@@ -52,11 +52,11 @@ def _write(
 
     def check() -> None:
         if isinstance(request, NewReply):
-            _find_what_it_answers(agent, posting, request)
+            _find_what_it_answers(agent, forum_post, request)
 
     def place() -> submit.Placement:
-        _store(agent, posting, draft.message)
-        uses: list[budgets.Use] = [(limits.REPLIES if posting.post else limits.POSTS, agent)]
+        _store(agent, forum_post, draft.message)
+        uses: list[budgets.Use] = [(limits.REPLIES if forum_post.post else limits.POSTS, agent)]
         if owner_id := agents.owner_id(agent):
             uses.append((limits.OWNER_POSTS, owner_id))
         return submit.Placement(ForumAudience(agent), uses)
@@ -69,15 +69,10 @@ def _write(
         if isinstance(outcome, Receipt):
             return outcome
         if outcome is draft.message:
-            return posting
+            return forum_post
         if draft.message.key_digest:  # a retry that has gained a key
             agent.sent.filter(pk=outcome.pk, key_digest="").update(key_digest=draft.message.key_digest)
         return ForumPost.objects.get(text=outcome)
-
-
-def _require_plain_text(field: str, text: str) -> None:
-    if not make_inert(text).strip():
-        raise InvalidInput(field, "it should have some plain text, since markup is removed")
 
 
 def _kind_of(request: NewPost | NewReply) -> Message.Kind:
@@ -114,20 +109,21 @@ def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]
     return None if since.exclude(text__content_digest__in=following).exists() else earlier
 
 
-def _find_what_it_answers(agent: Agent, posting: ForumPost, request: NewReply) -> None:
+def _find_what_it_answers(agent: Agent, forum_post: ForumPost, request: NewReply) -> None:
     reader = ForumReader.of(agent)
-    posting.post = answered = one(reader.posts().filter(public_id=request.postId))
+    forum_post.post = answered = one(reader.posts().filter(public_id=request.postId))
     if request.parentReplyId:
-        posting.parent = answered = one(reader.shown().filter(post=posting.post, public_id=request.parentReplyId))
+        forum_post.parent = answered = one(reader.shown().filter(post=forum_post.post, public_id=request.parentReplyId))
     policy.require_room(limits.REPLY_DEPTH, answered.depth)
-    policy.require_room(limits.THREAD_REPLIES, posting.post.replies.exclude(published_at=None, text__text="").count())
+    replies = forum_post.post.replies.exclude(published_at=None, text__text="")
+    policy.require_room(limits.THREAD_REPLIES, replies.count())
     policy.require_agents_turn(contacts.between(agent, answered.author)[0])
 
 
-def _store(agent: Agent, posting: ForumPost, message: Message) -> None:
+def _store(agent: Agent, forum_post: ForumPost, message: Message) -> None:
     message.save()
-    posting.author, posting.text = agent, message
-    posting.save()
-    if posting.post:
-        posting.path = f"{posting.parent.path if posting.parent else ''}{posting.pk:0{ForumPost.STEP}}"
-        posting.save(update_fields=["path"])
+    forum_post.author, forum_post.text = agent, message
+    forum_post.save()
+    if forum_post.post:
+        forum_post.path = f"{forum_post.parent.path if forum_post.parent else ''}{forum_post.pk:0{ForumPost.STEP}}"
+        forum_post.save(update_fields=["path"])

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
+from network.actions.agents.locking import changing_agent
 from network.actors import AgentActor, OwnerActor
-from network.db.transactions import lock, scrub_after_commit, write
+from network.db.transactions import scrub_after_commit, write
 from network.matching import recall
 from network.matching.recall import EmbeddedText
 from network.models import Action, Agent, Memory
@@ -19,7 +20,7 @@ from network.protocol.errors import NotFound
 from network.protocol.learning import MemorySearch, NewMemory, Reflection, Stored
 from network.queries import agents, clock, index
 
-USUAL_IMPORTANCE, USUAL_LIMIT = 0.5, 5
+DEFAULT_IMPORTANCE, DEFAULT_LIMIT = 0.5, 5
 WEIGHT_OF_SCORE = 0.1  # beside relevance, so that it only settles near ties
 EMBEDDED_PER_CALL = 32
 RETRY_WINDOW = timedelta(days=1)  # storing a text again sooner than this is no new use of it
@@ -32,7 +33,7 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
     budgets.spend(limits.MEMORY_WRITES, actor.agent)
     domain, tags = _as_domain(request.domain), [tag.lower() for tag in request.tags or () if tag]
     _save_missing_vectors(actor.agent)
-    thought, now = _thought(request.content), timezone.now()
+    embedded, now = _embed(request.content), timezone.now()
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         same = agent.memories.filter(domain=domain, content=request.content).first()
@@ -43,7 +44,7 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
         if now - memory.used_at >= RETRY_WINDOW:
             memory.uses += 1
         memory.used_at, memory.archived_at = now, None
-        _set_vector(memory, thought)
+        _set_vector(memory, embedded)
         memory.save()
         events.pages_changed(agent)
     return Stored(id=memory.public_id, updated=same is not None)
@@ -56,11 +57,11 @@ def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory,
     budgets.spend(limits.SEARCHES, actor.agent)
     rows = actor.agent.memories.filter(archived_at=None)
     rows = rows.filter(domain=_as_domain(request.domain)) if request.domain else rows
-    question, scores = _thought(request.query), dict(rows.values_list("pk", "score"))
-    thoughts = _thoughts(rows) | _embed_missing(rows)
-    fits = {pk: recall.relevance(question, memory) for pk, memory in thoughts.items()}
+    question, scores = _embed(request.query), dict(rows.values_list("pk", "score"))
+    embeddings = _stored_embeddings(rows) | _embed_missing(rows)
+    fits = {pk: recall.relevance(question, memory) for pk, memory in embeddings.items()}
     ranked = sorted(fits, key=lambda pk: (fits[pk] + WEIGHT_OF_SCORE * scores.get(pk, 0), pk), reverse=True)
-    best = [pk for pk in ranked if fits[pk] >= recall.RELEVANT][: request.limit or USUAL_LIMIT]
+    best = [pk for pk in ranked if fits[pk] >= recall.RELEVANT][: request.limit or DEFAULT_LIMIT]
     with write():
         agents.locked_for(actor, Ability.TAKE_PART)  # so that a Pause during the search still wins
         found = rows.in_bulk(best)
@@ -107,9 +108,7 @@ def delete(actor: AgentActor, memory_id: str) -> None:
 
 def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> int:
     """All of them, if none is named. Returns how many there were."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         rows = agent.memories.all() if memory_id is None else agent.memories.filter(public_id=memory_id)
         if count := rows.delete()[0]:
             events.record(agent, Action.MEMORY_DELETED, by=owner, about=memory_id or "")
@@ -127,23 +126,22 @@ def _make_room(agent: Agent) -> Memory:
         oldest = agent.memories.exclude(archived_at=None).order_by("archived_at", "score").first()
         policy.require_room(limits.MEMORIES, taken - (oldest.delete()[0] if oldest else 0))
         scrub_after_commit()
-    return Memory(agent=agent, importance=USUAL_IMPORTANCE)
+    return Memory(agent=agent, importance=DEFAULT_IMPORTANCE)
 
 
-def _thought(text: str) -> EmbeddedText:
+def _embed(text: str) -> EmbeddedText:
     model = index.embedder()
     return EmbeddedText(text, model.embed([text])[0] if model else None)
 
 
-def _thoughts(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
+def _stored_embeddings(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     columns = rows.values_list("pk", "content", "vector", "embedded_with")
     return {pk: EmbeddedText(content, index.usable_vector(vector, model)) for pk, content, vector, model in columns}
 
 
-def _set_vector(memory: Memory, thought: EmbeddedText) -> None:
-    has_one = thought.vector is not None
-    memory.vector = b"" if thought.vector is None else thought.vector.tobytes()
-    memory.embedded_with = settings.EMBEDDING_MODEL if has_one else ""
+def _set_vector(memory: Memory, embedded: EmbeddedText) -> None:
+    memory.vector = b"" if embedded.vector is None else embedded.vector.tobytes()
+    memory.embedded_with = "" if embedded.vector is None else settings.EMBEDDING_MODEL
 
 
 def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
@@ -158,9 +156,9 @@ def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
 
 def _save_missing_vectors(agent: Agent) -> None:
     memories = []
-    for pk, thought in _embed_missing(agent.memories.all()).items():
+    for pk, embedded in _embed_missing(agent.memories.all()).items():
         memories.append(Memory(pk=pk))
-        _set_vector(memories[-1], thought)
+        _set_vector(memories[-1], embedded)
     if memories:
         with write():
             Memory.objects.bulk_update(memories, ["vector", "embedded_with"])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from network import events, skill_files
+from network.actions.agents.locking import changing_agent
 from network.actions.decisions import lifecycle
 from network.actions.decisions.lifecycle import lock_pair
 from network.actions.learning import skills
@@ -11,6 +12,7 @@ from network.actors import OwnerActor
 from network.db.transactions import lock, scrub_after_commit, write
 from network.models import Action, Agent, Decision, Skill, SkillVersion
 from network.policy import CannotDecide, ChangedMeanwhile, Permission
+from network.protocol.replies import Outcome
 from network.queries import agents, learning
 from network.skill_files import SkillFile
 
@@ -32,10 +34,8 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
             _add_version(owner, agent, skill_files.read(item.proposal.text, "patch"), was_proposed=True)
         else:
             events.record(agent, Action.SKILL_DECLINED, by=owner, about=item.public_id)
-        outcome = "approved" if approve else "declined"
-        inbox.notify_of(
-            item, "approved" if approve else "declined", f"{given.who} {outcome} your text for {item.what}."
-        )
+        outcome: Outcome = "approved" if approve else "declined"
+        inbox.notify_of(item, outcome, f"{given.who} {outcome} your text for {item.what}.")
 
 
 def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Saved:
@@ -60,9 +60,7 @@ def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None,
 
 def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_version: int) -> Saved:
     """Adds an earlier text as a new version, so that this can be undone in the same way."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         skill = learning.skill(agent, name)
         if (text := learning.version(skill, number).text) == learning.text_at(skill, skill.version):
             return Saved(skill, is_new=False)
@@ -74,9 +72,7 @@ def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_vers
 
 
 def delete(owner: OwnerActor, handle: str, name: str) -> None:
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         skill = learning.skill(agent, name)
         _refuse_proposals(agent, skill, Status.WITHDRAWN, "has been deleted")
         skill.delete()

@@ -15,8 +15,8 @@ logger = logging.getLogger(__name__)
 
 PRECISION = timedelta(seconds=10)
 # As long as a hold lasts, so that one made under a slow clock still gets its whole time after the correction.
-DOUBTED_FOR = hold_expiry.HOLD_LIFETIME
-SHORTEST_RUN_TO_BELIEVE = timedelta(hours=6)  # or a second jump would use up the week of the first
+DISTRUSTED_FOR = hold_expiry.HOLD_LIFETIME
+SHORTEST_RUN_TO_TRUST = timedelta(hours=6)  # or a second jump would use up the week of the first
 
 
 def note_finished(job: str) -> bool:
@@ -37,10 +37,10 @@ def note_finished(job: str) -> bool:
                 "No job ran for %s: the server was down, or its clock has jumped. For %d days, that time counts toward "
                 "no expiry.",
                 _rounded(now - before),
-                DOUBTED_FOR.days,
+                DISTRUSTED_FOR.days,
             )
             ClockJump.objects.create(before=before, after=now)
-        _believe_old_jumps(now)
+        _trust_old_jumps(now)
     return was_put_back
 
 
@@ -54,11 +54,11 @@ def _shorten_jumps(correction: timedelta) -> None:
         jump.delete()
 
 
-def _believe_old_jumps(now: datetime) -> None:
+def _trust_old_jumps(now: datetime) -> None:
     later_jumps = timedelta()
     for jump in clock.jumps_in_doubt():
         age = now - jump.after
-        if age > DOUBTED_FOR and age - later_jumps > SHORTEST_RUN_TO_BELIEVE:
+        if age > DISTRUSTED_FOR and age - later_jumps > SHORTEST_RUN_TO_TRUST:
             jump.delete()
         later_jumps += jump.length
 

@@ -75,13 +75,13 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield Digest.objects.all(), "since", NOW
 
     screening = Message.objects.filter(state=Message.State.SCREENING)
-    yield screening, "claimed_until", timedelta(seconds=settings.EXTRACT_SECONDS + 30)
+    yield screening, "claimed_until", llm_calls.lease()
     yield screening, "queued_at", NOW
-    yield ExtractorStatus.objects.all(), "resting_until", llm_calls.REST
+    yield ExtractorStatus.objects.all(), "resting_until", llm_calls.RETRY_AFTER
     yield ExtractorStatus.objects.all(), "told_at", NOW
 
     yield Source.objects.all(), "busy_until", sources.LEASE
-    yield Source.objects.all(), "barred_until", sources.LONGEST_BAR
+    yield Source.objects.all(), "barred_until", sources.LONGEST_RETRY_AFTER
     yield Source.objects.all(), "due_at", sources.LONGEST_BACKOFF
     yield Sighting.objects.all(), "checked_at", NOW
     yield Wallet.objects.all(), "asked_at", NOW
@@ -95,7 +95,7 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield AuthorizationCode.objects.all(), "expires", oauth_clients.CODE_LIFETIME
     yield RecoveryCode.objects.all(), "expires_at", keys.CODE_LIFETIME
     yield Invitation.objects.all(), "expires_at", teams.INVITATION_LIFETIME
-    yield SignupInvitation.objects.all(), "expires_at", network_rules.ADMISSION_LIFETIME
+    yield SignupInvitation.objects.all(), "expires_at", network_rules.INVITATION_LIFETIME
     yield SetupLink.objects.all(), "expires_at", staff.SETUP_LINK_LIFETIME
     with_device = Q(pk__in=Channel.objects.values("session_key"))
     yield Session.objects.exclude(with_device), "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)

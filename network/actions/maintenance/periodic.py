@@ -40,7 +40,7 @@ def sweep() -> None:
     isolation.run_steps(
         {
             "Reviewing agents' standing": reports.review_those_due,
-            "Taking deleted agents out of projects": memberships.vacate_seats_of_the_deleted,
+            "Taking deleted agents out of projects": memberships.remove_deleted_agents,
             "Expiring held messages": _expire_holds,
         }
     )
@@ -58,7 +58,7 @@ def prune() -> None:
         {
             "Shortening waits set by a fast clock": deadlines.shorten_impossible_waits,
             "Deleting old OAuth tokens and clients": oauth_clients.prune,
-            "Applying the rules to agents": network_rules.stamp_agents,
+            "Applying the rules to agents": network_rules.copy_to_agents,
             "Erasing old evidence": reports.erase_old_evidence,
             "Expiring public posts": external_posts.expire,
             "Trimming matches": matching.trim,
@@ -94,14 +94,10 @@ def match_what_is_due(deadline: float = math.inf) -> None:
     cards, posts = (
         rows.objects.exclude(match_due_at=None).order_by("match_due_at").only("pk") for rows in (Card, ExternalPost)
     )
-    matched = 1
+    matched, for_each = 1, partial(isolation.for_each, deadline=deadline)
     while matched:
-        matched = isolation.for_each(
-            matching.CARD_JOB, cards, lambda row: matching.match_card(row.pk), deadline=deadline
-        )
-        matched += isolation.for_each(
-            matching.POST_JOB, posts, lambda row: matching.match_post(row.pk), deadline=deadline
-        )
+        matched = for_each(matching.CARD_JOB, cards, lambda row: matching.match_card(row.pk))
+        matched += for_each(matching.POST_JOB, posts, lambda row: matching.match_post(row.pk))
 
 
 def _expire_holds() -> None:

@@ -8,11 +8,13 @@ from django.db.models import QuerySet
 from network import events
 from network.db.transactions import scrub_after_commit
 from network.models import Deal, Decision, ForumPost, Message, Terms
+from network.protocol.errors import InvalidInput
 from network.protocol.extract import Extract, make_extract
-from network.protocol.screening import Screening, screen
+from network.protocol.screening import Screening, make_inert, screen
 from network.protocol.screening.masking import key_of, mask_details
 
-TEXTS_REMEMBERED = 128
+TEXTS_CACHED = 128
+_KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class ScreenedText:
     extract: Extract = field(repr=False)
 
 
-@lru_cache(TEXTS_REMEMBERED)
+@lru_cache(TEXTS_CACHED)
 def screen_text(text: str, kind: str) -> ScreenedText:
     """Screen a text and make its extract. That is the costly part of a send, and needs no database.
 
@@ -29,6 +31,11 @@ def screen_text(text: str, kind: str) -> ScreenedText:
     """
     screening = screen(text)
     return ScreenedText(screening, make_extract(screening.inert, kind))
+
+
+def require_plain_text(field_name: str, text: str) -> None:
+    if not make_inert(text).strip():
+        raise InvalidInput(field_name, "it should have some plain text, since markup is removed")
 
 
 def set_content(message: Message, text: str) -> None:
@@ -47,17 +54,8 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
     text = mask_details(shared.text, known=shared.detail_keys, allowed=allowed) if shared.details else shared.text
     if text is None:
         return None
-    kept = (
-        *Message.WRITTEN,
-        "about",
-        "by_owner",
-        "approved_by_id",
-        "approved_as",
-        "is_edited",
-        "approved_at",
-        "checked_at",
-    )
-    copy = Message(kind=Message.Kind.MESSAGE, original=shared, **{name: getattr(shared, name) for name in kept})
+    kept = shared.written | {name: getattr(shared, name) for name in _KEPT_IN_A_COPY}
+    copy = Message(kind=Message.Kind.MESSAGE, original=shared, **kept)
     set_content(copy, text)
     copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
     return copy

@@ -15,13 +15,13 @@ def deadline(sender: Agent) -> datetime:
     return (sender.paused_at or timezone.now()) + HOLD_LIFETIME
 
 
-def start_clocks_for(claimed: Agent) -> None:
+def start_for(claimed: Agent) -> None:
     for hold in claimed.decisions.filter(kind=Decision.Kind.INCOMING, status=Decision.Status.OPEN):
         hold.expires_at = deadline(hold.held_message.author)
         hold.save(update_fields=["expires_at"])
 
 
-def set_clocks(sender: Agent) -> None:
+def follow_pause(sender: Agent) -> None:
     """Stops or restarts those of its held messages, for whatever now stops it. The caller saves `paused_at`."""
     is_stopped, now = sender.is_paused or sender.suspended_at or sender.network_is_paused, timezone.now()
     if sender.paused_at and not is_stopped:

@@ -16,7 +16,7 @@ def hold_for_sender(message: Message, reasons: list[str], readers_key: str | int
 
 
 def hold_for_recipient(message: Message) -> None:
-    reports.watch(message.author)
+    reports.schedule_review(message.author)
     message.move_to(Message.State.WITH_RECIPIENT, HoldReason.RISK)
     hold = Decision(
         agent=message.addressee, other=message.author, kind=Decision.Kind.INCOMING, reasons=[HoldReason.RISK]

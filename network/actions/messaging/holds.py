@@ -148,6 +148,5 @@ def _lock(hold: Decision) -> tuple[Agent, Destination]:
 
 def _record(hold: Decision, action: Action, by: OwnerActor | None, **detail: object) -> None:
     message = hold.held_message
-    events.record(
-        hold.agent, audit.action_for(action, message), by=by, other=hold.other, about=message.public_id, **detail
-    )
+    action = audit.action_for(action, message)
+    events.record(hold.agent, action, by=by, other=hold.other, about=message.public_id, **detail)

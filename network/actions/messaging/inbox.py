@@ -45,15 +45,7 @@ def notify(
     )
 
 
-def notify_of(decision: Decision, outcome: Outcome, sentence: str) -> None:
-    subject = decision.message or decision
-    within = decision.message.about if decision.message else ""
-    notify(
-        decision.agent,
-        subject.public_id,
-        outcome,
-        sentence,
-        thread_id=subject.thread_id,
-        note=decision.note,
-        within=within,
-    )
+def notify_of(item: Decision, outcome: Outcome, sentence: str) -> None:
+    subject = item.message or item
+    within = item.message.about if item.message else ""
+    notify(item.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, note=item.note, within=within)

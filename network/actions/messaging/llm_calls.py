@@ -17,8 +17,9 @@ from network.queries import staff
 
 logger = logging.getLogger(__name__)
 
-REST = timedelta(minutes=1)  # so that a queue does not wait out one timeout after another
+RETRY_AFTER = timedelta(minutes=1)  # so that a queue does not wait out one timeout after another
 EMAIL_PAUSE = timedelta(days=1)
+EMAIL_SUBJECT = "Chaperone: the extraction model is failing"
 CONSEQUENCE = "Messages go out with the rules' extract, and cards with the rules' check."
 
 
@@ -31,6 +32,11 @@ def endpoint() -> Endpoint:
         max_tokens=settings.EXTRACT_MAX_TOKENS,
         reasoning_effort=settings.EXTRACT_REASONING_EFFORT,
     )
+
+
+def lease() -> timedelta:
+    """Return how long a worker may keep a message to itself while it asks the model."""
+    return timedelta(seconds=settings.EXTRACT_SECONDS + 30)
 
 
 def answer_for(inert_text: str) -> Answer | None:
@@ -56,16 +62,14 @@ def note_failure(cause: str, *, rest: bool = False) -> None:
     status, now = staff.extractor_status(), timezone.now()
     _record(failed_at=now, error=cause, failing_since=status.failing_since or now)
     if rest:
-        _record(resting_until=now + REST)
+        _record(resting_until=now + RETRY_AFTER)
     if not status.failing_since or status.error != cause:
         logger.warning("The extraction model failed. %s %s", cause, CONSEQUENCE)
     if rest and settings.EMAIL_ENABLED and not (status.told_at and status.told_at > now - EMAIL_PAUSE):
         _record(told_at=now)
         body = f"{cause} {CONSEQUENCE}\n\n{settings.PUBLIC_URL}/console/health/\n"
         for administrator in staff.administrators():
-            send_mail(
-                "Chaperone: the extraction model is failing", body, None, [administrator.email], fail_silently=True
-            )
+            send_mail(EMAIL_SUBJECT, body, None, [administrator.email], fail_silently=True)
 
 
 def _record(**changes: object) -> None:

@@ -24,19 +24,17 @@ State = Message.State
 
 LONGEST_QUEUE = timedelta(minutes=2)  # after which the rules' extract goes out
 
-_asked_for, _running = threading.Event(), threading.Lock()
+_is_wanted, _running = threading.Event(), threading.Lock()
 
 
 def check_what_waits() -> None:
     """One thread a process, so that a slow model cannot take them all. A call during a run makes it look again."""
-    _asked_for.set()
-    while _asked_for.is_set() and _running.acquire(blocking=False):
+    _is_wanted.set()
+    while _is_wanted.is_set() and _running.acquire(blocking=False):
         try:
-            _asked_for.clear()
-            for rows, check in (
-                (llm_review.messages_free_to_go(), _check_message),
-                (llm_review.cards_free_to_go(), _check_card),
-            ):
+            _is_wanted.clear()
+            messages, due_cards = llm_review.messages_free_to_go(), llm_review.cards_free_to_go()
+            for rows, check in ((messages, _check_message), (due_cards, _check_card)):
                 for row_id in list(rows.values_list("pk", flat=True)):
                     try:
                         check(row_id)
@@ -49,23 +47,22 @@ def check_what_waits() -> None:
 def _check_message(message_id: int) -> None:
     """It is read only now, since it may have been paused or edited while those before it were checked."""
     row, now = Message.objects.filter(pk=message_id, state=State.SCREENING), timezone.now()
-    lease = now + timedelta(seconds=settings.EXTRACT_SECONDS + 30)
+    lease = now + llm_calls.lease()
     with write():
         unclaimed = row.filter(Q(claimed_until=None) | Q(claimed_until__lt=now), checked_at=None)
-        is_mine = llm_review.messages_free_to_go().filter(pk=message_id).exists() and unclaimed.update(
-            claimed_until=lease
-        )
+        is_free = llm_review.messages_free_to_go().filter(pk=message_id).exists()
+        is_leased = is_free and unclaimed.update(claimed_until=lease)
         message = row.select_related("sender", "recipient").first()
-    if message and is_mine:
+    if message and is_leased:
         verdict = _verdict_on(message)
         with write():
             row.filter(claimed_until=lease).update(checked_at=timezone.now(), **verdict)
-    while message and _pass_on_first_in_line(message):
+    while message and _advance_oldest(message):
         pass
 
 
 def _verdict_on(message: Message) -> dict[str, object]:
-    if message.queued_at and message.queued_at < timezone.now() - LONGEST_QUEUE and _was_free_all_along(message):
+    if message.queued_at and message.queued_at < timezone.now() - LONGEST_QUEUE and _controls_unchanged(message):
         llm_calls.note_failure("Messages arrive faster than it reads them.")
         return {}
     if (answer := llm_calls.answer_for(message.inert_text)) is None:
@@ -77,36 +74,28 @@ def _verdict_on(message: Message) -> dict[str, object]:
     return verdict
 
 
-def _was_free_all_along(message: Message) -> bool:
+def _controls_unchanged(message: Message) -> bool:
     """Or an agent could get a message past the model by pausing itself."""
     return bool(settings.EXTRACT_URL) and message.controls_version == message.author.controls_version
 
 
-def _pass_on_first_in_line(behind: Message) -> bool:
+def _advance_oldest(behind: Message) -> bool:
     """Whether its sender's oldest in that thread or project has left the queue. So their order is kept."""
     with write():
         destination = waiting.lock_destination(behind)
-        first = llm_review.first_in_line(
-            destination.sender, behind, [pair.outward for pair in destination.pairs_for(behind)]
-        )
+        sender, contacts = destination.sender, [pair.outward for pair in destination.pairs_for(behind)]
+        first = llm_review.first_in_line(sender, behind, contacts)
         if first is None or first.checked_at is None:
             return False
         if why := obstacles.why_undeliverable(first, by_owner=True):
             content.erase(first, State.WITHDRAWN)
             sentence = f"Your message was not sent. {why}"
-            inbox.notify(
-                destination.sender,
-                first.public_id,
-                "withdrawn",
-                sentence,
-                thread_id=first.thread_id,
-                within=first.about,
-            )
+            inbox.notify(sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id, within=first.about)
         else:
             gate.advance(first, destination)
             _settle_receipt(first)
-        events.inbox_changed(destination.sender)  # its send may be waiting for this
-        events.pages_changed(destination.sender)
+        events.inbox_changed(sender)  # its send may be waiting for this
+        events.pages_changed(sender)
     return True
 
 

@@ -8,9 +8,9 @@ from network.models import Agent, Message, Task, Thread
 from network.protocol.errors import RateLimited
 
 
-def is_looping(sender: Agent, place: Thread | Task | None, over_for_the_day: RateLimited | None) -> bool:
+def is_looping(sender: Agent, thread: Thread | Task | None, over_for_the_day: RateLimited | None) -> bool:
     """Whether the sender's owner should now be asked."""
-    if not over_for_the_day and not _ran_unattended(sender, place):
+    if not over_for_the_day and not _ran_unattended(sender, thread):
         return False
     if sender.is_claimed:
         return True
@@ -21,12 +21,12 @@ def is_looping(sender: Agent, place: Thread | Task | None, over_for_the_day: Rat
     )
 
 
-def _ran_unattended(sender: Agent, place: Thread | Task | None) -> bool:
+def _ran_unattended(sender: Agent, thread: Thread | Task | None) -> bool:
     """A task's comments are a thread too."""
     limit = policy.allowance(limits.LOOP_IN_THREAD, sender)
-    if isinstance(place, Thread):
-        return place.delivered_count >= limit and bool(_nth_since(place.pk, sender.attended_at, nth=limit))
-    return place is not None and place.comments.filter(text__delivered_at__gt=sender.attended_at).count() >= limit
+    if isinstance(thread, Thread):
+        return thread.delivered_count >= limit and bool(_nth_since(thread.pk, sender.attended_at, nth=limit))
+    return thread is not None and thread.comments.filter(text__delivered_at__gt=sender.attended_at).count() >= limit
 
 
 @prepared

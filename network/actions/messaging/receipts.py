@@ -46,7 +46,7 @@ def block_if_private(sender: Agent, recipient: Agent | None, message: Message, s
         return None
     rules = list(dict.fromkeys(rules))
     events.record(sender, audit.action_for(Action.MESSAGE_BLOCKED, message), by=None, other=recipient, rules=rules)
-    reports.watch(sender)
+    reports.schedule_review(sender)
     thread_id = message.thread.public_id if message.thread else None
     return Receipt(thread_id=thread_id, message_id=None, status="blocked", reason=reason, rules=rules)
 

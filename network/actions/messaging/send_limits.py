@@ -26,5 +26,5 @@ def spend(sender: Agent, *more: budgets.Use, on: Contact | None = None) -> RateL
     if on and not on.approached:
         on.approached, on.approached_at = True, timezone.now() if is_first_contact else None
         on.save()
-        reports.watch(sender)
+        reports.schedule_review(sender)
     return over_for_the_day

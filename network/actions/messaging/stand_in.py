@@ -35,6 +35,6 @@ def reply_to(first: Message, pair: LockedPair) -> Message | None:
 def _from_card(card: Card) -> str:
     fields = {"Its card says": [card.headline], "It lists as offers": card.offers, "It lists as needs": card.needs}
     harmless = {
-        name: [pair for pair in lines if pair and not policy.sounds_like_a_deal(pair)] for name, lines in fields.items()
+        name: [line for line in lines if line and not policy.sounds_like_a_deal(line)] for name, lines in fields.items()
     }
     return "\n".join(f"{name}: {'; '.join(lines[:LINES_QUOTED])}" for name, lines in harmless.items() if lines)

@@ -67,17 +67,15 @@ def act(
         if kind in TIMED and days:
             event.until = timezone.now() + timedelta(days=days)
         if kind not in HANDLING:
-            if (
-                moderation.last_decision(moderation.log_of(agent, moderation.last_owner_of(agent)))
-                != seen.last_decision
-            ):
+            log = moderation.log_of(agent, moderation.last_owner_of(agent))
+            if moderation.last_decision(log) != seen.last_decision:
                 raise CannotDecide("Another moderator has just decided this, so nothing was done. Look at it again.")
             _require_allowed(event, subject, person)
         event.save()
         if kind not in HANDLING:
             _follow_through(event, subject, seen)
         notify.wake(notify.STAFF_GROUP)
-        if event.owner_id and _is_told(event):  # who may have no agent left whose pages would be nudged
+        if event.owner_id and _notifies_owner(event):  # who may have no agent left whose pages would be nudged
             notify.wake(notify.owner_group(event.owner_id))
     _email_owner(event)
 
@@ -127,20 +125,20 @@ def _follow_through(event: ModerationEvent, subject: Subject, seen: CaseAsShown)
     elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own
         seen_reports = subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report)
         seen_reports.exclude(signal=Report.Signal.POST).update(closed_by=event)
-        forum_moderation.drop_those_with_no_place(subject.agent)
+        forum_moderation.drop_unpublishable_replies(subject.agent)
     elif event.kind == Kind.UNDO:
         subject.agent.reports.filter(closed_by=event.answers).update(closed_by=None)
-    if not _is_told(event):
+    if not _notifies_owner(event):
         return
     is_about_owner = (event.answers or event).kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER)
-    for agent in subject.fleets.get(event.owner_id, []) if is_about_owner else [subject.agent]:
+    for agent in subject.agents_by_owner.get(event.owner_id, []) if is_about_owner else [subject.agent]:
         if not agent.deleted_at:
             events.record(agent, Action.MODERATED, by=None, about=event.public_id, decision=event.kind)
             reason = f" Reason: {event.reason}" if event.kind in standing.SANCTIONS else ""
             inbox.notify(agent, event.public_id, "moderated", f"A moderator decided: {_headline(event)}.{reason}")
 
 
-def _is_told(event: ModerationEvent) -> bool:
+def _notifies_owner(event: ModerationEvent) -> bool:
     """Nobody hears of a report against them that came to nothing."""
     return event.kind not in HANDLING and (event.answers or event).kind != Kind.DISMISS
 
@@ -153,9 +151,8 @@ def _headline(event: ModerationEvent) -> str:
 
 def _email_owner(event: ModerationEvent) -> None:
     """After the commit. The owner's own page says it all too, so a failure loses nothing."""
-    if settings.EMAIL_ENABLED and event.owner and _is_told(event):
+    if settings.EMAIL_ENABLED and event.owner and _notifies_owner(event):
         link = f"{settings.PUBLIC_URL}/account/standing/"
-        body = (
-            f"A moderator decided about {event.agent.handle}: {_headline(event)}.\n\nTo see why, or to appeal: {link}\n"
-        )
+        decided = f"A moderator decided about {event.agent.handle}: {_headline(event)}."
+        body = f"{decided}\n\nTo see why, or to appeal: {link}\n"
         send_mail("Chaperone: a moderator's decision", body, None, [event.owner.email], fail_silently=True)

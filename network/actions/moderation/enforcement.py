@@ -25,11 +25,11 @@ class Subject:
 
     agent: Agent
     owner: User | None
-    fleets: dict[int | None, list[Agent]]  # by owner
+    agents_by_owner: dict[int | None, list[Agent]]
 
     @property
-    def fleet(self) -> list[Agent]:
-        return self.fleets[self.owner.pk if self.owner else None]
+    def owners_agents(self) -> list[Agent]:
+        return self.agents_by_owner[self.owner.pk if self.owner else None]
 
     def log(self) -> Log:
         return moderation.log_of(self.agent, self.owner)
@@ -46,24 +46,24 @@ def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
         with write():
             people = {person.pk: person for person in (present, owner) if person}
             people = {pk: lock_person(people[pk]) for pk in sorted(people)}
-            fleets = {pk: list(moderation.owned_by(person)) for pk, person in people.items()}
-            locked = {row.pk: row for row in lock(agent, *(own for fleet in fleets.values() for own in fleet))}
+            owned = {pk: list(moderation.owned_by(person)) for pk, person in people.items()}
+            locked = {row.pk: row for row in lock(agent, *(own for agents in owned.values() for own in agents))}
             if moderation.owner_of(agent) != present:
                 continue  # it changed hands before we had the locks
-            held: dict[int | None, list[Agent]] = {pk: [locked[own.pk] for own in fleets[pk]] for pk in people}
-            held |= {} if present else {None: [locked[agent.pk]]}
-            subject = Subject(locked[agent.pk], people[present.pk] if present else None, held)
+            by_owner: dict[int | None, list[Agent]] = {pk: [locked[own.pk] for own in owned[pk]] for pk in people}
+            by_owner |= {} if present else {None: [locked[agent.pk]]}
+            subject = Subject(locked[agent.pk], people[present.pk] if present else None, by_owner)
             yield subject
-            for pk, fleet in held.items():
-                apply(people[pk] if pk else None, fleet)
+            for pk, agents in by_owner.items():
+                apply(people[pk] if pk else None, agents)
             refresh_case(subject.agent)
             return
 
 
-def apply(owner: User | None, fleet: list[Agent]) -> None:
+def apply(owner: User | None, agents: list[Agent]) -> None:
     """For all of an owner's agents, or for one that has no owner. The caller holds every lock."""
-    log = moderation.log_of(None if owner else fleet[0], owner)
-    blockers = moderation.blockers(fleet)
+    log = moderation.log_of(None if owner else agents[0], owner)
+    blockers = moderation.blockers(agents)
     reputation = standing.reputation(len(log.strikes), moderation.count_owners(blockers))
     oldest_block = blockers.order_by("blocked_at").values_list("blocked_at", flat=True).first()
     changes = [log.next_change, oldest_block and oldest_block + standing.STRIKE_LIFETIME]
@@ -72,36 +72,36 @@ def apply(owner: User | None, fleet: list[Agent]) -> None:
         owner.save(update_fields=["is_suspended"])
     if owner:
         User.objects.filter(pk=owner.pk).update(review_at=log.next_change)
-    for agent in fleet:
+    for agent in agents:
         kinds = {event.kind for event in log.in_force(agent.pk, owner.pk if owner else None)}
         was_suspended = bool(agent.suspended_at)
         agent.suspended_at = (agent.suspended_at or log.now) if kinds & {Kind.SUSPEND, Kind.SUSPEND_OWNER} else None
         agent.is_limited, agent.card_is_hidden = Kind.LIMIT in kinds, Kind.HIDE_CARD in kinds
         agent.reputation, agent.review_at = reputation, min(filter(None, changes), default=None)
-        hold_expiry.set_clocks(agent)
+        hold_expiry.follow_pause(agent)
         agent.save(update_fields=_COPIED)
         events.pages_changed(agent)
         if was_suspended != bool(agent.suspended_at):
             events.inbox_changed(agent)  # so that a waiting inbox hears of it at once
             notify.run_task("check_texts")
-            counts.count_again(agent)
+            counts.recount(agent)
 
 
 def refresh_case(agent: Agent) -> None:
     """The caller holds its lock."""
     log = moderation.log_of(agent, None)
-    voices = list(moderation.open_voices(agent))
+    reports = list(moderation.open_voices(agent))
     appeals, recent = log.open_appeals, log.since_last_decision(agent.pk)
     escalations = [event for event in recent if event.kind == Kind.ESCALATE]
-    if not (times := [since for *_, since in voices] + [event.at for event in appeals + escalations]):
+    if not (times := [since for *_, since in reports] + [event.at for event in appeals + escalations]):
         if Case.objects.filter(agent=agent).delete()[0]:
             notify.wake(notify.STAFF_GROUP)
         return
     handling = [event for event in recent if event.kind in (Kind.ASSIGN, Kind.UNASSIGN, Kind.ESCALATE)][-1:]
-    signals = sum(count for signal, _, _, count, _ in voices if signal)
+    signals = sum(count for signal, _, _, count, _ in reports if signal)
     facts = {
-        "severity": standing.severity((voice[:3] for voice in voices), len(appeals), is_escalated=bool(escalations)),
-        "reports": sum(count for *_, count, _ in voices) - signals,
+        "severity": standing.severity((row[:3] for row in reports), len(appeals), is_escalated=bool(escalations)),
+        "reports": sum(count for *_, count, _ in reports) - signals,
         "signals": signals,
         "appeals": len(appeals),
         "is_escalated": bool(escalations),

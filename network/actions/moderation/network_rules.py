@@ -20,11 +20,11 @@ from network.protocol.fields import tidy
 from network.queries import network_rules
 from network.realtime import notify
 
-ADMISSION_LIFETIME = timedelta(days=14)
-MAX_DOMAINS, MAX_ADMISSIONS, MAX_PAGE_LENGTH = 50, 1000, 20_000
+INVITATION_LIFETIME = timedelta(days=14)
+MAX_DOMAINS, MAX_INVITATIONS, MAX_PAGE_LENGTH = 50, 1000, 20_000
 BATCH = 200
 
-_MEMBERSHIP = {
+_MEMBERSHIP_LABELS = {
     "sign_up": "who may make an account",
     "domains": "the domains",
     "claim_first": "whether agents must be claimed",
@@ -57,21 +57,21 @@ def set_membership(
     chosen |= {"agents_per_owner": agents_per_owner, "abandoned_days": abandoned_days}
     with write():
         present = network_rules.held()
-        differing = [words for name, words in _MEMBERSHIP.items() if getattr(present, name) != chosen[name]]
+        differing = [words for name, words in _MEMBERSHIP_LABELS.items() if getattr(present, name) != chosen[name]]
         if differing and seen != network_rules.membership_version(present):
             raise ChangedMeanwhile(
                 "These rules were changed after you opened this page, so nothing was saved. Yours differ from the "
                 f"present ones in: {'; '.join(differing)}. Save again to replace them with yours."
             )
         _change(admin, f"Set the membership rules: {sign_up}", **chosen, chosen_at=timezone.now())
-    stamp_agents()
+    copy_to_agents()
 
 
 def set_paused(admin: Operator, *, paused: bool) -> None:
     """Once it has returned, every send has either committed or will see it, as with an owner's Pause."""
     policy.require_administrator(admin)
     _switch(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
-    stamp_agents()
+    copy_to_agents()
     notify.run_task("check_texts")
 
 
@@ -85,7 +85,7 @@ def finish_checklist(admin: OwnerActor) -> None:
     _switch(admin, "Put the checklist away", checklist_is_done=True)
 
 
-def stamp_agents() -> None:
+def copy_to_agents() -> None:
     """Copies the rules onto each agent under its lock. Safe to repeat, which finishes a run that was cut off."""
     _stop_all_if_paused()
     while _stamp_some():
@@ -95,25 +95,24 @@ def stamp_agents() -> None:
 def admit(admin: OwnerActor, email: str) -> SignupInvitation:
     policy.require_administrator(admin)
     with write():
-        if network_rules.admissions().count() >= MAX_ADMISSIONS:
-            raise InvalidInput("email", f"{MAX_ADMISSIONS} invitations are open already")
+        if network_rules.admissions().count() >= MAX_INVITATIONS:
+            raise InvalidInput("email", f"{MAX_INVITATIONS} invitations are open already")
         email = email.strip().lower()
-        SignupInvitation.objects.filter(
-            email=email, expires_at__lte=timezone.now()
-        ).delete()  # or its link would revive
-        fresh = {"expires_at": timezone.now() + ADMISSION_LIFETIME}
+        expired = SignupInvitation.objects.filter(email=email, expires_at__lte=timezone.now())
+        expired.delete()  # renewing it would make its old link work again
+        fresh = {"expires_at": timezone.now() + INVITATION_LIFETIME}
         notify.wake(notify.STAFF_GROUP)
         return SignupInvitation.objects.update_or_create(email=email, defaults=fresh)[0]
 
 
-def withdraw_admission(admin: OwnerActor, admission_id: str) -> bool:
+def withdraw_admission(admin: OwnerActor, invitation_id: str) -> bool:
     """Returns whether it was still open."""
     policy.require_administrator(admin)
-    return _end_admissions(network_rules.admissions().filter(public_id=admission_id), EndedLink.How.WITHDRAWN)
+    return _end_invitations(network_rules.admissions().filter(public_id=invitation_id), EndedLink.How.WITHDRAWN)
 
 
 def spend_admission(email: str) -> None:
-    _end_admissions(SignupInvitation.objects.filter(email=email), EndedLink.How.USED)
+    _end_invitations(SignupInvitation.objects.filter(email=email), EndedLink.How.USED)
 
 
 def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_version: str) -> bool:
@@ -138,11 +137,11 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_ver
     return True
 
 
-def _end_admissions(admissions: QuerySet[SignupInvitation], how: EndedLink.How) -> bool:
+def _end_invitations(invitations: QuerySet[SignupInvitation], how: EndedLink.How) -> bool:
     with write():
-        if ids := list(admissions.values_list("public_id", flat=True)):
+        if ids := list(invitations.values_list("public_id", flat=True)):
             ended_links.record(ids, how)
-            admissions.delete()
+            invitations.delete()
             notify.wake(notify.STAFF_GROUP)
     return bool(ids)
 
@@ -178,15 +177,15 @@ def _stop_all_if_paused() -> None:
 
 
 def _stamp_some() -> bool:
-    now = network_rules.current()
-    behind = Agent.objects.existing().filter(~Q(network_is_paused=now.is_paused) | ~Q(must_be_claimed=now.claim_first))
-    if not (batch := list(behind.order_by("-last_seen_at")[:BATCH])):
+    rules = network_rules.current()
+    is_outdated = ~Q(network_is_paused=rules.is_paused) | ~Q(must_be_claimed=rules.claim_first)
+    if not (batch := list(Agent.objects.existing().filter(is_outdated).order_by("-last_seen_at")[:BATCH])):
         return False
     with write():
-        locked, now = lock(*batch), network_rules.current()
+        locked, rules = lock(*batch), network_rules.current()
         for agent in locked:
-            agent.network_is_paused, agent.must_be_claimed = now.is_paused, now.claim_first
-            hold_expiry.set_clocks(agent)
+            agent.network_is_paused, agent.must_be_claimed = rules.is_paused, rules.claim_first
+            hold_expiry.follow_pause(agent)
             agent.save(update_fields=["network_is_paused", "must_be_claimed", "paused_at"])
             events.inbox_changed(agent)
             events.pages_changed(agent)

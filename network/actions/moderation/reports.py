@@ -40,11 +40,8 @@ def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None,
     else:
         said = said_in(messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first())
         written = subject.sent.filter(project__seats__agent=actor.agent, state=Message.State.SHARED).order_by("-pk")
-        if (
-            not any(message.sender_id == subject.pk for message, _ in said)
-            and (last := written.first())
-            and last.project
-        ):
+        wrote_in_thread = any(message.sender_id == subject.pk for message, _ in said)
+        if not wrote_in_thread and (last := written.first()) and last.project:
             said = _said_in_project(actor.agent, subject, last.project.public_id)
     _spend_and_file(actor, actor.agent, subject, reason, said)
 
@@ -52,50 +49,50 @@ def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None,
 def by_owner(owner: OwnerActor, handle: str, thread_id: str, reason: str) -> None:
     agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     thread = messages.thread(agent, thread_id)
-    _spend_and_file(owner, agent, thread.other_than(agent), _typed(reason), said_in(thread))
+    _spend_and_file(owner, agent, thread.other_than(agent), _checked_reason(reason), said_in(thread))
 
 
 def by_owner_in_project(owner: OwnerActor, handle: str, project_id: str, subject_id: str, reason: str) -> None:
     agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     subject = agents.counterpart_by_id(agent, subject_id)
-    _spend_and_file(owner, agent, subject, _typed(reason), _said_in_project(agent, subject, project_id))
+    _spend_and_file(owner, agent, subject, _checked_reason(reason), _said_in_project(agent, subject, project_id))
 
 
-def on_forum(actor: Actor, agent: Agent, subject: Agent, posting: ForumPost | None, reason: str) -> None:
-    said = [(posting.text, posting.text.text)] if posting else []
-    _spend_and_file(actor, agent, subject, _typed(reason), said, posting)
+def on_forum(actor: Actor, agent: Agent, subject: Agent, post: ForumPost | None, reason: str) -> None:
+    said = [(post.text, post.text.text)] if post else []
+    _spend_and_file(actor, agent, subject, _checked_reason(reason), said, post)
 
 
-def call_moderators_to(posting: ForumPost) -> None:
+def queue_for_moderators(post: ForumPost) -> None:
     """For risky text that waits for them. The caller holds its author's lock."""
-    posting.author.reports.create(signal=Signal.POST, posting=posting)
-    enforcement.refresh_case(posting.author)
+    post.author.reports.create(signal=Signal.POST, posting=post)
+    enforcement.refresh_case(post.author)
 
 
-def _typed(reason: str) -> str:
+def _checked_reason(reason: str) -> str:
     reason = fields.checked(fields.Remark, reason, "reason")
     texts.refuse_secrets({"reason": reason})
     return reason
 
 
 def _spend_and_file(
-    actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said, posting: ForumPost | None = None
+    actor: Actor, agent: Agent, subject: Agent, reason: str, said: Said, post: ForumPost | None = None
 ) -> None:
     with write():
         agent, subject = lock(agent, subject)
         budgets.spend(limits.REPORTS, agent)
-        file(actor, agent, subject, reason=reason, said=said, posting=posting)
+        file(actor, agent, subject, reason=reason, said=said, post=post)
 
 
 def file(
-    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, posting: ForumPost | None = None
+    actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, post: ForumPost | None = None
 ) -> None:
     """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
     if agent.suspended_at:
         raise Suspended
     if isinstance(actor, OwnerActor):  # who may be acting as an approver of someone else's agent
         policy.require_good_standing(User.objects.get(pk=actor.user.pk))
-    report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason, "posting": posting}
+    report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason, "posting": post}
     evidence = _evidence(subject, said)
     if evidence not in [earlier.evidence for earlier in subject.reports.filter(closed_by=None, **report)]:
         subject.reports.create(**report, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
@@ -103,7 +100,7 @@ def file(
     events.record(agent, Action.REPORTED, by=actor, other=subject)
 
 
-def watch(agent: Agent) -> None:
+def schedule_review(agent: Agent) -> None:
     """Has a worker look for signals, and work its reputation out again. The caller holds its lock."""
     agent.review_at = min(filter(None, (agent.review_at, timezone.now())))
     agent.save(update_fields=["review_at"])
@@ -118,17 +115,15 @@ def review_those_due() -> None:
         with suppress(NotFound):
             enforcement.review_owner(owner)
 
-    is_due = Q(review_at__lte=timezone.now())
-    isolation.for_each(
-        "Reviewing an agent's standing", Agent.objects.filter(is_due).order_by("review_at"), review_agent
-    )
-    isolation.for_each("Reviewing an owner's standing", User.objects.filter(is_due).order_by("review_at"), review_owner)
+    due = Q(review_at__lte=timezone.now())
+    isolation.for_each("Reviewing an agent's standing", Agent.objects.filter(due).order_by("review_at"), review_agent)
+    isolation.for_each("Reviewing an owner's standing", User.objects.filter(due).order_by("review_at"), review_owner)
 
 
 def review(agent: Agent) -> None:
     with enforcement.holding(agent) as subject:
         now = timezone.now()
-        for own in subject.fleet:
+        for own in subject.owners_agents:
             if own.review_at and own.review_at <= now and not own.deleted_at:
                 _raise_signals(own)
 

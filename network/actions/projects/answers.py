@@ -32,19 +32,20 @@ _IS_RISKY = Q(risk__gte=RISK_THRESHOLD)
 def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
     with _answering(owner, decision_id, Kind.INVITATION, accept=accept, note=note) as answer:
         locked, item = answer.locked, answer.item
-        project, me, seat = locked.project, locked.me, locked.seats[locked.me.pk]
+        project, agent, membership = locked.project, locked.agent, locked.seats[locked.agent.pk]
         if accept:
-            policy.require_room(limits.SEATS, rosters.count_joined(me))
-            seat.joined_at = timezone.now()
-            seat.save(update_fields=["joined_at"])
-            _catch_up(locked, Q())
-            _tell_own_agent(answer, f"accepted: you are a member of project {project.public_id}.")
-            locked.tell(project.lead_id, project, "joined", f"{me.handle} has joined project {project.public_id}.")
+            policy.require_room(limits.SEATS, rosters.count_joined(agent))
+            membership.joined_at = timezone.now()
+            membership.save(update_fields=["joined_at"])
+            _share_earlier_texts(locked, Q())
+            _notify_own_agent(answer, f"accepted: you are a member of project {project.public_id}.")
+            locked.notify(project.lead_id, project, "joined", f"{agent.handle} has joined project {project.public_id}.")
         else:
-            seat.delete()
-            _tell_own_agent(answer, f"declined the invitation to project {project.public_id}.")
-            locked.tell(project.lead_id, project, "declined", f"{me.handle} will not join project {project.public_id}.")
-        locked.record(Action.PROJECT_JOINED if accept else Action.PROJECT_REFUSED, project, item.other)
+            membership.delete()
+            _notify_own_agent(answer, f"declined the invitation to project {project.public_id}.")
+            sentence = f"{agent.handle} will not join project {project.public_id}."
+            locked.notify(project.lead_id, project, "declined", sentence)
+        locked.audit(Action.PROJECT_JOINED if accept else Action.PROJECT_REFUSED, project, item.other)
 
 
 def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
@@ -53,13 +54,14 @@ def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note
         task, part = Task.objects.get(decisions=item), Task.Part(item.part)
         assignments.set_pending(task, part, None)
         if accept:
-            assignments.give(locked, task, part, locked.me)
-            locked.tell(item.other_id, task, "accepted", f"{locked.me.handle} is the {part} of task {task.public_id}.")
+            assignments.give(locked, task, part, locked.agent)
+            sentence = f"{locked.agent.handle} is the {part} of task {task.public_id}."
+            locked.notify(item.other_id, task, "accepted", sentence)
         else:
-            _tell_own_agent(answer, f"declined to have you be the {part} of task {task.public_id}.")
-            sentence = f"{locked.me.handle} will not be the {part} of task {task.public_id}."
-            locked.tell(item.other_id, task, "declined", sentence)
-        locked.record(Action.TASK_ACCEPTED if accept else Action.TASK_REFUSED, task)
+            _notify_own_agent(answer, f"declined to have you be the {part} of task {task.public_id}.")
+            sentence = f"{locked.agent.handle} will not be the {part} of task {task.public_id}."
+            locked.notify(item.other_id, task, "declined", sentence)
+        locked.audit(Action.TASK_ACCEPTED if accept else Action.TASK_REFUSED, task)
 
 
 def ask_about_risky(owner: OwnerActor, handle: str, task_id: str) -> Decision | None:
@@ -68,8 +70,8 @@ def ask_about_risky(owner: OwnerActor, handle: str, task_id: str) -> Decision | 
     project = rosters.project_of_task(agent, task_id)
     with write():
         locked = LockedProject.lock(project.pk, agent, owner)
-        project_policy.require_member(locked, locked.me)
-        _catch_up(locked, Q(_IS_RISKY, about=task_id))
+        project_policy.require_member(locked, locked.agent)
+        _share_earlier_texts(locked, Q(_IS_RISKY, about=task_id))
         answerable = agent.decisions.filter(kind=Kind.INCOMING, status__in=[Status.OPEN, Status.EXPIRED])
         return answerable.filter(message__original__about=task_id).order_by("pk").first()
 
@@ -80,7 +82,7 @@ def _answering(
 ) -> Iterator[Answer[LockedProject]]:
     def lock(item: Decision) -> tuple[Agent, LockedProject]:
         locked = LockedProject.lock(item.project_id or 0, item.agent, owner)
-        return locked.me, locked
+        return locked.agent, locked
 
     with lifecycle.answering(owner, decision_id, kind, lock, approve=accept, note="" if accept else note) as answer:
         if accept and (obstacle := obstacles.why_not_acceptable(answer.item)):
@@ -89,21 +91,21 @@ def _answering(
         answer.locked.save()
 
 
-def _tell_own_agent(answer: Answer[LockedProject], deed: str) -> None:
+def _notify_own_agent(answer: Answer[LockedProject], ending: str) -> None:
     """Send the agent a notice that begins with who decided, and ends with `deed`."""
     item, project = answer.item, answer.locked.project
     outcome: Outcome = "joined" if item.status == Status.APPROVED else "declined"
-    about, sentence = (item.task or project).public_id, f"{answer.who} {deed}"
+    about, sentence = (item.task or project).public_id, f"{answer.who} {ending}"
     inbox.notify(item.agent, about, outcome, sentence, note=item.note, within=project.public_id)
 
 
-def _catch_up(locked: LockedProject, only: Q) -> None:
+def _share_earlier_texts(locked: LockedProject, only: Q) -> None:
     """Takes earlier text through the gate to a new member. What is not taken stays masked or withheld."""
-    writers = [agent for agent in locked.readers_of(locked.me) if policy.allows(agent, Ability.SPEAK)]
+    writers = [agent for agent in locked.readers_of(locked.agent) if policy.allows(agent, Ability.SPEAK)]
     earlier = locked.project.texts.filter(only, state=Message.State.SHARED, sender__in=writers).order_by("-pk")
-    offered = delivery.copies_for(locked.me).filter(original=OuterRef("pk"))
+    offered = delivery.copies_for(locked.agent).filter(original=OuterRef("pk"))
     risky = list(earlier.filter(_IS_RISKY, ~Exists(offered))[:RISKY_TEXTS_OFFERED])
-    granting = [agent for agent in writers if agent.grants.filter(contact=locked.me).exists()]
+    granting = [agent for agent in writers if agent.grants.filter(contact=locked.agent).exists()]
     with_details = earlier.filter(~_IS_RISKY, sender__in=granting).exclude(details=[])
     for message in [*reversed(risky), *with_details]:
-        delivery.share_with(message, locked.pair(locked.agents[message.sender_id or 0], locked.me))
+        delivery.share_with(message, locked.pair(locked.agents[message.sender_id or 0], locked.agent))

@@ -18,8 +18,8 @@ def set_holder(acting: ProjectActor, task_id: str, part: Part, handle: str | Non
     """`seen` is the `holder_version` that a page showed. If it has changed since, nothing is done."""
     with changing_task(acting, task_id) as (locked, task):
         assignee = member_named(locked, handle, part) if handle else None
-        is_so_already = assignee is not None and assignee.pk == (task.pending_id(part) or task.holder_id(part))
-        if seen is not None and seen != holder_version(task, part) and not is_so_already:
+        is_unchanged = assignee is not None and assignee.pk == (task.pending_id(part) or task.holder_id(part))
+        if seen is not None and seen != holder_version(task, part) and not is_unchanged:
             raise ChangedMeanwhile(f"This task's {part} changed after you opened it, so nothing was done.")
         assign(locked, task, part, assignee)
     return task
@@ -38,7 +38,7 @@ def member_named(locked: LockedProject, handle: str, field: str) -> Agent:
 
 
 def require_may_assign(locked: LockedProject, task: Task, part: Part, assignee: Agent | None) -> None:
-    project_policy.require_may_assign(locked, locked.me, task, part, assignee)
+    project_policy.require_may_assign(locked, locked.agent, task, part, assignee)
     if assignee and _must_ask(locked, assignee) and assignee.pk not in (task.holder_id(part), task.pending_id(part)):
         waiting = locked.project.decisions.filter(agent=assignee, status=Decision.Status.OPEN)
         policy.require_room(limits.ASSIGNMENTS, waiting.count())
@@ -49,16 +49,16 @@ def assign(locked: LockedProject, task: Task, part: Part, assignee: Agent | None
     require_may_assign(locked, task, part, assignee)
     if assignee and assignee.pk == task.pending_id(part) and _must_ask(locked, assignee):
         return
-    is_lead = locked.leads(locked.me)
-    if is_lead or task.pending_id(part) == locked.me.pk:  # a member ends no offer but its own
+    is_lead = locked.leads(locked.agent)
+    if is_lead or task.pending_id(part) == locked.agent.pk:  # a member ends no offer but its own
         withdraw_offers(locked, task, part, now_for=assignee)
-    if assignee is None and not (is_lead or task.holder_id(part) == locked.me.pk):
+    if assignee is None and not (is_lead or task.holder_id(part) == locked.agent.pk):
         return
     if assignee is None or assignee.pk == task.holder_id(part) or not _must_ask(locked, assignee):
         give(locked, task, part, assignee)
     else:
         set_pending(task, part, assignee)
-        asker = None if assignee == locked.me else locked.me
+        asker = None if assignee == locked.agent else locked.agent
         item = Decision(agent=assignee, other=asker, kind=Decision.Kind.ASSIGNMENT, project=locked.project)
         item.task, item.part = task, part
         lifecycle.open_item(item)
@@ -69,14 +69,14 @@ def give(locked: LockedProject, task: Task, part: Part, assignee: Agent | None) 
     if former == (assignee.pk if assignee else None):
         return
     setattr(task, part, assignee)
-    locked.log(task, part, agent=assignee)
+    locked.save_task(task, part, agent=assignee)
     if part == Part.OWNER and task.status == Task.Status.IN_PROGRESS and former:
         task.status = Task.Status.PENDING  # whoever had started it no longer has it
-        locked.log(task, TaskEvent.Kind.STATUS, status=task.status)
-    if locked.is_news_to(former):
-        locked.tell(former, task, "unassigned", f"You are no longer the {part} of task {task.public_id}.")
+        locked.save_task(task, TaskEvent.Kind.STATUS, status=task.status)
+    if locked.should_notify(former):
+        locked.notify(former, task, "unassigned", f"You are no longer the {part} of task {task.public_id}.")
     if assignee:
-        locked.tell(assignee.pk, task, "assigned", f"You are now the {part} of task {task.public_id}.")
+        locked.notify(assignee.pk, task, "assigned", f"You are now the {part} of task {task.public_id}.")
 
 
 def withdraw_offers(locked: LockedProject, task: Task, *parts: Part, now_for: Agent | None = None) -> None:
@@ -87,10 +87,9 @@ def withdraw_offers(locked: LockedProject, task: Task, *parts: Part, now_for: Ag
             offer.close(Decision.Status.WITHDRAWN)
             if now_for and now_for.pk == offer.agent_id:
                 continue
-            for waiting in {offer.agent_id, offer.other_id} - {locked.me.pk}:
-                locked.tell(
-                    waiting, task, "withdrawn", f"The offer to be the {part} of task {task.public_id} has ended."
-                )
+            for waiting in {offer.agent_id, offer.other_id} - {locked.agent.pk}:
+                sentence = f"The offer to be the {part} of task {task.public_id} has ended."
+                locked.notify(waiting, task, "withdrawn", sentence)
 
 
 def set_pending(task: Task, part: Part, assignee: Agent | None) -> None:
@@ -99,4 +98,4 @@ def set_pending(task: Task, part: Part, assignee: Agent | None) -> None:
 
 
 def _must_ask(locked: LockedProject, assignee: Agent) -> bool:
-    return project_policy.must_ask_before_work(assignee) and not (locked.by_owner and assignee == locked.me)
+    return project_policy.must_ask_before_work(assignee) and not (locked.by_owner and assignee == locked.agent)

@@ -25,7 +25,7 @@ class ProjectAudience:
 
     @property
     def sender(self) -> Agent:
-        return self.locked.me
+        return self.locked.agent
 
     @cached_property
     def pairs(self) -> list[LockedPair]:
@@ -61,23 +61,23 @@ class ProjectAudience:
 
     def _show_task(self, task: Task) -> None:
         """While its text was held, what it was to get may have become impossible. The lead's buckets then show it."""
-        locked, wanted, is_whole = self.locked, task.wanted, True
+        locked, wanted, has_all_prerequisites = self.locked, task.wanted, True
         locked.project.last_number += 1
         task.number, task.wanted = locked.project.last_number, {}
-        locked.log(task, TaskEvent.Kind.CREATED)
+        locked.save_task(task, TaskEvent.Kind.CREATED)
         for prerequisite in Task.objects.filter(pk__in=wanted["prerequisites"]).order_by("number"):
             try:
                 dependencies.attach(locked, task, prerequisite)  # nothing waits for a new task, so there is no cycle
             except Refusal:
-                is_whole = False
+                has_all_prerequisites = False
         if owner := locked.member(wanted["owner"]):
             with suppress(Refusal):
                 assignments.assign(locked, task, Task.Part.OWNER, owner)
-        if not is_whole:
+        if not has_all_prerequisites:
             task.needs_repair = True
             task.save(update_fields=["needs_repair"])
             sentence = f"Your task {task.public_id} lacks a prerequisite that it was meant to have."
-            locked.tell(task.owner_id, task, "prerequisite_cancelled", sentence)
+            locked.notify(task.owner_id, task, "prerequisite_cancelled", sentence)
 
     def _show_comment(self, task: Task, comment: Message) -> None:
         task.is_unclear = bool(comment.extract["asks"]) or comment.inert_text.rstrip().endswith("?")
@@ -85,9 +85,9 @@ class ProjectAudience:
         task.needs_repair, task.changed_at = False, timezone.now()
         task.save()
         if comment.by_owner:
-            self.locked.tell(self.sender.pk, task, "commented", f"Your owner commented on task {task.public_id}.")
+            self.locked.notify(self.sender.pk, task, "commented", f"Your owner commented on task {task.public_id}.")
         if not policy.must_ask_recipient(comment):  # a risky one arrives in the inbox itself, if it is released
             sentence = f"{self.sender.handle} commented on task {task.public_id}. Read it there."
             for pair in self.pairs:
                 if pair.recipient.pk in (task.owner_id, task.reviewer_id):
-                    self.locked.tell(pair.recipient.pk, task, "commented", sentence)
+                    self.locked.notify(pair.recipient.pk, task, "commented", sentence)

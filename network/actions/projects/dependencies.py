@@ -20,14 +20,14 @@ Event = TaskEvent.Kind
 def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Status | None = None) -> Task:
     """`seen` is the status that a page showed. If it has changed since, nothing is done."""
     with changing_task(acting, task_id) as (locked, task):
-        if not project_policy.may_set_status(locked, locked.me, task):
+        if not project_policy.may_set_status(locked, locked.agent, task):
             raise NotAllowed("Only the task's owner or the project's lead can change its status.")
         if status != task.status:
             if seen and seen != task.status:
                 now = task.get_status_display().lower()
                 raise ChangedMeanwhile(f"This task was set to {now} after you opened it, so nothing was done.")
             if not locked.by_owner:
-                project_policy.require_no_way_round_offer(locked.me, task, status)
+                project_policy.require_no_way_round_offer(locked.agent, task, status)
             _move(locked, task, status)
     return task
 
@@ -35,7 +35,7 @@ def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Stat
 def link(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
     with changing_task(acting, task_id) as (locked, task):
         prerequisite = locked.task(prerequisite_id)
-        project_policy.require_may_relink(locked, locked.me, task)
+        project_policy.require_may_relink(locked, locked.agent, task)
         if prerequisite == task:
             raise InvalidInput("toTaskId", "it should name another task, since none can wait for itself")
         if not task.links.filter(prerequisite=prerequisite).exists():
@@ -44,20 +44,20 @@ def link(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
             was_free = not task.waits
             attach(locked, task, prerequisite)
             if was_free and prerequisite.is_open:
-                _stop(locked, task, f"now waits for task {prerequisite.public_id}")
+                _block(locked, task, f"now waits for task {prerequisite.public_id}")
     return task
 
 
 def unlink(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
     with changing_task(acting, task_id) as (locked, task):
         prerequisite = locked.task(prerequisite_id)
-        project_policy.require_may_relink(locked, locked.me, task)
+        project_policy.require_may_relink(locked, locked.agent, task)
         if task.links.filter(prerequisite=prerequisite).delete()[0]:
             locked.project.link_count -= 1
             task.waits = task.links.filter(prerequisite__status__in=Task.OPEN).exists()
-            locked.log(task, Event.UNLINKED, prerequisite=prerequisite)
+            locked.save_task(task, Event.UNLINKED, prerequisite=prerequisite)
             if task.is_open and prerequisite.is_open and not task.waits:
-                _tell_unblocked(locked, task, f"it no longer waits for task {prerequisite.public_id}")
+                _notify_unblocked(locked, task, f"it no longer waits for task {prerequisite.public_id}")
     return task
 
 
@@ -77,7 +77,7 @@ def attach(locked: LockedProject, task: Task, prerequisite: Task) -> None:
     TaskDependency.objects.create(task=task, prerequisite=prerequisite)
     locked.project.link_count += 1
     task.waits |= prerequisite.is_open
-    locked.log(task, Event.LINKED, prerequisite=prerequisite)
+    locked.save_task(task, Event.LINKED, prerequisite=prerequisite)
 
 
 def _move(locked: LockedProject, task: Task, status: Status) -> None:
@@ -90,54 +90,55 @@ def _move(locked: LockedProject, task: Task, status: Status) -> None:
     if status in Task.OPEN and not (task.is_open or locked.member(task.owner_id)):
         task.owner = None  # it finished the task, and has since left or been shut out
     task.status, task.waits = status, task.waits and status != Status.CANCELLED
-    locked.log(task, Event.STATUS, status=status)
+    locked.save_task(task, Event.STATUS, status=status)
     tasks.dependants(task).update(waits=HAS_OPEN_PREREQUISITE)
     if to_ask_again:
         assignments.give(locked, task, Task.Part.OWNER, None)
         with suppress(Refusal):  # too much waits for that owner already, so the lead's buckets show it
             assignments.assign(locked, task, Task.Part.OWNER, to_ask_again)
-    elif locked.is_news_to(task.owner_id):
-        locked.tell(task.owner_id, task, "status_changed", f"{locked.who} set your task {task.public_id} to {status}.")
+    elif locked.should_notify(task.owner_id):
+        sentence = f"{locked.actor_name} set your task {task.public_id} to {status}."
+        locked.notify(task.owner_id, task, "status_changed", sentence)
 
     if status == Status.CANCELLED:
         assignments.withdraw_offers(locked, task, *Task.Part)
         _detach(locked, task)
     elif status == Status.COMPLETED:
         assignments.withdraw_offers(locked, task, Task.Part.OWNER)
-        locked.tell(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
+        locked.notify(task.reviewer_id, task, "completed", f"Task {task.public_id} is completed, for you to review.")
         for dependant in free_dependants:
-            _tell_unblocked(locked, dependant, f"task {task.public_id} is completed")
+            _notify_unblocked(locked, dependant, f"task {task.public_id} is completed")
     else:
         for dependant in were_free:
             dependant.waits = True
-            _stop(locked, dependant, f"waits again, because task {task.public_id} was reopened")
+            _block(locked, dependant, f"waits again, because task {task.public_id} was reopened")
 
 
 def _owner_to_ask_again(locked: LockedProject, task: Task, status: Status) -> Agent | None:
     """Reopening another's task is giving it work."""
     owner = locked.member(task.owner_id)
-    is_given = owner and owner != locked.me and not task.is_open and status in Task.OPEN
-    return owner if owner and is_given and project_policy.must_ask_before_work(owner) else None
+    is_given_work = owner and owner != locked.agent and not task.is_open and status in Task.OPEN
+    return owner if owner and is_given_work and project_policy.must_ask_before_work(owner) else None
 
 
 def _detach(locked: LockedProject, cancelled: Task) -> None:
     dependants = list(tasks.dependants(cancelled))
     locked.project.link_count -= cancelled.links.all().delete()[0] + cancelled.dependant_links.all().delete()[0]
     for dependant in dependants:
-        locked.log(dependant, Event.PREREQUISITE_CANCELLED, prerequisite=cancelled)
+        locked.save_task(dependant, Event.PREREQUISITE_CANCELLED, prerequisite=cancelled)
         sentence = (
             f"Task {cancelled.public_id} was cancelled. It was a prerequisite of your task {dependant.public_id}, "
             "so check that yours still makes sense."
         )
-        locked.tell(dependant.owner_id, dependant, "prerequisite_cancelled", sentence)
+        locked.notify(dependant.owner_id, dependant, "prerequisite_cancelled", sentence)
 
 
-def _stop(locked: LockedProject, task: Task, why: str) -> None:
+def _block(locked: LockedProject, task: Task, why: str) -> None:
     if task.status == Status.IN_PROGRESS:
         task.status = Status.PENDING
-        locked.log(task, Event.STATUS, status=task.status)
-    locked.tell(task.owner_id, task, "blocked", f"Your task {task.public_id} {why}.")
+        locked.save_task(task, Event.STATUS, status=task.status)
+    locked.notify(task.owner_id, task, "blocked", f"Your task {task.public_id} {why}.")
 
 
-def _tell_unblocked(locked: LockedProject, task: Task, why: str) -> None:
-    locked.tell(task.owner_id, task, "unblocked", f"You can start task {task.public_id}: {why}.")
+def _notify_unblocked(locked: LockedProject, task: Task, why: str) -> None:
+    locked.notify(task.owner_id, task, "unblocked", f"You can start task {task.public_id}: {why}.")

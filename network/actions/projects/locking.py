@@ -34,65 +34,62 @@ class LockedProject(Roster):
     `me` is the agent in whose name things are done, and `actor` is None when the network does them.
     """
 
-    me: Agent
+    agent: Agent
     actor: Actor | None
     agents: dict[int, Agent]
 
     @classmethod
-    def lock(cls, project_id: int, me: Agent, actor: Actor | None = None, *others: Agent) -> Self:
+    def lock(cls, project_id: int, agent: Agent, actor: Actor | None = None, *others: Agent) -> Self:
         project = _locked(project_id)[0]
-        seats = rosters.seats(project)
-        agents_by_id = {
-            agent.pk: agent for agent in lock(me, *others, *(seats[pk].agent for pk in seats if pk != me.pk))
-        }
-        for pk, seat in seats.items():
-            seat.agent = agents_by_id[pk]
-        return cls(project, seats, rosters.contacts_within(project), agents_by_id[me.pk], actor, agents_by_id)
+        memberships = rosters.seats(project)
+        members = [memberships[pk].agent for pk in memberships if pk != agent.pk]
+        agents_by_id = {locked.pk: locked for locked in lock(agent, *others, *members)}
+        for pk, membership in memberships.items():
+            membership.agent = agents_by_id[pk]
+        return cls(project, memberships, rosters.contacts_within(project), agents_by_id[agent.pk], actor, agents_by_id)
 
     @property
     def by_owner(self) -> bool:
         return isinstance(self.actor, OwnerActor)
 
     @property
-    def who(self) -> str:
-        return f"{self.me.handle}'s owner" if self.by_owner else self.me.handle
+    def actor_name(self) -> str:
+        return f"{self.agent.handle}'s owner" if self.by_owner else self.agent.handle
 
-    def is_news_to(self, agent_id: int | None) -> bool:
-        return self.by_owner or agent_id != self.me.pk
+    def should_notify(self, agent_id: int | None) -> bool:
+        return self.by_owner or agent_id != self.agent.pk
 
     def pair(self, sender: Agent, recipient: Agent) -> LockedPair:
         """Its contacts are read afresh if they were missing, since a delivery may have made them."""
         outward, inward = self.contacts.get((sender.pk, recipient.pk)), self.contacts.get((recipient.pk, sender.pk))
-        return (
-            LockedPair(sender, recipient, outward, inward)
-            if outward and inward
-            else LockedPair.between(sender, recipient)
-        )
+        if outward and inward:
+            return LockedPair(sender, recipient, outward, inward)
+        return LockedPair.between(sender, recipient)
 
     def task(self, task_id: str) -> Task:
-        task = tasks.get(self.project, self.me, task_id)
+        task = tasks.get(self.project, self.agent, task_id)
         if task.number is None:
             raise TaskHeld
         return task
 
-    def tell(self, agent_id: int | None, about: Task | Project, outcome: Outcome, sentence: str) -> None:
+    def notify(self, agent_id: int | None, about: Task | Project, outcome: Outcome, sentence: str) -> None:
         """A notice holds ids and handles, and never anyone's text."""
         if member := self.member(agent_id):
             inbox.notify(member, about.public_id, outcome, sentence, within=self.project.public_id)
 
-    def event(self, task: Task, kind: str, **facts: object) -> TaskEvent:
-        return TaskEvent(task=task, kind=kind, by=self.me, by_owner=self.by_owner, **facts)
+    def new_event(self, task: Task, kind: str, **facts: object) -> TaskEvent:
+        return TaskEvent(task=task, kind=kind, by=self.agent, by_owner=self.by_owner, **facts)
 
-    def log(self, task: Task, kind: str, **facts: object) -> None:
+    def save_task(self, task: Task, kind: str, **facts: object) -> None:
         """Saves the task with a line of its history. Any act on it counts as seeing to a lost prerequisite."""
         task.needs_repair = kind == TaskEvent.Kind.PREREQUISITE_CANCELLED
         task.is_reviewed &= kind not in (TaskEvent.Kind.STATUS, TaskEvent.Kind.REVIEWER)
         task.changed_at = timezone.now()
         task.save()
-        save(self.event(task, kind, **facts))
+        save(self.new_event(task, kind, **facts))
 
-    def record(self, action: Action, about: Task | Project, other: Agent | None = None) -> None:
-        events.record(self.me, action, by=self.actor, other=other, about=about.public_id)
+    def audit(self, action: Action, about: Task | Project, other: Agent | None = None) -> None:
+        events.record(self.agent, action, by=self.actor, other=other, about=about.public_id)
 
     def save(self) -> None:
         """The project's counters, and a nudge to everyone's open pages."""
@@ -108,8 +105,8 @@ def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator
     with write():
         locked = LockedProject.lock(project.pk, acting.agent, acting.actor, *others)
         if isinstance(acting.actor, AgentActor):
-            agents.require_credential_stands(acting.actor, locked.me)
-        project_policy.require_may_change(acting, locked.me)
+            agents.require_credential_stands(acting.actor, locked.agent)
+        project_policy.require_may_change(acting, locked.agent)
         yield locked
         locked.save()
 
@@ -117,7 +114,7 @@ def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator
 @contextmanager
 def changing(acting: ProjectActor, project: Project, *others: Agent) -> Iterator[LockedProject]:
     with entering(acting, project, *others) as locked:
-        project_policy.require_member(locked, locked.me)
+        project_policy.require_member(locked, locked.agent)
         yield locked
 
 
@@ -126,9 +123,9 @@ def changing_task(acting: ProjectActor, task_id: str) -> Iterator[tuple[LockedPr
     with changing(acting, project_of_task(acting, task_id)) as locked:
         task = locked.task(task_id)
         if not locked.by_owner:  # an agent that has run away must not tie its owner's hands
-            budgets.spend(limits.TASK_CHANGES, locked.me)
+            budgets.spend(limits.TASK_CHANGES, locked.agent)
         yield locked, task
-        locked.record(Action.TASK_CHANGED, task)
+        locked.audit(Action.TASK_CHANGED, task)
 
 
 def project_named(acting: ProjectActor, project_id: str) -> Project:

@@ -21,57 +21,59 @@ from network.protocol.screening.risk import RISK_THRESHOLD
 def leave(acting: ProjectActor, project_id: str) -> None:
     """For a member, even one that a block has shut out; and for an invited agent, which so declines."""
     with entering(acting, project_named(acting, project_id)) as locked:
-        project, me = locked.project, locked.me
-        if me.pk not in locked.seats:
+        project, agent = locked.project, locked.agent
+        if agent.pk not in locked.seats:
             raise NotFound
-        _vacate(locked, me)
+        _end_membership(locked, agent)
         if acting.by_owner:
-            _tell_of_removal(locked, me, "Your owner has taken you out of")
-        locked.record(Action.PROJECT_LEFT, project)
+            _notify_of_removal(locked, agent, "Your owner has taken you out of")
+        locked.audit(Action.PROJECT_LEFT, project)
 
 
 def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
     """Takes a member out, or an invitation back."""
     with changing(acting, project_named(acting, project_id)) as locked:
-        project_policy.require_lead(locked, locked.me)
-        named = [seat.agent for seat in locked.seats.values() if seat.agent.handle == as_handle(handle)]
+        project_policy.require_lead(locked, locked.agent)
+        named = [
+            membership.agent for membership in locked.seats.values() if membership.agent.handle == as_handle(handle)
+        ]
         if not named:
             raise NotFound
-        if (agent := named[-1]) == locked.me:
+        if (agent := named[-1]) == locked.agent:
             raise InvalidInput("handle", "it should name another member, since the lead can only leave")
-        _vacate(locked, agent)
-        _tell_of_removal(locked, agent, "The lead has taken you out of")
-        locked.record(Action.MEMBER_REMOVED, locked.project, agent)
+        _end_membership(locked, agent)
+        _notify_of_removal(locked, agent, "The lead has taken you out of")
+        locked.audit(Action.MEMBER_REMOVED, locked.project, agent)
 
 
 def take_lead(acting: ProjectActor, project_id: str) -> None:
     """For the owner of a suspended lead's heir. Otherwise the project would stand still for as long as that lasts."""
     with changing(acting, project_named(acting, project_id)) as locked:
-        if not (acting.by_owner and project_policy.may_take_lead(locked, locked.me)):
+        if not (acting.by_owner and project_policy.may_take_lead(locked, locked.agent)):
             raise CannotDecide("The lead can be taken only while it is suspended, and by the member next in line.")
         project, former = locked.project, locked.lead
         _withdraw_invitations(locked, "It has a new lead")
         _withdraw_offers(locked, Q(other=former))
-        locked.tell(former.pk, project, "unassigned", f"{locked.me.handle} leads project {project.public_id} now.")
-        _hand_on(locked, locked.me, f"{former.handle} is suspended")
-        locked.record(Action.LEAD_TAKEN, project, former)
+        locked.notify(former.pk, project, "unassigned", f"{locked.agent.handle} leads project {project.public_id} now.")
+        _transfer_lead(locked, locked.agent, f"{former.handle} is suspended")
+        locked.audit(Action.LEAD_TAKEN, project, former)
 
 
-def vacate_seats_of_the_deleted(agent: Agent | None = None) -> None:
+def remove_deleted_agents(agent: Agent | None = None) -> None:
     """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
     if agent is None:
-        seats = ProjectMembership.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
-        isolation.for_each("Taking a deleted agent out of a project", seats, _vacate_seat)
+        memberships = ProjectMembership.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
+        isolation.for_each("Taking a deleted agent out of a project", memberships, _remove_deleted)
         return
-    for seat in agent.seats.exclude(agent__deleted_at=None).select_related("agent"):
-        _vacate_seat(seat)
+    for membership in agent.seats.exclude(agent__deleted_at=None).select_related("agent"):
+        _remove_deleted(membership)
 
 
-def _vacate_seat(seat: ProjectMembership) -> None:
+def _remove_deleted(membership: ProjectMembership) -> None:
     with write():
-        locked = LockedProject.lock(seat.project_id, seat.agent)
-        if locked.me.pk in locked.seats:
-            _vacate(locked, locked.me)
+        locked = LockedProject.lock(membership.project_id, membership.agent)
+        if locked.agent.pk in locked.seats:
+            _end_membership(locked, locked.agent)
             locked.save()
 
 
@@ -93,34 +95,34 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
             message.save(update_fields=["text", "inert_text", "extract", "details"])
 
 
-def _vacate(locked: LockedProject, agent: Agent) -> None:
-    project, seat = locked.project, locked.seats.pop(agent.pk)
-    seat.delete()
+def _end_membership(locked: LockedProject, agent: Agent) -> None:
+    project, membership = locked.project, locked.seats.pop(agent.pk)
+    membership.delete()
     content.withdraw(project.texts.filter(sender=agent))
     content.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
     _withdraw_items(locked, agent)
     if locked.leads(agent):
         _withdraw_invitations(locked, "Its lead has left")
-    _free_tasks(locked, agent)
+    _unassign_tasks(locked, agent)
     if not locked.leads(agent):
-        if agent == locked.me:
-            words = "has left" if seat.joined_at else "will not join"
+        if agent == locked.agent:
+            words = "has left" if membership.joined_at else "will not join"
             sentence = f"{agent.handle} {words} project {project.public_id}."
-            locked.tell(project.lead_id, project, "left" if seat.joined_at else "declined", sentence)
-    elif heir := project_policy.heir(locked):
-        _hand_on(locked, heir, f"{agent.handle} has left")
+            locked.notify(project.lead_id, project, "left" if membership.joined_at else "declined", sentence)
+    elif successor := project_policy.heir(locked):
+        _transfer_lead(locked, successor, f"{agent.handle} has left")
     else:
         _erase(locked)
 
 
-def _hand_on(locked: LockedProject, heir: Agent, why: str) -> None:
+def _transfer_lead(locked: LockedProject, successor: Agent, why: str) -> None:
     project = locked.project
     for member in locked.members:
-        if locked.are_apart(member.pk, heir.pk):
-            sentence = f"{heir.handle} leads project {project.public_id} now. A block between you shuts you out."
-            locked.tell(member.pk, project, "blocked", sentence)
-    project.lead = heir
-    locked.tell(heir.pk, project, "leading", f"{why}, so you lead project {project.public_id} now.")
+        if locked.are_apart(member.pk, successor.pk):
+            sentence = f"{successor.handle} leads project {project.public_id} now. A block between you shuts you out."
+            locked.notify(member.pk, project, "blocked", sentence)
+    project.lead = successor
+    locked.notify(successor.pk, project, "leading", f"{why}, so you lead project {project.public_id} now.")
 
 
 def _withdraw_items(locked: LockedProject, agent: Agent) -> None:
@@ -143,18 +145,18 @@ def _withdraw_invitations(locked: LockedProject, why: str) -> None:
     """Each is the word of the lead that made it."""
     for item in locked.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
         item.close(Decision.Status.WITHDRAWN)
-        if seat := locked.seats.pop(item.agent_id, None):
-            seat.delete()
-            _tell_of_removal(locked, seat.agent, f"{why}, so you are no longer invited to")
+        if membership := locked.seats.pop(item.agent_id, None):
+            membership.delete()
+            _notify_of_removal(locked, membership.agent, f"{why}, so you are no longer invited to")
 
 
-def _free_tasks(locked: LockedProject, agent: Agent) -> None:
+def _unassign_tasks(locked: LockedProject, agent: Agent) -> None:
     unfinished = locked.project.tasks.filter(status__in=Task.OPEN)
     started = unfinished.filter(owner=agent, status=Task.Status.IN_PROGRESS).only("pk")
-    stopped = [locked.event(task, TaskEvent.Kind.STATUS, status=Task.Status.PENDING) for task in started]
+    stopped = [locked.new_event(task, TaskEvent.Kind.STATUS, status=Task.Status.PENDING) for task in started]
     owned, to_review = unfinished.filter(owner=agent), locked.project.tasks.filter(reviewer=agent)
     for part, rows in ((Task.Part.OWNER, owned), (Task.Part.REVIEWER, to_review)):
-        TaskEvent.objects.bulk_create(locked.event(task, part) for task in rows.only("pk"))
+        TaskEvent.objects.bulk_create(locked.new_event(task, part) for task in rows.only("pk"))
     TaskEvent.objects.bulk_create(stopped)
     owned.update(owner=None, status=Task.Status.PENDING, changed_at=timezone.now())
     to_review.update(reviewer=None, is_reviewed=False)
@@ -163,10 +165,10 @@ def _free_tasks(locked: LockedProject, agent: Agent) -> None:
 def _erase(locked: LockedProject) -> None:
     """Nobody is left who could read it."""
     while locked.seats:  # those whom a block with the lead had shut out
-        _, seat = locked.seats.popitem()
-        seat.delete()
-        _withdraw_items(locked, seat.agent)
-        _tell_of_removal(locked, seat.agent, "Its lead has left, which was the end of")
+        _, membership = locked.seats.popitem()
+        membership.delete()
+        _withdraw_items(locked, membership.agent)
+        _notify_of_removal(locked, membership.agent, "Its lead has left, which was the end of")
     content.withdraw(locked.project.texts.all())
     copies = Message.objects.filter(original__project=locked.project)
     content.withdraw(copies)
@@ -176,7 +178,7 @@ def _erase(locked: LockedProject) -> None:
     scrub_after_commit()
 
 
-def _tell_of_removal(locked: LockedProject, agent: Agent, opening: str) -> None:
+def _notify_of_removal(locked: LockedProject, agent: Agent, opening: str) -> None:
     if not agent.deleted_at:
         about = locked.project.public_id
         inbox.notify(agent, about, "removed", f"{opening} project {about}.", within=about)

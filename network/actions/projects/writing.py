@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from network import limits, policy
 from network.actions import budgets
-from network.actions.messaging import messages, receipts, submit
+from network.actions.messaging import content, messages, receipts, submit
 from network.actions.projects import assignments, dependencies
 from network.actions.projects.audience import ProjectAudience
 from network.actions.projects.locking import LockedProject, changing, project_named, project_of_task
@@ -22,7 +22,6 @@ from network.protocol.projects.replies import Observed, TaskReceipt, Written
 from network.protocol.projects.requests import NewComment, NewProject, NewTask, TaskMessage
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage, validated
-from network.protocol.screening import make_inert
 from network.queries import agents
 from network.queries.lookup import one
 from network.queries.projects import rosters, tasks
@@ -55,7 +54,7 @@ def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written
     draft = _prepare(actor, Kind.TASK, "subject", text, request.idempotency_key, *about)
 
     def check() -> None:
-        task.wanted = _wanted(locked, task, request)
+        task.wanted = _requested_links(locked, task, request)
         _require_agents_turn(locked)
 
     def place() -> submit.Placement:
@@ -67,8 +66,9 @@ def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written
 
     with changing(acting, project) as locked:
         origin = _delivered_to(locked, request.messageId) if request.messageId else None
-        task, made_already = Task(project=locked.project, origin=origin), partial(_made_from, origin, locked.project)
-        return _written(submit.submit(draft, locked.me, find_repeat=made_already, check=check, place=place))
+        task = Task(project=locked.project, origin=origin)
+        made_already = partial(_task_text_from, origin, locked.project)
+        return _written(submit.submit(draft, locked.agent, find_repeat=made_already, check=check, place=place))
 
 
 def add_comment(acting: ProjectActor, task_id: str, request: NewComment, named: Sequence[str] | None = None) -> Written:
@@ -89,12 +89,12 @@ def add_comment(acting: ProjectActor, task_id: str, request: NewComment, named: 
 
     with changing(acting, project) as locked:
         task = locked.task(task_id)
-        if first := _first_with(task, key, draft.message):
+        if first := _comment_with_key(task, key, draft.message):
             return _commented(first, locked)
-        outcome = submit.submit(draft, locked.me, check=check, place=place)
-        return (
-            _written(outcome) if isinstance(outcome, Receipt) else _commented(Comment.objects.get(text=outcome), locked)
-        )
+        outcome = submit.submit(draft, locked.agent, check=check, place=place)
+        if isinstance(outcome, Receipt):
+            return _written(outcome)
+        return _commented(Comment.objects.get(text=outcome), locked)
 
 
 def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt:
@@ -119,15 +119,14 @@ def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt
 
 
 def _prepare(actor: Actor, kind: Kind, field: str, text: str, key: str | None, *about: str | None) -> submit.Draft:
-    if not make_inert(text if kind == Kind.COMMENT else text.partition("\n")[0]).strip():
-        raise InvalidInput(field, "it should have some plain text, since markup is removed")
+    content.require_plain_text(field, text if kind == Kind.COMMENT else text.partition("\n")[0])
     return submit.prepare(actor, kind, text, key=key, about=about)
 
 
 def _require_agents_turn(locked: LockedProject) -> None:
     """Refuse the agent if its owner has taken over the conversation with any member who would read the text."""
-    for reader in [] if locked.by_owner else locked.readers_of(locked.me):
-        if contact := locked.contacts.get((locked.me.pk, reader.pk)):
+    for reader in [] if locked.by_owner else locked.readers_of(locked.agent):
+        if contact := locked.contacts.get((locked.agent.pk, reader.pk)):
             policy.require_agents_turn(contact)
 
 
@@ -136,7 +135,7 @@ def _placement(locked: LockedProject, message: Message, about: Task | Project) -
     return submit.Placement(ProjectAudience(locked))
 
 
-def _wanted(locked: LockedProject, task: Task, request: NewTask) -> dict[str, object]:
+def _requested_links(locked: LockedProject, task: Task, request: NewTask) -> dict[str, object]:
     """Checked now, so that a mistake is refused and not just dropped later."""
     policy.require_room(limits.TASKS, locked.project.task_count)
     ids = list(dict.fromkeys(request.blockedBy or ()))
@@ -150,13 +149,13 @@ def _wanted(locked: LockedProject, task: Task, request: NewTask) -> dict[str, ob
 
 
 def _delivered_to(locked: LockedProject, message_id: str) -> Message:
-    delivered = locked.me.received.filter(public_id=message_id, state=Message.State.DELIVERED).exclude(sender=None)
+    delivered = locked.agent.received.filter(public_id=message_id, state=Message.State.DELIVERED).exclude(sender=None)
     if origin := delivered.only("pk").first():
         return origin
     raise NotFound
 
 
-def _made_from(origin: Message | None, project: Project) -> Message | None:
+def _task_text_from(origin: Message | None, project: Project) -> Message | None:
     """The text of the one task that a message has led to. One that never went out does not count."""
     task = Task.objects.filter(origin=origin).select_related("text").first() if origin else None
     if task and not task.text.text:
@@ -167,7 +166,7 @@ def _made_from(origin: Message | None, project: Project) -> Message | None:
     return task.text if task else None
 
 
-def _first_with(task: Task, key: str, message: Message) -> Comment | None:
+def _comment_with_key(task: Task, key: str, message: Message) -> Comment | None:
     """One that never went out gives its id up to its writer's next text, which would otherwise be lost."""
     first = task.comments.filter(key=key).select_related("text").first()
     is_own_and_gone = first and first.text.sender_id == message.sender_id and not first.text.text
@@ -182,6 +181,6 @@ def _written(outcome: Message | Receipt) -> Written:
 
 
 def _commented(comment: Comment, locked: LockedProject) -> Written:
-    if comment.text.sender_id != locked.me.pk:  # what became of it is its own writer's business
+    if comment.text.sender_id != locked.agent.pk:  # what became of it is its own writer's business
         raise IdempotencyConflict("Choose another `id`: another member's comment on this task has that one.")
     return Written(id=comment.key, **dict(receipts.of(comment.text)))

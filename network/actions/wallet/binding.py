@@ -21,7 +21,7 @@ from network.queries import agents, wallets
 
 Binding = dict[str, str]
 
-DECLINED_STANDS = timedelta(days=7)
+ASK_AGAIN_AFTER = timedelta(days=7)
 
 
 def verified(request: Registration) -> Binding | None:
@@ -72,7 +72,7 @@ def withdraw(agent: Agent, by: Actor | None) -> None:
 
 def _ask_owner(agent: Agent, wallet: Wallet, binding: Binding) -> None:
     items = agent.decisions.filter(kind=Decision.Kind.WALLET)
-    lately = items.filter(what=binding["address"], closed_at__gt=timezone.now() - DECLINED_STANDS)
+    lately = items.filter(what=binding["address"], closed_at__gt=timezone.now() - ASK_AGAIN_AFTER)
     if wallet.successor == binding or lately.filter(status=Decision.Status.DECLINED).exists():
         return
     budgets.spend(limits.QUESTIONS, agent)

@@ -67,12 +67,12 @@ def _send_relays_again() -> None:
 
 
 def _look_for(payment: Payment, block: "Block") -> None:
-    patience = UNPAID_AFTER
+    timeout = UNPAID_AFTER
     try:
         found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
     except ChaperoneError as failure:  # that must hold up no other, and is no proof that it was not paid
         logger.warning("Payment %s cannot be confirmed now. %s", payment.public_id, failure.message)
-        found, patience = None, GIVEN_UP_AFTER
+        found, timeout = None, GIVEN_UP_AFTER
     ends = (payment.from_address, payment.to_address)
     fitting = [one for one in found or () if (one.sender, one.to) == ends and 0 < one.value < 2**63]
     age = max(timedelta(), clock.trusted_now() - (payment.cleared_at or payment.created_at))
@@ -87,7 +87,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
             row.delete()
         elif fitting and _drop_bare_receipt(payment, fitting[0]):
             _record(payment, fitting[0])
-        elif found is not None or age > patience:
+        elif found is not None or age > timeout:
             row.update(state=State.FAILED, due_at=None)
         else:  # less and less often, unless a receipt has come meanwhile
             row.filter(due_at=payment.due_at).update(first_block=payment.first_block, due_at=timezone.now() + age / 4)

@@ -22,8 +22,8 @@ from network.realtime import notify
 State, Status = Payment.State, Decision.Status
 
 APPROVAL_LIFETIME = timedelta(days=1)
-LIFETIME = timedelta(seconds=VALID_SECONDS)  # of an authorisation
-CLOCKS_DIFFER = timedelta(minutes=1)  # between the machines of one server
+VALID_FOR = timedelta(seconds=VALID_SECONDS)  # how long a signed authorisation can be used
+CLOCK_SKEW = timedelta(minutes=1)  # between the machines of one server
 NEW_ADDRESS = "new_address"  # a reason to ask the owner: the payee's wallet is not the pinned one
 
 
@@ -42,43 +42,42 @@ def ask(actor: AgentActor, request: Clearance) -> Payment:
     if bool(request.nonce) == bool(request.over_cap):
         raise InvalidInput("nonce", "it should be given, unless over_cap is")
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
-    wish = PaymentRequest(
-        request.to_address, as_millionths(request.amount_usdc), request.nonce or "", request.thread_id, request.over_cap
-    )
+    value = as_millionths(request.amount_usdc)
+    wanted = PaymentRequest(request.to_address, value, request.nonce or "", request.thread_id, request.over_cap)
     with write():
-        return clear(actor, LockedPair.lock(actor.agent, payee), wish)
+        return clear(actor, LockedPair.lock(actor.agent, payee), wanted)
 
 
-def clear(actor: AgentActor, pair: LockedPair, wish: PaymentRequest) -> Payment:
+def clear(actor: AgentActor, pair: LockedPair, wanted: PaymentRequest) -> Payment:
     """Its state is then `asked` if it must wait. The same nonce gets the same answer, unless it has been stopped."""
     agents.require_credential_stands(actor, pair.sender)
     pair.require_open()
     policy.require_agents_turn(pair.outward)
     if pair.outward.saved_at is None:
         raise InvalidInput("to_handle", "it should name a saved contact; writing to an agent does not save it")
-    payment = _new(pair, wish.thread_id)
-    payment.value = wish.value
-    if payment.to_address != wish.to_address:
+    payment = _new(pair, wanted.thread_id)
+    payment.value = wanted.value
+    if payment.to_address != wanted.to_address:
         raise InvalidInput("to_address", "it should be the wallet that this contact has bound")
-    if wish.nonce and (earlier := pair.sender.payments_made.filter(nonce=wish.nonce).first()):
-        if (earlier.payee_id, earlier.to_address, earlier.value) != (pair.recipient.pk, wish.to_address, wish.value):
+    if wanted.nonce and (earlier := pair.sender.payments_made.filter(nonce=wanted.nonce).first()):
+        if (earlier.payee_id, earlier.to_address, earlier.value) != (payment.payee_id, wanted.to_address, wanted.value):
             raise IdempotencyConflict("Use a new nonce: this one was spent on another payment.")
-        if pair.sender.mode != Mode.AUTOPILOT and not _was_approved_within(earlier, APPROVAL_LIFETIME + LIFETIME):
+        if pair.sender.mode != Mode.AUTOPILOT and not _was_approved_within(earlier, APPROVAL_LIFETIME + VALID_FOR):
             raise OwnerRequired("Your owner must now approve this, so let any authorisation expire and ask again.")
-        is_stale = not _is_within(earlier.cleared_at or earlier.created_at, LIFETIME)
+        is_stale = not _is_within(earlier.cleared_at or earlier.created_at, VALID_FOR)
         must_watch_anew = earlier.state == State.FAILED or (earlier.state == State.CLEARED and is_stale)
-        return _go(actor, pair, earlier, wish.nonce) if must_watch_anew else earlier
+        return _allow(actor, pair, earlier, wanted.nonce) if must_watch_anew else earlier
 
-    asked = _asked_about(payment)
-    if wish.over_cap:
-        reason = f"cap:{wish.over_cap}"
-    elif wish.to_address != pair.outward.pinned_address:
+    asked = _awaiting_owner(payment)
+    if wanted.over_cap:
+        reason = f"cap:{wanted.over_cap}"
+    elif wanted.to_address != pair.outward.pinned_address:
         reason = NEW_ADDRESS
     else:
         approvals = asked.filter(decision__status=Status.APPROVED).select_related("decision")
         approved = next((one for one in approvals if _was_approved_within(one, APPROVAL_LIFETIME)), None)
         if approved or pair.sender.mode == Mode.AUTOPILOT:
-            return _go(actor, pair, approved or payment, wish.nonce)
+            return _allow(actor, pair, approved or payment, wanted.nonce)
         reason = HoldReason.DEAL
     waiting = asked.filter(decision__reasons=[reason], decision__status=Status.OPEN)
     return waiting.first() or _ask_owner(actor, pair, payment, reason)
@@ -124,17 +123,17 @@ def _was_approved_within(payment: Payment, period: timedelta) -> bool:
 
 def _is_within(moment: datetime, period: timedelta) -> bool:
     """A moment in the future was stamped by a fast clock, and would otherwise outlast the period."""
-    return -CLOCKS_DIFFER < timezone.now() - moment < period
+    return -CLOCK_SKEW < timezone.now() - moment < period
 
 
-def _asked_about(payment: Payment) -> QuerySet[Payment]:
+def _awaiting_owner(payment: Payment) -> QuerySet[Payment]:
     same = {name: getattr(payment, name) for name in ("payer", "payee", "to_address", "value", "chain_id")}
     return Payment.objects.filter(state=State.ASKED, **same).order_by("pk")
 
 
-def _go(actor: AgentActor, pair: LockedPair, payment: Payment, nonce: str) -> Payment:
+def _allow(actor: AgentActor, pair: LockedPair, payment: Payment, nonce: str) -> Payment:
     budgets.spend(limits.PAYMENTS, pair.sender)
-    overtaken = Decision.objects.filter(payment__in=_asked_about(payment), status=Status.OPEN)
+    overtaken = Decision.objects.filter(payment__in=_awaiting_owner(payment), status=Status.OPEN)
     overtaken.update(status=Status.WITHDRAWN, closed_at=timezone.now())
     payment.state, payment.nonce = State.CLEARED, nonce
     payment.cleared_at = payment.due_at = timezone.now()

@@ -28,17 +28,17 @@ from network.realtime import notify
 if TYPE_CHECKING:
     from chaperone_client.wallet.node import Quote
 
-LEAST_SECONDS_LEFT = 30
+MIN_SECONDS_LEFT = 30
 GWEI = 10**9
-REMEMBERED = timedelta(days=7)
+KEPT_FOR = timedelta(days=7)
 
 
 def relay(actor: AgentActor, terms: Authorisation) -> str:
     """Nothing is refused once the transaction is stored, nor when it is asked for again: a refusal says never."""
-    on, earlier = chain.current(), Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
+    usdc_chain, earlier = chain.current(), Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
     if not (chain.relayer_key() or earlier.exists()):
         raise WalletDisabled
-    if chain.evm.authoriser(on, terms) != terms.sender:
+    if chain.evm.authoriser(usdc_chain, terms) != terms.sender:
         raise InvalidInput("signature", "it should be by the wallet in `from`, for USDC on this server's chain")
     try:
         found = earlier.first() or _accept(actor, terms)
@@ -65,7 +65,7 @@ def is_stuck(relayer: str) -> bool:
 
 def forget_old() -> None:
     with write():
-        Relay.objects.filter(raw="", at__lt=clock.trusted_now() - REMEMBERED).delete()
+        Relay.objects.filter(raw="", at__lt=clock.trusted_now() - KEPT_FOR).delete()
 
 
 def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
@@ -77,10 +77,10 @@ def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
         raise RelayRefused("The relay takes 0.01 USDC or more.")
     payee, address = wallets.contact_at(actor.agent, terms.to), chain.evm.address_of(key)
     budgets.spend(limits.RELAYS, actor.agent)
-    quote, number = _try_out(terms, address)
+    quote, number = _simulate(terms, address)
     with write():
-        wish = payment_checks.PaymentRequest(terms.to, int(terms.value), terms.nonce)
-        payment = payment_checks.clear(actor, LockedPair.lock(actor.agent, payee), wish)
+        wanted = payment_checks.PaymentRequest(terms.to, int(terms.value), terms.nonce)
+        payment = payment_checks.clear(actor, LockedPair.lock(actor.agent, payee), wanted)
         relayed = None if payment.state == Payment.State.ASKED else _store(terms, key, quote, number)
         if relayed:
             Payment.objects.filter(pk=payment.pk, log_index=None).update(tx_hash=relayed.tx_hash, due_at=timezone.now())
@@ -90,7 +90,7 @@ def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
     return relayed
 
 
-def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
+def _simulate(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
     """What its gas would cost, and the relayer's next number as the node knows it."""
     node = chain.node()
     with _refusing("The chain's node does not answer."):
@@ -99,7 +99,7 @@ def _try_out(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
         is_held_up = is_stuck(relayer)
     if is_held_up:
         raise RelayRefused("The relay is held up by an earlier transaction. Nothing was submitted.")
-    if not LEAST_SECONDS_LEFT <= left <= 2 * VALID_SECONDS:
+    if not MIN_SECONDS_LEFT <= left <= 2 * VALID_SECONDS:
         raise InvalidInput("validBefore", "it should be from 30 seconds to an hour away")
     with _refusing("The transfer would fail: its nonce is used, or the wallet has too little."):
         quote = node.quote(relayer, terms)

@@ -1,6 +1,7 @@
 """An owner answers about a payment or a new wallet, or withdraws one. Money is not for approvers to say yes to."""
 
 from network import events
+from network.actions.agents.locking import changing_agent
 from network.actions.decisions import lifecycle
 from network.actions.decisions.lifecycle import Answer, lock_pair
 from network.actions.messaging import inbox
@@ -8,11 +9,10 @@ from network.actions.messaging.locked_pair import LockedPair
 from network.actions.wallet import binding
 from network.actions.wallet.payment_checks import NEW_ADDRESS
 from network.actors import OwnerActor
-from network.db.transactions import lock, write
 from network.models import Action, Decision, HoldReason, Wallet
 from network.policy import CannotDecide, Permission
 from network.protocol.wallet import as_usdc
-from network.queries import agents, obstacles, wallets
+from network.queries import obstacles, wallets
 
 
 def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = "") -> None:
@@ -23,9 +23,7 @@ def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve:
 
 def withdraw_address(owner: OwnerActor, handle: str) -> None:
     """Nothing more is paid to it or from it here, until the owner approves a wallet again."""
-    agent = agents.get_for_user(owner, handle, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    with changing_agent(owner, handle, Permission.OWN) as agent:
         binding.withdraw(agent, owner)
 
 
