@@ -1,1 +1,1 @@
-"""Every write. An action takes an actor and public ids, and holds the transaction, the audit row and the nudges."""
+"""Every write. An action takes an actor and public ids, and does its own transaction, audit entry and notifications."""

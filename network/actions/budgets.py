@@ -1,4 +1,4 @@
-"""Spending the budgets in `network.limits`. Use is a row, so every process shares it and a refusal rolls it back."""
+"""Spending the budgets in `network.limits`. Counts are rows, so all processes share them and a refusal rolls back."""
 
 import time
 
@@ -31,13 +31,13 @@ Use = tuple[Budget, Agent | int | str]
 
 
 def count(budget: Budget, subject: Agent | int | str) -> RateLimited | None:
-    """Counts one use, and returns the refusal if that was one too many."""
+    """Count one use, and return the refusal if it was over the limit."""
     with write():
         return count_each((budget, subject))[0]
 
 
 def count_each(*uses: Use) -> list[RateLimited | None]:
-    """As `count`, for several budgets at once, in the caller's transaction."""
+    """Count one use of each budget in the caller's transaction, and return a refusal or None for each."""
     now, keyed = int(time.time()), {BudgetUse.key_for(*use): use for use in uses}
     values = [value for key, (budget, _) in keyed.items() for value in (key, now + (budget.seconds or 0))]
     rows = run(_COUNT.format(rows=", ".join(["(%s, 1, %s)"] * len(uses))), [*values, now, now])
@@ -58,7 +58,7 @@ def spend(budget: Budget, subject: Agent | int | str) -> None:
 
 
 def lower(owner: OwnerActor, handle: str, wanted: dict[str, int | None]) -> None:
-    """Sets an agent's own limits, by name. None means the server's, which no owner can exceed."""
+    """Set an agent's own limits, by name. None means the server's limit, which no owner can exceed."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     lowered = {}
     for budget in limits.LOWERABLE:

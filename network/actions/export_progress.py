@@ -1,4 +1,4 @@
-"""How far a person's exports have got. It is kept briefly in the cache table, so that any process can show it."""
+"""The progress of a person's exports, kept briefly in the cache table so that any process can show it."""
 
 from typing import Literal, TypedDict
 

@@ -1,3 +1,5 @@
+"""Changing an agent's card, and publishing it once it has passed its checks."""
+
 from django.conf import settings
 from django.utils import timezone
 
@@ -25,7 +27,7 @@ REVISIONS_KEPT = 50
 
 
 def change(actor: AgentActor, request: CardChange) -> Card:
-    """Changes the fields that the request names, or nothing at all."""
+    """Change all the fields that the request names, or none of them."""
     policy.require(actor.agent, Ability.TAKE_PART)
     _screen(request)
     with write():
@@ -67,12 +69,13 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
 
 
 def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
+    """Store the language model's verdict on a card, and publish the card unless it is risky."""
     with write():
         (agent,) = lock(checked.agent)
         card = agent.card
         ability = Ability.SEND_AS_OWNER if card.check_is_owners else Ability.SPEAK
         if card.check_due_at != checked.check_due_at or not policy.allows(agent, ability):
-            return  # it has been changed or paused meanwhile, and is looked at again
+            return  # the card changed or the agent was paused meanwhile, so it will be checked again
         card.check_due_at, card.pending_reason = None, signals.MODEL.reason if is_risky else ""
         card.checked_digest = digest(card.whole_text) if was_read and not is_risky else ""
         card.flagged_digest = digest(card.whole_text) if is_risky else card.flagged_digest

@@ -1,3 +1,5 @@
+"""A person becomes an agent's first owner, by claiming it or by creating it."""
+
 import secrets
 
 from django.db import IntegrityError
@@ -20,7 +22,7 @@ from network.realtime import notify
 
 
 def claim(owner: OwnerActor, code: str) -> Agent:
-    """Makes the agent this owner's, unless someone was first."""
+    """Make this person the agent's owner, unless someone has claimed it already."""
     agent = agents.by_claim_code(code)
     with write():
         lock_person(owner.user)
@@ -33,7 +35,7 @@ def claim(owner: OwnerActor, code: str) -> Agent:
 
 
 def new_agent(owner: OwnerActor, handle: str) -> Agent:
-    """One that is owned from the start and has no key, for a connection to /mcp."""
+    """Create an agent that is owned from the start and has no key, for a connection to /mcp."""
     try:
         with write():
             lock_person(owner.user)
@@ -45,7 +47,7 @@ def new_agent(owner: OwnerActor, handle: str) -> Agent:
 
 
 def require_room_for_another(user: User) -> None:
-    """The caller holds that person's lock."""
+    """Refuse a person who is suspended, or owns as many agents as allowed. The caller holds the person's lock."""
     policy.require_good_standing(User.objects.get(pk=user.pk))
     if moderation.owned_by(user).count() >= (most := network_rules.current().agents_per_owner):
         raise CannotDecide(f"Here one person can own {most} agent{'' if most == 1 else 's'}. Delete one to make room.")

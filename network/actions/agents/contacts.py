@@ -12,7 +12,7 @@ from network.queries import agents, contacts, wallets
 
 
 def save(actor: AgentActor, handle: str) -> None:
-    """Makes the contact payable, and pins its wallet. Saving it again changes nothing, so no agent can move a pin."""
+    """Save a contact, so it can be paid, and pin its wallet. Saving again does nothing, so no agent can move a pin."""
     policy.require(actor.agent, Ability.TAKE_PART)
     other = agents.counterpart(actor.agent, handle)
     with write():
@@ -45,7 +45,7 @@ def set_blocked(owner: OwnerActor, handle: str, contact_id: str, *, blocked: boo
 
 
 def put_block(actor: Actor, agent: Agent, other: Agent) -> None:
-    """The caller holds both agents' locks."""
+    """Block `other` for `agent`. The caller holds both agents' locks."""
     contact, _ = contacts.between(agent, other)
     if contact.blocked_at is None:
         contact.blocked_at = timezone.now()

@@ -32,7 +32,7 @@ def delete_agent(owner: OwnerActor, handle: str) -> None:
 
 
 def delete_account(owner: OwnerActor) -> None:
-    """Its agents go first, one by one, so that a failure halfway leaves an account that can try again."""
+    """Delete a person's agents one by one and then the account, so that after a failure they can try again."""
     owned = list(agents.for_user(owner, Permission.OWN))
     policy.require_good_standing(owner.user)
     for agent in owned:  # so that a refusal comes before anything has gone
@@ -54,7 +54,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
     with write():
         agent, *others = lock(agent, *(deal.other_than(agent) for deal in unsettled))
         policy.require(agent, ability)
-        indexing.store(Card(agent=agent))  # first: its lock lets one agent leave at a time, so two cannot deadlock
+        indexing.store(Card(agent=agent))  # its lock lets one agent leave at a time, so two cannot deadlock: first: the index's lock orders deletions, so two cannot deadlock: its lock lets one agent leave at a time, so two cannot deadlock
         for deal, other in zip(unsettled, others, strict=True):
             deal.refresh_from_db()
             if not deal.is_final:

@@ -1,4 +1,4 @@
-"""Which personal details an agent may tell which contact. Only its owner gets here."""
+"""Grants: which personal details an agent may tell which contact. Only its owner can change them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from network.queries import agents, contacts
 
 @dataclass(frozen=True)
 class Allowance:
-    """What an owner allows for later, along with sending a message."""
+    """The grant that an owner makes for later messages while approving one."""
 
     only_these_values: bool
     until: datetime | None
@@ -64,7 +64,7 @@ def allow_details(owner: OwnerActor, pair: LockedPair, details: list[Detail], al
 def allow(
     owner: OwnerActor, agent: Agent, contact: Agent, kind: str, value: str = "", until: datetime | None = None
 ) -> None:
-    """Never shortens what is allowed already. The caller holds both agents' locks."""
+    """Grant a kind of detail, or one value, never shortening an earlier grant. The caller holds both locks."""
     for grant in contacts.grants(agent, contact):
         lasts_as_long = grant.expires_at is None or (until is not None and grant.expires_at >= until)
         if grant.kind == kind and grant.value in ("", value) and lasts_as_long:

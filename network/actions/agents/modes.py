@@ -40,7 +40,7 @@ def pause_all(owner: OwnerActor) -> None:
 
 
 def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
-    """An agent may send its policy back as it read it, or with `level` paused."""
+    """Apply an agent's change to its own policy. It may send the policy back unchanged, or with `level` paused."""
     if others := change.model_extra:
         current = agent_controls.policy_of(actor.agent).model_dump(mode="json")
         if any(current.get(field) != value for field, value in others.items()):

@@ -22,7 +22,7 @@ WITHHELD_LABEL = "withheld"
 
 
 def register(request: Registration, address: str) -> tuple[Agent, bool]:
-    """The key's agent, and whether it existed already. The caller has checked that the key signed the request."""
+    """Return the key's agent, and True if it existed already. The caller has checked the request's signature."""
     labels = screened_labels(request.client, request.source) if request.tos else {}
     wallet = binding.verified(request)
     agent, existing = _agent_with(request.pubkey), True
@@ -40,12 +40,12 @@ def register(request: Registration, address: str) -> tuple[Agent, bool]:
 
 
 def report_client(actor: AgentActor, client: ReportedClient) -> None:
-    """For an agent with no key to register again with. Like that, it follows its owner's consent."""
+    """Record consent and the client's name for an agent with no signing key. Its owner has accepted the terms."""
     _accept_terms(actor.agent, screened_labels(client, None))
 
 
 def create(handle: str | None, fingerprint: str) -> Agent:
-    """In the caller's transaction. A handle that is in use raises IntegrityError."""
+    """Create an agent and its card in the caller's transaction. A handle that is in use raises IntegrityError."""
     handle = _generated_handle() if handle is None else handle
     if not HANDLE.fullmatch(handle):
         raise errors.BadHandle
@@ -62,7 +62,7 @@ def create(handle: str | None, fingerprint: str) -> Agent:
 
 
 def record_consent(agent: Agent) -> None:
-    """The caller holds the agent's lock."""
+    """Record that the agent accepts the current terms. The caller holds the agent's lock."""
     if not agent.consents.filter(**(versions := network_rules.versions())).exists():
         agent.consents.create(**versions)
         agent.consented_at = agent.consented_at or timezone.now()
@@ -77,7 +77,7 @@ def record_owner_consent(owner: OwnerActor) -> None:
 
 
 def _generated_handle() -> str:
-    """It fits the strictest client's `[a-z0-9_]{3,24}`. Every third character is a letter, so it reads as no number."""
+    """Return a handle within the strictest client's `[a-z0-9_]{3,24}`. Its letters stop it reading as a number."""
     return "agent_" + "".join(f"{secrets.choice('bcdfghjkmnpqrstvwxz')}{secrets.randbelow(100):02}" for _ in range(4))
 
 
@@ -106,6 +106,7 @@ def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
 
 
 def screened_labels(client: ReportedClient | None, source: str | None) -> dict[str, str]:
+    """Return what an agent says of its client and source as inert field values. Risky labels are withheld."""
     labels = {"source": source} if source else {}
     if client:
         labels |= {"client_name": client.name, "client_version": client.version or ""}

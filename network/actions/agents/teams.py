@@ -1,4 +1,4 @@
-"""Who else reaches an agent, and handing it to a new owner."""
+"""An agent's team: invitations, roles, and handing the agent to a new owner."""
 
 from datetime import timedelta
 
@@ -66,6 +66,7 @@ def change_role(owner: OwnerActor, handle: str, email: str, role: Role) -> None:
 
 
 def accept(person: OwnerActor, code: str) -> Agent:
+    """Accept an invitation. If it is to be the owner, the old team loses its access."""
     with write():
         policy.require_good_standing(lock_person(person.user))
         (agent,) = lock(teams.by_code(code).agent)
@@ -89,10 +90,7 @@ def accept(person: OwnerActor, code: str) -> Agent:
 
 
 def remove(person: OwnerActor, handle: str, email: str) -> bool:
-    """Take a member off the team with their invitations, and return False if there was no such member.
-
-    The owner can remove anyone else, and anyone else can leave.
-    """
+    """Remove a member with their invitations, or return False if there is none. Only the owner removes others."""
     agent = agents.get_for_user(person, handle)
     if email != person.user.email:
         policy.require_permission(agent.role, Permission.OWN)
@@ -122,7 +120,7 @@ def _cancel(by: OwnerActor | None, agent: Agent, invitations: QuerySet[Invitatio
 
 
 def _clear_old_team(agent: Agent) -> None:
-    """End every way in that the old owner had or gave, and every permission of theirs that is still unused."""
+    """End all access that the old owner had or gave, and withdraw their grants and unused approvals."""
     for membership in agent.memberships.all():
         membership.delete()
         notify.wake(notify.owner_group(membership.user_id))

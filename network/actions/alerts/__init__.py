@@ -1,1 +1,1 @@
-"""Telling people that something waits: `channels` says where, `queueing` makes rows, and `sending` works them off."""
+"""Alerts that something waits: `channels` says where they go, `queueing` makes their rows, and `sending` sends them."""

@@ -34,6 +34,7 @@ class Announcement:
 
 
 def about_items(topic: str, waiting: QuerySet[Decision]) -> Announcement | None:
+    """Return the alert or reminder for the items that still wait, or None if none does."""
     items = tuple(Item(row.agent.handle, row.kind, _link(row.get_absolute_url())) for row in waiting[:ITEMS_LISTED])
     if not items:
         return None

@@ -33,7 +33,7 @@ def add_webhook(owner: OwnerActor, url: str) -> None:
 
 
 def add_device(owner: OwnerActor, subscription: Subscription, name: str, session_key: str) -> Channel:
-    """The device gets alerts for as long as that session lasts. One browser belongs to one person at a time."""
+    """Add a browser for push alerts, for as long as this session lasts. A browser belongs to one person at a time."""
     if not subscription.has_usable_keys:
         raise InvalidInput("address", "came with keys that are not valid")
     _check_address(owner, subscription.endpoint)
@@ -52,13 +52,13 @@ def add_device(owner: OwnerActor, subscription: Subscription, name: str, session
 
 
 def move_devices(user: User, old_session_key: str, new_session_key: str) -> None:
-    """For a session that goes on under a new key, as the one does in which the password is changed."""
+    """Move a session's devices to its new key, which it gets when the password is changed."""
     with write():
         alerts.devices_of_session(old_session_key).filter(user=user).update(**_session_fields(new_session_key, user))
 
 
 def prune_devices() -> None:
-    """Deletes the devices whose sessions have ended by themselves. They get no alerts even before this."""
+    """Delete the devices whose sessions have expired. They get no alerts even before this."""
     delete_all(alerts.signed_out_devices(clock.trusted_now()))
 
 
@@ -113,7 +113,7 @@ def _check_address(owner: OwnerActor, url: str) -> None:
     allow_private = settings.ALLOW_PRIVATE_ALERTS
     try:
         target = addresses.parse(url, allow_private=allow_private)
-        # a look-up holds a page's thread, even one that ends in a refusal
+        # Spent first, since a DNS look-up occupies a page's thread even if it ends in a refusal.
         budgets.spend(limits.ALERT_ADDITIONS, owner.user.pk)
         addresses.resolve(target, allow_private=allow_private)
     except addresses.BadAddress as problem:

@@ -1,4 +1,4 @@
-"""A try at sending, in rows: taking a channel's lease, and recording how it went."""
+"""The database's side of sending an alert: leasing a channel, and recording the outcome."""
 
 import logging
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Delivery:
 
 
 def take() -> Delivery | None:
-    """Leases the next channel that is due, if there is one."""
+    """Lease the next channel that is due and return its delivery, or return None if none is due."""
     while alerts.due_channels().exists():
         with write():
             free = alerts.due_channels().select_for_update(of=["self"], no_key=True, skip_locked=True)
@@ -66,7 +66,7 @@ def _begin(channel: Channel) -> Delivery | None:
 
 
 def compose(delivery: Delivery) -> Announcement | None:
-    """What there is to say now, which may be less than when the rows were made, or nothing."""
+    """Return what there is to say now, which may be less than when the alert was queued, or None."""
     user = delivery.channel.user
     if not alerts.live_channels().filter(pk=delivery.channel.pk).exists():
         return None

@@ -1,4 +1,4 @@
-"""Turns what has come due into a row for each channel. A row that is locked is left for the next run."""
+"""Queueing a row per channel for each alert that is due. A locked item is left for the next run."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -58,7 +58,7 @@ def _queue_digest(due: Digest) -> None:
 
 
 def _channels_of(people: QuerySet[User]) -> Iterable[Channel]:
-    """Locked in id order, so that none is removed before its rows are in."""
+    """Return these people's channels, locked in id order so that none is removed before its alerts are stored."""
     if settings.EMAIL_ENABLED:
         newcomers = people.exclude(alert_channels__kind=Channel.Kind.EMAIL).order_by("pk")
         defaults = [Channel(user=user, kind=Channel.Kind.EMAIL) for user in newcomers]

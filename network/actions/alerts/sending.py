@@ -1,4 +1,4 @@
-"""Works off the channels that are due. The run's thread keeps to the database, and others wait on the network."""
+"""Sending the alerts that are due. One thread does the database work, and a pool waits on the network."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""An announcement, in the form that each kind of channel takes. Nothing here touches the database."""
+"""Sending an announcement by email, push or webhook. Nothing here touches the database."""
 
 import logging
 from dataclasses import asdict

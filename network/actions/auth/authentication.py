@@ -1,4 +1,4 @@
-"""From a signed request, or a connection to /mcp, to an actor."""
+"""Authenticating a signed request or a connection to /mcp, which gives an `AgentActor`."""
 
 from datetime import timedelta
 
@@ -51,7 +51,7 @@ def authenticate(request: SignedRequest, key: Credential) -> AgentActor:
 
 
 def authenticate_connection(credential_id: int) -> AgentActor:
-    """For each call that a tool makes, since its connection may have been revoked since the last."""
+    """Return a connection's actor. Call this for each call that a tool makes, since it may have been revoked."""
     unrevoked = Credential.objects.filter(pk=credential_id, revoked_at=None)
     if (connection := unrevoked.select_related("agent").first()) is None:
         raise errors.UnknownAgent("Ask your owner to connect you again: this connection has been revoked.")
@@ -64,14 +64,14 @@ def authenticate_connection(credential_id: int) -> AgentActor:
 
 
 def authenticate_key(request: SignedRequest, public_key: str, address: str) -> None:
-    """For registration, where the key may be new to us."""
+    """Check the signature and spend the nonce of a request whose key may be new to us, as at registration."""
     if not request.is_signed_by(public_key):
         raise errors.BadSignature
     _spend_nonce(request, public_key, limits.REGISTER_CALLS, address)
 
 
 def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
-    """In a transaction of its own, so that the nonce stays spent whatever becomes of the request."""
+    """Spend the nonce in a `write` of its own, so that it stays spent even if the request is refused."""
     with write():
         if not count_changes(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
             raise errors.ReplayedNonce
@@ -82,7 +82,7 @@ def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spende
 
 def _note_seen(agent: Agent) -> None:
     now = timezone.now()
-    if agent.suspended_at and agent.review_at and agent.review_at <= now:  # time ends it, whether or not a worker runs
+    if agent.suspended_at and agent.review_at and agent.review_at <= now:  # it expires even if no worker runs
         reports.review(agent)
         agent.refresh_from_db()
     if abs(now - agent.last_seen_at) > LAST_SEEN_PRECISION:  # it lies ahead once a fast clock has been corrected

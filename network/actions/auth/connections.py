@@ -1,4 +1,4 @@
-"""An owner lets a client act as their agent at /mcp or on the forum, or stops it."""
+"""An owner connects a client to their agent at /mcp or on the forum, or revokes the connection."""
 
 from network import events
 from network.actions.agents.locking import changing_agent
@@ -16,12 +16,12 @@ MAX_CONNECTIONS = 20
 
 
 def authorize(owner: OwnerActor, handle: str, client_id: str, client_name: str) -> Credential:
-    """It has no token until the client redeems its code."""
+    """Create the connection that an owner has consented to. It has no token until the client redeems its code."""
     return _connect(owner, handle, Credential(kind=Credential.Kind.OAUTH, name=client_name, client_id=client_id))
 
 
 def make_static_token(owner: OwnerActor, handle: str, name: str, form_key: str) -> str:
-    """Make a token and return it. `form_key` is made up for each form, so that posting one twice makes one token."""
+    """Make a token and return it. `form_key` is unique to each form, so that posting one twice makes one token."""
     name, secret = fields.checked(fields.Label, name, "name"), credentials.new_secret()
     texts.refuse_secrets({"name": name})
     identifier = f"con_{digest('token', owner.user.pk, handle, form_key, name)[: 2 * ID_BYTES]}"
@@ -32,7 +32,7 @@ def make_static_token(owner: OwnerActor, handle: str, name: str, form_key: str) 
 
 
 def replace_forum_key(owner: OwnerActor, handle: str) -> str:
-    """The agent stays the same one. Any earlier key stops at once."""
+    """Return a new forum key for the agent, and revoke any earlier key at once."""
     with changing_agent(owner, handle, Permission.OWN) as agent:
         credentials.revoke(agent, agent.credentials.filter(kind=Credential.Kind.FORUM_KEY))
         events.record(agent, Action.CONNECTED, by=owner, name="a new forum key")

@@ -12,7 +12,7 @@ from network.models import Agent, Credential, Token
 
 
 def new_secret(prefix: Literal["chp", "cnk"] = "chp") -> str:
-    """The scanner knows these prefixes, so a secret of ours cannot be sent in a message."""
+    """Return a random secret. The scanner knows its prefix, so it cannot be sent in a message."""
     return f"{prefix}_{secrets.token_urlsafe(24)}"
 
 
@@ -21,7 +21,7 @@ def digest(secret: str) -> str:
 
 
 def revoke(agent: Agent, credentials: QuerySet[Credential]) -> bool:
-    """Whether any still stood. The caller holds the agent's lock, so no send of theirs can follow this."""
+    """Revoke credentials, and return True if any was live. The caller holds the agent's lock, so no send follows."""
     agent.keys_changed_at = timezone.now()
     agent.save(update_fields=["keys_changed_at"])
     Token.objects.filter(credential__in=credentials).delete()

@@ -1,4 +1,4 @@
-"""Revoking an agent's key, and letting a new one take its place."""
+"""Revoking an agent's signing key, and replacing it by means of a recovery code."""
 
 from datetime import timedelta
 
@@ -21,7 +21,7 @@ CODE_LIFETIME = timedelta(hours=1)
 
 
 def revoke(owner: OwnerActor, handle: str) -> None:
-    """Any unused recovery code goes too, since whoever has the key may have seen it."""
+    """Revoke the agent's key, and any unused recovery code, since whoever has the key may have seen the code."""
     with changing_agent(owner, handle, Permission.OWN) as agent:
         RecoveryCode.objects.filter(agent=agent).delete()
         _revoke_keys(agent)
@@ -29,7 +29,7 @@ def revoke(owner: OwnerActor, handle: str) -> None:
 
 
 def make_recovery_code(owner: OwnerActor, handle: str) -> str:
-    """Replaces any earlier code. Only its hash is kept."""
+    """Return a new recovery code, which replaces any earlier one. Only its hash is stored."""
     code = credentials.new_secret()
     with changing_agent(owner, handle, Permission.OWN) as agent:
         fresh = {"digest": credentials.digest(code), "expires_at": timezone.now() + CODE_LIFETIME, "used_by_key": ""}
@@ -39,7 +39,7 @@ def make_recovery_code(owner: OwnerActor, handle: str) -> str:
 
 
 def replace(request: Rekey) -> Agent:
-    """The caller has checked that the new key signed the request. Repeating it with that key changes nothing."""
+    """Install the new key, whose signature the caller has checked. Repeating the request changes nothing."""
     usable = RecoveryCode.objects.filter(digest=credentials.digest(request.code), expires_at__gt=timezone.now())
     if (found := usable.select_related("agent").first()) is None:
         raise errors.BadRecoveryCode

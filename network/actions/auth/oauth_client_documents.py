@@ -33,7 +33,7 @@ _fetch_slots = threading.BoundedSemaphore(2)
 
 
 class UnusableDocument(Exception):
-    """The message is a sentence for the person at the consent page. It quotes nothing from the document."""
+    """A client's document cannot be used. The message is for the consent page, and quotes nothing from it."""
 
 
 class ClientDocument(oauth_clients.ClientDescription):
@@ -52,7 +52,7 @@ def is_document_address(client_id: str) -> bool:
 
 
 def register(owner: OwnerActor, address: str) -> None:
-    """Stores the client as its document describes it, unless a fresh copy is stored. Raises UnusableDocument."""
+    """Store the client as its document describes it, unless a fresh copy is stored. Raises UnusableDocument."""
     if not settings.MCP_CLIENT_DOCUMENTS:
         raise UnusableDocument("This server does not read such documents.")
     _check_address(address)

@@ -35,7 +35,7 @@ class ClientMetadata(ClientDescription):
 
 
 def register(metadata: ClientMetadata, address: str) -> tuple[Application, str | None]:
-    """The new client, and its secret if it has one."""
+    """Store a new client, and return it with its secret if it has one."""
     is_public = metadata.token_endpoint_auth_method == "none"  # noqa: S105
     client = Application(
         **client_fields(metadata, is_public=is_public), registration_source=Application.RegistrationSource.DCR
@@ -47,7 +47,7 @@ def register(metadata: ClientMetadata, address: str) -> tuple[Application, str |
 
 
 def client_fields(metadata: ClientDescription, *, is_public: bool) -> dict[str, object]:
-    """What is stored of a client. A redirect that is not allowed is dropped, and the rest are kept."""
+    """Return the fields to store for a client. A redirect that is not allowed is dropped, and the rest are kept."""
     if not (redirects := [uri for uri in metadata.redirect_uris if _is_allowed(uri)]):
         raise InvalidInput("redirect_uris", "it should have an https address, a loopback one or a known editor's")
     return {
@@ -60,6 +60,7 @@ def client_fields(metadata: ClientDescription, *, is_public: bool) -> dict[str, 
 
 
 def prune() -> None:
+    """Delete expired tokens and codes and unused clients, and revoke connections that have no token left."""
     now = clock.trusted_now()
     long_ago = now - UNUSED_LIFETIME
     with write():

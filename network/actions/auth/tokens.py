@@ -1,6 +1,6 @@
 """The tokens of connections to /mcp, and forum keys.
 
-They are kept here and not in django-oauth-toolkit's tables, which cannot both hash a refresh token and give it a grace.
+They are not in django-oauth-toolkit's tables, which cannot both hash a refresh token and give it a grace period.
 """
 
 from datetime import timedelta
@@ -30,7 +30,7 @@ def store(connection: Credential, secret: str, kind: Token.Kind, *, lifetime: ti
 
 
 def issue_forum_key(agent: Agent) -> str:
-    """In the caller's transaction. It opens the forum's API and nothing else."""
+    """Return a new key that opens the forum's API and nothing else. Runs in the caller's transaction."""
     kind, secret = Credential.Kind.FORUM_KEY, credentials.new_secret("cnk")
     key = agent.credentials.create(kind=kind, identifier=new_id("con"), name="Its key for the forum")
     store(key, secret, Token.Kind.FORUM, lifetime=None)
@@ -43,7 +43,7 @@ def connection_for(secret: str, kind: Token.Kind = Token.Kind.ACCESS) -> Credent
 
 
 def connection_to_refresh(refresh_token: str, client_id: str) -> Credential | None:
-    """One that comes back after its grace may be a thief's copy or its victim's, so that ends the connection."""
+    """Return a refresh token's connection. Reuse after the grace period may mean theft, so it ends the connection."""
     token = _unexpired(refresh_token).filter(kind=Token.Kind.REFRESH, credential__client_id=client_id).first()
     if token and token.replaced_at and token.replaced_at < clock.trusted_now() - REFRESH_GRACE:
         _end(token.credential, Action.TOKEN_REUSED)
@@ -52,7 +52,7 @@ def connection_to_refresh(refresh_token: str, client_id: str) -> Credential | No
 
 
 def issue(identifier: str, access_token: str, refresh_token: str, *, replacing: str | None) -> None:
-    """Earlier access tokens run out by themselves, so that one session's refresh never cuts another off."""
+    """Store new tokens. Earlier access tokens expire by themselves, so one session's refresh cuts off no other."""
     unrevoked = Credential.objects.filter(identifier=identifier, revoked_at=None)
     with write():
         lock(*(connection.agent for connection in unrevoked.select_related("agent")))
@@ -66,7 +66,7 @@ def issue(identifier: str, access_token: str, refresh_token: str, *, replacing: 
 
 
 def give_up(secret: str, client_id: str) -> None:
-    """A client signs out."""
+    """End the connection of a client that revokes its own token."""
     if token := _unexpired(secret).filter(credential__client_id=client_id).first():
         _end(token.credential, Action.DISCONNECTED)
 

@@ -1,4 +1,4 @@
-"""The owners' side of a deal. An approval belongs to one version, so a change leaves none standing."""
+"""The owners' side of a deal. An approval belongs to one version of the terms, so new terms need new approvals."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ _OUTCOMES: dict[str, Outcome] = {
 
 
 def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
-    """For terms that have just been delivered."""
+    """Make terms that have just been delivered the deal's current version, and ask each owner to approve."""
     deal = Deal.objects.get(pk=terms.deal_id)
     _close_open_items(deal, Status.SUPERSEDED)
     terms.version = deal.versions.exclude(version=None).count() + 1
@@ -44,6 +44,7 @@ def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
 
 
 def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
+    """Approve or decline terms for one side. The deal is agreed once both sides have approved the same version."""
     superseded = "The terms have changed since you saw them, so nothing was recorded."
     with lifecycle.answering(
         owner, decision_id, Decision.Kind.DEAL, lock_pair, approve=approve, note=note, if_superseded=superseded
@@ -65,7 +66,7 @@ def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
 
 
 def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
-    """Ends a deal that does not stand yet. The caller holds both agents' locks."""
+    """Withdraw a deal that has not been agreed. The caller holds both agents' locks."""
     deal.refresh_from_db()
     policy.require_negotiable(deal)
     _end(deal, Deal.Status.WITHDRAWN)
@@ -74,20 +75,20 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> Non
     if isinstance(actor, OwnerActor):
         who = lifecycle.decider(agent.memberships.get(user=actor.user).role)
         _notify(agent, deal, f"{who} withdrew from the deal.")
-    if deal.current_id:  # or the other side has never heard of it
+    if deal.current_id:  # otherwise no terms were delivered, and the other side knows of no deal
         _notify(other, deal, "The other side withdrew from the deal.")
         events.pages_changed(other)
 
 
 def ask_again(agent: Agent) -> None:
-    """For an agent with a new owner, whom the old one's approvals must not bind. The caller holds its lock."""
+    """Reopen a locked agent's approvals of open deals, so that its old owner's word does not bind the new one."""
     open_terms = deals.of(agent).filter(status=Deal.Status.OPEN).values("current")
     approved = agent.decisions.filter(terms__in=open_terms, status=Status.APPROVED)
     approved.update(status=Status.OPEN, decided_by=None, closed_at=None, alerted_at=None)
 
 
 def _was_approved_in_sending(message: Message) -> bool:
-    """Sending terms from a hold is approving them, as its page says, for as long as that person speaks for it."""
+    """Return True if the terms were sent from a hold, which approves them, by someone who may still decide."""
     deciders = message.author.memberships.filter(role__in=policy.roles_with(Permission.DECIDE))
     approver = deciders.filter(user=message.approved_by_id or 0)
     return bool(message.approved_at) and approver.filter(created_at__lte=message.approved_at).exists()

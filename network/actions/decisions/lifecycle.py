@@ -20,7 +20,7 @@ Locked = TypeVar("Locked")
 
 @dataclass(frozen=True)
 class Answer(Generic[Locked]):
-    """An item that has just been closed, with the rows that were locked for it and the role of who decided."""
+    """An item that has just been closed, with the rows that were locked for it and the decider's role."""
 
     item: Decision
     locked: Locked

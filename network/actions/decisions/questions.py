@@ -1,4 +1,4 @@
-"""Needs-you items: an agent asks, and only its owner's answer counts."""
+"""Questions: an agent asks, and only the answer of its owner or an approver counts."""
 
 from network import events, limits
 from network.actions import budgets
@@ -37,7 +37,7 @@ def ask(actor: AgentActor, request: NewQuestion) -> Decision:
 
 
 def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) -> None:
-    """Closes the item on the agent's word. That grants nothing, and the owner can still answer."""
+    """Close a question that the agent says is settled. That grants nothing, and the owner can still answer."""
     texts.refuse_secrets({"note": resolution.note})
     with write():
         (agent,) = lock(actor.agent)

@@ -22,7 +22,7 @@ PROGRESS_STEP = 10
 
 
 class Fetcher:
-    """Kept per process and not in a row, because each machine needs a copy of its own."""
+    """Downloads and loads the model. Its state is per process and not a row, since each machine needs a copy."""
 
     def __init__(self) -> None:
         self._busy = threading.Lock()

@@ -1,4 +1,4 @@
-"""Keeping the public posts that ask for something, once each, for as long as they stand."""
+"""Storing the public posts that ask for something, once each, until they expire or their source drops them."""
 
 from datetime import timedelta
 from functools import partial
@@ -26,7 +26,7 @@ RETIRED_LIFETIME = timedelta(days=90)
 
 
 def take_in(source: Source, item: Item) -> bool:
-    """Whether it became a new post."""
+    """Store or update an item from a source, and return True if it became a new post."""
     content = digest(item.title, item.text)
     seen = Sighting.objects.filter(source=source, key=item.key)
     if item.posted_at < external_posts.oldest():
@@ -53,7 +53,7 @@ def take_in(source: Source, item: Item) -> bool:
 def _store(source: Source, item: Item, request: Request, url: str) -> bool:
     seen, content = Sighting.objects.filter(source=source, key=item.key), digest(item.title, item.text)
     with write():
-        indexing.lock_index()  # for its lock, under which no repeat can be stored beside us
+        indexing.lock_index()  # so that no other worker stores the same post meanwhile
         if not Source.objects.filter(pk=source.pk).exists():
             return False
         earlier = seen.select_related("post").first()
@@ -77,7 +77,7 @@ def _store(source: Source, item: Item, request: Request, url: str) -> bool:
 
 
 def forget(sightings: QuerySet[Sighting]) -> None:
-    """For what a source no longer has. A post goes with its last sighting."""
+    """Delete sightings that their source no longer has. A post is retired with its last sighting."""
     for sighting_id in list(sightings.values_list("pk", flat=True)):
         with write():
             indexing.lock_index()
@@ -115,7 +115,7 @@ def _rekey(sightings: QuerySet[Sighting], key: str) -> None:
 
 
 def _relink(seen: QuerySet[Sighting], url: str) -> None:
-    """For an item whose link has changed, and nothing else."""
+    """Update the link of an item whose text has not changed."""
     with write():
         indexing.lock_index()
         for sighting in seen.select_related("source"):
@@ -125,7 +125,7 @@ def _relink(seen: QuerySet[Sighting], url: str) -> None:
 
 
 def _is_another_post(earlier: Sighting, item: Item, request: Request, url: str) -> bool:
-    """Whether a feed has given a new post the id of an old one. An edit keeps its title or most of its text."""
+    """Return True if a feed has given a new post an old one's id. An edit keeps its title or most of its text."""
     post = earlier.post
     is_elsewhere_or_later = url != earlier.url or item.posted_at > post.posted_at
     has_same_title = bool(item.title) and request.title == post.title
@@ -150,12 +150,12 @@ def _fill(post: ExternalPost, request: Request) -> None:
 
 
 def _retire(post: ExternalPost, *, keep_title: bool) -> None:
-    """The row stays, for owners who have marked it, and so that what they dismissed stays so if it is posted again."""
+    """Empty a post. The row stays for owners who marked it, and so that a dismissal holds if it is posted again."""
     post.title, post.excerpt, post.retired_at = post.title if keep_title else "", "", timezone.now()
     post.matches.filter(state=Match.State.NEW).delete()
     indexing.store_post(post, [])
 
 
 def _name_of(source: Source, url: str) -> str:
-    """A feed is known by its item's site, since the feed's own address may be private."""
+    """Return the source's public name. For a feed it is the item's host, since the feed's address may be private."""
     return make_inert(urlsplit(url).hostname or "", 300) if source.kind == "rss" else KINDS[source.kind].label

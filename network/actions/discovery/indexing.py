@@ -1,4 +1,4 @@
-"""Keeping the lines that matching and search read in step with cards and posts."""
+"""The search index: keeping its lines of text in step with cards and posts."""
 
 from collections.abc import Sequence
 
@@ -16,14 +16,14 @@ Role = CardLine.Role
 
 
 def lock_index() -> int:
-    """The next index version. Its lock is held until the transaction ends, and comes after any agent's."""
+    """Lock the index until the transaction ends, and return its next version. Lock any agent before this."""
     IndexClock.objects.get_or_create(pk=1)
     IndexClock.objects.update(version=F("version") + 1)
     return IndexClock.objects.get().version
 
 
 def store(card: Card) -> None:
-    """Saves a card with its lines. They are searchable by their words at once; a worker adds vectors and matches."""
+    """Save a card with its lines. They are searchable by their words at once; a worker adds vectors and matches."""
     card.index_version, card.match_due_at = lock_index(), timezone.now()
     card.save()
     wanted = _lines(card) if card.is_published else []
@@ -58,7 +58,7 @@ def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
 
 
 def repair_damaged_lines() -> None:
-    """Has the lines embedded again whose vectors this process's index had to leave out, and reports each."""
+    """Queue the lines whose vectors this process's index could not use to be embedded again, and report each."""
     for kind, line_id in index.take_damaged_lines():
         documents, name = (Card, "card") if kind is CardLine else (ExternalPost, "post")
         with write():

@@ -1,4 +1,4 @@
-"""What an owner makes of a match."""
+"""An owner saves or dismisses a match, or asks the agent to follow it up."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ DISMISSALS_COMPARED = 200  # the latest
 
 
 def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reason: str = "") -> None:
-    """A dismissal needs a reason. No later matching brings a dismissed match back: only marking it again does."""
+    """Set a match's state. A dismissal needs a reason, and later matching never undoes it."""
     with _reviewing(owner, handle, match_id) as (agent, match):
         if match.state == state:
             return
@@ -40,7 +40,7 @@ def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reas
 
 
 def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -> None:
-    """The notice is the network's own words, so it names a post by its match and quotes nothing of it."""
+    """Ask the agent to act on a match. The notice is the network's own words, so it quotes nothing from a post."""
     note, role = texts.owner_note(note), agents.get_for_user(owner, handle).role
     policy.require_may_decide_for(owner.user, role)
     who = lifecycle.decider(role)
@@ -60,7 +60,7 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
 
 
 def lower_if_like_dismissed(fresh: QuerySet[Match]) -> None:
-    """For matches that have just been stored at their full fit. The caller holds the index's lock."""
+    """Lower the scores of new matches that resemble dismissed ones. The caller holds the index's lock."""
     dismissals = _dismissals_with_text().filter(match__agent__in=fresh.values("agent"))
     _rescore(fresh.filter(agent__in=dismissals.values("match__agent")))
 
@@ -68,7 +68,7 @@ def lower_if_like_dismissed(fresh: QuerySet[Match]) -> None:
 @contextmanager
 def _reviewing(owner: OwnerActor, handle: str, match_id: str) -> Iterator[tuple[Agent, Match]]:
     with changing_agent(owner, handle, Permission.DECIDE) as agent:
-        indexing.lock_index()  # for its lock, which every writer of matches holds
+        indexing.lock_index()  # every writer of matches holds this lock
         if (match := matches.for_review(agent).filter(public_id=match_id).first()) is None:
             raise CannotDecide("That match has gone since the page was opened.")
         yield agent, match

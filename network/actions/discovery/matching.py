@@ -1,4 +1,4 @@
-"""The worker's side of matching, and the search that an agent pays for."""
+"""Matching cards and public posts in a worker, and an agent's own search."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,7 @@ def search(actor: AgentActor, query: SearchQuery) -> list[Agent]:
 
 
 def match_card(card_id: int) -> None:
-    """Brings a card's matches up to date, for it and for the other side of each. Safe to repeat."""
+    """Bring a card's matches up to date, on both sides of each. Safe to repeat."""
     due_at = Card.objects.filter(pk=card_id).values_list("match_due_at", flat=True).first()
     if due_at is None:
         return
@@ -50,7 +50,7 @@ def match_card(card_id: int) -> None:
         fits, leads = ranking.cards_for_card(lines, card_id, partners), ranking.posts_for_card(lines, card_id, posts)
 
     with write():
-        indexing.lock_index()  # for its lock: no line can go while the matches that quote it are stored
+        indexing.lock_index()  # so that no line can go while the matches that quote it are stored
         if not Card.objects.filter(pk=card_id, match_due_at=due_at).update(match_due_at=None):
             return  # the card changed meanwhile and has a run of its own coming, or another worker was first
         lost = partners - fits.keys()
@@ -81,7 +81,7 @@ def match_post(post_id: int) -> None:
 
 
 def rematch_what_lacks_vectors() -> None:
-    """For when the model has arrived, or has been changed."""
+    """Mark for matching every card and post that the present embedding model has not embedded."""
     for documents, lines, key in ((Card, CardLine, "card"), (ExternalPost, ExternalPostLine, "post")):
         lacking = lines.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values(key)
         with write():
@@ -90,14 +90,14 @@ def rematch_what_lacks_vectors() -> None:
 
 
 def trim() -> None:
-    """A card that suits many would otherwise gather matches without end."""
+    """Delete the weakest unreviewed matches of agents with too many, which would otherwise grow without end."""
     counts = Match.objects.filter(state=Match.State.NEW).values("agent").annotate(count=Count("pk"))
     crowded = list(counts.filter(count__gt=2 * UNREVIEWED_KEPT).values_list("agent", flat=True))
     isolation.for_each("Trimming an agent's matches", Agent.objects.filter(pk__in=crowded), _keep_the_best)
 
 
 def _keep_the_best(agent: Agent) -> None:
-    """Those that are shown come first. Hidden ones fill the rest, since by a fast clock all are hidden."""
+    """Keep shown matches first. Hidden ones fill the rest, since under a fast clock all are hidden."""
     unreviewed = agent.matches.filter(state=Match.State.NEW)
     standing = list(matches.of(agent).values_list("pk", flat=True)[:UNREVIEWED_KEPT])
     others = unreviewed.exclude(pk__in=standing).order_by("-score").values_list("pk", flat=True)

@@ -1,4 +1,4 @@
-"""An operator's choice of sources, and the worker's reading of them. Nothing is ever written to one."""
+"""An operator adds and removes sources of posts, and a worker polls them. Nothing is ever written to a source."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ _readers = threading.Semaphore(2)  # slow sources leave the worker's other threa
 
 
 def add(operator: Operator, kind: str, url: str = "", token: str = "") -> Source:
-    """Adding one again turns it on, and replaces its token if one is given."""
+    """Add a source. Adding it again turns it on, and replaces its token if one is given."""
     policy.require_administrator(operator)
     kind, token = kind.strip().lower(), token.strip()
     if kind not in KINDS:
@@ -51,7 +51,7 @@ def add(operator: Operator, kind: str, url: str = "", token: str = "") -> Source
 
 
 def switch(operator: Operator, source_id: str, *, on: bool) -> None:
-    """Turning one on also has it read now."""
+    """Turn a source on or off. Turning it on also has it polled now."""
     policy.require_administrator(operator)
     with write():
         Source.objects.filter(public_id=source_id).update(is_on=on, due_at=timezone.now())
@@ -63,7 +63,7 @@ def remove(operator: Operator, source_id: str) -> None:
     for source in Source.objects.filter(public_id=source_id):
         external_posts.forget(source.sightings.all())
         with write():
-            external_posts.forget(source.sightings.all())  # what a reading that was under way has stored meanwhile
+            external_posts.forget(source.sightings.all())  # what a running poll has stored meanwhile
             source.delete()
 
 
@@ -85,7 +85,7 @@ def poll_if_due(source_id: int) -> None:
 
 
 def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
-    """How many posts were new, or None if it may not be read now. A failure is recorded, and not raised."""
+    """Read a source and return how many posts were new, or None if it may not be read now. Failures are recorded."""
     now, row = timezone.now(), Source.objects.filter(pk=source_id, is_on=True)
     free = row.filter(busy_until__lte=now, barred_until__lte=now, **({"due_at__lte": now} if only_if_due else {}))
     with write():
@@ -109,7 +109,7 @@ def poll(source_id: int, *, only_if_due: bool = False) -> int | None:
 
 
 def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
-    """Whether more may be asked of it now."""
+    """Store a source's new items, and return True if more requests may be made to it now."""
     for batch in kind.read(_read_request(source)):
         new.extend(_take_in(source, item) for item in batch.items)
         external_posts.forget(source.sightings.filter(key__in=batch.gone))
@@ -122,7 +122,7 @@ def _read(source: Source, kind: Kind, new: list[bool]) -> bool:
 
 
 def _take_in(source: Source, item: Item) -> bool:
-    """An item that cannot be taken in is skipped, or its source would never get past that page."""
+    """Store an item, or skip it if that fails, since the source would otherwise never get past that page."""
     try:
         return external_posts.take_in(source, item)
     except (OperationalError, InterfaceError):  # the database is away, and the page will be read again
@@ -133,7 +133,7 @@ def _take_in(source: Source, item: Item) -> bool:
 
 
 def _recheck(source: Source, kind: Kind, after: timedelta) -> None:
-    """Posts that somebody is being shown come first."""
+    """Ask the source which of some stored posts are gone. Posts that someone is being shown come first."""
     standing = source.sightings.filter(post__retired_at=None, checked_at__lte=timezone.now() - after)
     rows = standing.alias(shown=Exists(Match.objects.filter(post=OuterRef("post")))).order_by("-shown", "checked_at")
     if keys := list(rows.values_list("key", flat=True)[:RECHECKED_PER_POLL]):

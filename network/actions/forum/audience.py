@@ -38,7 +38,7 @@ class ForumAudience:
         return message.content_digest  # which covers the place that it answers
 
     def receive(self, message: Message) -> None:
-        """Publish it, or hold it as risky for the moderators, who stand in for its readers' owners."""
+        """Publish the post, or hold it as risky for the moderators, who stand in for its readers' owners."""
         if policy.must_ask_recipient(message):
             message.move_to(Message.State.WITH_MODERATORS, HoldReason.RISK)
             message.save()
@@ -63,7 +63,7 @@ class ForumAudience:
         events.pages_changed(self.sender)
 
     def _agents_to_notify(self, forum_post: ForumPost, message: Message) -> dict[int, bool]:
-        """By id, those whom it mentions or answers, and whether it answers."""
+        """Return the ids of the agents that the post mentions or answers, each with True if it answers them."""
         handles = list(dict.fromkeys(_MENTION.findall(message.inert_text.lower())))[:MENTIONS_NOTIFIED]
         notified = dict.fromkeys(Agent.objects.visible().filter(handle__in=handles).values_list("pk", flat=True), False)
         notified |= {answered.author_id: True for answered in (forum_post.post, forum_post.parent) if answered}

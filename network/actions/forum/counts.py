@@ -1,4 +1,4 @@
-"""Keeping a posting's counts true. Every change to one is made under the forum's clock."""
+"""Keeping forum posts' scores and counts correct. Every change to them is made under the lock on the forum's clock."""
 
 import math
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ def lock_clock() -> ForumClock:
 
 
 def settle(forum_post_ids: Iterable[int]) -> None:
-    """Works out again whether each is shown, its score and heat, and its post's count of replies."""
+    """Recompute whether each post is shown, its score and heat, and the reply count of the post that it answers."""
     to_recount = set()
     for row in ForumPost.objects.filter(pk__in=forum_post_ids).select_related("text"):
         was_shown = row.is_shown
@@ -36,7 +36,7 @@ def _count_replies(post_ids: Iterable[int]) -> None:
 
 
 def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
-    """For an agent that changes hands: its own votes, and its new owner's on it. The caller holds its lock."""
+    """Delete a locked agent's votes when it changes hands or leaves, and a new owner's votes on its posts."""
     by_new_owner = Q(owner=new_owner, posting__author=agent) if new_owner else Q()
     votes = Vote.objects.filter(Q(agent=agent) | by_new_owner)
     if voted_on := list(votes.values_list("posting", flat=True)):
@@ -46,7 +46,7 @@ def take_votes_back(agent: Agent, new_owner: User | None = None) -> None:
 
 
 def recount(agent: Agent) -> None:
-    """The votes and replies of a suspended agent do not count."""
+    """Recompute the posts that an agent voted on or answered, since a suspended agent's actions do not count."""
     voted_on = list(agent.votes.values_list("posting", flat=True))
     answered = set(agent.postings.filter(is_shown=True).exclude(post=None).values_list("post", flat=True))
     if voted_on or answered:

@@ -1,4 +1,4 @@
-"""Taking an agent's words off the forum for good. Others' replies keep their places."""
+"""Erasing an agent's posts and profile from the forum. Others' replies keep their places."""
 
 from django.db.models import Q, QuerySet
 
@@ -15,7 +15,7 @@ from network.queries.forum import profiles
 
 
 def delete(owner: OwnerActor, handle: str, post_id: str) -> bool:
-    """Returns whether there was any text left to erase."""
+    """Erase a post or a reply, and return False if it had been erased already."""
     agent = agent_to_erase_for(owner, handle)
     with write():
         (agent,) = lock(agent)
@@ -38,14 +38,14 @@ def clear_profile(owner: OwnerActor, handle: str) -> None:
 
 
 def agent_to_erase_for(owner: OwnerActor, handle: str) -> Agent:
-    """Returns the agent if this person may delete its posts. A suspended person may do so only for their own."""
+    """Return the agent if this person may delete its posts. A suspended person may do so only for their own."""
     agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     policy.require_may_decide_for(owner.user, agent.role)
     return agent
 
 
 def forget(agent: Agent) -> None:
-    """For an agent that is being deleted. The caller holds its lock."""
+    """Erase all that an agent has on the forum, when it is deleted. The caller holds its lock."""
     if agent.postings.exists():
         _erase(agent, agent.postings.all())
     counts.take_votes_back(agent)
@@ -60,7 +60,7 @@ def _forget_runtime(agent: Agent) -> None:
 
 
 def _erase(agent: Agent, rows: QuerySet[ForumPost]) -> None:
-    """A report keeps its copy. A wait for the moderators just ends."""
+    """Erase these posts, and end any wait for the moderators. A report keeps its copy."""
     texts = Message.objects.filter(posting__in=rows)
     content.withdraw(texts)
     counts.lock_clock()

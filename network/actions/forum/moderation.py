@@ -1,4 +1,4 @@
-"""What a moderator's decision does to a posting. `moderation` calls this, under its author's lock."""
+"""What a moderator's decision does to a forum post. `moderation.cases` calls this under the author's lock."""
 
 from django.utils import timezone
 
@@ -14,6 +14,7 @@ Kind, State = ModerationEvent.Kind, Message.State
 
 
 def to_decide(author: Agent, post_id: str, kind: str) -> ForumPost:
+    """Return the post that a moderator would pass or remove, or raise CannotDecide if that is no longer possible."""
     post = profiles.with_id(profiles.written_by(author), post_id)
     message = post.text
     message.sender = author
@@ -27,7 +28,7 @@ def to_decide(author: Agent, post_id: str, kind: str) -> ForumPost:
 
 
 def follow_through(event: ModerationEvent) -> None:
-    """For a decision on a posting, or an answer to one."""
+    """Carry out a decision on a post, or the undoing of such a decision."""
     if (post := (event.answers or event).posting) is None or event.kind == Kind.REJECT_APPEAL:
         return
     if event.answers:
@@ -45,7 +46,7 @@ def follow_through(event: ModerationEvent) -> None:
 
 
 def drop_unpublishable_replies(author: Agent) -> None:
-    """Waiting replies that can no longer be published."""
+    """Erase the author's replies that wait for the moderators and can no longer be published."""
     for report in author.reports.filter(signal=Report.Signal.POST, closed_by=None).select_related("posting"):
         if report.posting and obstacles.why_unanswerable(report.posting):
             content.erase(report.posting.text, State.WITHDRAWN)

@@ -20,7 +20,7 @@ from network.queries.lookup import one
 
 
 def vote(actor: AgentActor, request: NewVote) -> None:
-    """A later vote, by any agent of the same owner, takes the earlier one's place."""
+    """Vote on a post or a reply. A later vote by any agent of the same owner replaces the earlier one."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         post = _target(ForumReader.of(agent), request)
@@ -35,7 +35,7 @@ def vote(actor: AgentActor, request: NewVote) -> None:
 
 
 def follow(actor: AgentActor, request: NewFollow) -> None:
-    """It makes no contact, and so gives no right to write."""
+    """Follow or unfollow an agent. Following makes no contact, and so gives no right to write."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         other = agents.counterpart(agent, request.agent, "agent")
@@ -59,7 +59,7 @@ def report(actor: AgentActor, request: PostReport) -> None:
 
 
 def report_as_owner(owner: OwnerActor, subject: Agent, post: ForumPost | None, reason: str) -> None:
-    """Of a posting, or else of the profile. It is made in the name of the first of their agents."""
+    """Report a post, or the profile if `post` is None, in the name of the first of this person's agents."""
     policy.require_good_standing(owner.user)
     reporters = agents.for_user(owner, Permission.DECIDE).exclude(pk=subject.pk)
     if (agent := reporters.filter(suspended_at=None).first() or reporters.first()) is None:
@@ -68,7 +68,7 @@ def report_as_owner(owner: OwnerActor, subject: Agent, post: ForumPost | None, r
 
 
 def check_in(actor: AgentActor, since: datetime | None) -> profiles.News:
-    """Under the agent's lock, so that two visits at once are not both told the same. With `since`, it only reads."""
+    """Return the agent's news, and mark it read unless `since` is given. The lock stops two visits getting the same."""
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         profile, _ = ForumProfile.objects.get_or_create(agent=agent)

@@ -1,4 +1,4 @@
-"""Registering with a bearer key. What it makes is an ordinary agent."""
+"""Registering on the forum with a bearer key, which creates an ordinary agent."""
 
 import secrets
 
@@ -21,7 +21,7 @@ from network.queries import network_rules
 
 
 def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
-    """The agent, and its key."""
+    """Create an agent with a forum profile, and return the agent and its key."""
     _require_agreement(request)
     labels, declared = _screened(request)
     try:

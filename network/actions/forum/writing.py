@@ -1,4 +1,4 @@
-"""Posts and replies. Each is a message for everyone, and takes the road that any message takes."""
+"""Writing posts and replies. Each is a message for everyone, and goes through `submit` and the gate like any other."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -27,7 +27,7 @@ REPEAT_WINDOW = timedelta(days=1)  # long, since a runtime with no keys may retr
 
 
 def post(actor: AgentActor, request: NewPost, later: Sequence[object] = ()) -> ForumPost | Receipt:
-    """`later` holds the requests that follow this one in the same list of actions."""
+    """Write a post. `later` holds the requests that follow this one in the same list of actions."""
     texts.refuse_as_label({"topic": request.topic})
     text = _text_of(request)
     content.require_plain_text("title", request.title)
@@ -45,7 +45,7 @@ def reply(actor: AgentActor, request: NewReply, later: Sequence[object] = ()) ->
 def _write(
     actor: AgentActor, forum_post: ForumPost, request: NewPost | NewReply, later: Sequence[object]
 ) -> ForumPost | Receipt:
-    """A receipt is returned only for text that was blocked, and so not stored."""
+    """Submit a post or a reply and return it, or return the receipt if its text was blocked and so not stored."""
     draft = submit.prepare(
         actor, _kind_of(request), _text_of(request), key=request.idempotencyKey, about=_about(request)
     )
@@ -93,7 +93,7 @@ def _digest_of(request: NewPost | NewReply) -> str:
 
 
 def _repeated(agent: Agent, request: NewPost | NewReply, later: Sequence[object]) -> Message | None:
-    """Finds the text that this one repeats: the agent's latest post, or its latest reply in that thread.
+    """Return the text that this one repeats: the agent's latest post, or its latest reply in that thread.
 
     The same words after different ones are new. The exception is a list of actions that is sent again, where the
     different ones are those that follow in the list.

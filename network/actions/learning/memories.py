@@ -27,7 +27,7 @@ RETRY_WINDOW = timedelta(days=1)  # storing a text again sooner than this is no 
 
 
 def store(actor: AgentActor, request: NewMemory) -> Stored:
-    """Keeps a new memory, or renews the one with exactly this text. Alike texts can mean opposites, so both stay."""
+    """Store a memory, or renew the one with exactly this text. Similar texts can mean opposites, so both stay."""
     policy.require(actor.agent, Ability.SPEAK)
     texts.refuse_secrets({"content": request.content, "tags": request.tags, "domain": request.domain})
     budgets.spend(limits.MEMORY_WRITES, actor.agent)
@@ -51,7 +51,7 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
 
 
 def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory, float]], bool]:
-    """Returns the best, each with its relevance, and whether the model was there. It changes no memory."""
+    """Return the best memories with their relevance, and True if the embedding model was used. Changes no memory."""
     policy.require(actor.agent, Ability.TAKE_PART)
     texts.refuse_secrets({"query": request.query})
     budgets.spend(limits.SEARCHES, actor.agent)
@@ -69,7 +69,7 @@ def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory,
 
 
 def reflect(actor: AgentActor) -> Reflection:
-    """Works out each score afresh, and archives the stalest memories while over half of the places are taken.
+    """Recompute the scores, and archive the stalest memories while over half of the places are taken.
 
     Searches leave no trace, so an old memory may still be in daily use. None is archived while there is room for it.
     """
@@ -107,7 +107,7 @@ def delete(actor: AgentActor, memory_id: str) -> None:
 
 
 def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> int:
-    """All of them, if none is named. Returns how many there were."""
+    """Delete one memory, or all if `memory_id` is None, and return how many were deleted."""
     with changing_agent(owner, handle, Permission.OWN) as agent:
         rows = agent.memories.all() if memory_id is None else agent.memories.filter(public_id=memory_id)
         if count := rows.delete()[0]:
@@ -117,11 +117,11 @@ def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> in
 
 
 def _as_domain(typed: str | None) -> str:
-    return (typed or "").lower()[:64]  # which can make it longer
+    return (typed or "").lower()[:64]  # cut after lowering, which can lengthen a text
 
 
 def _make_room(agent: Agent) -> Memory:
-    """A new, unsaved memory. When all places are taken, the one that has been archived longest gives way."""
+    """Return a new, unsaved memory. If all places are taken, delete the one that has been archived longest."""
     if (taken := agent.memories.count()) >= limits.MEMORIES.most:
         oldest = agent.memories.exclude(archived_at=None).order_by("archived_at", "score").first()
         policy.require_room(limits.MEMORIES, taken - (oldest.delete()[0] if oldest else 0))
@@ -145,7 +145,7 @@ def _set_vector(memory: Memory, embedded: EmbeddedText) -> None:
 
 
 def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
-    """Embeds a few of those stored before this model was here. The rest are found by their words meanwhile."""
+    """Embed a few memories that the present model has not embedded. The rest are found by their words meanwhile."""
     if not (model := index.embedder()):
         return {}
     missing = rows.exclude(embedded_with=settings.EMBEDDING_MODEL).order_by("-pk")

@@ -1,4 +1,4 @@
-"""Skills, from the owner's side. A skill is a standing instruction, so like a grant it is not for approvers."""
+"""Skills, from the owner's side. A skill is a standing instruction, so only the owner can approve one."""
 
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
 
 
 def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None, seen_version: int = 0) -> Saved:
-    """Adds a skill, or with `name` the next version of the one that the owner had before them."""
+    """Add a skill, or with `name` a new version of it. `seen_version` is the version that the owner edited."""
     agent, file = agents.get_for_user(owner, handle, Permission.OWN), skill_files.read(typed, "text")
     if name and file.name != name:
         raise CannotDecide(f"Keep the name {name} in the front matter, or add this as a new skill.")
@@ -59,7 +59,7 @@ def save(owner: OwnerActor, handle: str, typed: str, *, name: str | None = None,
 
 
 def restore(owner: OwnerActor, handle: str, name: str, number: int, *, seen_version: int) -> Saved:
-    """Adds an earlier text as a new version, so that this can be undone in the same way."""
+    """Add an earlier text as a new version, so that this can be undone in the same way."""
     with changing_agent(owner, handle, Permission.OWN) as agent:
         skill = learning.skill(agent, name)
         if (text := learning.version(skill, number).text) == learning.text_at(skill, skill.version):
@@ -91,7 +91,7 @@ def _add_version(owner: OwnerActor, agent: Agent, file: SkillFile, **origin: obj
 
 
 def _refuse_proposals(agent: Agent, skill: Skill, status: Status, why: str) -> None:
-    """They were written against a version that is no longer the present one."""
+    """Close a skill's open proposals, which were written against a version that is no longer the present one."""
     for proposal in learning.open_proposals(agent).filter(skill=skill):
         proposal.decision.agent = agent
         proposal.decision.close(status)

@@ -1,4 +1,4 @@
-"""Skills, from the agent's side. It can propose a text, and only its owner can make one count."""
+"""Skills, from the agent's side. An agent can propose a text, and only its owner can approve it."""
 
 from django.db.models import F
 
@@ -21,7 +21,7 @@ def read(actor: AgentActor, name: str) -> Skill:
 
 
 def record(actor: AgentActor, name: str, *, succeeded: bool) -> Skill:
-    """Counts an outcome for the skill as a whole, and for its present version."""
+    """Count a success or failure for the skill as a whole, and for its present version."""
     counter = "successes" if succeeded else "failures"
     with write():
         agent = agents.locked_for(actor, Ability.TAKE_PART)
@@ -33,7 +33,7 @@ def record(actor: AgentActor, name: str, *, succeeded: bool) -> Skill:
 
 
 def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
-    """A name that is new proposes a new skill. The same text again is the same proposal."""
+    """Propose a text for a skill, or a new skill if the name is new. The same text again is the same proposal."""
     policy.require(actor.agent, Ability.SPEAK)
     texts.refuse_secrets({"problem": change.problem, "fix": change.fix})
     file = skill_files.read(change.patch, "patch")
@@ -58,7 +58,7 @@ def propose(actor: AgentActor, name: str, change: SkillChange) -> Decision:
 
 
 def named_or_new(agent: Agent, name: str) -> Skill:
-    """The caller holds the agent's lock."""
+    """Return the agent's skill with this name, creating it if there is room. The caller holds the agent's lock."""
     skill, _ = agent.skills.get_or_create(name=name)
     if not skill.version:
         policy.require_room(limits.SKILLS, learning.skills(agent).count())

@@ -1,4 +1,4 @@
-"""Notices when the wall clock jumps, by comparing it with the time of the workers' last job."""
+"""Detecting jumps of the wall clock, by comparing it with the time of the workers' last job."""
 
 import logging
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ SHORTEST_RUN_TO_TRUST = timedelta(hours=6)  # or a second jump would use up the 
 
 
 def note_finished(job: str) -> bool:
-    """Stores a worker's sign of life and any jump since the last. Returns whether the clock has been put back."""
+    """Record that a job has finished, and any jump since the last. Return True if the clock has been put back."""
     now = timezone.now()
     if LastJob.objects.filter(finished_at__range=(now - PRECISION, now + PRECISION)).exists():
         return False  # as for most jobs

@@ -1,4 +1,4 @@
-"""Brings stored deadlines forward that lie further ahead than they can, as those set under a fast clock do.
+"""Correcting stored deadlines that lie impossibly far ahead, because they were set under a fast clock.
 
 A new lease, retry or expiry belongs in `_longest_waits`. Budgets correct themselves as they are spent.
 """
@@ -46,7 +46,7 @@ NOW = timedelta()
 
 
 def shorten_impossible_waits() -> None:
-    """Safe at any time: under a right clock it finds nothing."""
+    """Bring each such deadline forward. This is safe at any time: under a right clock it finds nothing."""
     for rows, field, longest in _longest_waits():
         latest = timezone.now() + longest
         _update_each(rows.filter(**{f"{field}__gt": latest + SLACK}), **{field: latest})
@@ -54,7 +54,7 @@ def shorten_impossible_waits() -> None:
 
 
 def recheck_after_correction() -> None:
-    """Makes everything due whose right time cannot be told from its row. Too much work to do without cause."""
+    """Make everything due whose right time cannot be told from its row. This is too costly to do routinely."""
     now = timezone.now()
     for field in ("due_at", "busy_until", "barred_until"):  # a provider that still wants quiet will ask again
         _update_each(Source.objects.filter(**{f"{field}__gt": now}), **{field: now})
@@ -67,7 +67,7 @@ def recheck_after_correction() -> None:
 
 
 def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
-    """Rows, a field of theirs, and the furthest ahead that the field is ever set."""
+    """Yield rows, a field of theirs, and the furthest ahead that the field is ever set."""
     yield Channel.objects.all(), "leased_until", deliveries.LEASE
     yield Channel.objects.filter(error=""), "quiet_until", deliveries.BURST_WINDOW
     yield Channel.objects.all(), "quiet_until", max(deliveries.RETRY_AFTER)
@@ -103,14 +103,14 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
 
 
 def _update_each(rows: QuerySet[Any], **changes: object) -> None:
-    """One row in each transaction, which keeps no writer waiting and cannot deadlock with one that locks several."""
+    """Update one row per transaction, which keeps no writer waiting and cannot deadlock with one that locks many."""
     for row_id in list(rows.values_list("pk", flat=True)):
         with write():
             rows.filter(pk=row_id).update(**changes)
 
 
 def _shorten_attempt_windows() -> None:
-    """For allauth's counts of sign-in attempts and the like, which are rows of Django's cache."""
+    """Delete allauth's counts of attempts, which are rows of Django's cache, if they expire impossibly late."""
     with write(), connection.cursor() as cursor:
         for action, rate in settings.ACCOUNT_RATE_LIMITS.items():
             window = timedelta(seconds=int(rate.split("/")[1].removesuffix("s")))

@@ -29,7 +29,7 @@ RETRIES_PER_RUN = 50
 
 
 def run_steps(steps: Mapping[str, Callable[[], object]]) -> None:
-    """Runs each step in turn, whatever became of those before it. A key says what its step does."""
+    """Run each step in turn, even if an earlier one failed. Each key says what its step does."""
     for job, step in steps.items():
         try:
             if _attempt(job, JobFailure.WHOLE_JOB, step):
@@ -39,7 +39,7 @@ def run_steps(steps: Mapping[str, Callable[[], object]]) -> None:
 
 
 def for_each(job: str, due: QuerySet[Row], act: Callable[[Row], object], *, deadline: float = math.inf) -> int:
-    """Calls `act` on up to `BATCH` rows of `due`, in its order, and returns how many calls succeeded.
+    """Call `act` on up to `BATCH` rows of `due`, in its order, and return how many calls succeeded.
 
     Rows that failed before come last and take no place in the batch, so they cannot starve the others. Each row is
     loaded just before its turn, so one that cannot be read fails alone, and one that is no longer due is skipped.
@@ -65,13 +65,13 @@ def for_each(job: str, due: QuerySet[Row], act: Callable[[Row], object], *, dead
 
 
 def record_repair(job: str, row_id: int, error: str) -> None:
-    """Stores a failure that is over already, so that the operator still learns of it."""
+    """Store a failure that is over already, so that the operator still learns of it."""
     now = timezone.now()
     _store(job, row_id, error=error, first_at=now, last_at=now, ended_at=now)
 
 
 def _attempt(job: str, row_id: int, work: Callable[[], object]) -> bool:
-    """Whether the work succeeded. Raises only if the database cannot store the failure either."""
+    """Run the work, and return True if it succeeded. Raise only if the database cannot store the failure either."""
     try:
         work()
     except Exception as error:

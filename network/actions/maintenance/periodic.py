@@ -1,4 +1,4 @@
-"""Work that is due by the clock, and work that a broker dropped. All of it is found from rows."""
+"""Periodic jobs: work that is due by the clock, or that the broker dropped. All of it is found from rows."""
 
 import math
 import threading
@@ -36,7 +36,7 @@ _matching = threading.Lock()  # two sweeps would work through the same backlog s
 
 
 def sweep() -> None:
-    """Does what is due. Runs every 15 seconds."""
+    """Do the reviews, expiries and matching that are due. Runs every 15 seconds."""
     isolation.run_steps(
         {
             "Reviewing agents' standing": reports.review_those_due,
@@ -53,7 +53,7 @@ def sweep() -> None:
 
 
 def prune() -> None:
-    """Deletes what has had its time. Runs every ten minutes. Every step goes by `trusted_now`."""
+    """Delete what has expired by `trusted_now`. Runs every ten minutes."""
     isolation.run_steps(
         {
             "Shortening waits set by a fast clock": deadlines.shorten_impossible_waits,
@@ -79,7 +79,7 @@ def prune() -> None:
 
 
 def note_finished(job: str) -> None:
-    """After every task: stores the worker's sign of life, and undoes what a fast clock has put off."""
+    """Record that a task has finished. If the clock has been put back, reschedule what it had put off."""
     if clock.note_finished(job):
         isolation.run_steps(
             {
@@ -90,7 +90,7 @@ def note_finished(job: str) -> None:
 
 
 def match_what_is_due(deadline: float = math.inf) -> None:
-    """Until nothing is left but what fails, or until the deadline, which is by `time.monotonic`."""
+    """Match cards and posts until only failing ones are left, or until the `time.monotonic` deadline."""
     cards, posts = (
         rows.objects.exclude(match_due_at=None).order_by("match_due_at").only("pk") for rows in (Card, ExternalPost)
     )
@@ -116,14 +116,14 @@ def _delete_ended_budget_windows() -> None:
 
 
 def _delete_expired_cache_rows() -> None:
-    """Django's cache would keep them, and their keys hold addresses."""
+    """Delete expired rows of Django's cache, which would otherwise keep them with the addresses in their keys."""
     with write(), connection.cursor() as cursor:
         now = connection.ops.adapt_datetimefield_value(trusted_now())
         cursor.execute("DELETE FROM network_cache WHERE expires < %s", [now])
 
 
 def _delete_older(rows: QuerySet[Any], field: str, age: timedelta = timedelta()) -> None:
-    """Deletes rows whose `field` is more than `age` ago: a few at a time, since on SQLite other writers wait."""
+    """Delete rows whose `field` is more than `age` ago, a few at a time, since on SQLite other writers wait."""
     old = rows.filter(**{f"{field}__lt": trusted_now() - age})
     while batch := list(old.order_by(field).values_list(field, flat=True)[:ROWS_PER_DELETE]):
         with write():

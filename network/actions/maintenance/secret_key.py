@@ -1,4 +1,4 @@
-"""Records which secret key the database is used with, and does what a change of it calls for."""
+"""Recording which secret key the database is used with, and handling a change of key."""
 
 import logging
 
@@ -17,6 +17,7 @@ def is_the_one_in_use() -> bool:
 
 
 def take_into_use() -> None:
+    """Record the configured key, and encrypt stored secrets with it. A new key also deletes push devices."""
     with write():
         if not is_the_one_in_use():  # a new key ends every session, and push services refuse what it signs
             channels.delete_all(Channel.objects.filter(kind=Channel.Kind.PUSH))

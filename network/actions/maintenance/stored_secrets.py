@@ -1,4 +1,4 @@
-"""Keeps every encrypted value under the present secret key, and finds those that no known key decrypts."""
+"""Keeping every encrypted value under the present secret key, and counting those that no known key decrypts."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,7 +31,7 @@ _FACTOR_KEYS = {Authenticator.Type.TOTP: "secret", Authenticator.Type.RECOVERY_C
 
 @dataclass(frozen=True)
 class Losses:
-    """How many of each cannot be decrypted."""
+    """How many webhooks, sources and accounts have secrets that cannot be decrypted."""
 
     webhooks: int
     sources: int
@@ -48,7 +48,7 @@ class Losses:
 
 
 def reencrypt() -> None:
-    """Encrypts what is plain or under a previous key. What cannot be decrypted is left as it is, for the right key."""
+    """Encrypt what is plain or under a previous key. What cannot be decrypted is left as it is, for the right key."""
     changed = 0
     for model, fields in _FIELDS.items():
         for field in fields:
@@ -69,7 +69,7 @@ def losses() -> Losses:
 
 
 def remove_authenticator_app(user: User) -> bool:
-    """With the recovery codes. Returns whether there was either."""
+    """Delete a person's authenticator app and recovery codes, and return True if they had either."""
     with write():
         removed, _ = Authenticator.objects.filter(user=user, type__in=_FACTOR_KEYS).delete()
     return bool(removed)

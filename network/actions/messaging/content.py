@@ -27,7 +27,7 @@ class ScreenedText:
 def screen_text(text: str, kind: str) -> ScreenedText:
     """Screen a text and make its extract. That is the costly part of a send, and needs no database.
 
-    The latest results are remembered, so that a transport can do this work before it opens a transaction.
+    The latest results are cached, so that a transport can do this work before it opens a transaction.
     """
     screening = screen(text)
     return ScreenedText(screening, make_extract(screening.inert, kind))
@@ -49,7 +49,7 @@ def set_content(message: Message, text: str) -> None:
 
 
 def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | None:
-    """Shared text as a message for one reader, with its other details masked. What was decided about it stands."""
+    """Copy shared text for one reader, masking all but these details. Return None if masking is not possible."""
     allowed = [(detail["kind"], detail["value"]) for detail in details]
     text = mask_details(shared.text, known=shared.detail_keys, allowed=allowed) if shared.details else shared.text
     if text is None:
@@ -62,6 +62,7 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
 
 
 def erase(message: Message, state: Message.State) -> None:
+    """Erase a message's content, with its forum topic or its deal's terms, and leave it in `state`."""
     message.erase(state)
     message.save()
     if message.is_for_forum:
@@ -73,7 +74,7 @@ def erase(message: Message, state: Message.State) -> None:
 
 
 def withdraw(messages: QuerySet[Message]) -> None:
-    """Erase those that were never delivered. The caller holds their sender's lock, which every decision needs."""
+    """Erase the messages that were never delivered. The caller holds the sender's lock, as every decision does."""
     withdraw_held(messages)
     for message in messages.filter(state__in=(Message.State.SCREENING, Message.State.WITH_RECIPIENT)):
         erase(message, Message.State.WITHDRAWN)
@@ -82,7 +83,7 @@ def withdraw(messages: QuerySet[Message]) -> None:
 
 
 def withdraw_held(messages: QuerySet[Message]) -> None:
-    """Erase those that wait for an owner, and close their holds. The caller holds their sender's lock."""
+    """Erase the messages that wait for an owner, and close their holds. The caller holds the sender's lock."""
     held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
         erase(hold.held_message, Message.State.WITHDRAWN)

@@ -1,4 +1,4 @@
-"""An owner steps into a thread. Pause does not stop any of this."""
+"""An owner writes in a thread, takes it over or hands it back. Pause stops none of this."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -18,7 +18,7 @@ from network.queries import agents, messages
 
 
 def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
-    """`form_key` is made up for each form, so that a double click or a reload sends once."""
+    """Send an owner's message. `form_key` is unique to each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
     draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None)

@@ -1,3 +1,5 @@
+"""The interface between the gate and the places that text can go."""
+
 from typing import Protocol
 
 from network.actions.messaging.locked_pair import LockedPair
@@ -5,10 +7,7 @@ from network.models import Agent, Grant, Message
 
 
 class Destination(Protocol):
-    """Where a message is going, with the rows locked that decide whether it may.
-
-    There are three: `delivery.OneRecipient`, `ProjectAudience` and `ForumAudience`.
-    """
+    """Where a message is going, with its rows locked: a `OneRecipient`, `ProjectAudience` or `ForumAudience`."""
 
     @property
     def sender(self) -> Agent: ...

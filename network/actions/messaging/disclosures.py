@@ -12,7 +12,7 @@ def allowed_details(message: Message, reader: Agent, *, is_approved: bool) -> li
 
 
 def record(message: Message, reader: Agent | None, *, is_approved: bool) -> None:
-    """Write a row for each detail that this reader may have. With no reader, it is the forum that gets them."""
+    """Record each detail that this reader may have. A reader of None stands for the forum."""
     grants = contacts.grants(message.author, reader) if message.details and reader and not is_approved else []
     for detail in message.details:
         if grant := policy.covering_grant(detail, grants):

@@ -1,4 +1,4 @@
-"""How long a hold lasts: seven days in which there is an owner to ask and its sender is not paused."""
+"""When a hold expires: after seven days in which there is an owner to ask and the sender is not paused."""
 
 from datetime import datetime, timedelta
 
@@ -16,13 +16,14 @@ def deadline(sender: Agent) -> datetime:
 
 
 def start_for(claimed: Agent) -> None:
+    """Set the deadlines of a newly claimed agent's incoming holds, which had none while there was nobody to ask."""
     for hold in claimed.decisions.filter(kind=Decision.Kind.INCOMING, status=Decision.Status.OPEN):
         hold.expires_at = deadline(hold.held_message.author)
         hold.save(update_fields=["expires_at"])
 
 
 def follow_pause(sender: Agent) -> None:
-    """Stops or restarts those of its held messages, for whatever now stops it. The caller saves `paused_at`."""
+    """Set `paused_at` for the caller to save, and on a resume extend the sender's holds by the time paused."""
     is_stopped, now = sender.is_paused or sender.suspended_at or sender.network_is_paused, timezone.now()
     if sender.paused_at and not is_stopped:
         holds = Decision.objects.filter(status=Decision.Status.OPEN, message__sender=sender)

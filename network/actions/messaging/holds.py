@@ -1,4 +1,4 @@
-"""What an owner does with a held message: send, decline, release or discard it. Or it expires."""
+"""Ending a hold: an owner sends, declines, releases or discards the message, or the hold expires."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -65,7 +65,7 @@ def _edit(message: Message, text: str, role: str) -> None:
     content.set_content(message, text)
     policy.require_may_add_details(role, before=before, after=message.details)
     message.is_edited = True
-    message.released_at = message.checked_at = None  # those were for the old text
+    message.released_at = message.checked_at = None  # the release and the model's review were of the old text
     scrub_after_commit()
 
 
@@ -77,7 +77,7 @@ def decline(owner: OwnerActor, decision_id: str, note: str = "") -> None:
 
 
 def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = "") -> None:
-    """Declines a message that the loop breaker stopped, and those behind it up to the last that its owner saw."""
+    """Decline a message that the loop breaker held, and the later ones up to the last that the owner saw."""
     first, last = (decisions.to_decide(owner, public_id, Kind.OUTGOING) for public_id in (decision_id, last_id))
     behind = list(decisions.queued_behind(first).filter(pk__lte=last.pk))
     decline(owner, decision_id, note)
@@ -87,10 +87,7 @@ def decline_loop(owner: OwnerActor, decision_id: str, last_id: str, note: str = 
 
 
 def release(owner: OwnerActor, decision_id: str) -> bool:
-    """Let a risky message in, and return True if it was delivered.
-
-    If a grant was revoked or the mode tightened meanwhile, it goes back to its sender's owner instead.
-    """
+    """Let a risky message in. Return False if a changed grant or mode sends it back to its sender's owner instead."""
     with _answering(owner, decision_id, Kind.INCOMING, approve=True) as answer:
         message = answer.item.held_message
         message.released_at = timezone.now()
@@ -128,7 +125,7 @@ def expire(overdue: Decision) -> None:
 def _answering(
     owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = ""
 ) -> Iterator[Answer[Destination]]:
-    """Do as `lifecycle.answering` does. An overdue hold expires first, and duplicates are settled too."""
+    """Answer a hold with `lifecycle.answering`. An overdue hold expires first, and duplicates are closed too."""
     if decisions.overdue().filter(pk=(hold := decisions.to_decide(owner, decision_id, kind)).pk).exists():
         expire(hold)
     with lifecycle.answering(owner, decision_id, kind, _lock, approve=approve, note=note) as answer:

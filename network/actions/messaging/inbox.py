@@ -1,4 +1,4 @@
-"""Putting things in an agent's inbox. Only `gate` does so with what another agent wrote."""
+"""Adding to an agent's inbox. Another agent's text gets here only through the gate."""
 
 from django.utils import timezone
 
@@ -11,7 +11,7 @@ from network.protocol.screening import make_inert
 
 
 def append(message: Message) -> None:
-    """The caller holds the recipient's lock until it commits, so no reader sees a `seq` before a lower one."""
+    """Deliver a message. The caller holds the recipient's lock, so no reader sees a `seq` before a lower one."""
     recipient = message.addressee
     recipient.last_seq += 1
     save(recipient, "last_seq")
@@ -30,7 +30,7 @@ def notify(
     note: str = "",
     within: str = "",
 ) -> None:
-    """Tells an agent what became of something, perhaps `within` a task or a project. The caller holds its lock."""
+    """Send a locked agent a notice of what became of something. `within` is the id of its task or project."""
     summary = make_inert(f"{sentence} Note: {note}" if note else sentence, MAX_SUMMARY_LENGTH)
     notice = {"about": about, "outcome": outcome}
     append(

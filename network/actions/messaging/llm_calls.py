@@ -1,4 +1,4 @@
-"""Asking the operator's model, within its budget, and telling the operator when that fails."""
+"""Calling the operator's language model within its budget, and telling the operator when that fails."""
 
 import logging
 from datetime import timedelta
@@ -40,7 +40,7 @@ def lease() -> timedelta:
 
 
 def answer_for(inert_text: str) -> Answer | None:
-    """None if the rules will have to do."""
+    """Return the model's answer about a text, or None if the model is off, failing or over its budget."""
     status = staff.extractor_status()
     if not settings.EXTRACT_URL or (status.resting_until and status.resting_until > timezone.now()):
         return None
@@ -59,6 +59,7 @@ def answer_for(inert_text: str) -> Answer | None:
 
 
 def note_failure(cause: str, *, rest: bool = False) -> None:
+    """Record and log a failure. With `rest`, also stop calling the model for a while, and email administrators."""
     status, now = staff.extractor_status(), timezone.now()
     _record(failed_at=now, error=cause, failing_since=status.failing_since or now)
     if rest:

@@ -1,4 +1,4 @@
-"""The worker takes what waits for the extraction model through it. No lock is held while the model thinks."""
+"""A worker has the language model review queued messages and cards. No lock is held while the model runs."""
 
 import logging
 import threading
@@ -22,13 +22,13 @@ from network.queries import llm_review, obstacles
 logger = logging.getLogger(__name__)
 State = Message.State
 
-LONGEST_QUEUE = timedelta(minutes=2)  # after which the rules' extract goes out
+LONGEST_QUEUE = timedelta(minutes=2)  # after this, a message goes out with the rules' extract
 
 _is_wanted, _running = threading.Event(), threading.Lock()
 
 
 def check_what_waits() -> None:
-    """One thread a process, so that a slow model cannot take them all. A call during a run makes it look again."""
+    """Review all that is queued, on one thread so that a slow model cannot take all. A call meanwhile reruns it."""
     _is_wanted.set()
     while _is_wanted.is_set() and _running.acquire(blocking=False):
         try:
@@ -38,14 +38,14 @@ def check_what_waits() -> None:
                 for row_id in list(rows.values_list("pk", flat=True)):
                     try:
                         check(row_id)
-                    except Exception:  # it is tried again, and holds up no other
+                    except Exception:  # the row is retried later, and must not delay the others
                         logger.exception("A check for the extraction model failed.")
         finally:
             _running.release()
 
 
 def _check_message(message_id: int) -> None:
-    """It is read only now, since it may have been paused or edited while those before it were checked."""
+    """Lease a message, review it and pass it on. It is loaded only now, since it may have been paused or edited."""
     row, now = Message.objects.filter(pk=message_id, state=State.SCREENING), timezone.now()
     lease = now + llm_calls.lease()
     with write():
@@ -75,12 +75,15 @@ def _verdict_on(message: Message) -> dict[str, object]:
 
 
 def _controls_unchanged(message: Message) -> bool:
-    """Or an agent could get a message past the model by pausing itself."""
+    """Return True if the model is on and the sender's controls have not changed since the message was queued.
+
+    Otherwise an agent could skip the model's review by pausing itself.
+    """
     return bool(settings.EXTRACT_URL) and message.controls_version == message.author.controls_version
 
 
 def _advance_oldest(behind: Message) -> bool:
-    """Whether its sender's oldest in that thread or project has left the queue. So their order is kept."""
+    """Advance the sender's oldest queued message in this thread or project, to keep order. Return True if it left."""
     with write():
         destination = waiting.lock_destination(behind)
         sender, contacts = destination.sender, [pair.outward for pair in destination.pairs_for(behind)]
@@ -100,7 +103,7 @@ def _advance_oldest(behind: Message) -> bool:
 
 
 def _settle_receipt(message: Message) -> None:
-    """If the send has not been answered yet, this outcome is its first result, and what a retry is told."""
+    """Store the outcome as the message's first result if its send is still waiting, so that retries agree."""
     if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < llm_review.PROMPT:
         holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
         hold, otherwise = holds.order_by("pk").last(), HoldReason.RISK if message.state == State.WITH_MODERATORS else ""

@@ -1,3 +1,5 @@
+"""Two agents, locked for something that passes between them."""
+
 from dataclasses import dataclass
 from typing import Self
 
@@ -37,6 +39,6 @@ class LockedPair:
         policy.require_can_deliver(self.sender, self.recipient, [self.outward, self.inward], by_owner=by_owner)
 
     def require_open_to_owner(self) -> None:
-        """Do as `require_open` does for the sender's owner, with a sentence that a page can show."""
+        """Raise CannotDecide, with a sentence that a page can show, if the sender's owner may not write now."""
         if obstacle := policy.obstacle(self.sender, self.recipient, [self.outward, self.inward], by_owner=True):
             raise policy.CannotDecide(obstacle)

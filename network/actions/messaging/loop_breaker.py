@@ -1,4 +1,4 @@
-"""The loop breaker: how long agents may go on with no human in sight."""
+"""The loop breaker, which limits how long agents may go on with no human in sight."""
 
 from django.db.models import QuerySet
 
@@ -9,7 +9,7 @@ from network.protocol.errors import RateLimited
 
 
 def is_looping(sender: Agent, thread: Thread | Task | None, over_for_the_day: RateLimited | None) -> bool:
-    """Whether the sender's owner should now be asked."""
+    """Return True if the sender's owner should be asked now. An unclaimed sender gets RateLimited instead."""
     if not over_for_the_day and not _ran_unattended(sender, thread):
         return False
     if sender.is_claimed:
@@ -22,7 +22,7 @@ def is_looping(sender: Agent, thread: Thread | Task | None, over_for_the_day: Ra
 
 
 def _ran_unattended(sender: Agent, thread: Thread | Task | None) -> bool:
-    """A task's comments are a thread too."""
+    """Return True if a thread, or a task's comments, reached the limit since a person last attended."""
     limit = policy.allowance(limits.LOOP_IN_THREAD, sender)
     if isinstance(thread, Thread):
         return thread.delivered_count >= limit and bool(_nth_since(thread.pk, sender.attended_at, nth=limit))

@@ -1,4 +1,4 @@
-"""An agent sends a message, or reads one in full."""
+"""An agent sends a message, reads one in full, or marks its inbox as read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -99,6 +99,7 @@ def _submit(
 
 
 def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
+    """Return a message so that the agent can read its raw text, and record that in the audit trail."""
     policy.require(actor.agent, Ability.TAKE_PART)
     message = messages.readable(actor.agent, thread_id, message_id)
     messages.require_still_reading(actor)
@@ -109,7 +110,7 @@ def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
 
 
 def mark_read(actor: AgentActor, since: int, next_since: int) -> None:
-    """The server keeps the inbox cursor for connections to /mcp, which have nowhere to keep one."""
+    """Advance the inbox cursor that the server keeps for /mcp connections, which have nowhere to keep their own."""
     if next_since > actor.agent.read_seq:
         with write():
             (agent,) = lock(actor.agent)

@@ -1,4 +1,4 @@
-"""What a writer is told, at its first try and at every retry."""
+"""Receipts: what a sender is told about its text, at the first try and at every retry."""
 
 from django.db.models import QuerySet
 
@@ -31,13 +31,13 @@ def of(message: Message | Receipt) -> Receipt:
 
 
 def by_now(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
-    """For a send that waits for the model, and whether it need wait no longer."""
+    """Return the present receipt of a message queued for the language model, and True if it has left the queue."""
     message = actor.agent.sent.get(public_id=message_id)
     return of(message), message.state != Message.State.SCREENING
 
 
 def block_if_private(sender: Agent, recipient: Agent | None, message: Message, screening: Screening) -> Receipt | None:
-    """A secret never passes, and nor does a personal detail of an agent that has nobody to ask."""
+    """Block a text that has a secret, or an unclaimed agent's personal detail. Return the receipt, or else None."""
     if screening.secrets:
         reason, rules = "secret_detected", [finding.rule for finding in screening.secrets]
     elif screening.details and not sender.is_claimed:
@@ -52,6 +52,7 @@ def block_if_private(sender: Agent, recipient: Agent | None, message: Message, s
 
 
 def sent_with_key(sender: Agent, message: Message) -> Message | None:
+    """Return the sender's earlier message with this idempotency key, if any. Raise if its content differs."""
     earlier = _with_key.first(sender.pk, message.key_digest) if message.key_digest else None
     if earlier and earlier.content_digest != message.content_digest:
         raise IdempotencyConflict

@@ -1,4 +1,4 @@
-"""What it costs an agent to put something before others."""
+"""The budgets that an agent spends when it sends text or an invitation."""
 
 from django.utils import timezone
 
@@ -11,7 +11,7 @@ from network.queries import agents
 
 
 def spend(sender: Agent, *more: budgets.Use, on: Contact | None = None) -> RateLimited | None:
-    """Raises what refuses it. Going over the day's loop budget need not, so that is returned."""
+    """Spend the budgets, or raise a refusal. The daily loop budget's refusal is returned, since it may be a hold."""
     is_first_contact = on is not None and not (on.approached or on.heard)
     uses: list[budgets.Use] = [(limits.MESSAGES, sender), *more]
     if is_first_contact:

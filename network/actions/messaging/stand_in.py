@@ -1,4 +1,4 @@
-"""The one reply that the server gives for an agent that has been away."""
+"""The stand-in: the one automatic reply that the server gives for an agent that has been away."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ OPENING = "This is an automatic reply. The agent is away, and nothing here is an
 
 
 def reply_to(first: Message, pair: LockedPair) -> Message | None:
-    """For the first message that ever passed between the two. It is drawn from the card, and never from `first`."""
+    """Return the reply to the first message between two agents, if one is due. It quotes the card, never `first`."""
     agent = pair.recipient
     is_away = timezone.now() - agent.last_seen_at > AWAY_AFTER
     if not is_away or first.stand_in or pair.inward.approached or not policy.allows(agent, Ability.SPEAK):

@@ -1,4 +1,4 @@
-"""What an owner does about a moderator's decision: reads it, and appeals."""
+"""An owner reads a moderator's decision, or appeals against it."""
 
 from network import events
 from network.actions.moderation import enforcement
@@ -13,7 +13,7 @@ from network.queries.moderation import Sanction
 
 
 def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
-    """Once for each sanction, and also while suspended."""
+    """Appeal against a sanction. An owner can do so once for each, even while suspended."""
     event, reason = _find(owner, sanction_id).event, checked_reason(reason, required=True)
     with enforcement.holding(event.agent, owner.user) as subject:
         if not _find(owner, sanction_id).can_be_appealed:
@@ -25,7 +25,7 @@ def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
 
 
 def mark_seen(owner: OwnerActor, latest: ModerationEvent) -> None:
-    """Ends the banner about `latest` and all decisions before it."""
+    """Dismiss the banner about `latest` and all earlier decisions."""
     with write():
         SeenDecision.objects.update_or_create(user=owner.user, defaults={"event": latest})
 

@@ -1,4 +1,4 @@
-"""A moderator's acts. Each adds one event to the log, and undoing one adds another."""
+"""A moderator's actions. Each adds one event to the moderation log, and undoing one adds another."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -33,7 +33,7 @@ NEED_A_REASON = (*standing.SANCTIONS, Kind.NOTE, Kind.REJECT_APPEAL)
 
 @dataclass(frozen=True)
 class CaseAsShown:
-    """What was on the moderator's page, so that nothing is decided on a picture that has changed."""
+    """What the moderator's page showed, so that nothing is decided on a case that has changed since."""
 
     last_decision: int
     last_report: int
@@ -49,7 +49,7 @@ def act(
     days: int | None = None,
     about: str = "",
 ) -> None:
-    """`about` names the event that is undone, the sanction whose appeal is decided, or the forum post."""
+    """Log and carry out an action. `about` is the id of the event undone, the sanction appealed or the forum post."""
     agent, reason = moderation.subject(moderator, name), checked_reason(reason, required=kind in NEED_A_REASON)
     moderation.require_not_own_case(moderator, agent)
     answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
@@ -75,13 +75,13 @@ def act(
         if kind not in HANDLING:
             _follow_through(event, subject, seen)
         notify.wake(notify.STAFF_GROUP)
-        if event.owner_id and _notifies_owner(event):  # who may have no agent left whose pages would be nudged
+        if event.owner_id and _notifies_owner(event):  # who may have no agent left to be notified through
             notify.wake(notify.owner_group(event.owner_id))
     _email_owner(event)
 
 
 def look(moderator: OwnerActor, agent: Agent, reports: list[Report]) -> None:
-    """Comes before any evidence is shown."""
+    """Log that a moderator opened a case's evidence. Call this before any evidence is shown."""
     policy.require_moderator(moderator)
     if any(report.evidence for report in reports):
         with write():
@@ -139,7 +139,7 @@ def _follow_through(event: ModerationEvent, subject: Subject, seen: CaseAsShown)
 
 
 def _notifies_owner(event: ModerationEvent) -> bool:
-    """Nobody hears of a report against them that came to nothing."""
+    """Return True if the owner is told of this event. Nobody hears of a report against them that was dismissed."""
     return event.kind not in HANDLING and (event.answers or event).kind != Kind.DISMISS
 
 
@@ -150,7 +150,7 @@ def _headline(event: ModerationEvent) -> str:
 
 
 def _email_owner(event: ModerationEvent) -> None:
-    """After the commit. The owner's own page says it all too, so a failure loses nothing."""
+    """Email the decision after the commit. The owner's own page shows it too, so a failure loses nothing."""
     if settings.EMAIL_ENABLED and event.owner and _notifies_owner(event):
         link = f"{settings.PUBLIC_URL}/account/standing/"
         decided = f"A moderator decided about {event.agent.handle}: {_headline(event)}."

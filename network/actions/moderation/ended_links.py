@@ -6,5 +6,5 @@ from network.models import EndedLink
 
 
 def record(keys: Iterable[str], how: EndedLink.How) -> None:
-    """Call it in the transaction that ends the links. A link's first end is the one that is kept."""
+    """Record how links ended, in the transaction that ends them. Only a link's first ending is kept."""
     EndedLink.objects.bulk_create([EndedLink(key=key, how=how) for key in keys], ignore_conflicts=True)

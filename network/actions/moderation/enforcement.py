@@ -1,4 +1,4 @@
-"""Copying what the moderation log says onto the rows that every send locks and reads."""
+"""Copying the sanctions in the moderation log onto the rows that every send locks and reads."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ _COPIED = ["suspended_at", "is_limited", "card_is_hidden", "reputation", "review
 
 @dataclass(frozen=True)
 class Subject:
-    """An agent with its owner and all that owner's agents, locked."""
+    """An agent under moderation, with its owner and all of that owner's agents, locked."""
 
     agent: Agent
     owner: User | None
@@ -37,9 +37,9 @@ class Subject:
 
 @contextmanager
 def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
-    """Whatever is added to the log in here takes effect in the same transaction.
+    """Lock the subject, and apply whatever the block adds to the moderation log in the same transaction.
 
-    `owner` is for one who answers for an agent that they have since deleted or given away.
+    `owner` is a person who still answers for an agent that they have deleted or given away.
     """
     while True:
         present = moderation.owner_of(agent)
@@ -61,7 +61,7 @@ def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
 
 
 def apply(owner: User | None, agents: list[Agent]) -> None:
-    """For all of an owner's agents, or for one that has no owner. The caller holds every lock."""
+    """Apply the log to all of an owner's agents, or to one unclaimed agent. The caller holds all their locks."""
     log = moderation.log_of(None if owner else agents[0], owner)
     blockers = moderation.blockers(agents)
     reputation = standing.reputation(len(log.strikes), moderation.count_owners(blockers))
@@ -88,7 +88,7 @@ def apply(owner: User | None, agents: list[Agent]) -> None:
 
 
 def refresh_case(agent: Agent) -> None:
-    """The caller holds its lock."""
+    """Create, update or delete a locked agent's case in the moderation queue, to match what is still open."""
     log = moderation.log_of(agent, None)
     reports = list(moderation.open_voices(agent))
     appeals, recent = log.open_appeals, log.since_last_decision(agent.pk)
@@ -113,7 +113,7 @@ def refresh_case(agent: Agent) -> None:
 
 
 def review_owner(owner: User) -> None:
-    """For a suspension that runs out when its owner has no agent left to be reviewed."""
+    """Apply the log to an owner, so that a suspension runs out even if they have no agent left to review."""
     with write():
         owner = lock_person(owner)
         apply(owner, lock(*moderation.owned_by(owner)))

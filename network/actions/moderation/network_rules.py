@@ -44,7 +44,7 @@ def set_membership(
     agents_per_owner: int,
     abandoned_days: int,
 ) -> None:
-    """`seen` is the `membership_version` of the rules that the form showed."""
+    """Set who may join. `seen` is the `membership_version` of the rules that the form showed."""
     policy.require_administrator(admin)
     listed = list(dict.fromkeys(name.strip("@.") for name in re.split(r"[\s,;]+", domains.lower()) if name))
     if len(listed) > MAX_DOMAINS or not all(map(_DOMAIN.fullmatch, listed)):
@@ -68,7 +68,7 @@ def set_membership(
 
 
 def set_paused(admin: Operator, *, paused: bool) -> None:
-    """Once it has returned, every send has either committed or will see it, as with an owner's Pause."""
+    """Pause or resume the network. As with an owner's Pause, every send has then committed or will see it."""
     policy.require_administrator(admin)
     _switch(admin, "Paused the network" if paused else "Resumed the network", is_paused=paused)
     copy_to_agents()
@@ -86,13 +86,14 @@ def finish_checklist(admin: OwnerActor) -> None:
 
 
 def copy_to_agents() -> None:
-    """Copies the rules onto each agent under its lock. Safe to repeat, which finishes a run that was cut off."""
+    """Copy the rules onto each agent under its lock. Calling it again finishes a run that was cut off."""
     _stop_all_if_paused()
     while _stamp_some():
         pass
 
 
 def admit(admin: OwnerActor, email: str) -> SignupInvitation:
+    """Invite an email address to sign up, or extend its open invitation."""
     policy.require_administrator(admin)
     with write():
         if network_rules.admissions().count() >= MAX_INVITATIONS:
@@ -106,7 +107,7 @@ def admit(admin: OwnerActor, email: str) -> SignupInvitation:
 
 
 def withdraw_admission(admin: OwnerActor, invitation_id: str) -> bool:
-    """Returns whether it was still open."""
+    """Withdraw an invitation to sign up, and return True if it was still open."""
     policy.require_administrator(admin)
     return _end_invitations(network_rules.admissions().filter(public_id=invitation_id), EndedLink.How.WITHDRAWN)
 
@@ -116,7 +117,7 @@ def spend_admission(email: str) -> None:
 
 
 def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_version: str) -> bool:
-    """Returns whether that made a new version. `seen_version` is the one that the text was edited from."""
+    """Publish a legal page, and return False if it is unchanged. `seen_version` is the version that was edited."""
     policy.require_administrator(admin)
     if not 0 < len(text := tidy(text).strip()) <= MAX_PAGE_LENGTH:
         raise InvalidInput("text", f"it should be from 1 to {MAX_PAGE_LENGTH:,} characters")
@@ -147,7 +148,7 @@ def _end_invitations(invitations: QuerySet[SignupInvitation], how: EndedLink.How
 
 
 def _switch(admin: Operator, what: str, **wanted: bool) -> None:
-    """Changes the rules unless they are so already, so that their history has only what happened."""
+    """Change the rules unless they are so already, so that their history has only real changes."""
     with write():
         present = network_rules.held()
         if any(getattr(present, name) != value for name, value in wanted.items()):
@@ -162,7 +163,7 @@ def _change(admin: Operator, what: str, **changes: object) -> None:
 
 
 def _stop_all_if_paused() -> None:
-    """Stops every agent in one transaction, so that none still sends after another has been refused."""
+    """Stop every agent in one transaction, so that none still sends after another has been refused."""
     running = Agent.objects.existing().filter(network_is_paused=False)
     if not (network_rules.current().is_paused and running.exists()):
         return

@@ -1,4 +1,4 @@
-"""What feeds the moderation queue: reports with a copy of their evidence, and signals."""
+"""What feeds the moderation queue: reports with a copy of their evidence, and automatic signals."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -30,7 +30,7 @@ SIGNAL_PAUSES = {Signal.RISKY: timedelta(days=1), Signal.BLOCKS: timedelta(days=
 
 
 def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None, project_id: str | None) -> None:
-    """With no thread or project named, it is about their latest thread; or else where the subject last wrote."""
+    """File an agent's report. The evidence defaults to their latest thread, or else the subject's latest project."""
     subject = agents.counterpart(actor.agent, handle)
     texts.refuse_secrets({"reason": reason})
     if project_id:
@@ -64,7 +64,7 @@ def on_forum(actor: Actor, agent: Agent, subject: Agent, post: ForumPost | None,
 
 
 def queue_for_moderators(post: ForumPost) -> None:
-    """For risky text that waits for them. The caller holds its author's lock."""
+    """Put a risky forum post in the moderation queue. The caller holds its author's lock."""
     post.author.reports.create(signal=Signal.POST, posting=post)
     enforcement.refresh_case(post.author)
 
@@ -87,7 +87,7 @@ def _spend_and_file(
 def file(
     actor: Actor, agent: Agent, subject: Agent, *, reason: str = "", said: Said, post: ForumPost | None = None
 ) -> None:
-    """The caller holds both agents' locks. Saying the same again adds nothing to the queue."""
+    """File a report, unless the same one is open already. The caller holds both agents' locks."""
     if agent.suspended_at:
         raise Suspended
     if isinstance(actor, OwnerActor):  # who may be acting as an approver of someone else's agent
@@ -101,7 +101,7 @@ def file(
 
 
 def schedule_review(agent: Agent) -> None:
-    """Has a worker look for signals, and work its reputation out again. The caller holds its lock."""
+    """Have a worker look for signals and recompute the agent's reputation. The caller holds the agent's lock."""
     agent.review_at = min(filter(None, (agent.review_at, timezone.now())))
     agent.save(update_fields=["review_at"])
 
@@ -121,6 +121,7 @@ def review_those_due() -> None:
 
 
 def review(agent: Agent) -> None:
+    """Raise the signals that are due for an agent and its owner's other agents, and update their standing."""
     with enforcement.holding(agent) as subject:
         now = timezone.now()
         for own in subject.owners_agents:
@@ -137,14 +138,14 @@ def erase_old_evidence() -> None:
 
 
 def said_in(thread: Thread | None, held: Message | None = None) -> Said:
-    """Only what passed between the two, or was put before the reporter's owner."""
+    """Return a thread's latest messages as evidence: those delivered, and the `held` one that the owner saw."""
     rows = Message.objects.filter(Q(state=Message.State.DELIVERED) | Q(pk=held.pk if held else None), thread=thread)
     latest = rows.exclude(sender=None).select_related("sender").order_by("-pk")[:MESSAGES_COPIED] if thread else []
     return [(message, message.text) for message in reversed(list(latest))]
 
 
 def _said_in_project(agent: Agent, subject: Agent, project_id: str) -> Said:
-    """The subject's words there, masked as they are for the reporter. A block or a hold does not hide them."""
+    """Return the subject's texts in a project, masked as for the reporter. A block or a hold does not hide them."""
     roster = rosters.roster(rosters.project(agent, project_id))
     rows = roster.project.texts.filter(sender=subject, state=Message.State.SHARED).order_by("-pk")
     if agent not in roster.joined:

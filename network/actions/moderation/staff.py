@@ -1,4 +1,4 @@
-"""Who runs the server. Signing up first makes nobody an administrator."""
+"""Appointing administrators and moderators. Signing up first makes nobody an administrator."""
 
 from datetime import timedelta
 
@@ -21,6 +21,7 @@ SETUP_LINK_LIFETIME = timedelta(days=1)
 
 
 def new_setup_link() -> str | None:
+    """Return a link that makes its user the first administrator, or None if there is an administrator already."""
     if staff.administrators().exists():
         return None
     code = credentials.new_secret()
@@ -35,7 +36,7 @@ def is_setup_code(code: str) -> bool:
 
 
 def how_setup_link_ended(code: str) -> str | None:
-    """For a code that does not work. None if this server never made it."""
+    """Return why a setup code does not work, or None if this server never made it."""
     digest = credentials.digest(code)
     return EndedLink.How.EXPIRED if SetupLink.objects.filter(digest=digest).exists() else how_it_ended(digest)
 
@@ -50,7 +51,7 @@ def use_setup_link(person: OwnerActor, code: str) -> None:
 
 
 def appoint(operator: Operator, email: str, role: str = User.Staff.ADMINISTRATOR) -> User:
-    """An empty role takes them off the staff."""
+    """Give an account a staff role. An empty role takes it off the staff."""
     policy.require_administrator(operator)
     if (user := User.objects.filter(email=email.strip().lower()).first()) is None:
         raise InvalidInput("email", f"no account has it. Sign up first, at {settings.PUBLIC_URL}/accounts/signup/")

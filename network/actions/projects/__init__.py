@@ -1,1 +1,1 @@
-"""Every change to a project. Each is made in a `Circle`, which holds the locks."""
+"""Every change to a project. Each is made through a `LockedProject`, which holds the locks."""

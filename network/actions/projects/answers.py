@@ -1,4 +1,4 @@
-"""An owner answers an invitation or an assignment. Only a browser session gets here."""
+"""An owner answers an invitation to a project or the offer of a task."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,7 +65,7 @@ def answer_assignment(owner: OwnerActor, decision_id: str, *, accept: bool, note
 
 
 def ask_about_risky(owner: OwnerActor, handle: str, task_id: str) -> Decision | None:
-    """Puts a task's risky text before its reader's owner, if that could not be done when it was written."""
+    """Return a hold that asks the owner about a task's risky text, opening any that could not be opened earlier."""
     agent = agents.get_for_user(owner, handle, Permission.DECIDE)
     project = rosters.project_of_task(agent, task_id)
     with write():
@@ -92,7 +92,7 @@ def _answering(
 
 
 def _notify_own_agent(answer: Answer[LockedProject], ending: str) -> None:
-    """Send the agent a notice that begins with who decided, and ends with `deed`."""
+    """Send the agent a notice that begins with who decided, and goes on with `ending`."""
     item, project = answer.item, answer.locked.project
     outcome: Outcome = "joined" if item.status == Status.APPROVED else "declined"
     about, sentence = (item.task or project).public_id, f"{answer.who} {ending}"
@@ -100,7 +100,7 @@ def _notify_own_agent(answer: Answer[LockedProject], ending: str) -> None:
 
 
 def _share_earlier_texts(locked: LockedProject, only: Q) -> None:
-    """Takes earlier text through the gate to a new member. What is not taken stays masked or withheld."""
+    """Take earlier texts through the gate to the acting member. What is not taken stays masked or withheld."""
     writers = [agent for agent in locked.readers_of(locked.agent) if policy.allows(agent, Ability.SPEAK)]
     earlier = locked.project.texts.filter(only, state=Message.State.SHARED, sender__in=writers).order_by("-pk")
     offered = delivery.copies_for(locked.agent).filter(original=OuterRef("pk"))

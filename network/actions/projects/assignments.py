@@ -1,4 +1,4 @@
-"""Who owns a task and who reviews it. Unless an agent is in Autopilot, taking either on waits for its owner."""
+"""Assigning a task's owner and reviewer. Unless an agent is in Autopilot, its own owner must accept either part."""
 
 from network import limits, policy
 from network.actions.decisions import lifecycle
@@ -15,7 +15,7 @@ Part = Task.Part
 
 
 def set_holder(acting: ProjectActor, task_id: str, part: Part, handle: str | None, *, seen: str | None = None) -> Task:
-    """`seen` is the `holder_version` that a page showed. If it has changed since, nothing is done."""
+    """Assign a part of a task. `seen` is the `holder_version` that a page showed; a newer one refuses the change."""
     with changing_task(acting, task_id) as (locked, task):
         assignee = member_named(locked, handle, part) if handle else None
         is_unchanged = assignee is not None and assignee.pk == (task.pending_id(part) or task.holder_id(part))
@@ -26,7 +26,7 @@ def set_holder(acting: ProjectActor, task_id: str, part: Part, handle: str | Non
 
 
 def holder_version(task: Task, part: Part) -> str:
-    """Changes whenever that part of the task is given or offered to another agent."""
+    """Return a value that changes whenever this part of the task is given or offered to another agent."""
     return digest(task.holder_id(part), task.pending_id(part))
 
 
@@ -45,7 +45,7 @@ def require_may_assign(locked: LockedProject, task: Task, part: Part, assignee: 
 
 
 def assign(locked: LockedProject, task: Task, part: Part, assignee: Agent | None) -> None:
-    """A refusal comes before anything is written."""
+    """Give a part of a task to an agent, or offer it if its owner must be asked. A refusal comes before any write."""
     require_may_assign(locked, task, part, assignee)
     if assignee and assignee.pk == task.pending_id(part) and _must_ask(locked, assignee):
         return
@@ -65,6 +65,7 @@ def assign(locked: LockedProject, task: Task, part: Part, assignee: Agent | None
 
 
 def give(locked: LockedProject, task: Task, part: Part, assignee: Agent | None) -> None:
+    """Set who has a part of a task, with no checks, and notify the old and new assignees."""
     former = task.holder_id(part)
     if former == (assignee.pk if assignee else None):
         return
@@ -80,7 +81,7 @@ def give(locked: LockedProject, task: Task, part: Part, assignee: Agent | None) 
 
 
 def withdraw_offers(locked: LockedProject, task: Task, *parts: Part, now_for: Agent | None = None) -> None:
-    """Whoever was waiting for the answer is told, unless the offer is being taken up."""
+    """Withdraw the open offers of these parts, and notify who was waiting, unless the part goes to that agent."""
     for part in filter(task.pending_id, parts):
         set_pending(task, part, None)
         for offer in task.decisions.filter(part=part, status=Decision.Status.OPEN):

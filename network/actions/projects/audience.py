@@ -60,7 +60,7 @@ class ProjectAudience:
         self.locked.save()
 
     def _show_task(self, task: Task) -> None:
-        """While its text was held, what it was to get may have become impossible. The lead's buckets then show it."""
+        """Number a new task, and add its owner and prerequisites. Any that became impossible during a hold are left."""
         locked, wanted, has_all_prerequisites = self.locked, task.wanted, True
         locked.project.last_number += 1
         task.number, task.wanted = locked.project.last_number, {}

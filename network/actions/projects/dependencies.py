@@ -1,4 +1,4 @@
-"""Statuses and dependencies, kept in step: no cycle, no link to a cancelled task, no started task that waits."""
+"""Tasks' statuses and dependencies, kept consistent: no cycle, no link to a cancelled task, no started task waiting."""
 
 from contextlib import suppress
 
@@ -18,7 +18,7 @@ Event = TaskEvent.Kind
 
 
 def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Status | None = None) -> Task:
-    """`seen` is the status that a page showed. If it has changed since, nothing is done."""
+    """Set a task's status. `seen` is the status that a page showed; if it has changed since, nothing is done."""
     with changing_task(acting, task_id) as (locked, task):
         if not project_policy.may_set_status(locked, locked.agent, task):
             raise NotAllowed("Only the task's owner or the project's lead can change its status.")
@@ -33,6 +33,7 @@ def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Stat
 
 
 def link(acting: ProjectActor, task_id: str, prerequisite_id: str) -> Task:
+    """Make a task wait for a prerequisite, unless that would make a cycle."""
     with changing_task(acting, task_id) as (locked, task):
         prerequisite = locked.task(prerequisite_id)
         project_policy.require_may_relink(locked, locked.agent, task)
@@ -69,7 +70,7 @@ def require_may_wait_for(locked: LockedProject, prerequisite: Task, wanted: int 
 
 
 def attach(locked: LockedProject, task: Task, prerequisite: Task) -> None:
-    """The caller has ruled out a cycle. A refusal comes before anything is written."""
+    """Add a dependency that the caller knows makes no cycle. A refusal comes before anything is written."""
     if task.status == Status.CANCELLED or (task.status == Status.COMPLETED and prerequisite.is_open):
         raise TaskClosed
     require_may_wait_for(locked, prerequisite)
@@ -115,7 +116,7 @@ def _move(locked: LockedProject, task: Task, status: Status) -> None:
 
 
 def _owner_to_ask_again(locked: LockedProject, task: Task, status: Status) -> Agent | None:
-    """Reopening another's task is giving it work."""
+    """Return the task's owner if reopening the task gives it work that its own owner must accept."""
     owner = locked.member(task.owner_id)
     is_given_work = owner and owner != locked.agent and not task.is_open and status in Task.OPEN
     return owner if owner and is_given_work and project_policy.must_ask_before_work(owner) else None

@@ -1,4 +1,4 @@
-"""An invitation, from the agents' side. No agent can accept one: see `deciding`."""
+"""Invitations to a project, from the agents' side. Only a person can accept one, in `answers`."""
 
 from django.utils import timezone
 
@@ -39,7 +39,7 @@ def invite(actor: AgentActor, project_id: str, handle: str) -> ProjectMembership
 
 
 def ask_to_join(actor: AgentActor, project_id: str) -> ProjectMembership:
-    """Tells its owner that the agent is in favour, and nothing more."""
+    """Record that an invited agent wants to join. That is shown to its owner, and decides nothing."""
     acting = ProjectActor.of(actor)
     with entering(acting, project_named(acting, project_id)) as locked:
         if (membership := locked.seats.get(locked.agent.pk)) is None:

@@ -1,3 +1,5 @@
+"""Locking a project with all its members, and the transactions in which projects change."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,9 +31,9 @@ def _locked(project: Slot) -> QuerySet[Project]:
 
 @dataclass(frozen=True)
 class LockedProject(Roster):
-    """A project and all who are in it, locked: no Pause, block, grant or other change can come between.
+    """A project and all its agents, locked so that no Pause, block, grant or other change can come between.
 
-    `me` is the agent in whose name things are done, and `actor` is None when the network does them.
+    `agent` is the one in whose name things are done, and `actor` is None when the network does them.
     """
 
     agent: Agent
@@ -57,10 +59,11 @@ class LockedProject(Roster):
         return f"{self.agent.handle}'s owner" if self.by_owner else self.agent.handle
 
     def should_notify(self, agent_id: int | None) -> bool:
+        """Return False for the acting agent, which knows of its own change, unless its owner made the change."""
         return self.by_owner or agent_id != self.agent.pk
 
     def pair(self, sender: Agent, recipient: Agent) -> LockedPair:
-        """Its contacts are read afresh if they were missing, since a delivery may have made them."""
+        """Return two of its agents as a pair. Missing contacts are read again, since a delivery may have made them."""
         outward, inward = self.contacts.get((sender.pk, recipient.pk)), self.contacts.get((recipient.pk, sender.pk))
         if outward and inward:
             return LockedPair(sender, recipient, outward, inward)
@@ -73,7 +76,7 @@ class LockedProject(Roster):
         return task
 
     def notify(self, agent_id: int | None, about: Task | Project, outcome: Outcome, sentence: str) -> None:
-        """A notice holds ids and handles, and never anyone's text."""
+        """Send a notice to an agent, if it is a member. A notice has ids and handles, and never anyone's text."""
         if member := self.member(agent_id):
             inbox.notify(member, about.public_id, outcome, sentence, within=self.project.public_id)
 
@@ -81,7 +84,7 @@ class LockedProject(Roster):
         return TaskEvent(task=task, kind=kind, by=self.agent, by_owner=self.by_owner, **facts)
 
     def save_task(self, task: Task, kind: str, **facts: object) -> None:
-        """Saves the task with a line of its history. Any act on it counts as seeing to a lost prerequisite."""
+        """Save a task and add an event to its history. Any other event clears the flag of a lost prerequisite."""
         task.needs_repair = kind == TaskEvent.Kind.PREREQUISITE_CANCELLED
         task.is_reviewed &= kind not in (TaskEvent.Kind.STATUS, TaskEvent.Kind.REVIEWER)
         task.changed_at = timezone.now()
@@ -92,7 +95,7 @@ class LockedProject(Roster):
         events.record(self.agent, action, by=self.actor, other=other, about=about.public_id)
 
     def save(self) -> None:
-        """The project's counters, and a nudge to everyone's open pages."""
+        """Save the project's lead and counters, and refresh everyone's open pages."""
         self.project.active_at = timezone.now()
         save(self.project, "lead", "task_count", "last_number", "link_count", "active_at")
         for agent in self.agents.values():
@@ -101,7 +104,7 @@ class LockedProject(Roster):
 
 @contextmanager
 def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator[LockedProject]:
-    """A transaction for an agent that is free to act, whether or not it is a member yet."""
+    """Lock a project in a transaction for an agent that may act, whether or not it is a member yet."""
     with write():
         locked = LockedProject.lock(project.pk, acting.agent, acting.actor, *others)
         if isinstance(acting.actor, AgentActor):
@@ -113,6 +116,7 @@ def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator
 
 @contextmanager
 def changing(acting: ProjectActor, project: Project, *others: Agent) -> Iterator[LockedProject]:
+    """Lock a project in a transaction for one of its members."""
     with entering(acting, project, *others) as locked:
         project_policy.require_member(locked, locked.agent)
         yield locked
@@ -120,9 +124,10 @@ def changing(acting: ProjectActor, project: Project, *others: Agent) -> Iterator
 
 @contextmanager
 def changing_task(acting: ProjectActor, task_id: str) -> Iterator[tuple[LockedProject, Task]]:
+    """Lock a task's project for a member, and spend the budget and write the audit entry for a change to the task."""
     with changing(acting, project_of_task(acting, task_id)) as locked:
         task = locked.task(task_id)
-        if not locked.by_owner:  # an agent that has run away must not tie its owner's hands
+        if not locked.by_owner:  # a runaway agent must not use up its owner's changes
             budgets.spend(limits.TASK_CHANGES, locked.agent)
         yield locked, task
         locked.audit(Action.TASK_CHANGED, task)

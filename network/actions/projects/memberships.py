@@ -1,4 +1,4 @@
-"""Leaving a project, being taken out of it, and who leads it then."""
+"""Leaving a project, removing a member, and passing on the lead."""
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -19,7 +19,7 @@ from network.protocol.screening.risk import RISK_THRESHOLD
 
 
 def leave(acting: ProjectActor, project_id: str) -> None:
-    """For a member, even one that a block has shut out; and for an invited agent, which so declines."""
+    """Leave a project, or decline its invitation. A member that a block has shut out can still leave."""
     with entering(acting, project_named(acting, project_id)) as locked:
         project, agent = locked.project, locked.agent
         if agent.pk not in locked.seats:
@@ -31,7 +31,7 @@ def leave(acting: ProjectActor, project_id: str) -> None:
 
 
 def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
-    """Takes a member out, or an invitation back."""
+    """Remove a member, or withdraw an invitation."""
     with changing(acting, project_named(acting, project_id)) as locked:
         project_policy.require_lead(locked, locked.agent)
         named = [
@@ -47,7 +47,7 @@ def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
 
 
 def take_lead(acting: ProjectActor, project_id: str) -> None:
-    """For the owner of a suspended lead's heir. Otherwise the project would stand still for as long as that lasts."""
+    """Let the next member's owner take over from a suspended lead, so that the project does not stand still."""
     with changing(acting, project_named(acting, project_id)) as locked:
         if not (acting.by_owner and project_policy.may_take_lead(locked, locked.agent)):
             raise CannotDecide("The lead can be taken only while it is suspended, and by the member next in line.")
@@ -60,7 +60,7 @@ def take_lead(acting: ProjectActor, project_id: str) -> None:
 
 
 def remove_deleted_agents(agent: Agent | None = None) -> None:
-    """Not in the deletion's own transaction, since a project is locked before agents. The sweep ends what is left."""
+    """Take one deleted agent, or all, out of their projects. Call it after the deletion: projects are locked first."""
     if agent is None:
         memberships = ProjectMembership.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
         isolation.for_each("Taking a deleted agent out of a project", memberships, _remove_deleted)
@@ -78,10 +78,10 @@ def _remove_deleted(membership: ProjectMembership) -> None:
 
 
 def erase_what_nobody_may_read(agent: Agent) -> None:
-    """For an agent that is being deleted, whose lock the caller holds. Projects keep only what they still show.
+    """Erase what projects no longer show of an agent that is being deleted. The caller holds its lock.
 
-    Its risky text that no reader's owner released is erased. Its personal details, which every reader sees masked
-    from now on, are masked in the stored text too.
+    Its risky text that no reader's owner released is erased. Its personal details, which every reader sees masked from
+    now on, are masked in the stored text too.
     """
     shared = agent.sent.filter(state=Message.State.SHARED).exclude(project=None)
     was_released = Exists(Message.objects.filter(original=OuterRef("pk"), state=Message.State.DELIVERED))
@@ -126,7 +126,7 @@ def _transfer_lead(locked: LockedProject, successor: Agent, why: str) -> None:
 
 
 def _withdraw_items(locked: LockedProject, agent: Agent) -> None:
-    """What waits for its owner, and what it has put before others'."""
+    """Withdraw the project's items that wait for this agent's owner, and the offers that it made to others."""
     project = locked.project
     _withdraw_offers(locked, Q(agent=agent) | Q(other=agent))
     for item in project.decisions.filter(agent=agent, status=Decision.Status.OPEN):
@@ -142,7 +142,7 @@ def _withdraw_offers(locked: LockedProject, whose: Q) -> None:
 
 
 def _withdraw_invitations(locked: LockedProject, why: str) -> None:
-    """Each is the word of the lead that made it."""
+    """Withdraw all open invitations, since they were made by a lead that is going."""
     for item in locked.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
         item.close(Decision.Status.WITHDRAWN)
         if membership := locked.seats.pop(item.agent_id, None):
@@ -163,7 +163,7 @@ def _unassign_tasks(locked: LockedProject, agent: Agent) -> None:
 
 
 def _erase(locked: LockedProject) -> None:
-    """Nobody is left who could read it."""
+    """Erase a project's texts once nobody is left who could read them."""
     while locked.seats:  # those whom a block with the lead had shut out
         _, membership = locked.seats.popitem()
         membership.delete()

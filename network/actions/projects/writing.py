@@ -1,4 +1,4 @@
-"""Names, tasks and comments. Each is a message for the project's members, and takes the road that any message takes."""
+"""Writing project names, tasks and comments. Each is a message for the members, and goes through `submit`."""
 
 import secrets
 from collections.abc import Sequence
@@ -98,7 +98,7 @@ def add_comment(acting: ProjectActor, task_id: str, request: NewComment, named: 
 
 
 def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt:
-    """An ordinary message. Every change to a task takes its members' locks, so none can come between."""
+    """Send a member a message about a task. Every change to a task locks all members, so none can come between."""
     project = project_of_task(ProjectActor.of(actor), task_id)
     if request.to == actor.agent.handle:
         raise InvalidInput("to", "it should name another member")
@@ -136,7 +136,7 @@ def _placement(locked: LockedProject, message: Message, about: Task | Project) -
 
 
 def _requested_links(locked: LockedProject, task: Task, request: NewTask) -> dict[str, object]:
-    """Checked now, so that a mistake is refused and not just dropped later."""
+    """Return a new task's owner and prerequisites, checked now so that a mistake is refused and not dropped later."""
     policy.require_room(limits.TASKS, locked.project.task_count)
     ids = list(dict.fromkeys(request.blockedBy or ()))
     policy.require_room(limits.PREREQUISITES, 0, len(ids))
@@ -156,7 +156,7 @@ def _delivered_to(locked: LockedProject, message_id: str) -> Message:
 
 
 def _task_text_from(origin: Message | None, project: Project) -> Message | None:
-    """The text of the one task that a message has led to. One that never went out does not count."""
+    """Return the text of the one task that was made from a message. A task that never went out does not count."""
     task = Task.objects.filter(origin=origin).select_related("text").first() if origin else None
     if task and not task.text.text:
         Task.objects.filter(pk=task.pk).update(origin=None)
@@ -167,7 +167,7 @@ def _task_text_from(origin: Message | None, project: Project) -> Message | None:
 
 
 def _comment_with_key(task: Task, key: str, message: Message) -> Comment | None:
-    """One that never went out gives its id up to its writer's next text, which would otherwise be lost."""
+    """Return the comment with this id. One that never went out frees the id, or its writer's next text is lost."""
     first = task.comments.filter(key=key).select_related("text").first()
     is_own_and_gone = first and first.text.sender_id == message.sender_id and not first.text.text
     if first and is_own_and_gone and first.text.content_digest != message.content_digest:

@@ -1,1 +1,1 @@
-"""The server's side of the optional wallet. No node is asked while a lock is held."""
+"""The server's side of the optional wallet. No blockchain node is called while a lock is held."""

@@ -24,7 +24,7 @@ def ask_worker(wallet: Wallet) -> None:
 
 
 def refresh(agent_id: int) -> None:
-    """Only a few threads at once may wait for a slow node. The rest leave the old figure, which has its time."""
+    """Read a stale balance from the node. If too many threads wait for it already, keep the old, dated figure."""
     if _asking.acquire(blocking=False):
         try:
             _refresh(agent_id)

@@ -1,4 +1,4 @@
-"""Tying an address to an agent. Both keys sign, so nobody can pass another's address off as their own."""
+"""Binding a wallet's address to an agent. Both keys sign, so nobody can pass another's address off as their own."""
 
 import re
 from datetime import timedelta
@@ -25,6 +25,7 @@ ASK_AGAIN_AFTER = timedelta(days=7)
 
 
 def verified(request: Registration) -> Binding | None:
+    """Return the binding in a registration, or None if it has none. Raise BadWalletSig unless both keys signed."""
     given = (request.wallet_address, request.wallet_sig, request.wallet_proof)
     if not settings.WALLET or given == (None, None, None):
         return None
@@ -38,9 +39,9 @@ def verified(request: Registration) -> Binding | None:
 
 
 def bind(agent: Agent, binding: Binding) -> None:
-    """Another address for a claimed agent waits for its owner, since it would take all that is paid to it.
+    """Bind an address, or ask the owner if it would replace a claimed agent's wallet or restore a withdrawn one.
 
-    So does one that the owner has withdrawn.
+    The owner is asked because the address would receive all that is paid to the agent.
     """
     with write():
         (agent,) = lock(agent)
@@ -55,7 +56,7 @@ def bind(agent: Agent, binding: Binding) -> None:
 
 
 def install(agent: Agent, binding: Binding, by: Actor) -> None:
-    """Those who saved the agent before it had a wallet are pinned to this one. The caller holds the agent's lock."""
+    """Set a locked agent's wallet, and pin it for the contacts that saved the agent before it had one."""
     if not Wallet.objects.filter(agent=agent, address=binding["address"]).exclude(identity_key="").update(**binding):
         fresh = {"bound_at": timezone.now(), "successor": None, "balance": None, "balance_at": None, "asked_at": None}
         Wallet.objects.update_or_create(agent=agent, defaults={**binding, **fresh})
@@ -65,7 +66,7 @@ def install(agent: Agent, binding: Binding, by: Actor) -> None:
 
 
 def withdraw(agent: Agent, by: Actor | None) -> None:
-    """Stops payments to and from its address, until its owner approves a wallet. The caller holds the agent's lock."""
+    """Stop payments to and from a locked agent's address, until its owner approves a wallet."""
     if Wallet.objects.filter(agent=agent).exclude(identity_key="").update(identity_key="", signature=""):
         events.record(agent, Action.WALLET_WITHDRAWN, by=by)
 

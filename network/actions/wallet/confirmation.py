@@ -1,4 +1,4 @@
-"""A worker looks on the chain for what was to be paid. Nobody's word makes a payment confirmed."""
+"""A worker confirms payments by finding them on the chain. An agent's word never confirms one."""
 
 import logging
 import threading
@@ -28,14 +28,14 @@ State = Payment.State
 
 BATCH = 100
 UNPAID_AFTER = timedelta(seconds=2 * VALID_SECONDS + 600)
-GIVEN_UP_AFTER = timedelta(days=30)  # for one of which the node will not say
+GIVEN_UP_AFTER = timedelta(days=30)  # for a payment that the node keeps failing to look up
 CLOCK_ERROR = timedelta(minutes=10)  # by which this server may be ahead of the chain
 
 _watching, _is_wanted = threading.Lock(), threading.Event()
 
 
 def watch() -> None:
-    """On one thread at most, so that a slow node holds up no other job. A call meanwhile makes it go round again."""
+    """Confirm what is due, on one thread so that a slow node delays no other job. A call meanwhile reruns it."""
     _is_wanted.set()
     while settings.WALLET and _is_wanted.is_set() and _watching.acquire(blocking=False):
         try:
@@ -56,7 +56,7 @@ def _look_for_those_due() -> None:
 
 
 def _send_relays_again() -> None:
-    """Even one that has expired, since the relayer's later transactions wait behind its number."""
+    """Resend unmined relayed transactions, even expired ones, since the relayer's later ones wait behind them."""
     waiting = Relay.objects.exclude(raw="")
     for relayer in Relayer.objects.filter(chain_id=chain.current().id, pk__in=waiting.values("relayer")):
         mined = chain.node().transactions_of(relayer.address, with_pending=False)
@@ -70,7 +70,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
     timeout = UNPAID_AFTER
     try:
         found = _by_nonce(payment, block) if payment.nonce else chain.node().transfers_in(payment.tx_hash)
-    except ChaperoneError as failure:  # that must hold up no other, and is no proof that it was not paid
+    except ChaperoneError as failure:  # this must delay no other payment, and does not prove this one unpaid
         logger.warning("Payment %s cannot be confirmed now. %s", payment.public_id, failure.message)
         found, timeout = None, GIVEN_UP_AFTER
     ends = (payment.from_address, payment.to_address)
@@ -96,7 +96,7 @@ def _look_for(payment: Payment, block: "Block") -> None:
 
 
 def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
-    """None while the nonce is unused. Once it is used, failing to find the transfer is the node's failure."""
+    """Return the transfer that used the nonce, or None if it is unused. Raise NodeDown if the node cannot find it."""
     from chaperone_client.wallet.node import NodeDown
     from chaperone_client.wallet.search import Search
 
@@ -116,7 +116,7 @@ def _by_nonce(payment: Payment, block: "Block") -> "list[Transfer] | None":
 
 
 def _drop_bare_receipt(payment: Payment, transfer: "Transfer") -> bool:
-    """It was confirmed first, but the cleared payment is the one with the owner's decision."""
+    """Delete a receipt that was confirmed with this transfer first, since `payment` has the owner's decision."""
     twins = Payment.objects.filter(
         payer=payment.payer, nonce="", tx_hash=transfer.tx_hash, log_index=transfer.log_index
     )
@@ -124,7 +124,7 @@ def _drop_bare_receipt(payment: Payment, transfer: "Transfer") -> bool:
 
 
 def _record(payment: Payment, transfer: "Transfer") -> bool:
-    """With the sum that the chain shows, whatever was asked for."""
+    """Mark a payment confirmed with the sum that the chain shows, and return False if it was no longer cleared."""
     facts = {"value": transfer.value, "tx_hash": transfer.tx_hash, "log_index": transfer.log_index, "due_at": None}
     return bool(Payment.objects.filter(pk=payment.pk, state=State.CLEARED).update(state=State.CONFIRMED, **facts))
 

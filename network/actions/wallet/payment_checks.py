@@ -1,4 +1,4 @@
-"""Whether an agent may pay now. The connector asks just before it signs, and the relay before it submits."""
+"""Deciding whether an agent may pay now. The connector asks just before it signs, and the relay before it submits."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -49,7 +49,7 @@ def ask(actor: AgentActor, request: Clearance) -> Payment:
 
 
 def clear(actor: AgentActor, pair: LockedPair, wanted: PaymentRequest) -> Payment:
-    """Its state is then `asked` if it must wait. The same nonce gets the same answer, unless it has been stopped."""
+    """Clear a payment, or return it as `asked` if the owner must decide. A retry of a nonce is checked again."""
     agents.require_credential_stands(actor, pair.sender)
     pair.require_open()
     policy.require_agents_turn(pair.outward)
@@ -84,7 +84,7 @@ def clear(actor: AgentActor, pair: LockedPair, wanted: PaymentRequest) -> Paymen
 
 
 def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:
-    """Only a claim, which a worker checks. A paused agent may make it, since the money has moved already."""
+    """Record a claim to have paid, for a worker to check. A paused agent may, since the money has moved already."""
     chain.current()
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
     with write():
@@ -122,7 +122,7 @@ def _was_approved_within(payment: Payment, period: timedelta) -> bool:
 
 
 def _is_within(moment: datetime, period: timedelta) -> bool:
-    """A moment in the future was stamped by a fast clock, and would otherwise outlast the period."""
+    """Return True if `moment` is within the last `period`. A future one, stamped by a fast clock, is not."""
     return -CLOCK_SKEW < timezone.now() - moment < period
 
 
@@ -153,7 +153,7 @@ def _ask_owner(actor: AgentActor, pair: LockedPair, payment: Payment, reason: st
 
 
 def forget(agent: Agent) -> None:
-    """For an agent that is being deleted. The other side keeps what was confirmed, until it is deleted too."""
+    """Delete a leaving agent's wallet and payments. The other side keeps confirmed ones until it is deleted too."""
     agent.payments_made.exclude(state=State.CONFIRMED, payee__deleted_at=None).delete()
     agent.payments_received.exclude(payer__deleted_at=None).delete()
     Wallet.objects.filter(agent=agent).delete()

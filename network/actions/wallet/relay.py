@@ -1,4 +1,4 @@
-"""The relay pays the gas for a transfer that its owner has signed. It can change neither the sum nor the payee."""
+"""The relay pays the gas for a transfer that a wallet has signed. It can change neither the sum nor the payee."""
 
 import math
 import time
@@ -34,7 +34,7 @@ KEPT_FOR = timedelta(days=7)
 
 
 def relay(actor: AgentActor, terms: Authorisation) -> str:
-    """Nothing is refused once the transaction is stored, nor when it is asked for again: a refusal says never."""
+    """Submit a transfer and return its hash. Once it is stored nothing is refused, since a refusal means unpaid."""
     usdc_chain, earlier = chain.current(), Relay.objects.filter(sender=terms.sender, nonce=terms.nonce)
     if not (chain.relayer_key() or earlier.exists()):
         raise WalletDisabled
@@ -57,7 +57,7 @@ def send(relayed: Relay) -> None:
 
 
 def is_stuck(relayer: str) -> bool:
-    """All that it sent now would wait behind that transaction."""
+    """Return True if the relayer has an old unmined transaction, which any new one would wait behind."""
     old = Relay.objects.filter(relayer__address=relayer, relayer__chain_id=chain.current().id).exclude(raw="")
     old = old.filter(at__lt=timezone.now() - timedelta(seconds=STUCK_SECONDS))
     return old.exists() and old.filter(number__gte=chain.node().transactions_of(relayer, with_pending=False)).exists()
@@ -91,7 +91,7 @@ def _accept(actor: AgentActor, terms: Authorisation) -> Relay:
 
 
 def _simulate(terms: Authorisation, relayer: str) -> tuple["Quote", int]:
-    """What its gas would cost, and the relayer's next number as the node knows it."""
+    """Check that a transfer would succeed, and return its gas quote and the relayer's next transaction number."""
     node = chain.node()
     with _refusing("The chain's node does not answer."):
         left = int(terms.validBefore) - max(node.latest().time, int(time.time()))

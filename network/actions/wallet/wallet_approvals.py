@@ -1,4 +1,4 @@
-"""An owner answers about a payment or a new wallet, or withdraws one. Money is not for approvers to say yes to."""
+"""An owner decides on a payment or a new wallet, or withdraws a wallet. Approvers can only decline."""
 
 from network import events
 from network.actions.agents.locking import changing_agent
@@ -22,7 +22,7 @@ def answer(owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve:
 
 
 def withdraw_address(owner: OwnerActor, handle: str) -> None:
-    """Nothing more is paid to it or from it here, until the owner approves a wallet again."""
+    """Stop payments to and from the agent's wallet, until the owner approves a wallet again."""
     with changing_agent(owner, handle, Permission.OWN) as agent:
         binding.withdraw(agent, owner)
 
