@@ -54,7 +54,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
     with write():
         agent, *others = lock(agent, *(deal.other_than(agent) for deal in unsettled))
         policy.require(agent, ability)
-        indexing.store(Card(agent=agent))  # its lock lets one agent leave at a time, so two cannot deadlock: first: the index's lock orders deletions, so two cannot deadlock: its lock lets one agent leave at a time, so two cannot deadlock
+        indexing.store(Card(agent=agent))  # first: the index's lock orders deletions, so two cannot deadlock
         for deal, other in zip(unsettled, others, strict=True):
             deal.refresh_from_db()
             if not deal.is_final:

@@ -91,11 +91,8 @@ def accept(person: OwnerActor, code: str) -> Agent:
 
 def remove(person: OwnerActor, handle: str, email: str) -> bool:
     """Remove a member with their invitations, or return False if there is none. Only the owner removes others."""
-    agent = agents.get_for_user(person, handle)
-    if email != person.user.email:
-        policy.require_permission(agent.role, Permission.OWN)
-    with write():
-        (agent,) = lock(agent)
+    permission = Permission.READ if email == person.user.email else Permission.OWN
+    with changing_agent(person, handle, permission) as agent:
         _cancel(person, agent, agent.invitations.filter(email=email))
         if membership := agent.memberships.filter(user__email=email).exclude(role=Role.OWNER).first():
             membership.delete()

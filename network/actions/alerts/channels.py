@@ -8,7 +8,7 @@ from network import limits
 from network.actions import budgets
 from network.actions.alerts import queueing
 from network.actors import OwnerActor
-from network.db.transactions import write
+from network.db.transactions import lock_person, write
 from network.models import User
 from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
 from network.outbound import addresses, webhooks
@@ -25,7 +25,7 @@ MOST = {Kind.PUSH: 10, Kind.WEBHOOK: 3}
 def add_webhook(owner: OwnerActor, url: str) -> None:
     _check_address(owner, url)
     with write():
-        _lock(owner)
+        lock_person(owner.user)
         if alerts.channels(owner, Kind.WEBHOOK).filter(url=url).exists():
             raise InvalidInput("address", "is already on your list")
         _require_room(owner, Kind.WEBHOOK)
@@ -41,7 +41,7 @@ def add_device(owner: OwnerActor, subscription: Subscription, name: str, session
     details = {"name": name, "public_key": subscription.p256dh, "secret": subscription.auth}
     details |= _session_fields(session_key, owner.user)
     with write():
-        _lock(owner)
+        lock_person(owner.user)
         if not alerts.channels(owner, Kind.PUSH).filter(url=subscription.endpoint).exists():
             _require_room(owner, Kind.PUSH)
         delete_all(same_browser.exclude(user=owner.user))
@@ -122,10 +122,6 @@ def _check_address(owner: OwnerActor, url: str) -> None:
 
 def _session_fields(session_key: str, user: User) -> dict[str, str]:
     return {"session_key": session_key, "password_fingerprint": user.password[-PASSWORD_FINGERPRINT_LENGTH:]}
-
-
-def _lock(owner: OwnerActor) -> None:
-    User.objects.select_for_update(no_key=True).get(pk=owner.user.pk)
 
 
 def _require_room(owner: OwnerActor, kind: Channel.Kind) -> None:

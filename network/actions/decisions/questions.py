@@ -4,7 +4,6 @@ from network import events, limits
 from network.actions import budgets
 from network.actions.agents import grants
 from network.actions.decisions import lifecycle
-from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import inbox
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import lock, write
@@ -52,7 +51,7 @@ def report_settled(actor: AgentActor, question_id: str, resolution: Resolution) 
 def answer(owner: OwnerActor, question_id: str, *, approve: bool, note: str = "") -> None:
     """Answer a question and its duplicates. Approving a request to share a kind of detail makes that grant."""
     with lifecycle.answering(
-        owner, question_id, Decision.Kind.QUESTION, lock_pair, approve=approve, note=note
+        owner, question_id, Decision.Kind.QUESTION, lifecycle.lock_pair, approve=approve, note=note
     ) as given:
         question, (agent, contact) = given.item, given.locked.agents
         sentence = f"{given.who} answered {'yes' if approve else 'no'}."

@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from network import events, limits
 from network.actions.decisions import lifecycle
-from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import inbox, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
@@ -53,7 +52,7 @@ def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: boo
 
 
 def dismiss_reply(owner: OwnerActor, decision_id: str) -> None:
-    with lifecycle.answering(owner, decision_id, Decision.Kind.REPLY, lock_pair, approve=False) as answer:
+    with lifecycle.answering(owner, decision_id, Decision.Kind.REPLY, lifecycle.lock_pair, approve=False) as answer:
         events.pages_changed(answer.item.agent)
 
 

@@ -10,7 +10,6 @@ from network.actions import audit
 from network.actions.agents import contacts, grants
 from network.actions.agents.grants import Allowance
 from network.actions.decisions import lifecycle
-from network.actions.decisions.lifecycle import Answer
 from network.actions.messaging import content, duplicates, gate, inbox, waiting
 from network.actions.messaging.destinations import Destination
 from network.actions.moderation import reports
@@ -124,7 +123,7 @@ def expire(overdue: Decision) -> None:
 @contextmanager
 def _answering(
     owner: OwnerActor, decision_id: str, kind: Decision.Kind, *, approve: bool, note: str = ""
-) -> Iterator[Answer[Destination]]:
+) -> Iterator[lifecycle.Answer[Destination]]:
     """Answer a hold with `lifecycle.answering`. An overdue hold expires first, and duplicates are closed too."""
     if decisions.overdue().filter(pk=(hold := decisions.to_decide(owner, decision_id, kind)).pk).exists():
         expire(hold)

@@ -14,7 +14,6 @@ from network.actions.agents import cards
 from network.actions.messaging import content, gate, inbox, llm_calls, waiting
 from network.db.transactions import write
 from network.extractor import vetting
-from network.extractor.client import Answer
 from network.models import Decision, HoldReason, Message
 from network.protocol.screening.risk import RISK_THRESHOLD, signals
 from network.queries import llm_review, obstacles
@@ -113,8 +112,5 @@ def _settle_receipt(message: Message) -> None:
 def _check_card(card_id: int) -> None:
     for card in llm_review.cards_free_to_go().filter(pk=card_id):
         answer = llm_calls.answer_for(card.whole_text)
-        cards.finish_check(card, is_risky=_is_risky(answer), was_read=answer is not None)
-
-
-def _is_risky(answer: Answer | None) -> bool:
-    return answer is not None and vetting.RISKS[answer.manipulation] >= RISK_THRESHOLD
+        is_risky = answer is not None and vetting.RISKS[answer.manipulation] >= RISK_THRESHOLD
+        cards.finish_check(card, is_risky=is_risky, was_read=answer is not None)

@@ -11,7 +11,6 @@ from network import events, policy
 from network.actions.forum import moderation as forum_moderation
 from network.actions.messaging import inbox
 from network.actions.moderation import enforcement
-from network.actions.moderation.enforcement import Subject
 from network.actors import OwnerActor
 from network.db.transactions import write
 from network.models import Action, Agent, Case, ModerationEvent, Report, User
@@ -96,7 +95,7 @@ def checked_reason(typed: str, *, required: bool) -> str:
     return reason
 
 
-def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> None:
+def _require_allowed(event: ModerationEvent, subject: enforcement.Subject, person: User) -> None:
     log, earlier = subject.log(), event.answers
     was_escalated = earlier is not None and log.was_escalated(earlier)
     policy.require_may_moderate(
@@ -119,7 +118,7 @@ def _require_allowed(event: ModerationEvent, subject: Subject, person: User) -> 
         raise CannotDecide("No appeal against that is waiting.")
 
 
-def _follow_through(event: ModerationEvent, subject: Subject, seen: CaseAsShown) -> None:
+def _follow_through(event: ModerationEvent, subject: enforcement.Subject, seen: CaseAsShown) -> None:
     if (event.answers or event).posting:
         forum_moderation.follow_through(event)
     elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own

@@ -34,9 +34,7 @@ def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
     """Remove a member, or withdraw an invitation."""
     with changing(acting, project_named(acting, project_id)) as locked:
         project_policy.require_lead(locked, locked.agent)
-        named = [
-            membership.agent for membership in locked.seats.values() if membership.agent.handle == as_handle(handle)
-        ]
+        named = [row.agent for row in locked.seats.values() if row.agent.handle == as_handle(handle)]
         if not named:
             raise NotFound
         if (agent := named[-1]) == locked.agent:
