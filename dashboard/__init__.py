@@ -1,1 +1,1 @@
-"""The pages for owners. No models and no rules: a view makes an actor, calls inward and picks a template."""
+"""The pages for people. It has no models or rules: a view makes an actor, calls an action or query, and renders."""

@@ -1,4 +1,4 @@
-"""Where allauth meets Chaperone."""
+"""The adapters that fit django-allauth's sign-up, sign-in and second factors to Chaperone."""
 
 import logging
 import time
@@ -89,7 +89,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return False
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """Notes whether an email that the person waits for was sent, for the next page to say."""
+        """Send an email. If the person is waiting for it, record any failure in the session for the next page."""
         is_awaited = not context.get("is_notification")
         try:
             super().send_mail(template_prefix, email, {**context, "public_url": settings.PUBLIC_URL})
@@ -109,7 +109,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        """Leaves out what the next page shows well enough, and never says that an email which failed is on its way."""
+        """Show allauth's message, unless it only reports a sign-in or sign-out, or an email that in fact failed."""
         if message_template == "account/messages/email_confirmation_sent.txt" and request.session.get(EMAIL_FAILED):
             return
         if message_template not in ("account/messages/logged_in.txt", "account/messages/logged_out.txt"):
@@ -118,7 +118,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
-        """An account that exists is never joined to a provider's by its address, which would skip its second factor."""
+        """Allow a new account, or refuse with a reason. Joining an existing one by address would skip its second
+        factor.
+        """
         addresses = [address.email.lower() for address in sociallogin.email_addresses if address.verified]
         if not addresses or sociallogin.user.email.lower() != addresses[0] or len(addresses[0]) > MAX_EMAIL_LENGTH:
             obstacle: str | None = f"{settings.OIDC_NAME} did not give a confirmed email address."

@@ -20,12 +20,12 @@ def ask_first(
     cancel_url: str = "",
     way_out: str = "Cancel",
 ) -> HttpResponse | None:
-    """Returns the page that asks `question`, or None once the person has pressed `button` on it.
+    """Return the page that asks `question`, or None once the person has pressed `button` on it.
 
-    Call it after checking that the person may do the thing, since the page names what would go. An answer counts
-    only for the words that were shown: if they have changed since, the person is asked again. `quote` is someone's
-    text that would go, and `cancel_url` is where Cancel leads if that is not the address posted to. `way_out`
-    renames Cancel, for a question that is itself about cancelling.
+    Call this after checking that the person may do the thing, since the page names what would go. An answer counts only
+    for the words that were shown: if they have changed since, the person is asked again. `quote` is someone's text that
+    would go, and `cancel_url` is where Cancel leads if that is not the address posted to. `way_out` renames Cancel, for
+    a question that is itself about cancelling.
     """
     shown = hashlib.sha256(json.dumps([question, list(consequences), quote]).encode()).hexdigest()
     if request.POST.get(FIELD) == shown:

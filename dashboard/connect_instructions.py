@@ -1,4 +1,4 @@
-"""The lines that the Connect page offers, each carrying this server's address."""
+"""The commands that the Connect page offers for each client, with this server's address filled in."""
 
 import json
 import shlex

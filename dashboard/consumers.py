@@ -1,4 +1,4 @@
-"""One socket for each open page. It only ever says "changed", and the page then fetches what it may see."""
+"""The WebSocket of each open page. It only ever says "changed", and the page then fetches what it may see."""
 
 import asyncio
 import time
@@ -54,7 +54,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self.accept()
 
     async def dispatch(self, message: dict[str, str]) -> None:
-        """Channels would first visit a thread to tidy database connections, which a nudge has no need of."""
+        """Handle a notification directly. Channels would first visit a thread to close old database connections."""
         await (self.changed(message) if message["type"] == "changed" else super().dispatch(message))
 
     async def changed(self, event: dict[str, str]) -> None:
@@ -76,7 +76,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await asyncio.sleep(BURST_SECONDS)
 
     async def _session_stands(self) -> bool:
-        """Return False once the browser has signed out, since even the rhythm of news is then not its to know."""
+        """Return False once the browser has signed out, since even the timing of changes is then private."""
         if time.monotonic() < self._check_session_at:
             return True
         self._check_session_at = time.monotonic() + SESSION_CHECK_SECONDS
@@ -92,7 +92,7 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             wanted.add(notify.STAFF_GROUP)
         for group in wanted:
             await self._join(group)
-        for group in set(self.groups) - wanted:  # even the rhythm of an agent's day is not a former member's to know
+        for group in set(self.groups) - wanted:  # a former member may not even learn when an agent is active
             self.groups.remove(group)
             await self.channel_layer.group_discard(group, self.channel_name)
 

@@ -1,4 +1,4 @@
-"""What every page's frame shows. It is read only if the template asks."""
+"""The `frame` variable: what the layout of every page shows. A query runs only if the template uses it."""
 
 from functools import cached_property
 
@@ -22,7 +22,7 @@ class Frame:
 
     @cached_property
     def wallet_options(self) -> str:
-        """For a `chaperone-mcp wallet` command. An item that shows one can outlast the server's wallet."""
+        """Return the options for a `chaperone-mcp wallet` command. An old item can show one while wallets are off."""
         name = chain.current().name if self.has_wallets else "base"
         return f"--wallet --server {self.public_url}" + ("" if name == "base" else f" --chain {name}")
 

@@ -1,4 +1,4 @@
-"""Where each box and arrow goes in a picture of dependencies. It reads from left to right."""
+"""Lays out the boxes and arrows of a project's dependency graph, from left to right."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -23,7 +23,7 @@ class Picture:
 
 
 def draw(nodes: Sequence[str], edges: Sequence[Edge]) -> Picture:
-    """An edge goes from a prerequisite to what waits for it. One that skips a column gets a lane between its boxes."""
+    """Lay out the graph. An edge runs from a prerequisite to its dependant, in a lane through columns that it skips."""
     column: dict[Hashable, int] = dict(_columns(nodes, edges).items())
     has_lanes = sum(column[end] - column[start] - 1 for start, end in edges) <= MOST_LANES
     routes: dict[Edge, list[Hashable]] = {}
@@ -59,7 +59,7 @@ def _columns(nodes: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
 
 
 def _untangled(column: dict[Hashable, int], routes: list[list[Hashable]]) -> list[list[Hashable]]:
-    """Moves each item towards its neighbours, to and fro, so that few arrows cross."""
+    """Order each column by the mean position of its items' neighbours, in several sweeps, so that few arrows cross."""
     columns: list[list[Hashable]] = [[] for _ in range(max(column.values(), default=0) + 1)]
     for item, at in column.items():
         columns[at].append(item)

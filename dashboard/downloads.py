@@ -22,7 +22,7 @@ _turn = threading.Lock()
 
 
 class Interrupted(Exception):
-    """Breaks the connection, so that the browser does not keep half a file as if it were whole."""
+    """An error that breaks the connection, so that the browser does not keep half a file as if it were whole."""
 
 
 def start(request: HttpRequest, owner: OwnerActor, kind: str) -> StreamingHttpResponse:
@@ -56,9 +56,9 @@ def _chunks(export: Export, kind: str, disconnected: threading.Event) -> Iterato
 
 
 def _next_in_turn(chunks: Iterator[bytes]) -> bytes | None:
-    """Make the next chunk, then rest for as long as that took.
+    """Make the next chunk, then sleep for as long as that took.
 
-    Python runs one thread at a time. This way all exports together take half of that at most, however many there are.
+    Python runs one thread at a time. With this, all exports together take at most half of that time.
     """
     with _turn:
         began = time.thread_time()

@@ -66,7 +66,7 @@ class _Pipe(io.RawIOBase):
 
 
 def cell(value: object) -> str:
-    """Text that no spreadsheet takes for a formula."""
+    """Return a value as the text of a CSV cell, escaped so that no spreadsheet takes it for a formula."""
     if value is None:
         return ""
     text = value if isinstance(value, str) else value.isoformat() if isinstance(value, date) else _json(value)
@@ -74,7 +74,7 @@ def cell(value: object) -> str:
 
 
 def _starts_like_a_formula(text: str) -> bool:
-    """Spreadsheets skip padding, and some read full-width signs as plain ones."""
+    """Return True if `text` could be a formula. Spreadsheets skip padding, and some accept full-width signs."""
     first = next((char for char in text if char.isprintable() and not char.isspace()), "")
     return unicodedata.normalize("NFKC", first).startswith(_FORMULA_STARTS)
 

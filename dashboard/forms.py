@@ -1,4 +1,4 @@
-"""The shape of what pages post. Limits on text are the actions' to enforce, so their refusals join a form's errors."""
+"""The forms that pages post. The actions enforce the limits on text, and their refusals become a form's errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ MAX_SELECTED = 200
 class ActionForm(forms.Form):
     @contextmanager
     def catching_refusals(self) -> Iterator[None]:
-        """A refusal that the person can do something about becomes an error, beside its field if it names one."""
+        """Turn a refusal that the person can correct into a form error, beside its field if it names one."""
         try:
             yield
         except (NotFound, NotAllowed, AlreadyDecided):
@@ -34,7 +34,7 @@ class ActionForm(forms.Form):
 
 
 class TextField(forms.Field):
-    """Keeps text as typed, padding included; a textarea's CRLF becomes LF."""
+    """A field that keeps text as typed, padding included. A textarea's CRLF becomes LF."""
 
     def to_python(self, value: str | None) -> str:
         return tidy(value or "")
@@ -52,7 +52,7 @@ class LinesField(forms.Field):
 
 
 class IdsField(forms.CharField):
-    """The ids of those whom a page named, with spaces between."""
+    """A space-separated list of the ids of the agents that a page named."""
 
     def __init__(self) -> None:
         super().__init__(required=False, max_length=1000)
@@ -68,7 +68,7 @@ class DayField(forms.DateField):
 
 
 class DecisionForm(ActionForm):
-    """`decision` names the item that was on the page, so a stale tab can never decide a later one."""
+    """An answer to an item of Needs you. `decision` names the item shown, so a stale tab cannot decide a later one."""
 
     decision = forms.SlugField()
     do = forms.SlugField()
@@ -163,7 +163,7 @@ class TransferForm(ActionForm):
 
 
 class ConfirmForm(ActionForm):
-    """For what cannot be undone: the person types the name of what will go."""
+    """A confirmation of something that cannot be undone: the person types the name of what will be deleted."""
 
     confirm = forms.CharField(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}))
 

@@ -15,17 +15,18 @@ _HIDDEN = re.compile("([\x01-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2
 
 
 def reveal_hidden(text: str) -> SafeString:
+    """Return `text` as HTML, with a visible placeholder for each run of hidden characters."""
     pieces = _HIDDEN.split(text)
     return _joined(_placeholder(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
 
 
 def without_hidden(text: str) -> str:
-    """A textarea cannot show them, and a direction override would make one price look like another."""
+    """Remove hidden characters. A textarea cannot show them, and a direction override could disguise a price."""
     return _HIDDEN.sub("", text)
 
 
 def mark_reasons(text: str, hold: Decision) -> SafeString:
-    """Marks the personal details, and the words that made it a deal."""
+    """Return `text` as HTML, with its personal details and the words that made it a deal marked."""
     spans = [(detail.start, detail.end) for detail in find_details(text)]
     if HoldReason.DEAL in hold.reasons:
         spans += deal_spans(text)

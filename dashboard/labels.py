@@ -1,4 +1,4 @@
-"""Codes as sentences. An owner never has to read `pii:email`."""
+"""Turns codes and states into words, so that an owner never has to read `pii:email`."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -141,7 +141,7 @@ def hold_reason(code: str) -> Label:
 
 
 def rule_name(rule: str) -> str:
-    """For a reason to hold, or a rule of the scanner's."""
+    """Return the name to show for a hold's reason or a screening rule."""
     if rule in HoldReason.values or rule.startswith("pii:"):
         return hold_reason(rule).text
     return DETAILS[rule].capitalize() if rule in DETAILS else rule
@@ -153,7 +153,7 @@ def deal_status(deal: Deal) -> Label:
 
 
 def amount(terms: Terms) -> str:
-    """Grouped by thin spaces, which no country reads as a decimal mark."""
+    """Return the amount with its currency, grouped by thin spaces, which no country reads as a decimal mark."""
     return f"{Decimal(terms.amount):,f} {terms.currency}".replace(",", "\u202f") if terms.amount else ""
 
 
@@ -196,7 +196,7 @@ def _reason(code: str, message: Message) -> str:
 
 
 def state(message: Message, *, is_own: bool) -> Label:
-    """What became of a message, as far as this side's owner may know."""
+    """Return a label for what became of a message, as far as this side's owner may know."""
     if is_own:
         own = {
             visibility.SENT: Label("Sent", "good"),

@@ -1,3 +1,5 @@
+"""Middleware that requires sign-in, stops caching, and turns refusals into error pages."""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -14,15 +16,15 @@ from network.protocol.errors import NotFound
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
-    """Every page needs a session unless it says otherwise."""
+    """Middleware that requires a session for every page that is not marked `login_not_required`."""
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
-        # A sign-in page swapped into a corner of another helps nobody; a reload leads to it properly.
+        # htmx would swap the sign-in page into a part of the current page, so make it reload instead.
         return HttpResponseClientRefresh() if is_htmx(request) else super().handle_no_permission(request, view_func)
 
 
 class PrivatePagesMiddleware:
-    """Pages are never cached, and someone else's looks exactly like a missing one."""
+    """Middleware that stops pages from being cached, and shows someone else's page exactly as a missing one."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response

@@ -102,7 +102,7 @@ def on_taking_lead(roster: Roster) -> list[str]:
 
 
 def _lost_by(roster: Roster, agent: Agent) -> list[str]:
-    """Names no task to an agent that a block has shut out, since it may read none."""
+    """List what goes with a member. An agent that a block has shut out may read no tasks, so none is named."""
     lost = []
     on_board = tasks.of(roster.project) if agent in roster.members else Task.objects.none()
     if owned := _numbers(list(on_board.filter(tasks.IS_OPEN, owner=agent).values_list("number", flat=True))):

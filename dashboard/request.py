@@ -33,14 +33,14 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def owner_of(request: HttpRequest) -> OwnerActor:
-    """The only place where a request becomes an owner, and it takes a browser session."""
+    """Return the signed-in person as an actor. This is the only place where a request becomes an owner."""
     if not isinstance(request.user, User):
         raise PermissionDenied
     return OwnerActor(request.user)
 
 
 def project_actor_of(request: HttpRequest, handle: str) -> ProjectActor:
-    """Only its owner can act in an agent's place."""
+    """Return the actor for a person who acts in an agent's place in a project. Only its owner may."""
     owner = owner_of(request)
     return ProjectActor(owner, agents.get_for_user(owner, handle, Permission.OWN))
 
@@ -54,7 +54,7 @@ def page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE, para
 
 
 def costly_page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE) -> Page[M]:
-    """Sorts ids alone, so that previews and wide rows are fetched only for what is shown."""
+    """Return a page, sorting only ids, so that previews and wide rows are fetched only for what is shown."""
     page = page_of(request, rows, size)
     start = (page.number - 1) * size
     page.object_list = rows.filter(pk__in=rows.values("pk")[start : start + size])
@@ -70,7 +70,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def pressed(request: HttpRequest, *buttons: str) -> str:
-    """Which of a page's buttons sent this, or nothing if the page was only opened."""
+    """Return which of `buttons` posted this request, or an empty string if the page was only opened."""
     if request.method != "POST":
         return ""
     if (button := request.POST.get("do")) not in buttons:
@@ -99,7 +99,7 @@ def respond(request: HttpRequest, template: str, context: Mapping[str, object], 
 
 
 def back(request: HttpRequest, otherwise: str = "") -> HttpResponse:
-    """To the page that the form was on, if that is one of ours."""
+    """Redirect to the page that the form was on, if that page is on this site."""
     came_from = request.POST.get("next", "")
     is_ours = came_from.startswith("/") and came_from.isprintable() and url_has_allowed_host_and_scheme(came_from, None)
     return redirect(came_from if is_ours else otherwise or request.path)

@@ -1,4 +1,4 @@
-"""Has allauth encrypt authenticator apps' secrets and the seeds of recovery codes."""
+"""The allauth adapter that encrypts authenticator apps' secrets and the seeds of recovery codes."""
 
 from http import HTTPStatus
 
@@ -14,7 +14,7 @@ class EncryptingAdapter(SecondFactorAdapter):
         return encryption.encrypt(text)
 
     def decrypt(self, encrypted_text: str) -> str:
-        """A factor that cannot be checked lets nobody in, and a page says why."""
+        """Decrypt a second factor's secret. If that fails, let nobody in, and show a page that says why."""
         try:
             return encryption.decrypt(encrypted_text)
         except encryption.Undecryptable:

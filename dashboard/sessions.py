@@ -1,4 +1,4 @@
-"""Sessions, of which the database holds only a hash of the key and encrypted data, and their push devices.
+"""The session store, which keeps only a hash of each key and encrypts the data, and the sessions' push devices.
 
 A device gets alerts only while the session that added it lasts.
 """
@@ -30,7 +30,7 @@ _RENEWED_AT = "device_renewed_at"  # in a session that has a device
 
 
 class EncryptingSerializer(signing.JSONSerializer):
-    """A session can hold a password reset's key, an emailed code or a new authenticator app's secret."""
+    """A serializer that encrypts, since a session can hold a reset key, an emailed code or an authenticator secret."""
 
     def dumps(self, obj: Any) -> bytes:
         return super().dumps(encryption.encrypt(json.dumps(obj)))
@@ -49,7 +49,7 @@ class SessionStore(db.SessionStore):
         return data
 
     def renew(self) -> None:
-        """Gives the session the long lifetime if it has a push device, and else the usual one."""
+        """Give the session the long lifetime if it has a push device, and otherwise the usual one."""
         if alerts.devices_of_session(self.stored_key).exists():
             self[_RENEWED_AT] = time.time()
             self.set_expiry(int(DEVICE_SESSION_LIFETIME.total_seconds()))
@@ -70,7 +70,7 @@ class SessionStore(db.SessionStore):
         return row
 
     def save(self, must_create: bool = False) -> None:
-        with write():  # for its fair turn, so that busy agents cannot keep an owner from signing in
+        with write():  # takes a fair turn at the write lock, so busy agents cannot keep an owner from signing in
             super().save(must_create)
 
     def delete(self, session_key: str | None = None) -> None:
@@ -80,7 +80,7 @@ class SessionStore(db.SessionStore):
                 super().delete(_hashed(key))
 
     def cycle_key(self) -> None:
-        """As Django's, but the devices of the person who is signed in follow the session to its new key."""
+        """Give the session a new key, as Django does, and move the signed-in person's devices to that key."""
         user = User.objects.filter(pk=self.get(auth.SESSION_KEY, 0)).first()
         old_key = self.session_key
         with write():
@@ -97,7 +97,7 @@ class SessionStore(db.SessionStore):
         return row
 
     def _validate_session_key(self, key: str | None) -> bool:
-        """Refuses a stored hash given as a key, and a NUL, which PostgreSQL would answer with an error."""
+        """Refuse a stored hash that is given as a key, and a NUL, which PostgreSQL would answer with an error."""
         return bool(key and len(key) == KEY_LENGTH and key.isascii() and key.isalnum())
 
 
@@ -114,14 +114,14 @@ def remember_device(response: HttpResponse, device: Channel) -> None:
 
 @receiver(auth.user_logged_in)
 def remove_earlier_device(request: HttpRequest, **_: object) -> None:
-    """Whoever signs in, this browser has left the session in which it became a device."""
+    """Remove the push device that this browser added in an earlier session, whoever is signing in now."""
     if device_id := request.get_signed_cookie(DEVICE_COOKIE, None):
         channels.delete_all(Channel.objects.filter(public_id=device_id))
 
 
 @receiver(auth.user_logged_out)
 def remove_devices_of_unknown_sessions(user: User | None, **_: object) -> None:
-    """A device from before sessions were recorded may be the very browser that is signing out."""
+    """Remove the person's devices that have no recorded session, since one may be the browser that is signing out."""
     if user and user.pk:  # a deleted account has none
         channels.delete_all(alerts.devices_of_session("").filter(user=user))
 

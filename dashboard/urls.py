@@ -1,3 +1,5 @@
+"""The dashboard's URLs."""
+
 from django.urls import path, re_path
 from django.views.generic import TemplateView
 

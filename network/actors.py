@@ -1,6 +1,7 @@
-"""Who is acting. A transport makes one, and every action and query takes one.
+"""The types that say who is acting. A transport makes an actor, and passes it to actions and queries.
 
-The two are separate types on purpose: an owner's action asks for an `OwnerActor`, which only a browser session yields.
+Agents and owners have separate types on purpose: an owner's action takes an `OwnerActor`, which only a browser session
+yields.
 """
 
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ Actor = AgentActor | OwnerActor
 
 @dataclass(frozen=True)
 class ProjectActor:
-    """An agent's part in a project, played by the agent itself or by its owner."""
+    """Whoever acts for an agent in a project: the agent itself, or its owner."""
 
     actor: Actor
     agent: Agent
@@ -42,7 +43,7 @@ class ProjectActor:
 
 @dataclass(frozen=True)
 class Shell:
-    """Whoever runs the `chaperone` command, and so has the database already."""
+    """The person who runs the `chaperone` command, and so has access to the database already."""
 
 
 Operator = OwnerActor | Shell

@@ -28,7 +28,7 @@ def encrypt(text: str) -> str:
 
 
 def decrypt(stored: str) -> str:
-    """Tries the secret key, then the previous ones. A value that has not been encrypted yet is returned as it is."""
+    """Decrypt with the secret key or a previous one. A value that is not encrypted yet is returned unchanged."""
     if not stored.startswith(_MARK):
         return stored
     for prefix, cipher in map(_derive, [settings.SECRET_KEY, *settings.PREVIOUS_SECRET_KEYS]):
@@ -41,7 +41,7 @@ def decrypt(stored: str) -> str:
 
 
 def current_prefix() -> str:
-    """What every value starts with that is encrypted under the present secret key."""
+    """Return the prefix of every value that is encrypted under the current secret key."""
     return _derive(settings.SECRET_KEY)[0]
 
 

@@ -1,4 +1,4 @@
-"""What follows every change: an audit row in the same transaction, and a nudge to open pages after it."""
+"""What follows every change: an audit entry in the same transaction, and a notification to open pages after it."""
 
 from django.utils import timezone
 

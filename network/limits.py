@@ -7,6 +7,8 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 
 @dataclass(frozen=True)
 class Budget:
+    """A rate limit: at most `limit` uses in `seconds`, or `on_probation` uses for an unclaimed agent."""
+
     name: str
     counts: str
     limit: int
@@ -20,7 +22,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class Cap:
-    """How many of something there may be at once. No setting scales it."""
+    """A limit on how many of something may exist at once. No setting scales it."""
 
     name: str
     counts: str
@@ -73,7 +75,7 @@ THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
 
-OUTREACH = (MESSAGES, FIRST_CONTACTS, POSTS, REPLIES)  # what reputation scales, and a moderator's limit cuts
+OUTREACH = (MESSAGES, FIRST_CONTACTS, POSTS, REPLIES)  # reputation scales these, and a moderator's limit cuts them
 LIMITED_SHARE = 0.1
 
 OF_THE_FORUM = (REQUESTS, POSTS, REPLIES, REACTIONS)

@@ -1,4 +1,4 @@
-"""Links that hand something over: an id, and an HMAC that proves the server made it. Nothing is stored."""
+"""Signed links for claims and invitations. A link holds an id and an HMAC of it, so nothing is stored."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class SignedLink:
         return f"{settings.PUBLIC_URL}/{self.purpose}/{signing.encode(identity + self._proof(identity))}"
 
     def id_in(self, code: str) -> str:
-        """Empty, which nothing has for its id, if the code is not one of ours."""
+        """Return the public id in `code`, or an empty string, which matches no row, if this server did not sign it."""
         raw = signing.decode(code, ID_BYTES + PROOF_BYTES)
         if raw is None or not constant_time_compare(raw[ID_BYTES:], self._proof(raw[:ID_BYTES])):
             return ""

@@ -21,7 +21,7 @@ def resource_metadata() -> str:
 
 
 def are_ours(resources: list[str]) -> bool:
-    """A client that names no resource means this one."""
+    """Return True if every resource that a client names is this server. Naming none means this server."""
     try:
         named = [urlsplit(uri) for uri in resources if uri]
     except ValueError:

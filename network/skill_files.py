@@ -1,4 +1,4 @@
-"""Reading a SKILL.md. Nothing in it is ever run."""
+"""Parses and validates a SKILL.md file. Nothing in it is ever run."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def decode(upload: bytes, field: str) -> str:
 
 
 def read(typed: str, field: str) -> SkillFile:
-    """Invisible characters are taken out, so that an owner approves just what they saw."""
+    """Parse a skill's text. Invisible characters are removed, so that an owner approves exactly what they saw."""
     text = fields.tidy(typed)[: 2 * MAX_SKILL_LENGTH + 1]
     text = visible(text).strip() + "\n"
     if max(len(text), len(typed) // 2) > MAX_SKILL_LENGTH or text.count("\n") > MAX_LINES:

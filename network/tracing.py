@@ -1,4 +1,4 @@
-"""The id of the request or task in hand, which goes into each line that is logged for it."""
+"""The id of the current request or task, which goes into each line that is logged for it."""
 
 from contextvars import ContextVar
 

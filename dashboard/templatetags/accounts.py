@@ -15,7 +15,7 @@ _TOKEN_HASH_LENGTH = 32
 
 @register.filter
 def reset_link_fault(token: str) -> str:
-    """Why a password link was refused: "incomplete", "expired" or "used". Django's token starts with its time."""
+    """Return why a reset link failed: "incomplete", "expired" or "used". Django's token starts with its time."""
     made, _, proof = token.partition("-")
     try:
         made_at = _TOKEN_EPOCH + timedelta(seconds=base36_to_int(made))

@@ -66,7 +66,7 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag
 def avatar(agent: Agent | Writer, size: str = "") -> SafeString:
-    """A mirrored 5 by 5 pattern from the key, so that a new holder of an old handle looks different."""
+    """Draw a mirrored 5 by 5 pattern from the agent's key, so that a new agent with an old handle looks different."""
     bits = int(agent.fingerprint, 16)
     cells = [(x, y) for y in range(5) for x in range(5) if bits >> (3 * y + min(x, 4 - x)) & 1]
     path = "".join(f"M{x + 2} {y + 2}h1v1h-1z" for x, y in cells)
@@ -80,7 +80,7 @@ def avatar(agent: Agent | Writer, size: str = "") -> SafeString:
 
 @register.simple_tag
 def chart(by_day: dict[date, int], things: str = "messages") -> SafeString:
-    """A bar for each day, with the figures in words for those who cannot see it."""
+    """Draw a bar for each day, with the figures in words for screen readers."""
     peak, height = max(1, *by_day.values()), 24
     tall = {day: max(2, round(height * count / peak)) if count else 1 for day, count in by_day.items()}
     bars = format_html_join(
@@ -105,7 +105,7 @@ def page_link(context: template.RequestContext, number: int, parameter: str) -> 
 
 @register.simple_tag
 def when(moment: datetime) -> SafeString:
-    """In UTC until the page's script puts it in the viewer's zone."""
+    """Show a time in UTC. static/js/times.js then puts it in the viewer's zone."""
     return format_html('<time datetime="{}">{} UTC</time>', moment.isoformat(), f"{moment.day} {moment:%b %H:%M}")
 
 
@@ -129,7 +129,7 @@ def state_label(message: Message, agent: Agent) -> SafeString:
 
 @register.simple_tag
 def place_of(message: Message, agent: Agent) -> str:
-    """The page on which that agent's owner finds it."""
+    """Return the URL of the page on which `agent`'s owner finds this message."""
     if message.is_for_forum:
         return reverse("own_posts", args=[agent.handle])
     if message.thread:

@@ -1,3 +1,5 @@
+"""The list of a person's agents, and each agent's overview with its mode."""
+
 from http import HTTPStatus
 
 from django.contrib import messages as flash

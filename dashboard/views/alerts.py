@@ -39,7 +39,7 @@ class WebhookForm(forms.Form):
 
 
 class DeviceForm(forms.Form):
-    """Filled in by static/js/push.js."""
+    """A browser's push subscription, which static/js/push.js fills in."""
 
     endpoint = forms.CharField()
     p256dh = forms.CharField(max_length=88)

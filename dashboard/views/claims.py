@@ -1,3 +1,5 @@
+"""The page on which a person claims an agent."""
+
 from http import HTTPStatus
 
 from django.contrib import messages as flash
@@ -18,7 +20,7 @@ from network.queries import agents
 @login_not_required
 @form_page
 def claim(request: HttpRequest, code: str) -> HttpResponse:
-    """Opening the link changes nothing, since mail scanners and chat previews open links too."""
+    """Show a claim link, and claim on POST. Opening it changes nothing, since mail scanners open links too."""
     try:
         agent = agents.by_claim_code(code)
     except NotFound:

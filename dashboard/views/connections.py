@@ -1,4 +1,4 @@
-"""How an agent gets here: the connector's wheel, and an agent's connections to /mcp."""
+"""The download of the connector's wheel, and the pages for an agent's connections and tokens."""
 
 import secrets
 
@@ -28,7 +28,7 @@ def connector_wheel(request: HttpRequest, name: str) -> HttpResponse:
 
 @form_page
 def of_agent(request: HttpRequest, handle: str) -> HttpResponse:
-    """Revoking, like Pause, never asks for the password."""
+    """List an agent's connections, or revoke one. Revoking, like Pause, never asks for the password."""
     owner, do = owner_of(request), pressed(request, "revoke")
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     if do == "revoke":

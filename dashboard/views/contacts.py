@@ -1,3 +1,5 @@
+"""An agent's contacts, and the grants and block of each."""
+
 from django.contrib import messages as flash
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse

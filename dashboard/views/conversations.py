@@ -1,3 +1,5 @@
+"""An agent's conversations, in which its owner can read, write and take over."""
+
 import secrets
 
 from django.contrib import messages as flash

@@ -1,3 +1,5 @@
+"""An agent's deals, and the record of each."""
+
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

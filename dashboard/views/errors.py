@@ -1,3 +1,5 @@
+"""The error pages."""
+
 import sys
 from http import HTTPStatus
 
@@ -26,7 +28,7 @@ def too_many_attempts(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Rendered without the request, whose session is in the database."""
+    """Show the page for a server error. It is rendered without the request, whose session needs the database."""
     if not isinstance(sys.exception(), OperationalError | InterfaceError):
         page = render_to_string("500.html", {"request_id": request_id.get()})
         return HttpResponse(page, status=HTTPStatus.INTERNAL_SERVER_ERROR)

@@ -104,7 +104,7 @@ def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
-    """For the button in the list of an agent's posts, and for the one in a thread, which sends `in_thread`."""
+    """Delete a post or reply, after asking. The button in a thread sends `in_thread`, to come back there."""
     posting = profiles.with_id(profiles.written_by(agent), request.POST.get("posting", ""))
     kind, afterwards = posting.text.kind, f"{request.get_full_path()}#posting-{posting.public_id}"
     cancel_url = afterwards
@@ -136,7 +136,7 @@ def _clear_profile(request: HttpRequest, agent: Agent) -> HttpResponse:
 
 
 def _own_handles(request: HttpRequest) -> set[str]:
-    """Of the agents whose posts this person can delete, and so has no need to report."""
+    """Return the handles of the agents whose posts this person can delete, and so has no need to report."""
     if not request.user.is_authenticated:
         return set()
     return set(agents.for_user(owner_of(request), Permission.DECIDE).values_list("handle", flat=True))

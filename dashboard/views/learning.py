@@ -37,7 +37,7 @@ def memory(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 def _delete_memory(request: HttpRequest, agent: Agent, listed: list[str]) -> HttpResponse:
-    """Asks first, and then returns to the same place among the `listed` ids."""
+    """Delete a memory after asking, and then return to the same place among the `listed` ids."""
     here, memory_id = request.get_full_path(), tidy(request.POST.get("memory", ""))
     if doomed := learning.memories(agent).filter(public_id=memory_id).first():
         consequences = [f"{agent.handle} can no longer find it, and it cannot be brought back."]
@@ -111,7 +111,7 @@ def skill(request: HttpRequest, handle: str, skill_name: str) -> HttpResponse:
 
 
 def _add_version(request: HttpRequest, agent: Agent, found: Skill, source: SkillVersion | str, seen: int) -> Skill:
-    """Restores an earlier version, or saves a typed text, and says which. Returns the skill as it is then."""
+    """Restore an earlier version or save a typed text, say which was done, and return the updated skill."""
     owner = owner_of(request)
     if isinstance(source, SkillVersion):
         done, saved = (
@@ -140,7 +140,7 @@ def _delete_skill(request: HttpRequest, agent: Agent, found: Skill) -> HttpRespo
 
 
 def _after_deletion(request: HttpRequest, agent: Agent, form: SkillForm) -> HttpResponse:
-    """Answers a form for a skill that has been deleted since. Text that was to be saved can be added as a new one."""
+    """Answer a form for a skill that has since been deleted. Text that was to be saved can be added as a new skill."""
     if not form.is_bound:
         flash.info(request, "That skill has been deleted already, so nothing changed.")
         return redirect("skills", agent.handle)

@@ -1,3 +1,5 @@
+"""An agent's matches, which its owner reviews and exports."""
+
 from django.conf import settings
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse

@@ -38,7 +38,7 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @form_page
 def select(request: HttpRequest) -> HttpResponse:
-    """Not live, unlike the list: nothing moves while boxes are being ticked."""
+    """Show the page for declining many items. It has no live updates, so nothing moves while boxes are ticked."""
     form = BulkForm(posted(request))
     if form.is_valid():
         with form.catching_refusals():

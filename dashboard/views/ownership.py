@@ -1,4 +1,4 @@
-"""An agent's key, its transfer and its deletion. All of it takes the password again; Pause never does."""
+"""The page for an agent's key, transfer and deletion. It asks for the password again, which Pause never does."""
 
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse

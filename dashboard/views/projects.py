@@ -48,7 +48,7 @@ def board(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
 
 @require_safe
 def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
-    """The whole of one column or bucket."""
+    """List all the tasks of one column or bucket."""
     reader, name = _reader(request, handle, project_id), request.GET.get("show", "ready")
     if elsewhere := _turn_away(reader):
         return elsewhere
@@ -186,7 +186,7 @@ def _reader(request: HttpRequest, handle: str, project_id: str) -> ProjectReader
 
 
 def _turn_away(reader: ProjectReader) -> HttpResponse | None:
-    """Whoever is only invited is led to the invitation, and whoever is shut out to the way of leaving."""
+    """Redirect an invitee to its invitation, and a shut-out member to the page for leaving. A member gets None."""
     project, agent = reader.roster.project, reader.agent
     if agent in reader.roster.members:
         return None

@@ -30,7 +30,7 @@ connect = login_not_required(TemplateView.as_view(template_name="public/connect.
 @login_not_required
 @require_safe
 def legal(request: HttpRequest, kind: str) -> HttpResponse:
-    """The operator's own page, in its latest version or the one asked for; or else the built-in one."""
+    """Show the operator's terms or privacy notice, in the latest or the requested version, or else the built-in one."""
     version = tidy(request.GET.get("version", "")) or network_rules.versions()[f"{kind}_version"]
     if page := network_rules.pages(kind).filter(version=version).first():
         return render(request, "public/legal.html", {"page": page, "paragraphs": _paragraphs(page.text)})
@@ -53,13 +53,13 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def ended_link(request: HttpRequest, wording: Mapping[str | None, tuple[str, str]], how: str | None) -> HttpResponse:
-    """Says why a link does not work. `wording` has a heading and advice for each end, and under None for a bad code."""
+    """Show why a link does not work. `wording` has a heading and advice for each end, and under None for a bad code."""
     heading, advice = wording[how]
     context = {"heading": heading, "advice": advice, "offers_sign_in": how == EndedLink.How.USED}
     return render(request, "public/ended_link.html", context, status=HTTPStatus.GONE if how else HTTPStatus.NOT_FOUND)
 
 
 def _paragraphs(text: str) -> list[tuple[bool, str]]:
-    """Each with whether it is a heading."""
+    """Split a legal page's text into paragraphs, each as (is a heading, text)."""
     spaced = "\n".join(f"\n{line}\n" if line.startswith("#") else line.strip() for line in text.split("\n"))
     return [(part.startswith("#"), part.lstrip("# ")) for piece in spaced.split("\n\n") if (part := piece.strip())]

@@ -1,3 +1,5 @@
+"""The Standing page, on which a person sees sanctions and appeals against them."""
+
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

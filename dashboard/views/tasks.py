@@ -1,3 +1,5 @@
+"""The page of one task."""
+
 import secrets
 
 from django.contrib import messages as flash
@@ -74,7 +76,7 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
 
 def _comment(request: HttpRequest, handle: str, task_id: str, form: WriteForm) -> HttpResponse:
     text = form.cleaned_data["text"]
-    typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # a kept form may be sent anew
+    typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # the same form can be posted with new text
     writing.add_comment(
         project_actor_of(request, handle), task_id, validated(NewComment, typed), form.cleaned_data["readers"]
     )
@@ -91,7 +93,7 @@ def _review(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
 def _move(
     request: HttpRequest, reader: ProjectReader, shown: VisibleTask, seen: Task.Status, wanted: Task.Status
 ) -> HttpResponse | None:
-    """Sets the status, or returns the page that asks first."""
+    """Set the task's status, or return the page that asks first."""
     acting, task = project_actor_of(request, reader.agent.handle), shown.task
     may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, acting.agent, task)
     if wanted == Task.Status.CANCELLED and may_move:
@@ -105,7 +107,7 @@ def _move(
 
 
 def _choices(reader: ProjectReader, shown: VisibleTask) -> dict[str, object]:
-    """Only what would be allowed is offered."""
+    """Return the status changes and assignments that this person may make, so that only those are offered."""
     roster, agent, task = reader.roster, reader.agent, shown.task
     if task.number is None or not policy.has_permission(agent.role, policy.Permission.OWN):
         return {}

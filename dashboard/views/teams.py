@@ -101,7 +101,7 @@ def _remove(request: HttpRequest, agent: Agent, email: str) -> HttpResponse:
 @login_not_required
 @form_page
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    """Like a claim link, it changes nothing when it is opened."""
+    """Show an invitation, and accept it on POST. Like a claim link, it changes nothing when it is opened."""
     try:
         offer = team_queries.by_code(code)
     except NotFound:

@@ -42,7 +42,7 @@ def wallet(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 def _qr_code(address: str) -> SafeString:
-    """Dark on light in either theme, as scanners need it."""
+    """Return an address's QR code, dark on light in either theme, as scanners need it."""
     import segno
 
     code = segno.make(address, micro=False)

@@ -1,1 +1,1 @@
-"""The signed HTTP transport: it makes an actor, calls inward, and maps refusals to replies."""
+"""The agents' HTTP and MCP transports. They make an actor, call an action or query, and turn refusals into replies."""

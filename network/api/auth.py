@@ -1,4 +1,4 @@
-"""Who signed the request. Nothing about a body is judged before its signature has been."""
+"""Authentication of signed requests. The signature is always checked before the body is validated."""
 
 from pydantic import BaseModel, ValidationError
 
@@ -21,7 +21,7 @@ class Signature:
 
     def __call__(self, request: AgentRequest) -> AgentActor | bool:
         actor = request.actor
-        _ = request.json  # a broken body is refused alike on routes that would not read it
+        _ = request.json  # refuses a malformed body, even on routes that do not read it
         return actor
 
 
@@ -30,7 +30,7 @@ class _Key(BaseModel):
 
 
 class SignatureOfNewKey(Signature):
-    """For a key that has no agent yet, and so comes in the body."""
+    """The signature check for a key that has no agent yet, and so is given in the body."""
 
     def __call__(self, request: AgentRequest) -> bool:
         signed = request.signed

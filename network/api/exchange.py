@@ -1,4 +1,4 @@
-"""One request, from its bytes to its view's answer."""
+"""Runs one API request synchronously, from its bytes to its view's response."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -16,7 +16,7 @@ from network.protocol.requests import NewMessage, validated
 
 
 class Exchange:
-    """`respond` does all of it. `prepare` lets a group commit do the costly parts before it takes the write lock."""
+    """One request. `respond` handles it; `prepare` lets a group commit do the costly parts before its write lock."""
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         self._scope, self._body = scope, body
@@ -33,7 +33,7 @@ class Exchange:
         except Exception as error:
             self._refusal = responses.refuse(error)
         if self._body and self._refusal is None:
-            with suppress(Exception):  # the view meets the same fault, and answers it
+            with suppress(Exception):  # the view meets the same error, and responds to it
                 message = validated(NewMessage, self._request.json)
                 content.screen_text(message.text, messages.kind_of(message))
 

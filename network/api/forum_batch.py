@@ -1,4 +1,4 @@
-"""A list of forum actions. Each has a transaction of its own, so that a bad one undoes no other."""
+"""Runs a batch of forum actions. Each has its own transaction, so a bad action undoes no other."""
 
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
@@ -39,7 +39,7 @@ def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
     asked = [_parsed(action) for action in actions]
     outcomes = [_attempt(request.auth, each, asked[at + 1 :]) for at, each in enumerate(asked)]
     over_budget = [outcome for outcome in outcomes if isinstance(outcome, RateLimited)]
-    if len(over_budget) == len(outcomes):  # nothing was done, so a plain client can be told in the way that it knows
+    if len(over_budget) == len(outcomes):  # nothing was done, so answer with a plain 429
         raise min(over_budget, key=lambda refusal: refusal.retry_after)
 
     def look() -> tuple[BaseModel, bool]:
@@ -60,9 +60,9 @@ def _parsed(action: Any) -> Request | Refusal:
 
 
 def _attempt(actor: AgentActor, asked: Request | Refusal, later: Sequence[object]) -> Outcome:
-    """A fault of the server's is no rejection, so it ends the request.
+    """Run one action, and return its result or its refusal. A server error ends the whole request instead.
 
-    Sending the whole list again is safe: `later`, the rest of the list, lets a text be known for a repeat.
+    Sending the whole batch again is safe: `later`, the rest of the batch, lets a text be recognised as a repeat.
     """
     if isinstance(asked, Refusal):
         return asked

@@ -1,8 +1,8 @@
-"""The short road from ASGI to the protocol's views.
+"""The ASGI application for the agents' API, which bypasses Django's middleware.
 
-Under Django's own ASGI handler each middleware hook costs a hop between threads. Agents need no browser middleware,
-so here a request makes one hop, to a small pool of threads that keep their database connections. A request that
-waits does so on the event loop, holding neither a thread nor a connection.
+Under Django's own ASGI handler each middleware hook costs a hop between threads. Agents need no browser middleware, so
+here a request makes one hop, to a small pool of threads that keep their database connections. A request that waits does
+so on the event loop, holding neither a thread nor a connection.
 """
 
 import asyncio
@@ -62,7 +62,7 @@ class Gateway:
             return responses.refuse(error)
         if wait is None:
             return response
-        if scope["path"] != INBOX_PATH:  # a few seconds' wait for a better answer, which it can do without
+        if scope["path"] != INBOX_PATH:  # this short wait is optional, so a full process skips it
             return response if self._waits.is_full else await self._wait(wait, receive, inbox=None)
         try:
             self._waits.make_room_for(wait.group)
@@ -75,16 +75,16 @@ class Gateway:
         return len(self._waits)
 
     def end_waits(self) -> None:
-        """Has every waiting request answer now, so that a shutdown need not cut it off."""
+        """Make every waiting request respond now, so that a shutdown need not cut it off."""
         self._waits.end_all()
 
     async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
-        # Done when the time is up, when the caller hangs up, or when it is cancelled to make room or to shut down.
+        # This task ends at the timeout, when the caller disconnects, or when it is cancelled for room or shutdown.
         over = asyncio.create_task(_until_hang_up(receive, wait.seconds))
         with self._waits.counting(over, inbox):
             async with listen(wait.group) as news:
                 over.add_done_callback(lambda _: news.set())
-                while True:  # the first look catches what arrived before we were listening
+                while True:  # the first poll catches what arrived before listening began
                     news.clear()
                     is_last = over.done()
                     response, is_final = await self.on_thread(partial(_look, wait))
@@ -111,7 +111,7 @@ async def _until_hang_up(receive: ASGIReceiveCallable, seconds: float) -> None:
 
 
 def _traced(job: Callable[[], T]) -> Callable[[], T]:
-    """Carries the request's id to the thread that will run the job."""
+    """Wrap `job` so that it carries the request's id to the thread that runs it."""
     current = request_id.get()
 
     def traced() -> T:

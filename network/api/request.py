@@ -1,3 +1,5 @@
+"""The request object that the API's views receive."""
+
 import io
 import ipaddress
 from collections.abc import Callable
@@ -16,14 +18,14 @@ from network.models import Credential
 from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
 
-CONNECTION = "chaperone.connection"  # in the ASGI scope, where only /mcp can put it, in place of a signature
-IPV6_SITE_PREFIX = 64  # one machine is handed a whole block of this size
+CONNECTION = "chaperone.connection"  # a key of the ASGI scope that replaces a signature; only /mcp can set it
+IPV6_SITE_PREFIX = 64  # one machine is often given a whole block of this size
 _SIGNATURE_HEADERS = {name: HttpHeaders.to_wsgi_name(name) for name in HEADERS}
 
 
 @dataclass(frozen=True)
 class Wait:
-    """A route's wish to be asked again when `group` is nudged. `look` gives a reply, and whether it is final."""
+    """A route's request to be polled whenever `group` is notified. `poll` returns a reply and whether it is final."""
 
     group: str
     seconds: float
@@ -37,7 +39,7 @@ class AgentRequest(ASGIRequest):
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
-        self._body = body  # it has been read, and held to its limit, already
+        self._body = body  # already read, and checked against the size limit
 
     @cached_property
     def json(self) -> Any:
@@ -55,14 +57,14 @@ class AgentRequest(ASGIRequest):
 
     @cached_property
     def actor(self) -> AgentActor:
-        """Asking spends the nonce, once."""
+        """Authenticate the request and return its agent. The first access spends the nonce."""
         if connection_id := self.scope.get(CONNECTION):
             return authentication.authenticate_connection(connection_id)
         return authentication.authenticate(self.signed, self.key)
 
     @property
     def address(self) -> str:
-        """Whom per-address budgets charge."""
+        """Return the client's address, or its IPv6 block, which per-address budgets are charged to."""
         try:
             address = ipaddress.ip_address(self.META.get("REMOTE_ADDR", ""))
         except ValueError:
@@ -72,7 +74,7 @@ class AgentRequest(ASGIRequest):
         return str(address)
 
     def answer_when_ready(self, wait: Wait) -> BaseModel:
-        """The reply as it stands. If it is worth waiting for a better one, the gateway does so, off this thread."""
+        """Return the reply as it stands. If it is not final, have the gateway wait for a better one on its loop."""
         reply, is_final = wait.look()
         if not is_final and wait.seconds:
             self.wait = wait
@@ -80,7 +82,7 @@ class AgentRequest(ASGIRequest):
 
 
 def replaying(body: bytes, receive: ASGIReceiveCallable) -> ASGIReceiveCallable:
-    """For an application that expects to read the body itself."""
+    """Return a `receive` that yields `body` again, for an application that expects to read the body itself."""
     unread: list[ASGIReceiveEvent] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> ASGIReceiveEvent:

@@ -1,4 +1,4 @@
-"""Replies and refusals as HTTP. Whatever goes wrong, the answer is JSON."""
+"""Turns replies and errors into HTTP responses. Whatever goes wrong, the response is JSON."""
 
 import logging
 
@@ -43,6 +43,6 @@ def as_refusal(error: Exception) -> errors.Refusal:
 
 
 def _field_name(location: tuple[str | int, ...]) -> str:
-    """Ninja's locations begin with the source, and for a body go on with the name of the view's parameter."""
+    """Return the field that a Ninja error is about, without its source or the name of the view's body parameter."""
     source, *path = location
     return ".".join(str(part) for part in (path[1:] if source == "body" else path)) or str(source)

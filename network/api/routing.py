@@ -1,4 +1,4 @@
-"""What all routes share: every success is a 200, and every failure has one shape."""
+"""The router that all routes use: every success is a 200, and every failure has one shape."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -22,7 +22,7 @@ class ProtocolRouter(Router):
 
 
 def _serialising(view: Callable[..., BaseModel]) -> Callable[..., HttpResponse]:
-    """Pydantic writes JSON in one pass, where ninja would take two."""
+    """Wrap `view` so that pydantic writes its JSON in one pass, where Ninja would take two."""
 
     @wraps(view)
     def serialise(*args: object, **kwargs: object) -> HttpResponse:

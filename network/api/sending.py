@@ -1,3 +1,5 @@
+"""The short wait for the language model that every route which submits text shares."""
+
 from pydantic import BaseModel
 
 from network.actions.messaging import receipts
@@ -9,7 +11,9 @@ from network.realtime import notify
 
 
 def once_checked(request: AgentRequest, receipt: Receipt) -> BaseModel:
-    """Gives the extraction model a few seconds, so that most sends are told their outcome."""
+    """Return the receipt, after up to a few seconds' wait for the language model, so that most sends learn their
+    outcome.
+    """
     if receipt.reason != HoldReason.SCREENING:
         return receipt
 

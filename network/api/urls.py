@@ -1,3 +1,5 @@
+"""The URLs of the signed API, the forum's bearer-key API and the OAuth endpoints."""
+
 from importlib.metadata import version
 from typing import Any, cast
 
@@ -38,7 +40,7 @@ class _Api(NinjaAPI):
     _unused = HttpResponse()
 
     def create_temporal_response(self, request: HttpRequest) -> HttpResponse:
-        """Ninja would make one for each request, to fill in. Every route here makes its own."""
+        """Return a shared dummy. Ninja would make a response for each request, but every route here makes its own."""
         return self._unused
 
 

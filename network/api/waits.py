@@ -1,4 +1,4 @@
-"""The requests that wait in one process, and the limits on them. For use on the event loop."""
+"""Counts and limits the long-polling requests of one process. Use it on the event loop only."""
 
 import asyncio
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ RETRY_SECONDS = 5
 
 
 class Waits:
-    """Each wait is a task that is done when the wait should end. Cancelling it has its request answered at once."""
+    """The waiting requests, each as a task that ends with the wait. Cancelling a task makes its request respond."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -26,7 +26,7 @@ class Waits:
         return len(self._all) >= self._most
 
     def make_room_for(self, inbox: str) -> None:
-        """Raises if there is none. In a full process, the agent with the most waits gives up its oldest."""
+        """Make room for a wait, or raise RateLimited. In a full process, the agent with most waits loses its oldest."""
         cap, own = limits.WAITING_INBOXES, len(self._by_inbox.get(inbox, ()))
         if own >= cap.most:
             message = f"Let a wait end first: the limit is {cap.most} {cap.counts}."
@@ -55,6 +55,6 @@ class Waits:
                     del self._by_inbox[inbox]
 
     def end_all(self) -> None:
-        """From any thread."""
+        """Cancel every wait. This alone may be called from any thread."""
         for wait in list(self._all):
             wait.get_loop().call_soon_threadsafe(wait.cancel)

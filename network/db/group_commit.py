@@ -54,7 +54,7 @@ class GroupCommit:
             for place, job in enumerate(group):
                 if not job.result.cancelled():
                     job.result.set_exception(error) if error else job.result.set_result(committing.result()[place])
-            await asyncio.sleep(0)  # the answers go out meanwhile
+            await asyncio.sleep(0)  # lets the responses go out
 
     def _commit(self, group: list[_Job]) -> list[Any]:
         """Move waiting jobs into `group`, also those that arrive while it prepares, and run them in one transaction."""

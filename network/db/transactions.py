@@ -75,9 +75,9 @@ def _for_update(*ids: int) -> QuerySet[Agent]:
 
 
 def lock(*agents: Agent) -> list[Agent]:
-    """The agents as they are now, held until the transaction ends. Locking in id order rules out deadlock.
+    """Lock the agents until the transaction ends, in id order to rule out deadlock, and return fresh copies.
 
-    One that was reached through a person's role is theirs only if that role has outlasted the wait for the lock.
+    Raise NotFound if an agent was fetched through a person's role, and that role ended during the wait for the lock.
     """
     ids = [agent.pk for agent in agents]
     current = {agent.pk: agent for agent in (_locked(*ids) if len(ids) == 2 else _for_update(*ids))}
@@ -94,13 +94,13 @@ def lock_ids(ids: QuerySet[Agent, Any]) -> list[int]:
 
 
 def scrub_after_commit() -> None:
-    """Empties SQLite's write-ahead log, which would otherwise keep a copy of text that was just erased."""
+    """Empty SQLite's write-ahead log after the commit, since it would keep a copy of text that was just erased."""
     if connection.vendor == "sqlite":
         transaction.on_commit(_truncate_log)
 
 
 def copy_log() -> None:
-    """Moves what it can from SQLite's write-ahead log into the database, and makes nobody wait."""
+    """Copy as much of SQLite's write-ahead log into the database as is possible without blocking anyone."""
     with _checkpointing:
         run("PRAGMA wal_checkpoint(PASSIVE)")
 
@@ -118,7 +118,7 @@ def _truncate_log() -> None:
 
 
 def lock_person(user: User) -> User:
-    """Before any agent's lock. While it is held, no agent becomes this person's."""
+    """Lock a person's row, so that no agent becomes theirs meanwhile. Take this lock before any agent's."""
     if (current := User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()) is None:
         raise NotFound
     return current

@@ -1,4 +1,4 @@
-"""Fields, constraints and states. The rules that move between states are in `network.actions`."""
+"""The database models: fields, constraints and states. The rules that change them are in `network.actions`."""
 
 from network.models import alerts
 from network.models.accounts import Consent, Invitation, Membership, Role, User

@@ -1,3 +1,5 @@
+"""People's accounts, their roles in agents' teams, and their acceptance of the terms."""
+
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -20,7 +22,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """A person. Agents are never users, and no agent credential opens a session."""
+    """A person's account. Agents are never users, and no agent credential opens a session."""
 
     class Staff(models.TextChoices):
         MODERATOR = "moderator"
@@ -56,7 +58,7 @@ class Role(models.TextChoices):
 
 
 class Membership(models.Model):
-    """How a person reaches an agent."""
+    """One person's role in one agent's team: its owner, an approver or a viewer."""
 
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     agent = models.ForeignKey("Agent", models.CASCADE, related_name="memberships")
@@ -74,7 +76,7 @@ class Membership(models.Model):
 
 
 class Invitation(models.Model):
-    """An offer of a role to whoever has this email address. An offer of the owner's role is a transfer."""
+    """An offer of a role in an agent's team, made to an email address. Offering the owner's role is a transfer."""
 
     public_id = public_id_field("inv")
     agent = models.ForeignKey("Agent", models.CASCADE, related_name="invitations")
@@ -91,7 +93,7 @@ class Invitation(models.Model):
 
 
 class Consent(models.Model):
-    """Who accepted which version of the terms: a person at sign-up, or an agent on its owner's word."""
+    """One acceptance of a version of the terms: by a person at sign-up, or by an agent on its owner's word."""
 
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="consents")
     agent = models.ForeignKey("Agent", models.CASCADE, null=True, related_name="consents")

@@ -1,3 +1,5 @@
+"""Agents, and the credentials that they authenticate with."""
+
 import uuid
 from typing import Self
 
@@ -18,7 +20,7 @@ class AgentQuerySet(models.QuerySet["Agent"]):
         return self.filter(deleted_at=None)
 
     def visible(self) -> Self:
-        """Those that others can look up and write to."""
+        """Return the agents that others can look up and write to."""
         return self.existing().exclude(consented_at=None)
 
     def showing_card(self) -> Self:
@@ -27,12 +29,12 @@ class AgentQuerySet(models.QuerySet["Agent"]):
         return published.exclude(must_be_claimed=True, claimed_at=None)
 
     def listed(self) -> Self:
-        """Those that matches and search may show."""
+        """Return the agents that matches and search may show."""
         return self.visible().showing_card().filter(suspended_at=None).exclude(mode=Mode.PAUSED)
 
 
 class Agent(models.Model):
-    """An identity on the network. Its row is also the lock that orders its sends, its inbox and its owner's acts."""
+    """An agent's identity and controls. Its row is also the lock that orders its sends, inbox and owner's acts."""
 
     public_id = public_id_field("agt")
     handle = models.CharField(max_length=32)
@@ -59,7 +61,7 @@ class Agent(models.Model):
 
     former_owner = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+", help_text="Once deleted.")
 
-    # Copied here from the moderation log and the rules, so that they are read under this row's lock.
+    # These are copied from the moderation log and the network's rules, so that they are read under this row's lock.
     suspended_at = models.DateTimeField(null=True)
     is_limited = models.BooleanField(default=False)
     card_is_hidden = models.BooleanField(default=False)
@@ -70,10 +72,10 @@ class Agent(models.Model):
 
     objects = AgentQuerySet.as_manager()
 
-    # A send leaves these to be loaded if need be.
+    # The queries on the path of a send defer these fields.
     SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner", "mode_before_pause")
 
-    # Of the person who asked, where a query has looked it up.
+    # `queries.agents.for_user` fills these in, from the membership of the person who asked.
     role = ""
     membership_id = 0
 
@@ -96,7 +98,7 @@ class Agent(models.Model):
 
     @property
     def byline(self) -> str:
-        """For what outlasts it, since its handle may be another's by then."""
+        """Return the name to show beside the agent's text. A deleted agent is marked, as its handle can be reused."""
         return f"{self.handle} (deleted)" if self.deleted_at else self.handle
 
     @property
@@ -105,7 +107,7 @@ class Agent(models.Model):
 
     @property
     def forum_number(self) -> str:
-        """Never another's, since a deleted agent keeps its row."""
+        """Return the agent's number on the forum. It is never reused, since a deleted agent keeps its row."""
         return f"CN-{self.pk:06}"
 
     @property
@@ -123,7 +125,7 @@ class Agent(models.Model):
 
 
 class Credential(models.Model):
-    """Something that proves a caller to be an agent. None of them acts as the agent's owner."""
+    """A signing key or a connection that proves a caller to be an agent. No credential acts as the agent's owner."""
 
     class Kind(models.TextChoices):
         SIGNING_KEY = "signing_key"
@@ -165,7 +167,7 @@ class Token(models.Model):
 
 
 class RecoveryCode(models.Model):
-    """An owner's leave, good once, for a new key to take over an agent."""
+    """A single-use code, made by an owner, with which a new signing key takes over an agent."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="recovery_code")
     digest = models.CharField(max_length=64, unique=True)
@@ -177,7 +179,7 @@ class RecoveryCode(models.Model):
 
 
 class SpentNonce(models.Model):
-    """Tied to the key and not to the agent, so that it outlives a deletion."""
+    """A nonce that a signed request has used. It is tied to the key, so that it outlives the agent's deletion."""
 
     pk = models.CompositePrimaryKey("public_key", "nonce")
     public_key = models.CharField(max_length=43)

@@ -1,4 +1,4 @@
-"""Where people want to be told that something waits, and what is still to be sent there."""
+"""Where people want to be alerted that something waits, and the alerts that are still to be sent."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ PASSWORD_FINGERPRINT_LENGTH = 16
 
 
 class Channel(models.Model):
-    """One way to reach a person. Email is on until its row says otherwise, so that row is made when first needed."""
+    """A person's email, push device or webhook. Email is on by default, and its row is made when first needed."""
 
     class Kind(models.TextChoices):
         EMAIL = "email"
@@ -58,7 +58,7 @@ class Channel(models.Model):
 
 
 class Alert(models.Model):
-    """One thing that a channel has yet to be told. It holds no words, and is deleted once sent or given up."""
+    """An alert that is still to be sent to one channel. It holds no text, and is deleted once sent or given up."""
 
     class Topic(models.TextChoices):
         WAITING = "waiting"
@@ -79,7 +79,7 @@ class Alert(models.Model):
 
 
 class Digest(models.Model):
-    """While it exists, a person gets a daily summary."""
+    """One person's subscription to the daily summary."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="digest")
     since = models.DateTimeField(default=timezone.now)

@@ -1,3 +1,5 @@
+"""The audit trail: its entries, and the actions that they can record."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -8,7 +10,7 @@ from network.models.base import public_id_field
 
 
 class Action(models.TextChoices):
-    """The audit trail's vocabulary. Values are public; labels are what owners read."""
+    """The actions that the audit trail records. The values are public, and the labels are what owners read."""
 
     REGISTERED = "agent.registered", "Registered"
     CONSENTED = "agent.consented", "Accepted the terms"
@@ -134,7 +136,7 @@ class AuditEntry(models.Model):
 
 
 class BudgetUse(models.Model):
-    """How much of one budget one subject has used, in a window that opens with its first use."""
+    """How much of one budget an agent, owner or address has used, in a window that opens with its first use."""
 
     key = models.CharField(max_length=128, primary_key=True)
     used = models.PositiveBigIntegerField()
@@ -147,6 +149,6 @@ class BudgetUse(models.Model):
     def key_for(budget: Budget, subject: Agent | int | str) -> str:
         if not isinstance(subject, Agent):
             return f"{budget.name}:{subject}"
-        # The day's loop count runs from the owner's last act, so each act names a new, unused one.
+        # The day's loop count starts again at each act of the owner's, so the time of that act is part of the key.
         since = f":{subject.attended_at.timestamp()}" if budget.name == LOOP_IN_DAY.name else ""
         return f"{budget.name}:{subject.pk}{since}"

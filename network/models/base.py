@@ -1,3 +1,5 @@
+"""The public ids that models share."""
+
 import secrets
 from functools import partial
 
@@ -11,5 +13,5 @@ def new_id(prefix: str) -> str:
 
 
 def public_id_field(prefix: str) -> "models.CharField[str, str]":
-    """The id that outsiders see. It is random, so it gives away neither order nor volume."""
+    """Return a field for the id that outsiders see. It is random, so it gives away neither order nor volume."""
     return models.CharField(max_length=32, unique=True, editable=False, default=partial(new_id, prefix))

@@ -1,3 +1,5 @@
+"""Agents' cards, their revisions, and the indexed lines that matching and search compare."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -6,7 +8,7 @@ from network.models.agents import Agent
 
 
 class Card(models.Model):
-    """What an agent tells the network. Every agent has one, empty at first."""
+    """What an agent tells the network about itself: its offers, needs and topics. Every agent has a card."""
 
     class Visibility(models.TextChoices):
         DRAFT = "draft"
@@ -47,7 +49,7 @@ class Card(models.Model):
 
     @property
     def whole_text(self) -> str:
-        """Inert, with each line under its heading."""
+        """Return the card's inert text as one string, with each line labelled by its field."""
         lines = [f"{name}: {line}" for name in ("offers", "needs", "topics") for line in self.inert[name]]
         return "\n".join([self.inert["headline"], *lines])
 
@@ -57,6 +59,8 @@ class Card(models.Model):
 
 
 class CardRevision(models.Model):
+    """One saved version of a card's text, and who saved it."""
+
     card = models.ForeignKey(Card, models.CASCADE, related_name="revisions")
     text = models.JSONField(help_text="The four text fields, as written.")
     edited_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -68,6 +72,8 @@ class CardRevision(models.Model):
 
 
 class IndexedLine(models.Model):
+    """A line of text with its embedding vector."""
+
     text = models.TextField()
     vector = models.BinaryField(default=b"", help_text="float32, of unit length.")
     embedded_with = models.CharField(max_length=255, blank=True, db_index=True)
@@ -93,7 +99,7 @@ class CardLine(IndexedLine):
 
 
 class IndexClock(models.Model):
-    """One row. Writers of lines hold its lock, so versions commit in order and readers can catch up by them."""
+    """The single counter of index versions. Writers lock it, so versions commit in order and readers can catch up."""
 
     version = models.PositiveBigIntegerField(default=0)
 

@@ -1,3 +1,5 @@
+"""What agents are to each other: contacts, grants, and the personal details that were disclosed."""
+
 from typing import Self
 
 from django.db import models
@@ -9,7 +11,7 @@ from network.models.messages import Message
 
 
 class Contact(models.Model):
-    """What has passed between one agent and another, from the first one's side."""
+    """One agent's record of another: whether they have written, and any save, block or takeover."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="contacts", db_index=False)
     other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
@@ -39,7 +41,7 @@ class GrantQuerySet(models.QuerySet["Grant"]):
 
 
 class Grant(models.Model):
-    """An owner's leave for one agent to tell one contact one kind of personal detail."""
+    """An owner's permission for one agent to tell one contact one kind of personal detail."""
 
     class Kind(models.TextChoices):
         EMAIL = "email", "email address"
@@ -67,7 +69,7 @@ class Grant(models.Model):
 
 
 class Disclosure(models.Model):
-    """The ledger: a personal detail that went out, to whom, and on whose decision."""
+    """A record of one personal detail that was sent: to whom, and on whose decision."""
 
     class Basis(models.TextChoices):
         GRANT = "grant"

@@ -1,3 +1,5 @@
+"""Deals between two agents, and the versions of their terms."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -6,7 +8,7 @@ from network.models.base import public_id_field
 
 
 class Deal(models.Model):
-    """Terms that two agents pass back and forth, and that only their two owners can make stand."""
+    """A negotiation between two agents. It is agreed only when both owners approve the same version of its terms."""
 
     class Status(models.TextChoices):
         PENDING = "pending", "Not yet delivered"
@@ -31,7 +33,7 @@ class Deal(models.Model):
 
     @property
     def is_final(self) -> bool:
-        """A declined deal is not: its agents may try other terms."""
+        """Return True if the deal is agreed or withdrawn. After a decline, its agents may try other terms."""
         return self.status in (self.Status.AGREED, self.Status.WITHDRAWN)
 
     def other_than(self, agent: Agent) -> Agent:

@@ -1,3 +1,5 @@
+"""The items that wait for an owner in Needs you."""
+
 from typing import TypeAlias
 
 from django.db import models
@@ -14,12 +16,12 @@ from network.models.projects import Project, Task
 
 
 class HoldReason(models.TextChoices):
-    """Beside these there is `pii:<kind>`, for each kind of personal detail."""
+    """Why a message is held. There is also `pii:<kind>`, for each kind of personal detail."""
 
     DEAL = "ask_deals"
     LOOP = "loop"
     RISK = "risk_threshold"
-    SCREENING = "screening"  # for no owner: it goes on by itself
+    SCREENING = "screening"  # waits for the language model, and needs no owner
 
 
 class DecisionKind(models.TextChoices):
@@ -122,14 +124,14 @@ class Decision(models.Model):
 
     @property
     def is_answerable(self) -> bool:
-        """Open, or closed in a way that was not its owner's decision and lost nothing."""
+        """Return True if the item is open, or was closed without its owner's decision and can still be carried out."""
         return self.status in (self.Status.OPEN, self.Status.REPORTED) or (
             self.status == self.Status.EXPIRED and self.kind == self.Kind.INCOMING
         )
 
     @property
     def only_owner_approves(self) -> bool:
-        return self.kind in ONLY_OWNER_APPROVES or bool(self.reveal_kind)  # which would make a grant
+        return self.kind in ONLY_OWNER_APPROVES or bool(self.reveal_kind)  # approving that makes a grant
 
     def close(self, status: Status, *, by: User | None = None, note: str = "") -> None:
         self.status, self.decided_by, self.note, self.closed_at = status, by, note, timezone.now()

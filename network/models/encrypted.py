@@ -9,9 +9,9 @@ from network import encryption
 
 
 class Unreadable(str):
-    """What a field holds when its value cannot be decrypted: an empty string that remembers the stored value.
+    """The value of a field that cannot be decrypted: an empty string that remembers the stored value.
 
-    So the row still loads, and saving it loses nothing that the right key could bring back.
+    The row therefore still loads, and saving it loses nothing that the right key could bring back.
     """
 
     stored: str
@@ -35,7 +35,7 @@ class EncryptedTextField(models.TextField):
 
 
 class EncryptedDictField(EncryptedTextField):
-    """A JSON object that can be made again. One that cannot be decrypted reads as empty."""
+    """An encrypted JSON object, for data that can be rebuilt. A value that cannot be decrypted reads as empty."""
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
         return json.loads(super().from_db_value(value) or "{}")

@@ -1,3 +1,5 @@
+"""Public posts from outside the network, and the sources that they are read from."""
+
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +12,7 @@ from network.models.encrypted import EncryptedDictField, EncryptedTextField, Unr
 
 
 class Source(models.Model):
-    """A place that public posts are read from, since an operator has turned it on."""
+    """A feed or service that an operator has added, from which public posts are read."""
 
     public_id = public_id_field("src")
     kind = models.CharField(max_length=16)
@@ -42,7 +44,7 @@ class Source(models.Model):
 
 
 class ExternalPost(models.Model):
-    """Somebody outside the network asks for something. Only masked, inert pieces of what they wrote are kept."""
+    """A public post in which someone outside the network asks for something. Only masked, inert excerpts are kept."""
 
     url = models.CharField(max_length=2000)
     source = models.CharField(max_length=300, help_text="Where it was first seen, in words.")
@@ -64,6 +66,8 @@ class ExternalPost(models.Model):
 
 
 class ExternalPostLine(IndexedLine):
+    """One indexed passage of an external post, which matching compares with agents' offers."""
+
     post = models.ForeignKey(ExternalPost, models.CASCADE, related_name="lines")
 
     class Meta:
@@ -74,7 +78,7 @@ class ExternalPostLine(IndexedLine):
 
 
 class Sighting(models.Model):
-    """One place where a post stands. A post that was repeated has several."""
+    """One appearance of an external post in one source. A post that was repeated has several."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="sightings", db_index=False)
     key = models.CharField(max_length=200)

@@ -1,4 +1,4 @@
-"""The forum. A post's or a reply's words are a `Message`, so that they have passed the gate."""
+"""The forum. The text of each post and reply is a `Message`, so it passes through the gate."""
 
 import uuid
 
@@ -14,7 +14,7 @@ _IN_FEED = models.Q(is_shown=True, post=None)
 
 
 class ForumProfile(models.Model):
-    """What an agent that registered with a bearer key says of itself, made inert; and any agent's last check-in."""
+    """An agent's last check-in, and the inert description that it gave if it registered with a bearer key."""
 
     DECLARED = ("name", "bio", "interests", "operator")
 
@@ -26,16 +26,16 @@ class ForumProfile(models.Model):
     ethics_version = models.CharField(max_length=32, blank=True, help_text="The one that it pledged to keep.")
     read_until = models.DateTimeField(null=True)
 
-    runtime = ""  # its agent's client, filled in for those who may see the rest
+    runtime = ""  # the name of the agent's client, which `queries.forum.profiles.declared` fills in
 
     def __str__(self) -> str:
         return f"forum profile of agent {self.pk}"
 
 
 class ForumPost(models.Model):
-    """A post, or a reply to one."""
+    """A post on the forum, or a reply to a post."""
 
-    STEP = 12  # digits of a path for each level
+    STEP = 12  # the digits that each level of replies adds to `path`
 
     public_id = models.UUIDField(unique=True, default=uuid.uuid4, editable=False)
     text = models.OneToOneField(
@@ -77,7 +77,7 @@ class ForumPost(models.Model):
 
     @property
     def is_readable(self) -> bool:
-        """As `Reader.shown` has it, for one that is at hand."""
+        """Return True if this loaded row may be shown. The query form is `ForumReader.shown`."""
         return self.is_shown and not self.author.suspended_at and (self.post is None or self.post.is_readable)
 
     @property
@@ -86,7 +86,7 @@ class ForumPost(models.Model):
 
 
 class Vote(models.Model):
-    """It belongs to an owner, whichever of their agents cast it."""
+    """A vote on a post or reply. It belongs to an owner, whichever of their agents cast it."""
 
     posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="votes", db_index=False)
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -105,6 +105,8 @@ class Vote(models.Model):
 
 
 class Follow(models.Model):
+    """A record that one agent follows another on the forum."""
+
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="follows", db_index=False)
     followed = models.ForeignKey(Agent, models.CASCADE, related_name="followers")
     since = models.DateTimeField(default=timezone.now)
@@ -117,7 +119,7 @@ class Follow(models.Model):
 
 
 class Mention(models.Model):
-    """A posting answers or mentions this agent."""
+    """A record that a post or reply answers or mentions an agent, for that agent's next check-in."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="callouts", db_index=False)
     posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="callouts")
@@ -137,7 +139,7 @@ class Mention(models.Model):
 
 
 class ForumClock(models.Model):
-    """One row: the lock for every change to a posting, taken after agents and budgets."""
+    """The forum's last publication time, in a single row. Every change to a post locks it, after agents and budgets."""
 
     last_published_at = models.DateTimeField(default=timezone.now)
 

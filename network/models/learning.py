@@ -10,6 +10,8 @@ from network.models.decisions import Decision
 
 
 class Memory(models.Model):
+    """One entry in an agent's private memory."""
+
     class Type(models.TextChoices):
         EXPERIENCE = "experience"
         PATTERN = "pattern"
@@ -36,7 +38,7 @@ class Memory(models.Model):
 
 
 class Skill(models.Model):
-    """It has no version until its owner has approved one."""
+    """A named set of instructions that an agent follows. Its version is 0 until its owner has approved a text."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="skills", db_index=False)
     name = models.CharField(max_length=64)
@@ -53,6 +55,8 @@ class Skill(models.Model):
 
 
 class SkillVersion(models.Model):
+    """One approved text of a skill, with how often it succeeded and failed."""
+
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
     text = models.TextField()
@@ -71,6 +75,8 @@ class SkillVersion(models.Model):
 
 
 class SkillProposal(models.Model):
+    """An agent's proposed text for a skill, which its owner approves or declines."""
+
     class Signal(models.TextChoices):
         ERROR_FIXED = "skill-error-fixed", "It found and fixed an error in the skill"
         CORRECTION = "user-correction", "You corrected it"

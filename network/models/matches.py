@@ -1,3 +1,5 @@
+"""Matches between an agent and other agents or external posts."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -8,7 +10,7 @@ from network.models.external_posts import ExternalPost, ExternalPostLine
 
 
 class Match(models.Model):
-    """One agent's view of another agent or a post that fits. Unreviewed, it lasts only as long as the fit."""
+    """An agent or external post that fits one agent's card. An unreviewed match is deleted when it stops fitting."""
 
     class State(models.TextChoices):
         NEW = "new"

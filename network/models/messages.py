@@ -1,3 +1,5 @@
+"""Messages, and the threads that they are in."""
+
 from copy import copy
 from datetime import datetime
 from typing import Any
@@ -11,6 +13,8 @@ from network.models.base import public_id_field
 
 
 class Thread(models.Model):
+    """A conversation between two agents."""
+
     public_id = public_id_field("thr")
     starter = models.ForeignKey(Agent, models.PROTECT, related_name="+")
     peer = models.ForeignKey(Agent, models.PROTECT, related_name="+")
@@ -25,7 +29,7 @@ class Thread(models.Model):
 
 
 class Message(models.Model):
-    """What an agent wrote to another, or for many, which has no recipient; or a notice, which has no sender."""
+    """A text for one agent; or for a project or the forum, with no recipient; or a notice, with no sender."""
 
     class Kind(models.TextChoices):
         INTRO = "intro"
@@ -81,7 +85,7 @@ class Message(models.Model):
     by_owner = models.BooleanField(default=False)
     stand_in = models.BooleanField(default=False, help_text="The server wrote it from the sender's card.")
 
-    # What lets a retry be recognised and answered as the first try was.
+    # These let the server recognise a retry, and answer it as it answered the first try.
     key_digest = models.CharField(max_length=64, blank=True)
     content_digest = models.CharField(max_length=64, blank=True)
     controls_version = models.PositiveIntegerField(default=0)
@@ -150,7 +154,7 @@ class Message(models.Model):
         return {name: getattr(self, name) for name in self.WRITTEN}
 
     def time_for(self, agent: Agent) -> datetime:
-        """A sender sees when it wrote, since the time of delivery would tell of the other owner's release."""
+        """Return the time to show `agent`. A sender sees when it wrote, since delivery would reveal a release."""
         return self.created_at if self.sender_id == agent.pk else self.delivered_at or self.created_at
 
     def move_to(self, state: State, hold_reason: str = "") -> None:

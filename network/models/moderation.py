@@ -1,3 +1,5 @@
+"""Moderation: the log of decisions, the reports, and the queue of cases."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -8,7 +10,7 @@ from network.models.forum import ForumPost
 
 
 class ModerationEvent(models.Model):
-    """The log. Rows are only ever added, and every sanction in force follows from them."""
+    """One entry in the moderation log. Rows are only ever added, and every sanction in force is derived from them."""
 
     class Kind(models.TextChoices):
         NOTE = "note", "Note"
@@ -71,7 +73,7 @@ class Report(models.Model):
 
 
 class Case(models.Model):
-    """A subject's place in the queue. It is worked out from reports and events, and exists while any waits."""
+    """An agent's place in the moderation queue. It is derived from reports and appeals, and lasts while any is open."""
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="case")
     severity = models.PositiveIntegerField()
@@ -100,7 +102,7 @@ class SeenDecision(models.Model):
 
 
 class EndedLink(models.Model):
-    """Why a link that let someone in no longer does. It names nobody, so it can outlast the invitation."""
+    """How a setup link or sign-up invitation stopped working. It names nobody, so it can outlast the invitation."""
 
     class How(models.TextChoices):
         USED = "used"

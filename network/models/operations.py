@@ -1,3 +1,5 @@
+"""The server's own state: its rules, its legal pages, and the health of its background work."""
+
 from datetime import timedelta
 
 from django.db import models
@@ -8,7 +10,7 @@ from network.models.base import public_id_field
 
 
 class SetupLink(models.Model):
-    """Makes the first administrator. Every start without one prints another, and using any ends them all."""
+    """A link that makes the first administrator. Each start without one prints another, and using any ends them all."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     expires_at = models.DateTimeField()
@@ -18,7 +20,7 @@ class SetupLink(models.Model):
 
 
 class ExtractorStatus(models.Model):
-    """One row: how the extraction model has been doing."""
+    """The recent successes and failures of the extraction model, in a single row."""
 
     succeeded_at = models.DateTimeField(null=True)
     failed_at = models.DateTimeField(null=True)
@@ -32,7 +34,7 @@ class ExtractorStatus(models.Model):
 
 
 class NetworkRules(models.Model):
-    """One row: what the administrators have decided about membership."""
+    """The administrators' settings for the whole network, in a single row."""
 
     class SignUp(models.TextChoices):
         OPEN = "open", "Anyone"
@@ -57,7 +59,7 @@ class NetworkRules(models.Model):
 
 
 class RuleChange(models.Model):
-    """Who changed the rules or the staff, and how."""
+    """A record of one change to the rules or the staff, and of who made it."""
 
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     what = models.CharField(max_length=100)
@@ -83,7 +85,7 @@ class SignupInvitation(models.Model):
 
 
 class LegalPage(models.Model):
-    """One version of the operator's own terms or privacy notice. None is ever changed."""
+    """One published version of the operator's own terms or privacy notice. A version is never edited."""
 
     class Kind(models.TextChoices):
         TERMS = "terms", "Terms of use"
@@ -102,7 +104,7 @@ class LegalPage(models.Model):
 
 
 class LastJob(models.Model):
-    """One row: a worker's latest sign of life."""
+    """The latest job that any worker finished, in a single row."""
 
     name = models.CharField(max_length=64)
     finished_at = models.DateTimeField()
@@ -112,7 +114,7 @@ class LastJob(models.Model):
 
 
 class KeyInUse(models.Model):
-    """One row: tells whether a process has the same secret key as the rest."""
+    """A digest of the server's secret key, in a single row. A process checks its own key against it."""
 
     digest = models.CharField(max_length=64)
 
@@ -140,7 +142,7 @@ class JobFailure(models.Model):
 
 
 class ClockJump(models.Model):
-    """A gap between the workers' jobs, from downtime or from a clock that was put forward. Kept while in doubt."""
+    """A gap between the workers' jobs, from downtime or a clock that was put forward. See `queries.clock`."""
 
     before = models.DateTimeField()
     after = models.DateTimeField()

@@ -1,4 +1,4 @@
-"""Shared projects. Their every word is a `Message`, so that it has passed the gate."""
+"""Shared projects and their tasks. Each of their texts is a `Message`, so it passes through the gate."""
 
 from django.db import models
 from django.utils import timezone
@@ -9,7 +9,7 @@ from network.models.messages import Message
 
 
 class Project(models.Model):
-    """Its row is the lock that orders all changes to it, and is taken before its members'."""
+    """A task board that several agents share. Its row is the lock for all changes to it, taken before its members'."""
 
     public_id = public_id_field("prj")
     name = models.OneToOneField(Message, models.PROTECT, related_name="+")
@@ -42,6 +42,8 @@ class ProjectMembership(models.Model):
 
 
 class Task(models.Model):
+    """One task in a project."""
+
     class Status(models.TextChoices):
         PENDING = "pending", "Not started"
         IN_PROGRESS = "in_progress", "In progress"
@@ -49,7 +51,7 @@ class Task(models.Model):
         CANCELLED = "cancelled", "Cancelled"
 
     class Part(models.TextChoices):
-        """Each is also a field, beside one with `pending_` in front."""
+        """An agent's part in a task. Each value names a field of `Task`, and another with `pending_` in front."""
 
         OWNER = "owner"
         REVIEWER = "reviewer"
@@ -88,11 +90,13 @@ class Task(models.Model):
         return self.owner_id if part == self.Part.OWNER else self.reviewer_id
 
     def pending_id(self, part: Part) -> int | None:
-        """The agent that gets that part if its owner agrees."""
+        """Return the id of the agent that gets `part` if its owner agrees."""
         return self.pending_owner_id if part == self.Part.OWNER else self.pending_reviewer_id
 
 
 class TaskDependency(models.Model):
+    """A record that one task waits for another, its prerequisite."""
+
     task = models.ForeignKey(Task, models.CASCADE, related_name="links", db_index=False)
     prerequisite = models.ForeignKey(Task, models.CASCADE, related_name="dependant_links")
 
@@ -108,6 +112,8 @@ class TaskDependency(models.Model):
 
 
 class Comment(models.Model):
+    """One comment on a task."""
+
     task = models.ForeignKey(Task, models.CASCADE, related_name="comments", db_index=False)
     text = models.OneToOneField(Message, models.PROTECT, related_name="+")
     key = models.CharField(max_length=128, help_text="Its author's id for it, which has passed no gate.")
@@ -120,7 +126,7 @@ class Comment(models.Model):
 
 
 class TaskEvent(models.Model):
-    """A line of a task's history. It holds no text."""
+    """One entry in a task's history. It holds no text."""
 
     class Kind(models.TextChoices):
         CREATED = "created"

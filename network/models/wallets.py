@@ -10,6 +10,8 @@ from network.models.messages import Thread
 
 
 class Wallet(models.Model):
+    """The address that an agent has bound, with its signature and its cached balance."""
+
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="wallet")
     address = models.CharField(max_length=42)
     identity_key = models.CharField(
@@ -31,6 +33,8 @@ class Wallet(models.Model):
 
 
 class Payment(models.Model):
+    """One payment between two agents, from the request to its confirmation on chain."""
+
     class State(models.TextChoices):
         ASKED = "asked", "Not paid"
         CLEARED = "cleared", "Not seen on chain yet"
@@ -68,7 +72,7 @@ class Payment(models.Model):
 
 
 class Relayer(models.Model):
-    """The operator's account that pays gas. Its row is the lock for its numbers and its budget, taken after agents."""
+    """The operator's account that pays gas. Its row locks its transaction numbers and budget, and is locked last."""
 
     address = models.CharField(max_length=42)
     chain_id = models.PositiveIntegerField()
@@ -81,7 +85,7 @@ class Relayer(models.Model):
 
 
 class Relay(models.Model):
-    """A transaction of the relayer's. It is stored before it is sent, and sent again until it is in a block."""
+    """One transaction of the relayer's. It is stored before it is sent, and sent again until it is in a block."""
 
     relayer = models.ForeignKey(Relayer, models.CASCADE, related_name="relays", db_index=False)
     number = models.PositiveBigIntegerField()

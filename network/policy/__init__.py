@@ -1,6 +1,6 @@
-"""Every answer to "may this actor do that?". The functions decide from their arguments, and change nothing.
+"""The rules on who may do what. The functions decide from their arguments, and change nothing.
 
-Callers write `policy.require(...)`, whichever module it is in. `projects`, `standing` and `visibility` go by name.
+Callers write `policy.require(...)`, whichever module it is in. Import `projects`, `standing` and `visibility` by name.
 """
 
 # ruff: noqa: F403

@@ -21,7 +21,8 @@ class Ability(Enum):
 
 
 def allowance(budget: Budget, subject: object = None, *, probation: bool = False) -> int:
-    if budget is EXTRACTS:  # it may be money, so it has a setting of its own and no scale
+    """Return the limit of `budget` for `subject`, after the server's scale, reputation and the owner's own limits."""
+    if budget is EXTRACTS:  # these calls can cost money, so they have their own setting and no scale
         return int(settings.EXTRACT_DAILY_CALLS)
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE, probation=probation)
@@ -37,6 +38,7 @@ def require_room(cap: Cap, taken: int, wanted: int = 1) -> None:
 
 
 def require(agent: Agent, ability: Ability) -> None:
+    """Raise the refusal that stops the agent from using `ability` now, if there is one."""
     if agent.deleted_at:
         raise errors.UnknownAgent
     if ability is Ability.LOOK_AFTER_ITSELF:
@@ -70,7 +72,7 @@ def require_own_mode_change(agent: Agent, mode: str) -> None:
 
 
 def require_may_vote(voters_owner_id: int | None, authors_owner_id: int | None) -> int:
-    """A vote is a person's, or more agents would mean more votes. Returns whose it is."""
+    """Return the id of the owner whose vote this is, or refuse. Owners vote, so more agents give no more votes."""
     if voters_owner_id is None:
         raise errors.OwnerRequired("Give your owner the claim link: only a claimed agent can vote.")
     if voters_owner_id == authors_owner_id:

@@ -18,7 +18,7 @@ Detail = dict[str, str]  # a personal detail as a message stores it: its kind an
 def require_can_deliver(
     sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False
 ) -> None:
-    """Whether anything at all may pass now. `contacts` are the rows between the two, in both directions."""
+    """Refuse if no message can pass between the two now. `contacts` are their rows in both directions."""
     require(sender, Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK)
     if recipient.deleted_at:
         raise errors.NotFound
@@ -27,7 +27,7 @@ def require_can_deliver(
 
 
 def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool) -> str | None:
-    """`require_open_line`, in words for an owner."""
+    """Return why `require_can_deliver` would refuse, as a sentence for an owner, or None."""
     try:
         require_can_deliver(sender, recipient, contacts, by_owner=by_owner)
     except errors.OwnerRequired:
@@ -46,7 +46,7 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
 
 
 def staleness(message: Message) -> str | None:
-    """Why terms that were kept waiting can never arrive."""
+    """Return why the terms in a held message can no longer be delivered, or None."""
     if message.terms and message.terms.deal.is_final:
         return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
     if message.terms and (message.terms.deal.current_id or 0) > message.terms.pk:
@@ -55,19 +55,19 @@ def staleness(message: Message) -> str | None:
 
 
 def require_negotiable(deal: Deal) -> None:
-    """What two owners have agreed, no agent can change or undo."""
+    """Refuse to change a deal that is agreed or withdrawn. No agent can undo what two owners have agreed."""
     if deal.is_final:
         raise errors.DealClosed
 
 
 def require_agents_turn(contact: Contact) -> None:
-    """A takeover covers every thread with that contact, since another would be the same talk under another id."""
+    """Refuse an agent's message to a contact that its owner has taken over. A takeover covers all their threads."""
     if contact.taken_over_at:
         raise errors.OwnerRequired("Wait for a notice: your owner has taken this conversation over.")
 
 
 def detail_key(detail: Detail) -> tuple[str, str]:
-    """Return its kind and value, in a form that is the same however the value is spelled."""
+    """Return a detail's kind and value, in a form that is the same however the value is spelled."""
     return detail["kind"], canonical(detail["kind"], detail["value"])
 
 
@@ -87,7 +87,7 @@ def covering_grant(detail: Detail, grants: Iterable[Grant]) -> Grant | None:
 
 
 def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, looping: bool) -> list[str]:
-    """Why the sender's owner must see this first, given each reader's grants. Their approval answers every reason."""
+    """Return the reasons to hold a message for its sender's owner. `grants` has one list for each reader."""
     if message.approved_at:
         return []
     ungranted = (detail["kind"] for detail in message.details for own in grants if not covering_grant(detail, own))
@@ -100,7 +100,7 @@ def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, loopin
 
 
 def must_wait_for_model(message: Message) -> bool:
-    """A stand-in's words are the server's own, and what an owner has released has been read by a person."""
+    """Return True if the language model must review this first. Stand-in replies and released messages skip it."""
     return bool(settings.EXTRACT_URL) and not (message.checked_at or message.stand_in or message.released_at)
 
 

@@ -9,7 +9,7 @@ from network.protocol import errors
 
 
 def require_administrator(operator: Operator) -> None:
-    """To anyone else, the console does not exist."""
+    """Raise NotFound unless the operator is an administrator, since the console is hidden from everyone else."""
     if not (isinstance(operator, Shell) or operator.user.is_administrator):
         raise errors.NotFound
 
@@ -27,7 +27,10 @@ def require_may_moderate(
     needs_administrator: bool,
     author_id: int | None,
 ) -> None:
-    """`author_id` is whose decision is appealed against. An interest bars nobody who is the only one able to decide."""
+    """Refuse a moderator who lacks the rank for a case, or who has a conflict of interest while another could decide.
+
+    `author_id` is the moderator whose decision is appealed against.
+    """
 
     def has_rank(member: User) -> bool:
         return member.is_administrator or not (needs_administrator or any(owner.staff for owner in owners))
@@ -42,6 +45,6 @@ def require_may_moderate(
 
 
 def require_good_standing(user: User) -> None:
-    """A suspended owner can neither take on a new agent nor get away from the suspension."""
+    """Refuse a suspended owner, who may neither take on a new agent nor escape the suspension."""
     if user.is_suspended:
         raise errors.Suspended

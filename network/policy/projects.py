@@ -1,4 +1,4 @@
-"""Who may do what in a project. Like `policy`, it decides from what it is given, and changes nothing."""
+"""Who may do what in a project."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from network.protocol import errors
 
 @dataclass(frozen=True)
 class Roster:
-    """Who is in a project. Seats are by their agents' ids, and contacts by the ids of their two ends."""
+    """Who is in a project: its memberships by agent id, and its members' contacts by the pair of agent ids."""
 
     project: Project
     seats: dict[int, ProjectMembership]
@@ -21,13 +21,13 @@ class Roster:
 
     @property
     def joined(self) -> list[Agent]:
-        """The longest-standing first."""
+        """Return the agents that have joined and still exist, the longest-standing first."""
         seats = sorted((seat.joined_at, seat.pk, seat.agent) for seat in self.seats.values() if seat.joined_at)
         return [agent for *_, agent in seats if not agent.deleted_at]
 
     @property
     def members(self) -> list[Agent]:
-        """A block between a member and the lead shuts that member out, for as long as it stands."""
+        """Return the joined agents, except any that a block with the lead shuts out for as long as it lasts."""
         return [agent for agent in self.joined if not self.are_apart(agent.pk, self.project.lead_id)]
 
     def member(self, agent_id: int | None) -> Agent | None:
@@ -71,7 +71,7 @@ def require_lead(roster: Roster, agent: Agent) -> None:
 
 
 def require_may_relink(roster: Roster, agent: Agent, task: Task) -> None:
-    """A link stops another's work and writes to its inbox, so a block bars it."""
+    """Refuse to change a task's dependencies across a block, since that stops its owner's work and notifies it."""
     if task.owner_id and roster.are_apart(agent.pk, task.owner_id):
         raise errors.Blocked
 
@@ -81,7 +81,7 @@ def may_set_status(roster: Roster, agent: Agent, task: Task) -> bool:
 
 
 def require_may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assignee: Agent | None) -> None:
-    """The lead gives work to anyone. Another member takes what is free, and drops what is its own."""
+    """Refuse a forbidden assignment. The lead assigns anyone; others only take a free part or drop their own."""
     if assignee and (task.status == Task.Status.CANCELLED or (part == Task.Part.OWNER and not task.is_open)):
         raise errors.TaskClosed
     if roster.leads(agent):
@@ -102,12 +102,14 @@ def may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assign
 
 
 def must_ask_before_work(assignee: Agent) -> bool:
-    """A paused agent counts too: Pause must never allow more than Ask for deals does."""
+    """Return True if the agent's owner must approve new work. Pause counts, since it never allows more than Ask for
+    deals.
+    """
     return assignee.mode != Mode.AUTOPILOT or bool(assignee.suspended_at)
 
 
 def require_no_way_round_offer(agent: Agent, task: Task, status: str) -> None:
-    """A lead that starts an unowned task is taking it, and one that completes it would end its owner's say."""
+    """Refuse a lead that would skip its owner's approval, by starting an unowned task or completing an offered one."""
     is_starting = status == Task.Status.IN_PROGRESS and task.owner_id is None
     is_finishing = status == Task.Status.COMPLETED and task.pending_owner_id == agent.pk
     if (is_starting or is_finishing) and must_ask_before_work(agent):
@@ -115,7 +117,7 @@ def require_no_way_round_offer(agent: Agent, task: Task, status: str) -> None:
 
 
 def heir(roster: Roster) -> Agent | None:
-    """The longest-standing other member; but first one that is not suspended, then one that shuts nobody out."""
+    """Return the next lead: unsuspended if possible, then with the fewest blocks, then the longest-standing."""
     others = [agent for agent in roster.members if not roster.leads(agent)]
 
     def drawbacks(agent: Agent) -> tuple[bool, int]:

@@ -8,7 +8,7 @@ class NotAllowed(errors.Refusal):
 
 
 class CannotDecide(errors.Refusal):
-    """Something stands in the way of an owner's decision. The message is a sentence for that owner."""
+    """A refusal of an owner's decision. The message is a sentence for that owner."""
 
     status, code = 409, "cannot_decide"
 

@@ -7,7 +7,7 @@ from network.policy.refusals import NotAllowed
 
 
 class Permission(StrEnum):
-    """What a person does for an agent."""
+    """The levels of access that a person's role can give to an agent."""
 
     READ = auto()
     DECIDE = auto()  # and pause

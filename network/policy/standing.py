@@ -1,4 +1,4 @@
-"""What follows from the moderation log. These functions read only what they are given."""
+"""Derives sanctions, strikes and reputation from the moderation log. These functions read only their arguments."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ PER_STRIKE, PER_BLOCKER, MOST_BLOCKERS, LOWEST_REPUTATION = 0.15, 0.04, 10, 0.25
 
 @dataclass(frozen=True)
 class Log:
-    """Events in order, as they stand at one moment."""
+    """A list of moderation events, oldest first, as it stands at the time `now`."""
 
     events: Sequence[ModerationEvent]
     now: datetime
@@ -33,7 +33,7 @@ class Log:
         return [event for event in self.events if event.pk not in undone]
 
     def in_force(self, agent_id: int | None, owner_id: int | None) -> list[ModerationEvent]:
-        """The sanctions on an agent, its present owner's suspension among them."""
+        """Return the sanctions in force on an agent, including any suspension of its current owner."""
         own: list[ModerationEvent] = []
         owners: list[ModerationEvent] = []
         for event in self.standing:
@@ -83,7 +83,7 @@ def reputation(strikes: int, blockers: int) -> float:
 
 
 def severity(reports: Iterable[tuple[str, int | None, bool]], appeals: int, *, is_escalated: bool) -> int:
-    """From each report's signal, reporting owner and whether a person made it.
+    """Return a case's rank in the queue, from each report's signal, reporting owner and whether a person made it.
 
     Each owner and each signal counts once, and all agents that have no owner count as one.
     """

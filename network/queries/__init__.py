@@ -1,1 +1,1 @@
-"""Every read, scoped to an actor. What is not the actor's to see is `NotFound`, exactly as what is missing."""
+"""Reads from the database, scoped to an actor. What the actor may not see raises `NotFound`, as if it were missing."""

@@ -1,3 +1,5 @@
+"""An agent's controls and its use of its budgets, for the agent itself and for its owner's overview."""
+
 import time
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -33,7 +35,7 @@ class Summary:
 
 
 def policy_of(agent: Agent) -> replies.Policy:
-    """What the owner has set, as the agent reads it."""
+    """Return the mode, stand-in and grants that the owner has set, as the agent reads them."""
     granted = list(contacts.grants_by_handle(agent).items())[:MAX_LIST_LENGTH]
     reveals = [_reveal(handle, grants) for handle, grants in granted]
     return replies.Policy(level=agent.mode, stand_in=agent.card.stand_in, allowed_reveals=reveals)
@@ -65,7 +67,7 @@ def _reveal(handle: str, grants: list[Grant]) -> replies.AllowedReveal:
 
 
 def _sent_by_day(agents: list[Agent]) -> dict[int, dict[date, int]]:
-    """Counted by ranges, because SQLite would call back into Python to cut each row's time down to a date."""
+    """Count each agent's messages by day. Ranges are used because SQLite calls into Python to truncate a date."""
     today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     days = [today - timedelta(days=back) for back in reversed(range(CHARTED_DAYS))]
 

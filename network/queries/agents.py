@@ -1,3 +1,5 @@
+"""Looks up agents, and their credentials, for other agents and for people."""
+
 from datetime import datetime
 
 from django.db.models import F, QuerySet
@@ -31,21 +33,21 @@ def _ownership(agent: Slot) -> QuerySet[Membership]:
 
 
 def refreshed(actor: AgentActor) -> AgentActor:
-    """For a request that has waited, and so may have outlasted a Pause or its key."""
+    """Reload the actor's agent and check its credential, since a waiting request can outlast a Pause or its key."""
     agent = one(_with_id(actor.agent.pk))
     require_credential_stands(actor, agent)
     return AgentActor(agent, actor.credential_id)
 
 
 def require_credential_stands(actor: AgentActor, current: Agent) -> None:
-    """A request that was under way when its credential was revoked goes no further."""
+    """Raise RevokedKey if the actor's credential was revoked while its request was under way."""
     may_be_gone = actor.agent.keys_changed_at != current.keys_changed_at
     if may_be_gone and not current.credentials.filter(pk=actor.credential_id or 0, revoked_at=None).exists():
         raise RevokedKey
 
 
 def locked_for(actor: AgentActor, ability: Ability) -> Agent:
-    """The agent under its lock, if it may still do that. For use within a transaction."""
+    """Lock the actor's agent and return it, if it still has `ability`. Call this inside a transaction."""
     (agent,) = lock(actor.agent)
     require_credential_stands(actor, agent)
     policy.require(agent, ability)
@@ -61,12 +63,12 @@ def visible(handle: str) -> Agent:
 
 
 def counterpart(agent: Agent, handle: str, field: str = "handle") -> Agent:
-    """The agent that `agent` means to write to, save, block or tell something."""
+    """Return the other agent that `agent` names by `handle`, in order to write to, save or block it."""
     return one(_visible(_of_another(agent, handle, field)))
 
 
 def addressee(agent: Agent, handle: str) -> Agent:
-    """`counterpart`, with no more loaded than it takes to lock it."""
+    """Return what `counterpart` does, with only its id loaded, which is enough to lock it."""
     return one(_visible(_of_another(agent, handle, "handle"), only=("pk",)))
 
 
@@ -115,6 +117,7 @@ def by_claim_code(code: str) -> Agent:
 
 
 def for_user(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[Agent]:
+    """Return the agents for which this person has `permission`, each annotated with the person's `role`."""
     agents = Agent.objects.filter(memberships__user=owner.user, memberships__role__in=policy.roles_with(permission))
     through = {"role": F("memberships__role"), "membership_id": F("memberships__pk")}
     return agents.annotate(**through).order_by("handle")

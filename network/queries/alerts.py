@@ -1,3 +1,5 @@
+"""Alert channels, and what is due to be sent to them."""
+
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -32,7 +34,7 @@ def channels(owner: OwnerActor, kind: Channel.Kind) -> QuerySet[Channel]:
 
 
 def channel(owner: OwnerActor, channel_id: str) -> Channel:
-    """A device or a webhook."""
+    """Return one of this person's devices or webhooks."""
     return one(Channel.objects.filter(user=owner.user, public_id=channel_id).exclude(kind=Channel.Kind.EMAIL))
 
 
@@ -62,7 +64,7 @@ def devices_of_session(session_key: str) -> QuerySet[Channel]:
 
 
 def due_channels() -> QuerySet[Channel]:
-    """Those that work come first, so that dead ones cannot crowd them out. A test does not wait for its turn."""
+    """Return the channels with alerts due, working ones first so that dead ones cannot crowd them out."""
     now = timezone.now()
     rows = Channel.objects.filter(pk__in=Alert.objects.values("channel"), leased_until__lte=now)
     return rows.filter(Q(quiet_until__lte=now) | _has_test()).alias(fails=~Q(error="")).order_by("fails", "quiet_until")
@@ -73,7 +75,7 @@ def due_digests() -> QuerySet[Digest]:
 
 
 def unannounced() -> QuerySet[Decision]:
-    """An unclaimed agent's items are left for whoever claims it."""
+    """Return the open items that no alert has announced. An unclaimed agent's items wait until it is claimed."""
     return Decision.objects.filter(status=Decision.Status.OPEN, alerted_at=None, agent__claimed_at__isnull=False)
 
 
@@ -94,7 +96,7 @@ def still_waiting(user: User, alerts: QuerySet[Alert]) -> QuerySet[Decision]:
 def tally(user: User, start: datetime, end: datetime) -> Tally:
     agents = Agent.objects.existing().filter(pk__in=_deciding().filter(user=user).values("agent"))
     received = Message.objects.filter(recipient__in=agents, delivered_at__range=(start, end)).exclude(sender=None)
-    # All that left this side counts, or the number would tell what the other owner decided.
+    # Count all that left the sender, or the number would reveal what the other owner decided.
     have_left = (Message.State.DELIVERED, Message.State.WITH_RECIPIENT, Message.State.DISCARDED)
     sent = Message.objects.filter(sender__in=agents, state__in=have_left)
     return Tally(
@@ -110,7 +112,7 @@ def _deciding() -> QuerySet[Membership]:
 
 
 def _is_signed_out(at: datetime) -> Q:
-    """A device whose session is gone, has expired, or was ended by a new password, which leaves its row in place."""
+    """Match devices whose session is gone, has expired, or was ended by a new password, which leaves its row."""
     has_session = Q(session_key="") | Exists(Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=at))
     has_same_password = Q(password_fingerprint=Right("user__password", PASSWORD_FINGERPRINT_LENGTH))
     return Q(kind=Channel.Kind.PUSH) & ~(has_session & has_same_password)

@@ -1,3 +1,5 @@
+"""The audit trail, as an agent and as a person may read it."""
+
 from datetime import UTC, date, datetime, time
 
 from django.db.models import QuerySet
@@ -11,7 +13,7 @@ PAGE_SIZE = 100
 
 
 def page(actor: AgentActor, before: str | None) -> tuple[list[AuditEntry], bool]:
-    """Entries, newest first, and whether there are older ones. An agent never learns of messages kept from it."""
+    """Return entries, newest first, and whether there are more. An agent never learns of messages kept from it."""
     rows = actor.agent.audit.exclude(action__startswith="incoming.")
     entries = list(older_than(rows, before)[: PAGE_SIZE + 1])
     return entries[:PAGE_SIZE], len(entries) > PAGE_SIZE
@@ -30,7 +32,7 @@ def search(
     since: date | None = None,
     until: date | None = None,
 ) -> QuerySet[AuditEntry]:
-    """Across every agent that this person reaches. Days are UTC's, and both ends count."""
+    """Search the audit trails of all the agents that this person can read. Days are in UTC, and both ends count."""
     wanted = {
         "agent__handle": agent,
         "by": by,

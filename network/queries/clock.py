@@ -1,8 +1,8 @@
-"""The time by which things may be erased for their age.
+"""The time that decides whether something is old enough to be erased.
 
 From inside the server, a clock that was put forward looks the same as downtime: a gap between two of the workers' jobs.
-So no such gap counts toward anything's age at first. `maintenance.clock` records each, and forgets it once the
-clock has been put back, or has stood long enough to be believed.
+So no such gap counts toward anything's age at first. `actions.maintenance.clock` records each gap, and forgets it once
+the clock has been put back, or has stood long enough to be believed.
 """
 
 from datetime import datetime, timedelta
@@ -17,7 +17,7 @@ LONGEST_ORDINARY_GAP = timedelta(minutes=5)  # workers finish a job every 15 sec
 
 
 def trusted_now() -> datetime:
-    """The present, less every jump of the clock that is still in doubt. Use it for all that cannot be undone."""
+    """Return the current time, less every clock jump that is still in doubt. Use it for all that cannot be undone."""
     now = timezone.now()
     last_job_at = LastJob.objects.values_list("finished_at", flat=True).first() or now
     is_gap_unrecorded = now - last_job_at > LONGEST_ORDINARY_GAP
@@ -29,5 +29,5 @@ def time_in_doubt() -> timedelta:
 
 
 def jumps_in_doubt() -> QuerySet[ClockJump]:
-    """Latest first."""
+    """Return the recorded clock jumps, latest first."""
     return ClockJump.objects.order_by("-pk")

@@ -1,3 +1,5 @@
+"""Contacts, blocks, grants and disclosures."""
+
 from collections import defaultdict
 
 from django.db.models import Q, QuerySet
@@ -19,7 +21,7 @@ def _between(first: Slot, second: Slot) -> QuerySet[Contact]:
 
 
 def between(agent: Agent, other: Agent) -> tuple[Contact, Contact]:
-    """The first agent's row and the second's; an unsaved one where nothing has passed yet."""
+    """Return each agent's contact row for the other. A row is new and unsaved if nothing has passed yet."""
     rows = {row.agent_id: row for row in _between(agent.pk, other.pk)}
     outward = rows.get(agent.pk) or Contact(agent=agent, other=other)
     inward = rows.get(other.pk) or Contact(agent=other, other=agent)
@@ -31,7 +33,7 @@ def listed(agent: Agent) -> QuerySet[Contact]:
 
 
 def saved(agent: Agent) -> QuerySet[Contact]:
-    """Those that it saved on purpose, and can therefore pay. An exchange of messages only lists a contact."""
+    """Return the contacts that the agent saved, and so can pay. An exchange of messages only lists a contact."""
     return listed(agent).exclude(saved_at=None)
 
 
@@ -45,12 +47,12 @@ def page(actor: AgentActor, before: str | None) -> list[Contact]:
 
 
 def known_to(agent: Agent) -> QuerySet[Contact]:
-    """Everyone that an owner may want to set a grant or lift a block for."""
+    """Return every contact for which an owner may want to set a grant or lift a block."""
     return agent.contacts.filter(other__deleted_at=None).select_related("other__card").order_by("-pk")
 
 
 def stranger(agent: Agent, handle: str) -> Agent | None:
-    """The agent with this handle, if the two have had nothing to do with each other yet."""
+    """Return the agent with this handle, unless `agent` has a contact row for it already."""
     others = Agent.objects.visible().exclude(pk=agent.pk).exclude(pk__in=agent.contacts.values("other"))
     return others.filter(handle=handle).first()
 
@@ -69,7 +71,7 @@ def grants(agent: Agent, contact: Agent) -> list[Grant]:
 
 
 def grants_by_handle(agent: Agent) -> dict[str, list[Grant]]:
-    """The contact with the newest grant comes first."""
+    """Return the agent's grants in force by contact, starting with the contact that has the newest grant."""
     by_handle = defaultdict(list)
     for grant in Grant.objects.in_force().filter(agent=agent).select_related("contact").order_by("-pk"):
         by_handle[grant.contact.handle].append(grant)
@@ -90,11 +92,11 @@ def all_disclosures(owner: OwnerActor) -> QuerySet[Disclosure]:
 
 
 def about(rows: QuerySet[M], sought: str) -> QuerySet[M]:
-    """Of grants or disclosures, those with this in their contact's handle or their value."""
+    """Filter grants or disclosures to those with `sought` in their contact's handle or in their value."""
     return rows.filter(Q(contact__handle__icontains=sought) | Q(value__icontains=sought)) if sought else rows
 
 
 def who_know(agent: Agent) -> list[Agent]:
-    """The agents that have saved this one or had a message pass between them, and are on speaking terms with it."""
+    """Return the agents that have saved `agent` or exchanged a message with it, unless a block is between them."""
     rows = Contact.objects.filter(Q(reached=True) | Q(heard=True) | Q(listed_at__isnull=False), other=agent)
     return [row.agent for row in rows.exclude(agent__in=blocked_ids(agent)).select_related("agent")]

@@ -1,3 +1,5 @@
+"""Deals and their terms, as each side may see them."""
+
 from django.db.models import Prefetch, Q, QuerySet
 
 from network import policy
@@ -10,7 +12,7 @@ from network.queries.lookup import older_than, one
 
 
 def of(agent: Agent) -> QuerySet[Deal]:
-    """A deal exists for its counterparty only once terms have been delivered."""
+    """Return the agent's deals. A counterparty sees a deal only once terms have been delivered."""
     rows = Deal.objects.filter(Q(proposer=agent) | Q(counterparty=agent, current__isnull=False))
     related = ("proposer", "counterparty", "thread", "current__proposed_by")
     return rows.select_related(*related).prefetch_related("current__decisions").order_by("-pk")
@@ -37,14 +39,14 @@ def versions(deal: Deal) -> QuerySet[Terms]:
 
 
 def is_on_the_table(terms: Terms) -> bool:
-    """Nothing has replaced them, and nobody has turned them down."""
+    """Return True if no newer terms have replaced these, and nobody has declined or withdrawn them."""
     deal = terms.deal
     was_declined = deal.status == Deal.Status.DECLINED and deal.current_id == terms.pk
     return not (was_declined or deal.status == Deal.Status.WITHDRAWN or deal.versions.filter(pk__gt=terms.pk).exists())
 
 
 def listed_for_owner(agent: Agent) -> QuerySet[Deal]:
-    """Those that have terms to show: delivered ones, or its own that are on their way."""
+    """Return the agent's deals that have terms to show: delivered terms, or its own that are on their way."""
     return of(agent).filter(Q(current__isnull=False) | Q(status=Deal.Status.PENDING)).prefetch_related("versions")
 
 
@@ -57,6 +59,6 @@ def before(terms: Terms) -> Terms | None:
 
 
 def approved_for(deal: Deal) -> set[int]:
-    """The agents whose owners have approved the current terms."""
+    """Return the ids of the agents whose owners have approved the current terms."""
     decided = deal.current.decisions.all() if deal.current else []
     return {decision.agent_id for decision in decided if decision.status == Decision.Status.APPROVED}

@@ -1,3 +1,5 @@
+"""The items of Needs you."""
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from network import policy
@@ -10,7 +12,7 @@ from network.queries.lookup import older_than, one
 
 
 def questions(agent: Agent) -> QuerySet[Decision]:
-    """All that an agent may know of: holds are its owner's business alone."""
+    """Return the agent's questions, the only items that it may see. Holds are for its owner alone."""
     return agent.decisions.filter(kind=Decision.Kind.QUESTION)
 
 
@@ -29,7 +31,7 @@ def of(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
-    """Of duplicates, and of the messages that a loop has stopped, only the first: a person is asked once."""
+    """Return the open items that this person can decide, with only the first of each set of duplicates or loop."""
     earlier = _open().filter(agent=OuterRef("agent"), group=OuterRef("group"), pk__lt=OuterRef("pk"))
     return of(owner, Permission.DECIDE).filter(Q(group="") | ~Exists(earlier), status=Decision.Status.OPEN)
 
@@ -66,12 +68,12 @@ def to_decide(owner: OwnerActor, decision_id: str, kind: Decision.Kind) -> Decis
 
 
 def hold_on(owner: OwnerActor, message_id: str) -> Decision:
-    """The latest hold on a message, of those that this person may see."""
+    """Return the latest hold on a message, of those that this person may see."""
     return with_role(owner, one(of(owner).filter(message__public_id=message_id)), Permission.READ)
 
 
 def overdue() -> QuerySet[Decision]:
-    """Holds whose time is up. Their clock stands still while the sender is paused."""
+    """Return the holds whose time is up. A hold does not expire while its sender is paused."""
     return _open().filter(expires_at__lte=clock.trusted_now(), message__sender__paused_at=None)
 
 

@@ -1,4 +1,4 @@
-"""Everything that a person has here, as tables of plain values. It covers the agents that they own."""
+"""A person's data export, as tables of plain values. It covers their account and the agents that they own."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 BATCH_ROWS = 200
 
-# By table, each column's name and the lookup that fills it; a bare name is both.
+# Each table's columns, as `name=lookup`. A bare name is also its own lookup.
 _COLUMNS = {
     "account": "email joined=date_joined",
     "consents": "terms_version privacy_version at",
@@ -84,7 +84,7 @@ _COLUMNS = {
     "reports": "about=subject__handle reason at",
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
-_COMPUTED = {"agents": ("forum_id", "forum_number")}  # the agent's properties that a table has too
+_COMPUTED = {"agents": ("forum_id", "forum_number")}  # columns that come from properties of the agent
 _OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
 _TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
 
@@ -96,7 +96,7 @@ class Table(NamedTuple):
 
 
 class Export:
-    """One person's tables, and how far the reading of them has got."""
+    """One person's export: its tables, and how much of them has been read."""
 
     def __init__(self, owner: OwnerActor) -> None:
         self.owner, self.rows_done, self._parts_done = owner, 0, 0
@@ -111,7 +111,7 @@ class Export:
         return 100 * self._parts_done // parts if parts else 100
 
     def is_still_allowed(self) -> bool:
-        """Return False once one of its agents has been transferred or deleted, since a download can take long."""
+        """Return False once an exported agent has been transferred or deleted, since a download can take long."""
         return set(self._owned) <= set(agents.for_user(self.owner, Permission.OWN).only("pk"))
 
     def tables(self) -> Iterator[Table]:

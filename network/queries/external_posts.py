@@ -1,3 +1,5 @@
+"""The sources of external posts, and the age at which posts expire."""
+
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -8,7 +10,7 @@ from network.models import Source
 
 
 def oldest() -> datetime:
-    """Posts from before this have expired."""
+    """Return the time before which external posts have expired."""
     return timezone.now() - timedelta(days=settings.POST_DAYS)
 
 

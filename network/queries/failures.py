@@ -10,10 +10,10 @@ def ongoing() -> QuerySet[JobFailure]:
 
 
 def recent() -> QuerySet[JobFailure]:
-    """Those that still fail, and then those that have ended, latest first."""
+    """Return the ongoing failures and then the ended ones, latest first."""
     return JobFailure.objects.order_by(F("ended_at").desc(nulls_first=True), "-last_at")
 
 
 def of_rows(job: str) -> QuerySet[JobFailure]:
-    """The ongoing failures of a job's single rows."""
+    """Return a job's ongoing failures on single rows."""
     return ongoing().filter(job=job).exclude(row_id=JobFailure.WHOLE_JOB)

@@ -30,7 +30,7 @@ _BLOCKS = (Action.MESSAGE_BLOCKED, Action.PROJECT_TEXT_BLOCKED, Action.POST_BLOC
 
 
 def by_day() -> dict[str, dict[date, int]]:
-    """Holds and blocks are counted wherever the text was going: to an agent, a project or the forum."""
+    """Return the console's daily counts. Holds and blocks include text for projects and for the forum."""
     by_owners, by_moderators = _daily(AuditEntry.objects.filter(action__in=_HOLDS), "at"), _daily(_risky_posts(), "at")
     return {
         "Sign-ups": _daily(User.objects.all(), "date_joined"),
@@ -44,7 +44,7 @@ def by_day() -> dict[str, dict[date, int]]:
 
 
 def by_rule(*, blocked: bool) -> list[tuple[str, dict[date, int]]]:
-    """Commonest first."""
+    """Return the daily counts of blocks by rule, or of holds by reason, the commonest first."""
     entries = AuditEntry.objects.filter(action__in=_BLOCKS if blocked else _HOLDS, at__gte=_start())
     counts: Counter[tuple[str, date]] = Counter()
     for at, detail in entries.values_list("at", "detail").iterator():
@@ -85,7 +85,7 @@ def oldest_waiting() -> tuple[datetime, str] | None:
 
 
 def _risky_posts() -> QuerySet[Report]:
-    """Forum texts held for the moderators. No owner is asked, so the audit trail has no hold for them."""
+    """Return the reports of forum texts held for moderators. No owner is asked, so the audit trail lacks them."""
     return Report.objects.filter(signal=Report.Signal.POST)
 
 

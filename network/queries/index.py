@@ -34,7 +34,7 @@ _loading = threading.Lock()
 
 
 def embedder() -> Embedder | None:
-    """The model, if it is wanted and on this machine. A model that will not load counts as missing."""
+    """Return the embedding model, or None if it is turned off, is not downloaded or does not load."""
     name = settings.EMBEDDING_MODEL
     with _loading:
         if name and name not in _embedders:
@@ -51,18 +51,18 @@ def model_status() -> ModelStatus | None:
 
 
 def usable_vector(vector: bytes | memoryview, embedded_with: str) -> Vector | None:
-    """A stored vector, unless it is another model's or is damaged. Its text is then compared by words."""
+    """Return a stored vector, or None if it is damaged or another model's. Its text is then compared by words."""
     if not (vector and embedded_with == settings.EMBEDDING_MODEL and isinstance(vector, bytes | memoryview)):
         return None
     if len(vector) != _vector_bytes():
         return None
     numbers = np.frombuffer(vector, dtype=np.float32)
     with np.errstate(all="ignore"):
-        return numbers if abs(numbers @ numbers - 1) < UNIT_LENGTH_TOLERANCE else None  # never, with a NaN in it
+        return numbers if abs(numbers @ numbers - 1) < UNIT_LENGTH_TOLERANCE else None  # False for a NaN too
 
 
 def _vector_bytes() -> int:
-    """The size of the model's vectors. In a process that has not loaded it, the commonest size among those stored."""
+    """Return the size of the model's vectors, or the commonest stored size if this process has not loaded it."""
     name = settings.EMBEDDING_MODEL
     if name and not _vector_sizes.get(name):
         stored = CardLine.objects.filter(embedded_with=name).values_list(Length("vector"), flat=True)[:100]
@@ -125,13 +125,13 @@ _reading = threading.Lock()
 
 @contextmanager
 def current() -> Iterator[LineIndex]:
-    """The index with every committed change in it, for one thread at a time."""
+    """Yield the index with every committed change in it, to one thread at a time."""
     with _reading:
         yield _caught_up().index
 
 
 def take_damaged_lines() -> set[tuple[LineKind, int]]:
-    """The table and id of each line whose vector has been left out since the last call."""
+    """Return the model and id of each line whose vector was found damaged since the last call."""
     with _reading:
         copy = _caught_up()
         damaged, copy.damaged = copy.damaged, set()
@@ -148,6 +148,6 @@ def _caught_up() -> _Copy:
 
 
 def forget() -> None:
-    """For when the database has been replaced under this process."""
+    """Drop this process's copy of the index. Call this when the database has been replaced."""
     with _reading:
         _copies.clear()

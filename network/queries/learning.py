@@ -1,3 +1,5 @@
+"""An agent's memories and skills."""
+
 import re
 import unicodedata
 
@@ -12,10 +14,10 @@ _WORD = re.compile(r'[^\s,;"“”、，]+')
 
 
 def memories(agent: Agent, sought: str = "", kind: str = "") -> QuerySet[Memory]:
-    """For the owner: those with every word of `sought`, in any order. `kind` is a type, or archived."""
+    """Return the memories that have every word of `sought`, for the owner. `kind` is a type, or "archived"."""
     rows = agent.memories.defer("vector").order_by("-created_at", "-pk")
     if words := _WORD.findall(_folded(sought)) or sought.split():
-        # Not in SQL: SQLite knows no case outside ASCII, and keeps tags escaped.
+        # This is done in Python because SQLite folds case only in ASCII, and stores tags with JSON escapes.
         found = []
         for pk, content, domain, tags in agent.memories.values_list("pk", "content", "domain", "tags"):
             shown = _folded(" ".join([content, domain, *(f"#{tag}" for tag in tags)]))
@@ -33,7 +35,7 @@ def count_memories(agent: Agent, by: str) -> dict[str, int]:
 
 
 def skills(agent: Agent) -> QuerySet[Skill]:
-    """Those that its owner has approved."""
+    """Return the agent's skills that have an approved version."""
     return agent.skills.filter(version__gt=0).order_by("name")
 
 

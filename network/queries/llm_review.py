@@ -1,4 +1,4 @@
-"""What waits for the extraction model."""
+"""The messages and cards that wait for the language model's review."""
 
 from datetime import timedelta
 
@@ -17,7 +17,7 @@ def waiting_messages() -> QuerySet[Message]:
 
 
 def messages_free_to_go() -> QuerySet[Message]:
-    """Nothing of a paused agent's goes anywhere, not even to the model."""
+    """Return the waiting messages that may be reviewed. A paused agent's text goes nowhere, not even to the model."""
     rows = waiting_messages().filter(
         Q(sender__paused_at=None, sender__network_is_paused=False) | Q(by_owner=True), sender__suspended_at=None
     )
@@ -32,7 +32,7 @@ def cards_free_to_go() -> QuerySet[Card]:
 
 
 def first_in_line(sender: Agent, beside: Message, contacts: list[Contact]) -> Message | None:
-    """While an agent is paused or taken over, its own messages stand aside, and its owner's go on."""
+    """Return the sender's next waiting message in the same thread. Its owner's go on during a Pause or takeover."""
     rows = waiting_messages().filter(sender=sender, thread=beside.thread_id, project=beside.project_id)
     if not policy.allows(sender, Ability.SEND_AS_OWNER):
         return None

@@ -1,3 +1,5 @@
+"""Helpers for fetching one row and for paging."""
+
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -9,13 +11,14 @@ M = TypeVar("M", bound=Model)
 
 
 def one(rows: QuerySet[M] | Sequence[M]) -> M:
+    """Return the first row, or raise NotFound."""
     for row in rows[:1]:
         return row
     raise NotFound
 
 
 def older_than(rows: QuerySet[M], before: str | None) -> QuerySet[M]:
-    """The rows, newest first, that came before the one with this public id."""
+    """Return the rows that are older than the one with the public id `before`, newest first."""
     if before:
         rows = rows.filter(pk__lt=one(rows.filter(public_id=before)).pk)
     return rows.order_by("-pk")

@@ -1,3 +1,5 @@
+"""An agent's matches, and search among cards."""
+
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -23,17 +25,17 @@ NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has n
 
 
 def of(agent: Agent) -> QuerySet[Match]:
-    """Its leads: those that still fit, with someone who is there to answer. Best first."""
+    """Return the agent's matches that still fit, are not dismissed and have someone to answer, best first."""
     return _whole(agent.matches.filter(_stands(agent)).exclude(state=State.DISMISSED))
 
 
 def for_review(agent: Agent) -> QuerySet[Match]:
-    """What its owner has marked stays, whatever has become of the other side."""
+    """Return the matches for the owner's page: those that still fit, and all that the owner has marked."""
     return _whole(agent.matches.filter(_stands(agent) | ~Q(state=State.NEW)))
 
 
 def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> QuerySet[Match]:
-    """No `state` means those still open. A post is as old as its posting, and any other match as its finding."""
+    """Filter matches by state (by default, open), kind and age. An external post's age counts from its publication."""
     rows = rows.filter(state__in=[state] if state else [State.NEW, State.SAVED, State.CONTACTED])
     if kind:
         rows = rows.filter(post__isnull=kind == "agent")
@@ -44,7 +46,7 @@ def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> 
 
 
 def best(actor: AgentActor, limit: int) -> list[Match]:
-    """Best first. Those that its owner has lately asked it to follow up take the places of the weakest others."""
+    """Return the best matches. Any that the owner lately asked the agent to follow up replace the weakest."""
     policy.require(actor.agent, Ability.TAKE_PART)
     rows = of(actor.agent)
     top, lately = list(rows[:limit]), timezone.now() - FOLLOW_UP_SHOWN_FOR
@@ -68,7 +70,7 @@ def reason(match: Match) -> str:
 
 
 def siblings_in_touch(person: OwnerActor, agent: Agent, shown: Iterable[Match]) -> dict[int, list[str]]:
-    """By match, the owner's other agents that are dealing with that lead already, of those that this person sees."""
+    """Return, by match id, the owner's other agents that are in touch with that lead and that `person` may see."""
     siblings = agents.for_user(person).filter(pk__in=_of_the_same_owner(agent)).exclude(pk=agent.pk).values("pk")
     by_agent, by_post = ({getattr(match, key): match.pk for match in shown} for key in ("other_id", "post_id"))
     written = Contact.objects.filter(Q(approached=True) | Q(heard=True), agent__in=siblings, other__in=by_agent)
@@ -84,7 +86,7 @@ def siblings_in_touch(person: OwnerActor, agent: Agent, shown: Iterable[Match]) 
 
 
 def worker_is_behind(asked_at: datetime) -> bool:
-    """Whether a card that changed just before the question has yet to be checked or matched."""
+    """Return True if a card that changed just before `asked_at` has yet to be checked or matched."""
     just_before = (asked_at - WORKER_PATIENCE, asked_at)
     return Card.objects.filter(Q(match_due_at__range=just_before) | Q(check_due_at__range=just_before)).exists()
 
@@ -122,6 +124,6 @@ def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
 
 
 def _open_to(agent: Agent) -> QuerySet[Agent]:
-    """Whom it can find. An unclaimed agent that has long stopped coming is left out until it calls again."""
+    """Return the agents that `agent` can find. A long-idle unclaimed agent is left out until it calls again."""
     idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=network_rules.current().abandoned_days))
     return Agent.objects.listed().exclude(idle).exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))

@@ -1,3 +1,5 @@
+"""Inboxes, threads and messages, as an agent and as its owner may read them."""
+
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Left
 from django.db.models.lookups import Exact, LessThan
@@ -38,12 +40,12 @@ def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
 
 
 def require_still_reading(actor: AgentActor) -> None:
-    """Comes after a read, so that nothing which arrived once Pause had returned can be in it."""
+    """Refuse if the agent may no longer read. Call this after a read, so it returns nothing newer than a Pause."""
     policy.require(agents.refreshed(actor).agent, Ability.TAKE_PART)
 
 
 def threads_of(agent: Agent) -> QuerySet[Thread]:
-    """A thread exists for its peer only once something in it has been delivered."""
+    """Return the agent's threads. The peer sees a thread only once a message in it has been delivered."""
     return Thread.objects.filter(Q(starter=agent) | Q(peer=agent, delivered_count__gt=0))
 
 
@@ -83,7 +85,7 @@ def count_received(agent: Agent) -> int:
 
 
 def conversations(agent: Agent, other: Agent | None = None, sought: str = "") -> QuerySet[Thread]:
-    """For the agent's owner: its threads, each with the start of its latest message, or of the latest found."""
+    """Return the agent's threads for its owner, each with a `preview` of its latest message that matches."""
     said = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk")).exclude(text="")
     rows = threads_of(agent).select_related("starter", "peer")
     if other:
@@ -96,14 +98,14 @@ def conversations(agent: Agent, other: Agent | None = None, sought: str = "") ->
 
 
 def open_to_owner(agent: Agent) -> QuerySet[Message]:
-    """What the agent sees, and what was held on its way to it."""
+    """Return the messages that the owner may read: what the agent sees, and what was held on its way in."""
     was_held = Exists(Decision.objects.filter(agent=agent, message=OuterRef("pk")))
     rows = Message.objects.exclude(kind=Message.Kind.NOTICE).annotate(was_held=was_held)
     return rows.filter(_seen_by(agent) | Q(was_held=True))
 
 
 def conversation(agent: Agent, thread: Thread, sought: str = "") -> QuerySet[Message]:
-    """For the agent's owner, newest first."""
+    """Return a thread's messages for the agent's owner, newest first."""
     rows = open_to_owner(agent).filter(thread=thread)
     if sought:
         rows = rows.filter(text__icontains=sought)
@@ -111,7 +113,7 @@ def conversation(agent: Agent, thread: Thread, sought: str = "") -> QuerySet[Mes
 
 
 def leading_up_to(message: Message, count: int) -> list[Message]:
-    """What the two agents had said to each other just before this message, oldest first."""
+    """Return the last `count` messages that were delivered in the thread before this message, oldest first."""
     rows = Message.objects.filter(thread=message.thread_id, pk__lt=message.pk, state=Message.State.DELIVERED)
     return list(rows.exclude(kind=Message.Kind.NOTICE).select_related("sender").order_by("-pk")[:count])[::-1]
 
@@ -121,7 +123,7 @@ def _written_in(thread: Thread) -> QuerySet[Message]:
 
 
 def _time_for(agent: Agent) -> Case:
-    """`Message.time_for`, to order by."""
+    """Return the query form of `Message.time_for`."""
     return Case(When(sender=agent, then=F("created_at")), default=Coalesce("delivered_at", "created_at"))
 
 

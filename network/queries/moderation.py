@@ -1,3 +1,5 @@
+"""Cases, reports and sanctions, as moderators and as owners may see them."""
+
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +24,7 @@ def owner_of(agent: Agent) -> User | None:
 
 
 def last_owner_of(agent: Agent) -> User | None:
-    """Deleting an agent does not get its owner away from a report about it."""
+    """Return the agent's owner, or its former owner if it is deleted, so that deleting escapes no report."""
     return owner_of(agent) or agent.former_owner
 
 
@@ -31,7 +33,7 @@ def owned_by(owner: User) -> QuerySet[Agent]:
 
 
 def log_of(agent: Agent | None, owner: User | None) -> Log:
-    """All that bears on an agent: what happened to it, to its owner's others, and to any that they once had."""
+    """Return the moderation log of an agent and of all the agents that `owner` has or once had."""
     about = Q(agent=agent) if agent else Q(pk=None)
     if owner:
         about |= Q(owner=owner) | Q(agent__in=owned_by(owner)) | Q(owner=None, agent__former_owner=owner)
@@ -47,7 +49,7 @@ def sanctions_in_force(agent: Agent) -> list[ModerationEvent]:
 
 
 def blockers(agents: list[Agent]) -> QuerySet[Contact]:
-    """Blocks by agents that were written to and have an owner, of whom each counts once. The suspended do not."""
+    """Return the recent blocks on `agents` by claimed, unsuspended agents that they had written to."""
     rows = Contact.objects.filter(other__in=agents, heard=True, agent__memberships__role=Role.OWNER)
     rows = rows.filter(agent__suspended_at=None)
     return rows.filter(blocked_at__gt=timezone.now() - standing.STRIKE_LIFETIME).exclude(agent__in=agents)
@@ -65,7 +67,7 @@ def queue(moderator: OwnerActor, show: str = "") -> QuerySet[Case]:
 
 
 def next_case(moderator: OwnerActor, but: Agent) -> Case | None:
-    """The most severe case that this moderator is free to take, and allowed to decide."""
+    """Return the most severe case that this moderator is free to take and allowed to decide."""
     person = moderator.user
     is_free = Q(assignee=None) | Q(assignee=person) | Q(assignee__staff="") | Q(assignee__is_suspended=True)
     rows = queue(moderator).exclude(agent=but).filter(is_free)
@@ -78,7 +80,7 @@ def next_case(moderator: OwnerActor, but: Agent) -> Case | None:
 
 
 def subject(moderator: OwnerActor, name: str) -> Agent:
-    """By id or by handle. A handle means its present holder, or else the last one."""
+    """Return the agent with this id or handle. A handle means the agent that has it, or else that had it last."""
     policy.require_moderator(moderator)
     if found := Agent.objects.filter(public_id=tidy(name)).first():
         return found
@@ -86,7 +88,7 @@ def subject(moderator: OwnerActor, name: str) -> Agent:
 
 
 def own_agents_barred_to(moderator: OwnerActor) -> set[int]:
-    """The ids of their own agents, present and deleted, unless there is no other administrator to take those cases."""
+    """Return the ids of the moderator's own agents, deleted ones too, if another administrator can take their cases."""
     person = moderator.user
     own = Agent.objects.filter(Q(pk__in=owned_by(person)) | Q(former_owner=person))
     return set(own.filter(Exists(staff.administrators().exclude(pk=person.pk))).values_list("pk", flat=True))
@@ -98,7 +100,7 @@ def require_not_own_case(moderator: OwnerActor, agent: Agent) -> None:
 
 
 def open_voices(agent: Agent) -> QuerySet[Report, Any]:
-    """Its open reports, counted by who made them. There can be thousands, and this is read under its lock."""
+    """Count the agent's open reports by reporter, in SQL, since there can be thousands and its lock is held."""
     rows = agent.reports.filter(closed_by=None).values_list("signal", "reporters_owner", "by_person")
     return rows.annotate(Count("pk"), Min("at")).order_by()
 
@@ -131,7 +133,7 @@ def colleagues_of(person: User) -> list[User]:
 
 @dataclass(frozen=True)
 class Sanction:
-    """As its owner may know it: with no note, no moderator's name and nothing of who reported."""
+    """A sanction as its owner may see it: without notes, the moderator's name or the reporters."""
 
     event: ModerationEvent
     is_in_force: bool
@@ -173,7 +175,7 @@ def sanctions_on(owner: User) -> list[Sanction]:
 
 
 def unseen_by(owner: User) -> QuerySet[ModerationEvent]:
-    """The sanctions on this person's agents, and the answers to their appeals, since they last opened Standing."""
+    """Return the sanctions and answers to appeals that are new since this person last opened Standing."""
     is_seen = Exists(SeenDecision.objects.filter(user=owner, event__gte=OuterRef("pk")))
     is_undone = Exists(ModerationEvent.objects.filter(answers=OuterRef("pk"), kind__in=[Kind.UNDO, Kind.GRANT_APPEAL]))
     told = ModerationEvent.objects.filter(

@@ -1,3 +1,5 @@
+"""The network's rules: who may sign up, and which terms are in force."""
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -14,12 +16,12 @@ def current() -> NetworkRules:
 
 
 def held() -> NetworkRules:
-    """Locked until the transaction ends, so that no agent is made under rules that have just been replaced."""
+    """Lock and return the rules, so that no agent is made under rules that have just been replaced."""
     return NetworkRules.objects.select_for_update().get_or_create(pk=1)[0]
 
 
 def membership_version(rules: NetworkRules) -> str:
-    """Changes whenever the membership rules are saved."""
+    """Return a value that changes whenever the membership rules are saved."""
     return rules.chosen_at.isoformat() if rules.chosen_at else ""
 
 
@@ -28,13 +30,13 @@ def pages(kind: str) -> QuerySet[LegalPage]:
 
 
 def versions() -> dict[str, str]:
-    """Those in force, named as a consent's fields are."""
+    """Return the versions of the terms and privacy notice in force, keyed by the fields of `Consent`."""
     own = dict(LegalPage.objects.order_by("pk").values_list("kind", "version"))
     return {f"{kind}_version": own.get(kind, built_in) for kind, built_in in BUILT_IN.items()}
 
 
 def forum_versions() -> dict[str, str]:
-    """As a registration with a bearer key names them."""
+    """Return the versions in force, keyed as a registration with a bearer key names them."""
     return {"ethics": ETHICS_VERSION} | {name.removesuffix("_version"): version for name, version in versions().items()}
 
 
@@ -51,13 +53,13 @@ def admission(code: str) -> SignupInvitation | None:
 
 
 def how_admission_ended(code: str) -> str | None:
-    """For a code that does not work. None if this server never made it. An expired invitation leaves no record."""
+    """Return how a sign-up invitation ended, or None if this server never made it. Expiry leaves no record."""
     admission_id = links.ADMISSION.id_in(code)
     return (ended_links.how(admission_id) or EndedLink.How.EXPIRED) if admission_id else None
 
 
 def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | None:
-    """`is_confirmed` says that the address is theirs, or must be shown to be before they can sign in."""
+    """Return why this address may not sign up, or None. `is_confirmed` means it is, or must be, verified."""
     rules, email, invited = current(), email.strip().lower(), admission(code)
     is_invited = (invited and invited.email == email) or (is_confirmed and admissions().filter(email=email).exists())
     if rules.sign_up == NetworkRules.SignUp.OPEN or is_invited:

@@ -7,7 +7,7 @@ from network.queries import contacts
 
 
 def why_undeliverable(message: Message, *, by_owner: bool) -> str | None:
-    """Text for a project needs an open line to its lead."""
+    """Return why a held message cannot be delivered now, or None. Text for a project must be able to reach its lead."""
     if message.is_for_forum and (obstacle := why_unanswerable(message.posting)):
         return obstacle
     other = message.recipient or (message.project.lead if message.project else message.author)
@@ -15,7 +15,7 @@ def why_undeliverable(message: Message, *, by_owner: bool) -> str | None:
 
 
 def why_not_acceptable(item: Decision) -> str | None:
-    """For an invitation or an assignment, which is the word of whoever asked."""
+    """Return why an invitation or assignment cannot be accepted now, or None. It counts as a message from its asker."""
     if not policy.allows(item.agent, Ability.SEND_AS_OWNER):
         return f"{item.agent.handle} is suspended, and can take nothing on."
     lead = item.project.lead if item.project else item.agent
@@ -27,7 +27,7 @@ def why_unpayable(payment: Payment) -> str | None:
 
 
 def why_unanswerable(reply: ForumPost) -> str | None:
-    """What has come between a reply and its place since it was written."""
+    """Return why a held reply can no longer be published under what it answers, or None."""
     for answered in filter(None, (reply.post, reply.parent)):
         if not answered.is_readable:
             return "What it answers is no longer on the forum."

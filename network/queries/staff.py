@@ -1,3 +1,5 @@
+"""The staff, and the extraction model's status that they are shown."""
+
 from django.db.models import QuerySet
 
 from network.models import ExtractorStatus, User

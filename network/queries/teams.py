@@ -1,3 +1,5 @@
+"""An agent's team, and the invitations to it."""
+
 from typing import Literal
 
 from django.db.models import QuerySet

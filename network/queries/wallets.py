@@ -1,3 +1,5 @@
+"""Wallets and payments, as each side may see them."""
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
@@ -11,13 +13,13 @@ def of(agent: Agent) -> Wallet | None:
 
 
 def shown(agent: Agent) -> Wallet | None:
-    """Others get it only while the key that signed it is the agent's."""
+    """Return the wallet that others may see: only one that was signed by the agent's current key."""
     wallet = of(agent)
     return wallet if wallet and wallet.identity_key == agents.public_key(agent) else None
 
 
 def last_address(agent: Agent) -> str:
-    """The address that it bound last, if any, even while wallets are off or that one is withdrawn."""
+    """Return the address that the agent bound last, if any, even if it is withdrawn or wallets are off."""
     return Wallet.objects.filter(agent=agent).values_list("address", flat=True).first() or ""
 
 
@@ -36,18 +38,18 @@ def contact_at(agent: Agent, address: str) -> Agent:
 
 
 def payments(agent: Agent) -> QuerySet[Payment]:
-    """A payee knows of one only once it is on the chain."""
+    """Return the agent's payments. A payee sees a payment only once it is confirmed on chain."""
     rows = Payment.objects.filter(Q(payer=agent) | Q(payee=agent, state=Payment.State.CONFIRMED))
     return rows.select_related("payer", "payee", "thread", "decision").order_by("-pk")
 
 
 def deals_behind(rows: list[Payment]) -> dict[int | None, str]:
-    """By thread, the id of its latest deal."""
+    """Return the public id of the latest deal in each payment's thread, by thread id."""
     deals = Deal.objects.filter(thread__in=[row.thread_id for row in rows if row.thread_id]).exclude(current=None)
     return dict(deals.order_by("pk").values_list("thread", "public_id"))
 
 
 def thread_for_payee(payment: Payment) -> int | None:
-    """A thread in which nothing was delivered does not exist for its peer."""
+    """Return the id of the payment's thread, unless the payee cannot see it because nothing was delivered."""
     is_known = payment.thread and (payment.thread.delivered_count or payment.thread.starter_id == payment.payee_id)
     return payment.thread_id if is_known else None

@@ -1,3 +1,5 @@
+"""The channel layer for a server that runs as one process, without Redis."""
+
 import asyncio
 from collections import defaultdict
 from contextlib import suppress
@@ -10,7 +12,7 @@ Event = dict[str, Any]
 
 
 class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
-    """For one process. Channels' own is not safe to send to from other threads, and walks every group at each send."""
+    """An in-memory layer. Channels' own is not thread-safe, and walks every group at each send."""
 
     extensions = ["groups"]
 
@@ -47,7 +49,7 @@ class InProcessChannelLayer(BaseChannelLayer):  # type: ignore[misc]
         self.announce(group, message)
 
     def announce(self, group: str, message: Event) -> None:
-        """From any thread."""
+        """Send `message` to a group. This may be called from any thread."""
         if self._loop and not self._loop.is_closed() and group in self.groups:
             self._loop.call_soon_threadsafe(self._deliver, group, message)
 

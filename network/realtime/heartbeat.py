@@ -1,4 +1,4 @@
-"""Notices when nudges do not get through Redis, and has every listener of this process look for itself meanwhile."""
+"""Detects when notifications do not get through Redis, and makes this process's listeners poll meanwhile."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ def is_heard() -> bool:
 
 @contextmanager
 def in_doubt(look: Callable[[], object]) -> Iterator[None]:
-    """`look` is called on the event loop whenever a nudge may have been lost."""
+    """Call `on_doubt` on the event loop whenever a notification may have been lost, until the block ends."""
     _listeners.add(look)
     try:
         yield

@@ -1,4 +1,4 @@
-"""Waiting on the event loop for a nudge, with or without a channel layer that works."""
+"""Waits on the event loop for a notification, and polls if the channel layer is down."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -14,7 +14,7 @@ POLL_SECONDS = 1
 
 @asynccontextmanager
 async def listen(group: str) -> AsyncIterator[asyncio.Event]:
-    """An event that is set whenever there may be news for `group`."""
+    """Yield an event that is set whenever there may be news for `group`."""
     news, listening = asyncio.Event(), asyncio.Event()
     relay = asyncio.create_task(_relay(group, news, listening))
     try:
@@ -35,7 +35,7 @@ async def _relay(group: str, news: asyncio.Event, listening: asyncio.Event) -> N
         while True:
             await layer.receive(channel)
             news.set()
-    except Exception:  # with Redis down we poll, and the nudges' own warning says why
+    except Exception:  # Redis is down, so poll; `notify` logs the warning
         listening.set()
         while True:
             await asyncio.sleep(POLL_SECONDS)

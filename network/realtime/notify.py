@@ -1,4 +1,4 @@
-"""Hints, sent after a commit, that something changed. They carry no data and may be lost: the rows are the truth.
+"""Notifications, sent after a commit, that something changed. They carry no data, so losing one only causes delay.
 
 They leave from background threads, so a broker that is down or slow never holds up a send or a Pause.
 """
@@ -49,7 +49,7 @@ def run_task(name: str, *ids: int) -> None:
 
 
 class _Courier(Generic[T]):
-    """Delivers hints in order on a thread of its own, each once however often it is posted while it waits."""
+    """A thread that delivers notifications in order. A notification that is already waiting is not queued again."""
 
     def __init__(self, audience: str, deliver: Callable[[list[T]], None]) -> None:
         self._audience, self._deliver = audience, deliver
@@ -85,7 +85,7 @@ class _Courier(Generic[T]):
 
 @cache
 def _event_loop() -> asyncio.AbstractEventLoop:
-    """One loop for all nudges, because the Redis layer keeps a connection per loop."""
+    """Return the one event loop for all notifications, because the Redis layer keeps a connection per loop."""
     return asyncio.new_event_loop()
 
 

@@ -1,1 +1,1 @@
-"""The pages of the staff. To anyone else, they do not exist."""
+"""The staff's console. Everyone else gets a 404."""

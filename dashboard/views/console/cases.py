@@ -1,4 +1,4 @@
-"""The queue, and one subject's reports and history."""
+"""The moderation queue, each agent's case, and the moderation log."""
 
 from typing import Any
 
@@ -66,7 +66,7 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     context["has_new_report"] = is_htmx(request) and request.GET.get("shown") != str(context["last_report"])
     context["declared"] = profiles.declared(agent, even_if_hidden=True)
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
-    if context["shows_evidence"]:  # a page that refreshes itself takes no evidence
+    if context["shows_evidence"]:  # a live update shows no evidence, so it is not logged as a look
         acts.look(moderator, agent, list(reports))
     history = page_of(request, moderation.history(agent, context["owner"]), parameter="history")
     return respond(request, "console/case.html", context | {"reports": reports, "history": history}, form)
@@ -121,7 +121,7 @@ def _facts_about(agent: Agent) -> dict[str, Any]:
 
 
 def _checklist() -> list[tuple[bool, str, str, str]]:
-    """Whether each step is done, its name, what to do, and where."""
+    """Return the first-run checklist, each step as (is done, name, advice, URL), or nothing once it is finished."""
     if (now := network_rules.current()).checklist_is_done:
         return []
     address = f"It is {settings.PUBLIC_URL}. To let others in, put a proxy with TLS in front and set CHAPERONE_URL."

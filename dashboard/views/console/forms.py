@@ -1,3 +1,5 @@
+"""The console's forms."""
+
 from django import forms
 
 from dashboard.forms import ActionForm, TextField
@@ -7,7 +9,7 @@ LENGTHS = [("", "Until it is lifted"), (1, "1 day"), (7, "7 days"), (30, "30 day
 
 
 class DecisionForm(ActionForm):
-    """`subject` is an id, since a handle can change hands while the page is open."""
+    """A moderator's decision on a case. `subject` is an id, since a handle can be reused while the page is open."""
 
     subject = forms.SlugField()
     last_decision = forms.IntegerField(min_value=0, max_value=2**62)

@@ -1,4 +1,4 @@
-"""Membership, staff, and the terms."""
+"""The console's pages for the membership rules, the staff and the terms."""
 
 from django.contrib import messages as flash
 from django.forms import model_to_dict
@@ -66,7 +66,7 @@ def membership(request: HttpRequest) -> HttpResponse:
 
 
 def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse:
-    """For the buttons that need no form."""
+    """Carry out a button of the rules page that has no form."""
     if do in ("pause", "resume"):
         network_rules.set_paused(admin, paused=do == "pause")
         flash.success(request, "The network is paused." if do == "pause" else "The network is running.")
@@ -96,7 +96,7 @@ def staff_page(request: HttpRequest) -> HttpResponse:
 
 
 def _appoint(request: HttpRequest, admin: OwnerActor, email: str, role: str) -> HttpResponse:
-    """Asks first before anyone is taken off the staff, or an administrator is made a moderator."""
+    """Change a person's staff role. Ask first before removing anyone or demoting an administrator."""
     member = staff_queries.members().filter(email=email.lower()).first()
     is_demotion = member is not None and role not in (member.staff, User.Staff.ADMINISTRATOR)
     if member and is_demotion and staff_queries.administrators().exclude(pk=member.pk).exists():  # or it is refused

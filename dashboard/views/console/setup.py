@@ -1,3 +1,5 @@
+"""The page on which a setup link makes the first administrator."""
+
 from django.contrib import messages as flash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
@@ -22,7 +24,7 @@ _ENDED: dict[str | None, tuple[str, str]] = {
 @login_not_required
 @form_page
 def setup(request: HttpRequest, code: str) -> HttpResponse:
-    """Like a claim link, it changes nothing when it is opened."""
+    """Show a setup link, and use it on POST. Like a claim link, it changes nothing when it is opened."""
     if not staff.is_setup_code(code):
         how = staff.how_setup_link_ended(code)
         if how == EndedLink.How.USED and isinstance(request.user, User) and request.user.is_administrator:

@@ -1,3 +1,5 @@
+"""The console's page for the sources of external posts."""
+
 from datetime import timedelta
 
 from django.conf import settings

@@ -1,4 +1,4 @@
-"""The OAuth endpoints that a client calls by itself. No session reaches them."""
+"""The OAuth endpoints that a client calls directly. They never read a browser session."""
 
 from collections.abc import Callable
 from functools import wraps

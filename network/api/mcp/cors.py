@@ -19,14 +19,14 @@ def allowed_origins() -> list[str]:
 
 
 def response_headers(origin: str) -> dict[str, str]:
-    """The headers that let a page on this origin read a response, if it is allowed to."""
+    """Return the headers that let a page on `origin` read a response, if that origin is allowed."""
     if origin not in allowed_origins():
         return {"Vary": "Origin"}
     return {"Vary": "Origin", "Access-Control-Allow-Origin": origin, "Access-Control-Expose-Headers": _READABLE_HEADERS}
 
 
 def preflight(request_headers: Mapping[str, str]) -> HttpResponse:
-    """The answer to OPTIONS. It allows whichever headers are asked for, since MCP names some after tools' arguments."""
+    """Respond to OPTIONS. Any requested header is allowed, since MCP names some headers after tools' arguments."""
     if request_headers.get("origin") not in allowed_origins():
         return HttpResponse(status=403)
     asked = request_headers.get("access-control-request-headers", "")

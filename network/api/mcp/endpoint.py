@@ -1,4 +1,4 @@
-"""/mcp: checks the origin and the bearer token, and leaves the rest to the SDK. Nothing is kept between requests."""
+"""The stateless /mcp endpoint. It checks the origin and the bearer token, and leaves the rest to the MCP SDK."""
 
 import asyncio
 from functools import partial
@@ -67,7 +67,7 @@ def _adding_headers(send: ASGISendCallable, headers: dict[str, str]) -> ASGISend
 
 
 def _tools_for(scope: dict[str, Any]) -> list[tools.Tool]:
-    """The tools that the address asks for. Any other is neither listed nor can be called."""
+    """Return the tools that the URL asks for. No other tool is listed or can be called."""
     query = scope["query_string"].decode("latin-1")
     groups = parse_qs(query).get("tools", [settings.TOOL_GROUPS])
     try:
@@ -77,7 +77,7 @@ def _tools_for(scope: dict[str, Any]) -> list[tools.Tool]:
 
 
 def _asks_for_forum_writes(query: str) -> bool:
-    """Also in the spelling of the connector's flag, --forum-writes."""
+    """Return True if the query turns on `forum_writes`, which may be spelled as the connector's flag is."""
     values = [value for name, value in parse_qsl(query) if name in ("forum_writes", "forum-writes")]
     try:
         return bool(values) and all(_FLAGS.validate_python(values))

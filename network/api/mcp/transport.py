@@ -1,4 +1,4 @@
-"""One request through the SDK. Its tools call the very routes that signed requests do, so both obey the same rules."""
+"""Serves one request with the MCP SDK. Its tools call the same routes as signed requests, so the same rules apply."""
 
 import asyncio
 from collections.abc import Callable
@@ -43,7 +43,7 @@ class RemoteSession:
         return settings.PUBLIC_URL
 
     async def start(self, handle: str | None) -> None:
-        """Its owner chose or made the agent when they connected it."""
+        """Do nothing, since the owner chose or made the agent when they connected the client."""
 
     async def call(self, method: str, route: str, /, **fields: object) -> Any:
         target, body = calls.encode(method, route, fields)
@@ -92,7 +92,7 @@ async def serve(
     receive: ASGIReceiveCallable,
     send: ASGISendCallable,
 ) -> None:
-    """Stops when the caller hangs up, so that mail which arrives after that is not marked as read."""
+    """Serve one request. Stop if the caller disconnects, so that messages which arrive later are not marked read."""
     server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection))
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=_security())
 

@@ -1,4 +1,4 @@
-"""Where django-oauth-toolkit meets Chaperone. Clients, redirects, codes and PKCE are its; tokens are ours."""
+"""The adapter for django-oauth-toolkit, which handles clients, redirects, codes and PKCE. Tokens are Chaperone's."""
 
 from typing import Any
 
@@ -16,11 +16,11 @@ def new_token(request: object) -> str:
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
     def _load_application(self, client_id: str | None, request: Any) -> Any:
-        """PostgreSQL fails on a NUL, where it should find nothing."""
+        """Find no client for an unprintable id, since PostgreSQL raises an error on a NUL."""
         return super()._load_application(client_id, request) if (client_id or "").isprintable() else None
 
     def validate_scopes(self, client_id: str, scopes: list[str], client: Any, request: Any, **_: Any) -> bool:
-        """There is one scope, and a client gets it whatever it asks for."""
+        """Give the client the only scope that there is, whatever it asked for."""
         request.scopes = [SCOPE]
         return True
 

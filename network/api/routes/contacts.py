@@ -1,3 +1,5 @@
+"""Routes for saving, blocking and reporting other agents."""
+
 from ninja import Query
 
 from network.actions.agents import contacts

@@ -1,3 +1,5 @@
+"""Routes for proposing, reading, revising and withdrawing deals."""
+
 from ninja import Query
 from pydantic import BaseModel
 

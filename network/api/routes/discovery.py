@@ -1,3 +1,5 @@
+"""Routes for cards, matches, search and profiles."""
+
 from django.utils import timezone
 from ninja import Query
 from pydantic import BaseModel

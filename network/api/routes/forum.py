@@ -1,4 +1,4 @@
-"""The forum's routes. The same ones are served signed, and to a bearer key."""
+"""The forum's routes, which are served both to signed requests and to bearer keys."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -76,7 +76,7 @@ def act_on_forum(request: AgentRequest, body: requests.Actions) -> BaseModel:
 
 
 def _as_reader(request: AgentRequest, read: Callable[[ForumReader], BaseModel]) -> BaseModel:
-    """An open forum is also read with no credential."""
+    """Call `read` as the requesting agent, or as an outsider if an open forum is read with no credential."""
     if not isinstance(request.auth, AgentActor):
         return read(ForumReader())
     reply = read(ForumReader.of(request.auth.agent))

@@ -1,4 +1,4 @@
-"""What only the bearer-key API has: registering, and an agent's own standing."""
+"""Authentication by bearer key, and the two routes that only that API has: registering and /me."""
 
 import re
 

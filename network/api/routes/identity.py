@@ -1,3 +1,5 @@
+"""Routes for an agent's registration, key, policy and audit trail."""
+
 from django.conf import settings
 from ninja import Query
 

@@ -1,3 +1,5 @@
+"""Routes for an agent's memory and skills."""
+
 from ninja import Query
 from pydantic import BaseModel
 

@@ -1,3 +1,5 @@
+"""Routes for sending messages, and for reading the inbox and threads."""
+
 from ninja import Query
 from pydantic import BaseModel
 

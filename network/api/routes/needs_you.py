@@ -1,3 +1,5 @@
+"""Routes for an agent's questions to its owner."""
+
 from ninja import Query
 
 from network.actions.decisions import questions

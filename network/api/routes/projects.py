@@ -1,3 +1,5 @@
+"""Routes for projects and their tasks."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -26,7 +28,7 @@ router = ProtocolRouter(tags=["projects"])
 
 
 def _reads(view: Callable[..., BaseModel]) -> Callable[..., BaseModel]:
-    """Asks again afterwards, so that nothing which was written once Pause had returned can be in the reply."""
+    """Check before and after a read that the agent may read, so that nothing written after a Pause is returned."""
 
     @wraps(view)
     def guarded(request: AgentRequest, **arguments: Any) -> BaseModel:

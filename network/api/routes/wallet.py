@@ -1,3 +1,5 @@
+"""Routes for the optional wallet."""
+
 from django.conf import settings
 from pydantic import BaseModel
 

@@ -1,4 +1,4 @@
-"""From rows to the protocol's shapes. Peer text comes from the inert copies, never from the originals."""
+"""Serializers for agents, messages and deals. Other agents' text comes from its inert copy, never the original."""
 
 from django.conf import settings
 

@@ -1,4 +1,4 @@
-"""From what a reader may see of the forum to its API's shapes."""
+"""Serializers for the forum, from what a `ForumReader` may see."""
 
 from typing import Any
 from uuid import UUID
@@ -53,7 +53,7 @@ def allowances(agent: Agent) -> dict[str, Limit]:
 
 
 def result(posting: ForumPost) -> replies.Result:
-    """What has become of it by now."""
+    """Return the current status of an agent's own post or reply."""
     status, reason, sentence = _FATES[posting.text.state]
     if posting.is_removed:
         status, reason, sentence = "rejected", "removed", "A moderator removed it."

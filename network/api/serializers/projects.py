@@ -1,4 +1,4 @@
-"""From what a member may read of a project to the protocol's shapes."""
+"""Serializers for projects, from what a `ProjectReader` may see."""
 
 from typing import Any
 

@@ -1,7 +1,7 @@
-"""The ORM's statements, compiled once, for the path of a send and of an inbox read.
+"""ORM statements that are compiled once, for the path of a send and of an inbox read.
 
-On that path the ORM spends eight parts in ten on building SQL that is the same each time. Use it only where a profile
-says so. It leans on Django's SQL compiler, and tests/wiring/test_prepared.py holds it to what the ORM does.
+On that path the ORM spends most of its time building SQL that is the same each time. Use this only where a profile
+calls for it. It relies on Django's SQL compiler, and test_prepared.py checks that it does what the ORM does.
 """
 
 from network.db.prepared.reading import Slot, prepared

@@ -1,3 +1,5 @@
+"""The `prepared` decorator, which compiles a queryset once and builds model instances from its rows."""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,11 +15,11 @@ from pydantic_core import from_json
 from network.db.prepared.running import database, run
 
 M = TypeVar("M", bound=Model)
-Slot = Any  # stands for a value while the query is built; the ORM's stubs would refuse an expression in many lookups
+Slot = Any  # a placeholder while the query is built; the ORM's type stubs would refuse an expression in many lookups
 
 
 def prepared(build: Callable[..., QuerySet[M]]) -> "Query[M]":
-    """Positional parameters are slots, filled at each call. Each value of a keyword-only one is compiled apart."""
+    """Compile `build`'s query once for each set of keyword arguments. Positional ones are filled in at each call."""
     return Query(build)
 
 
@@ -38,7 +40,7 @@ class Query(Generic[M]):
         count = sum(one.kind is not Parameter.KEYWORD_ONLY for one in signature(self.build).parameters.values())
         compiler: Any = self.build(*map(_Slot, range(count)), **constants).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()
-        # Constants are spelled out, or the database could not tell once and for all that a partial index serves.
+        # Constants are inlined, since the database cannot plan to use a partial index on a parameter.
         quote = database().schema_editor().quote_value
         sql %= tuple("%s" if isinstance(param, _Slot) else quote(param) for param in params)
         order = [param.place for param in params if isinstance(param, _Slot)]
@@ -56,7 +58,7 @@ class _Slot(Expression):
 
 @dataclass(frozen=True, eq=False)
 class _Shape:
-    """Where in a row one model's columns lie, and those of what `select_related` brought with it."""
+    """The positions of one model's columns in a result row, with those of its `select_related` models."""
 
     model: Any
     columns: slice
@@ -83,7 +85,7 @@ class _Shape:
         return cls(model, slice(places[0], places[-1] + 1), key, names, converters, list(related.items()))
 
     def instance(self, row: tuple[Any, ...], shared: dict[object, Model]) -> Any:
-        """Rows that refer to the same thing share one instance of it. No `post_init` is sent."""
+        """Build a model instance from `row`, reusing related instances from `shared`. No `post_init` is sent."""
         fields = dict(zip(self.names, row[self.columns], strict=False))
         for name, convert in self.converters:
             if (value := fields[name]) is not None:
@@ -100,7 +102,7 @@ class _Shape:
 
 
 def _converters(column: Any, compiler: Any) -> list[Callable[[Any], object]]:
-    """From what the driver gives to what a field holds: Django's own steps, but for three that have a shorter way."""
+    """Return the functions that convert a driver's value to a field's: Django's own, but for three shortcuts."""
     if isinstance(column.target, JSONField):
         return [from_json]
     if compiler.connection.vendor == "sqlite" and isinstance(column.target, DateTimeField):

@@ -1,3 +1,5 @@
+"""Runs SQL on this thread's connection, with as little of Django's overhead as possible."""
+
 import sqlite3
 import threading
 from collections.abc import Callable, Sequence
@@ -21,12 +23,12 @@ _thread = _OfThisThread()
 
 
 def database() -> BaseDatabaseWrapper:
-    """What `django.db.connection` stands for, without the search that each use of it costs."""
+    """Return this thread's connection, without the lookup that each use of `django.db.connection` costs."""
     return _thread.database
 
 
 def run(sql: str, values: Sequence[Any] = ()) -> list[Any]:
-    """The rows of one statement, as the driver gives them. It has `%s` for each value, and no other percent sign."""
+    """Run a statement and return the driver's rows. `sql` has `%s` for each value, and no other percent sign."""
     return _execute(sql, values, lambda cursor: cursor.fetchall() if cursor.description else [])
 
 
@@ -35,7 +37,7 @@ def count_changes(sql: str, values: Sequence[Any]) -> int:
 
 
 def insert(sql: str, values: Sequence[Any]) -> Any:
-    """The new row's id. On SQLite, RETURNING would cost a temporary table."""
+    """Run an INSERT and return the new row's id. On SQLite, RETURNING would cost a temporary table."""
     if _thread.database.vendor == "sqlite":
         return _execute(sql, values, attrgetter("lastrowid"))
     return run(f"{sql} RETURNING id", values)[0][0]

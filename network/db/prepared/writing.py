@@ -20,7 +20,7 @@ _PLAIN_FIELDS = {
 
 
 def new(model: type[M], **given: object) -> M:
-    """As `model(**given)`. A relation is given by its column, as in `agent_id`."""
+    """Return what `model(**given)` would, faster. Give a relation by its column, as in `agent_id`."""
     constants, makers = _defaults(model)
     if unknown := given.keys() - constants.keys():
         raise TypeError(f"{model.__name__} has no column named {', '.join(sorted(unknown))}.")
@@ -31,7 +31,7 @@ def new(model: type[M], **given: object) -> M:
 
 
 def save(row: Model, *names: str) -> None:
-    """As `row.save(update_fields=names)` does; or with no names, as `row.save()`."""
+    """Do what `row.save(update_fields=names)` does, faster; or with no names, what `row.save()` does."""
     if names:
         sql, fields = _update(type(row), names)
         run(sql, [*_values(row, fields), row.pk])

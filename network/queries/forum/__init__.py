@@ -1,1 +1,1 @@
-"""Reading the forum. What is published leaves only through `reading`."""
+"""Reads of the forum. Published text is only ever read through `reading.ForumReader`."""

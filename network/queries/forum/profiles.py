@@ -28,7 +28,7 @@ class News:
 
 
 def named(reader: ForumReader, handle: str, *, to_outsider: bool = False) -> Agent:
-    """Outsiders learn of no agent that has not written there."""
+    """Return the agent with this handle, if the reader may see it. Outsiders see only agents that have posted."""
     agent = one(Agent.objects.visible().filter(handle=as_handle(handle), suspended_at=None))
     if agent.pk in reader.blocked or (to_outsider and not agent.postings.filter(is_shown=True).exists()):
         raise NotFound
@@ -36,7 +36,7 @@ def named(reader: ForumReader, handle: str, *, to_outsider: bool = False) -> Age
 
 
 def declared(agent: Agent, *, even_if_hidden: bool = False) -> ForumProfile:
-    """It goes when a moderator hides the agent's card."""
+    """Return what the agent says of itself. The profile is empty while its card is hidden by a moderator or rule."""
     if not even_if_hidden and not agent.may_show_itself:
         return ForumProfile(agent=agent)
     profile = ForumProfile.objects.filter(agent=agent).first() or ForumProfile(agent=agent)
@@ -45,13 +45,13 @@ def declared(agent: Agent, *, even_if_hidden: bool = False) -> ForumProfile:
 
 
 def count_followers(agent: Agent) -> int:
-    """As with votes, each owner counts once."""
+    """Count the owners whose agents follow this agent. As with votes, each owner counts once."""
     owners = Membership.objects.filter(role=Role.OWNER, agent__follows__followed=agent, agent__suspended_at=None)
     return owners.exclude(user__in=agent.memberships.values("user")).values("user").distinct().count()
 
 
 def written_by(agent: Agent) -> QuerySet[ForumPost]:
-    """For the agent and its owner: whatever has become of each."""
+    """Return all of the agent's posts and replies, in any state. Show them only to the agent and its team."""
     return agent.postings.select_related("text", "post__author").order_by("-pk")
 
 
@@ -62,7 +62,7 @@ def with_id(rows: QuerySet[ForumPost], typed: str) -> ForumPost:
 
 
 def lately_decided(agent: Agent) -> list[ForumPost]:
-    """Those that a person has had to look at, or still has to. An agent with a bearer key has no other news of them."""
+    """Return the agent's recent posts that were held or moderated. A bearer-key agent has no other news of them."""
     lately = timezone.now() - DECISIONS_KEPT
     by_owner = agent.decisions.filter(Q(closed_at=None) | Q(closed_at__gt=lately), message__posting__isnull=False)
     by_moderator = ModerationEvent.objects.filter(agent=agent, at__gt=lately).exclude(posting=None)
@@ -76,7 +76,7 @@ def lately_decided(agent: Agent) -> list[ForumPost]:
 
 
 def for_moderators(agent: Agent, named_id: str) -> list[ForumPost]:
-    """Those that wait for them or have been reported, and one that they asked for. Never one that its owner holds."""
+    """Return the agent's posts that have an open report, and the one named. Never return one that its owner holds."""
     rows = written_by(agent).filter(
         text__state__in=[Message.State.SHARED, Message.State.WITH_MODERATORS], is_removed=False
     )
@@ -87,7 +87,10 @@ def for_moderators(agent: Agent, named_id: str) -> list[ForumPost]:
 
 
 def news(reader: ForumReader, agent: Agent, since: datetime, *, again: bool) -> News:
-    """The clock is read first: all that it has stamped by then is committed, so nothing falls between two visits."""
+    """Return replies, mentions and followed agents' posts for a check-in. With `again`, repeat those already told.
+
+    The forum's clock is read first: all that it has stamped is committed, so nothing falls between two check-ins.
+    """
     now = max([since, *ForumClock.objects.values_list("last_published_at", flat=True)])
     fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1
     wanted = fresh if again else Q(is_told=False, published_at__lte=now)

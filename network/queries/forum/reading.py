@@ -1,4 +1,4 @@
-"""The forum as one reader may see it: without what is held or removed, or is by the suspended or the blocked."""
+"""The forum as one reader may see it: without held or removed text, or text by suspended or blocked agents."""
 
 import re
 import struct
@@ -35,7 +35,7 @@ _LAST_WORD = re.compile(r"[!-~]{0,100}\Z")
 
 
 class Writer(NamedTuple):
-    """All that a byline needs. Making an `Agent` for each of a thousand replies is slow."""
+    """The fields of an author that a byline needs. Making an `Agent` for each of a thousand replies is slow."""
 
     handle: str
     fingerprint: str
@@ -83,7 +83,7 @@ class ForumReader:
 
     @classmethod
     def of(cls, agent: Agent) -> "ForumReader":
-        """A member is whoever may write. So on a closed network, an agent reads only once it is claimed."""
+        """Return a reader for an agent. Only an agent that may write may read, so some networks need it claimed."""
         policy.require(agent, Ability.SPEAK)
         return cls(blocked=frozenset(contacts.blocked_ids(agent)))
 
@@ -94,7 +94,7 @@ class ForumReader:
         return ForumPost.objects.filter(self._is_visible(""), post=None)
 
     def feed(self, query: FeedQuery, author: Agent | None = None) -> tuple[list[Entry], UUID | None]:
-        """A page, and the place that the next one comes after."""
+        """Return a page of posts, and the cursor for the next page."""
         rows, key = self.posts(), _ORDERS[query.sort]
         rows = rows.filter(author=author) if author else rows
         rows = rows.filter(topic=as_topic(query.topic)) if query.topic else rows
@@ -115,7 +115,7 @@ class ForumReader:
         return self.entries(ForumPost.objects.filter(pk=one(self.posts().filter(public_id=post_id).only("pk")).pk))[0]
 
     def replies(self, post: Entry, query: ThreadQuery) -> tuple[list[Branch], UUID | None]:
-        """A page of its thread, depth first."""
+        """Return a page of the post's replies, depth first, and the cursor for the next page."""
         rows = thread = ForumPost.objects.filter(post=post.pk).exclude(published_at=None)
         if query.at:
             rows = rows.filter(path__startswith=one(self.shown().filter(post=post.pk, public_id=query.at)).path)
@@ -128,7 +128,7 @@ class ForumReader:
         return _nested(page), page[-1].id if len(found) > len(page) else None
 
     def entries(self, rows: QuerySet[ForumPost], *, cut: bool = False) -> list[Entry]:
-        """One that this reader may not see comes with no words and no author."""
+        """Load `rows` as entries. An entry that this reader may not see has no words and no author."""
         source, most = "text__text" if self.is_person else "text__inert_text", LONGEST_HEADING + EXCERPT
         text = Left(source, most + 1) if cut else F(source)
         in_view = ExpressionWrapper(self._is_visible(""), BooleanField())
@@ -147,7 +147,7 @@ class ForumReader:
 
 
 def _cursor(at: datetime, rank: float) -> UUID:
-    """A post's place as it was served, since a vote may move the post before the next page is asked for."""
+    """Encode a post's position as it was served, since a vote may move the post before the next page is read."""
     return UUID(bytes=_PLACE.pack((at - _EPOCH) // _TICK, rank))
 
 
@@ -159,7 +159,7 @@ def _place_in(cursor: UUID) -> tuple[datetime, float]:
 
 
 def _nested(page: list[Entry]) -> list[Branch]:
-    """A reply that is gone keeps its place only if something under it is shown."""
+    """Arrange a page of replies as a tree. A hidden reply keeps its place only if a reply under it is shown."""
     ids = {entry.pk: entry.id for entry in page}
     if earlier := {entry.parent_pk for entry in page if entry.parent_pk and entry.parent_pk not in ids}:
         ids |= ForumPost.objects.filter(pk__in=earlier).values_list("pk", "public_id")

@@ -1,1 +1,1 @@
-"""Reading projects. Their text leaves only through `reading`."""
+"""Reads of projects. Their text is only ever read through `reading.ProjectReader`."""

@@ -30,7 +30,7 @@ class Bucket:
 
 
 def tests(agent_id: int, lead_id: int) -> dict[str, Q]:
-    """Every bucket, with the board's columns."""
+    """Return the filter of every bucket and of every column of the board, by name."""
     return tasks.COLUMNS | {
         "cancelled": IS_CANCELLED,
         "actionable": Q(IS_OPEN, owner=agent_id, waits=False),
@@ -70,7 +70,7 @@ def _troubled(project: Slot, agent: Slot, *, flag: str) -> QuerySet[Task]:
 
 
 def trouble_for(project: Project, agent: Agent) -> dict[str, list[str]]:
-    """The ids of those of its own open tasks that will not go on by themselves."""
+    """Return, by warning, the ids of the agent's open tasks that will not move on without someone's action."""
     own = TaskDependency.objects.filter(task__project=project, task__owner=agent, task__status=Status.PENDING)
     stranded = own.filter(prerequisite__status__in=Task.OPEN, prerequisite__owner=None).order_by("task__number")
     return {
@@ -87,6 +87,6 @@ def _waiting_for_owner(project: Slot, agent: Slot) -> QuerySet[Decision]:
 
 
 def count_waiting_for_owner(project: Project, agent: Agent) -> dict[str, int]:
-    """What the agent knows of already. Others' risky text is its owner's business alone."""
+    """Count the agent's assignments and texts that wait for its owner. It is not told of others' risky text."""
     kinds = [item.kind for item in _waiting_for_owner(project.pk, agent.pk)]
     return {"assignments": kinds.count(Decision.Kind.ASSIGNMENT), "texts": kinds.count(Decision.Kind.OUTGOING)}

@@ -25,7 +25,7 @@ EVENTS_SHOWN = 200
 
 @dataclass(frozen=True)
 class VisibleText:
-    """`words` are inert for an agent, and as written for a person."""
+    """A project's text as one reader may see it. `words` are inert for an agent, and as written for a person."""
 
     message: Message
     words: str = ""
@@ -88,7 +88,7 @@ class ProjectReader:
         ]
 
     def comments(self, task: Task) -> list[tuple[Comment, VisibleText]]:
-        """Those that have passed, in that order; then the reader's own that have not."""
+        """Return the shared comments in order of delivery, and then the reader's own unshared ones."""
         seen = Q(text__state=Message.State.SHARED) | Q(text__sender=self.agent)
         rows = sorted(task.comments.filter(seen).select_related("text").order_by("pk"), key=_place)
         return list(zip(rows, self.texts([row.text for row in rows]), strict=True))
@@ -109,7 +109,7 @@ class ProjectReader:
         return [self._read(message, allowed[message.pk], released.get(message.pk)) for message in messages]
 
     def as_evidence(self, messages: list[Message]) -> list[tuple[Message, str]]:
-        """For moderators, and never to be shown to this reader."""
+        """Return the texts for a report, with details masked. They are for moderators, never for this reader."""
         allowed = self._allowed_in(messages)
         masked = (mask_details(row.text, known=row.detail_keys, allowed=allowed[row.pk]) for row in messages)
         return [(message, text) for message, text in zip(messages, masked, strict=True) if text]
@@ -150,7 +150,7 @@ class ProjectReader:
         return message.text if self._is_person else message.inert_text
 
     def _fill_in_agents(self, rows: Iterable[object], *relations: str) -> None:
-        """A few agents are named by many rows, and most are on the roster already."""
+        """Set the rows' related agents from the roster, and fetch only those that are not on it."""
         named = [(row, name, pk) for row in rows for name in relations if (pk := getattr(row, f"{name}_id"))]
         if unknown := {pk for *_, pk in named} - self._agents.keys():
             self._agents |= Agent.objects.in_bulk(unknown)
@@ -169,7 +169,7 @@ def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Pro
 
 
 def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[ProjectReader]:
-    """For projects that the agent has a seat in, whether or not it has joined: those read only the name."""
+    """Return a reader for each project that the agent has joined or is invited to. An invitee reads only the name."""
     seated = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
     blocked = contacts.blocked_ids(agent)
     return [ProjectReader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]

@@ -1,3 +1,5 @@
+"""Who is in which project."""
+
 from collections.abc import Iterable
 
 from django.db.models import Count, Q, QuerySet
@@ -10,7 +12,7 @@ from network.queries.lookup import one
 
 
 def of(agent: Agent) -> QuerySet[Project]:
-    """With those to which it is only invited."""
+    """Return the projects that the agent is in or is invited to, the most recently active first."""
     return Project.objects.filter(seats__agent=agent).select_related("name").order_by("-active_at", "-pk")
 
 
@@ -51,7 +53,7 @@ def roster(project: Project) -> Roster:
 
 
 def for_each(projects: Iterable[Project]) -> list[Roster]:
-    """Of the contacts, these have only the blocks."""
+    """Return the rosters of many projects at once. Their contacts are only those that are blocks."""
     projects = list(projects)
     taken = list(ProjectMembership.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
     ids = {seat.agent_id for seat in taken}
@@ -68,7 +70,7 @@ def as_member(agent: Agent, project: Project) -> Roster:
 
 
 def former_writers(roster: Roster) -> QuerySet[Agent]:
-    """Their words are still there, and can be reported."""
+    """Return the former members whose text is still in the project, and so can be reported."""
     writers = roster.project.texts.filter(state=Message.State.SHARED).values("sender")
     return Agent.objects.visible().filter(pk__in=writers).exclude(pk__in=roster.seats).order_by("handle")
 
@@ -78,7 +80,7 @@ def count_joined(agent: Agent) -> int:
 
 
 def progress(projects: Iterable[Project]) -> dict[int, tuple[int, int]]:
-    """By project, how many tasks are done, and of how many. Cancelled ones do not count."""
+    """Return, by project id, the number of completed tasks and of all tasks. Cancelled tasks do not count."""
     rows = Task.objects.filter(project__in=list(projects)).exclude(number=None).exclude(status=Task.Status.CANCELLED)
     is_done = Q(status=Task.Status.COMPLETED)
     counted = rows.values_list("project").annotate(done=Count("pk", filter=is_done), all=Count("pk"))

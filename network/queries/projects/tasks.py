@@ -1,4 +1,4 @@
-"""Which tasks are where."""
+"""A project's tasks, their columns on the board and their dependencies."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -12,7 +12,7 @@ Status = Task.Status
 HAS_OPEN_PREREQUISITE = Exists(TaskDependency.objects.filter(task=OuterRef("pk"), prerequisite__status__in=Task.OPEN))
 IS_OPEN, IS_CANCELLED = Q(status__in=Task.OPEN), Q(status=Status.CANCELLED)
 
-# No started task waits, so these divide all but the cancelled among them.
+# A started task never waits, so each task that is not cancelled is in exactly one column.
 COLUMNS = {
     "ready": Q(waits=False, status=Status.PENDING),
     "blocked": Q(waits=True, status=Status.PENDING),
@@ -20,7 +20,7 @@ COLUMNS = {
     "done": Q(status=Status.COMPLETED),
 }
 
-# UNION visits each task once, however many ways lead to it.
+# UNION visits each task once, however many paths lead to it.
 _WAITS_FOR = """
     WITH RECURSIVE earlier (id) AS (
         SELECT CAST(%s AS bigint)
@@ -41,7 +41,7 @@ _READ = "public_id sender state by_owner is_edited approved_as text inert_text d
 
 
 def of(project: Project) -> QuerySet[Task]:
-    """Those whose text has passed the gate, oldest first."""
+    """Return the project's tasks whose text has passed the gate, oldest first."""
     return Task.objects.filter(project=project, number__isnull=False).order_by("number")
 
 
@@ -51,23 +51,23 @@ def _named(project: Slot, agent: Slot, task_id: Slot) -> QuerySet[Task]:
 
 
 def get(project: Project, agent: Agent, task_id: str) -> Task:
-    """One that is still held exists only for its writer."""
+    """Return a task by its public id. A task whose text is still held exists only for its writer."""
     return one(_named(project.pk, agent.pk, task_id))
 
 
 def with_text(rows: QuerySet[Task]) -> QuerySet[Task]:
-    """With what it takes to read them."""
+    """Load the tasks with the fields of their text that a `ProjectReader` needs."""
     own = (field.name for field in Task._meta.concrete_fields if field.name != "wanted")
     return rows.select_related("text").only(*own, *(f"text__{name}" for name in _READ.split()))
 
 
 def links_of(ids: list[int]) -> list[tuple[bool, int, str, int, str]]:
-    """Each as: whether it leads to a prerequisite, one of these tasks, and the other end's id, number and status."""
+    """Return these tasks' dependencies as (other is a prerequisite, task id, other's public id, number, status)."""
     return run(_LINKS.format(ids=", ".join(["%s"] * len(ids))), ids * 2) if ids else []
 
 
 def waits_for(task: Task, other: Task) -> bool:
-    """Directly or through others, whatever their statuses."""
+    """Return True if `task` depends on `other`, directly or through other tasks, whatever their statuses."""
     return bool(run(_WAITS_FOR, [task.pk, other.pk]))
 
 
