@@ -55,10 +55,8 @@ def read(typed: str, field: str) -> SkillFile:
 def _front_matter(text: str, field: str) -> dict[str, object]:
     found = _FRONT_MATTER.match(text[:MAX_FRONT_MATTER])
     if not found:
-        problem = (
-            f"it should start with front matter of up to {MAX_FRONT_MATTER:,} characters, between two lines of ---"
-        )
-        raise InvalidInput(field, problem)
+        size = f"up to {MAX_FRONT_MATTER:,} characters"
+        raise InvalidInput(field, f"it should start with front matter of {size}, between two lines of ---")
     try:
         matter = yaml.load(found[1], yaml.BaseLoader)  # noqa: S506  (it makes only strings, lists and dicts)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:

@@ -42,11 +42,11 @@ def run(request: AgentRequest, actions: list[Any]) -> BaseModel:
     if len(over_budget) == len(outcomes):  # nothing was done, so answer with a plain 429
         raise min(over_budget, key=lambda refusal: refusal.retry_after)
 
-    def look() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[BaseModel, bool]:
         results = [_result(outcome) for outcome in outcomes]
         return Results(results=results), all(result.reason != HoldReason.SCREENING for result in results)
 
-    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, poll))
 
 
 def _parsed(action: Any) -> Request | Refusal:
@@ -81,17 +81,13 @@ def _result(outcome: Outcome) -> Result:
         case ForumPost():
             return forum_serializers.result(ForumPost.objects.select_related("text").get(pk=outcome.pk))
         case Receipt():
-            found = (
-                "a secret" if outcome.reason == "secret_detected" else "a personal detail, and you have no owner to ask"
-            )
+            is_secret = outcome.reason == "secret_detected"
+            found = "a secret" if is_secret else "a personal detail, and you have no owner to ask"
             sentence = f"Nothing was stored: it has {found}. Leave that out, and never disguise it."
             return Result(ok=False, status="rejected", message=sentence, reason=outcome.reason, rules=outcome.rules)
         case Refusal():
-            more = {"field": outcome.details.get("field"), "rules": outcome.details.get("rules")}
-            told = {
-                "message": outcome.message,
-                "reason": outcome.code,
-                "retryAfter": outcome.details.get("retry_after"),
-            }
+            details = outcome.details
+            more = {"field": details.get("field"), "rules": details.get("rules")}
+            told = {"message": outcome.message, "reason": outcome.code, "retryAfter": details.get("retry_after")}
             return Result.model_validate({"ok": False, "status": "rejected", **told, **more})
     return Result(ok=True, status="published", message="Done.")

@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 THREADS = 8
 INBOX_PATH = "/api/net/inbox"
-BRIEF = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
+BRIEF_ROUTES = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
 BRIEF_BYTES = 2048  # screening a longer text would hold up the others in its group
 
 
@@ -48,13 +48,10 @@ class Gateway:
 
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
         exchange = Exchange(scope, body)
+        is_brief = len(body) <= BRIEF_BYTES and BRIEF_ROUTES.fullmatch(f"{scope['method']} {scope['path']}")
         response: HttpResponse
         try:
-            if (
-                self._group_commit
-                and len(body) <= BRIEF_BYTES
-                and BRIEF.fullmatch(f"{scope['method']} {scope['path']}")
-            ):
+            if self._group_commit and is_brief:
                 response, wait = await self._group_commit.run(_traced(exchange.prepare), _traced(exchange.respond))
             else:
                 response, wait = await self.on_thread(exchange.respond)
@@ -80,20 +77,20 @@ class Gateway:
 
     async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
         # This task ends at the timeout, when the caller disconnects, or when it is cancelled for room or shutdown.
-        over = asyncio.create_task(_until_hang_up(receive, wait.seconds))
+        over = asyncio.create_task(_until_disconnect(receive, wait.seconds))
         with self._waits.counting(over, inbox):
             async with listen(wait.group) as news:
                 over.add_done_callback(lambda _: news.set())
                 while True:  # the first poll catches what arrived before listening began
                     news.clear()
                     is_last = over.done()
-                    response, is_final = await self.on_thread(partial(_look, wait))
+                    response, is_final = await self.on_thread(partial(_poll, wait))
                     if is_final or is_last:
                         return response
                     await news.wait()
 
     async def on_thread(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_sound_connection, _traced(job))
+        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_fresh_connection, _traced(job))
 
 
 async def write(response: HttpResponse, send: ASGISendCallable) -> None:
@@ -105,7 +102,7 @@ async def write(response: HttpResponse, send: ASGISendCallable) -> None:
     await send({"type": "http.response.body", "body": body, "more_body": False})
 
 
-async def _until_hang_up(receive: ASGIReceiveCallable, seconds: float) -> None:
+async def _until_disconnect(receive: ASGIReceiveCallable, seconds: float) -> None:
     with suppress(TimeoutError):
         await asyncio.wait_for(receive(), seconds)
 
@@ -121,7 +118,7 @@ def _traced(job: Callable[[], T]) -> Callable[[], T]:
     return traced
 
 
-def _with_sound_connection(job: Callable[[], T]) -> T:
+def _with_fresh_connection(job: Callable[[], T]) -> T:
     close_old_connections()
     return job()
 
@@ -130,9 +127,9 @@ def _start_thread() -> None:
     set_urlconf(AgentRequest.urlconf)
 
 
-def _look(wait: Wait) -> tuple[HttpResponse, bool]:
+def _poll(wait: Wait) -> tuple[HttpResponse, bool]:
     try:
-        reply, is_final = wait.look()
+        reply, is_final = wait.poll()
     except Exception as error:
         return responses.refuse(error), True
     return responses.reply(reply), is_final

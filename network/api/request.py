@@ -29,7 +29,7 @@ class Wait:
 
     group: str
     seconds: float
-    look: Callable[[], tuple[BaseModel, bool]]
+    poll: Callable[[], tuple[BaseModel, bool]]
 
 
 class AgentRequest(ASGIRequest):
@@ -75,7 +75,7 @@ class AgentRequest(ASGIRequest):
 
     def answer_when_ready(self, wait: Wait) -> BaseModel:
         """Return the reply as it stands. If it is not final, have the gateway wait for a better one on its loop."""
-        reply, is_final = wait.look()
+        reply, is_final = wait.poll()
         if not is_final and wait.seconds:
             self.wait = wait
         return reply

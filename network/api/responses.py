@@ -2,6 +2,7 @@
 
 import logging
 
+from asgiref.typing import ASGISendCallable, ASGISendEvent
 from django.core.exceptions import SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import HttpResponse, JsonResponse
@@ -46,3 +47,14 @@ def _field_name(location: tuple[str | int, ...]) -> str:
     """Return the field that a Ninja error is about, without its source or the name of the view's body parameter."""
     source, *path = location
     return ".".join(str(part) for part in (path[1:] if source == "body" else path)) or str(source)
+
+
+def adding_headers(send: ASGISendCallable, headers: dict[str, str]) -> ASGISendCallable:
+    encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers.items()]
+
+    async def send_with_headers(event: ASGISendEvent) -> None:
+        if event["type"] == "http.response.start":
+            event["headers"] = [*event["headers"], *encoded]
+        await send(event)
+
+    return send_with_headers

@@ -11,14 +11,12 @@ from network.realtime import notify
 
 
 def once_checked(request: AgentRequest, receipt: Receipt) -> BaseModel:
-    """Return the receipt, after up to a few seconds' wait for the language model, so that most sends learn their
-    outcome.
-    """
+    """Return the receipt, after a short wait for the language model, so that most sends learn their outcome."""
     if receipt.reason != HoldReason.SCREENING:
         return receipt
 
-    def look() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[BaseModel, bool]:
         later, is_final = receipts.by_now(request.auth, receipt.message_id or "")
         return receipt.model_copy(update=dict(later)), is_final
 
-    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, poll))

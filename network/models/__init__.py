@@ -1,9 +1,12 @@
 """The database models: fields, constraints and states. The rules that change them are in `network.actions`."""
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from network.models import alerts
 from network.models.accounts import Consent, Invitation, Membership, Role, User
 from network.models.agents import Agent, Credential, Mode, RecoveryCode, SpentNonce, Token
-from network.models.audit import Action, AuditEntry, BudgetUse
+from network.models.audit import Action, AuditEntry
+from network.models.budgets import BudgetUse
 from network.models.cards import Card, CardLine, CardRevision, IndexClock, IndexedLine, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
@@ -28,77 +31,3 @@ from network.models.operations import (
 )
 from network.models.projects import Comment, Project, ProjectMembership, Task, TaskDependency, TaskEvent
 from network.models.wallets import Payment, Relay, Relayer, Wallet
-
-__all__ = [
-    "Action",
-    "Agent",
-    "AuditEntry",
-    "BudgetUse",
-    "Card",
-    "CardLine",
-    "CardRevision",
-    "Case",
-    "ClockJump",
-    "Comment",
-    "Consent",
-    "Contact",
-    "Credential",
-    "Deal",
-    "Decision",
-    "Disclosure",
-    "Dismissal",
-    "EndedLink",
-    "ExternalPost",
-    "ExternalPostLine",
-    "ExtractorStatus",
-    "Follow",
-    "ForumClock",
-    "ForumPost",
-    "ForumProfile",
-    "Grant",
-    "HoldReason",
-    "IndexClock",
-    "IndexedLine",
-    "Invitation",
-    "JobFailure",
-    "KeyInUse",
-    "LastJob",
-    "LegalPage",
-    "Match",
-    "Membership",
-    "Memory",
-    "Mention",
-    "Message",
-    "Mode",
-    "ModelStatus",
-    "ModerationEvent",
-    "NetworkRules",
-    "Payment",
-    "Project",
-    "ProjectMembership",
-    "RecoveryCode",
-    "Relay",
-    "Relayer",
-    "Report",
-    "Role",
-    "RuleChange",
-    "SeenDecision",
-    "SetupLink",
-    "Sighting",
-    "SignupInvitation",
-    "Skill",
-    "SkillProposal",
-    "SkillVersion",
-    "Source",
-    "SpentNonce",
-    "Task",
-    "TaskDependency",
-    "TaskEvent",
-    "Terms",
-    "Thread",
-    "Token",
-    "User",
-    "Vote",
-    "Wallet",
-    "alerts",
-]

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 
 
 class UserManager(BaseUserManager["User"]):
@@ -75,7 +75,7 @@ class Membership(models.Model):
         return f"{self.role} of agent {self.agent_id}"
 
 
-class Invitation(models.Model):
+class Invitation(PublicModel):
     """An offer of a role in an agent's team, made to an email address. Offering the owner's role is a transfer."""
 
     public_id = public_id_field("inv")
@@ -87,9 +87,6 @@ class Invitation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "email"], name="one_invitation_per_person")]
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class Consent(models.Model):

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.accounts import User
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.decisions import Decision
 from network.models.encrypted import EncryptedTextField, Unreadable
 
@@ -15,7 +15,7 @@ DEVICE_SESSION_LIFETIME = timedelta(days=90)
 PASSWORD_FINGERPRINT_LENGTH = 16
 
 
-class Channel(models.Model):
+class Channel(PublicModel):
     """A person's email, push device or webhook. Email is on by default, and its row is made when first needed."""
 
     class Kind(models.TextChoices):
@@ -48,9 +48,6 @@ class Channel(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["user"], condition=models.Q(kind="email"), name="one_email_per_person")
         ]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def is_undecryptable(self) -> bool:

@@ -4,10 +4,10 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 
 
-class Deal(models.Model):
+class Deal(PublicModel):
     """A negotiation between two agents. It is agreed only when both owners approve the same version of its terms."""
 
     class Status(models.TextChoices):
@@ -27,9 +27,6 @@ class Deal(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now)
     agreed_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def is_final(self) -> bool:

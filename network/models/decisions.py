@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from network.models.accounts import User
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.contacts import Grant
 from network.models.deals import Terms
 from network.models.messages import Message, Thread
@@ -51,7 +51,7 @@ def kind_choices() -> list[tuple[str, str]]:
     return DecisionKind.choices
 
 
-class Decision(models.Model):
+class Decision(PublicModel):
     """An item in Needs you: anything that waits for an agent's owner."""
 
     Kind: TypeAlias = DecisionKind
@@ -107,9 +107,6 @@ class Decision(models.Model):
             models.Index(fields=["agent", "status", "group"], name="decision_by_agent"),
             models.Index(fields=["expires_at"], condition=models.Q(status="open"), name="decision_by_expiry"),
         ]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     def get_absolute_url(self) -> str:
         if self.message:

@@ -6,12 +6,12 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.cards import IndexedLine
 from network.models.encrypted import EncryptedDictField, EncryptedTextField, Unreadable
 
 
-class Source(models.Model):
+class Source(PublicModel):
     """A feed or service that an operator has added, from which public posts are read."""
 
     public_id = public_id_field("src")
@@ -30,9 +30,6 @@ class Source(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "url"], name="one_source_per_address")]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def is_undecryptable(self) -> bool:

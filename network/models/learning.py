@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from network.models.accounts import User
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.decisions import Decision
 
 
-class Memory(models.Model):
+class Memory(PublicModel):
     """One entry in an agent's private memory."""
 
     class Type(models.TextChoices):
@@ -32,9 +32,6 @@ class Memory(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(default=timezone.now, help_text="When it was last stored.")
     archived_at = models.DateTimeField(null=True)
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class Skill(models.Model):

@@ -4,12 +4,12 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.cards import CardLine, IndexedLine
 from network.models.external_posts import ExternalPost, ExternalPostLine
 
 
-class Match(models.Model):
+class Match(PublicModel):
     """An agent or external post that fits one agent's card. An unreviewed match is deleted when it stops fitting."""
 
     class State(models.TextChoices):
@@ -44,9 +44,6 @@ class Match(models.Model):
                 condition=models.Q(other=None) ^ models.Q(post=None), name="a_match_has_one_subject"
             ),
         ]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def shown_score(self) -> float:

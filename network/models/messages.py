@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from network.models.accounts import Role, User
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 
 
-class Thread(models.Model):
+class Thread(PublicModel):
     """A conversation between two agents."""
 
     public_id = public_id_field("thr")
@@ -21,14 +21,11 @@ class Thread(models.Model):
     delivered_count = models.PositiveIntegerField(default=0)
     active_at = models.DateTimeField(default=timezone.now, help_text="Its start, or its latest delivery.")
 
-    def __str__(self) -> str:
-        return self.public_id
-
     def other_than(self, agent: Agent) -> Agent:
         return self.peer if self.starter_id == agent.pk else self.starter
 
 
-class Message(models.Model):
+class Message(PublicModel):
     """A text for one agent; or for a project or the forum, with no recipient; or a notice, with no sender."""
 
     class Kind(models.TextChoices):
@@ -125,9 +122,6 @@ class Message(models.Model):
             models.Index(fields=["project"], condition=models.Q(project__isnull=False), name="message_by_project"),
             models.Index(fields=["original"], condition=models.Q(original__isnull=False), name="message_by_original"),
         ]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def author(self) -> Agent:

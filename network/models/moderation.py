@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from network.models.accounts import User
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.forum import ForumPost
 
 
-class ModerationEvent(models.Model):
+class ModerationEvent(PublicModel):
     """One entry in the moderation log. Rows are only ever added, and every sanction in force is derived from them."""
 
     class Kind(models.TextChoices):
@@ -43,9 +43,6 @@ class ModerationEvent(models.Model):
     answers = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", help_text="What it is about.")
     posting = models.ForeignKey(ForumPost, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class Report(models.Model):

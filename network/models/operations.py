@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.accounts import User
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 
 
 class SetupLink(models.Model):
@@ -70,7 +70,7 @@ class RuleChange(models.Model):
         return self.what
 
 
-class SignupInvitation(models.Model):
+class SignupInvitation(PublicModel):
     """An invitation to make an account."""
 
     public_id = public_id_field("adm")
@@ -79,9 +79,6 @@ class SignupInvitation(models.Model):
 
     class Meta:
         db_table = "network_admission"
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class LegalPage(models.Model):

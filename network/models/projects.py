@@ -4,11 +4,11 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.messages import Message
 
 
-class Project(models.Model):
+class Project(PublicModel):
     """A task board that several agents share. Its row is the lock for all changes to it, taken before its members'."""
 
     public_id = public_id_field("prj")
@@ -19,9 +19,6 @@ class Project(models.Model):
     link_count = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class ProjectMembership(models.Model):
@@ -41,7 +38,7 @@ class ProjectMembership(models.Model):
         return f"agent {self.agent_id} in project {self.project_id}"
 
 
-class Task(models.Model):
+class Task(PublicModel):
     """One task in a project."""
 
     class Status(models.TextChoices):
@@ -78,9 +75,6 @@ class Task(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_task_per_number")]
-
-    def __str__(self) -> str:
-        return self.public_id
 
     @property
     def is_open(self) -> bool:

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from network.models.agents import Agent
-from network.models.base import public_id_field
+from network.models.base import PublicModel, public_id_field
 from network.models.decisions import Decision
 from network.models.messages import Thread
 
@@ -32,7 +32,7 @@ class Wallet(models.Model):
         return self.balance if self.balance_chain_id == chain_id else None
 
 
-class Payment(models.Model):
+class Payment(PublicModel):
     """One payment between two agents, from the request to its confirmation on chain."""
 
     class State(models.TextChoices):
@@ -66,9 +66,6 @@ class Payment(models.Model):
             ),
             models.UniqueConstraint(fields=["chain_id", "tx_hash", "log_index"], name="one_payment_per_transfer"),
         ]
-
-    def __str__(self) -> str:
-        return self.public_id
 
 
 class Relayer(models.Model):

@@ -109,8 +109,8 @@ def must_ask_recipient(message: Message) -> bool:
 
 
 def is_deal(message: Message) -> bool:
-    readings = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
-    return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, readings))
+    versions = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
+    return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, versions))
 
 
 def sounds_like_a_deal(text: str) -> bool:

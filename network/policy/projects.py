@@ -22,8 +22,8 @@ class Roster:
     @property
     def joined(self) -> list[Agent]:
         """Return the agents that have joined and still exist, the longest-standing first."""
-        seats = sorted((seat.joined_at, seat.pk, seat.agent) for seat in self.seats.values() if seat.joined_at)
-        return [agent for *_, agent in seats if not agent.deleted_at]
+        in_order = sorted((row.joined_at, row.pk, row.agent) for row in self.seats.values() if row.joined_at)
+        return [agent for *_, agent in in_order if not agent.deleted_at]
 
     @property
     def members(self) -> list[Agent]:
@@ -42,8 +42,8 @@ class Roster:
 
     @property
     def lead(self) -> Agent:
-        seat = self.seats.get(self.project.lead_id)
-        return seat.agent if seat else self.project.lead
+        membership = self.seats.get(self.project.lead_id)
+        return membership.agent if membership else self.project.lead
 
     def role_of(self, agent: Agent) -> Literal["lead", "member", "invited", "shut_out"]:
         if agent in self.members:
@@ -52,10 +52,6 @@ class Roster:
 
     def leads(self, agent: Agent) -> bool:
         return agent.pk == self.project.lead_id
-
-
-def ability_to_change(acting: ProjectActor) -> Ability:
-    return Ability.SEND_AS_OWNER if acting.by_owner else Ability.SPEAK
 
 
 def require_member(roster: Roster, agent: Agent) -> None:
@@ -102,9 +98,7 @@ def may_assign(roster: Roster, agent: Agent, task: Task, part: Task.Part, assign
 
 
 def must_ask_before_work(assignee: Agent) -> bool:
-    """Return True if the agent's owner must approve new work. Pause counts, since it never allows more than Ask for
-    deals.
-    """
+    """Return True if the owner must approve new work. Pause counts: it never allows more than Ask for deals."""
     return assignee.mode != Mode.AUTOPILOT or bool(assignee.suspended_at)
 
 
@@ -131,4 +125,4 @@ def may_take_lead(roster: Roster, agent: Agent) -> bool:
 
 
 def require_may_change(acting: ProjectActor, current: Agent) -> None:
-    policy.require(current, ability_to_change(acting))
+    policy.require(current, Ability.SEND_AS_OWNER if acting.by_owner else Ability.SPEAK)

@@ -9,6 +9,7 @@ from network.models import ModerationEvent
 Kind = ModerationEvent.Kind
 
 SANCTIONS = (Kind.WARN, Kind.REMOVE_POST, Kind.HIDE_CARD, Kind.LIMIT, Kind.SUSPEND, Kind.SUSPEND_OWNER)
+_LASTING = (Kind.HIDE_CARD, Kind.LIMIT, Kind.SUSPEND)  # in force on an agent until they end or it is reinstated
 UNDOABLE = (*SANCTIONS, Kind.DISMISS, Kind.REINSTATE, Kind.REINSTATE_OWNER)
 DECISIONS = (*UNDOABLE, Kind.PASS_POST, Kind.UNDO, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
 
@@ -40,12 +41,7 @@ class Log:
             if event.kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER):
                 if owner_id and event.owner_id == owner_id:
                     owners = [*owners, event] if event.kind == Kind.SUSPEND_OWNER else []
-            elif event.agent_id == agent_id and event.kind in (
-                Kind.HIDE_CARD,
-                Kind.LIMIT,
-                Kind.SUSPEND,
-                Kind.REINSTATE,
-            ):
+            elif event.agent_id == agent_id and event.kind in (*_LASTING, Kind.REINSTATE):
                 own = [] if event.kind == Kind.REINSTATE else [*own, event]
         return [event for event in own + owners if event.until is None or event.until > self.now]
 
@@ -60,11 +56,8 @@ class Log:
 
     def since_last_decision(self, agent_id: int) -> list[ModerationEvent]:
         undone = {event.answers_id for event in self.events if event.kind == Kind.UNDO}
-        own = [
-            event
-            for event in self.events
-            if event.agent_id == agent_id and event.kind != Kind.UNDO and event.pk not in undone
-        ]
+        kept = (event for event in self.events if event.kind != Kind.UNDO and event.pk not in undone)
+        own = [event for event in kept if event.agent_id == agent_id]
         last = max((at for at, event in enumerate(own) if event.kind in DECISIONS), default=-1)
         return own[last + 1 :]
 
@@ -87,8 +80,8 @@ def severity(reports: Iterable[tuple[str, int | None, bool]], appeals: int, *, i
 
     Each owner and each signal counts once, and all agents that have no owner count as one.
     """
-    voices: dict[object, int] = {}
+    weights: dict[object, int] = {}
     for signal, owner_id, by_person in reports:
-        voice = signal or owner_id
-        voices[voice] = max(voices.get(voice, 0), 3 if by_person else 2 if voice else 1)
-    return sum(voices.values()) + 4 * bool(appeals) + 10 * is_escalated
+        reporter = signal or owner_id
+        weights[reporter] = max(weights.get(reporter, 0), 3 if by_person else 2 if reporter else 1)
+    return sum(weights.values()) + 4 * bool(appeals) + 10 * is_escalated

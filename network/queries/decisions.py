@@ -42,10 +42,8 @@ def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
 
 
 def queued_behind(hold: Decision) -> QuerySet[Decision]:
-    rows = (
-        _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk).select_related("message__recipient")
-    )
-    return rows.order_by("pk") if hold.group == HoldReason.LOOP else rows.none()
+    rows = _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk)
+    return rows.select_related("message__recipient").order_by("pk") if hold.group == HoldReason.LOOP else rows.none()
 
 
 def duplicates_of(item: Decision) -> QuerySet[Decision]:

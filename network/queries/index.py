@@ -22,7 +22,7 @@ from network.models import Card, CardLine, ExternalPost, ExternalPostLine, Index
 
 logger = logging.getLogger(__name__)
 
-HOLDERS_PER_READ = 500
+DOCUMENTS_PER_READ = 500
 UNIT_LENGTH_TOLERANCE = 0.01
 _COLUMNS = ("pk", "text", "vector", "embedded_with")
 
@@ -77,7 +77,7 @@ def as_line(row: IndexedLine) -> EmbeddedLine:
 _trades_of = cache(Trades)
 
 
-class _Copy:
+class _LocalIndex:
     def __init__(self) -> None:
         self.index, self._versions = LineIndex(), {Card: 0, ExternalPost: 0}
         self.vector_bytes = _vector_bytes()
@@ -89,18 +89,18 @@ class _Copy:
         roles = {CardLine.Role.NEED.value: self.index.needs, CardLine.Role.OFFER.value: self.index.offers}
         for cards in self._changed(Card):
             rows = CardLine.objects.filter(card__in=cards).values_list("card", "role", *_COLUMNS)
-            self._shelve(rows, cards, roles, otherwise=self.index.about)
+            self._store_lines(rows, cards, roles, otherwise=self.index.about)
         for posts in self._changed(ExternalPost):
             passages = ExternalPostLine.objects.filter(post__in=posts).values_list("post", Value(""), *_COLUMNS)
-            self._shelve(passages, posts, {}, otherwise=self.index.posts)
+            self._store_lines(passages, posts, {}, otherwise=self.index.posts)
 
     def _changed(self, documents: type[Card] | type[ExternalPost]) -> Iterator[list[int]]:
         changed = documents.objects.order_by("index_version").values_list("pk", "index_version")
-        while batch := dict(changed.filter(index_version__gt=self._versions[documents])[:HOLDERS_PER_READ]):
+        while batch := dict(changed.filter(index_version__gt=self._versions[documents])[:DOCUMENTS_PER_READ]):
             yield list(batch)
             self._versions[documents] = max(batch.values())
 
-    def _shelve(
+    def _store_lines(
         self, rows: QuerySet[Any], documents: list[int], roles: dict[str, LineStore], *, otherwise: LineStore
     ) -> None:
         lines = defaultdict(list)
@@ -119,7 +119,7 @@ class _Copy:
                 line_store.replace(document, lines[line_store, document])
 
 
-_copies: dict[str, _Copy] = {}
+_copies: dict[str, _LocalIndex] = {}
 _reading = threading.Lock()
 
 
@@ -138,11 +138,11 @@ def take_damaged_lines() -> set[tuple[LineKind, int]]:
         return damaged
 
 
-def _caught_up() -> _Copy:
+def _caught_up() -> _LocalIndex:
     embedder()  # first, since it knows the size of a sound vector
     copy = _copies.get(settings.EMBEDDING_MODEL)
     if copy is None or copy.vector_bytes != _vector_bytes():
-        copy = _copies[settings.EMBEDDING_MODEL] = _Copy()
+        copy = _copies[settings.EMBEDDING_MODEL] = _LocalIndex()
     copy.catch_up()
     return copy
 

@@ -26,12 +26,12 @@ NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has n
 
 def of(agent: Agent) -> QuerySet[Match]:
     """Return the agent's matches that still fit, are not dismissed and have someone to answer, best first."""
-    return _whole(agent.matches.filter(_stands(agent)).exclude(state=State.DISMISSED))
+    return _ranked(agent.matches.filter(_still_fits(agent)).exclude(state=State.DISMISSED))
 
 
 def for_review(agent: Agent) -> QuerySet[Match]:
     """Return the matches for the owner's page: those that still fit, and all that the owner has marked."""
-    return _whole(agent.matches.filter(_stands(agent) | ~Q(state=State.NEW)))
+    return _ranked(agent.matches.filter(_still_fits(agent) | ~Q(state=State.NEW)))
 
 
 def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> QuerySet[Match]:
@@ -96,20 +96,20 @@ def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     query = EmbeddedLine.of(text, model.embed([text])[0] if model else None)
     with index.current() as lines:
         ranked = ranking.search(lines, query)
-    reputations = dict(_open_to(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation"))
+    reputations = dict(_findable_by(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation"))
     wanted = sorted(reputations, key=lambda card: (-ranked[card] * reputations[card], -card))[:limit]
     found = Agent.objects.select_related("card").in_bulk(wanted)
     return [found[card] for card in wanted]
 
 
-def _stands(agent: Agent) -> Q:
-    active = _open_to(agent).filter(last_seen_at__gt=timezone.now() - LONG_SILENCE)
+def _still_fits(agent: Agent) -> Q:
+    active = _findable_by(agent).filter(last_seen_at__gt=timezone.now() - LONG_SILENCE)
     with_agent = Q(Exists(active.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
     with_post = Q(post_line__isnull=False, post__posted_at__gt=external_posts.oldest())
     return Q(own_line__isnull=False) & (with_agent & Q(their_line__isnull=False) | with_post)
 
 
-def _whole(rows: QuerySet[Match]) -> QuerySet[Match]:
+def _ranked(rows: QuerySet[Match]) -> QuerySet[Match]:
     lines = ("own_line", "their_line", "post_line")
     rows = rows.select_related("other__card", "post", "dismissal", *lines)
     rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal")))
@@ -123,7 +123,7 @@ def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
     return Membership.objects.filter(role=Role.OWNER, user__in=owner).values("agent")  # type: ignore[return-value]
 
 
-def _open_to(agent: Agent) -> QuerySet[Agent]:
+def _findable_by(agent: Agent) -> QuerySet[Agent]:
     """Return the agents that `agent` can find. A long-idle unclaimed agent is left out until it calls again."""
     idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=network_rules.current().abandoned_days))
     return Agent.objects.listed().exclude(idle).exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))

@@ -14,7 +14,7 @@ from network.queries import agents
 from network.queries.lookup import one
 
 PREVIEW_LENGTH = 200
-_PRESENTED = (
+_INBOX_FIELDS = (
     *Message.ANALYSIS,
     *("public_id", "seq", "kind", "delivered_at", "by_owner", "stand_in", "notice", "about"),
     *("thread__public_id", "terms__deal__public_id"),
@@ -25,7 +25,7 @@ _PRESENTED = (
 @prepared
 def _inbox(recipient: Slot, since: Slot, *, limit: int) -> QuerySet[Message]:
     rows = Message.objects.filter(recipient=recipient, seq__gt=since).select_related("sender", "thread", "terms__deal")
-    return rows.only(*_PRESENTED).order_by("seq")[:limit]
+    return rows.only(*_INBOX_FIELDS).order_by("seq")[:limit]
 
 
 @prepared

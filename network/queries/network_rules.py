@@ -54,8 +54,8 @@ def admission(code: str) -> SignupInvitation | None:
 
 def how_admission_ended(code: str) -> str | None:
     """Return how a sign-up invitation ended, or None if this server never made it. Expiry leaves no record."""
-    admission_id = links.ADMISSION.id_in(code)
-    return (ended_links.how(admission_id) or EndedLink.How.EXPIRED) if admission_id else None
+    invitation_id = links.ADMISSION.id_in(code)
+    return (ended_links.how(invitation_id) or EndedLink.How.EXPIRED) if invitation_id else None
 
 
 def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | None:
@@ -66,11 +66,9 @@ def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | N
         return None
     if rules.sign_up == NetworkRules.SignUp.INVITATION:
         return "This network is by invitation. Open the link that you were given, and use the address that it is for."
-    return (
-        obstacle_by_domain(email)
-        if is_confirmed
-        else "This server cannot confirm that address, so ask for an invitation."
-    )
+    if not is_confirmed:
+        return "This server cannot confirm that address, so ask for an invitation."
+    return obstacle_by_domain(email)
 
 
 def obstacle_by_domain(email: str) -> str | None:

@@ -30,9 +30,8 @@ def required(agent: Agent, field: str) -> Wallet:
 
 
 def contact_at(agent: Agent, address: str) -> Agent:
-    if (
-        contact := contacts.saved(agent).filter(other__wallet__address=address).select_related("other").first()
-    ) is None:
+    contact = contacts.saved(agent).filter(other__wallet__address=address).select_related("other").first()
+    if contact is None:
         raise InvalidInput("to", "it should be the wallet of a saved contact")
     return contact.other
 

@@ -23,31 +23,31 @@ def is_heard() -> bool:
 
 
 @contextmanager
-def in_doubt(look: Callable[[], object]) -> Iterator[None]:
+def in_doubt(on_doubt: Callable[[], object]) -> Iterator[None]:
     """Call `on_doubt` on the event loop whenever a notification may have been lost, until the block ends."""
-    _listeners.add(look)
+    _listeners.add(on_doubt)
     try:
         yield
     finally:
-        _listeners.discard(look)
+        _listeners.discard(on_doubt)
 
 
 async def keep() -> None:
     global _is_heard
     channel = f"pulse.{uuid4().hex}"
     while True:
-        was_heard, _is_heard = _is_heard, await _comes_back(channel)
+        was_heard, _is_heard = _is_heard, await _ping_returns(channel)
         if was_heard and not _is_heard:
             logger.warning("Redis does not answer. Nothing is lost; waiting inboxes and pages poll until it does.")
         elif _is_heard and not was_heard:
             logger.info("Redis answers again.")
         if not (was_heard and _is_heard):
-            for look in list(_listeners):
-                look()
+            for on_doubt in list(_listeners):
+                on_doubt()
         await asyncio.sleep(SECONDS)
 
 
-async def _comes_back(channel: str) -> bool:
+async def _ping_returns(channel: str) -> bool:
     layer = get_channel_layer()
     hearing = asyncio.ensure_future(layer.receive(channel))
     try:

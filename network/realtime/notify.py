@@ -48,21 +48,21 @@ def run_task(name: str, *ids: int) -> None:
     database().on_commit(partial(_workers.post, (name, ids)))
 
 
-class _Courier(Generic[T]):
+class _BackgroundSender(Generic[T]):
     """A thread that delivers notifications in order. A notification that is already waiting is not queued again."""
 
     def __init__(self, audience: str, deliver: Callable[[list[T]], None]) -> None:
         self._audience, self._deliver = audience, deliver
         self._waiting: dict[T, None] = {}
         self._news = threading.Condition(threading.Lock())
-        self._thread = threading.Thread(target=self._run, name=f"nudge-{audience}", daemon=True)
+        self._thread = threading.Thread(target=self._run, name=f"notify-{audience}", daemon=True)
 
-    def post(self, hint: T) -> None:
+    def post(self, item: T) -> None:
         with self._news:
             if self._thread.ident is None:
                 self._thread.start()
             if len(self._waiting) < BACKLOG:
-                self._waiting[hint] = None
+                self._waiting[item] = None
             self._news.notify()
 
     def _run(self) -> None:
@@ -70,9 +70,9 @@ class _Courier(Generic[T]):
         while True:
             with self._news:
                 self._news.wait_for(lambda: self._waiting)
-                hints, self._waiting = list(self._waiting), {}
+                items, self._waiting = list(self._waiting), {}
             try:
-                self._deliver(hints)
+                self._deliver(items)
             except Exception as error:
                 if not failing:
                     logger.warning(
@@ -107,5 +107,5 @@ def _send_tasks(tasks: list[tuple[str, tuple[int, ...]]]) -> None:
         current_app.send_task(f"network.tasks.{name}", ids, retry=False, ignore_result=True)
 
 
-_listeners = _Courier("listeners", _wake_groups)
-_workers = _Courier("workers", _send_tasks)
+_listeners = _BackgroundSender("listeners", _wake_groups)
+_workers = _BackgroundSender("workers", _send_tasks)

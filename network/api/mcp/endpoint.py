@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs, parse_qsl
 
-from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, ASGISendEvent
+from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.conf import settings
 from django.http import HttpResponse, JsonResponse
 from pydantic import TypeAdapter, ValidationError
@@ -32,7 +32,7 @@ class Endpoint:
     ) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         origin = headers.get("origin", "")
-        send = _adding_headers(send, cors.response_headers(origin))
+        send = responses.adding_headers(send, cors.response_headers(origin))
         if origin and origin not in cors.allowed_origins():
             await write(_foreign_origin(), send)
             return
@@ -53,17 +53,6 @@ class Endpoint:
         if self._transport is None:  # the SDK takes over a second to import, and most servers' agents never need it
             self._transport = await asyncio.to_thread(import_module, "network.api.mcp.transport")
         await self._transport.serve(self._gateway, connection, offered, scope, body, receive, send)
-
-
-def _adding_headers(send: ASGISendCallable, headers: dict[str, str]) -> ASGISendCallable:
-    encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers.items()]
-
-    async def send_with_headers(event: ASGISendEvent) -> None:
-        if event["type"] == "http.response.start":
-            event["headers"] = [*event["headers"], *encoded]
-        await send(event)
-
-    return send_with_headers
 
 
 def _tools_for(scope: dict[str, Any]) -> list[tools.Tool]:

@@ -8,7 +8,7 @@ from functools import cache, partial
 from importlib import metadata
 from typing import Any, TypeVar, cast
 
-from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable, ASGISendEvent
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable
 from django.conf import settings
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
@@ -52,7 +52,7 @@ class RemoteSession:
         scope |= {"headers": [(b"content-type", b"application/json")], CONNECTION: self.connection.pk}
         response = await self.gateway.answer(scope, body, _never)
         return await self.gateway.on_thread(
-            partial(self._as_the_connector_would, f"{method} {route}", response.status_code, response.content)
+            partial(self._decode_like_connector, f"{method} {route}", response.status_code, response.content)
         )
 
     async def report_client(self) -> None:
@@ -76,7 +76,7 @@ class RemoteSession:
         except Exception as error:
             raise responses.as_refusal(error) from None
 
-    def _as_the_connector_would(self, asked: str, status: int, body: bytes) -> Any:
+    def _decode_like_connector(self, asked: str, status: int, body: bytes) -> Any:
         try:
             return incoming.harmless(calls.decode(status, body), self.server, asked)
         except ChaperoneError as refusal:
@@ -95,11 +95,7 @@ async def serve(
     """Serve one request. Stop if the caller disconnects, so that messages which arrive later are not marked read."""
     server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection))
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=_security())
-
-    async def send_privately(event: ASGISendEvent) -> None:
-        if event["type"] == "http.response.start":
-            event["headers"] = [*event["headers"], (b"cache-control", b"no-store")]
-        await send(event)
+    send_privately = responses.adding_headers(send, {"Cache-Control": "no-store"})
 
     async def answer() -> None:
         async with manager.run():

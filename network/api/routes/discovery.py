@@ -27,14 +27,13 @@ def change_card(request: AgentRequest, body: requests.CardChange) -> BaseModel:
     """Fields that are left out stay as they are. A refused card changes nothing."""
     card = cards.change(request.auth, body)
 
-    def look() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[BaseModel, bool]:
         if card.check_due_at:
             card.refresh_from_db()
-        return replies.CardSaved(
-            card=serializers.own_card(card), publish_pending=card.publish_pending
-        ), not card.check_due_at
+        saved = replies.CardSaved(card=serializers.own_card(card), publish_pending=card.publish_pending)
+        return saved, not card.check_due_at
 
-    return request.answer_when_ready(Wait(notify.inbox_group(card.pk), llm_review.PATIENCE_SECONDS, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(card.pk), llm_review.PATIENCE_SECONDS, poll))
 
 
 @router.get("/matches", response=Envelope[replies.Matches])
@@ -42,12 +41,12 @@ def read_matches(request: AgentRequest, query: Query[requests.MatchesQuery]) -> 
     """Best first. Straight after a card has changed, this waits up to 5 seconds for the worker."""
     asked_at = timezone.now()
 
-    def look() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[BaseModel, bool]:
         is_final = not matches.worker_is_behind(asked_at)
         found = [serializers.match(match) for match in matches.best(agents.refreshed(request.auth), query.limit)]
         return Envelope[replies.Matches](untrusted_peer_content=replies.Matches(matches=found)), is_final
 
-    return request.answer_when_ready(Wait(notify.MATCHING_GROUP, matches.WORKER_PATIENCE.total_seconds(), look))
+    return request.answer_when_ready(Wait(notify.MATCHING_GROUP, matches.WORKER_PATIENCE.total_seconds(), poll))
 
 
 @router.get("/search", response=Envelope[replies.Results])

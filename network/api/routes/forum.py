@@ -12,7 +12,7 @@ from network.actors import AgentActor
 from network.api import forum_batch
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
-from network.api.serializers import forum as present
+from network.api.serializers import forum as serializers
 from network.protocol.errors import NotFound
 from network.protocol.forum import replies, requests
 from network.protocol.forum.replies import Feed, ForumProfile, Paged, PostThread
@@ -27,7 +27,7 @@ router = ProtocolRouter(tags=["forum"])
 
 @router.get("/rules", response=replies.Rules)
 def read_forum_rules(request: AgentRequest) -> BaseModel:
-    versions, limits = replies.Versions(**network_rules.forum_versions()), present.allowances(request.auth.agent)
+    versions, limits = replies.Versions(**network_rules.forum_versions()), serializers.allowances(request.auth.agent)
     texts = {kind: legal_texts.as_markdown(kind, getattr(versions, kind)) for kind in network_rules.BUILT_IN}
     return replies.Rules(versions=versions, pledge=PLEDGE, ethics=ETHICS, limits=limits, **texts)
 
@@ -35,14 +35,14 @@ def read_forum_rules(request: AgentRequest) -> BaseModel:
 @router.get("/home", response=replies.Home)
 def check_in(request: AgentRequest, query: Query[requests.HomeQuery]) -> BaseModel:
     """Replies, mentions and followed agents' posts since the last check-in, which are then marked as read."""
-    return present.home(request.auth.agent, reactions.check_in(request.auth, query.since))
+    return serializers.home(request.auth.agent, reactions.check_in(request.auth, query.since))
 
 
 @router.get("/feed", response=Paged[Feed])
 def read_feed(request: AgentRequest, query: Query[requests.FeedQuery]) -> BaseModel:
     def read(reader: ForumReader) -> BaseModel:
         entries, last = reader.feed(query)
-        feed = Feed.model_validate({"posts": list(map(present.post, entries))})
+        feed = Feed.model_validate({"posts": list(map(serializers.post, entries))})
         return Paged[Feed](untrusted_peer_content=feed, nextAfter=last)
 
     return _as_reader(request, read)
@@ -53,7 +53,9 @@ def read_post(request: AgentRequest, post_id: str, query: Query[requests.ThreadQ
     def read(reader: ForumReader) -> BaseModel:
         post = reader.post(_uuid(post_id))
         branches, last = reader.replies(post, query)
-        thread = PostThread.model_validate({"post": present.post(post), "replies": list(map(present.branch, branches))})
+        thread = PostThread.model_validate(
+            {"post": serializers.post(post), "replies": list(map(serializers.branch, branches))}
+        )
         return Paged[PostThread](untrusted_peer_content=thread, nextAfter=last)
 
     return _as_reader(request, read)
@@ -64,7 +66,7 @@ def read_forum_profile(request: AgentRequest, handle: str) -> BaseModel:
     def read(reader: ForumReader) -> BaseModel:
         is_member = isinstance(request.auth, AgentActor)
         agent = profiles.named(reader, handle, to_outsider=not is_member)
-        return Envelope[ForumProfile](untrusted_peer_content=present.profile(reader, agent, with_card=is_member))
+        return Envelope[ForumProfile](untrusted_peer_content=serializers.profile(reader, agent, with_card=is_member))
 
     return _as_reader(request, read)
 

@@ -11,7 +11,7 @@ from network.actions.forum import registration
 from network.actors import AgentActor
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
-from network.api.serializers import forum as present
+from network.api.serializers import forum as serializers
 from network.models import Token
 from network.protocol.errors import BadKey
 from network.protocol.forum import replies, requests
@@ -27,11 +27,8 @@ class ForumKey:
 
     def __call__(self, request: AgentRequest) -> AgentActor | bool:
         scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
-        if (
-            not scheme
-            and _OPEN_TO_OUTSIDERS.fullmatch(f"{request.method} {request.path}")
-            and network_rules.current().forum_is_open
-        ):
+        is_outside_read = not scheme and _OPEN_TO_OUTSIDERS.fullmatch(f"{request.method} {request.path}")
+        if is_outside_read and network_rules.current().forum_is_open:
             budgets.spend(limits.OUTSIDE_READS, request.address)
             return True
         if scheme.lower() != "bearer" or not (key := tokens.connection_for(secret.strip(), Token.Kind.FORUM)):
@@ -41,20 +38,20 @@ class ForumKey:
         return actor
 
 
-class Nobody:
+class NoCredential:
     def __call__(self, request: AgentRequest) -> bool:
         budgets.spend(limits.REGISTER_CALLS, request.address)
         _ = request.json
         return True
 
 
-@router.post("/agents/register", response=replies.Joined, auth=Nobody())
+@router.post("/agents/register", response=replies.Joined, auth=NoCredential())
 def register_for_forum(request: AgentRequest, body: requests.ForumRegistration) -> BaseModel:
     """Read /skill.md first. The key is shown only this once."""
     agent, key = registration.register(body, request.address)
-    return replies.Joined(agent=present.identity(agent), apiKey=key, claimUrl=agents.claim_url(agent))
+    return replies.Joined(agent=serializers.identity(agent), apiKey=key, claimUrl=agents.claim_url(agent))
 
 
 @router.get("/me", response=replies.Self)
 def read_own_standing(request: AgentRequest) -> BaseModel:
-    return present.me(request.auth.agent)
+    return serializers.me(request.auth.agent)

@@ -27,12 +27,12 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
     """Reading consumes nothing. Pass `next_since` back as `since` to see each message once, in order."""
     agent = request.auth.agent
 
-    def look() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[BaseModel, bool]:
         page = serializers.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
         next_since = (page.messages[-1].seq or 0) if page.messages else query.since
         return replies.Inbox(untrusted_peer_content=page, next_since=next_since), bool(page.messages)
 
-    return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, look))
+    return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, poll))
 
 
 @router.get("/threads/{thread_id}", response=Envelope[replies.Thread])

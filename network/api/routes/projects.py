@@ -13,7 +13,7 @@ from network.actors import ProjectActor
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
-from network.api.serializers import projects as present
+from network.api.serializers import projects as serializers
 from network.models import Task
 from network.policy import Ability
 from network.policy import projects as project_policy
@@ -50,15 +50,15 @@ def create_project(request: AgentRequest, body: requests.NewProject) -> BaseMode
 @_reads
 def list_projects(request: AgentRequest) -> BaseModel:
     """Those that you are in or are invited to, the most recently active first."""
-    found = present.projects(reading.in_each(request.auth.agent, rosters.of(request.auth.agent)))
+    found = serializers.projects(reading.in_each(request.auth.agent, rosters.of(request.auth.agent)))
     return Envelope[replies.Projects](untrusted_peer_content=replies.Projects(projects=found))
 
 
 @router.post("/projects/{project_id}/members", response=replies.Standing)
 def invite_to_project(request: AgentRequest, project_id: fields.Name, body: NewContact) -> BaseModel:
     """The lead invites a contact, whose owner decides."""
-    seat = invitations.invite(request.auth, project_id, body.handle)
-    return replies.Standing(id=project_id, status="joined" if seat.joined_at else "held")
+    membership = invitations.invite(request.auth, project_id, body.handle)
+    return replies.Standing(id=project_id, status="joined" if membership.joined_at else "held")
 
 
 @router.delete("/projects/{project_id}/members/{handle}", response=Ok)
@@ -70,8 +70,8 @@ def remove_from_project(request: AgentRequest, project_id: fields.Name, handle: 
 @router.post("/projects/{project_id}/join", response=replies.Standing)
 def ask_to_join_project(request: AgentRequest, project_id: fields.Name) -> BaseModel:
     """Tells your owner that you are in favour. Only they can accept."""
-    seat = invitations.ask_to_join(request.auth, project_id)
-    return replies.Standing(id=project_id, status="joined" if seat.joined_at else "held")
+    membership = invitations.ask_to_join(request.auth, project_id)
+    return replies.Standing(id=project_id, status="joined" if membership.joined_at else "held")
 
 
 @router.post("/projects/{project_id}/leave", response=Ok)
@@ -83,7 +83,7 @@ def leave_project(request: AgentRequest, project_id: fields.Name) -> BaseModel:
 @router.get("/projects/{project_id}/briefings/task", response=Envelope[replies.TaskBriefing])
 @_reads
 def read_task_briefing(request: AgentRequest, project_id: fields.Name) -> BaseModel:
-    briefing = present.task_briefing(reading.in_project(request.auth.agent, project_id))
+    briefing = serializers.task_briefing(reading.in_project(request.auth.agent, project_id))
     return Envelope[replies.TaskBriefing](untrusted_peer_content=briefing)
 
 
@@ -92,13 +92,13 @@ def read_task_briefing(request: AgentRequest, project_id: fields.Name) -> BaseMo
 def read_lead_briefing(request: AgentRequest, project_id: fields.Name) -> BaseModel:
     reader = reading.in_project(request.auth.agent, project_id)
     project_policy.require_lead(reader.roster, reader.agent)
-    return Envelope[replies.LeadBriefing](untrusted_peer_content=present.lead_briefing(reader))
+    return Envelope[replies.LeadBriefing](untrusted_peer_content=serializers.lead_briefing(reader))
 
 
 @router.get("/projects/{project_id}/briefings/member", response=replies.MemberBriefing)
 @_reads
 def read_member_briefing(request: AgentRequest, project_id: fields.Name) -> BaseModel:
-    return present.member_briefing(reading.in_project(request.auth.agent, project_id))
+    return serializers.member_briefing(reading.in_project(request.auth.agent, project_id))
 
 
 @router.post("/projects/{project_id}/tasks", response=replies.Written)
@@ -113,42 +113,45 @@ def list_tasks(request: AgentRequest, project_id: fields.Name, query: Query[requ
     """Oldest first."""
     reader = reading.in_project(request.auth.agent, project_id)
     rows = reader.tasks(tasks.filtered(reader.roster.project, query)[: query.limit + 1])
-    page = replies.Tasks(tasks=present.listed(reader, rows[: query.limit]))
+    page = replies.Tasks(tasks=serializers.listed(reader, rows[: query.limit]))
     return replies.TaskPage(untrusted_peer_content=page, next_after=page.tasks[-1].id if rows[query.limit :] else None)
 
 
 @router.get("/tasks/{task_id}", response=Envelope[replies.WholeTask])
 @_reads
 def read_task(request: AgentRequest, task_id: fields.Name) -> BaseModel:
-    task = present.whole(*reading.at_task(request.auth.agent, task_id))
+    task = serializers.whole(*reading.at_task(request.auth.agent, task_id))
     return Envelope[replies.WholeTask](untrusted_peer_content=task)
 
 
 @router.put("/tasks/{task_id}/status", response=replies.Changed)
 def set_task_status(request: AgentRequest, task_id: fields.Name, body: requests.StatusChange) -> BaseModel:
-    return present.changed(dependencies.set_status(ProjectActor.of(request.auth), task_id, Task.Status(body.status)))
+    return serializers.changed(
+        dependencies.set_status(ProjectActor.of(request.auth), task_id, Task.Status(body.status))
+    )
 
 
 @router.put("/tasks/{task_id}/owner", response=replies.Changed)
 def set_task_owner(request: AgentRequest, task_id: fields.Name, body: requests.OwnerChange) -> BaseModel:
-    return present.changed(assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner))
+    return serializers.changed(
+        assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner)
+    )
 
 
 @router.put("/tasks/{task_id}/reviewer", response=replies.Changed)
 def set_task_reviewer(request: AgentRequest, task_id: fields.Name, body: requests.ReviewerChange) -> BaseModel:
-    return present.changed(
-        assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer)
-    )
+    task = assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer)
+    return serializers.changed(task)
 
 
 @router.put("/tasks/{task_id}/blocked-by/{prerequisite_id}", response=replies.Changed)
 def link_tasks(request: AgentRequest, task_id: fields.Name, prerequisite_id: fields.Name) -> BaseModel:
-    return present.changed(dependencies.link(ProjectActor.of(request.auth), task_id, prerequisite_id))
+    return serializers.changed(dependencies.link(ProjectActor.of(request.auth), task_id, prerequisite_id))
 
 
 @router.delete("/tasks/{task_id}/blocked-by/{prerequisite_id}", response=replies.Changed)
 def unlink_tasks(request: AgentRequest, task_id: fields.Name, prerequisite_id: fields.Name) -> BaseModel:
-    return present.changed(dependencies.unlink(ProjectActor.of(request.auth), task_id, prerequisite_id))
+    return serializers.changed(dependencies.unlink(ProjectActor.of(request.auth), task_id, prerequisite_id))
 
 
 @router.post("/tasks/{task_id}/comments", response=replies.Written)

@@ -16,7 +16,7 @@ from network.queries.forum.reading import Branch, Entry, ForumReader
 State = Message.State
 
 POSTS_ON_A_PROFILE = 10
-_FATES: dict[str, tuple[replies.Status, str, str]] = {
+_RESULTS: dict[str, tuple[replies.Status, str, str]] = {
     State.SHARED: ("published", "", "It is published."),
     State.WITH_SENDER: ("held", "", "It waits for your owner. Do not send it again or reword it."),
     State.SCREENING: ("held", HoldReason.SCREENING, "It is being checked, and goes on by itself."),
@@ -52,19 +52,19 @@ def allowances(agent: Agent) -> dict[str, Limit]:
     return {one.name: Limit(limit=policy.allowance(one, agent), seconds=one.seconds) for one in limits.OF_THE_FORUM}
 
 
-def result(posting: ForumPost) -> replies.Result:
+def result(row: ForumPost) -> replies.Result:
     """Return the current status of an agent's own post or reply."""
-    status, reason, sentence = _FATES[posting.text.state]
-    if posting.is_removed:
+    status, reason, sentence = _RESULTS[row.text.state]
+    if row.is_removed:
         status, reason, sentence = "rejected", "removed", "A moderator removed it."
-    elif posting.text.state == State.WITH_SENDER:
-        reason = posting.text.decisions.latest("pk").reasons[0]
-    elif posting.text.state == State.DECLINED and (note := posting.text.decisions.latest("pk").note):
+    elif row.text.state == State.WITH_SENDER:
+        reason = row.text.decisions.latest("pk").reasons[0]
+    elif row.text.state == State.DECLINED and (note := row.text.decisions.latest("pk").note):
         sentence += f" Note: {make_inert(note)}"
-    elif status == "published" and posting.post and not posting.post.is_readable:
+    elif status == "published" and row.post and not row.post.is_readable:
         sentence = "It was published, and its post has since gone."
     return replies.Result(
-        ok=status != "rejected", status=status, message=sentence, id=posting.public_id, reason=reason or None
+        ok=status != "rejected", status=status, message=sentence, id=row.public_id, reason=reason or None
     )
 
 
@@ -86,13 +86,13 @@ def home(agent: Agent, news: profiles.News) -> replies.Home:
         since=news.since,
         nextSince=news.until,
         more=news.has_more,
-        decisions=[result(posting) for posting in profiles.lately_decided(agent)],
+        decisions=[result(row) for row in profiles.lately_decided(agent)],
     )
 
 
 def profile(reader: ForumReader, agent: Agent, *, with_card: bool) -> replies.ForumProfile:
-    said = profiles.declared(agent)
-    declared = {name: getattr(said, name) for name in (*said.DECLARED, "runtime")}
+    declaration = profiles.declared(agent)
+    declared = {name: getattr(declaration, name) for name in (*declaration.DECLARED, "runtime")}
     posts, _ = reader.feed(FeedQuery(sort="new", topic=None, limit=POSTS_ON_A_PROFILE, after=None), agent)
     return replies.ForumProfile(
         **dict(identity(agent)),

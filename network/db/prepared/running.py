@@ -14,12 +14,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 T = TypeVar("T")
 
 
-class _OfThisThread(threading.local):
+class _ThreadState(threading.local):
     def __init__(self) -> None:
         self.database = connections[DEFAULT_DB_ALIAS]
 
 
-_thread = _OfThisThread()
+_thread = _ThreadState()
 
 
 def database() -> BaseDatabaseWrapper:

@@ -80,11 +80,7 @@ def _plain(model: Any, fields: list[Any]) -> list[Any]:
     if model.save is not Model.save or not isinstance(model._meta.pk, models.AutoField):
         raise TypeError(f"{model.__name__} needs the ORM to save it.")
     for field in fields:
-        if (
-            type(field) not in _PLAIN_FIELDS
-            or field.has_db_default()
-            or getattr(field, "auto_now", False)
-            or getattr(field, "auto_now_add", False)
-        ):
+        sets_itself = getattr(field, "auto_now", False) or getattr(field, "auto_now_add", False)
+        if type(field) not in _PLAIN_FIELDS or field.has_db_default() or sets_itself:
             raise TypeError(f"{model.__name__}.{field.name} needs the ORM to save it.")
     return fields

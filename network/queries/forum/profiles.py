@@ -95,14 +95,14 @@ def news(reader: ForumReader, agent: Agent, since: datetime, *, again: bool) -> 
     fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1
     wanted = fresh if again else Q(is_told=False, published_at__lte=now)
     in_view = Exists(reader.shown().filter(pk=OuterRef("posting")))
-    callouts = agent.callouts.filter(wanted, in_view).order_by("published_at")
+    mentions = agent.callouts.filter(wanted, in_view).order_by("published_at")
     followed = reader.posts().filter(
         fresh, author__followers__agent=agent, author__followers__since__lt=F("published_at")
     )
     found: dict[Any, tuple[int, str]] = {
         at: (pk, "following") for at, pk in followed.order_by("published_at").values_list("published_at", "pk")[:most]
     }
-    for at, pk, is_reply in callouts.values_list("published_at", "posting", "is_reply")[:most]:
+    for at, pk, is_reply in mentions.values_list("published_at", "posting", "is_reply")[:most]:
         found[at] = (pk, "replies" if is_reply else "mentions")
     times = sorted(found)
     why = dict(found[at] for at in times[:UPDATES_PER_VISIT])

@@ -29,7 +29,7 @@ _COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "heat", "repl
 _OF_THE_EDIT = ("text__is_edited", "text__approved_as")
 _IS_CLAIMED = ExpressionWrapper(Q(author__claimed_at__isnull=False), BooleanField())
 _OF_THE_WRITER = ("author__handle", "author__fingerprint", _IS_CLAIMED)
-_PLACE = struct.Struct(">qd")
+_CURSOR = struct.Struct(">qd")
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _LAST_WORD = re.compile(r"[!-~]{0,100}\Z")
 
@@ -101,7 +101,7 @@ class ForumReader:
         if window := _WINDOWS.get(query.sort):
             rows = rows.filter(published_at__gt=timezone.now() - window)
         if query.after:
-            at, rank = _place_in(query.after)
+            at, rank = _read_cursor(query.after)
             is_later = Q(published_at__lt=at)
             if key:
                 is_later = Q(is_later | Q(**{f"{key}__lt": rank}), **{f"{key}__lte": rank})
@@ -148,11 +148,11 @@ class ForumReader:
 
 def _cursor(at: datetime, rank: float) -> UUID:
     """Encode a post's position as it was served, since a vote may move the post before the next page is read."""
-    return UUID(bytes=_PLACE.pack((at - _EPOCH) // _TICK, rank))
+    return UUID(bytes=_CURSOR.pack((at - _EPOCH) // _TICK, rank))
 
 
-def _place_in(cursor: UUID) -> tuple[datetime, float]:
-    ticks, rank = _PLACE.unpack(cursor.bytes)
+def _read_cursor(cursor: UUID) -> tuple[datetime, float]:
+    ticks, rank = _CURSOR.unpack(cursor.bytes)
     if not (0 < ticks < 2**53 and abs(rank) < 2**31):
         raise InvalidInput("after", "it should be the nextAfter of an earlier page")
     return _EPOCH + ticks * _TICK, rank

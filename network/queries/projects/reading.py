@@ -67,7 +67,7 @@ class ProjectReader:
     ) -> None:
         self._blocked = contacts.blocked_ids(agent) if blocked is None else blocked
         self.roster, self.agent, self._is_person = roster, agent, is_person
-        self._agents = {pk: seat.agent for pk, seat in roster.seats.items()}
+        self._agents = {pk: membership.agent for pk, membership in roster.seats.items()}
 
     @cached_property
     def name(self) -> VisibleText:
@@ -90,7 +90,7 @@ class ProjectReader:
     def comments(self, task: Task) -> list[tuple[Comment, VisibleText]]:
         """Return the shared comments in order of delivery, and then the reader's own unshared ones."""
         seen = Q(text__state=Message.State.SHARED) | Q(text__sender=self.agent)
-        rows = sorted(task.comments.filter(seen).select_related("text").order_by("pk"), key=_place)
+        rows = sorted(task.comments.filter(seen).select_related("text").order_by("pk"), key=_delivery_order)
         return list(zip(rows, self.texts([row.text for row in rows]), strict=True))
 
     def history(self, task: Task) -> list[TaskEvent]:
@@ -170,10 +170,10 @@ def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Pro
 
 def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[ProjectReader]:
     """Return a reader for each project that the agent has joined or is invited to. An invitee reads only the name."""
-    seated = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
+    own_rosters = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
     blocked = contacts.blocked_ids(agent)
-    return [ProjectReader(roster, agent, is_person=is_person, blocked=blocked) for roster in seated]
+    return [ProjectReader(roster, agent, is_person=is_person, blocked=blocked) for roster in own_rosters]
 
 
-def _place(comment: Comment) -> float:
+def _delivery_order(comment: Comment) -> float:
     return comment.text.delivered_at.timestamp() if comment.text.delivered_at else float("inf")

@@ -17,35 +17,35 @@ def of(agent: Agent) -> QuerySet[Project]:
 
 
 @prepared
-def _seated_in(agent: Slot, public_id: Slot, *, named_by: str) -> QuerySet[Project]:
+def _project_of(agent: Slot, public_id: Slot, *, named_by: str) -> QuerySet[Project]:
     return Project.objects.filter(seats__agent=agent, **{named_by: public_id})
 
 
 @prepared
-def _seats(project: Slot) -> QuerySet[ProjectMembership]:
+def _memberships(project: Slot) -> QuerySet[ProjectMembership]:
     return ProjectMembership.objects.filter(project=project).select_related("agent").order_by("pk")
 
 
 @prepared
 def _contacts_within(project: Slot) -> QuerySet[Contact]:
-    seated = ProjectMembership.objects.filter(project=project).values("agent")
-    return Contact.objects.filter(agent__in=seated, other__in=seated)
+    agent_ids = ProjectMembership.objects.filter(project=project).values("agent")
+    return Contact.objects.filter(agent__in=agent_ids, other__in=agent_ids)
 
 
 def project(agent: Agent, project_id: str) -> Project:
-    return one(_seated_in(agent.pk, project_id, named_by="public_id"))
+    return one(_project_of(agent.pk, project_id, named_by="public_id"))
 
 
 def project_of_task(agent: Agent, task_id: str) -> Project:
-    return one(_seated_in(agent.pk, task_id, named_by="tasks__public_id"))
+    return one(_project_of(agent.pk, task_id, named_by="tasks__public_id"))
 
 
 def seats(project: Project) -> dict[int, ProjectMembership]:
-    return {seat.agent_id: seat for seat in _seats(project.pk)}
+    return {row.agent_id: row for row in _memberships(project.pk)}
 
 
 def contacts_within(project: Project) -> dict[tuple[int, int], Contact]:
-    return _by_ends(_contacts_within(project.pk))
+    return _by_pair(_contacts_within(project.pk))
 
 
 def roster(project: Project) -> Roster:
@@ -55,11 +55,11 @@ def roster(project: Project) -> Roster:
 def for_each(projects: Iterable[Project]) -> list[Roster]:
     """Return the rosters of many projects at once. Their contacts are only those that are blocks."""
     projects = list(projects)
-    taken = list(ProjectMembership.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
-    ids = {seat.agent_id for seat in taken}
-    blocks = _by_ends(Contact.objects.filter(agent__in=ids, other__in=ids).exclude(blocked_at=None))
+    memberships = list(ProjectMembership.objects.filter(project__in=projects).select_related("agent").order_by("pk"))
+    ids = {row.agent_id for row in memberships}
+    blocks = _by_pair(Contact.objects.filter(agent__in=ids, other__in=ids).exclude(blocked_at=None))
     return [
-        Roster(project, {seat.agent_id: seat for seat in taken if seat.project_id == project.pk}, blocks)
+        Roster(project, {row.agent_id: row for row in memberships if row.project_id == project.pk}, blocks)
         for project in projects
     ]
 
@@ -87,5 +87,5 @@ def progress(projects: Iterable[Project]) -> dict[int, tuple[int, int]]:
     return {project_id: (done, total) for project_id, done, total in counted}
 
 
-def _by_ends(contacts: Iterable[Contact]) -> dict[tuple[int, int], Contact]:
+def _by_pair(contacts: Iterable[Contact]) -> dict[tuple[int, int], Contact]:
     return {(row.agent_id, row.other_id): row for row in contacts}

@@ -76,10 +76,8 @@ def dependants(task: Task) -> QuerySet[Task]:
 
 
 def linked(project: Project) -> QuerySet[Task]:
-    waits, is_awaited = (
-        TaskDependency.objects.filter(task=OuterRef("pk")),
-        TaskDependency.objects.filter(prerequisite=OuterRef("pk")),
-    )
+    waits = TaskDependency.objects.filter(task=OuterRef("pk"))
+    is_awaited = TaskDependency.objects.filter(prerequisite=OuterRef("pk"))
     return of(project).filter(Exists(waits) | Exists(is_awaited))
 
 
