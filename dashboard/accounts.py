@@ -1,4 +1,4 @@
-"""The adapters that fit django-allauth's sign-up, sign-in and second factors to Chaperone."""
+"""The adapters that fit django-allauth's sign-up and sign-in to Chaperone."""
 
 import logging
 import time
@@ -8,7 +8,6 @@ from typing import Any
 from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
-from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
@@ -18,8 +17,8 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils import timezone
 
+from dashboard.sessions import set_cookie
 from network import limits
 from network.actions.agents import registration
 from network.actions.moderation import network_rules as rule_actions
@@ -34,7 +33,7 @@ logger = logging.getLogger(__name__)
 KNOWN_BROWSER_COOKIE = "known_browser"
 KNOWN_BROWSER_SECONDS = 365 * limits.DAY
 MAX_EMAIL_LENGTH = 254
-SIGNED_IN_AT, ADMISSION, EMAIL_FAILED = "signed_in_at", "admission", "email_failed"  # keys of the session
+SIGNED_IN_AT, SIGNUP_CODE, EMAIL_FAILED = "signed_in_at", "admission", "email_failed"  # keys of the session
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -49,7 +48,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def _obstacle_to(self, email: str) -> str | None:
         page = self.request.resolver_match.url_name if self.request and self.request.resolver_match else ""
         if page == "account_signup":
-            code = self.request.session.get(ADMISSION, "")
+            code = self.request.session.get(SIGNUP_CODE, "")
             return network_rules.obstacle_to_joining(email, code, is_confirmed=settings.EMAIL_ENABLED)
         return network_rules.obstacle_by_domain(email) if page == "account_email" else None
 
@@ -65,14 +64,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
         request.session[SIGNED_IN_AT] = time.time()
-        response.set_signed_cookie(
-            KNOWN_BROWSER_COOKIE,
-            user.email,
-            max_age=KNOWN_BROWSER_SECONDS,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        set_cookie(response, KNOWN_BROWSER_COOKIE, user.email, KNOWN_BROWSER_SECONDS)
         return response
 
     def get_client_ip(self, request: HttpRequest) -> str:
@@ -118,9 +110,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
-        """Allow a new account, or refuse with a reason. Joining an existing one by address would skip its second
-        factor.
-        """
+        """Allow a new account, or refuse. Joining an existing one by its address would skip its second factor."""
         addresses = [address.email.lower() for address in sociallogin.email_addresses if address.verified]
         if not addresses or sociallogin.user.email.lower() != addresses[0] or len(addresses[0]) > MAX_EMAIL_LENGTH:
             obstacle: str | None = f"{settings.OIDC_NAME} did not give a confirmed email address."
@@ -142,13 +132,6 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         messages.error(request, f"Signing in with {settings.OIDC_NAME} did not work. Try again.")
         raise ImmediateHttpResponse(redirect("account_login"))
-
-
-class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
-    error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code or passkey was not accepted."}
-
-    def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002
-        return f"Passkey of {timezone.now():%Y-%m-%d}"
 
 
 def _welcome(user: User) -> None:

@@ -18,14 +18,13 @@ def ask_first(
     *,
     quote: str = "",
     cancel_url: str = "",
-    way_out: str = "Cancel",
+    cancel_label: str = "Cancel",
 ) -> HttpResponse | None:
     """Return the page that asks `question`, or None once the person has pressed `button` on it.
 
-    Call this after checking that the person may do the thing, since the page names what would go. An answer counts only
-    for the words that were shown: if they have changed since, the person is asked again. `quote` is someone's text that
-    would go, and `cancel_url` is where Cancel leads if that is not the address posted to. `way_out` renames Cancel, for
-    a question that is itself about cancelling.
+    Call this after checking that the person may do the thing, since the page names what would go. An answer counts
+    only for the words that were shown: if they have changed since, the person is asked again. `quote` is someone's
+    text that would go, and `cancel_url` is where Cancel leads if that is not the address posted to.
     """
     shown = hashlib.sha256(json.dumps([question, list(consequences), quote]).encode()).hexdigest()
     if request.POST.get(FIELD) == shown:
@@ -41,7 +40,7 @@ def ask_first(
         "consequences": consequences,
         "button": button,
         "quote": quote,
-        "way_out": way_out,
+        "cancel_label": cancel_label,
         "fields": [*carried, (FIELD, shown)],
         "has_changed": FIELD in request.POST,
         "cancel_url": cancel_url or request.get_full_path(),

@@ -22,7 +22,7 @@ class Instructions:
     remote_hint: str
 
 
-def ways() -> list[Instructions]:
+def for_each_client() -> list[Instructions]:
     server, mcp = shlex.quote(settings.PUBLIC_URL), shlex.quote(oauth.resource())
     source = shlex.quote(settings.PUBLIC_URL + reverse("connector", args=[wheel.filename()]))
 

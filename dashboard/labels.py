@@ -174,10 +174,8 @@ def risk_reasons(message: Message) -> list[str]:
 
 
 def _reason(code: str, message: Message) -> str:
-    sender, recipient = (
-        message.author.handle,
-        message.recipient.handle if message.recipient else "everyone who would read it",
-    )
+    sender = message.author.handle
+    recipient = message.recipient.handle if message.recipient else "everyone who would read it"
     if code == HoldReason.DEAL and message.is_for_forum:
         return "In Ask for deals, everything for the forum waits for you."
     if code == HoldReason.DEAL:
@@ -209,11 +207,9 @@ def state(message: Message, *, is_own: bool) -> Label:
         }
         return own[visibility.state_for_sender(message.state)]
     theirs = {State.WITH_RECIPIENT: Label("Held as risky", "danger"), State.DISCARDED: Label("Discarded")}
-    return (
-        Label("Delivered")
-        if message.state == State.DELIVERED
-        else theirs.get(State(message.state), Label("Not delivered"))
-    )
+    if message.state == State.DELIVERED:
+        return Label("Delivered")
+    return theirs.get(State(message.state), Label("Not delivered"))
 
 
 def readers_name(message: Message) -> str:
@@ -228,19 +224,19 @@ def payment_state(payment: Payment) -> Label:
     return Label(payment.get_state_display(), tones.get(Payment.State(payment.state), "plain"))
 
 
-def posting_state(posting: ForumPost) -> Label:
-    if posting.is_removed:
+def post_state(post: ForumPost) -> Label:
+    if post.is_removed:
         return Label("Removed by a moderator", "danger")
-    if posting.is_shown and not posting.is_readable:
+    if post.is_shown and not post.is_readable:
         return Label(
-            "Hidden during the suspension" if posting.author.suspended_at else "Hidden: its post is gone", "waiting"
+            "Hidden during the suspension" if post.author.suspended_at else "Hidden: its post is gone", "waiting"
         )
     own = {
         State.SHARED: Label("Published", "good"),
         State.WITH_MODERATORS: Label("Waits for a moderator", "waiting"),
         State.DELETED: Label("Deleted"),
     }
-    return own.get(State(posting.text.state)) or state(posting.text, is_own=True)
+    return own.get(State(post.text.state)) or state(post.text, is_own=True)
 
 
 def audit_detail(entry: AuditEntry) -> str:

@@ -78,8 +78,8 @@ def on_cancelling(reader: ProjectReader, shown: VisibleTask) -> list[str]:
 def on_removing(roster: Roster, member: Agent) -> list[str]:
     if member not in roster.joined:
         return ["Its owner can no longer accept the invitation."]
-    way_back = "It can come back only by a new invitation, which its owner must accept."
-    return ["Neither it nor its owner can read the project any more.", *_lost_by(roster, member), way_back]
+    returning = "It can come back only by a new invitation, which its owner must accept."
+    return ["Neither it nor its owner can read the project any more.", *_lost_by(roster, member), returning]
 
 
 def on_leaving(roster: Roster, agent: Agent) -> list[str]:
@@ -89,8 +89,8 @@ def on_leaving(roster: Roster, agent: Agent) -> list[str]:
     if roster.leads(agent) and heir is None:
         return ["No other member is left, so the project ends.", "Its name, its tasks and their comments are erased."]
     lead = [f"{heir.handle} leads from then on, and open invitations end."] if heir and roster.leads(agent) else []
-    way_back = "It can come back only by a new invitation from the lead."
-    return ["Neither of you can read the project any more.", *_lost_by(roster, agent), *lead, way_back]
+    returning = "It can come back only by a new invitation from the lead."
+    return ["Neither of you can read the project any more.", *_lost_by(roster, agent), *lead, returning]
 
 
 def on_taking_lead(roster: Roster) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from allauth.account.decorators import reauthentication_required
 from allauth.core.exceptions import ImmediateHttpResponse, ReauthenticationRequired
@@ -76,6 +76,13 @@ def pressed(request: HttpRequest, *buttons: str) -> str:
     if (button := request.POST.get("do")) not in buttons:
         raise BadRequest
     return button
+
+
+def cleaned(form: Form) -> dict[str, Any]:
+    """Return the data of a form that the page itself fills in, so that any error in it is a bad request."""
+    if not form.is_valid():
+        raise BadRequest
+    return form.cleaned_data
 
 
 def require_recent_password(request: HttpRequest) -> None:

@@ -1,15 +1,22 @@
-"""The allauth adapter that encrypts authenticator apps' secrets and the seeds of recovery codes."""
+"""allauth's adapter for second factors. It encrypts authenticator apps' secrets and the seeds of recovery codes."""
 
 from http import HTTPStatus
 
 from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.shortcuts import render
+from django.utils import timezone
 
-from dashboard.accounts import SecondFactorAdapter
 from network import encryption
+from network.models import User
 
 
-class EncryptingAdapter(SecondFactorAdapter):
+class EncryptingAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code or passkey was not accepted."}
+
+    def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002
+        return f"Passkey of {timezone.now():%Y-%m-%d}"
+
     def encrypt(self, text: str) -> str:
         return encryption.encrypt(text)
 

@@ -101,15 +101,14 @@ class SessionStore(db.SessionStore):
         return bool(key and len(key) == KEY_LENGTH and key.isascii() and key.isalnum())
 
 
+def set_cookie(response: HttpResponse, name: str, value: str, seconds: int, **options: Any) -> None:
+    """Set a signed cookie that scripts cannot read, and that needs HTTPS if the session's cookie does."""
+    options = {"secure": settings.SESSION_COOKIE_SECURE, "httponly": True, "samesite": "Lax"} | options
+    response.set_signed_cookie(name, value, max_age=seconds, **options)
+
+
 def remember_device(response: HttpResponse, device: Channel) -> None:
-    response.set_signed_cookie(
-        DEVICE_COOKIE,
-        device.public_id,
-        max_age=DEVICE_COOKIE_SECONDS,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_cookie(response, DEVICE_COOKIE, device.public_id, DEVICE_COOKIE_SECONDS)
 
 
 @receiver(auth.user_logged_in)

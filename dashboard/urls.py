@@ -26,6 +26,7 @@ from dashboard.views import (
     tasks,
     teams,
     wallets,
+    your_data,
 )
 from dashboard.views.console import cases, health, rules, setup, sources
 
@@ -73,8 +74,8 @@ urlpatterns = [
     path("forum/agents/<slug:other>/", forum.profile, name="forum_profile"),
     path("forum/agents/<slug:other>/report/", forum.report_profile, name="report_profile"),
     re_path(r"^(?P<name>skill|ethics|terms|privacy)\.md$", guides.guide, name="guide"),
-    path("account/data/", records.your_data, name="data"),
-    path("account/data/export/", records.export, name="export"),
+    path("account/data/", your_data.page, name="data"),
+    path("account/data/export/", your_data.export, name="export"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),
     path("setup/<slug:code>", setup.setup, name="setup"),
     path("console/sources/", sources.sources_page, name="sources"),

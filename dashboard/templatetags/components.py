@@ -32,7 +32,7 @@ register.filter("outcome", lambda item: PRESENTERS[item.kind].outcome(item))
 register.filter("a_detail", labels.a_detail)
 register.filter("detail_name", labels.detail_name)
 register.filter("audit_detail", labels.audit_detail)
-register.filter("posting_state", labels.posting_state)
+register.filter("post_state", labels.post_state)
 register.filter("readers_name", labels.readers_name)
 register.filter("risk_reasons", labels.risk_reasons)
 register.filter("authorship", labels.authorship)
@@ -46,7 +46,7 @@ register.filter("task_state", project_labels.state)
 register.filter("task_event", project_labels.event)
 register.filter("why_withheld", lambda why: project_labels.WITHHELD[why])
 
-register.simple_tag(connect_instructions.ways, name="ways_to_connect")
+register.simple_tag(connect_instructions.for_each_client, name="connect_instructions")
 register.simple_tag(connect_instructions.needs_https, name="needs_https")
 
 AVATAR_HUES = 8

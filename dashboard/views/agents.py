@@ -15,7 +15,6 @@ from network import policy
 from network.actions.agents import modes
 from network.queries import agent_controls, agents, audit, moderation
 
-AGENTS_PER_PAGE = 25
 ACTIVITY_SHOWN = 8
 
 
@@ -26,10 +25,9 @@ def index(request: HttpRequest) -> HttpResponse:
         modes.pause_all(owner)
         flash.success(request, "All paused. Resume each on its own page.")
         return redirect(request.path)
-    page = page_of(request, agents.for_user(owner).select_related("card"), AGENTS_PER_PAGE)
-    return render(
-        request, "agents/index.html", {"page": page, "summaries": agent_controls.summaries(owner, list(page))}
-    )
+    page = page_of(request, agents.for_user(owner).select_related("card"))
+    summaries = agent_controls.summaries(owner, list(page))
+    return render(request, "agents/index.html", {"page": page, "summaries": summaries})
 
 
 @form_page

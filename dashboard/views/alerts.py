@@ -10,11 +10,10 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_http_methods
 from django.views.generic import TemplateView
 
 from dashboard import sessions
-from dashboard.request import owner_of
+from dashboard.request import cleaned, form_page, owner_of
 from network.actions.alerts import channels
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel
 from network.outbound.push import Subscription
@@ -47,22 +46,20 @@ class DeviceForm(forms.Form):
     name = forms.CharField(max_length=60)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def page(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _render(request, WebhookForm())
-    form = ChoiceForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    if form.cleaned_data["do"] == "add_webhook":
+    data = cleaned(ChoiceForm(request.POST))
+    if data["do"] == "add_webhook":
         return _add_webhook(request)
     response = redirect("alerts")
     try:
-        if form.cleaned_data["do"] == "add_device":
+        if data["do"] == "add_device":
             sessions.remember_device(response, _add_device(request))
             flash.success(request, "This device now gets alerts.")
         else:
-            flash.success(request, _change(request, **form.cleaned_data))
+            flash.success(request, _change(request, **data))
     except InvalidInput as refusal:
         flash.error(request, f"This device's push address {refusal.problem}.")
     except RateLimited as refusal:
@@ -92,12 +89,10 @@ def _change(request: HttpRequest, do: str, channel: str) -> str:
 
 
 def _add_device(request: HttpRequest) -> Channel:
-    form = DeviceForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    sent, session = form.cleaned_data, cast("sessions.SessionStore", request.session)
-    subscription = Subscription(sent["endpoint"], sent["p256dh"], sent["auth"])
-    device = channels.add_device(owner_of(request), subscription, sent["name"], session.stored_key)
+    data = cleaned(DeviceForm(request.POST))
+    session = cast("sessions.SessionStore", request.session)
+    subscription = Subscription(data["endpoint"], data["p256dh"], data["auth"])
+    device = channels.add_device(owner_of(request), subscription, data["name"], session.stored_key)
     session.renew()
     return device
 

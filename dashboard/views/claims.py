@@ -32,14 +32,12 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
             return redirect_to_login(request.path)
         try:
             agent = claims.claim(owner_of(request), code)
-        except RateLimited as refusal:
-            context = {"agent": agent, "refusal": refusal.message}
-            response = render(request, "claims/claim.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
-            response["Retry-After"] = refusal.retry_after
-            return response
-        except (CannotDecide, Suspended) as refusal:
+        except (CannotDecide, RateLimited, Suspended) as refusal:
             context = {"agent": agent, "refusal": labels.refusal(refusal)}
-            return render(request, "claims/claim.html", context, status=refusal.status)
+            response = render(request, "claims/claim.html", context, status=refusal.status)
+            if isinstance(refusal, RateLimited):
+                response["Retry-After"] = refusal.retry_after
+            return response
     if not agent.is_claimed:
         return render(request, "claims/claim.html", {"agent": agent})
 

@@ -72,9 +72,9 @@ def authorize(request: HttpRequest) -> HttpResponse:
 
 
 def _validated(request: HttpRequest) -> dict[str, Any]:
-    reading = HttpRequest()  # without the form's fields, which the toolkit would take for parameters
-    reading.method, reading.path, reading.META, reading.GET = "GET", request.path, request.META, request.GET
-    asked: dict[str, Any] = get_oauthlib_core().validate_authorization_request(reading)[1]
+    bare = HttpRequest()  # without the form's fields, which the toolkit would take for parameters
+    bare.method, bare.path, bare.META, bare.GET = "GET", request.path, request.META, request.GET
+    asked: dict[str, Any] = get_oauthlib_core().validate_authorization_request(bare)[1]
     return asked
 
 

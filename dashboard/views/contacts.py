@@ -1,14 +1,13 @@
 """An agent's contacts, and the grants and block of each."""
 
 from django.contrib import messages as flash
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from dashboard import labels
 from dashboard.forms import ContactForm
-from dashboard.request import form_page, owner_of, page_of, search_of
+from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
 from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants
 from network.models import Agent, Grant
@@ -61,14 +60,12 @@ def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
 
 
 def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
-    form = ContactForm(request.POST)
-    if not form.is_valid():
-        raise BadRequest
-    owner, do = owner_of(request), form.cleaned_data["do"]
-    if form.cleaned_data["contact"] != peer.public_id:
+    data = cleaned(ContactForm(request.POST))
+    owner, do = owner_of(request), data["do"]
+    if data["contact"] != peer.public_id:
         flash.error(request, f"The handle {peer.handle} now belongs to a different agent, so nothing was changed.")
     elif do == "save":
-        _save_grants(request, agent, peer, set(form.cleaned_data["shown"]), set(form.cleaned_data["kinds"]))
+        _save_grants(request, agent, peer, set(data["shown"]), set(data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")
         flash.success(request, f"{peer.handle} is {do}ed.")

@@ -26,11 +26,8 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
 
 @form_page
 def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpResponse:
-    owner, do, sought = (
-        owner_of(request),
-        pressed(request, "write", "take_over", "hand_back", "report"),
-        search_of(request),
-    )
+    owner, sought = owner_of(request), search_of(request)
+    do = pressed(request, "write", "take_over", "hand_back", "report")
     agent = agents.get_for_user(owner, handle)
     thread = messages.thread(agent, thread_id)
     other = thread.other_than(agent)

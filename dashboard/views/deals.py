@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from dashboard.confirmation import ask_first
 from dashboard.request import form_page, owner_of, page_of, pressed
 from network import policy
-from network.actions.deals import proposals as deal_actions
+from network.actions.deals import proposals
 from network.protocol.errors import DealClosed
 from network.queries import agents, deals
 
@@ -34,7 +34,7 @@ def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
         if not deal.is_final and (asking := ask_first(request, question, consequences, "Withdraw from the deal")):
             return asking
         try:
-            deal_actions.withdraw_as_owner(owner, handle, deal_id)
+            proposals.withdraw_as_owner(owner, handle, deal_id)
             flash.success(request, "Withdrawn. Both agents have been told." if deal.current else "Withdrawn.")
         except DealClosed:
             flash.error(request, "It was too late to withdraw: the deal had been settled.")

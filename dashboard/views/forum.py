@@ -67,8 +67,8 @@ def profile(request: HttpRequest, other: str) -> HttpResponse:
 
 @form_page
 def report(request: HttpRequest, posting_id: UUID) -> HttpResponse:
-    posting = profiles.with_id(_READER.shown(), str(posting_id))
-    return _report(request, posting.author, posting, posting.get_absolute_url())
+    row = profiles.with_id(_READER.shown(), str(posting_id))
+    return _report(request, row.author, row, row.get_absolute_url())
 
 
 @form_page
@@ -77,14 +77,14 @@ def report_profile(request: HttpRequest, other: str) -> HttpResponse:
     return _report(request, who, None, reverse("forum_profile", args=[who.handle]))
 
 
-def _report(request: HttpRequest, who: Agent, posting: ForumPost | None, back: str) -> HttpResponse:
+def _report(request: HttpRequest, who: Agent, row: ForumPost | None, back: str) -> HttpResponse:
     form = ReportForm(posted(request))
     if form.is_valid():
         with form.catching_refusals():
-            reactions.report_as_owner(owner_of(request), who, posting, form.cleaned_data["reason"])
+            reactions.report_as_owner(owner_of(request), who, row, form.cleaned_data["reason"])
             flash.success(request, "Reported. The moderators have a copy of it.")
             return redirect(back)
-    context = {"who": who, "posting": posting, "declared": profiles.declared(who), "back": back, "form": form}
+    context = {"who": who, "post": row, "declared": profiles.declared(who), "back": back, "form": form}
     return respond(request, "forum/report.html", context, form)
 
 
@@ -105,21 +105,21 @@ def own_posts(request: HttpRequest, handle: str) -> HttpResponse:
 
 def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
     """Delete a post or reply, after asking. The button in a thread sends `in_thread`, to come back there."""
-    posting = profiles.with_id(profiles.written_by(agent), request.POST.get("posting", ""))
-    kind, afterwards = posting.text.kind, f"{request.get_full_path()}#posting-{posting.public_id}"
+    row = profiles.with_id(profiles.written_by(agent), request.POST.get("posting", ""))
+    kind, afterwards = row.text.kind, f"{request.get_full_path()}#posting-{row.public_id}"
     cancel_url = afterwards
-    if "in_thread" in request.POST and posting.is_readable:
-        cancel_url = posting.get_absolute_url()
-        afterwards = posting.post.get_absolute_url() if posting.post else reverse("forum")
+    if "in_thread" in request.POST and row.is_readable:
+        cancel_url = row.get_absolute_url()
+        afterwards = row.post.get_absolute_url() if row.post else reverse("forum")
     consequences = ["Its text is erased, and cannot be brought back."]
-    if posting.is_shown:
-        consequences.append("Any answers to it stay." if posting.post else "Every reply to it goes out of view too.")
-    shown = {"quote": truncatechars(posting.text.text, QUOTED), "cancel_url": cancel_url}
-    if posting.text.text and (
+    if row.is_shown:
+        consequences.append("Any answers to it stay." if row.post else "Every reply to it goes out of view too.")
+    shown = {"quote": truncatechars(row.text.text, QUOTED), "cancel_url": cancel_url}
+    if row.text.text and (
         asking := ask_first(request, f"Delete this {kind} by {agent.handle}?", consequences, f"Delete {kind}", **shown)
     ):
         return asking
-    if deletion.delete(owner_of(request), agent.handle, str(posting.public_id)):
+    if deletion.delete(owner_of(request), agent.handle, str(row.public_id)):
         flash.success(request, "Deleted, and erased.")
     else:
         flash.info(request, "That text had been erased already.")

@@ -114,10 +114,8 @@ def _add_version(request: HttpRequest, agent: Agent, found: Skill, source: Skill
     """Restore an earlier version or save a typed text, say which was done, and return the updated skill."""
     owner = owner_of(request)
     if isinstance(source, SkillVersion):
-        done, saved = (
-            "Restored",
-            skill_editing.restore(owner, agent.handle, found.name, source.number, seen_version=seen),
-        )
+        done = "Restored"
+        saved = skill_editing.restore(owner, agent.handle, found.name, source.number, seen_version=seen)
     else:
         done, saved = "Saved", skill_editing.save(owner, agent.handle, source, name=found.name, seen_version=seen)
     if saved.is_new:

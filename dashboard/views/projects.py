@@ -1,5 +1,6 @@
 """An agent's projects, and each one's board, graph, buckets and members."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages as flash
@@ -23,6 +24,21 @@ from network.queries.projects.reading import ProjectReader
 CARDS_PER_COLUMN, BOXES_DRAWN = 15, 100
 
 
+def _for_members(view: Callable[[HttpRequest, ProjectReader], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Call `view` for a member. Redirect an invitee to its invitation, and a shut-out member to where it can leave."""
+
+    @require_safe
+    def guarded(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+        reader = _reader(request, handle, project_id)
+        project, agent = reader.roster.project, reader.agent
+        if agent in reader.roster.members:
+            return view(request, reader)
+        invitation = project.decisions.filter(agent=agent, kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN)
+        return redirect(item) if (item := invitation.first()) else redirect("members", agent.handle, project.public_id)
+
+    return guarded
+
+
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
     agent = agents.get_for_user(owner_of(request), handle)
@@ -35,23 +51,18 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
     return render(request, "projects/index.html", {"agent": agent, "page": page, "rows": rows})
 
 
-@require_safe
-def board(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
-    reader = _reader(request, handle, project_id)
-    if elsewhere := _turn_away(reader):
-        return elsewhere
+@_for_members
+def board(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     columns = briefings.fill(reader, list(tasks.COLUMNS), CARDS_PER_COLUMN)
     named = [(name, project_labels.COLUMNS[name], bucket) for name, bucket in columns.items()]
     cancelled = tasks.of(reader.roster.project).filter(status=Task.Status.CANCELLED).count()
     return render(request, "projects/board.html", frame_of(reader) | {"columns": named, "cancelled": cancelled})
 
 
-@require_safe
-def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
+@_for_members
+def listing(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     """List all the tasks of one column or bucket."""
-    reader, name = _reader(request, handle, project_id), request.GET.get("show", "ready")
-    if elsewhere := _turn_away(reader):
-        return elsewhere
+    name = request.GET.get("show", "ready")
     project = reader.roster.project
     tests = briefings.tests(reader.agent.pk, project.lead_id)
     titles = project_labels.COLUMNS | {key: title for key, (title, _) in project_labels.BUCKETS.items()}
@@ -63,21 +74,15 @@ def listing(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
     return render(request, "projects/tasks.html", frame_of(reader) | context)
 
 
-@require_safe
-def buckets(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
-    reader = _reader(request, handle, project_id)
-    if elsewhere := _turn_away(reader):
-        return elsewhere
+@_for_members
+def buckets(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     filled = briefings.fill(reader, briefings.OF_LEAD, listed=10)
     named = [(name, *project_labels.BUCKETS[name], bucket) for name, bucket in filled.items() if bucket.count]
     return render(request, "projects/buckets.html", frame_of(reader) | {"buckets": named})
 
 
-@require_safe
-def graph(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
-    reader = _reader(request, handle, project_id)
-    if elsewhere := _turn_away(reader):
-        return elsewhere
+@_for_members
+def graph(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     linked = tasks.linked(reader.roster.project)
     count = linked.count()
     chosen = linked.filter(tasks.IS_OPEN) if count > BOXES_DRAWN and linked.filter(tasks.IS_OPEN).exists() else linked
@@ -117,8 +122,8 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
             return redirect(f"{request.path}#seat-{member}")
     roster = reader.roster
     seen = roster.seats.values() if reader.agent in roster.members else [roster.seats[roster.project.lead_id]]
-    roles = [(seat, roster.role_of(seat.agent)) for seat in seen]
-    rows = [(seat.agent, role, seat) for seat, role in roles if role != "shut_out" or roster.leads(reader.agent)]
+    roles = [(membership, roster.role_of(membership.agent)) for membership in seen]
+    rows = [(row.agent, role, row) for row, role in roles if role != "shut_out" or roster.leads(reader.agent)]
     former = rosters.former_writers(roster) if reader.agent in roster.members else []
     context = {
         "rows": [*rows, *((agent, "former", None) for agent in former)],
@@ -130,10 +135,8 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
 
 def _leave(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
-    question, consequences = (
-        f"Take {acting.agent.handle} out of this project?",
-        project_labels.on_leaving(roster, acting.agent),
-    )
+    question = f"Take {acting.agent.handle} out of this project?"
+    consequences = project_labels.on_leaving(roster, acting.agent)
     if asking := ask_first(request, question, consequences, "Leave project", quote=reader.name.subject):
         return asking
     memberships.leave(acting, roster.project.public_id)
@@ -157,7 +160,7 @@ def _remove(request: HttpRequest, reader: ProjectReader, member_id: str) -> Http
     acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
     project_policy.require_member(roster, acting.agent)
     project_policy.require_lead(roster, acting.agent)
-    member = next((seat.agent for seat in roster.seats.values() if seat.agent.public_id == member_id), None)
+    member = next((row.agent for row in roster.seats.values() if row.agent.public_id == member_id), None)
     if member is None:
         flash.info(request, "That agent is no longer in the project, so nothing changed.")
         return redirect(request.path)
@@ -183,12 +186,3 @@ def _reader(request: HttpRequest, handle: str, project_id: str) -> ProjectReader
     for reader in reading.in_each(agent, [rosters.project(agent, project_id)], is_person=True):
         return reader
     raise NotFound
-
-
-def _turn_away(reader: ProjectReader) -> HttpResponse | None:
-    """Redirect an invitee to its invitation, and a shut-out member to the page for leaving. A member gets None."""
-    project, agent = reader.roster.project, reader.agent
-    if agent in reader.roster.members:
-        return None
-    invitation = project.decisions.filter(agent=agent, kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN)
-    return redirect(item) if (item := invitation.first()) else redirect("members", agent.handle, project.public_id)

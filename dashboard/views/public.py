@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
-from dashboard.accounts import ADMISSION
+from dashboard.accounts import SIGNUP_CODE
 from network.models import EndedLink, User
 from network.protocol.fields import tidy
 from network.queries import network_rules
@@ -42,14 +42,14 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if (admission := network_rules.admission(code)) is None:
+    if (invitation := network_rules.admission(code)) is None:
         return ended_link(request, _ENDED_INVITATIONS, network_rules.how_admission_ended(code))
     if isinstance(request.user, User):
-        flash.info(request, f"That invitation is for a new account for {admission.email}. Sign out to use it.")
+        flash.info(request, f"That invitation is for a new account for {invitation.email}. Sign out to use it.")
         return redirect("home")
-    request.session[ADMISSION] = code
-    flash.info(request, f"This invitation is for {admission.email}.")
-    return redirect(reverse("account_signup", query={"email": admission.email}))
+    request.session[SIGNUP_CODE] = code
+    flash.info(request, f"This invitation is for {invitation.email}.")
+    return redirect(reverse("account_signup", query={"email": invitation.email}))
 
 
 def ended_link(request: HttpRequest, wording: Mapping[str | None, tuple[str, str]], how: str | None) -> HttpResponse:

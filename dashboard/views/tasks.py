@@ -99,7 +99,7 @@ def _move(
     if wanted == Task.Status.CANCELLED and may_move:
         question, consequences = f"Cancel task #{task.number}?", project_labels.on_cancelling(reader, shown)
         if asking := ask_first(
-            request, question, consequences, "Cancel the task", quote=shown.text.subject, way_out="Keep it"
+            request, question, consequences, "Cancel the task", quote=shown.text.subject, cancel_label="Keep it"
         ):
             return asking
     dependencies.set_status(acting, task.public_id, wanted, seen=seen)

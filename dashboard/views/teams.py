@@ -29,6 +29,14 @@ from network.queries import teams as team_queries
 logger = logging.getLogger(__name__)
 
 _ROLE_BUTTONS = (Role.APPROVER.value, Role.VIEWER.value)
+_LOOK_AGAIN = "Look for a later link, or ask the agent's owner for one."
+_ASK_SENDER = "Ask whoever sent it for a new one."
+_ENDED_INVITATIONS = {
+    "used": ("has been used", "If you are no longer on the team, ask the agent's owner for a new invitation."),
+    "cancelled": ("was withdrawn", f"It was cancelled, or replaced by a newer one. {_LOOK_AGAIN}"),
+    "expired": ("has expired", "An invitation works for 7 days. Ask the agent's owner for a new one."),
+    "unknown": ("no longer works", f"It is an old one, or its agent has been deleted. {_ASK_SENDER}"),
+}
 
 
 @form_page
@@ -105,7 +113,10 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
     try:
         offer = team_queries.by_code(code)
     except NotFound:
-        return render(request, "teams/dead_link.html", {"why": team_queries.why_dead(code)}, status=HTTPStatus.GONE)
+        why = team_queries.why_dead(code)
+        heading, advice = _ENDED_INVITATIONS[why]
+        context = {"heading": f"This invitation {heading}", "advice": advice, "offers_agents": why == "used"}
+        return render(request, "public/ended_link.html", context, status=HTTPStatus.GONE)
     if request.method != "POST":
         return render(request, "teams/invitation.html", {"offer": offer, "is_transfer": offer.role == Role.OWNER})
     if not request.user.is_authenticated:

@@ -1,4 +1,4 @@
-// Where the person's attention is: the pointer, a press under way, the field being typed in, selected text.
+// Tracks where the person's attention is: the pointer, a press under way, the field being typed in, selected text.
 
 const AFTER_PRESS_MS = 150;
 const NEAR_PX = 120;
@@ -26,7 +26,7 @@ export function followAttention() {
   document.documentElement.addEventListener("mouseleave", () => (mouse = null));
 }
 
-export async function whenHandsAreOff() {
+export async function whenPointerIsIdle() {
   while (isPressing || performance.now() < busyUntil) await new Promise((wake) => setTimeout(wake, 30));
 }
 
@@ -37,7 +37,7 @@ export function isOnScreen(element) {
   return box.height > 0 && box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth;
 }
 
-// Whether it could be pressed in the next moment. A finger gives no warning, so there anything on the screen could.
+// Returns true if the element could be pressed in the next moment. On a touch screen, anything visible could.
 export function isWithinReach(element, reach = NEAR_PX) {
   return isOnScreen(element) && (usesTouch || distanceToMouse(element) <= reach);
 }
@@ -49,7 +49,7 @@ export function holdsSelection(node) {
 
 export const controlsWithinReach = () => [...document.querySelectorAll(CONTROLS)].filter((one) => isWithinReach(one));
 
-// The one element that should stay where it is on the screen, if any.
+// Returns the one element that an update should not move on the screen, if any.
 export function centreOfAttention() {
   const focused = document.activeElement;
   const typing = focused.matches("textarea, input") && isOnScreen(focused) ? focused : null;

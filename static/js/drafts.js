@@ -12,7 +12,7 @@ const keyOf = (field) => `draft ${person} ${new URL(field.form.getAttribute("act
 export function keepDrafts() {
   const sent = JSON.parse(sessionStorage.getItem(SENT) ?? "[]");
   sessionStorage.removeItem(SENT);
-  // Where a form led to the sign-in page or an error, or the person came back from one, it has not arrived.
+  // Keep the drafts if the form led to the sign-in page, an error or a confirmation, or the person came back from one.
   if (!person) return;
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const isUnconfirmed = Boolean(document.getElementById("confirmation"));
@@ -33,7 +33,7 @@ function save(field) {
   else sessionStorage.removeItem(keyOf(field));
 }
 
-// Only over the text that it was typed over, so that it hides no newer change.
+// Restores a draft only if the field still has the text that the draft replaced, so that it hides no newer change.
 function restore(field) {
   const draft = JSON.parse(sessionStorage.getItem(keyOf(field)));
   if (!draft || draft.over !== field.defaultValue) return;

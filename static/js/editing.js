@@ -1,4 +1,4 @@
-// Which forms hold something of the person's that the server does not have yet.
+// Tells which fields and forms hold input that the server does not have yet.
 
 const TEXT_FIELDS = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=search])";
 

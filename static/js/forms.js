@@ -1,4 +1,4 @@
-// What happens around a form's post: it goes once, and the next page opens where the person needs to look.
+// Makes sure that a form is posted once, and that the next page opens where the person needs to look.
 
 import { answersAPost } from "./editing.js";
 
@@ -21,7 +21,7 @@ export function openAtTheRightPlace() {
     const place = { path: location.pathname, id: row?.id, top: row?.getBoundingClientRect().top, scrollY };
     if (row) sessionStorage.setItem(PLACE, JSON.stringify(place));
   });
-  // After the browser has gone to the address's own fragment.
+  // Scroll only after the browser has gone to the URL's own fragment.
   addEventListener("load", () => requestAnimationFrame(() => showFirstError() || returnToRow()));
 }
 

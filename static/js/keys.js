@@ -1,4 +1,4 @@
-// Keys move and open. None of them decides anything.
+// Keyboard shortcuts. They only move between items and open them: no key makes a decision.
 
 function step(by) {
   const rows = [...document.querySelectorAll("main .row")].filter((row) => row.offsetParent);

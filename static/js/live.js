@@ -1,7 +1,7 @@
 // Keeps a page up to date. The socket only says "changed"; the page then fetches itself and takes the parts that
 // #live names (see layouts/app.html).
 
-import { whenHandsAreOff } from "./attention.js";
+import { whenPointerIsIdle } from "./attention.js";
 import { hasTypedText } from "./editing.js";
 import { morphPage } from "./morph.js";
 import { sortRowsWhenFree } from "./rows.js";
@@ -54,7 +54,7 @@ export function stayLive(enhance) {
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   document.body.addEventListener("changed", refresh); // the server's answer to a change of mode
 
-  // The form itself is listened to: news may take it out of the page before its request fails.
+  // Listen on the form itself, since a live update may take it out of the page before its request fails.
   document.addEventListener("htmx:beforeSend", ({ target }) => {
     const report = ({ detail }) => (banner("failed").hidden = Boolean(detail.successful));
     target.addEventListener("htmx:afterRequest", report, { once: true });
@@ -71,7 +71,7 @@ async function update(enhance) {
   } catch {
     return; // the socket notices a lost connection, and says so
   }
-  await whenHandsAreOff();
+  await whenPointerIsIdle();
 
   const isSignedOut = response.headers.has("HX-Refresh");
   if (isSignedOut && !hasTypedText(document)) location.assign(banner("sign-in-again").href);

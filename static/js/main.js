@@ -1,4 +1,4 @@
-// Everything here is an improvement on pages that work without it.
+// The entry point of the scripts. They only enhance the pages, which also work without JavaScript.
 
 import { followAttention } from "./attention.js";
 import { keepDrafts } from "./drafts.js";

@@ -1,4 +1,4 @@
-// Brings the page into line with a fresh copy of itself. Elements are changed in place, never replaced, and whatever
+// Updates the page to match a fresh copy of itself. Elements are changed in place, never replaced, and whatever
 // the person is working on stays as it is and where it is.
 
 import { Idiomorph } from "../vendor/idiomorph/idiomorph.esm.js";
@@ -7,7 +7,7 @@ import { hasTypedText, isBeingEdited } from "./editing.js";
 import { holdRowsInUse } from "./rows.js";
 
 const GUARD_MS = 700;
-const THE_PERSONS_ATTRIBUTES = ["open", "aria-disabled", "style"];
+const KEPT_ATTRIBUTES = ["open", "aria-disabled", "style"];
 
 export function morphPage(fresh, selectors) {
   const anchor = centreOfAttention();
@@ -22,7 +22,7 @@ export function morphPage(fresh, selectors) {
   guardButtonsThatTookAPlace(before);
 }
 
-// A button that has just appeared where another control was takes no press, since that was meant for the other.
+// Ignores a press on a button that has just taken another control's place, since the press was meant for the other.
 export function ignorePressesOnGuardedButtons() {
   const ignore = (event) => {
     if (!event.target.closest("button[aria-disabled]")) return;
@@ -34,7 +34,7 @@ export function ignorePressesOnGuardedButtons() {
 
 function morph(part, freshPart) {
   if (!part || !freshPart) return;
-  const beforeAttributeUpdated = (name) => !THE_PERSONS_ATTRIBUTES.includes(name);
+  const beforeAttributeUpdated = (name) => !KEPT_ATTRIBUTES.includes(name);
   Idiomorph.morph(part, freshPart, { callbacks: { beforeNodeMorphed, beforeNodeRemoved, beforeAttributeUpdated } });
   htmx.process(part);
 }
@@ -42,7 +42,7 @@ function morph(part, freshPart) {
 function beforeNodeMorphed(node, freshNode) {
   if (node instanceof Text) return !holdsSelection(node);
   if (!(node instanceof HTMLFormElement && isBeingEdited(node))) return true;
-  // Its hidden fields stay too: they tell the server what the person saw.
+  // Leave a form that is being edited as it is, with its hidden fields: they tell the server what the person saw.
   for (const part of node.querySelectorAll("[data-live]")) morph(part, freshNode.querySelector(`#${part.id}`));
   return false;
 }
@@ -64,7 +64,7 @@ function disableButtons(node) {
   for (const button of node.querySelectorAll("button")) button.disabled = true;
 }
 
-// Signing in again, in any tab, changes the token that a form needs.
+// Copies the fresh CSRF token into every form, since signing in again, in any tab, changes it.
 function renewCsrfTokens(fresh) {
   const token = fresh.querySelector("[name=csrfmiddlewaretoken]")?.value;
   if (token) for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = token;
@@ -76,7 +76,7 @@ function scrollBack(anchor, top) {
   anchor.closest(".split-list")?.scrollBy(0, drift());
   scrollBy(0, drift());
   if (drift() < 1) return;
-  const main = document.querySelector("main"); // too short to scroll that far
+  const main = document.querySelector("main"); // the page is too short to scroll that far, so lengthen it
   main.style.minHeight = `${main.offsetHeight + Math.ceil(drift())}px`;
   scrollBy(0, drift());
 }

@@ -44,14 +44,14 @@ function isInUse(list) {
   );
 }
 
-// Returns whether that changed anything.
+// Puts the fresh list's rows in the order that is on the screen, and returns true if that changed anything.
 function keepOrder(list, freshList) {
   const freshRows = new Map([...freshList.children].map((row) => [row.id, row]));
   const order = [...freshRows.keys()].join();
   const rows = [...list.children].map((row) => freshRows.get(row.id) ?? asGone(row));
   const added = [...freshRows.values()].filter((row) => !rows.includes(row));
   if (freshRows.has("")) return false;
-  // No finger is ever lifted from a list as a mouse is, so what can go without moving another row goes now.
+  // On a touch screen a visible list is always in use, so drop gone rows from its end now, which moves no other row.
   while (isTouchScreen() && !added.length && rows.at(-1)?.classList.contains("gone")) rows.pop();
   freshList.replaceChildren(...rows, ...added.slice(0, Math.max(0, MOST_ROWS - rows.length)));
   return [...freshList.children].map((row) => row.id).join() !== order;

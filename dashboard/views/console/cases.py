@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from dashboard.request import form_page, is_htmx, moderator_of, page_of, pressed, respond, search_of
 from dashboard.views.console.forms import DecisionForm
-from network.actions.moderation import cases as acts
+from network.actions.moderation import cases
 from network.actions.moderation.cases import CaseAsShown, Kind
 from network.actors import OwnerActor
 from network.models import Agent, Case
@@ -58,8 +58,8 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     agent = moderation.subject(moderator, handle)
     moderation.require_not_own_case(moderator, agent)
     context = _facts_about(agent)
-    context["postings"] = profiles.for_moderators(agent, request.GET.get("post", ""))
-    panels = [*(each.answers.public_id for each in context["appeals"]), *map(str, context["postings"])]
+    context["posts"] = profiles.for_moderators(agent, request.GET.get("post", ""))
+    panels = [*(each.answers.public_id for each in context["appeals"]), *map(str, context["posts"])]
     failed_panel = form.data.get("about") if do != Kind.UNDO and form.data.get("about") in panels else None
     context.update(form=DecisionForm() if failed_panel else form, failed_form=form, failed_panel=failed_panel)
     context["shows_evidence"] = not is_htmx(request)
@@ -67,7 +67,7 @@ def case(request: HttpRequest, handle: str) -> HttpResponse:
     context["declared"] = profiles.declared(agent, even_if_hidden=True)
     reports = page_of(request, moderation.reports_on(agent), REPORTS_PER_PAGE, "reports")
     if context["shows_evidence"]:  # a live update shows no evidence, so it is not logged as a look
-        acts.look(moderator, agent, list(reports))
+        cases.look(moderator, agent, list(reports))
     history = page_of(request, moderation.history(agent, context["owner"]), parameter="history")
     return respond(request, "console/case.html", context | {"reports": reports, "history": history}, form)
 
@@ -81,16 +81,9 @@ def address_of(agent: Agent) -> str:
     return reverse("case", args=[agent.public_id if agent.deleted_at else agent.handle])
 
 
-def _act(
-    request: HttpRequest,
-    moderator: OwnerActor,
-    kind: Kind,
-    subject: str,
-    last_decision: int,
-    last_report: int,
-    **said: Any,
-) -> HttpResponse:
-    acts.act(moderator, subject, kind, CaseAsShown(last_decision, last_report), **said)
+def _act(request: HttpRequest, moderator: OwnerActor, kind: Kind, subject: str, **fields: Any) -> HttpResponse:
+    shown = CaseAsShown(fields.pop("last_decision"), fields.pop("last_report"))
+    cases.act(moderator, subject, kind, shown, **fields)
     agent = moderation.subject(moderator, subject)
     flash.success(request, f"{agent.handle}: {kind.label}.")
     is_done = kind in (*standing.SANCTIONS, Kind.DISMISS, Kind.ESCALATE, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL)
@@ -126,15 +119,11 @@ def _checklist() -> list[tuple[bool, str, str, str]]:
         return []
     address = f"It is {settings.PUBLIC_URL}. To let others in, put a proxy with TLS in front and set CHAPERONE_URL."
     email = "Set EMAIL_URL, so that addresses are confirmed and passwords can be reset."
+    sources = "Public posts give leads before other agents arrive."
     steps = [
         (settings.PUBLIC_URL.startswith("https:"), "A public address", address, ""),
         (settings.EMAIL_ENABLED, "Email", email, ""),
         (bool(now.chosen_at), "Membership", "Choose who may join. So far anyone can.", reverse("rules")),
-        (
-            external_posts.any_source_is_on(),
-            "Sources",
-            "Public posts give leads before other agents arrive.",
-            reverse("sources"),
-        ),
+        (external_posts.any_source_is_on(), "Sources", sources, reverse("sources")),
     ]
     return [] if all(done for done, *_ in steps) else steps

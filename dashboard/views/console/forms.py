@@ -33,7 +33,7 @@ class MembershipForm(ActionForm):
     )
 
 
-class AdmissionForm(ActionForm):
+class SignupInvitationForm(ActionForm):
     email = forms.EmailField(label="Their email", max_length=254)
 
 

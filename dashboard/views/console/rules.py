@@ -16,7 +16,7 @@ from dashboard.request import (
     require_recent_password,
     respond,
 )
-from dashboard.views.console.forms import AdmissionForm, LegalForm, MembershipForm, StaffForm
+from dashboard.views.console.forms import LegalForm, MembershipForm, SignupInvitationForm, StaffForm
 from network import links
 from network.actions.moderation import network_rules, staff
 from network.actors import OwnerActor
@@ -35,7 +35,7 @@ def membership(request: HttpRequest) -> HttpResponse:
     do = pressed(request, "save", "pause", "resume", "admit", "withdraw", "checklist", "open_forum", "close_forum")
     initial = model_to_dict(now) | {"domains": ", ".join(now.domains)}
     form = MembershipForm(request.POST if do == "save" else None, initial=initial)
-    admission = AdmissionForm(request.POST if do == "admit" else None)
+    invitee = SignupInvitationForm(request.POST if do == "admit" else None)
     seen = request.POST.get("seen", "") if do == "save" else rule_queries.membership_version(now)
     if form.is_valid():
         with form.catching_refusals():
@@ -46,9 +46,9 @@ def membership(request: HttpRequest) -> HttpResponse:
                 raise
             flash.success(request, "Saved.")
             return redirect(request.path)
-    elif admission.is_valid():
-        with admission.catching_refusals():
-            made = network_rules.admit(admin, admission.cleaned_data["email"])
+    elif invitee.is_valid():
+        with invitee.catching_refusals():
+            made = network_rules.admit(admin, invitee.cleaned_data["email"])
             flash.success(request, f"Give {made.email} the link below.")
             return redirect(f"{request.path}#invitation-{made.public_id}")
     elif do and do not in ("save", "admit"):
@@ -57,12 +57,12 @@ def membership(request: HttpRequest) -> HttpResponse:
         "rules": now,
         "seen": seen,
         "form": form,
-        "admission_form": admission,
-        "admissions": [(each, links.ADMISSION.url_for(each.public_id)) for each in rule_queries.admissions()],
+        "invite_form": invitee,
+        "invitations": [(each, links.ADMISSION.url_for(each.public_id)) for each in rule_queries.admissions()],
         "legal_kinds": LegalPage.Kind.choices,
         "changes": rule_queries.changes()[:CHANGES_SHOWN],
     }
-    return respond(request, "console/rules.html", context, form, admission)
+    return respond(request, "console/rules.html", context, form, invitee)
 
 
 def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse:
