@@ -44,9 +44,8 @@ class OwnerSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.close()
 
     async def connect(self) -> None:
-        is_from_our_page = (
-            dict(self.scope["headers"]).get(b"origin", b"").decode("latin-1") in settings.CSRF_TRUSTED_ORIGINS
-        )
+        origin = dict(self.scope["headers"]).get(b"origin", b"").decode("latin-1")
+        is_from_our_page = origin in settings.CSRF_TRUSTED_ORIGINS
         if self.scope["path"] != PATH or not is_from_our_page or not self.scope["user"].is_authenticated:
             await self.close()
             return

@@ -32,9 +32,8 @@ class Frame:
 
     @cached_property
     def can_pause_any(self) -> bool:
-        return any(
-            policy.has_permission(agent.role, policy.Permission.DECIDE) and not agent.is_paused for agent in self.agents
-        )
+        running = (agent for agent in self.agents if not agent.is_paused)
+        return any(policy.has_permission(agent.role, policy.Permission.DECIDE) for agent in running)
 
     @cached_property
     def extractor_is_failing(self) -> bool:

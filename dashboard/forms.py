@@ -187,9 +187,8 @@ class AuditFilter(forms.Form):
 
     def __init__(self, *args: Any, handles: list[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["agent"] = forms.ChoiceField(
-            required=False, choices=[("", "All"), *zip(handles, handles, strict=True)]
-        )
+        choices = [("", "All"), *zip(handles, handles, strict=True)]
+        self.fields["agent"] = forms.ChoiceField(required=False, choices=choices)
 
 
 class ConsentForm(ActionForm):

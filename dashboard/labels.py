@@ -123,9 +123,8 @@ def still_allowed(agent: Agent, contact: Agent, kinds: Collection[str]) -> str:
     left = [
         grant.value or f"any {DETAILS[grant.kind]}" for grant in contacts.grants(agent, contact) if grant.kind in kinds
     ]
-    return (
-        f"Another grant still lets {agent.handle} tell {contact.handle} {get_text_list(left, 'and')}." if left else ""
-    )
+    values = get_text_list(left, "and")
+    return f"Another grant still lets {agent.handle} tell {contact.handle} {values}." if left else ""
 
 
 def hold_reason(code: str) -> Label:
@@ -179,9 +178,8 @@ def _reason(code: str, message: Message) -> str:
     if code == HoldReason.DEAL and message.is_for_forum:
         return "In Ask for deals, everything for the forum waits for you."
     if code == HoldReason.DEAL:
-        what = (
-            "It is a proposal" if message.kind == Message.Kind.PROPOSAL else "It names a price or reads as a commitment"
-        )
+        is_proposal = message.kind == Message.Kind.PROPOSAL
+        what = "It is a proposal" if is_proposal else "It names a price or reads as a commitment"
         return f"{what}, and you asked to see deals first."
     if code == HoldReason.LOOP:
         return f"{sender} has been writing for a long time with no word from you. It may be stuck in a loop."
@@ -228,9 +226,8 @@ def post_state(post: ForumPost) -> Label:
     if post.is_removed:
         return Label("Removed by a moderator", "danger")
     if post.is_shown and not post.is_readable:
-        return Label(
-            "Hidden during the suspension" if post.author.suspended_at else "Hidden: its post is gone", "waiting"
-        )
+        text = "Hidden during the suspension" if post.author.suspended_at else "Hidden: its post is gone"
+        return Label(text, "waiting")
     own = {
         State.SHARED: Label("Published", "good"),
         State.WITH_MODERATORS: Label("Waits for a moderator", "waiting"),

@@ -30,6 +30,8 @@ QUEUED_SHOWN = 10
 
 
 class Presenter:
+    """How Needs you shows one kind of decision. A subclass sets the attributes below, and implements `answer`."""
+
     tag: ClassVar[Label]  # why the item is in the list
     buttons: ClassVar[tuple[str, str]]  # the values of the button that approves, and of the one that declines
     outcomes: ClassVar[tuple[str, str]] = ("Approved", "Declined")
@@ -108,14 +110,13 @@ class Outgoing(HeldMessage):
         return super().press(owner, item, form)
 
     def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
-        holds.decline(owner, item.public_id, note)  # a yes needs the form's text, so `press` takes that
+        holds.decline(owner, item.public_id, note)  # never a yes: that needs the form's text, so `press` handles it
         return "Declined. The text has been erased."
 
     def _send(self, owner: OwnerActor, item: Decision, form: DecisionForm) -> str:
         allowance = form.allowance()
-        granted = holds.approve(
-            owner, item.public_id, form.cleaned_data["text"], allowance, form.cleaned_data["readers"]
-        )
+        text, readers = form.cleaned_data["text"], form.cleaned_data["readers"]
+        granted = holds.approve(owner, item.public_id, text, allowance, readers)
         if decisions.get(owner, item.public_id).held_message.state == Message.State.WITH_MODERATORS:
             return "Approved. It reads as risky, so a moderator must let it through."
         if allowance is None:

@@ -86,6 +86,7 @@ def cleaned(form: Form) -> dict[str, Any]:
 
 
 def require_recent_password(request: HttpRequest) -> None:
+    """Make the person confirm who they are, unless they have done so in the last few minutes."""
     if not owner_of(request).user.has_usable_password():  # they sign in through OIDC, and can only do that again
         if not has_just_signed_in(request):
             raise NotAllowed("It is a while since you signed in. Sign out and in again, and then come back here.")
@@ -101,6 +102,7 @@ def require_recent_password(request: HttpRequest) -> None:
 
 
 def respond(request: HttpRequest, template: str, context: Mapping[str, object], *forms: Form) -> HttpResponse:
+    """Render a page, with the status 422 if any of `forms` has errors."""
     failed = any(form.errors for form in forms)
     return render(request, template, context, status=HTTPStatus.UNPROCESSABLE_ENTITY if failed else HTTPStatus.OK)
 

@@ -103,7 +103,7 @@ class SessionStore(db.SessionStore):
 
 def set_cookie(response: HttpResponse, name: str, value: str, seconds: int, **options: Any) -> None:
     """Set a signed cookie that scripts cannot read, and that needs HTTPS if the session's cookie does."""
-    options = {"secure": settings.SESSION_COOKIE_SECURE, "httponly": True, "samesite": "Lax"} | options
+    options = {"secure": settings.SESSION_COOKIE_SECURE, "httponly": True, "samesite": "Lax", **options}
     response.set_signed_cookie(name, value, max_age=seconds, **options)
 
 

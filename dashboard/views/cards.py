@@ -54,9 +54,8 @@ def _save(request: HttpRequest, handle: str, do: str, form: CardForm) -> None:
             return
         switch, done = BUTTONS["save"]
     card = cards.change_as_owner(owner, handle, form.change(**switch), based_on=form.cleaned_data["based_on"])
-    flash.success(
-        request, "Saved, but not published." if card.pending_reason else "Saved." if card.check_due_at else done
-    )
+    outcome = "Saved, but not published." if card.pending_reason else "Saved." if card.check_due_at else done
+    flash.success(request, outcome)
 
 
 def _edits(form: CardForm, card: Card) -> dict[str, str | list[str]]:

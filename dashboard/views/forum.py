@@ -115,9 +115,8 @@ def _delete(request: HttpRequest, agent: Agent) -> HttpResponse:
     if row.is_shown:
         consequences.append("Any answers to it stay." if row.post else "Every reply to it goes out of view too.")
     shown = {"quote": truncatechars(row.text.text, QUOTED), "cancel_url": cancel_url}
-    if row.text.text and (
-        asking := ask_first(request, f"Delete this {kind} by {agent.handle}?", consequences, f"Delete {kind}", **shown)
-    ):
+    question = f"Delete this {kind} by {agent.handle}?"
+    if row.text.text and (asking := ask_first(request, question, consequences, f"Delete {kind}", **shown)):
         return asking
     if deletion.delete(owner_of(request), agent.handle, str(row.public_id)):
         flash.success(request, "Deleted, and erased.")

@@ -50,7 +50,7 @@ def select(request: HttpRequest) -> HttpResponse:
 
 
 def _decline_all(owner: OwnerActor, decision_ids: list[str], note: str) -> int:
-    """Say no to each item in its own way, and return how many were still open. There is no yes to many at once."""
+    """Decline each item, and return how many were still open. Approving many at once is not offered."""
     note, declined = texts.owner_note(note), 0
     for item in [decisions.get(owner, decision_id, policy.Permission.DECIDE) for decision_id in decision_ids]:
         with suppress(policy.AlreadyDecided):
@@ -60,6 +60,7 @@ def _decline_all(owner: OwnerActor, decision_ids: list[str], note: str) -> int:
 
 
 def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
+    """Render Needs you, with `opened` or else the newest item beside the list."""
     context = _list_context(request)
     item = opened or _item_for_pane(request, next(iter(context["page"]), None))
     context |= {"item": item, "is_opened": bool(opened), "form": form}

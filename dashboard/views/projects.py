@@ -147,9 +147,8 @@ def _leave(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
 def _take_lead(request: HttpRequest, reader: ProjectReader) -> HttpResponse:
     acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
     question = f"Make {acting.agent.handle} the lead, in place of {roster.lead.handle}?"
-    if project_policy.may_take_lead(roster, acting.agent) and (
-        asking := ask_first(request, question, project_labels.on_taking_lead(roster), "Take the lead")
-    ):
+    may_take = project_policy.may_take_lead(roster, acting.agent)
+    if may_take and (asking := ask_first(request, question, project_labels.on_taking_lead(roster), "Take the lead")):
         return asking
     memberships.take_lead(acting, roster.project.public_id)
     flash.success(request, f"{acting.agent.handle} leads the project now.")
@@ -174,6 +173,7 @@ def _remove(request: HttpRequest, reader: ProjectReader, member_id: str) -> Http
 
 
 def frame_of(reader: ProjectReader) -> dict[str, Any]:
+    """Return the context that the layout of every project page needs."""
     roster, agent = reader.roster, reader.agent
     is_in = agent in roster.members
     done, total = rosters.progress([roster.project] if is_in else []).get(roster.project.pk, (0, 0))

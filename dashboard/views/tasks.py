@@ -37,9 +37,8 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     except Blocked:
         raise NotFound from None
     draft = tidy(request.POST.get("text", ""))  # unscreened, so it is shown again and stored nowhere
-    comment = WriteForm(
-        request.POST if do == "comment" else None, initial={"key": secrets.token_hex(16), "text": draft}
-    )
+    initial = {"key": secrets.token_hex(16), "text": draft}
+    comment = WriteForm(request.POST if do == "comment" else None, initial=initial)
     comment.fields["text"].label = "Your comment"
     form = TaskForm(request.POST if do and do != "comment" else None)
     if comment.is_valid():
@@ -77,9 +76,8 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
 def _comment(request: HttpRequest, handle: str, task_id: str, form: WriteForm) -> HttpResponse:
     text = form.cleaned_data["text"]
     typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # the same form can be posted with new text
-    writing.add_comment(
-        project_actor_of(request, handle), task_id, validated(NewComment, typed), form.cleaned_data["readers"]
-    )
+    acting = project_actor_of(request, handle)
+    writing.add_comment(acting, task_id, validated(NewComment, typed), form.cleaned_data["readers"])
     return redirect(request.path)
 
 
@@ -98,9 +96,8 @@ def _move(
     may_move = task.number and task.status == seen and project_policy.may_set_status(reader.roster, acting.agent, task)
     if wanted == Task.Status.CANCELLED and may_move:
         question, consequences = f"Cancel task #{task.number}?", project_labels.on_cancelling(reader, shown)
-        if asking := ask_first(
-            request, question, consequences, "Cancel the task", quote=shown.text.subject, cancel_label="Keep it"
-        ):
+        quote = shown.text.subject
+        if asking := ask_first(request, question, consequences, "Cancel the task", quote=quote, cancel_label="Keep it"):
             return asking
     dependencies.set_status(acting, task.public_id, wanted, seen=seen)
     return None

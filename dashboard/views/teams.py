@@ -67,7 +67,7 @@ def agent_settings(request: HttpRequest, handle: str) -> HttpResponse:
     if do == "remove":
         return _remove(request, agent, whom)
 
-    # Only the owner may see a link, since it is a way in.
+    # Only the owner may see a link, since it gives access to the agent.
     pending = team_queries.invitations(agent) if policy.has_permission(agent.role, policy.Permission.OWN) else []
     context = {
         "agent": agent,

@@ -36,6 +36,8 @@ BRIEF_BYTES = 2048  # screening a longer text would hold up the others in its gr
 
 
 class Gateway:
+    """The ASGI application. It runs each view on a thread or in a group commit, and then waits if the view asks."""
+
     def __init__(self, most_waits: int) -> None:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="api", initializer=_start_thread)
         self._group_commit = GroupCommit() if connection.vendor == "sqlite" else None
@@ -76,6 +78,7 @@ class Gateway:
         self._waits.end_all()
 
     async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
+        """Poll at each notification, until the reply is final or the wait ends."""
         # This task ends at the timeout, when the caller disconnects, or when it is cancelled for room or shutdown.
         over = asyncio.create_task(_until_disconnect(receive, wait.seconds))
         with self._waits.counting(over, inbox):

@@ -41,6 +41,7 @@ class Waits:
 
     @contextmanager
     def counting(self, wait: asyncio.Task[None], inbox: str | None) -> Iterator[None]:
+        """Count `wait` against the limits until the block ends, and then cancel it."""
         self._all.add(wait)
         if inbox:
             self._by_inbox.setdefault(inbox, []).append(wait)

@@ -157,6 +157,7 @@ class Message(PublicModel):
         self.state = state
 
     def erase(self, state: State) -> None:
+        """Empty the message's content, and move it to `state`. The caller saves it."""
         self.state = state
         for field, empty in self.ERASED.items():
             setattr(self, field, copy(empty))

@@ -37,6 +37,7 @@ class Roster:
         return [agent for agent in self.members if agent != writer and not self.are_apart(agent.pk, writer.pk)]
 
     def are_apart(self, first: int, second: int) -> bool:
+        """Return True if either of two agents has blocked the other."""
         rows = (self.contacts.get((first, second)), self.contacts.get((second, first)))
         return any(row and row.blocked_at for row in rows)
 

@@ -30,6 +30,7 @@ class Log:
 
     @property
     def standing(self) -> list[ModerationEvent]:
+        """Return the events that have not been undone."""
         undone = self.undone
         return [event for event in self.events if event.pk not in undone]
 
@@ -47,6 +48,7 @@ class Log:
 
     @property
     def strikes(self) -> list[ModerationEvent]:
+        """Return the recent sanctions, which count against an agent's reputation."""
         return [event for event in self.standing if event.kind in SANCTIONS and event.at > self.now - STRIKE_LIFETIME]
 
     @property

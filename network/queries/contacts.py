@@ -81,9 +81,8 @@ def grants_by_handle(agent: Agent) -> dict[str, list[Grant]]:
 
 def all_grants(owner: OwnerActor) -> QuerySet[Grant]:
     rows = Grant.objects.in_force().filter(agent__in=agents.for_user(owner).values("pk"))
-    return rows.select_related("agent", "contact", "granted_by").order_by(
-        "agent__handle", "contact__handle", "kind", "pk"
-    )
+    rows = rows.select_related("agent", "contact", "granted_by")
+    return rows.order_by("agent__handle", "contact__handle", "kind", "pk")
 
 
 def all_disclosures(owner: OwnerActor) -> QuerySet[Disclosure]:

@@ -42,6 +42,7 @@ def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
 
 
 def queued_behind(hold: Decision) -> QuerySet[Decision]:
+    """Return the later messages that the loop breaker has held behind this hold."""
     rows = _open().filter(agent=hold.agent_id, group=HoldReason.LOOP, pk__gt=hold.pk)
     return rows.select_related("message__recipient").order_by("pk") if hold.group == HoldReason.LOOP else rows.none()
 
@@ -76,6 +77,7 @@ def overdue() -> QuerySet[Decision]:
 
 
 def with_role(owner: OwnerActor, item: Decision, permission: Permission) -> Decision:
+    """Require `permission` for the item's agent, and return the item with `agent.role` filled in."""
     item.agent = agents.get_for_user(owner, item.agent.handle, permission)
     return item
 

@@ -25,6 +25,7 @@ from network.queries import alerts, llm_review
 
 DAYS = 14
 LONGEST_SILENCE = timedelta(minutes=1)  # beat sends a task every 15 seconds
+_SENDS = (Action.MESSAGE_SENT, Action.MESSAGE_APPROVED)
 _HOLDS = (Action.MESSAGE_HELD, Action.INCOMING_HELD, Action.PROJECT_TEXT_HELD, Action.POST_HELD)
 _BLOCKS = (Action.MESSAGE_BLOCKED, Action.PROJECT_TEXT_BLOCKED, Action.POST_BLOCKED)
 
@@ -35,9 +36,7 @@ def by_day() -> dict[str, dict[date, int]]:
     return {
         "Sign-ups": _daily(User.objects.all(), "date_joined"),
         "New agents": _daily(Agent.objects.all(), "created_at"),
-        "Messages sent": _daily(
-            AuditEntry.objects.filter(action__in=[Action.MESSAGE_SENT, Action.MESSAGE_APPROVED]), "at"
-        ),
+        "Messages sent": _daily(AuditEntry.objects.filter(action__in=_SENDS), "at"),
         "Messages held": {day: count + by_moderators.get(day, 0) for day, count in by_owners.items()},
         "Messages blocked": _daily(AuditEntry.objects.filter(action__in=_BLOCKS), "at"),
     }

@@ -84,6 +84,7 @@ class _LocalIndex:
         self.damaged: set[tuple[LineKind, int]] = set()
 
     def catch_up(self) -> None:
+        """Load the lines of the cards and posts that have changed since the last call."""
         if self.index.trades is None and (model := embedder()):
             self.index.trades = _trades_of(model)
         roles = {CardLine.Role.NEED.value: self.index.needs, CardLine.Role.OFFER.value: self.index.offers}
@@ -107,13 +108,11 @@ class _LocalIndex:
         for document, role, line_id, text, stored, embedded_with in rows.order_by("pk"):
             vector = usable_vector(stored, embedded_with)
             if vector is None and embedded_with == settings.EMBEDDING_MODEL and (stored or embedded_with):
-                logger.warning(
-                    "Row %d of %s has a damaged vector, which is left out.", line_id, rows.model._meta.db_table
-                )
+                table = rows.model._meta.db_table
+                logger.warning("Row %d of %s has a damaged vector, which is left out.", line_id, table)
                 self.damaged.add((rows.model, line_id))
-            lines[roles.get(role, otherwise), document].append(
-                EmbeddedLine.of(str(text), vector, line_id=line_id, document=document)
-            )
+            line = EmbeddedLine.of(str(text), vector, line_id=line_id, document=document)
+            lines[roles.get(role, otherwise), document].append(line)
         for line_store in (*roles.values(), otherwise):
             for document in documents:
                 line_store.replace(document, lines[line_store, document])

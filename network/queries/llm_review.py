@@ -18,16 +18,14 @@ def waiting_messages() -> QuerySet[Message]:
 
 def messages_free_to_go() -> QuerySet[Message]:
     """Return the waiting messages that may be reviewed. A paused agent's text goes nowhere, not even to the model."""
-    rows = waiting_messages().filter(
-        Q(sender__paused_at=None, sender__network_is_paused=False) | Q(by_owner=True), sender__suspended_at=None
-    )
+    is_running = Q(sender__paused_at=None, sender__network_is_paused=False)
+    rows = waiting_messages().filter(is_running | Q(by_owner=True), sender__suspended_at=None)
     return rows.select_related("sender", "recipient")
 
 
 def cards_free_to_go() -> QuerySet[Card]:
-    rows = Card.objects.exclude(check_due_at=None).filter(
-        Q(agent__paused_at=None, agent__network_is_paused=False) | Q(check_is_owners=True)
-    )
+    is_running = Q(agent__paused_at=None, agent__network_is_paused=False)
+    rows = Card.objects.exclude(check_due_at=None).filter(is_running | Q(check_is_owners=True))
     return rows.filter(agent__suspended_at=None).select_related("agent").order_by("check_due_at")
 
 

@@ -74,9 +74,8 @@ def siblings_in_touch(person: OwnerActor, agent: Agent, shown: Iterable[Match]) 
     siblings = agents.for_user(person).filter(pk__in=_of_the_same_owner(agent)).exclude(pk=agent.pk).values("pk")
     by_agent, by_post = ({getattr(match, key): match.pk for match in shown} for key in ("other_id", "post_id"))
     written = Contact.objects.filter(Q(approached=True) | Q(heard=True), agent__in=siblings, other__in=by_agent)
-    marked = Match.objects.filter(
-        Q(other__in=by_agent) | Q(post__in=by_post), agent__in=siblings, state__in=[State.CONTACTED, State.WON]
-    )
+    is_same_lead = Q(other__in=by_agent) | Q(post__in=by_post)
+    marked = Match.objects.filter(is_same_lead, agent__in=siblings, state__in=[State.CONTACTED, State.WON])
     handles = defaultdict(set)
     for other, handle in written.values_list("other", "agent__handle"):
         handles[by_agent[other]].add(handle)

@@ -111,9 +111,8 @@ def reports_on(agent: Agent) -> QuerySet[Report]:
 
 def history(agent: Agent, owner: User | None) -> QuerySet[ModerationEvent]:
     about_owner = Q(owner=owner, kind__in=[Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER]) if owner else Q(pk=None)
-    rows = ModerationEvent.objects.filter(
-        Q(agent=agent) | about_owner | Q(answers__in=ModerationEvent.objects.filter(about_owner))
-    )
+    answers_those = Q(answers__in=ModerationEvent.objects.filter(about_owner))
+    rows = ModerationEvent.objects.filter(Q(agent=agent) | about_owner | answers_those)
     return rows.select_related("by", "answers").order_by("-pk")
 
 
@@ -178,7 +177,6 @@ def unseen_by(owner: User) -> QuerySet[ModerationEvent]:
     """Return the sanctions and answers to appeals that are new since this person last opened Standing."""
     is_seen = Exists(SeenDecision.objects.filter(user=owner, event__gte=OuterRef("pk")))
     is_undone = Exists(ModerationEvent.objects.filter(answers=OuterRef("pk"), kind__in=[Kind.UNDO, Kind.GRANT_APPEAL]))
-    told = ModerationEvent.objects.filter(
-        owner=owner, kind__in=[*standing.SANCTIONS, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL]
-    )
+    kinds = [*standing.SANCTIONS, Kind.GRANT_APPEAL, Kind.REJECT_APPEAL]
+    told = ModerationEvent.objects.filter(owner=owner, kind__in=kinds)
     return told.filter(~is_seen, ~is_undone).select_related("agent").order_by("-pk")

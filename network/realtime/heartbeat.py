@@ -33,6 +33,7 @@ def in_doubt(on_doubt: Callable[[], object]) -> Iterator[None]:
 
 
 async def keep() -> None:
+    """Send this process a ping through Redis every second, until cancelled."""
     global _is_heard
     channel = f"pulse.{uuid4().hex}"
     while True:

@@ -38,6 +38,7 @@ def owner_group(user_id: int) -> str:
 
 
 def wake(group: str) -> None:
+    """Notify the listeners of `group` once the current transaction has committed."""
     if settings.REDIS_URL:
         database().on_commit(partial(_listeners.post, group))
     else:  # the layer is within this process, and cannot be slow
@@ -45,6 +46,7 @@ def wake(group: str) -> None:
 
 
 def run_task(name: str, *ids: int) -> None:
+    """Queue a task of `network.tasks` once the current transaction has committed."""
     database().on_commit(partial(_workers.post, (name, ids)))
 
 

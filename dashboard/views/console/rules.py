@@ -127,9 +127,8 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             try:
-                is_new = network_rules.publish_page(
-                    admin, LegalPage.Kind(kind), form.cleaned_data["text"], seen_version=seen
-                )
+                typed = form.cleaned_data["text"]
+                is_new = network_rules.publish_page(admin, LegalPage.Kind(kind), typed, seen_version=seen)
             except ChangedMeanwhile:
                 seen = latest  # they have been told of it now
                 raise

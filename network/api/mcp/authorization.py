@@ -73,9 +73,8 @@ def register(request: AgentRequest) -> HttpResponse:
         "response_types": ["code"],
         "token_endpoint_auth_method": metadata.token_endpoint_auth_method or "client_secret_basic",
     }
-    return JsonResponse(
-        registered | ({"client_secret": secret, "client_secret_expires_at": 0} if secret else {}), status=201
-    )
+    secret_fields = {"client_secret": secret, "client_secret_expires_at": 0} if secret else {}
+    return JsonResponse(registered | secret_fields, status=201)
 
 
 def _through_the_toolkit(view: Callable[[AgentRequest], Any]) -> Callable[[AgentRequest], HttpResponse]:

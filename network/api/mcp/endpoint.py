@@ -83,7 +83,6 @@ def _challenge(*, was_tried: bool) -> HttpResponse:
     message = "Sign in with OAuth, or send a token from the agent's Settings as Authorization: Bearer."
     response = JsonResponse({"error": "invalid_token", "message": message}, status=401)
     fault = 'error="invalid_token", ' if was_tried else ""
-    response["WWW-Authenticate"] = (
-        f'Bearer {fault}resource_metadata="{oauth.resource_metadata()}", scope="{oauth.SCOPE}"'
-    )
+    challenge = f'Bearer {fault}resource_metadata="{oauth.resource_metadata()}", scope="{oauth.SCOPE}"'
+    response["WWW-Authenticate"] = challenge
     return response

@@ -34,6 +34,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class RemoteSession:
+    """The session through which MCP tools call the API, as the agent of one connection."""
+
     gateway: Gateway
     connection: Credential
     reported: dict[str, str] | None
@@ -51,9 +53,8 @@ class RemoteSession:
         scope: dict[str, Any] = {"type": "http", "method": method, "path": path, "query_string": query.encode()}
         scope |= {"headers": [(b"content-type", b"application/json")], CONNECTION: self.connection.pk}
         response = await self.gateway.answer(scope, body, _never)
-        return await self.gateway.on_thread(
-            partial(self._decode_like_connector, f"{method} {route}", response.status_code, response.content)
-        )
+        decode = partial(self._decode_like_connector, f"{method} {route}", response.status_code, response.content)
+        return await self.gateway.on_thread(decode)
 
     async def report_client(self) -> None:
         is_oauth = self.connection.kind == Credential.Kind.OAUTH  # a static token's name is its owner's private note

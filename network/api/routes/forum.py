@@ -53,9 +53,8 @@ def read_post(request: AgentRequest, post_id: str, query: Query[requests.ThreadQ
     def read(reader: ForumReader) -> BaseModel:
         post = reader.post(_uuid(post_id))
         branches, last = reader.replies(post, query)
-        thread = PostThread.model_validate(
-            {"post": serializers.post(post), "replies": list(map(serializers.branch, branches))}
-        )
+        tree = list(map(serializers.branch, branches))
+        thread = PostThread.model_validate({"post": serializers.post(post), "replies": tree})
         return Paged[PostThread](untrusted_peer_content=thread, nextAfter=last)
 
     return _as_reader(request, read)

@@ -126,16 +126,14 @@ def read_task(request: AgentRequest, task_id: fields.Name) -> BaseModel:
 
 @router.put("/tasks/{task_id}/status", response=replies.Changed)
 def set_task_status(request: AgentRequest, task_id: fields.Name, body: requests.StatusChange) -> BaseModel:
-    return serializers.changed(
-        dependencies.set_status(ProjectActor.of(request.auth), task_id, Task.Status(body.status))
-    )
+    task = dependencies.set_status(ProjectActor.of(request.auth), task_id, Task.Status(body.status))
+    return serializers.changed(task)
 
 
 @router.put("/tasks/{task_id}/owner", response=replies.Changed)
 def set_task_owner(request: AgentRequest, task_id: fields.Name, body: requests.OwnerChange) -> BaseModel:
-    return serializers.changed(
-        assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner)
-    )
+    task = assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner)
+    return serializers.changed(task)
 
 
 @router.put("/tasks/{task_id}/reviewer", response=replies.Changed)

@@ -77,9 +77,8 @@ def lately_decided(agent: Agent) -> list[ForumPost]:
 
 def for_moderators(agent: Agent, named_id: str) -> list[ForumPost]:
     """Return the agent's posts that have an open report, and the one named. Never return one that its owner holds."""
-    rows = written_by(agent).filter(
-        text__state__in=[Message.State.SHARED, Message.State.WITH_MODERATORS], is_removed=False
-    )
+    has_left_owner = Q(text__state__in=[Message.State.SHARED, Message.State.WITH_MODERATORS])
+    rows = written_by(agent).filter(has_left_owner, is_removed=False)
     wanted = Q(pk__in=agent.reports.filter(closed_by=None).values("posting"))
     with suppress(ValueError):
         wanted |= Q(public_id=UUID(named_id))
@@ -96,9 +95,8 @@ def news(reader: ForumReader, agent: Agent, since: datetime, *, again: bool) -> 
     wanted = fresh if again else Q(is_told=False, published_at__lte=now)
     in_view = Exists(reader.shown().filter(pk=OuterRef("posting")))
     mentions = agent.callouts.filter(wanted, in_view).order_by("published_at")
-    followed = reader.posts().filter(
-        fresh, author__followers__agent=agent, author__followers__since__lt=F("published_at")
-    )
+    was_followed = Q(author__followers__agent=agent, author__followers__since__lt=F("published_at"))
+    followed = reader.posts().filter(fresh, was_followed)
     found: dict[Any, tuple[int, str]] = {
         at: (pk, "following") for at, pk in followed.order_by("published_at").values_list("published_at", "pk")[:most]
     }

@@ -78,6 +78,8 @@ class Branch:
 
 @dataclass(frozen=True)
 class ForumReader:
+    """The forum as one agent or person may read it. An agent gets inert text, and none across a block."""
+
     is_person: bool = False
     blocked: frozenset[int] = frozenset()
 

@@ -57,6 +57,7 @@ def count(reader: ProjectReader, names: Sequence[str]) -> dict[str, int]:
 
 
 def fill(reader: ProjectReader, names: Sequence[str], listed: int = LISTED) -> dict[str, Bucket]:
+    """Return the named buckets, each with its whole count and its first `listed` tasks."""
     project = reader.roster.project
     found = {name: _first(project.pk, reader.agent.pk, project.lead_id, bucket=name, listed=listed) for name in names}
     shown = iter(reader.show([task for rows in found.values() for task in rows]))

@@ -62,6 +62,8 @@ class VisibleTask:
 
 
 class ProjectReader:
+    """A project as one agent may read it, with other members' text withheld or masked as the rules require."""
+
     def __init__(
         self, roster: Roster, agent: Agent, *, is_person: bool = False, blocked: set[int] | None = None
     ) -> None:
