@@ -110,7 +110,9 @@ class Outgoing(HeldMessage):
         return super().press(owner, item, form)
 
     def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
-        holds.decline(owner, item.public_id, note)  # never a yes: that needs the form's text, so `press` handles it
+        if approve:
+            raise BadRequest  # sending needs the text that the person saw, so only `press` can do it
+        holds.decline(owner, item.public_id, note)
         return "Declined. The text has been erased."
 
     def _send(self, owner: OwnerActor, item: Decision, form: DecisionForm) -> str:

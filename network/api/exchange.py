@@ -21,6 +21,7 @@ class Exchange:
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         self._scope, self._body = scope, body
         self._refusal: HttpResponse | None = None
+        self._screened: content.ScreenedText | None = None
 
     @cached_property
     def _request(self) -> AgentRequest:
@@ -35,15 +36,18 @@ class Exchange:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same error, and responds to it
                 message = validated(NewMessage, self._request.json)
-                content.screen_text(message.text, messages.kind_of(message))
+                self._screened = content.screen_text(message.text, messages.kind_of(message))
 
     def respond(self) -> tuple[HttpResponse, Wait | None]:
+        content.screened_already.set(self._screened)
         try:
             match = _resolve(self._scope["path"])
             self._scope["route"] = f"/{match.route}" if match.route else "unknown"
             response = self._refusal or match.func(self._request, **match.kwargs)
         except Exception as error:
             return responses.refuse(error), None
+        finally:
+            content.screened_already.set(None)
         if response.status_code == 405:  # the protocol has no such status: a method is part of a route
             return responses.refuse(NotFound()), None
         return response, None if self._refusal else self._request.wait

@@ -1,7 +1,7 @@
 """Setting, copying and erasing a message's content. `Message.ERASED` names the fields that make it up."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from django.db.models import QuerySet
 
@@ -13,24 +13,27 @@ from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, make_inert, screen
 from network.protocol.screening.masking import key_of, mask_details
 
-TEXTS_CACHED = 128
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
 
 
 @dataclass(frozen=True)
 class ScreenedText:
+    text: str = field(repr=False)
+    kind: str
     screening: Screening
     extract: Extract = field(repr=False)
 
 
-@lru_cache(TEXTS_CACHED)
-def screen_text(text: str, kind: str) -> ScreenedText:
-    """Screen a text and make its extract. That is the costly part of a send, and needs no database.
+# A transport that has screened its request's text before opening a transaction leaves the result here meanwhile.
+screened_already: ContextVar[ScreenedText | None] = ContextVar("screened_already", default=None)
 
-    The latest results are cached, so that a transport can do this work before it opens a transaction.
-    """
+
+def screen_text(text: str, kind: str) -> ScreenedText:
+    """Screen a text and make its extract. That is the costly part of a send, and needs no database."""
+    if (ready := screened_already.get()) and (ready.text, ready.kind) == (text, kind):
+        return ready
     screening = screen(text)
-    return ScreenedText(screening, make_extract(screening.inert, kind))
+    return ScreenedText(text, kind, screening, make_extract(screening.inert, kind))
 
 
 def require_plain_text(field_name: str, text: str) -> None:
@@ -38,11 +41,10 @@ def require_plain_text(field_name: str, text: str) -> None:
         raise InvalidInput(field_name, "it should have some plain text, since markup is removed")
 
 
-def set_content(message: Message, text: str) -> None:
-    """Put `text` in the message, with all that screening finds out about it."""
-    screened = screen_text(text, message.kind)
+def set_content(message: Message, screened: ScreenedText) -> None:
+    """Put a text in the message, with all that screening found out about it."""
     screening = screened.screening
-    message.text, message.inert_text, message.extract = text, screening.inert, dict(vars(screened.extract))
+    message.text, message.inert_text, message.extract = screened.text, screening.inert, dict(vars(screened.extract))
     message.details = [{"kind": kind, "value": value} for kind, value in dict.fromkeys(map(key_of, screening.details))]
     message.risk = screening.risk.score
     message.risk_signals = [signal.name for signal in screening.risk.signals]
@@ -56,7 +58,7 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
         return None
     kept = shared.written | {name: getattr(shared, name) for name in _KEPT_IN_A_COPY}
     copy = Message(kind=Message.Kind.MESSAGE, original=shared, **kept)
-    set_content(copy, text)
+    set_content(copy, screen_text(text, copy.kind))
     copy.risk, copy.risk_signals = shared.risk, shared.risk_signals
     return copy
 

@@ -23,13 +23,12 @@ def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key
     draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None)
     draft.message.thread, draft.message.key_digest = thread, digest("owner", form_key, draft.message.text)
 
-    def place() -> submit.Placement:
-        _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
-        return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)])
-
     with write():
         pair = LockedPair.lock(agent, thread.other_than(agent))
-        submit.submit(draft, *pair.agents, check=pair.require_open_to_owner, place=place)
+        placement = submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)])
+        outcome = submit.submit(draft, *pair.agents, check=pair.require_open_to_owner, place=lambda: placement)
+        if outcome is draft.message:
+            _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
 
 
 def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: bool) -> None:

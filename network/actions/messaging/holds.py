@@ -37,11 +37,12 @@ def approve(
     text = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
     if hold.held_message.kind == Message.Kind.PROJECT_NAME:
         text = texts.owner_message(fields.checked(ProjectName, text, "text"))  # joining lines can reveal a secret
+    screened = content.screen_text(text, hold.held_message.kind)
     with _answering(owner, decision_id, Kind.OUTGOING, approve=True) as answer:
         message, destination = answer.item.held_message, answer.locked
         shown = message.details
         if text != message.text:
-            _edit(message, text, answer.role)
+            _edit(message, screened, answer.role)
         message.approved_by, message.approved_as, message.approved_at = owner.user, answer.role, timezone.now()
         message.approved_for = list(named) if message.project_id else None
         _record(answer.item, Action.MESSAGE_APPROVED, owner, edited=message.is_edited)
@@ -57,11 +58,11 @@ def approve(
     return granted
 
 
-def _edit(message: Message, text: str, role: str) -> None:
+def _edit(message: Message, screened: content.ScreenedText, role: str) -> None:
     if message.terms_id:
         raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
     before = message.details
-    content.set_content(message, text)
+    content.set_content(message, screened)
     policy.require_may_add_details(role, before=before, after=message.details)
     message.is_edited = True
     message.released_at = message.checked_at = None  # the release and the model's review were of the old text

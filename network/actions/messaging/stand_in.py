@@ -25,8 +25,8 @@ def reply_to(first: Message, pair: LockedPair) -> Message | None:
         return None
     reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
     for text in (f"{OPENING}\n{_from_card(agent.card)}".strip(), OPENING):
-        screening = content.screen_text(text, reply.kind).screening
-        content.set_content(reply, text)
+        content.set_content(reply, screened := content.screen_text(text, reply.kind))
+        screening = screened.screening
         if not (screening.secrets or screening.details or policy.must_ask_recipient(reply) or policy.is_deal(reply)):
             break
     return reply

@@ -54,10 +54,10 @@ def prepare(actor: Actor, kind: str, text: str, *, key: str | None, to: Parts = 
         text = texts.owner_message(text)
         message.by_owner, message.approved_by, message.approved_at = True, actor.user, timezone.now()
     message.content_digest = content_digest(kind, text, to, about)
-    screening = content.screen_text(text, kind).screening
-    if not screening.secrets:
-        content.set_content(message, text)
-    return Draft(actor, message, screening)
+    screened = content.screen_text(text, kind)
+    if not screened.screening.secrets:
+        content.set_content(message, screened)
+    return Draft(actor, message, screened.screening)
 
 
 def submit(

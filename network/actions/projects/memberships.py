@@ -89,7 +89,7 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
         if (masked := mask_details(message.text, known=message.detail_keys, allowed=[])) is None:
             content.erase(message, Message.State.WITHDRAWN)
         else:
-            content.set_content(message, masked)
+            content.set_content(message, content.screen_text(masked, message.kind))
             message.save(update_fields=["text", "inert_text", "extract", "details"])
 
 
