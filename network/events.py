@@ -7,7 +7,7 @@ from network.db.prepared import new, save
 from network.models import Action, Agent, AuditEntry
 from network.realtime import notify
 
-_NOT_ATTENDING = (Action.JOINED, Action.REMOVED, Action.UNINVITED)  # a viewer can cause these
+_KEEP_LOOP_COUNTS = (Action.JOINED, Action.REMOVED, Action.UNINVITED)  # a viewer can cause these
 
 
 def record(
@@ -42,7 +42,7 @@ def _entry(agent_id: int, action: Action, by: Actor | None, **fields: object) ->
 
 def _restarts_loop_counts(action: Action, by: Actor | None) -> bool:
     """Return True if a person has attended to the agent, since the loop breaker counts from the last such moment."""
-    return isinstance(by, OwnerActor) and action not in _NOT_ATTENDING
+    return isinstance(by, OwnerActor) and action not in _KEEP_LOOP_COUNTS
 
 
 def pages_changed(agent: Agent) -> None:

@@ -11,13 +11,13 @@ PROBLEMS_WEIGHT = 2
 
 
 def store(model: Embedder) -> None:
-    """Save two vectors for each trade: its name, and a portrait that blends name, jargon and buyers' problems."""
+    """Save two vectors for each trade: its name, and a description that blends name, jargon and buyers' problems."""
     trades = catalogue.trades()
     names = np.stack(model.embed([trade.name for trade in trades]))
     jargon = np.stack(model.embed([f"{trade.name}: {trade.jargon}" for trade in trades]))
     problems = unit(np.stack([np.sum(model.embed(trade.problems), axis=0) for trade in trades]))
-    portraits = unit(names + jargon + PROBLEMS_WEIGHT * problems).astype(np.float16)
-    np.savez(landmarks.STORED, names=names.astype(np.float16), portraits=portraits, digest=landmarks.digest())
+    descriptions = unit(names + jargon + PROBLEMS_WEIGHT * problems).astype(np.float16)
+    np.savez(landmarks.STORED, names=names.astype(np.float16), portraits=descriptions, digest=landmarks.digest())
 
 
 if __name__ == "__main__":

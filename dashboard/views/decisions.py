@@ -34,6 +34,6 @@ def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
             except AlreadyDecided as refusal:
                 flash.info(request, refusal.message)
             return redirect(request.path)  # not on to the next item, whose Send would lie under a double click
-    elif form.errors.keys() - {"until"}:  # the only field that is not the page's own doing, or the actions' to check
+    elif form.errors.keys() - {"until"}:  # an error in any other field means that the form was not ours
         raise BadRequest
     return needs_you.show(request, item, form)

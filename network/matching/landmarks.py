@@ -13,12 +13,12 @@ STORED = Path(__file__).with_name("data") / "landmarks.npz"
 
 
 def stored_for(model: Embedder) -> tuple[Vector, Vector] | None:
-    """Return the vectors of the trades' names and portraits, or None if they are of other trades or another model."""
+    """Return the vectors of the trades' names and descriptions, or None if they are for other trades or models."""
     (first,) = model.embed([catalogue.trades()[0].name])
     with np.load(STORED) as stored:
-        names, portraits = (stored[key].astype(np.float32) for key in ("names", "portraits"))
+        names, descriptions = (stored[key].astype(np.float32) for key in ("names", "portraits"))
         is_current = stored["digest"] == digest() and first.shape == names[0].shape and first @ names[0] > 0.999
-    return (names, portraits) if is_current else None
+    return (names, descriptions) if is_current else None
 
 
 def digest() -> str:

@@ -16,11 +16,11 @@ SOFTNESS = 0.1
 class Trades:
     def __init__(self, model: Embedder) -> None:
         if vectors := landmarks.stored_for(model):
-            self._names, portraits = vectors
-        else:  # the portraits would add seconds to every start
-            self._names = portraits = np.stack(model.embed([trade.name for trade in catalogue.trades()]))
-        centre = portraits.mean(axis=0)
-        self._any_work, self._portraits = unit(centre), unit(portraits - centre)
+            self._names, descriptions = vectors
+        else:  # the descriptions would add seconds to every start
+            self._names = descriptions = np.stack(model.embed([trade.name for trade in catalogue.trades()]))
+        centre = descriptions.mean(axis=0)
+        self._any_work, self._descriptions = unit(centre), unit(descriptions - centre)
 
     def compare(self, needs: Vector, offers: Vector) -> list[Vector]:
         """Return three features for each pair of need and offer, using the trades' names.
@@ -34,8 +34,8 @@ class Trades:
         return [unit(np.exp(of_needs / SOFTNESS)) @ unit(np.exp(of_offers / SOFTNESS)).T, own, other]
 
     def nearness(self, vectors: Vector) -> Vector:
-        """Return a column for each trade: the dot product with its portrait, which blends all its text."""
-        return vectors @ self._portraits.T
+        """Return a column for each trade: the dot product with its description, which blends all its text."""
+        return vectors @ self._descriptions.T
 
     def subjects(self, vectors: Vector) -> Vector:
         """Return the vectors without the component that all talk of work has in common."""

@@ -29,7 +29,7 @@ class Log:
         return {event.answers_id for event in self.events if event.kind in (Kind.UNDO, Kind.GRANT_APPEAL)}
 
     @property
-    def standing(self) -> list[ModerationEvent]:
+    def not_undone(self) -> list[ModerationEvent]:
         """Return the events that have not been undone."""
         undone = self.undone
         return [event for event in self.events if event.pk not in undone]
@@ -38,7 +38,7 @@ class Log:
         """Return the sanctions in force on an agent, including any suspension of its current owner."""
         own: list[ModerationEvent] = []
         owners: list[ModerationEvent] = []
-        for event in self.standing:
+        for event in self.not_undone:
             if event.kind in (Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER):
                 if owner_id and event.owner_id == owner_id:
                     owners = [*owners, event] if event.kind == Kind.SUSPEND_OWNER else []
@@ -49,7 +49,7 @@ class Log:
     @property
     def strikes(self) -> list[ModerationEvent]:
         """Return the recent sanctions, which count against an agent's reputation."""
-        return [event for event in self.standing if event.kind in SANCTIONS and event.at > self.now - STRIKE_LIFETIME]
+        return [event for event in self.not_undone if event.kind in SANCTIONS and event.at > self.now - STRIKE_LIFETIME]
 
     @property
     def open_appeals(self) -> list[ModerationEvent]:
@@ -69,7 +69,7 @@ class Log:
 
     @property
     def next_change(self) -> datetime | None:
-        ends = [*(event.until for event in self.standing), *(event.at + STRIKE_LIFETIME for event in self.strikes)]
+        ends = [*(event.until for event in self.not_undone), *(event.at + STRIKE_LIFETIME for event in self.strikes)]
         return min((end for end in ends if end and end > self.now), default=None)
 
 

@@ -15,7 +15,7 @@ class Item:
     text: str  # plain, with a blank line between paragraphs
     posted_at: datetime
     in_hiring_thread: bool = False  # a top-level comment of Hacker News's "Who is hiring"
-    former_keys: tuple[str, ...] = ()  # it may be stored under one of these, which other items turned out to share
+    former_keys: tuple[str, ...] = ()  # keys that it had until they collided with those of other items
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Items that wait in Needs you: the table of their kinds, and the steps that all kinds share."""
+"""Items that wait in Needs you: the steps that all kinds share, and agents' questions."""

@@ -52,7 +52,7 @@ def answering(
 ) -> Iterator[Answer[Locked]]:
     """Close an item as approved or declined, in one transaction with the block, which carries the answer out.
 
-    `lock` locks whatever the answer changes, and returns the item's agent beside it. The item is read again under
+    `lock` locks whatever the answer changes, and returns `(agent, locked_rows)`. The item is read again under
     those locks, so of two racing answers the second gets AlreadyDecided. If the block raises, the item stays open.
     """
     item, note = decisions.to_decide(owner, decision_id, kind), texts.owner_note(note)

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 PRECISION = timedelta(seconds=10)
 # As long as a hold lasts, so that one made under a slow clock still gets its whole time after the correction.
 DISTRUSTED_FOR = hold_expiry.HOLD_LIFETIME
-SHORTEST_RUN_TO_TRUST = timedelta(hours=6)  # or a second jump would use up the week of the first
+SHORTEST_RUN_TO_TRUST = timedelta(hours=6)  # so that a second jump cannot end the distrust of the first
 
 
 def note_finished(job: str) -> bool:

@@ -36,7 +36,7 @@ class AttachedTerms:
 
 @dataclass(frozen=True)
 class AboutTask:
-    """The task that a message is about. `check` runs under the sender's lock, and what it returns stops the send."""
+    """The task that a message is about. `check` runs under the sender's lock. A receipt from it stops the send."""
 
     public_id: str
     check: Callable[[], Receipt | None]

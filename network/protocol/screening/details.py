@@ -1,16 +1,4 @@
-"""Finding personal details, and comparing them with grants.
-
-To add a kind of personal detail:
-
-1. Add it to `DetailKind` in findings.py. The database allows its value 16 characters.
-2. Write its `find_` and `canonical_` functions in a module like home_paths.py, and add a row to `DETAIL_RULES` below.
-3. If owners may grant it, add it to `GrantableKind` in network/protocol/fields.py and to `Grant.Kind` in
-   network/models/contacts.py, and run `makemigrations`. If they may not, give it a name and a sentence in
-   dashboard/labels.py, as `HOME_PATH` has.
-4. Add samples to tests/protocol/screening/test_details.py, and a row to the table in docs/agents/screening.md.
-
-Holds (with the reason `pii:<kind>`), masking, the refusal of cards and the client's own check need no change.
-"""
+"""Finding personal details, and comparing them with grants. docs/contributing.md says how to add a kind."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
