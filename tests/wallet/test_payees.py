@@ -88,6 +88,6 @@ def test_an_upgrade_keeps_payable_only_those_known_to_have_been_saved(anvil, ada
         exchange(other, ada)
     AuditEntry.objects.filter(other__handle=stray.handle).delete()
     Contact.objects.update(saved_at=None, pinned_address="")
-    import_module("network.migrations.0005_saved_contacts").mark_saved(apps, None)
+    import_module("network.migrations.0006_fill_new_fields_and_encrypt").mark_saved(apps, None)
     payable = Contact.objects.exclude(saved_at=None).values_list("agent__handle", "other__handle", "pinned_address")
     assert set(payable) == {("ada", "bob", bob.address), ("ada", stray.handle, "")}
