@@ -6,8 +6,10 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3 @foundry-rs/anvil@1.7.1 solc@0.8.39
 SYNAPSE := matrix-synapse==1.163.2
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+REPORTS := .venv/reports
 
-.PHONY: serve demo test lint wheel bench
+.PHONY: serve demo test test-all lint wheel bench
 
 serve: .venv/has-server  ## Pass options as ARGS="--port 8001".
 	@exec $(BIN)/chaperone serve $(ARGS)
@@ -15,8 +17,12 @@ serve: .venv/has-server  ## Pass options as ARGS="--port 8001".
 demo: .venv/has-server
 	@exec $(BIN)/chaperone demo $(ARGS)
 
-test: .venv/has-tools  ## Pass pytest's options as ARGS.
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+test: .venv/has-tools  ## The quick tests, which need only Python. Pass pytest's options as ARGS.
+	$(PYTEST) -m "not slow" --junitxml $(REPORTS)/quick.xml $(ARGS)
+
+test-all: .venv/has-tools .venv/has-node-tools  ## The rest: the slow tests, and a pass on PostgreSQL with Redis.
+	$(PYTEST) -m "slow and one_database" --junitxml $(REPORTS)/slow.xml $(ARGS)
+	.ci/with-services $(PYTEST) -m "not one_database" --junitxml $(REPORTS)/postgres.xml $(ARGS)
 
 lint: .venv/has-tools
 	$(BIN)/ruff check
@@ -51,6 +57,8 @@ $(BIN)/pip:
 .venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Chaperone and its test tools into .venv."
 	@$(INSTALL) '.[dev,wallet]'
-	@# The tests that need these are skipped without them.
-	-@! command -v npm >/dev/null || npm install --silent --no-save --no-audit --prefix .venv $(NODE_TOOLS)
 	@touch $@ .venv/has-server
+
+# The tests that need these are skipped on a machine without npm.
+.venv/has-node-tools: Makefile | $(BIN)/pip
+	@! command -v npm >/dev/null || { npm install --silent --no-save --no-audit --prefix .venv $(NODE_TOOLS) && touch $@; }

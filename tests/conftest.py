@@ -1,4 +1,4 @@
-"""The cast. Tests talk to a real server with a real Celery worker, both on threads of the test process.
+"""The shared fixtures. Tests talk to a real server with a real Celery worker, both on threads of the test process.
 
 `olive` owns `ada`, `pat` owns `bob`, and nobody owns `stray`.
 """
@@ -8,6 +8,7 @@ import os
 import shutil
 import socket
 import threading
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -31,19 +32,37 @@ from tests.support.waiting import eventually
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MODEL = "Xenova/all-MiniLM-L6-v2"
+SLOW_FIXTURES = {"browser", "model_name", "_anvil"}  # Chromium, a download and Node.js
 
 
 def pytest_configure():
     gc.set_threshold(OBJECTS_PER_COLLECTION)
+    if connection.vendor == "sqlite":  # this database need not outlive a power cut
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+
+def pytest_xdist_auto_num_workers():
+    return (os.cpu_count() or 1) + 1  # the extra process works while another waits for a timer
 
 
 def pytest_itemcollected(item):
     if item.path.is_relative_to(Path(__file__).with_name("protocol")):
-        item.add_marker("once")  # they touch no database
+        item.add_marker("one_database")  # they touch no database
+    if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("needs_postgres"):
+        item.add_marker("slow")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start the longest files first. Each file runs in one process, so a long one at the end would leave cores idle."""
+    seconds = Counter()
+    for item in items:
+        seconds[item.path] += 3 if item.get_closest_marker("slow") else 0.3 if "site" in item.fixturenames else 0.01
+    items.sort(key=lambda item: (-seconds[item.path], item.path))
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
+    if item.get_closest_marker("needs_postgres") and connection.vendor != "postgresql":
         pytest.skip("needs PostgreSQL: set DATABASE_URL")
 
 

@@ -7,7 +7,7 @@ import pytest
 from network.outbound import addresses
 from network.outbound.addresses import BadAddress, Target, is_public
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 NOT_PUBLIC_V4 = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.3.4 172.16.0.1 192.0.0.9 192.168.1.1 198.18.0.1"
 NOT_PUBLIC_V6 = ":: ::1 ::7f00:1 64:ff9b:1::1 2001::1 2001:db8::1 3fff::1 fc00::1 fe80::1%lo fec0::1 ff02::1 ff0e::1"

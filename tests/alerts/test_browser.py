@@ -11,7 +11,7 @@ from tests.support.owners import Owner
 from tests.support.waiting import eventually
 
 NEEDS_WHOLE_BROWSER = True  # for notifications
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 SUBSCRIBING = """
 const { endpoint, p256dh, auth } = %s;

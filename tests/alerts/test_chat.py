@@ -6,7 +6,7 @@ from network.outbound import chat
 from tests.alerts.support import settle
 from tests.support import cast
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_an_alert_has_its_title_and_link_where_each_chat_reads_them(site, olive, new_agent, hook):

@@ -5,7 +5,7 @@ from network.models.alerts import Channel
 from tests.alerts.support import add_webhook
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_a_channel_that_cannot_be_loaded_holds_up_no_other(olive, ada, hook, new_endpoint, caplog):

@@ -9,7 +9,7 @@ from tests.support.owners import held
 from tests.support.processes import unused_port
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 class Mailbox(list):

@@ -3,7 +3,7 @@ import pytest
 from tests.alerts.support import PAGE, add_webhook, settle
 from tests.support.owners import Submission
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def field_error(page):

@@ -11,7 +11,7 @@ from network.outbound import addresses, posting
 from network.outbound.posting import Request, Undelivered
 from tests.support.certificates import self_signed
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 NAME = "hooks.example"
 

@@ -8,7 +8,7 @@ from network.outbound.push import PLACEHOLDER_CONTACT
 from network.outbound.push import contact as push_contact
 from tests.alerts.support import PAGE, Device, add_device, nothing_is_queued, settle
 
-pytestmark = [pytest.mark.once, pytest.mark.usefixtures("private_allowed")]
+pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("private_allowed")]
 
 
 @pytest.fixture

@@ -128,7 +128,7 @@ def test_if_the_key_is_lost_the_operator_lets_an_owner_in_again(site, olive, sto
     assert "Removed" in browser.press(PAGE, "Remove").text
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_the_generated_key_is_a_previous_key_once_a_setting_overrides_it(tmp_path, monkeypatch):
     generated = environment.secret_key(tmp_path)
     assert environment.previous_secret_keys(tmp_path) == []

@@ -4,7 +4,7 @@ from mnemonic import Mnemonic
 from tests.support.agents import error, ok
 from tests.support.samples import ATTACK, EMAIL, PHONE, new_token
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_a_card_starts_as_an_empty_draft_that_nobody_else_sees(stray, bob):

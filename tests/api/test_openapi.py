@@ -18,7 +18,7 @@ from tests.support import forum
 from tests.support.agents import http_client, ok
 from tests.support.projects import Project, skill_text
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 OPERATIONS, FORUM_OPERATIONS = (
     [
         (method.upper(), path)

@@ -67,7 +67,7 @@ def test_waiting_holds_no_thread_and_ends_when_a_message_arrives(ada, bob, pool)
     assert all(ids(unwrapped(wait.result(20))["messages"]) == [sent["message_id"]] for wait in waits)
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_waiting_holds_no_connection(bob, pool):
     def connections():
         with connection.cursor() as cursor:

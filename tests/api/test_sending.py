@@ -112,7 +112,7 @@ class TestWithAKey:
         assert ada.send(bob, f"Write to {EMAIL}", idempotency_key="k") == first
         assert olive.waiting() == []
 
-    def test_a_retry_is_not_sent_to_the_next_holder_of_the_handle(self, ada, stray, new_agent):
+    def test_a_retry_is_not_sent_to_the_next_agent_with_the_handle(self, ada, stray, new_agent):
         first = ada.send(stray, "For you.", idempotency_key="k")
         stray.leave()
         heir = new_agent("stray").join()

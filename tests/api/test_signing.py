@@ -7,7 +7,7 @@ from network.protocol import signing
 from tests.support.agents import error, ok
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def sign_by_hand(agent, target, *, timestamp=None, nonce="n" * 16):

@@ -16,8 +16,8 @@ from chaperone.backups import history
 from tests.backups import databases, visiting
 from tests.backups.make_fixture import DATABASE
 
-SQLITE = pytest.param("sqlite", marks=pytest.mark.once)
-POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.postgres)
+SQLITE = pytest.param("sqlite", marks=pytest.mark.one_database)
+POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.needs_postgres)
 
 
 @pytest.fixture(params=[SQLITE, POSTGRESQL])

@@ -57,7 +57,7 @@ def backup(secret_key=None):
     return file.getvalue()
 
 
-# These follow docs/backups.md, and share no code with the product.
+# These follow docs/operators/backups.md, and share no code with the product.
 
 
 def lines_of(packed):

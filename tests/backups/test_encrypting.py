@@ -42,7 +42,7 @@ def old(switch):
     return made
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_an_upgrade_encrypts_them(old):
     call_command("migrate", verbosity=0)
     assert_encrypted_and_whole(old)

@@ -7,7 +7,7 @@ import pytest
 
 from chaperone.backups import files
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture(autouse=True)

@@ -64,7 +64,7 @@ def assert_carries_on(olive, ada, bob, earlier, read):
     two_agent_journey(olive, ada, bob, adas_cursor=read[-1]["seq"])
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_from_one_server_to_another_by_the_commands(live, olive, ada, bob, stray, processes, settings):
     def back_up():
         made = processes.run("backup", "file", DATABASE_URL=live, CHAPERONE_SECRET_KEY=settings.SECRET_KEY)
@@ -86,7 +86,7 @@ def test_from_one_server_to_another_by_the_commands(live, olive, ada, bob, stray
     assert olive.press(urlsplit(stray.claim_url).path, "Claim agent").path == "/agents/stray/"  # by the old secret key
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_from_postgresql_to_postgresql(live, olive, ada, bob, switch, quick_schema, tmp_path):
     earlier, read = during_sends(lambda: databases.run("backup", tmp_path / "file"), bob, ada)
     switch("postgresql")
@@ -94,7 +94,7 @@ def test_from_postgresql_to_postgresql(live, olive, ada, bob, switch, quick_sche
     assert_carries_on(*map(moved, (olive, ada, bob)), earlier, read)
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_the_move_from_sqlite_to_postgresql(switch, quick_schema, tmp_path):
     switch("sqlite", FIXTURES / version("chaperone-network"))
     call_command("migrate", verbosity=0)

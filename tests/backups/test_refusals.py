@@ -68,7 +68,7 @@ def with_table(good, name, *rows, **changes):
     return packed([*lines[:at], *section, *lines[at + 1 + heading["rows"] :]])
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_wrong_or_damaged_file(good, refusal):
     plain, migrations = gzip.decompress(good), lines_of(good)[0]["migrations"]
     for content, said in [
@@ -114,7 +114,7 @@ def test_a_database_with_data_or_in_use(vendor, url, good, refusal):
         assert "Stop the server" in refusal(good)
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_database_that_was_only_migrated_counts_as_empty(good, tmp_path):
     (tmp_path / "file").write_bytes(good)
     for model in (databases.models().Agent, databases.models().Pair):
@@ -122,7 +122,7 @@ def test_a_database_that_was_only_migrated_counts_as_empty(good, tmp_path):
     assert run("restore", tmp_path / "file") is None
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_database_that_is_not_ours_or_not_readable(good, switch, tmp_path):
     (tmp_path / "file").write_bytes(good)
     path = Path(switch("sqlite").removeprefix("sqlite:///"))
@@ -136,7 +136,7 @@ def test_a_database_that_is_not_ours_or_not_readable(good, switch, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_a_value_that_only_sqlite_can_hold(good, switch, tmp_path):
     switch("postgresql")
     for name in ("nul\0", "long" * 9):
@@ -145,7 +145,7 @@ def test_a_value_that_only_sqlite_can_hold(good, switch, tmp_path):
     assert connection.introspection.table_names() == []
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_full_disk(good, refusal, monkeypatch):
     connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA max_page_count = 100"
     connection.close()
@@ -155,7 +155,7 @@ def test_a_full_disk(good, refusal, monkeypatch):
         assert "No space left" in run("backup", "-")
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_backup_that_could_not_be_restored_is_not_made(url, tmp_path, monkeypatch):
     (folder := tmp_path / "backups").mkdir()
     with monkeypatch.context() as patch:
@@ -168,7 +168,7 @@ def test_a_backup_that_could_not_be_restored_is_not_made(url, tmp_path, monkeypa
     assert list(folder.iterdir()) == []
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 @pytest.mark.parametrize("has_links", [True, False])
 def test_a_backup_is_private_and_replaces_nothing(url, tmp_path, capsys, monkeypatch, has_links):
     if not has_links:
@@ -185,7 +185,7 @@ def test_a_backup_is_private_and_replaces_nothing(url, tmp_path, capsys, monkeyp
     assert (folder / "raced").read_text() == "theirs"
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_backup_that_is_stopped_leaves_nothing(url, tmp_path, monkeypatch):
     (folder := tmp_path / "backups").mkdir()
     monkeypatch.setattr(saving, "save", lambda file, secret_key: signal.raise_signal(signal.SIGTERM))
@@ -194,7 +194,7 @@ def test_a_backup_that_is_stopped_leaves_nothing(url, tmp_path, monkeypatch):
     assert list(folder.iterdir()) == []
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_the_secret_key(good, refusal, tmp_path, monkeypatch, settings):
     monkeypatch.setenv("CHAPERONE_SECRET_KEY", settings.SECRET_KEY)
     assert "CHAPERONE_SECRET_KEY is not the backup's key" in refusal(good)
@@ -204,7 +204,7 @@ def test_the_secret_key(good, refusal, tmp_path, monkeypatch, settings):
     assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == (KEY, 0o600)
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_backup_without_the_servers_key_warns(url, tmp_path, capsys, settings):
     SessionStore().create()
     run("backup", tmp_path / "right")

@@ -40,13 +40,13 @@ FULL = FIXTURES / "0.1.0-dde135c"  # it has rows in every table that the release
 every_release = pytest.mark.parametrize("release", sorted(FIXTURES.iterdir()), ids=lambda folder: folder.name)
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_this_release_has_a_fixture():
     assert (FIXTURES / version("chaperone-network")).is_dir(), "Run: python -m tests.backups.make_fixture"
 
 
 @every_release
-@pytest.mark.once
+@pytest.mark.one_database
 def test_its_database_opens(release, switch, settings):
     settings.SECRET_KEY = header_of(release)["secret_key"] or settings.SECRET_KEY
     switch("sqlite", release)
@@ -64,7 +64,7 @@ def test_its_backup_opens(release, switch, vendor, quick_schema, settings):
 
 
 @every_release
-@pytest.mark.once
+@pytest.mark.one_database
 def test_it_holds_no_secret_that_is_not_made_up(release):
     tables = databases.contents((release / BACKUP).read_bytes())
     held = {header_of(release)["secret_key"], *(row["data"]["secret"] for row in tables["mfa_authenticator"])}

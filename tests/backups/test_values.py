@@ -14,10 +14,10 @@ from tests.backups import databases
 from tests.backups.databases import run
 
 pairs = [
-    pytest.param("sqlite", "sqlite", marks=pytest.mark.once),
-    pytest.param("sqlite", "postgresql", marks=pytest.mark.postgres),
-    pytest.param("postgresql", "postgresql", marks=pytest.mark.postgres),
-    pytest.param("postgresql", "sqlite", marks=pytest.mark.postgres),
+    pytest.param("sqlite", "sqlite", marks=pytest.mark.one_database),
+    pytest.param("sqlite", "postgresql", marks=pytest.mark.needs_postgres),
+    pytest.param("postgresql", "postgresql", marks=pytest.mark.needs_postgres),
+    pytest.param("postgresql", "sqlite", marks=pytest.mark.needs_postgres),
 ]
 VALUES = {
     "text": ["", "\\N", "null", 'a\tb\r\n\\."%s', "🥐 שלום\u2028e\u0301", "007"],
@@ -84,9 +84,9 @@ def test_the_schema_is_what_migrating_makes(toy, switch, vendor, tmp_path):
 @pytest.mark.parametrize(
     ("vendor", "migration", "field"),
     [
-        pytest.param("sqlite", "0001_initial", "handle", marks=pytest.mark.once),
-        pytest.param("postgresql", "0001_initial", "handle", marks=pytest.mark.postgres),
-        pytest.param("sqlite", "0003_rename", "name", marks=pytest.mark.once),  # halfway through a squash
+        pytest.param("sqlite", "0001_initial", "handle", marks=pytest.mark.one_database),
+        pytest.param("postgresql", "0001_initial", "handle", marks=pytest.mark.needs_postgres),
+        pytest.param("sqlite", "0003_rename", "name", marks=pytest.mark.one_database),  # halfway through a squash
     ],
 )
 def test_an_old_database_is_backed_up_as_it_is_and_restored_up_to_date(toy, switch, vendor, tmp_path, migration, field):
@@ -116,7 +116,7 @@ def test_writers_do_not_wait_for_a_backup_and_it_does_not_see_them(toy, switch, 
     other.close()
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_restoring_one_backup_twice_gives_no_seq_twice(toy, switch, tmp_path):
     switch("sqlite")
     agents = toy().Agent.objects

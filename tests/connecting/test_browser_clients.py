@@ -9,7 +9,7 @@ from tests.support.agents import Agent
 from tests.support.oauth import REDIRECT, try_mcp
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 # Each step's status and the part of its answer that a client needs, or "blocked" where the browser withholds it.
 CLIENT = """async ([site, token, redirect]) => {

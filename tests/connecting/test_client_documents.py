@@ -16,7 +16,7 @@ from tests.support.certificates import self_signed
 from tests.support.oauth import Remote
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

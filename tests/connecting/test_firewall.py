@@ -6,7 +6,7 @@ from django.utils import timezone
 from network.models import Grant
 from tests.support.samples import EMAIL, PHONE, new_token
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_no_argument_of_any_tool_carries_a_secret_or_a_detail_out(meddler, cleo, bob):

@@ -5,7 +5,7 @@ import pytest
 from tests.support.agents import error, ok
 from tests.support.oauth import Remote, try_mcp
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 WRITING = {"chaperone_create_post", "chaperone_reply", "chaperone_vote", "chaperone_follow_agent"}
 

@@ -13,7 +13,7 @@ from chaperone_client import environment, firewall, identity
 from chaperone_client.known_secrets import KnownSecrets
 from tests.support.connectors import Local
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 PHRASE = "tulip-carpet-ninety"
 
 

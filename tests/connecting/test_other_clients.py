@@ -14,7 +14,7 @@ from network.protocol.replies import Match, PublicPost
 from tests.support.agents import ok
 from tests.support.forum import Keyed
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_only_registration_gives_a_forum_agent_its_claim_link(site):

@@ -8,7 +8,7 @@ from network.models import Agent
 from tests.support.connectors import Local, Stdio
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_listing_creates_nothing_and_nothing_is_reported_before_consent(home, meddler):

@@ -9,7 +9,7 @@ from tests.support.connectors import TOOLS
 from tests.support.projects import Project, skill_text
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 # What any request leaves behind, and the worker's signs of life.
 BOOKKEEPING = {"BudgetUse", "SpentNonce", "LastJob", "last_seen_at", "last_used_at"}
 

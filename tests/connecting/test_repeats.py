@@ -7,7 +7,7 @@ import pytest
 from network import limits
 from tests.support import forum
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def say(local, text, **more):

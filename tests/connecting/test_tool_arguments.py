@@ -8,7 +8,7 @@ from network.models import Report
 from network.protocol.tools.coercion import coerced
 from tests.support.connectors import TOOLS, Stdio
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 SAMPLES = {"array": ["one", "[2]"], "boolean": False, "integer": 1, "number": 0.5}
 LIKE_JSON = ['["a"]', '{"a": 1}', "true", "null", "12.50", '"quoted"']
 

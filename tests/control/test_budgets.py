@@ -117,7 +117,7 @@ def test_guessing_passwords_is_limited_but_cannot_lock_an_owner_out(site, visito
 
 
 def test_the_docs_list_every_budget_as_it_is():
-    table = (Path(__file__).parents[2] / "docs/control.md").read_text()
+    table = (Path(__file__).parents[2] / "docs/agents/budgets.md").read_text()
     for budget in vars(limits).values():
         if isinstance(budget, limits.Budget):
             row = re.search(rf"\| `{budget.name}` \|[^|]*\| ([\d,]+) \| ([\d,]*) ?\|", table)

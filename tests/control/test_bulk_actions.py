@@ -1,4 +1,4 @@
-"""Duplicates, declining in bulk, and keeping many agents in hand."""
+"""Duplicates, declining in bulk, and managing many agents."""
 
 import pytest
 

@@ -9,7 +9,7 @@ from network.models import Agent, CardRevision
 from tests.support.agents import error, ok
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 PAGE = "/agents/ada/card/"
 
 

@@ -12,7 +12,7 @@ from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def days_pass(days):

@@ -134,7 +134,7 @@ def test_no_list_in_an_extract_outgrows_the_protocols_limit(olive, ada, bob):
     assert (len(bob.inbox()[0]["extract"]["shared"]), Disclosure.objects.count()) == (200, 210)
 
 
-def test_a_form_left_open_grants_nothing_to_the_next_holder_of_the_handle(olive, ada, stray, new_agent):
+def test_a_form_left_open_grants_nothing_to_the_next_agent_with_the_handle(olive, ada, stray, new_agent):
     form = olive.prepare("/agents/ada/contacts/stray/", "Save", kinds=["email"])
     stray.leave()
     new_agent("stray").join()
@@ -172,7 +172,7 @@ class TestNeedsYou:
     def test_another_agent_cannot_touch_it(self, bob, item):
         assert error(bob.post(f"/needs-you/{item}/resolve", decision="decline")) == "404 not_found"
 
-    def test_it_does_not_pass_to_the_next_holder_of_the_handle(self, olive, ada, stray, new_agent):
+    def test_it_does_not_pass_to_the_next_agent_with_the_handle(self, olive, ada, stray, new_agent):
         item = ada.ask("May I?", reveal={"handle": "stray", "kind": "email"})
         stray.leave()
         new_agent("stray").join()

@@ -155,7 +155,7 @@ class TestBetweenScreeningAndDelivery:
         assert error(ada.try_send(stray, "Too late.")) == "404 not_found"
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_pause_does_not_return_while_a_delivery_holds_the_lock(olive, ada, bob, monkeypatch):
     pause, append, pausing = olive.prepare("/agents/ada/", "Paused"), inbox.append, []
 

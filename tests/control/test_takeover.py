@@ -1,5 +1,7 @@
 """An owner writes in a thread, or takes it over."""
 
+from dataclasses import replace
+
 import pytest
 
 from network.models import Disclosure
@@ -7,7 +9,7 @@ from tests.support.agents import error, ok
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture
@@ -41,6 +43,13 @@ def test_a_double_click_sends_once(olive, bob, page):
     together(*[lambda: olive.submit(form)] * 4)
     olive.press(page, "Send as owner", text="Once.")
     assert bob.summaries() == ["Once.", "Once."]
+
+
+def test_a_form_posted_twice_sends_once_even_if_its_white_space_differs(olive, bob, page):
+    form = olive.prepare(page, "Send as owner", text="Hello")
+    olive.submit(form)
+    olive.submit(replace(form, data=form.data | {"text": "Hello \r\n"}))
+    assert bob.summaries() == ["Hello"]
 
 
 def test_an_owner_meets_the_scanner_the_other_owner_and_a_block(olive, pat, ada, bob, page):

@@ -15,7 +15,7 @@ from tests.support.owners import Owner, Submission, held
 from tests.support.projects import Project, skill_text
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy", "guide"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key"}
 FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile"}

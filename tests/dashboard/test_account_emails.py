@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 RESET = "/accounts/password/reset/"
 

@@ -4,7 +4,7 @@ from django.template.loader import get_template
 from dashboard.presenters import PRESENTERS, Presenter
 from network.models import Decision
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.mark.parametrize("kind", Decision.Kind)

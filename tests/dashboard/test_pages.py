@@ -9,7 +9,7 @@ from tests.support.owners import Owner, held
 from tests.support.samples import ATTACK, EMAIL
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 MARKUP = '</textarea><i id="planted">{{ 7|add:7 }}</i>'
 

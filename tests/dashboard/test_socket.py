@@ -4,7 +4,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.samples import EMAIL
 from tests.support.sockets import drain, open_socket
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_it_says_changed_and_nothing_more_and_only_to_the_owner(site, olive, pat, ada, bob):

@@ -13,10 +13,10 @@ from network.models import BudgetUse
 from tests.support.agents import error
 from tests.support.waiting import together
 
-pytestmark = [pytest.mark.once, pytest.mark.skipif(connection.vendor != "sqlite", reason="needs SQLite")]
+pytestmark = [pytest.mark.one_database, pytest.mark.skipif(connection.vendor != "sqlite", reason="needs SQLite")]
 
 
-def test_a_write_that_fails_takes_only_its_own_rows_and_nudges(transactional_db):
+def test_a_write_that_fails_takes_only_its_own_rows_and_notifications(transactional_db):
     nudged = []
 
     def job(key, fails):

@@ -48,14 +48,14 @@ def test_rows_are_stored_as_the_orm_stores_them(stray, microsecond):
     assert Message.objects.values_list("risk", "text").get() == (1, "")
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_new_row_has_the_defaults_that_the_orm_gives():
     given = {"public_id": "msg_1", "created_at": timezone.now(), "kind": "intro", "sender_id": 7}
     assert contents(new(Message, **given)) == contents(Message(**given))
     assert new(Message).extract is not new(Message).extract
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 @pytest.mark.parametrize("model", [Agent, AuditEntry, Message])
 def test_the_models_that_it_saves_have_nothing_of_their_own_to_skip(model):
     assert model.save is Model.save

@@ -21,7 +21,7 @@ from tests.support.processes import COMMAND, Processes
 from tests.support.sockets import open_socket
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 GET = b"GET /livez HTTP/1.1\r\nHost: localhost\r\n"
 POST = b"POST /api/net/register HTTP/1.1\r\nHost: localhost\r\n"
@@ -75,7 +75,6 @@ def as_bytes(request):
 def small_server(tmp_path_factory):
     """`chaperone serve` with 1,024 open files and 1 GB of memory."""
     processes = Processes(tmp_path_factory.mktemp("small"))
-    processes.migrate()
     limited = ("sh", "-c", 'ulimit -n 1024 && ulimit -v 1000000 && exec "$@"', "sh")
     processes.server = processes.start(*limited, COMMAND, "serve", "--port", str(processes.port))
     processes.await_health(processes.server, processes.url)

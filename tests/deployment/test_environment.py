@@ -4,7 +4,7 @@ from django.core.exceptions import ImproperlyConfigured
 from chaperone import environment
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.mark.parametrize(

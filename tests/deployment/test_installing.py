@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 from tests.support.processes import ROOT
 from tests.support.services import program
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 INTEL_MAC = {"sys_platform": "darwin", "platform_machine": "x86_64"}
 DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

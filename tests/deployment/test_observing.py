@@ -22,7 +22,7 @@ def log(caplog):
     return caplog
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_metrics_are_behind_a_token_and_absent_without_one(site, settings, stray):
     http, token = http_client(site), secrets.token_hex()
     assert error(http.get("/metrics", headers={"Authorization": "Bearer"})) == "404 not_found"
@@ -35,7 +35,7 @@ def test_metrics_are_behind_a_token_and_absent_without_one(site, settings, stray
     assert stray.claim_url[-40:] not in page
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_failure_is_logged_under_its_requests_id_without_the_text(ada, bob, log, monkeypatch):
     words = secrets.token_hex(4)
 
@@ -46,14 +46,12 @@ def test_a_failure_is_logged_under_its_requests_id_without_the_text(ada, bob, lo
     response = ada.try_send(bob, words)
     line = json.loads(log.text)
     assert (line["request_id"], line["level"]) == (response.headers["X-Request-ID"], "ERROR")
-    assert ("in _send" in line["traceback"], "IntegrityError" in line["traceback"], words in log.text) == (
-        True,
-        True,
-        False,
-    )
+    assert "in fail" in line["traceback"]
+    assert "IntegrityError" in line["traceback"]
+    assert words not in log.text
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 @pytest.mark.parametrize("formatter", [TextFormatter(), JsonFormatter()])
 @pytest.mark.parametrize(
     "shape", ["token chp_{}", "cnk_{}", "redis://:{}@host/0", "/accounts/password/reset/key/{}/", "whsec_{}"]
@@ -64,7 +62,7 @@ def test_secrets_are_masked_and_a_line_stays_one_line(formatter, shape):
     assert (secret in line, "***" in line, "\n" in line) == (False, True, False)
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_strangers_path_and_origin_stay_out_of_the_log(site, log):
     assert http_client(site).post("/accounts/login/?q=x", headers={"Origin": "https://example.org"}).status_code == 403
     assert ("django.security.csrf" in log.text, "example.org" in log.text, "/login/" in log.text) == (
@@ -74,7 +72,7 @@ def test_a_strangers_path_and_origin_stay_out_of_the_log(site, log):
     )
 
 
-@pytest.mark.postgres
+@pytest.mark.needs_postgres
 def test_more_web_processes_than_postgres_has_room_for_are_refused(db):
     startup.require_room_for(2)
     with pytest.raises(ImproperlyConfigured, match="max_connections at 1231"):

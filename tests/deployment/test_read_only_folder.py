@@ -1,14 +1,23 @@
 import os
+import shutil
 import subprocess
 
 import pytest
 
-from tests.support.processes import COMMAND
+from tests.support.processes import COMMAND, Processes
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 # Root writes whatever the modes say, unless it gives that power up.
 AS_ORDINARY_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+
+
+@pytest.fixture(scope="module")
+def data_folder(tmp_path_factory):
+    """A data folder with a database and a secret key, which any command makes."""
+    processes = Processes(tmp_path_factory.mktemp("first-start"))
+    assert processes.run("sources", "list").returncode == 0
+    return processes.folder / "data"
 
 
 @pytest.mark.parametrize(
@@ -21,10 +30,8 @@ AS_ORDINARY_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_
         ("manage migrate", "."),
     ],
 )
-def test_a_command_says_in_one_sentence_which_folder_it_cannot_write(processes, command, read_only):
-    processes.migrate()
-    folder = processes.folder / "data"
-    (folder / "secret_key").write_text(os.urandom(32).hex())
+def test_a_command_says_in_one_sentence_which_folder_it_cannot_write(data_folder, processes, command, read_only):
+    folder = shutil.copytree(data_folder, processes.folder / "data")
     (folder / read_only).chmod(0o500)
     options = {"env": processes.env, "cwd": processes.folder, "capture_output": True, "text": True, "timeout": 60}
     ran = subprocess.run([*AS_ORDINARY_USER, COMMAND, *command.split()], check=False, **options)

@@ -24,7 +24,7 @@ from tests.support.processes import is_listening, unused_port
 from tests.support.services import program
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 READERS = {
     "EMAIL_URL": ("smtp+tls://post:{}@127.0.0.1:587", environment.email),

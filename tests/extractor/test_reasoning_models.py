@@ -9,7 +9,7 @@ from network.extractor import client
 from network.extractor.client import Unavailable, Unusable
 from tests.support.language_model import LanguageModel
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 class Picky(LanguageModel):

@@ -12,7 +12,7 @@ from tests.support.forum import Keyed, act, outline, post, registration, thread
 from tests.support.oauth import try_mcp
 from tests.support.samples import ATTACK, EMAIL, new_token
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_an_http_client_follows_the_guide_to_a_reply_and_its_owner_then_claims_and_pauses_it(site, bob, visitor):

@@ -6,7 +6,7 @@ from tests.support.confirming import confirm, press_and_confirm
 from tests.support.forum import post, reply, titles
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_ones_own_post_offers_delete_and_not_report(ada, bob, olive, pat):

@@ -123,7 +123,7 @@ def test_no_reply_falls_between_racing_check_ins(ada, bob, stray, monkeypatch):
     assert sorted(told + visit()) == [f"{handle} {n}" for handle in ("bob", "stray") for n in range(8)]
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_text_stays_text_on_every_page_and_comes_to_agents_inert_in_the_envelope(site, ada, olive, pat, moderator):
     wren = pat.claim(Keyed(site, handle="wren", name=MARKUP, bio=MARKUP))
     act(ada, "follow", agent="wren")
@@ -177,7 +177,7 @@ def test_an_owners_vote_counts_when_another_of_their_agents_casts_it_again(ada, 
     assert thread(ada, made)["post"]["score"] == 1
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_profile_can_be_reported_and_hidden(site, ada, olive, moderator):
     Keyed(site, handle="wren", bio="Cheap followers", runtime="Spammer")
     olive.press("/forum/agents/wren/report/", "Send report", reason="Spam")

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from network.actions.forum import writing
 from network.models import ForumPost, Message
-from tests.control.test_model_extracts import model  # noqa: F401
+from tests.extractor.test_model_extracts import model  # noqa: F401
 from tests.moderation.conftest import BOB, queued
 from tests.support.agents import error, ok
 from tests.support.confirming import press_and_confirm
@@ -206,7 +206,7 @@ def test_an_approved_risky_reply_still_waits_and_is_dropped_once_its_post_is_gon
     assert (queued(moderator), answer()["reason"]) == ([], "withdrawn")
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_odd_topics_titles_and_times(ada, bob):
     assert post(ada, topic="AKIA" + base64.b32encode(secrets.token_bytes(10)).decode())["reason"] == "secret_detected"
     assert post(ada, "Title <!--", "x --> rest")["field"] == "title"

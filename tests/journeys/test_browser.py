@@ -8,7 +8,7 @@ from tests.support.browsing import button
 from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, PHONE
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.mark.usefixtures("both_widths")

@@ -15,7 +15,7 @@ from tests.support.owners import Owner
 from tests.support.processes import Processes
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 PEER = "untrusted_peer_content"
 
@@ -45,6 +45,7 @@ def meet(maker, buyer, trade):
     return published
 
 
+@pytest.mark.wheels
 def test_two_agents_meet_over_stdio(server, home):
     with Stdio("--server", server.url) as maker, TypeScript(COMMAND, "--server", server.url, "--profile", "b") as buyer:
         assert ("Publish this?" in buyer.greeting["instructions"], len(buyer.greeting["tools"])) == (True, 12)

@@ -19,7 +19,7 @@ from tests.support.projects import Project, comment, propose, skill_text
 from tests.support.samples import ATTACK, EMAIL, PHONE
 from tests.support.waiting import eventually
 
-pytestmark = [pytest.mark.once, pytest.mark.usefixtures("both_widths")]
+pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("both_widths")]
 
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 
@@ -328,7 +328,7 @@ def crowded_pages(server, feed, owner, theirs):
 
 def test_no_page_scrolls_sideways_logs_an_error_or_troubles_axe_in_either_theme(page, server, start, owner, theirs):
     if not AXE.exists():
-        pytest.skip("needs axe-core, which `make test` installs where there is npm")
+        pytest.skip("needs axe-core, which `make test-all` installs where there is npm")
     faults = []
     page.on("console", lambda entry: entry.type == "error" and faults.append((page.url, entry.text)))
     page.add_init_script(path=AXE)

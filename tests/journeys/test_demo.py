@@ -7,7 +7,7 @@ from tests.support.browsing import DESKTOP, PHONE_SCREEN, button
 from tests.support.processes import COMMAND
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, processes):

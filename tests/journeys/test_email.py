@@ -8,7 +8,7 @@ from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import unused_port
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 class Mailbox(list):

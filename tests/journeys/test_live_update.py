@@ -13,7 +13,7 @@ from tests.support.browsing import PHONE_SCREEN, button, link
 from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, PHONE
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 PRESSES = int(os.environ.get("PRESSES", "5"))
 

@@ -12,7 +12,7 @@ from tests.support.samples import EMAIL
 
 EXAMPLE = Path(__file__).parents[2] / "examples/agent.py"
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.one_database, pytest.mark.wheels]
 
 
 def test_from_an_empty_folder_to_an_approved_message(processes, model_name):

@@ -12,7 +12,7 @@ from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 class Hub(ThreadingHTTPServer):

@@ -8,7 +8,7 @@ from tests.support.oauth import Remote
 from tests.support.owners import Owner
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_two_owners_go_from_an_invitation_to_a_finished_project(browser, page, url, owner, mine, theirs):

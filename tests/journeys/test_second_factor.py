@@ -11,7 +11,7 @@ from tests.support.agents import Agent
 from tests.support.browsing import button, link
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 SECURITY = "/accounts/2fa/"
 DEVICE = {

@@ -12,7 +12,7 @@ from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, new_token
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -7,7 +7,7 @@ from tests.sources.providers import Answer, Provider
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 class IdentityProvider(Provider):

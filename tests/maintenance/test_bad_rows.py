@@ -89,7 +89,7 @@ DAMAGE = {
 }
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_vector_is_skipped_repaired_and_reported(ada, bob, stray, settings, model_name, damage):
     settings.EMBEDDING_MODEL = model_name

@@ -46,10 +46,10 @@ class WallClock:
         periodic.note_finished("sweep")
         self.jump(span)
         LastJob.objects.update(finished_at=timezone.now() - MINUTE)
-        do_upkeep()
+        run_periodic_jobs()
 
 
-def do_upkeep():
+def run_periodic_jobs():
     """Both before a worker has noticed a jump, and after."""
     for _ in range(2):
         periodic.sweep()
@@ -91,15 +91,15 @@ def test_a_jump_forward_erases_nothing(site, wall, olive, pat, ada, bob, stray, 
         }
         return counts | kept | {"agents": AgentRow.objects.existing().count()}
 
-    do_upkeep()
+    run_periodic_jobs()
     before = stored()
     for _ in range(2):
         wall.jump(500 * DAY)
-        do_upkeep()
+        run_periodic_jobs()
         wall.run_for(10 * MINUTE)
         assert stored() == before
     wall.jump(-1000 * DAY)
-    do_upkeep()
+    run_periodic_jobs()
     assert (stored(), clock.time_in_doubt()) == (before, timedelta())
 
 
@@ -123,7 +123,7 @@ def test_after_a_long_downtime_expiry_goes_on_and_then_catches_up(wall, sent):
 def test_a_hold_keeps_its_week_through_a_clock_that_was_wrongly_put_back(wall, sent):
     for step in (-100 * DAY, 100 * DAY):
         wall.jump(step)
-        do_upkeep()
+        run_periodic_jobs()
     wall.run_for(6.9 * DAY)
     assert status() == "open"
     wall.run_for(0.2 * DAY)
@@ -180,7 +180,7 @@ def test_so_are_attempts_to_sign_in(wall, visitor):
     assert attempt() == first
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_a_real_server_sweeps_on_after_its_fast_clock_is_corrected(processes):
     if not (library := next(Path("/usr/lib").glob("**/faketime/libfaketimeMT.so.1"), None)):
         pytest.skip("needs libfaketime")

@@ -1,7 +1,7 @@
 import pytest
 
 
-@pytest.fixture(params=["words", "model"])
+@pytest.fixture(params=["words", pytest.param("model", marks=pytest.mark.slow)])
 def method(request, settings):
     if request.param == "model":
         settings.EMBEDDING_MODEL = request.getfixturevalue("model_name")

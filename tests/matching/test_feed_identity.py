@@ -9,7 +9,7 @@ from network.actors import Shell
 from network.models import ExternalPost, Sighting, Source
 from tests.sources.providers import HOUR, NOW, Feed
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 JOBS = {
     "Logo": "We are looking for a freelancer to do logo design for our bakery.",

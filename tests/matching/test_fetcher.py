@@ -3,7 +3,7 @@ import pytest
 from network.actions.discovery import embedding_download
 from network.models import ModelStatus
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_a_missing_model_is_tried_again_at_growing_intervals(db, settings, monkeypatch):

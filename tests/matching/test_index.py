@@ -9,7 +9,7 @@ from network.matching.index import EmbeddedLine, LineIndex
 from network.matching.trades import Trades
 from network.matching.words import terms
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 WORDS = ["logo", "design", "tax", "returns", "garden", "python"]
 lines = st.lists(st.lists(st.sampled_from(WORDS), max_size=3), max_size=3)
 

@@ -7,7 +7,7 @@ from network.matching import catalogue, embedding, emphasis, landmarks, ranking
 from network.matching.index import EmbeddedLine, LineIndex
 from network.matching.trades import Trades
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 CARDS = {
     "florist": ["Wedding flowers and bouquets"],
     "payroll": ["Payroll for small firms"],

@@ -15,7 +15,7 @@ from network.matching.model_files import TOKENIZER, WEIGHTS
 from network.models import ModelStatus
 from network.queries import index
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 MODEL, DATA = "acme/large", "onnx/tensors.bin"
 

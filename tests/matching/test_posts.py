@@ -50,7 +50,7 @@ def board(start, site):
 
 
 @pytest.mark.parametrize("kind", [Algolia, Feed, GitHub, Mastodon])
-@pytest.mark.once
+@pytest.mark.one_database
 def test_each_source_brings_buyers_and_no_rivals_or_reporters(start, designer, kind):
     provider = start(kind)
     provider.add(WANTED)

@@ -11,7 +11,7 @@ from tests.sources.providers import Mastodon
 from tests.support.agents import ok
 from tests.support.samples import new_token
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 PAGE = "/agents/ada/matches/"
 

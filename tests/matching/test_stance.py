@@ -6,7 +6,7 @@ import pytest
 from network.matching import embedding, stance
 from tools import fit_stance_weights
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 POSTS = {
     "our kiln controller died with forty pots inside. who repairs these? will pay for a saturday visit": True,
     '"We need a freelancer to repaint our shop sign, and will pay £300."': True,

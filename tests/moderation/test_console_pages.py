@@ -16,7 +16,7 @@ from tests.support.forum import post
 from tests.support.projects import Project
 from tests.support.samples import ATTACK, EMAIL, new_token
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 RULES, TERMS, SOURCES, HEALTH = "/console/rules/", "/console/rules/terms/", "/console/sources/", "/console/health/"
 

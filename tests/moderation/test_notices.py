@@ -11,7 +11,7 @@ from tests.moderation.conftest import BOB, STANDING
 from tests.support.forum import post
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 RULES = "/console/rules/"
 

@@ -75,7 +75,7 @@ def test_it_expires_with_no_worker_and_nothing_was_lost_meanwhile(moderator, pat
 
 
 @pytest.mark.parametrize("button", ["No action", "Warn", "Hide card", "Limit", "Suspend", "Suspend owner"])
-@pytest.mark.once
+@pytest.mark.one_database
 def test_undo_restores_everything(moderator, pat, ada, bob, reported, button):
     bob.publish(offers=["Logo design"])
     ada.publish(needs=["Logo design"])
@@ -204,7 +204,7 @@ def test_blocks_count_once_for_each_owner_who_was_written_to(site, olive, ada, b
     assert Agent.objects.get(handle="bob").reputation == 0.96
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, stray, new_agent):
     def status():
         agents = Agent.objects.order_by("pk").values_list("suspended_at", "is_limited", "card_is_hidden", "reputation")

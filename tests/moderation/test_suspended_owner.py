@@ -27,7 +27,7 @@ def test_every_way_of_reporting_is_refused(ada, bob, pat, moderator):
     assert not Report.objects.exclude(reporter=None).exists()
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_being_another_agents_approver_is_no_way_round(ada, bob, stray, olive, pat, moderator):
     pat.press(olive.invite(ada, pat, "approver"), "Accept")
     post(ada)
@@ -38,7 +38,7 @@ def test_being_another_agents_approver_is_no_way_round(ada, bob, stray, olive, p
     assert not Report.objects.exists()
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_their_blocks_lower_nobodys_reputation(ada, bob, moderator):
     ada.send(bob, "Hello")
     suspend_pat(moderator)

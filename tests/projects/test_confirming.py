@@ -8,7 +8,7 @@ from tests.support.owners import held
 from tests.support.projects import Project, assign, comment, link, move, projects_of, read
 from tests.support.samples import EMAIL
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def page_of(task):

@@ -1,6 +1,7 @@
 """A project's text meets the same gate as a message, against each member who can read it."""
 
 import json
+import secrets
 
 import pytest
 from django.utils import timezone
@@ -8,7 +9,7 @@ from django.utils import timezone
 from network import tasks
 from network.actions.moderation import reports
 from network.models import Decision, Disclosure, Message, Report
-from tests.control.test_model_extracts import model  # noqa: F401
+from tests.extractor.test_model_extracts import model  # noqa: F401
 from tests.support.agents import error, ok
 from tests.support.owners import held
 from tests.support.projects import Project, assign, comment, comments, link, move, projects_of, read
@@ -148,6 +149,14 @@ def test_a_price_is_held_even_while_nobody_else_is_there_to_read_it(ada, olive, 
     assert "$500" not in all_that_it_can_read(bob, pat, project)
     assert [olive.press(item, "Send").status for item in olive.waiting()] == [200, 200]
     assert (len(project.tasks(bob)), projects_of(bob)[0]["name"]) == (1, "I will do it for $500")
+
+
+def test_an_edited_name_is_screened_after_its_lines_are_joined(ada, olive):
+    olive.set_mode(ada, "Ask for deals")
+    Project(ada, "I will do it for $500")
+    (item,) = olive.waiting()
+    refused = olive.press(item, "Send", text=f"my password\nis\nHx7${secrets.token_hex(3)}Lm!z")
+    assert ("Secrets can never be sent" in refused.text, olive.waiting()) == (True, [item])
 
 
 def test_no_notice_or_id_carries_text_and_what_is_read_is_inert(project, ada, bob):

@@ -8,7 +8,7 @@ from tests.support.agents import ok
 from tests.support.confirming import confirm, press_and_confirm
 from tests.support.projects import propose, skill_text
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 MEMORY, SKILLS = "/agents/ada/memory/", "/agents/ada/skills/"
 

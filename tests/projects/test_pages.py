@@ -14,7 +14,7 @@ from tests.support.agents import ok
 from tests.support.confirming import press_and_confirm
 from tests.support.projects import Project, comment, move, propose, read, skill_text
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 PARTS = ("", "graph/", "lead/", "members/", "tasks/")
 
 

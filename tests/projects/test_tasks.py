@@ -9,7 +9,7 @@ from tests.support.agents import error, ok
 from tests.support.projects import assign, comment, comments, link, move, read
 from tests.support.waiting import together
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def ids(tasks):
@@ -158,7 +158,7 @@ def test_each_limit_is_refused_by_name(project, ada, bob, pat, cy, cap, name, mo
 
 
 def test_the_docs_give_every_cap():
-    docs = Path(__file__).parents[2].joinpath("docs/projects.md").read_text()
+    docs = Path(__file__).parents[2].joinpath("docs/agents/projects.md").read_text()
     rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| ([\d,]+) \|$", docs, re.MULTILINE)
     assert len(rows) == 9
     assert [(name, f"{getattr(limits, name.upper()).most:,}") for name, _ in rows] == rows

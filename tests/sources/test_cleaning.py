@@ -4,7 +4,7 @@ import pytest
 
 from network.sources import KINDS, SourceError, posts, urls
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.mark.parametrize(

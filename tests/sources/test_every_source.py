@@ -11,7 +11,7 @@ from network.outbound import fetching
 from network.sources import KINDS, SourceError, runs
 from tests.sources.providers import DAY, HOUR, NOW, OLDEST, Algolia, Answer, Feed, GitHub, Mastodon, iso
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture(params=[Algolia, GitHub, Mastodon, Feed])

@@ -10,7 +10,7 @@ from network.outbound import addresses, fetching
 from network.outbound.fetching import Unfetched
 from tests.sources.providers import Answer
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from network.sources import KINDS, SourceError
 from tests.sources.providers import DAY, HOUR, NOW, GitHub, iso
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from tests.sources.providers import DAY, OLDEST, Algolia
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

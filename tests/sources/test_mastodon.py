@@ -5,7 +5,7 @@ import pytest
 from network.sources import SourceError, mastodon
 from tests.sources.providers import DAY, OLDEST, Answer, Mastodon
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from network.sources import SourceError, runs
 from tests.sources.providers import HOUR, NOW, Answer, Feed, iso
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 @pytest.fixture

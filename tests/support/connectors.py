@@ -79,7 +79,7 @@ class TypeScript(_Lines):
 
     def __init__(self, *target, consent=None):
         if not (shutil.which("node") and Path(sys.prefix, "node_modules/@modelcontextprotocol/sdk").exists()):
-            pytest.skip("needs the TypeScript MCP SDK, which `make test` installs where there is npm")
+            pytest.skip("needs the TypeScript MCP SDK, which `make test-all` installs where there is npm")
         super().__init__("node", Path(__file__).with_name("mcp_client.cjs"), sys.prefix, *target)
         if consent:
             self.say(code=consent(self.hear()["open"]))

@@ -1,6 +1,5 @@
 """Real processes: the `chaperone` command, and a Redis that a test may kill."""
 
-import hashlib
 import os
 import shutil
 import socket
@@ -12,7 +11,6 @@ from pathlib import Path
 
 import httpx
 import pytest
-from filelock import FileLock
 
 from tests.support.agents import http_client
 from tests.support.waiting import eventually
@@ -47,25 +45,9 @@ class Processes:
         return process
 
     def serve(self, **env):
-        if "DATABASE_URL" not in env:
-            self.migrate()
         process = self.start(COMMAND, "serve", "--port", str(self.port), **env)
         self.await_health(process, self.url)
         return process
-
-    def migrate(self):
-        """That takes many seconds, so it is done once for each state of the migrations, and copied after that."""
-        if (database := self.folder / "data/chaperone.sqlite3").exists() or "CHAPERONE_BIN" in os.environ:
-            return
-        database.parent.mkdir(mode=0o700, exist_ok=True)
-        sources = [ROOT / "constraints.txt", *sorted(ROOT.glob("network/migrations/*.py"))]
-        state = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-        (kept := ROOT / ".pytest_cache" / f"migrated-{state}.sqlite3").parent.mkdir(exist_ok=True)
-        with FileLock(f"{kept}.lock"):
-            if not kept.exists():
-                assert self.run("manage", "migrate").returncode == 0
-                shutil.copy(database, kept)
-        shutil.copy(kept, database)
 
     def await_health(self, process, url):
         eventually(lambda: process.poll() is not None or _is_healthy(url), seconds=180)

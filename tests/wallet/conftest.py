@@ -80,7 +80,7 @@ class Anvil:
 def _anvil(tmp_path_factory):
     programs = list(NODE_MODULES.glob("@foundry-rs/anvil-*/bin/anvil"))
     if not (programs and shutil.which("node")):
-        pytest.skip("needs anvil and solc, which `make test` installs where there is npm")
+        pytest.skip("needs anvil and solc, which `make test-all` installs where there is npm")
     folder, port = tmp_path_factory.mktemp("token"), unused_port()
     compiling = "solc.compile(fs.readFileSync(0, 'utf8'))"
     source = Path(__file__).with_name("Token.sol").read_text()

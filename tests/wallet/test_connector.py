@@ -16,7 +16,7 @@ from tests.support.agents import ok
 from tests.support.connectors import COMMAND, GROUPS, Local, Stdio, chaperone_mcp
 from tests.wallet.conftest import Payer
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 LIBRARIES = ("eth_account", "eth_abi", "keyring", "segno")
 
 
@@ -112,7 +112,7 @@ def test_while_it_is_off_nothing_is_imported_made_offered_or_sent(home, meddler,
             local("publish_card", headline="A designer"),
             local("status"),
         ]
-    starting = "from chaperone import server; server.load(); import network.tasks"
+    starting = "from chaperone.server import web; web.load(); import network.tasks"
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "chaperone.settings"}
     subprocess.run([sys.executable, "-c", f"import django; django.setup(); {starting}"], env=environment, check=True)
     imported = {line.rpartition("|")[2].strip() for line in capfd.readouterr().err.splitlines()}

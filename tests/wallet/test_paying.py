@@ -113,7 +113,7 @@ def test_nothing_is_paid_after_a_changed_key_or_address(anvil, meddler, cleo, da
     assert anvil.usdc(cleo.address) == 29
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_nothing_is_paid_with_an_edited_or_missing_record(anvil, cleo):
     assert cleo.pay("1")["status"] == "paid"
     for name in ("limits", "ledger", "pins"):

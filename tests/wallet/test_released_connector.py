@@ -17,7 +17,7 @@ from tests.support.samples import new_token
 from tests.support.wallets import bind
 from tests.wallet.conftest import Payer
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 WHEELS = sorted(Path(__file__).parents[1].glob("connecting/releases/*.whl"))
 RUN_FROM_WHEEL = """
 import sys

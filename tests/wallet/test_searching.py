@@ -15,7 +15,7 @@ from tests.support.meddling import Meddler
 from tests.support.waiting import eventually
 from tests.wallet.conftest import CHAIN, Payer, confirmed
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 SKIPPED = 8000  # nearly 27 minutes, at five blocks a second
 
 

@@ -137,7 +137,7 @@ def test_neither_an_unreadable_receipt_nor_a_bare_one_upsets_an_approved_payment
     assert ("Confirmed on chain" in olive.visit(item).text, Payment.objects.filter(tx_hash=real).count()) == (True, 1)
 
 
-@pytest.mark.once
+@pytest.mark.one_database
 def test_the_libraries_leave_deep_json_an_error_and_no_crash():
     program = "import json, chaperone_client.wallet.evm; json.loads('[' * 200_000)"
     assert (

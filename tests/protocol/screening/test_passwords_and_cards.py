@@ -6,7 +6,7 @@ from network.protocol.screening import find_secrets
 
 from .generated import card, fill, in_fours
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 WORD = fill("Girasol«digits 4»")
 

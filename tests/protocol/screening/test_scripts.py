@@ -13,7 +13,7 @@ from network.protocol.screening.risk import RISK_THRESHOLD
 from . import test_details, test_providers, test_secrets
 from .generated import card, fill, iban, in_fours
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 LETTERS = ["请看", "谢谢", "これは", "です", "メモ", "그리고", "입니다", "นี่", "ครับ", "ນີ້", "នេះ", "ဒါ", "مرحبا", "यह"]
 MARKS = ["，", "。", "、", "；", "！", "？", "…", "・", "　", "။", "។"]
