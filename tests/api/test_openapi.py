@@ -46,6 +46,7 @@ def test_the_description_is_public_and_covers_every_route(stray):
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
 def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pat, settings, method, path):
     settings.LIMIT_SCALE = 1000
@@ -63,6 +64,7 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pa
     assert statuses & passed, "nothing got past validation"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "path"), FORUM_OPERATIONS)
 def test_nor_does_one_with_a_bearer_key(site, bob, pat, settings, method, path):
     settings.LIMIT_SCALE = 1000

@@ -20,6 +20,8 @@ from network.queries import alerts
 from tests.backups import databases
 from tests.backups.make_fixture import FIXTURES
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def old(switch):

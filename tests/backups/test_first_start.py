@@ -10,6 +10,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from chaperone.backups import history
 from chaperone.server import startup
 
+pytestmark = pytest.mark.slow
+
 
 def describe_database():
     """Return each table's columns, constraints, indexes and number of rows, and the migrations on record."""

@@ -21,6 +21,8 @@ from tests.support.agents import error
 from tests.support.processes import COMMAND
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def live(site, new_database, settings):

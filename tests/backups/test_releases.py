@@ -19,6 +19,8 @@ from tests.backups.story import MADE_UP, NOWHERE
 from tests.support.agents import error
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.slow
+
 # A migration that means to drop, rename or rewrite something names it here, and has a test of its own.
 CHANGED = {
     "auth_permission",

@@ -10,7 +10,7 @@ from tests.support.agents import error
 from tests.support.connectors import COMMAND, Local, chaperone_mcp
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 @pytest.fixture

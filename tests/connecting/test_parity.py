@@ -13,7 +13,7 @@ from tests.support.oauth import OAuthClient, Remote
 from tests.support.projects import Project, comments, skill_text
 from tests.support.samples import ATTACK, EMAIL, new_token
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 TERMS = {"what": "A logo", "amount": "900", "currency": "EUR"}
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from connector import cli, jsonc, plugin
 from tests.support.connectors import Stdio, chaperone_mcp
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 def install(*arguments):

@@ -7,8 +7,6 @@ import pytest
 from network import limits
 from tests.support import forum
 
-pytestmark = pytest.mark.one_database
-
 
 def say(local, text, **more):
     told = local("message", handle="bob", text=text, **more)

@@ -18,7 +18,7 @@ from tests.support.samples import EMAIL
 from tests.support.sockets import drain, open_socket
 from tests.support.waiting import eventually, together
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

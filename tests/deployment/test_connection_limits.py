@@ -21,7 +21,7 @@ from tests.support.processes import COMMAND, Processes
 from tests.support.sockets import open_socket
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 GET = b"GET /livez HTTP/1.1\r\nHost: localhost\r\n"
 POST = b"POST /api/net/register HTTP/1.1\r\nHost: localhost\r\n"

@@ -15,7 +15,7 @@ from network.actions.maintenance import secret_key
 from network.models import LastJob
 from tests.support.language_model import LanguageModel
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from tests.deployment.traffic import Traffic
 from tests.support.agents import error
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 @pytest.fixture

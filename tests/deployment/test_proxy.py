@@ -14,7 +14,7 @@ from tests.support.processes import ROOT, Processes, is_listening, unused_port
 from tests.support.services import program
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 _NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
 http {{ client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .; {} }}"""

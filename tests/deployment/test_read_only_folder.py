@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.processes import COMMAND, Processes
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 # Root writes whatever the modes say, unless it gives that power up.
 AS_ORDINARY_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []

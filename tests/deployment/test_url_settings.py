@@ -124,6 +124,7 @@ def test_smtps_reaches_a_server_that_speaks_tls_from_the_first_byte(monkeypatch,
         server.stop()
 
 
+@pytest.mark.slow
 def test_every_connection_to_redis_checks_its_certificate(monkeypatch, settings, processes, tmp_path):
     certificate, port, password = self_signed(tmp_path, "localhost"), unused_port(), f"{secrets.token_hex(8)};"
     tls = ["--tls-port", str(port), "--tls-cert-file", certificate, "--tls-key-file", certificate]

@@ -15,7 +15,7 @@ from tests.support.owners import Owner
 from tests.support.processes import Processes
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 PEER = "untrusted_peer_content"
 

@@ -8,7 +8,7 @@ from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import unused_port
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 class Mailbox(list):

@@ -6,7 +6,7 @@ from tests.sources.providers import Feed
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.one_database, pytest.mark.slow]
 
 
 def test_an_operator_starts_a_server_and_a_lone_agent_gets_a_lead(processes, start):

@@ -180,6 +180,7 @@ def test_so_are_attempts_to_sign_in(wall, visitor):
     assert attempt() == first
 
 
+@pytest.mark.slow
 @pytest.mark.one_database
 def test_a_real_server_sweeps_on_after_its_fast_clock_is_corrected(processes):
     if not (library := next(Path("/usr/lib").glob("**/faketime/libfaketimeMT.so.1"), None)):

@@ -80,7 +80,7 @@ def test_the_stored_landmarks_are_current_and_serve_no_other_model_or_trades(mod
         def embed(self, texts):
             return [np.roll(vector, 1) for vector in model.embed(texts)]
 
-    assert landmarks.stored_for(model), "renew them as network/matching/landmarks.py says"
+    assert landmarks.stored_for(model), "renew them as tools/embed_trades.py says"
     assert landmarks.stored_for(Other()) is None
     fewer = catalogue.trades()[:-1]
     monkeypatch.setattr(catalogue, "trades", lambda: fewer)

@@ -204,6 +204,7 @@ def test_blocks_count_once_for_each_owner_who_was_written_to(site, olive, ada, b
     assert Agent.objects.get(handle="bob").reputation == 0.96
 
 
+@pytest.mark.slow
 @pytest.mark.one_database
 def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, stray, new_agent):
     def status():

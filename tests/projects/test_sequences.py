@@ -14,6 +14,8 @@ from tests.support.agents import error, ok
 from tests.support.projects import assign, link, move
 from tests.support.waiting import together
 
+pytestmark = pytest.mark.slow
+
 OPEN = ("pending", "in_progress")
 STEPS, MOST_TASKS = 260, 9
 

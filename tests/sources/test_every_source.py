@@ -98,12 +98,18 @@ def test_a_broken_reply_is_named(source, body):
         source.read()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_a_wrong_encoding_loses_no_post(source, encoding):
     source.add("Café wants a site")
     source.encoding = encoding
     letter = "\ufffd" if encoding == "cp1252" and source.kind != "rss" else "é"
     assert source.texts() == [f"Caf{letter} wants a site"]
+
+
+def test_a_feed_may_be_in_utf_16(start):
+    (feed := start(Feed)).add("Café wants a site")
+    feed.encoding = "utf-16"
+    assert feed.texts() == ["Café wants a site"]
 
 
 def test_every_page_is_read_once_and_then_only_what_is_new(api):
