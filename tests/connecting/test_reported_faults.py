@@ -54,6 +54,7 @@ def test_a_missing_resource_means_ours_and_a_wrong_one_is_refused(site, olive, a
     assert error(client.try_refresh(tokens, resource=wrong)) == "400 invalid_target"
 
 
+@pytest.mark.slow
 @pytest.mark.one_database
 def test_tools_work_across_a_restart(processes):
     server, url = processes.serve(), processes.url

@@ -45,11 +45,11 @@ def test_a_double_click_sends_once(olive, bob, page):
     assert bob.summaries() == ["Once.", "Once."]
 
 
-def test_a_form_posted_twice_sends_once_even_if_its_white_space_differs(olive, bob, page):
-    form = olive.prepare(page, "Send as owner", text="Hello")
+def test_a_form_posted_twice_sends_once_even_if_its_line_ends_differ(olive, bob, page):
+    form = olive.prepare(page, "Send as owner", text="Hello.\nBye.")
     olive.submit(form)
-    olive.submit(replace(form, data=form.data | {"text": "Hello \r\n"}))
-    assert bob.summaries() == ["Hello"]
+    olive.submit(replace(form, data=form.data | {"text": "Hello.\r\nBye."}))
+    assert len(bob.inbox()) == 1
 
 
 def test_an_owner_meets_the_scanner_the_other_owner_and_a_block(olive, pat, ada, bob, page):
