@@ -8,7 +8,7 @@ from network.protocol.fields import GrantableKind
 from network.protocol.screening import DetailKind
 from network.protocol.screening.details import DETAIL_RULES
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.one_database
 
 
 def test_every_kind_of_personal_detail_is_complete():
