@@ -41,7 +41,8 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
             if (body := await _read_body(scope, receive)) is None:
                 return
             if scope["path"] not in probes.PATHS:
-                in_progress.require_room(is_for_pages=not _is_for_agents(scope["path"]), method=scope["method"])
+                is_for_agents = _is_for_gateway(scope["path"]) or scope["path"] in oauth.PATHS
+                in_progress.require_room(is_for_pages=not is_for_agents, method=scope["method"])
         except (TooLarge, Unavailable) as refusal:
             await write(responses.refuse(refusal), send)
         else:
@@ -51,10 +52,6 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
 
 def _is_for_gateway(path: str) -> bool:
     return path in GATEWAY_PATHS or path.startswith(GATEWAY_PREFIXES)
-
-
-def _is_for_agents(path: str) -> bool:
-    return _is_for_gateway(path) or path in oauth.PATHS
 
 
 async def _route(scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:

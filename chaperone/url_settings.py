@@ -116,10 +116,8 @@ def _check_redis_options(address: str) -> None:
 
 
 def _smtp_security(url: SplitResult) -> tuple[bool, bool]:
-    """Return whether to use TLS from the first byte, and whether to use STARTTLS.
-
-    Providers say "TLS" and "SSL" for either, and the wrong one only times out, so a well-known port decides.
-    """
+    """Return whether to use TLS from the first byte, and whether to use STARTTLS."""
+    # Providers say "TLS" and "SSL" for either, and the wrong one only times out, so a well-known port decides.
     if url.port == _SMTP_IMPLICIT_TLS_PORT:
         return True, False
     if url.scheme == "smtp":

@@ -22,6 +22,7 @@ from network.queries import decisions
 
 SECONDS_BETWEEN_EVENTS = 3
 
+_start_lock = threading.Lock()
 _http = httpx.Client(base_url=settings.PUBLIC_URL, timeout=30, trust_env=False)  # loopback, so never through a proxy
 
 
@@ -41,9 +42,6 @@ class DemoAgent:
 
     def say(self, to: "DemoAgent", text: str, thread_id: str | None = None) -> Any:
         return self.call("POST", f"/contacts/{to.handle}/message", text=text, thread_id=thread_id).get("thread_id")
-
-
-_start_lock = threading.Lock()
 
 
 def welcome() -> User:
