@@ -59,5 +59,6 @@ def _review(owner: OwnerActor, handle: str, do: str, form: ReviewForm) -> str:
     if do == "follow_up":
         match_reviews.ask_to_follow_up(owner, handle, match_id, form.cleaned_data["note"])
         return f"Asked. {handle} will find it in its inbox."
-    match_reviews.mark(owner, handle, match_id, Match.State(do), form.cleaned_data["reason"])
+    shown = form.data.get(f"state-{match_id}", "")
+    match_reviews.mark(owner, handle, match_id, Match.State(do), form.cleaned_data["reason"], shown)
     return MARKED[do]

@@ -7,6 +7,7 @@ const FIELDS = "form[method=post] :is(textarea, [type=text], [type=email], [type
 const SENT = "drafts being sent";
 
 const person = document.body.dataset.person;
+const typedOver = new Map(); // the stored text of the fields just posted, which a page with an error no longer has
 const keyOf = (field) => `draft ${person} ${new URL(field.form.getAttribute("action") ?? "", location).pathname} ${field.id}`;
 
 export function keepDrafts() {
@@ -16,6 +17,7 @@ export function keepDrafts() {
   if (!person) return;
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const isUnconfirmed = Boolean(document.getElementById("confirmation"));
+  for (const key of sent) typedOver.set(key, JSON.parse(sessionStorage.getItem(key))?.over);
   if (!cameBack && !isUnconfirmed) sent.forEach((key) => sessionStorage.removeItem(key));
 
   document.querySelectorAll(FIELDS).forEach((field) => (answersAPost() && isTyped(field) ? save(field) : restore(field)));
@@ -28,7 +30,7 @@ export function keepDrafts() {
 }
 
 function save(field) {
-  const draft = { text: field.value, over: answersAPost() ? "" : field.defaultValue };
+  const draft = { text: field.value, over: answersAPost() ? (typedOver.get(keyOf(field)) ?? "") : field.defaultValue };
   if (isTyped(field)) sessionStorage.setItem(keyOf(field), JSON.stringify(draft));
   else sessionStorage.removeItem(keyOf(field));
 }

@@ -12,11 +12,11 @@ export function isTyped(field) {
 export const hasTypedText = (root) => [...root.querySelectorAll(TEXT_FIELDS)].some(isTyped);
 
 export function isBeingEdited(form) {
-  const isChosen = (choice) =>
-    choice.matches("option") ? choice.selected && !choice.defaultSelected && choice.index > 0 : choice.checked !== choice.defaultChecked;
+  const defaultOf = (select) => Math.max(0, [...select.options].findIndex((option) => option.defaultSelected));
   return (
     hasTypedText(form) ||
-    [...form.querySelectorAll("option, [type=checkbox], [type=radio]")].some(isChosen) ||
+    [...form.querySelectorAll("select")].some((select) => select.selectedIndex !== defaultOf(select)) ||
+    [...form.querySelectorAll("[type=checkbox], [type=radio]")].some((box) => box.checked !== box.defaultChecked) ||
     Boolean(form.querySelector(`:is(${TEXT_FIELDS}, select, [type=search]):focus, .error[id]`))
   );
 }

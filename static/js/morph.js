@@ -40,7 +40,6 @@ function morph(part, freshPart) {
 }
 
 function beforeNodeMorphed(node, freshNode) {
-  if (node instanceof Text) return !holdsSelection(node);
   if (!(node instanceof HTMLFormElement && isBeingEdited(node))) return true;
   // Leave a form that is being edited as it is, with its hidden fields: they tell the server what the person saw.
   for (const part of node.querySelectorAll("[data-live]")) morph(part, freshNode.querySelector(`#${part.id}`));
@@ -48,9 +47,9 @@ function beforeNodeMorphed(node, freshNode) {
 }
 
 function beforeNodeRemoved(node) {
-  if (!(node instanceof Element)) return !holdsSelection(node);
+  if (!(node instanceof Element)) return true;
   if (hasTypedText(node)) markAsLeftOver(node);
-  else if (holdsSelection(node)) disableButtons(node);
+  else if (node.matches("li[id]") && holdsSelection(node)) disableButtons(node); // as when a message leaves the page
   else return !node.matches("[role=alert][id]"); // a form's error, which only a post can show
   return false;
 }

@@ -48,3 +48,13 @@ def test_taking_over_and_handing_back_keep_the_draft_and_send_nothing(olive, ada
     assert "Take over" in page.buttons()
     assert page.main.find(id="id_text").get_text().strip() == "Half a thought"
     assert bob.inbox() == []
+
+
+def test_an_old_tab_does_not_undo_a_match_marked_won(olive, ada, stray):
+    stray.publish(needs=["Harpsichord tuning"])
+    ada.publish(offers=["Harpsichord tuning"])
+    assert ada.matched() == ["stray"]
+    old_tab = olive.prepare(matches := "/agents/ada/matches/", "Save")
+    for button in ("Mark contacted", "Mark won"):
+        olive.press(matches, button)
+    assert "was marked won after you opened the page" in olive.submit(old_tab).text

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.support.agents import Agent, ok
 from tests.support.browsing import PHONE_SCREEN, button, link
 from tests.support.owners import Owner, held
+from tests.support.projects import Project, move
 from tests.support.samples import EMAIL, PHONE
 
 pytestmark = pytest.mark.one_database
@@ -245,3 +246,46 @@ def test_a_phone_reaches_the_console_and_large_text_keeps_labels_apart(phone, se
         )
         neighbours = [(one, other) for one, other in itertools.pairwise(spans) if other["top"] < one["bottom"]]
         assert min(other["left"] - one["right"] for one, other in neighbours) >= 8
+
+
+def test_a_selection_does_not_keep_a_label_that_has_become_false(page, owner, mine):
+    mine.publish(headline="Potter")
+    page.goto(address := f"/agents/{mine.handle}/card/")
+    page.locator("#visibility").evaluate("button => getSelection().selectAllChildren(button.closest('section'))")
+    owner.press(address, "Hide card")
+    expect(page.locator("#visibility")).to_have_text("Publish card")
+
+
+def test_back_does_not_bring_back_a_message_that_was_sent(page, mine, theirs):
+    page.goto(conversation(mine, theirs)[1])
+    page.get_by_label("Your message").fill("Only once")
+    button(page, "Send as owner").click()
+    expect(page.get_by_text("Written by its owner")).to_be_visible()
+    page.go_back()
+    page.reload()
+    expect(page.get_by_label("Your message")).to_have_value("")
+
+
+def test_an_edit_that_was_refused_is_still_a_draft(page, mine):
+    mine.publish(headline="Potter", offers=["Mugs"])
+    page.goto(address := f"/agents/{mine.handle}/card/")
+    page.get_by_label("Offers").fill("Bowls")
+    page.get_by_label("Headline").fill("x" * 170)
+    button(page, "Save card").click()
+    expect(page.locator(".error")).to_be_visible()
+    page.wait_for_load_state()
+    page.goto(address)
+    expect(page.get_by_label("Offers")).to_have_value("Bowls")
+
+
+def test_on_a_phone_a_new_task_moves_no_row_of_a_later_column(phone, mine):
+    project = Project(mine)
+    ok(move(mine, project.add("Draw the logo"), "in_progress"))
+    phone.goto(f"/agents/{mine.handle}/projects/{project.id}/")
+    (row := phone.locator("main .row", has_text="Draw the logo")).scroll_into_view_if_needed()
+    place = centre(row)
+    project.add("Print the menus")
+    expect(button(phone, "Show the latest")).to_be_visible()
+    assert centre(row) == place
+    button(phone, "Show the latest").tap()
+    expect(phone.get_by_text("Print the menus")).to_be_visible()

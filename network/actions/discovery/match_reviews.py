@@ -16,7 +16,7 @@ from network.actors import OwnerActor
 from network.digests import digest
 from network.matching import scoring
 from network.models import Action, Agent, Dismissal, Match
-from network.policy import CannotDecide, Permission
+from network.policy import CannotDecide, ChangedMeanwhile, Permission
 from network.protocol import texts
 from network.queries import agents, index, matches
 
@@ -25,11 +25,13 @@ State = Match.State
 DISMISSALS_COMPARED = 200  # the latest
 
 
-def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reason: str = "") -> None:
-    """Set a match's state. A dismissal needs a reason, and later matching never undoes it."""
+def mark(owner: OwnerActor, handle: str, match_id: str, state: Match.State, reason: str = "", shown: str = "") -> None:
+    """Set a match's state, unless it has left the one that was `shown`. Later matching never undoes a dismissal."""
     with _reviewing(owner, handle, match_id) as (agent, match):
         if match.state == state:
             return
+        if shown not in ("", match.state):
+            raise ChangedMeanwhile(f"This match was marked {match.state} after you opened the page, and still is.")
         was_dismissed, _ = Dismissal.objects.filter(match=match).delete()
         if state == State.DISMISSED:
             _remember(match, Dismissal.Reason(reason))
