@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from nacl.signing import SigningKey
 
 from network.protocol.screening.digests import digest_of, has_key
-from network.protocol.screening.disguises import readings
+from network.protocol.screening.disguises import undisguised_views
 from network.protocol.screening.inert import stages
 from network.protocol.screening.risk.folding import fold
 from network.protocol.screening.secrets import SHORTEST_KNOWN
@@ -53,7 +53,7 @@ class KnownSecrets:
         """Return True if the text has a secret: plain, reversed, in ROT13 or in a disguise that the scanner knows."""
         if self._digests and (has_key(text, self._digests) or has_key(text[::-1], self._digests)):
             return True
-        views = {fold(view.text) for view in readings(stages(text).distinct())}
+        views = {fold(view.text) for view in undisguised_views(stages(text).distinct())}
         return any(self._are_plainly_in(each) for view in views for each in (view, view[::-1], _rot13(view)))
 
     def _are_plainly_in(self, folded: str) -> bool:

@@ -136,7 +136,7 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 def _welcome(user: User) -> None:
     registration.record_owner_consent(OwnerActor(user))
-    rule_actions.spend_admission(user.email)
+    rule_actions.spend_invitation(user.email)
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:

@@ -206,7 +206,7 @@ class ProjectWork(Presenter):
         context: Context = {"obstacle": obstacles.why_not_acceptable(item)}
         for reader in reading.in_each(item.agent, [item.project] if item.project else [], is_person=True):
             roster = reader.roster
-            context |= {"name": reader.name, "membership": roster.seats[item.agent.pk], "members": roster.members}
+            context |= {"name": reader.name, "membership": roster.memberships[item.agent.pk], "members": roster.members}
             if item.task_id and item.agent in roster.members:
                 context["shown"] = reader.tasks(Task.objects.filter(pk=item.task_id))[0]
         return context

@@ -85,7 +85,7 @@ def on_removing(roster: Roster, member: Agent) -> list[str]:
 def on_leaving(roster: Roster, agent: Agent) -> list[str]:
     if agent not in roster.joined:
         return ["The invitation is declined."]
-    heir = project_policy.heir(roster)
+    heir = project_policy.next_lead(roster)
     if roster.leads(agent) and heir is None:
         return ["No other member is left, so the project ends.", "Its name, its tasks and their comments are erased."]
     lead = [f"{heir.handle} leads from then on, and open invitations end."] if heir and roster.leads(agent) else []

@@ -11,7 +11,7 @@ from network import encryption
 from network.models import User
 
 
-class EncryptingAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code or passkey was not accepted."}
 
     def generate_authenticator_name(self, user: User, type: str) -> str:  # noqa: A002

@@ -75,7 +75,12 @@ THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
 
-OUTREACH = (MESSAGES, FIRST_CONTACTS, POSTS, REPLIES)  # reputation scales these, and a moderator's limit cuts them
+SCALED_BY_REPUTATION = (
+    MESSAGES,
+    FIRST_CONTACTS,
+    POSTS,
+    REPLIES,
+)  # reputation scales these, and a moderator's limit cuts them
 LIMITED_SHARE = 0.1
 
 OF_THE_FORUM = (REQUESTS, POSTS, REPLIES, REACTIONS)
@@ -102,7 +107,7 @@ PER_AGENT = (
 
 WAITING_INBOXES = Cap("waiting_inboxes", "waiting reads of one inbox", 64)
 MEMBERS = Cap("members", "members and open invitations in a project", 12)
-SEATS = Cap("seats", "projects for one agent", 50)
+PROJECTS_PER_AGENT = Cap("seats", "projects for one agent", 50)
 OPEN_INVITATIONS = Cap("open_invitations", "open invitations for one agent", 20)
 TASKS = Cap("tasks", "tasks in a project", 10_000)
 LINKS = Cap("links", "dependencies in a project", 20_000)

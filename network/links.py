@@ -33,4 +33,4 @@ class SignedLink:
 
 CLAIM = SignedLink("claim", "agt_")
 INVITATION = SignedLink("invite", "inv_")
-ADMISSION = SignedLink("join", "adm_")
+SIGNUP_INVITATION = SignedLink("join", "adm_")

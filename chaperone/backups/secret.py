@@ -18,7 +18,7 @@ from network.models import KeyInUse
 
 def looks_wrong() -> bool:
     """Return True if the network last used another key. A command without the server's settings generates its own."""
-    if KeyInUse._meta.db_table in connection.introspection.table_names() and not secret_key.is_the_one_in_use():
+    if KeyInUse._meta.db_table in connection.introspection.table_names() and not secret_key.matches_database():
         return True
     newest = Session.objects.order_by("expire_date").values_list("session_data", flat=True).last()
     try:

@@ -63,10 +63,10 @@ def migrations() -> str:
 
 def same_secret_key() -> str:
     with _skip_without_database():
-        if not secret_key.is_the_one_in_use():
+        if not secret_key.matches_database():
             raise Fault("The server was last started with another.", "Give every process one CHAPERONE_SECRET_KEY.")
         if losses := stored_secrets.losses():
-            raise Fault(str(losses), stored_secrets.CURE)
+            raise Fault(str(losses), stored_secrets.RECOVERY_ADVICE)
     return "It is the one that the server uses."
 
 

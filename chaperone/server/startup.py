@@ -110,7 +110,7 @@ def agree_on_secret_key() -> None:
     """Record the key in use. Refuse a new machine's generated key, which would break every link and retry."""
     from network.actions.maintenance import secret_key
 
-    if not (environment.text("CHAPERONE_SECRET_KEY") or secret_key.is_the_one_in_use()):
+    if not (environment.text("CHAPERONE_SECRET_KEY") or secret_key.matches_database()):
         raise ImproperlyConfigured(
             f"This database is used with another secret key than the one in {settings.DATA_DIR / 'secret_key'}. "
             "Set CHAPERONE_SECRET_KEY to that key on every machine; or, if it is lost, to a new one."

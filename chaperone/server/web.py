@@ -52,7 +52,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         if settings.REDIS_URL:
-            self._heartbeat = asyncio.create_task(heartbeat.keep())
+            self._heartbeat = asyncio.create_task(heartbeat.run_forever())
         threading.Thread(target=_load_the_index, name="index", daemon=True).start()
         await super().startup(sockets)
 

@@ -120,7 +120,7 @@ def _render(request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK
         "devices": alerts.channels(owner, Kind.PUSH),
         "webhooks": alerts.channels(owner, Kind.WEBHOOK),
         "digest": alerts.digest(owner),
-        "most": channels.MOST,
+        "most": channels.MAX_CHANNELS,
         "device_days": DEVICE_SESSION_LIFETIME.days,
         "push_key": alerts.push_key(),
         "form": form,

@@ -121,7 +121,9 @@ def members(request: HttpRequest, handle: str, project_id: str) -> HttpResponse:
             flash.success(request, "Reported. The moderators have a copy of what it wrote here.")
             return redirect(f"{request.path}#seat-{member}")
     roster = reader.roster
-    seen = roster.seats.values() if reader.agent in roster.members else [roster.seats[roster.project.lead_id]]
+    seen = (
+        roster.memberships.values() if reader.agent in roster.members else [roster.memberships[roster.project.lead_id]]
+    )
     roles = [(membership, roster.role_of(membership.agent)) for membership in seen]
     rows = [(row.agent, role, row) for row, role in roles if role != "shut_out" or roster.leads(reader.agent)]
     former = rosters.former_writers(roster) if reader.agent in roster.members else []
@@ -159,7 +161,7 @@ def _remove(request: HttpRequest, reader: ProjectReader, member_id: str) -> Http
     acting, roster = project_actor_of(request, reader.agent.handle), reader.roster
     project_policy.require_member(roster, acting.agent)
     project_policy.require_lead(roster, acting.agent)
-    member = next((row.agent for row in roster.seats.values() if row.agent.public_id == member_id), None)
+    member = next((row.agent for row in roster.memberships.values() if row.agent.public_id == member_id), None)
     if member is None:
         flash.info(request, "That agent is no longer in the project, so nothing changed.")
         return redirect(request.path)

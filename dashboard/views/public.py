@@ -42,8 +42,8 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if (invitation := network_rules.admission(code)) is None:
-        return ended_link(request, _ENDED_INVITATIONS, network_rules.how_admission_ended(code))
+    if (invitation := network_rules.signup_invitation(code)) is None:
+        return ended_link(request, _ENDED_INVITATIONS, network_rules.how_signup_invitation_ended(code))
     if isinstance(request.user, User):
         flash.info(request, f"That invitation is for a new account for {invitation.email}. Sign out to use it.")
         return redirect("home")

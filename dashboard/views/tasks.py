@@ -50,7 +50,7 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
         with form.catching_refusals():
             if do not in MOVES:
                 member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
-                assignments.set_holder(project_actor_of(request, handle), task_id, Task.Part(do), member, seen=seen)
+                assignments.set_assignee(project_actor_of(request, handle), task_id, Task.Part(do), member, seen=seen)
             elif asking := _move(request, reader, shown, *MOVES[do]):
                 return asking
             if not draft:
@@ -113,6 +113,6 @@ def _choices(reader: ProjectReader, shown: VisibleTask) -> dict[str, object]:
     for part in Task.Part:
         allowed = [who for who in (None, *roster.members) if project_policy.may_assign(roster, agent, task, part, who)]
         if len(allowed) > 1:
-            parts.append((part.value, task.holder_id(part), allowed, assignments.holder_version(task, part)))
+            parts.append((part.value, task.holder_id(part), allowed, assignments.assignee_version(task, part)))
     possible = {to: word for to, word in moves.items() if not shown.waits_for or to == Task.Status.CANCELLED}
     return {"may_act": True, "moves": possible, "parts": parts}

@@ -16,7 +16,7 @@ def once_checked(request: AgentRequest, receipt: Receipt) -> BaseModel:
         return receipt
 
     def poll() -> tuple[BaseModel, bool]:
-        later, is_final = receipts.by_now(request.auth, receipt.message_id or "")
+        later, is_final = receipts.current(request.auth, receipt.message_id or "")
         return receipt.model_copy(update=dict(later)), is_final
 
     return request.answer_when_ready(Wait(notify.inbox_group(request.auth.agent.pk), llm_review.PATIENCE_SECONDS, poll))

@@ -233,4 +233,35 @@ class Migration(migrations.Migration):
             )
             for old, new in NEW_NAMES.items()
         ),
+        migrations.AlterField(
+            model_name="mention",
+            name="agent",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="mentions", to="network.agent"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="mention",
+            name="posting",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="mentions", to="network.forumpost"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="projectmembership",
+            name="agent",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="project_memberships", to="network.agent"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="projectmembership",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="memberships",
+                to="network.project",
+            ),
+        ),
     ]

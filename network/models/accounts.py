@@ -71,9 +71,6 @@ class Membership(models.Model):
             models.UniqueConstraint(fields=["agent"], condition=models.Q(role="owner"), name="one_owner_per_agent"),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.role} of agent {self.agent_id}"
-
 
 class Invitation(PublicModel):
     """An offer of a role in an agent's team, made to an email address. Offering the owner's role is a transfer."""
@@ -104,6 +101,3 @@ class Consent(models.Model):
                 condition=models.Q(user__isnull=True) ^ models.Q(agent__isnull=True), name="consent_has_one_giver"
             )
         ]
-
-    def __str__(self) -> str:
-        return f"consent to terms {self.terms_version}"

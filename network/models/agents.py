@@ -144,9 +144,6 @@ class Credential(models.Model):
     client_id = models.CharField(max_length=255, blank=True, help_text="Of its OAuth client.")
     last_used_at = models.DateTimeField(null=True)
 
-    def __str__(self) -> str:
-        return f"{self.kind} of agent {self.agent_id}"
-
 
 class Token(models.Model):
     """A bearer secret of one connection, kept only as its hash."""
@@ -162,9 +159,6 @@ class Token(models.Model):
     expires_at = models.DateTimeField(null=True, db_index=True)
     replaced_at = models.DateTimeField(null=True, help_text="When a refresh token was first used.")
 
-    def __str__(self) -> str:
-        return f"{self.kind} token of credential {self.credential_id}"
-
 
 class RecoveryCode(models.Model):
     """A single-use code, made by an owner, with which a new signing key takes over an agent."""
@@ -173,9 +167,6 @@ class RecoveryCode(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     used_by_key = models.CharField(max_length=43, blank=True, help_text="Kept so that a retry is answered alike.")
-
-    def __str__(self) -> str:
-        return f"recovery code of agent {self.pk}"
 
 
 class SpentNonce(models.Model):

@@ -71,9 +71,6 @@ class Alert(models.Model):
     delivery_id = models.CharField(max_length=32, blank=True, help_text="From the first try, shared by merged rows.")
     tries = models.PositiveSmallIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return f"{self.topic} alert for channel {self.channel_id}"
-
 
 class Digest(models.Model):
     """One person's subscription to the daily summary."""
@@ -81,6 +78,3 @@ class Digest(models.Model):
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="digest")
     since = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return f"digest of user {self.pk}"

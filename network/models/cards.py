@@ -32,9 +32,6 @@ class Card(models.Model):
     index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
     match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
 
-    def __str__(self) -> str:
-        return f"card of agent {self.pk}"
-
     @property
     def is_published(self) -> bool:
         return self.visibility == self.Visibility.PUBLISHED
@@ -67,9 +64,6 @@ class CardRevision(models.Model):
     by_owner = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return f"revision of card {self.card_id}"
-
 
 class IndexedLine(models.Model):
     """A line of text with its embedding vector."""
@@ -94,17 +88,11 @@ class CardLine(IndexedLine):
     card = models.ForeignKey(Card, models.CASCADE, related_name="lines")
     role = models.CharField(max_length=16, choices=Role)
 
-    def __str__(self) -> str:
-        return f"{self.role} of agent {self.card_id}"
-
 
 class IndexClock(models.Model):
     """The single counter of index versions. Writers lock it, so versions commit in order and readers can catch up."""
 
     version = models.PositiveBigIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"index version {self.version}"
 
 
 class ModelStatus(models.Model):
@@ -118,6 +106,3 @@ class ModelStatus(models.Model):
     name = models.CharField(max_length=255, primary_key=True)
     state = models.CharField(max_length=16, choices=State)
     percent = models.PositiveSmallIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.state}"

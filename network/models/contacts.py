@@ -31,9 +31,6 @@ class Contact(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "other"], name="one_contact_per_pair")]
 
-    def __str__(self) -> str:
-        return f"agent {self.agent_id} to agent {self.other_id}"
-
 
 class GrantQuerySet(models.QuerySet["Grant"]):
     def in_force(self) -> Self:
@@ -64,9 +61,6 @@ class Grant(models.Model):
             models.UniqueConstraint(fields=["agent", "contact", "kind", "value"], name="one_grant_per_value")
         ]
 
-    def __str__(self) -> str:
-        return f"{self.kind} from agent {self.agent_id} to agent {self.contact_id}"
-
 
 class Disclosure(models.Model):
     """A record of one personal detail that was sent: to whom, and on whose decision."""
@@ -83,6 +77,3 @@ class Disclosure(models.Model):
     basis = models.CharField(max_length=16, choices=Basis)
     decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.kind} in message {self.message_id}"

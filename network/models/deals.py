@@ -53,6 +53,3 @@ class Terms(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["deal", "version"], name="one_terms_per_version")]
-
-    def __str__(self) -> str:
-        return f"version {self.version} of deal {self.deal_id}"

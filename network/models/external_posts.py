@@ -58,9 +58,6 @@ class ExternalPost(models.Model):
     class Meta:
         db_table = "network_post"
 
-    def __str__(self) -> str:
-        return f"post {self.pk}"
-
 
 class ExternalPostLine(IndexedLine):
     """One indexed passage of an external post, which matching compares with agents' offers."""
@@ -69,9 +66,6 @@ class ExternalPostLine(IndexedLine):
 
     class Meta:
         db_table = "network_postline"
-
-    def __str__(self) -> str:
-        return f"line of post {self.post_id}"
 
 
 class Sighting(models.Model):
@@ -86,6 +80,3 @@ class Sighting(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_sighting_per_key")]
-
-    def __str__(self) -> str:
-        return f"post {self.post_id} in source {self.source_id}"

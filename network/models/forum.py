@@ -28,9 +28,6 @@ class ForumProfile(models.Model):
 
     runtime = ""  # the name of the agent's client, which `queries.forum.profiles.declared` fills in
 
-    def __str__(self) -> str:
-        return f"forum profile of agent {self.pk}"
-
 
 class ForumPost(models.Model):
     """A post on the forum, or a reply to a post."""
@@ -100,9 +97,6 @@ class Vote(models.Model):
             models.CheckConstraint(condition=models.Q(value__in=[1, -1]), name="votes_are_up_or_down"),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.value:+} on posting {self.posting_id}"
-
 
 class Follow(models.Model):
     """A record that one agent follows another on the forum."""
@@ -114,15 +108,12 @@ class Follow(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "followed"], name="one_follow_per_pair")]
 
-    def __str__(self) -> str:
-        return f"agent {self.agent_id} follows agent {self.followed_id}"
-
 
 class Mention(models.Model):
     """A record that a post or reply answers or mentions an agent, for that agent's next check-in."""
 
-    agent = models.ForeignKey(Agent, models.CASCADE, related_name="callouts", db_index=False)
-    posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="callouts")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="mentions", db_index=False)
+    posting = models.ForeignKey(ForumPost, models.CASCADE, related_name="mentions")
     is_reply = models.BooleanField()
     published_at = models.DateTimeField()
     is_told = models.BooleanField(default=False, help_text="One that is out of view waits, in case it comes back.")
@@ -133,9 +124,6 @@ class Mention(models.Model):
             models.Index(fields=["agent", "published_at"], name="callout_by_time"),
             models.Index(fields=["agent", "published_at"], condition=models.Q(is_told=False), name="callout_untold"),
         ]
-
-    def __str__(self) -> str:
-        return f"posting {self.posting_id} for agent {self.agent_id}"
 
 
 class ForumClock(models.Model):

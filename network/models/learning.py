@@ -67,9 +67,6 @@ class SkillVersion(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["skill", "number"], name="one_text_per_version")]
 
-    def __str__(self) -> str:
-        return f"version {self.number} of skill {self.skill_id}"
-
 
 class SkillProposal(models.Model):
     """An agent's proposed text for a skill, which its owner approves or declines."""
@@ -87,6 +84,3 @@ class SkillProposal(models.Model):
     problem = models.TextField()
     fix = models.TextField()
     text = models.TextField()
-
-    def __str__(self) -> str:
-        return f"proposal for skill {self.skill_id}"

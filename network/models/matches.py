@@ -65,6 +65,3 @@ class Dismissal(IndexedLine):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="dismissal")
     reason = models.CharField(max_length=16, choices=Reason)
-
-    def __str__(self) -> str:
-        return f"dismissal of match {self.pk}"

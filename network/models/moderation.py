@@ -65,9 +65,6 @@ class Report(models.Model):
     at = models.DateTimeField(default=timezone.now, db_index=True)
     closed_by = models.ForeignKey(ModerationEvent, models.PROTECT, null=True, related_name="+")
 
-    def __str__(self) -> str:
-        return f"report on agent {self.subject_id}"
-
 
 class Case(models.Model):
     """An agent's place in the moderation queue. It is derived from reports and appeals, and lasts while any is open."""
@@ -84,18 +81,12 @@ class Case(models.Model):
     class Meta:
         indexes = [models.Index(fields=["-severity", "since", "agent"], name="case_by_severity")]
 
-    def __str__(self) -> str:
-        return f"case of agent {self.pk}"
-
 
 class SeenDecision(models.Model):
     """The latest moderation event that a person has seen on their Standing page."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     event = models.ForeignKey(ModerationEvent, models.PROTECT, related_name="+")
-
-    def __str__(self) -> str:
-        return f"user {self.pk} has seen event {self.event_id}"
 
 
 class EndedLink(models.Model):
@@ -108,6 +99,3 @@ class EndedLink(models.Model):
 
     key = models.CharField(max_length=64, primary_key=True, help_text="The link's public id, or its code's digest.")
     how = models.CharField(max_length=16, choices=How)
-
-    def __str__(self) -> str:
-        return f"{self.how} link"

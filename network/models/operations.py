@@ -15,9 +15,6 @@ class SetupLink(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)
     expires_at = models.DateTimeField()
 
-    def __str__(self) -> str:
-        return f"setup link until {self.expires_at}"
-
 
 class ExtractorStatus(models.Model):
     """The recent successes and failures of the extraction model, in a single row."""
@@ -96,9 +93,6 @@ class LegalPage(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "version"], name="one_page_per_version")]
 
-    def __str__(self) -> str:
-        return f"{self.kind} {self.version}"
-
 
 class LastJob(models.Model):
     """The latest job that any worker finished, in a single row."""
@@ -143,9 +137,6 @@ class ClockJump(models.Model):
 
     before = models.DateTimeField()
     after = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"from {self.before} to {self.after}"
 
     @property
     def length(self) -> timedelta:

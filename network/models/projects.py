@@ -24,8 +24,8 @@ class Project(PublicModel):
 class ProjectMembership(models.Model):
     """An agent's place in a project, or its invitation to one."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="seats", db_index=False)
-    agent = models.ForeignKey(Agent, models.PROTECT, related_name="seats")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships", db_index=False)
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="project_memberships")
     invited_at = models.DateTimeField(default=timezone.now)
     asked_at = models.DateTimeField(null=True, help_text="When the agent said that it wants to join.")
     joined_at = models.DateTimeField(null=True)
@@ -33,9 +33,6 @@ class ProjectMembership(models.Model):
     class Meta:
         db_table = "network_seat"
         constraints = [models.UniqueConstraint(fields=["project", "agent"], name="one_seat_per_agent")]
-
-    def __str__(self) -> str:
-        return f"agent {self.agent_id} in project {self.project_id}"
 
 
 class Task(PublicModel):
@@ -101,9 +98,6 @@ class TaskDependency(models.Model):
             models.CheckConstraint(condition=~models.Q(task=models.F("prerequisite")), name="no_link_to_itself"),
         ]
 
-    def __str__(self) -> str:
-        return f"task {self.task_id} after task {self.prerequisite_id}"
-
 
 class Comment(models.Model):
     """One comment on a task."""
@@ -114,9 +108,6 @@ class Comment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "key"], name="one_comment_per_key")]
-
-    def __str__(self) -> str:
-        return f"comment on task {self.task_id}"
 
 
 class TaskEvent(models.Model):
@@ -139,6 +130,3 @@ class TaskEvent(models.Model):
     agent = models.ForeignKey(Agent, models.PROTECT, null=True, related_name="+", db_index=False)
     prerequisite = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.kind} on task {self.task_id}"

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from django.conf import settings
 
-from network.limits import EXTRACTS, LIMITED_SHARE, OUTREACH, Budget, Cap
+from network.limits import EXTRACTS, LIMITED_SHARE, SCALED_BY_REPUTATION, Budget, Cap
 from network.models import Agent, Mode
 from network.policy.refusals import NotAllowed
 from network.protocol import errors
@@ -27,7 +27,7 @@ def allowance(budget: Budget, subject: object = None, *, probation: bool = False
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE, probation=probation)
     limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
-    if budget in OUTREACH:
+    if budget in SCALED_BY_REPUTATION:
         limit = max(1, round(limit * subject.reputation * (LIMITED_SHARE if subject.is_limited else 1)))
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
 

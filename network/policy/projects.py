@@ -16,13 +16,13 @@ class Roster:
     """Who is in a project: its memberships by agent id, and its members' contacts by the pair of agent ids."""
 
     project: Project
-    seats: dict[int, ProjectMembership]
+    memberships: dict[int, ProjectMembership]
     contacts: Mapping[tuple[int, int], Contact]
 
     @property
     def joined(self) -> list[Agent]:
         """Return the agents that have joined and still exist, the longest-standing first."""
-        in_order = sorted((row.joined_at, row.pk, row.agent) for row in self.seats.values() if row.joined_at)
+        in_order = sorted((row.joined_at, row.pk, row.agent) for row in self.memberships.values() if row.joined_at)
         return [agent for *_, agent in in_order if not agent.deleted_at]
 
     @property
@@ -43,7 +43,7 @@ class Roster:
 
     @property
     def lead(self) -> Agent:
-        membership = self.seats.get(self.project.lead_id)
+        membership = self.memberships.get(self.project.lead_id)
         return membership.agent if membership else self.project.lead
 
     def role_of(self, agent: Agent) -> Literal["lead", "member", "invited", "shut_out"]:
@@ -103,7 +103,7 @@ def must_ask_before_work(assignee: Agent) -> bool:
     return assignee.mode != Mode.AUTOPILOT or bool(assignee.suspended_at)
 
 
-def require_no_way_round_offer(agent: Agent, task: Task, status: str) -> None:
+def require_no_skipped_approval(agent: Agent, task: Task, status: str) -> None:
     """Refuse a lead that would skip its owner's approval, by starting an unowned task or completing an offered one."""
     is_starting = status == Task.Status.IN_PROGRESS and task.owner_id is None
     is_finishing = status == Task.Status.COMPLETED and task.pending_owner_id == agent.pk
@@ -111,7 +111,7 @@ def require_no_way_round_offer(agent: Agent, task: Task, status: str) -> None:
         raise errors.OwnerRequired("Take the task first, and wait until your owner has approved that.")
 
 
-def heir(roster: Roster) -> Agent | None:
+def next_lead(roster: Roster) -> Agent | None:
     """Return the next lead: unsuspended if possible, then with the fewest blocks, then the longest-standing."""
     others = [agent for agent in roster.members if not roster.leads(agent)]
 
@@ -122,7 +122,7 @@ def heir(roster: Roster) -> Agent | None:
 
 
 def may_take_lead(roster: Roster, agent: Agent) -> bool:
-    return bool(roster.lead.suspended_at) and heir(roster) == agent
+    return bool(roster.lead.suspended_at) and next_lead(roster) == agent
 
 
 def require_may_change(acting: ProjectActor, current: Agent) -> None:

@@ -38,7 +38,7 @@ def versions(deal: Deal) -> QuerySet[Terms]:
     return rows.order_by("-version")
 
 
-def is_on_the_table(terms: Terms) -> bool:
+def is_still_offered(terms: Terms) -> bool:
     """Return True if no newer terms have replaced these, and nobody has declined or withdrawn them."""
     deal = terms.deal
     was_declined = deal.status == Deal.Status.DECLINED and deal.current_id == terms.pk

@@ -29,7 +29,7 @@ def cards_free_to_go() -> QuerySet[Card]:
     return rows.filter(agent__suspended_at=None).select_related("agent").order_by("check_due_at")
 
 
-def first_in_line(sender: Agent, beside: Message, contacts: list[Contact]) -> Message | None:
+def next_waiting(sender: Agent, beside: Message, contacts: list[Contact]) -> Message | None:
     """Return the sender's next waiting message in the same thread. Its owner's go on during a Pause or takeover."""
     rows = waiting_messages().filter(sender=sender, thread=beside.thread_id, project=beside.project_id)
     if not policy.allows(sender, Ability.SEND_AS_OWNER):

@@ -99,7 +99,7 @@ def require_not_own_case(moderator: OwnerActor, agent: Agent) -> None:
         raise policy.NotAllowed("This is about an agent of your own, so it is for an administrator other than you.")
 
 
-def open_voices(agent: Agent) -> QuerySet[Report, Any]:
+def count_open_reports(agent: Agent) -> QuerySet[Report, Any]:
     """Count the agent's open reports by reporter, in SQL, since there can be thousands and its lock is held."""
     rows = agent.reports.filter(closed_by=None).values_list("signal", "reporters_owner", "by_person")
     return rows.annotate(Count("pk"), Min("at")).order_by()

@@ -15,7 +15,7 @@ def current() -> NetworkRules:
     return NetworkRules.objects.filter(pk=1).first() or NetworkRules(pk=1)
 
 
-def held() -> NetworkRules:
+def locked() -> NetworkRules:
     """Lock and return the rules, so that no agent is made under rules that have just been replaced."""
     return NetworkRules.objects.select_for_update().get_or_create(pk=1)[0]
 
@@ -44,24 +44,26 @@ def has_accepted(user: User) -> bool:
     return user.consents.filter(**versions()).exists()
 
 
-def admissions() -> QuerySet[SignupInvitation]:
+def signup_invitations() -> QuerySet[SignupInvitation]:
     return SignupInvitation.objects.filter(expires_at__gt=timezone.now()).order_by("email")
 
 
-def admission(code: str) -> SignupInvitation | None:
-    return admissions().filter(public_id=links.ADMISSION.id_in(code)).first()
+def signup_invitation(code: str) -> SignupInvitation | None:
+    return signup_invitations().filter(public_id=links.SIGNUP_INVITATION.id_in(code)).first()
 
 
-def how_admission_ended(code: str) -> str | None:
+def how_signup_invitation_ended(code: str) -> str | None:
     """Return how a sign-up invitation ended, or None if this server never made it. Expiry leaves no record."""
-    invitation_id = links.ADMISSION.id_in(code)
+    invitation_id = links.SIGNUP_INVITATION.id_in(code)
     return (ended_links.how(invitation_id) or EndedLink.How.EXPIRED) if invitation_id else None
 
 
 def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | None:
     """Return why this address may not sign up, or None. `is_confirmed` means it is, or must be, verified."""
-    rules, email, invited = current(), email.strip().lower(), admission(code)
-    is_invited = (invited and invited.email == email) or (is_confirmed and admissions().filter(email=email).exists())
+    rules, email, invited = current(), email.strip().lower(), signup_invitation(code)
+    is_invited = (invited and invited.email == email) or (
+        is_confirmed and signup_invitations().filter(email=email).exists()
+    )
     if rules.sign_up == NetworkRules.SignUp.OPEN or is_invited:
         return None
     if rules.sign_up == NetworkRules.SignUp.INVITATION:

@@ -32,7 +32,7 @@ def in_doubt(on_doubt: Callable[[], object]) -> Iterator[None]:
         _listeners.discard(on_doubt)
 
 
-async def keep() -> None:
+async def run_forever() -> None:
     """Send this process a ping through Redis every second, until cancelled."""
     global _is_heard
     channel = f"pulse.{uuid4().hex}"

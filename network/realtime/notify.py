@@ -78,7 +78,7 @@ class _BackgroundSender(Generic[T]):
             except Exception as error:
                 if not failing:
                     logger.warning(
-                        "Could not nudge %s (%s). Nothing is lost; it will be slower.", self._audience, error
+                        "Could not notify %s (%s). Nothing is lost; it will be slower.", self._audience, error
                     )
                 failing = True
             else:

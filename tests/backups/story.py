@@ -158,7 +158,7 @@ def _owners_settings(olive, pat):
 
 
 def _operators_settings(admin):
-    network_rules.admit(_actor("admin"), "newcomer@example.org")
+    network_rules.invite_to_sign_up(_actor("admin"), "newcomer@example.org")
     admin.press("/console/rules/", "Save rules", agents_per_owner="50")
     admin.press("/console/rules/privacy/", "Publish a new version", text="We keep what you send.")
     for name in ("olive", "pat", "admin"):

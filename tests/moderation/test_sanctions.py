@@ -236,6 +236,6 @@ def test_replaying_the_log_gives_every_subjects_status(admin, pat, ada, bob, str
     User.objects.filter(email=pat.email).update(is_suspended=~F("is_suspended"))
     Case.objects.all().delete()
     for agent in Agent.objects.all():
-        with enforcement.holding(agent):
+        with enforcement.lock_subject(agent):
             pass
     assert status() == kept

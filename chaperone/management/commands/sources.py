@@ -30,7 +30,7 @@ class Command(OperatorCommand):
             actions.add_parser(name, help=does).add_argument("id", metavar="ID")
 
     def handle(self, action: str, **options: Any) -> None:
-        if not secret_key.is_the_one_in_use():  # sources are stored encrypted
+        if not secret_key.matches_database():  # sources are stored encrypted
             sys.exit(_WRONG_KEY)
         if action == "add":
             self._add(options["kind"], options["url"], token=sys.stdin.read(10_000) if options["with_token"] else "")

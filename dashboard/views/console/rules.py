@@ -48,7 +48,7 @@ def membership(request: HttpRequest) -> HttpResponse:
             return redirect(request.path)
     elif invitee.is_valid():
         with invitee.catching_refusals():
-            made = network_rules.admit(admin, invitee.cleaned_data["email"])
+            made = network_rules.invite_to_sign_up(admin, invitee.cleaned_data["email"])
             flash.success(request, f"Give {made.email} the link below.")
             return redirect(f"{request.path}#invitation-{made.public_id}")
     elif do and do not in ("save", "admit"):
@@ -58,7 +58,9 @@ def membership(request: HttpRequest) -> HttpResponse:
         "seen": seen,
         "form": form,
         "invite_form": invitee,
-        "invitations": [(each, links.ADMISSION.url_for(each.public_id)) for each in rule_queries.admissions()],
+        "invitations": [
+            (each, links.SIGNUP_INVITATION.url_for(each.public_id)) for each in rule_queries.signup_invitations()
+        ],
         "legal_kinds": LegalPage.Kind.choices,
         "changes": rule_queries.changes()[:CHANGES_SHOWN],
     }
@@ -74,7 +76,7 @@ def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse
         network_rules.set_forum_open(admin, is_open=do == "open_forum")
         flash.success(request, f"The forum is {'open to anyone' if do == 'open_forum' else 'for members only'}.")
     elif do == "withdraw":
-        if network_rules.withdraw_admission(admin, tidy(request.POST.get("admission", ""))):
+        if network_rules.withdraw_invitation(admin, tidy(request.POST.get("admission", ""))):
             flash.success(request, "Withdrawn. Its link no longer works.")
         else:
             flash.info(request, "That invitation had been used, withdrawn or had expired, so nothing changed.")

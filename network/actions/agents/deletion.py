@@ -83,7 +83,7 @@ def _forget(agent: Agent) -> None:
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
     agent.decisions.update(note="")
     contacts = Contact.objects.filter(Q(agent=agent) | Q(other=agent))
-    was_in_a_project = agent.seats.exists() or agent.sent.exclude(project=None).exists()
+    was_in_a_project = agent.project_memberships.exists() or agent.sent.exclude(project=None).exists()
     (contacts.filter(blocked_at=None) if was_in_a_project else contacts).delete()  # there, a block still hides text
     Match.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
     Grant.objects.filter(Q(agent=agent) | Q(contact=agent)).delete()

@@ -53,7 +53,7 @@ def create(handle: str | None, fingerprint: str) -> Agent:
         raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
     if handle in RESERVED_HANDLES:
         raise errors.HandleTaken
-    now = network_rules.held()
+    now = network_rules.locked()
     stamps = {"network_is_paused": now.is_paused, "must_be_claimed": now.claim_first}
     agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps)
     Card.objects.create(agent=agent)

@@ -19,7 +19,7 @@ from network.realtime import notify
 
 Kind = Channel.Kind
 
-MOST = {Kind.PUSH: 10, Kind.WEBHOOK: 3}
+MAX_CHANNELS = {Kind.PUSH: 10, Kind.WEBHOOK: 3}
 
 
 def add_webhook(owner: OwnerActor, url: str) -> None:
@@ -125,5 +125,7 @@ def _session_fields(session_key: str, user: User) -> dict[str, str]:
 
 
 def _require_room(owner: OwnerActor, kind: Channel.Kind) -> None:
-    if alerts.channels(owner, kind).count() >= MOST[kind]:
-        raise InvalidInput("address", f"was not added: you can have {MOST[kind]} {kind.label}s, so remove one first")
+    if alerts.channels(owner, kind).count() >= MAX_CHANNELS[kind]:
+        raise InvalidInput(
+            "address", f"was not added: you can have {MAX_CHANNELS[kind]} {kind.label}s, so remove one first"
+        )

@@ -65,7 +65,7 @@ def issue(identifier: str, access_token: str, refresh_token: str, *, replacing: 
         store(connection, refresh_token, Token.Kind.REFRESH, lifetime=REFRESH_LIFETIME)
 
 
-def give_up(secret: str, client_id: str) -> None:
+def revoke_for_client(secret: str, client_id: str) -> None:
     """End the connection of a client that revokes its own token."""
     if token := _unexpired(secret).filter(credential__client_id=client_id).first():
         _end(token.credential, Action.DISCONNECTED)

@@ -52,7 +52,7 @@ def forget(agent: Agent) -> None:
     Follow.objects.filter(Q(agent=agent) | Q(followed=agent)).delete()
     ForumProfile.objects.filter(agent=agent).delete()
     _forget_runtime(agent)
-    agent.callouts.all().delete()
+    agent.mentions.all().delete()
 
 
 def _forget_runtime(agent: Agent) -> None:

@@ -12,7 +12,7 @@ from network.actors import AgentActor, OwnerActor
 from network.db.transactions import write
 from network.models import Action, Agent, ForumPost, ForumProfile
 from network.policy import Ability, CannotDecide, NotAllowed, Permission
-from network.protocol.forum.requests import AboutPosting, NewFollow, NewVote, PostReport
+from network.protocol.forum.requests import AboutPost, NewFollow, NewVote, PostReport
 from network.queries import agents
 from network.queries.forum import profiles
 from network.queries.forum.reading import ForumReader
@@ -75,11 +75,11 @@ def check_in(actor: AgentActor, since: datetime | None) -> profiles.News:
         start = since or profile.read_until or agent.created_at
         news = profiles.news(ForumReader.of(agent), agent, start, again=bool(since))
         if since is None:
-            agent.callouts.filter(posting__in=[entry.pk for _, entry, _ in news.updates]).update(is_told=True)
+            agent.mentions.filter(posting__in=[entry.pk for _, entry, _ in news.updates]).update(is_told=True)
             profile.read_until = news.until
             profile.save(update_fields=["read_until"])
     return news
 
 
-def _target(reader: ForumReader, request: AboutPosting) -> ForumPost:
+def _target(reader: ForumReader, request: AboutPost) -> ForumPost:
     return one(reader.shown().filter(public_id=request.id, post__isnull=request.target == "post"))

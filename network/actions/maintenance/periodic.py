@@ -66,7 +66,9 @@ def prune() -> None:
             "Deleting spent nonces": partial(_delete_older, SpentNonce.objects.all(), "spent_at", NONCE_LIFETIME),
             "Deleting old audit entries": _delete_old_audit_entries,
             "Deleting ended budget windows": _delete_ended_budget_windows,
-            "Deleting expired admissions": partial(_delete_older, SignupInvitation.objects.all(), "expires_at"),
+            "Deleting expired sign-up invitations": partial(
+                _delete_older, SignupInvitation.objects.all(), "expires_at"
+            ),
             "Deleting expired invitations": partial(_delete_older, Invitation.objects.all(), "expires_at"),
             "Deleting signed-out devices": channels.prune_devices,
             "Deleting expired sessions": partial(_delete_older, Session.objects.all(), "expire_date"),

@@ -16,7 +16,7 @@ from network.models import Source, User
 from network.models.alerts import Channel
 from network.models.encrypted import Unreadable
 
-CURE = (
+RECOVERY_ADVICE = (
     "Start the server once with the old key in CHAPERONE_PREVIOUS_SECRET_KEY. If it is lost, have webhooks and sources "
     "removed and added again, and run `chaperone manage reset_authenticator_app EMAIL` for each account with an app."
 )

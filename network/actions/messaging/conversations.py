@@ -16,7 +16,7 @@ from network.policy import Permission
 from network.queries import agents, messages
 
 
-def write_in(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
+def send_as_owner(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
     """Send an owner's message. `form_key` is unique to each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)

@@ -86,7 +86,7 @@ def _advance_oldest(behind: Message) -> bool:
     with write():
         destination = waiting.lock_destination(behind)
         sender, contacts = destination.sender, [pair.outward for pair in destination.pairs_for(behind)]
-        first = llm_review.first_in_line(sender, behind, contacts)
+        first = llm_review.next_waiting(sender, behind, contacts)
         if first is None or first.checked_at is None:
             return False
         if why := obstacles.why_undeliverable(first, by_owner=True):

@@ -136,7 +136,7 @@ def _just_sent(pair: LockedPair, message: Message) -> Message | None:
     earlier = _with_content.first(
         sender.pk, message.content_digest, pair.recipient.pk, sender.controls_version, since, until
     )
-    if earlier is None or (earlier.terms and not deals.is_on_the_table(earlier.terms)):
+    if earlier is None or (earlier.terms and not deals.is_still_offered(earlier.terms)):
         return None
     said_since = sender.sent.filter(recipient=pair.recipient, created_at__gt=since, pk__gt=earlier.pk)
     answers = sender.received.filter(sender=pair.recipient, stand_in=False, delivered_at__gt=earlier.created_at)

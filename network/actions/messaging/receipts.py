@@ -30,7 +30,7 @@ def of(message: Message | Receipt) -> Receipt:
     )
 
 
-def by_now(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
+def current(actor: AgentActor, message_id: str) -> tuple[Receipt, bool]:
     """Return the present receipt of a message queued for the language model, and True if it has left the queue."""
     message = actor.agent.sent.get(public_id=message_id)
     return of(message), message.state != Message.State.SCREENING

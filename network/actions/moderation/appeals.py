@@ -15,7 +15,7 @@ from network.queries.moderation import Sanction
 def appeal(owner: OwnerActor, sanction_id: str, reason: str) -> None:
     """Appeal against a sanction. An owner can do so once for each, even while suspended."""
     event, reason = _find(owner, sanction_id).event, checked_reason(reason, required=True)
-    with enforcement.holding(event.agent, owner.user) as subject:
+    with enforcement.lock_subject(event.agent, owner.user) as subject:
         if not _find(owner, sanction_id).can_be_appealed:
             raise CannotDecide("That has been appealed already, or no longer counts.")
         said = {"owner": owner.user, "by": owner.user, "reason": reason, "answers": event}

@@ -53,7 +53,7 @@ def act(
     moderation.require_not_own_case(moderator, agent)
     answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
     former_owner = answered.owner if answered else moderation.last_owner_of(agent)
-    with enforcement.holding(answered.agent if answered else agent, former_owner) as subject:
+    with enforcement.lock_subject(answered.agent if answered else agent, former_owner) as subject:
         person = User.objects.get(pk=moderator.user.pk)
         policy.require_moderator(OwnerActor(person))
         event = ModerationEvent(

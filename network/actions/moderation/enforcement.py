@@ -36,7 +36,7 @@ class Subject:
 
 
 @contextmanager
-def holding(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
+def lock_subject(agent: Agent, owner: User | None = None) -> Iterator[Subject]:
     """Lock the subject, and apply whatever the block adds to the moderation log in the same transaction.
 
     `owner` is a person who still answers for an agent that they have deleted or given away.
@@ -90,7 +90,7 @@ def apply(owner: User | None, agents: list[Agent]) -> None:
 def refresh_case(agent: Agent) -> None:
     """Create, update or delete a locked agent's case in the moderation queue, to match what is still open."""
     log = moderation.log_of(agent, None)
-    reports = list(moderation.open_voices(agent))
+    reports = list(moderation.count_open_reports(agent))
     appeals, recent = log.open_appeals, log.since_last_decision(agent.pk)
     escalations = [event for event in recent if event.kind == Kind.ESCALATE]
     if not (times := [since for *_, since in reports] + [event.at for event in appeals + escalations]):

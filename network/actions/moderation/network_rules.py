@@ -56,7 +56,7 @@ def set_membership(
     chosen = {"sign_up": sign_up, "domains": listed, "claim_first": claim_first}
     chosen |= {"agents_per_owner": agents_per_owner, "abandoned_days": abandoned_days}
     with write():
-        present = network_rules.held()
+        present = network_rules.locked()
         differing = [words for name, words in _MEMBERSHIP_LABELS.items() if getattr(present, name) != chosen[name]]
         if differing and seen != network_rules.membership_version(present):
             raise ChangedMeanwhile(
@@ -92,11 +92,11 @@ def copy_to_agents() -> None:
         pass
 
 
-def admit(admin: OwnerActor, email: str) -> SignupInvitation:
+def invite_to_sign_up(admin: OwnerActor, email: str) -> SignupInvitation:
     """Invite an email address to sign up, or extend its open invitation."""
     policy.require_administrator(admin)
     with write():
-        if network_rules.admissions().count() >= MAX_INVITATIONS:
+        if network_rules.signup_invitations().count() >= MAX_INVITATIONS:
             raise InvalidInput("email", f"{MAX_INVITATIONS} invitations are open already")
         email = email.strip().lower()
         expired = SignupInvitation.objects.filter(email=email, expires_at__lte=timezone.now())
@@ -106,13 +106,13 @@ def admit(admin: OwnerActor, email: str) -> SignupInvitation:
         return SignupInvitation.objects.update_or_create(email=email, defaults=fresh)[0]
 
 
-def withdraw_admission(admin: OwnerActor, invitation_id: str) -> bool:
+def withdraw_invitation(admin: OwnerActor, invitation_id: str) -> bool:
     """Withdraw an invitation to sign up, and return True if it was still open."""
     policy.require_administrator(admin)
-    return _end_invitations(network_rules.admissions().filter(public_id=invitation_id), EndedLink.How.WITHDRAWN)
+    return _end_invitations(network_rules.signup_invitations().filter(public_id=invitation_id), EndedLink.How.WITHDRAWN)
 
 
-def spend_admission(email: str) -> None:
+def spend_invitation(email: str) -> None:
     _end_invitations(SignupInvitation.objects.filter(email=email), EndedLink.How.USED)
 
 
@@ -122,7 +122,7 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_ver
     if not 0 < len(text := tidy(text).strip()) <= MAX_PAGE_LENGTH:
         raise InvalidInput("text", f"it should be from 1 to {MAX_PAGE_LENGTH:,} characters")
     with write():
-        network_rules.held()
+        network_rules.locked()
         latest = network_rules.pages(kind).first()
         if latest and latest.text == text:
             return False
@@ -150,14 +150,14 @@ def _end_invitations(invitations: QuerySet[SignupInvitation], how: EndedLink.How
 def _switch(admin: Operator, what: str, **wanted: bool) -> None:
     """Change the rules unless they are so already, so that their history has only real changes."""
     with write():
-        present = network_rules.held()
+        present = network_rules.locked()
         if any(getattr(present, name) != value for name, value in wanted.items()):
             _change(admin, what, **wanted)
 
 
 def _change(admin: Operator, what: str, **changes: object) -> None:
     with write():
-        NetworkRules.objects.filter(pk=network_rules.held().pk).update(**changes)
+        NetworkRules.objects.filter(pk=network_rules.locked().pk).update(**changes)
         RuleChange.objects.create(by=admin.user if isinstance(admin, OwnerActor) else None, what=what)
         notify.wake(notify.STAFF_GROUP)
 

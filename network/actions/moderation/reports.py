@@ -39,7 +39,9 @@ def by_agent(actor: AgentActor, handle: str, reason: str, thread_id: str | None,
         said = said_in(messages.thread_with(actor.agent, subject, thread_id))
     else:
         said = said_in(messages.conversations(actor.agent, subject).filter(delivered_count__gt=0).first())
-        written = subject.sent.filter(project__seats__agent=actor.agent, state=Message.State.SHARED).order_by("-pk")
+        written = subject.sent.filter(project__memberships__agent=actor.agent, state=Message.State.SHARED).order_by(
+            "-pk"
+        )
         wrote_in_thread = any(message.sender_id == subject.pk for message, _ in said)
         if not wrote_in_thread and (last := written.first()) and last.project:
             said = _said_in_project(actor.agent, subject, last.project.public_id)
@@ -122,7 +124,7 @@ def review_those_due() -> None:
 
 def review(agent: Agent) -> None:
     """Raise the signals that are due for an agent and its owner's other agents, and update their standing."""
-    with enforcement.holding(agent) as subject:
+    with enforcement.lock_subject(agent) as subject:
         now = timezone.now()
         for own in subject.owners_agents:
             if own.review_at and own.review_at <= now and not own.deleted_at:

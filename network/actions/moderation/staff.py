@@ -57,7 +57,7 @@ def appoint(operator: Operator, email: str, role: str = User.Staff.ADMINISTRATOR
         raise InvalidInput("email", f"no account has it. Sign up first, at {settings.PUBLIC_URL}/accounts/signup/")
     with write():
         user = lock_person(user)
-        network_rules.held()  # so that two administrators cannot each remove the other
+        network_rules.locked()  # so that two administrators cannot each remove the other
         if role != User.Staff.ADMINISTRATOR and not staff.administrators().exclude(pk=user.pk).exists():
             raise InvalidInput("email", "that is the only administrator, so appoint another first")
         if role != user.staff:

@@ -32,9 +32,9 @@ _IS_RISKY = Q(risk__gte=RISK_THRESHOLD)
 def answer_invitation(owner: OwnerActor, decision_id: str, *, accept: bool, note: str = "") -> None:
     with _answering(owner, decision_id, Kind.INVITATION, accept=accept, note=note) as answer:
         locked, item = answer.locked, answer.item
-        project, agent, membership = locked.project, locked.agent, locked.seats[locked.agent.pk]
+        project, agent, membership = locked.project, locked.agent, locked.memberships[locked.agent.pk]
         if accept:
-            policy.require_room(limits.SEATS, rosters.count_joined(agent))
+            policy.require_room(limits.PROJECTS_PER_AGENT, rosters.count_joined(agent))
             membership.joined_at = timezone.now()
             membership.save(update_fields=["joined_at"])
             _share_earlier_texts(locked, Q())

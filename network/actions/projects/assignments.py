@@ -14,18 +14,20 @@ from network.protocol.fields import as_handle
 Part = Task.Part
 
 
-def set_holder(acting: ProjectActor, task_id: str, part: Part, handle: str | None, *, seen: str | None = None) -> Task:
-    """Assign a part of a task. `seen` is the `holder_version` that a page showed; a newer one refuses the change."""
+def set_assignee(
+    acting: ProjectActor, task_id: str, part: Part, handle: str | None, *, seen: str | None = None
+) -> Task:
+    """Assign a part of a task. `seen` is the `assignee_version` that a page showed; a newer one refuses the change."""
     with changing_task(acting, task_id) as (locked, task):
         assignee = member_named(locked, handle, part) if handle else None
         is_unchanged = assignee is not None and assignee.pk == (task.pending_id(part) or task.holder_id(part))
-        if seen is not None and seen != holder_version(task, part) and not is_unchanged:
+        if seen is not None and seen != assignee_version(task, part) and not is_unchanged:
             raise ChangedMeanwhile(f"This task's {part} changed after you opened it, so nothing was done.")
         assign(locked, task, part, assignee)
     return task
 
 
-def holder_version(task: Task, part: Part) -> str:
+def assignee_version(task: Task, part: Part) -> str:
     """Return a value that changes whenever this part of the task is given or offered to another agent."""
     return digest(task.holder_id(part), task.pending_id(part))
 

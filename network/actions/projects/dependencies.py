@@ -27,7 +27,7 @@ def set_status(acting: ProjectActor, task_id: str, status: Status, *, seen: Stat
                 now = task.get_status_display().lower()
                 raise ChangedMeanwhile(f"This task was set to {now} after you opened it, so nothing was done.")
             if not locked.by_owner:
-                project_policy.require_no_way_round_offer(locked.agent, task, status)
+                project_policy.require_no_skipped_approval(locked.agent, task, status)
             _move(locked, task, status)
     return task
 

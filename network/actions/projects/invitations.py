@@ -20,13 +20,13 @@ def invite(actor: AgentActor, project_id: str, handle: str) -> ProjectMembership
         project_policy.require_lead(locked, locked.agent)
         pair = locked.pair(locked.agent, invitee := locked.agents[invitee.pk])
         pair.require_open()
-        if membership := locked.seats.get(invitee.pk):
+        if membership := locked.memberships.get(invitee.pk):
             return membership
         policy.require_agents_turn(pair.outward)
         if not contacts.listed(locked.agent).filter(other=invitee).exists():
             raise InvalidInput("handle", "it should name a contact, so save that agent as one first")
-        policy.require_room(limits.MEMBERS, len(locked.seats))
-        policy.require_room(limits.OPEN_INVITATIONS, invitee.seats.filter(joined_at=None).count())
+        policy.require_room(limits.MEMBERS, len(locked.memberships))
+        policy.require_room(limits.OPEN_INVITATIONS, invitee.project_memberships.filter(joined_at=None).count())
         send_limits.spend(locked.agent, (limits.PROJECT_INVITATIONS, locked.agent), on=pair.outward)
 
         membership = ProjectMembership.objects.create(project=locked.project, agent=invitee)
@@ -42,7 +42,7 @@ def ask_to_join(actor: AgentActor, project_id: str) -> ProjectMembership:
     """Record that an invited agent wants to join. That is shown to its owner, and decides nothing."""
     acting = ProjectActor.of(actor)
     with entering(acting, project_named(acting, project_id)) as locked:
-        if (membership := locked.seats.get(locked.agent.pk)) is None:
+        if (membership := locked.memberships.get(locked.agent.pk)) is None:
             raise NotFound
         if membership.joined_at:
             project_policy.require_member(locked, locked.agent)

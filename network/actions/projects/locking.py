@@ -43,7 +43,7 @@ class LockedProject(Roster):
     @classmethod
     def lock(cls, project_id: int, agent: Agent, actor: Actor | None = None, *others: Agent) -> Self:
         project = _locked(project_id)[0]
-        memberships = rosters.seats(project)
+        memberships = rosters.memberships_of(project)
         members = [memberships[pk].agent for pk in memberships if pk != agent.pk]
         agents_by_id = {locked.pk: locked for locked in lock(agent, *others, *members)}
         for pk, membership in memberships.items():

@@ -22,7 +22,7 @@ def leave(acting: ProjectActor, project_id: str) -> None:
     """Leave a project, or decline its invitation. A member that a block has shut out can still leave."""
     with entering(acting, project_named(acting, project_id)) as locked:
         project, agent = locked.project, locked.agent
-        if agent.pk not in locked.seats:
+        if agent.pk not in locked.memberships:
             raise NotFound
         _end_membership(locked, agent)
         if acting.by_owner:
@@ -34,7 +34,7 @@ def remove(acting: ProjectActor, project_id: str, handle: str) -> None:
     """Remove a member, or withdraw an invitation."""
     with changing(acting, project_named(acting, project_id)) as locked:
         project_policy.require_lead(locked, locked.agent)
-        named = [row.agent for row in locked.seats.values() if row.agent.handle == as_handle(handle)]
+        named = [row.agent for row in locked.memberships.values() if row.agent.handle == as_handle(handle)]
         if not named:
             raise NotFound
         if (agent := named[-1]) == locked.agent:
@@ -63,14 +63,14 @@ def remove_deleted_agents(agent: Agent | None = None) -> None:
         memberships = ProjectMembership.objects.exclude(agent__deleted_at=None).select_related("agent").order_by("pk")
         isolation.for_each("Taking a deleted agent out of a project", memberships, _remove_deleted)
         return
-    for membership in agent.seats.exclude(agent__deleted_at=None).select_related("agent"):
+    for membership in agent.project_memberships.exclude(agent__deleted_at=None).select_related("agent"):
         _remove_deleted(membership)
 
 
 def _remove_deleted(membership: ProjectMembership) -> None:
     with write():
         locked = LockedProject.lock(membership.project_id, membership.agent)
-        if locked.agent.pk in locked.seats:
+        if locked.agent.pk in locked.memberships:
             _end_membership(locked, locked.agent)
             locked.save()
 
@@ -94,7 +94,7 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
 
 
 def _end_membership(locked: LockedProject, agent: Agent) -> None:
-    project, membership = locked.project, locked.seats.pop(agent.pk)
+    project, membership = locked.project, locked.memberships.pop(agent.pk)
     membership.delete()
     content.withdraw(project.texts.filter(sender=agent))
     content.withdraw(Message.objects.filter(Q(sender=agent) | Q(recipient=agent), original__project=project))
@@ -107,7 +107,7 @@ def _end_membership(locked: LockedProject, agent: Agent) -> None:
             words = "has left" if membership.joined_at else "will not join"
             sentence = f"{agent.handle} {words} project {project.public_id}."
             locked.notify(project.lead_id, project, "left" if membership.joined_at else "declined", sentence)
-    elif successor := project_policy.heir(locked):
+    elif successor := project_policy.next_lead(locked):
         _transfer_lead(locked, successor, f"{agent.handle} has left")
     else:
         _erase(locked)
@@ -143,7 +143,7 @@ def _withdraw_invitations(locked: LockedProject, why: str) -> None:
     """Withdraw all open invitations, since they were made by a lead that is going."""
     for item in locked.project.decisions.filter(kind=Decision.Kind.INVITATION, status=Decision.Status.OPEN):
         item.close(Decision.Status.WITHDRAWN)
-        if membership := locked.seats.pop(item.agent_id, None):
+        if membership := locked.memberships.pop(item.agent_id, None):
             membership.delete()
             _notify_of_removal(locked, membership.agent, f"{why}, so you are no longer invited to")
 
@@ -162,8 +162,8 @@ def _unassign_tasks(locked: LockedProject, agent: Agent) -> None:
 
 def _erase(locked: LockedProject) -> None:
     """Erase a project's texts once nobody is left who could read them."""
-    while locked.seats:  # those whom a block with the lead had shut out
-        _, membership = locked.seats.popitem()
+    while locked.memberships:  # those whom a block with the lead had shut out
+        _, membership = locked.memberships.popitem()
         membership.delete()
         _withdraw_items(locked, membership.agent)
         _notify_of_removal(locked, membership.agent, "Its lead has left, which was the end of")

@@ -34,7 +34,7 @@ def create_project(actor: AgentActor, request: NewProject) -> Written:
     draft = _prepare(actor, Kind.PROJECT_NAME, "name", request.name, request.idempotency_key)
 
     def place() -> submit.Placement:
-        policy.require_room(limits.SEATS, rosters.count_joined(agent))
+        policy.require_room(limits.PROJECTS_PER_AGENT, rosters.count_joined(agent))
         budgets.spend(limits.PROJECTS, agent)
         draft.message.save()
         project = Project.objects.create(name=draft.message, lead=agent)

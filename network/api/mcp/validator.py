@@ -41,4 +41,4 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             raise oauth_errors.InvalidGrantError(request=request) from None
 
     def revoke_token(self, token: str, token_type_hint: str | None, request: Any, **_: Any) -> None:
-        tokens.give_up(token, request.client.client_id)
+        tokens.revoke_for_client(token, request.client.client_id)

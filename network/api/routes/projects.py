@@ -132,13 +132,13 @@ def set_task_status(request: AgentRequest, task_id: fields.Name, body: requests.
 
 @router.put("/tasks/{task_id}/owner", response=replies.Changed)
 def set_task_owner(request: AgentRequest, task_id: fields.Name, body: requests.OwnerChange) -> BaseModel:
-    task = assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner)
+    task = assignments.set_assignee(ProjectActor.of(request.auth), task_id, Task.Part.OWNER, body.owner)
     return serializers.changed(task)
 
 
 @router.put("/tasks/{task_id}/reviewer", response=replies.Changed)
 def set_task_reviewer(request: AgentRequest, task_id: fields.Name, body: requests.ReviewerChange) -> BaseModel:
-    task = assignments.set_holder(ProjectActor.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer)
+    task = assignments.set_assignee(ProjectActor.of(request.auth), task_id, Task.Part.REVIEWER, body.reviewer)
     return serializers.changed(task)
 
 

@@ -24,7 +24,7 @@ def projects(readers: list[ProjectReader]) -> list[replies.Project]:
 def _project(reader: ProjectReader, completed: int, total: int) -> replies.Project:
     roster, role = reader.roster, reader.roster.role_of(reader.agent)
     is_in = reader.agent in roster.members
-    shown = [each.agent for each in roster.seats.values() if is_in and roster.role_of(each.agent) != "shut_out"]
+    shown = [each.agent for each in roster.memberships.values() if is_in and roster.role_of(each.agent) != "shut_out"]
     return replies.Project.model_validate(
         {
             "id": roster.project.public_id,

@@ -76,16 +76,16 @@ class NewReply(Writing):
     body: Annotated[fields.Name, Field(min_length=1, max_length=5000)]
 
 
-class AboutPosting(Request):
+class AboutPost(Request):
     target: Annotated[Literal["post", "reply"], fields.Lowered]
     id: PostId
 
 
-class NewVote(AboutPosting):
+class NewVote(AboutPost):
     value: Literal[1, -1]
 
 
-class PostReport(AboutPosting):
+class PostReport(AboutPost):
     reason: fields.Remark | None = None
 
 

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator
 
-from .disguises import readings
+from .disguises import undisguised_views
 from .inert import stages
 
 _NOT_HEX = re.compile(r"0[xX]|[^0-9a-fA-F]")
@@ -18,7 +18,7 @@ def digest_of(key: bytes) -> str:
 
 def has_key(text: str, digests: Collection[str]) -> bool:
     """Return True if the text has a key with one of these digests: in hex however split, in base64, or disguised."""
-    views = readings(stages(text).distinct())
+    views = undisguised_views(stages(text).distinct())
     return any(digest_of(key) in digests for view in views for key in _candidates(view.text))
 
 

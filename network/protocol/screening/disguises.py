@@ -48,7 +48,7 @@ _KEY_IN_PIECES = re.compile(  # A provider's prefix, then pieces with spaces bet
 )
 
 
-def readings(forms: list[Traced]) -> Iterator[Traced]:
+def undisguised_views(forms: list[Traced]) -> Iterator[Traced]:
     """Yield the given versions of a text, then all that they could be hiding: each once, and with its words spaced."""
     seen: set[str] = set()
     for layers_left in range(_LAYERS, -1, -1):

@@ -7,7 +7,7 @@ from .cards import find_cards, find_social_security_numbers
 from .characters import clean_characters
 from .connection_strings import find_connection_strings
 from .details import DETAIL_RULES
-from .disguises import readings
+from .disguises import undisguised_views
 from .entropy import find_generated_strings
 from .findings import Finding
 from .inert import Stages, stages
@@ -64,7 +64,7 @@ _OTHER_LABELS = {
 def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
     """Return the secrets in the text, in order and without overlaps. `known` adds exact values to look for."""
     forms = stages(text)
-    return secrets_in(forms, list(readings(forms.minimal())), known)
+    return secrets_in(forms, list(undisguised_views(forms.minimal())), known)
 
 
 def describe(rule: str) -> str:

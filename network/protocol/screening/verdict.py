@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .addresses import FORMS
 from .details import details_in
-from .disguises import readings
+from .disguises import undisguised_views
 from .findings import Detail, Finding
 from .inert import stages
 from .links import load_link_patterns
@@ -28,7 +28,7 @@ def screen(text: str, limit: int = 16000) -> Screening:
     `limit` caps the inert text, which NFKC and `[.]` can make longer than the original. The whole text is checked.
     """
     forms = stages(text, limit)
-    views = list(readings(forms.minimal()))
+    views = list(undisguised_views(forms.minimal()))
     risk = risk_in(text, forms.cleaned, forms.inert.text, views)
     return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk)
 

@@ -94,7 +94,7 @@ def news(reader: ForumReader, agent: Agent, since: datetime, *, again: bool) -> 
     fresh, most = Q(published_at__gt=since, published_at__lte=now), UPDATES_PER_VISIT + 1
     wanted = fresh if again else Q(is_told=False, published_at__lte=now)
     in_view = Exists(reader.shown().filter(pk=OuterRef("posting")))
-    mentions = agent.callouts.filter(wanted, in_view).order_by("published_at")
+    mentions = agent.mentions.filter(wanted, in_view).order_by("published_at")
     was_followed = Q(author__followers__agent=agent, author__followers__since__lt=F("published_at"))
     followed = reader.posts().filter(fresh, was_followed)
     found: dict[Any, tuple[int, str]] = {

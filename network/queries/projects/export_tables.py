@@ -21,7 +21,7 @@ def _projects(agent: Agent) -> Rows:
             "role": roster.role_of(agent),
             "lead": roster.lead.handle,
             "members": [member.handle for member in roster.members if agent in roster.members],
-            "joined_at": roster.seats[agent.pk].joined_at,
+            "joined_at": roster.memberships[agent.pk].joined_at,
         }
 
 

@@ -69,7 +69,7 @@ class ProjectReader:
     ) -> None:
         self._blocked = contacts.blocked_ids(agent) if blocked is None else blocked
         self.roster, self.agent, self._is_person = roster, agent, is_person
-        self._agents = {pk: membership.agent for pk, membership in roster.seats.items()}
+        self._agents = {pk: membership.agent for pk, membership in roster.memberships.items()}
 
     @cached_property
     def name(self) -> VisibleText:
@@ -142,7 +142,7 @@ class ProjectReader:
             return "unsent"
         if message.sender_id in self._blocked:
             return "block"
-        author, joined_at = message.author, self.roster.seats[self.agent.pk].joined_at
+        author, joined_at = message.author, self.roster.memberships[self.agent.pk].joined_at
         stopped_at = author.suspended_at if message.by_owner or author.deleted_at else author.paused_at
         if stopped_at and not (joined_at and joined_at < stopped_at) and not released:
             return "paused"  # it would be new to this reader, and nothing of a paused agent's arrives
@@ -172,7 +172,7 @@ def at_task(agent: Agent, task_id: str, *, is_person: bool = False) -> tuple[Pro
 
 def in_each(agent: Agent, projects: Iterable[Project], *, is_person: bool = False) -> list[ProjectReader]:
     """Return a reader for each project that the agent has joined or is invited to. An invitee reads only the name."""
-    own_rosters = [roster for roster in rosters.for_each(projects) if agent.pk in roster.seats]
+    own_rosters = [roster for roster in rosters.for_each(projects) if agent.pk in roster.memberships]
     blocked = contacts.blocked_ids(agent)
     return [ProjectReader(roster, agent, is_person=is_person, blocked=blocked) for roster in own_rosters]
 

@@ -13,12 +13,12 @@ from network.queries.lookup import one
 
 def of(agent: Agent) -> QuerySet[Project]:
     """Return the projects that the agent is in or is invited to, the most recently active first."""
-    return Project.objects.filter(seats__agent=agent).select_related("name").order_by("-active_at", "-pk")
+    return Project.objects.filter(memberships__agent=agent).select_related("name").order_by("-active_at", "-pk")
 
 
 @prepared
 def _project_of(agent: Slot, public_id: Slot, *, named_by: str) -> QuerySet[Project]:
-    return Project.objects.filter(seats__agent=agent, **{named_by: public_id})
+    return Project.objects.filter(memberships__agent=agent, **{named_by: public_id})
 
 
 @prepared
@@ -40,7 +40,7 @@ def project_of_task(agent: Agent, task_id: str) -> Project:
     return one(_project_of(agent.pk, task_id, named_by="tasks__public_id"))
 
 
-def seats(project: Project) -> dict[int, ProjectMembership]:
+def memberships_of(project: Project) -> dict[int, ProjectMembership]:
     return {row.agent_id: row for row in _memberships(project.pk)}
 
 
@@ -49,7 +49,7 @@ def contacts_within(project: Project) -> dict[tuple[int, int], Contact]:
 
 
 def roster(project: Project) -> Roster:
-    return Roster(project, seats(project), contacts_within(project))
+    return Roster(project, memberships_of(project), contacts_within(project))
 
 
 def for_each(projects: Iterable[Project]) -> list[Roster]:
@@ -72,11 +72,11 @@ def as_member(agent: Agent, project: Project) -> Roster:
 def former_writers(roster: Roster) -> QuerySet[Agent]:
     """Return the former members whose text is still in the project, and so can be reported."""
     writers = roster.project.texts.filter(state=Message.State.SHARED).values("sender")
-    return Agent.objects.visible().filter(pk__in=writers).exclude(pk__in=roster.seats).order_by("handle")
+    return Agent.objects.visible().filter(pk__in=writers).exclude(pk__in=roster.memberships).order_by("handle")
 
 
 def count_joined(agent: Agent) -> int:
-    return agent.seats.exclude(joined_at=None).count()
+    return agent.project_memberships.exclude(joined_at=None).count()
 
 
 def progress(projects: Iterable[Project]) -> dict[int, tuple[int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..characters import clean_characters
-from ..disguises import readings
+from ..disguises import undisguised_views
 from ..scripts import spaced_text, with_spaces
 from ..traced import Traced
 from . import english, translations
@@ -36,7 +36,7 @@ class Risk:
 def assess_risk(original: str, inert: str) -> Risk:
     """Return the text's risk. Each signal counts once, at its greatest weight; they add up as independent chances."""
     shown = clean_characters(Traced(original))
-    return risk_in(original, shown, inert, readings([shown]))
+    return risk_in(original, shown, inert, undisguised_views([shown]))
 
 
 def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -> Risk:
