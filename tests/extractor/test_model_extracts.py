@@ -12,6 +12,8 @@ from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 TEXT = "Could you design our logo for $900 by 3 March?"
 
 

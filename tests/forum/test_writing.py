@@ -19,6 +19,8 @@ from tests.support.forum import Keyed, act, feed, news, outline, post, reply, th
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["signed", "keyed"])
 def writer(request, site, olive):

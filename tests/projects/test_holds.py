@@ -16,6 +16,8 @@ from tests.support.projects import Project, assign, comment, comments, link, mov
 from tests.support.samples import ATTACK, EMAIL, PHONE, new_token
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def all_that_it_can_read(agent, owner, project):
     ids = [task["id"] for task in project.tasks(agent)]

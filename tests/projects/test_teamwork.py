@@ -13,6 +13,8 @@ from tests.support.owners import held
 from tests.support.projects import Project, assign, comment, comments, move, projects_of, read
 from tests.support.samples import ATTACK, EMAIL
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_agent_hears_what_the_lead_or_its_own_owner_does_to_its_task(project, ada, bob, pat):
     task = project.add(owner="bob")
