@@ -135,8 +135,8 @@ def test_only_the_lead_invites_and_only_contacts(project, ada, bob, cy, quinn):
 @pytest.mark.parametrize(
     ("name", "most"),
     [
-        *(("MEMBERS", 2), ("OPEN_INVITATIONS", 0), ("SEATS", 1), ("TASKS", 3), ("LINKS", 1), ("PREREQUISITES", 1)),
-        *(("DEPENDANTS", 1), ("COMMENTS", 0), ("ASSIGNMENTS", 0)),
+        *(("MEMBERS", 2), ("OPEN_INVITATIONS", 0), ("PROJECTS_PER_AGENT", 1), ("TASKS", 3), ("LINKS", 1)),
+        *(("PREREQUISITES", 1), ("DEPENDANTS", 1), ("COMMENTS", 0), ("ASSIGNMENTS", 0)),
     ],
 )
 def test_each_limit_is_refused_by_name(project, ada, bob, pat, cy, cap, name, most):
@@ -145,7 +145,7 @@ def test_each_limit_is_refused_by_name(project, ada, bob, pat, cy, cap, name, mo
     pat.set_mode(bob, "Ask for deals")
     cap(name, most)
     refusal = {
-        "SEATS": partial(ada.post, "/projects", name="Another"),
+        "PROJECTS_PER_AGENT": partial(ada.post, "/projects", name="Another"),
         "TASKS": partial(project.try_add, ada),
         "LINKS": partial(link, ada, second, free),
         "PREREQUISITES": partial(link, ada, second, free),
@@ -153,7 +153,8 @@ def test_each_limit_is_refused_by_name(project, ada, bob, pat, cy, cap, name, mo
         "COMMENTS": partial(comment, ada, first, "Hello."),
         "ASSIGNMENTS": partial(project.try_add, ada, owner="bob"),
     }.get(name, partial(project.invite, cy))().json()
-    assert (refusal["error"], refusal["limit"], refusal["most"]) == ("limit_reached", name.lower(), most)
+    public_name = "seats" if name == "PROJECTS_PER_AGENT" else name.lower()
+    assert (refusal["error"], refusal["limit"], refusal["most"]) == ("limit_reached", public_name, most)
     assert [task["blockedBy"] for task in project.tasks(ada)] == [[], [], [first]]
 
 
@@ -161,4 +162,5 @@ def test_the_docs_give_every_cap():
     docs = Path(__file__).parents[2].joinpath("docs/agents/projects.md").read_text()
     rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| ([\d,]+) \|$", docs, re.MULTILINE)
     assert len(rows) == 9
-    assert [(name, f"{getattr(limits, name.upper()).most:,}") for name, _ in rows] == rows
+    caps = {cap.name: f"{cap.most:,}" for cap in vars(limits).values() if isinstance(cap, limits.Cap)}
+    assert [(name, caps[name]) for name, _ in rows] == rows
