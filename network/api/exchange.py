@@ -1,5 +1,6 @@
 """Runs one API request synchronously, from its bytes to its view's response."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -12,11 +13,10 @@ from network.actions.messaging import content, messages
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
 from network.protocol.errors import NotFound
-from network.protocol.requests import NewMessage, validated
 
 
 class Exchange:
-    """One request. `respond` handles it; `prepare` lets a group commit do the costly parts before its write lock."""
+    """One request. `respond` handles all of it. The other steps let a group commit do some of the work earlier."""
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         self._scope, self._body = scope, body
@@ -27,16 +27,25 @@ class Exchange:
     def _request(self) -> AgentRequest:
         return AgentRequest(self._scope, self._body)
 
-    def prepare(self) -> None:
-        """Verify the signature, and screen the text if it is a message. Nothing is written."""
-        try:
-            _ = self._scope.get(CONNECTION) or self._request.key
-        except Exception as error:
-            self._refusal = responses.refuse(error)
+    def verify_signature(self) -> None:
+        self._try(lambda: self._scope.get(CONNECTION) or self._request.key)
+
+    def screen_text(self) -> None:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same error, and responds to it
-                message = validated(NewMessage, self._request.json)
-                self._screened = content.screen_text(message.text, messages.kind_of(message))
+                body = self._request.json  # if validating tidies it, the result will not match and goes unused
+                kind = messages.kind_of(body.get("kind"), body.get("thread_id"))
+                self._screened = content.screen_text(body["text"], kind)
+
+    def spend_nonce(self) -> None:
+        self._try(lambda: self._request.actor)
+
+    def _try(self, step: Callable[[], object]) -> None:
+        try:
+            if self._refusal is None:
+                step()
+        except Exception as error:
+            self._refusal = responses.refuse(error)
 
     def respond(self) -> tuple[HttpResponse, Wait | None]:
         content.screened_already.set(self._screened)

@@ -54,7 +54,9 @@ class Gateway:
         response: HttpResponse
         try:
             if self._group_commit and is_brief:
-                response, wait = await self._group_commit.run(_traced(exchange.prepare), _traced(exchange.respond))
+                before = [_traced(exchange.verify_signature), _traced(exchange.screen_text)]
+                inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
+                response, wait = await self._group_commit.run(before, inside)
             else:
                 response, wait = await self.on_thread(exchange.respond)
         except DatabaseError as error:

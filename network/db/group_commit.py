@@ -7,8 +7,9 @@ answered before the commit. Actions cannot tell: each `write` of theirs is a sav
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import OperationalError, close_old_connections
@@ -17,6 +18,7 @@ from network.db.prepared import database, run
 from network.db.transactions import copy_log, write
 
 T = TypeVar("T")
+Steps = Sequence[Callable[[], Any]]
 
 CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
 # Another thread keeps copying the log into the database. Little is left by the time that a commit has to finish that.
@@ -25,8 +27,8 @@ LARGEST_GROUP = 32  # another writer, such as Pause, waits for one group at most
 
 
 class _Job(NamedTuple):
-    prepare: Callable[[], object]
-    respond: Callable[[], Any]
+    before: Steps
+    inside: Steps
     result: asyncio.Future[Any]
 
 
@@ -37,10 +39,10 @@ class GroupCommit:
         self._waiting: deque[_Job] = deque()
         self._running: asyncio.Task[None] | None = None
 
-    async def run(self, prepare: Callable[[], object], respond: Callable[[], T]) -> T:
-        """Call `prepare` before the transaction and `respond` inside it, and return its result after the commit."""
-        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(prepare, respond, result))
+    async def run(self, before: Steps, inside: Steps) -> Any:
+        """Run some steps `before` the transaction and some `inside` it. After the commit, return the last result."""
+        result = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(before, inside, result))
         if self._running is None or self._running.done():
             self._running = asyncio.create_task(self._run_all())
         return await result
@@ -58,18 +60,23 @@ class GroupCommit:
 
     def _commit(self, group: list[_Job]) -> list[Any]:
         """Move waiting jobs into `group`, also those that arrive while it prepares, and run them in one transaction."""
-        group.append(self._waiting.popleft())
-        close_old_connections()
-        group[0].prepare()
-        while self._waiting and len(group) < LARGEST_GROUP:
-            group.append(self._waiting.popleft())
-            group[-1].prepare()
+        while self._waiting and (room := LARGEST_GROUP - len(group)):
+            arrived = [self._waiting.popleft() for _ in range(min(room, len(self._waiting)))]
+            group += arrived
+            close_old_connections()
+            for step in _side_by_side(job.before for job in arrived):
+                step()
         run(f"PRAGMA cache_size = -{CACHE_KIB}")
         run(f"PRAGMA wal_autocheckpoint = {LONGEST_LOG_PAGES}")
         if time.monotonic() > self._checkpoint_at:
             self._checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
             self._checkpoints.submit(copy_log)
-        return in_one_commit(job.respond for job in group)
+        return in_one_commit(_side_by_side(job.inside for job in group))[-len(group) :]
+
+
+def _side_by_side(jobs: Iterable[Steps]) -> Iterator[Callable[[], Any]]:
+    """Yield every job's first step, then every job's second, since code that repeats stays in the CPU's caches."""
+    return chain.from_iterable(zip(*jobs, strict=True))
 
 
 def in_one_commit(jobs: Iterable[Callable[[], T]]) -> list[T]:

@@ -52,8 +52,8 @@ def send(
     """Send a message to the agent with this handle, and return whether it was delivered, held or blocked."""
     policy.require(actor.agent, Ability.SPEAK)
     about = terms.deal if terms else task.public_id if task else None
-    to = (as_handle(handle), request.thread_id)
-    draft = submit.prepare(actor, kind_of(request), request.text, key=request.idempotency_key, to=to, about=[about])
+    kind, to = kind_of(request.kind, request.thread_id), (as_handle(handle), request.thread_id)
+    draft = submit.prepare(actor, kind, request.text, key=request.idempotency_key, to=to, about=[about])
     draft.message.about = task.public_id if task else ""
     try:
         return receipts.of(_submit(actor, draft, agents.addressee(actor.agent, handle), request, terms, task))
@@ -63,8 +63,8 @@ def send(
         raise
 
 
-def kind_of(request: NewMessage) -> str:
-    return request.kind or (Message.Kind.MESSAGE if request.thread_id else Message.Kind.INTRO)
+def kind_of(kind: str | None, thread_id: str | None) -> str:
+    return kind or (Message.Kind.MESSAGE if thread_id else Message.Kind.INTRO)
 
 
 def _submit(
