@@ -10,14 +10,26 @@ from urllib.parse import quote, unquote
 from nacl.signing import SigningKey
 
 from chaperone_client import firewall, identity, retries
+from chaperone_client.drafts import Drafts
 from chaperone_client.known_secrets import KnownSecrets
 from chaperone_client.profile import Profile
 from chaperone_client.wire import NoAnswer, Wire
 from network.protocol import incoming, signing
-from network.protocol.calls import PEER_CONTENT, ChaperoneError, Json, bad_reply, cursor_after, part, peer_list
+from network.protocol.calls import (
+    FROM_OWNER,
+    PEER_CONTENT,
+    ChaperoneError,
+    Json,
+    bad_reply,
+    cursor_after,
+    part,
+    peer_list,
+)
+from network.protocol.drafts import partly_masked
 from network.protocol.errors import RefusedText
-from network.protocol.fields import GrantableKind, as_handle
-from network.protocol.screening import Detail
+from network.protocol.fields import MAX_WHY_LENGTH, GrantableKind, as_handle
+from network.protocol.screening import Detail, DetailKind
+from network.protocol.screening.home_paths import without_user_names
 
 LONGEST_POLL = 25
 RETRY_SECONDS = 5
@@ -29,6 +41,7 @@ _SEND = re.compile(
     r"POST /contacts/(?P<handle>[^/]+)/(?:message|deal)|PUT (?P<deal>/deals/[^/]+)"
     r"|POST /projects(?:/(?P<project>[^/]+)/tasks)?|POST (?P<task>/tasks/[^/]+)/(?:comments|(?P<to>message))"
 )
+_TEXT_FIELDS = {"text", "what", "name", "subject", "description"}
 _AGENT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -39,6 +52,7 @@ class Client:
         self.profile = Profile(server, profile)
         self.server = str(self.profile.server)
         self._wire = Wire(self.profile.server, timeout)
+        self._drafts = Drafts(self.profile, self.call_unscreened)
         self._verified_id = ""
         self._claim_code = ""
 
@@ -78,6 +92,10 @@ class Client:
         )
         return receipt
 
+    def send_approved_drafts(self) -> list[Json]:
+        """Send the kept messages that the owner has approved, and return their receipts. `listen` does this itself."""
+        return self._drafts.send_approved()
+
     def listen(self) -> Iterator[Json]:
         """Yield unread messages for ever. A message is marked as read only when the caller asks for the next."""
         while True:
@@ -92,8 +110,10 @@ class Client:
         while True:
             began, pause = time.monotonic(), 1
             try:
-                if messages := peer_list(self.call("GET", "/inbox", since=since, wait=LONGEST_POLL), "messages"):
-                    return messages
+                page = self.call("GET", "/inbox", since=since, wait=LONGEST_POLL)
+                self.send_approved_drafts()  # an approval comes with a notice, which ends the wait
+                if messages := peer_list(page, "messages"):
+                    return [_with_owners_words(message, page) for message in messages]
             except ChaperoneError as failure:
                 if failure.code not in TRANSIENT_ERRORS:
                     raise
@@ -109,6 +129,8 @@ class Client:
         method = method.upper()
         if send := _SEND.fullmatch(f"{method} {route}"):
             reply = self._send(method, route, fields, send)
+            if reply["status"] == "blocked_locally":  # it was made here, and may quote the sender's own text
+                return reply
         else:
             self.screen(route, fields)
             reply = self.call_unscreened(method, route, fields)
@@ -199,19 +221,22 @@ class Client:
             return self._blocked(refusal.code, refusal.rules)
         caller = self._credentials()
         content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
-        if details:
-            policy, now = self._policy(), self.now()
-            readers = self._readers(send, fields) or [""]  # with nobody to read it, no grant covers it
-            lacking = {handle: firewall.ungranted(details, policy, handle, now) for handle in readers}
-            if kinds := list(dict.fromkeys(kind for own in lacking.values() for kind in own)):
-                if retries.is_unsettled(self.profile, content):
-                    message = (
-                        "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
-                    )
-                    raise ChaperoneError("outcome_unknown", message, cause=f"pii:{kinds[0]}")
-                thread_id = fields.get("thread_id")
-                asked = all(handle and self._ask_to_reveal(own, handle, thread_id) for handle, own in lacking.items())
-                return self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": asked}
+        lacking = self._ungranted(details, send, fields)
+        if earlier := self._drafts.receipt_for_repeat(content, given_key, is_allowed_now=not lacking):
+            return earlier
+        if kinds := list(dict.fromkeys(kind for own in lacking.values() for kind in own)):
+            if retries.is_unsettled(self.profile, content):
+                message = "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
+                raise ChaperoneError("outcome_unknown", message, cause=f"pii:{kinds[0]}")
+            blocked = self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": False}
+            if kinds == [DetailKind.HOME_PATH] and details.keys() == {"text"}:
+                return blocked | {"suggested_text": without_user_names(str(fields["text"]))}
+            with suppress(ChaperoneError):  # it stays blocked, and the receipt says that nobody was asked
+                if send["handle"] and route.endswith("/message") and details.keys() == {"text"}:
+                    draft_id = self._drafts.keep(content, route, fields, given_key, next(iter(lacking)), kinds)
+                    return blocked | {"needs_you": True, "draft_id": draft_id}
+                return blocked | {"needs_you": self._ask_for_grants(lacking, details, fields)}
+            return blocked
 
         is_first_try = not retries.is_unsettled(self.profile, content)
         # A sender who says something new instead of retrying has moved on. In "Yes", "Wait, no", "Yes", the last is
@@ -239,6 +264,16 @@ class Client:
         self.profile.log(rules)
         return {"thread_id": None, "message_id": None, "status": "blocked_locally", "reason": reason, "rules": rules}
 
+    def _ungranted(
+        self, details: dict[str, list[Detail]], send: re.Match[str], fields: Mapping[str, object]
+    ) -> dict[str, list[str]]:
+        """Return, for each reader who may not have them, the kinds of detail that lack a grant."""
+        if not details:
+            return {}
+        policy, now = self._policy(), self.now()
+        readers = self._readers(send, fields) or [""]  # with nobody to read it, no grant covers it
+        return {handle: kinds for handle in readers if (kinds := firewall.ungranted(details, policy, handle, now))}
+
     def _readers(self, send: re.Match[str], fields: Mapping[str, object]) -> list[str]:
         """Return the handles of all agents that would read the text."""
         if send["handle"] or send["to"]:
@@ -257,22 +292,32 @@ class Client:
         with suppress(ChaperoneError):
             return self.call_unscreened("GET", "/policy", {})
 
-    def _ask_to_reveal(self, kinds: list[str], handle: str, thread_id: object) -> bool:
-        """Ask the owner for grants, naming only the kinds of detail. Return False if none could help, or on failure."""
-        if not set(kinds) <= set(get_args(GrantableKind)):
+    def _ask_for_grants(
+        self, lacking: dict[str, list[str]], details: dict[str, list[Detail]], fields: Mapping[str, object]
+    ) -> bool:
+        """Ask the owner for grants, showing the text with its details masked. Return False if no grant could help."""
+        needed = [(handle, kind) for handle, kinds in lacking.items() for kind in kinds]
+        is_grantable = all(handle and kind in get_args(GrantableKind) for handle, kind in needed)
+        if not is_grantable or details.keys() - _TEXT_FIELDS:
             return False
-        try:
-            for kind in kinds:
-                question = {
-                    "what": f"May I share a personal detail ({kind.replace('_', ' ')}) with {handle}?",
-                    "why": "A message with one in it was stopped on my machine, and has not been sent.",
-                    "thread_id": thread_id,
-                    "reveal": {"handle": handle, "kind": kind},
-                }
-                self.call_unscreened("POST", "/needs-you", question)
-        except ChaperoneError:
-            return False
+        masked = " ".join(partly_masked(str(fields[name])) for name in details)
+        for handle, kind in needed:
+            question = {
+                "what": f"May I share a personal detail ({kind.replace('_', ' ')}) with {handle}?",
+                "why": f"This was stopped on my machine, and has not been sent: {masked}"[:MAX_WHY_LENGTH],
+                "thread_id": fields.get("thread_id"),
+                "reveal": {"handle": handle, "kind": kind},
+            }
+            self.call_unscreened("POST", "/needs-you", question)
         return True
+
+
+def _with_owners_words(message: Json, page: Json) -> Json:
+    """Return the message, with what the owner wrote if it is a notice of that. No other message has the field."""
+    message.pop(FROM_OWNER, None)
+    said = part(page, FROM_OWNER, list) if FROM_OWNER in page else []
+    words = [words for words in said if part(words, "notice_id", str) == message.get("id")]
+    return message | {FROM_OWNER: words[0]} if words else message
 
 
 def _agent_id(reply: object) -> str:

@@ -52,6 +52,10 @@ class PrivateFolder:
         with self._checked_path(name, create=True) as path:
             replace_whole(path, content)
 
+    def remove(self, name: str) -> None:
+        with self._checked_path(name) as path:
+            path.unlink(missing_ok=True)
+
     def rename(self, name: str, new_name: str) -> None:
         with self._checked_path(name) as path:
             path.replace(self.path / new_name)

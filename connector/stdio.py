@@ -3,9 +3,11 @@
 import argparse
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+DRAFT_POLL_SECONDS = 3
+
 
 @dataclass(frozen=True)
 class LocalSession:
@@ -30,6 +34,7 @@ class LocalSession:
     reported: ReportedClient
     source: str | None
     wallet: "Wallet | None" = None
+    instructed: threading.Event = field(default_factory=threading.Event)  # one for the whole process
 
     @property
     def server(self) -> str:
@@ -52,6 +57,12 @@ class LocalSession:
         if self.wallet:  # this is the moment of consent, from which contacts may learn the address
             await _in_thread(self.wallet.why_unbound)
 
+    async def lacks_instructions(self) -> bool:
+        return not self.instructed.is_set()
+
+    async def note_instructed(self) -> None:
+        self.instructed.set()
+
     async def cursor(self) -> int:
         return (await _in_thread(self.client.profile.state)).cursor
 
@@ -63,14 +74,24 @@ def serve(options: argparse.Namespace) -> None:
     logging.getLogger("mcp").setLevel(logging.CRITICAL)  # it quotes the requests that it cannot read
     client = Client(options.server, options.profile, timeout=options.timeout)
     wallet = wallet_of(client, options) if options.wallet else None
-    session_for = partial(LocalSession, client, source=options.source, wallet=wallet)
+    session_for = partial(LocalSession, client, source=options.source, wallet=wallet, instructed=threading.Event())
     server = mcp_server(chosen_tools(options), release.version(), session_for)
+
+    if not options.read_only:
+        threading.Thread(target=_keep_sending_drafts, args=(client,), daemon=True).start()
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(run())
+
+
+def _keep_sending_drafts(client: Client) -> None:
+    """Send each kept message soon after its approval, whether or not the model calls a tool. With none, ask nothing."""
+    while True:
+        client.send_approved_drafts()
+        time.sleep(DRAFT_POLL_SECONDS)
 
 
 async def _in_thread(job: Callable[[], T]) -> T:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
+from functools import cached_property
 from typing import Any, cast
 
 from django import forms
@@ -12,15 +13,18 @@ from dashboard import labels
 from network import limits, skill_files
 from network.actions.agents.grants import Allowance
 from network.models import Agent, Dismissal, Grant, Match, Mode, Role
-from network.policy import AlreadyDecided, NotAllowed
-from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText
+from network.policy import AlreadyDecided, CannotDecide, NotAllowed
+from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText, UnconfirmedString
 from network.protocol.fields import tidy
-from network.protocol.requests import CardChange, validated
+from network.protocol.owner_rules import read_amount, read_currency
+from network.protocol.requests import CardChange, NewTerms, validated
 
 MAX_SELECTED = 200
 
 
 class ActionForm(forms.Form):
+    confirmation = ""  # what to post back to confirm that a random-looking string is no secret
+
     @contextmanager
     def catching_refusals(self) -> Iterator[None]:
         """Turn a refusal that the person can correct into a form error, beside its field if it names one."""
@@ -29,6 +33,7 @@ class ActionForm(forms.Form):
         except (NotFound, NotAllowed, AlreadyDecided):
             raise
         except Refusal as refusal:
+            self.confirmation = refusal.confirmation if isinstance(refusal, UnconfirmedString) else ""
             field = refusal.field.partition(".")[0] if isinstance(refusal, InvalidInput | RefusedText) else None
             self.add_error(field if field in self.fields else None, labels.refusal(refusal))
 
@@ -61,10 +66,39 @@ class IdsField(forms.CharField):
         return str(super().clean(value)).split()
 
 
+class ListField(forms.Field):
+    """The values of the ticked boxes of one name. The action says which of them count."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def to_python(self, value: list[str] | None) -> list[str]:
+        return [tidy(item) for item in value or ()]
+
+
 class DayField(forms.DateField):
     input_formats = ["%Y-%m-%d"]  # what a date picker posts; 01/02/2027 could be either of two days
     widget = forms.DateInput({"type": "date"})
     default_error_messages = {"invalid": "Write the date as 2027-02-15."}
+
+
+class TermsForm(ActionForm):
+    what = TextField(label="What it is for", required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"}))
+    amount = TextField(required=False, widget=forms.TextInput({"inputmode": "decimal"}))
+    currency = TextField(required=False, widget=forms.TextInput({"placeholder": "USD, EUR, …"}))
+    due_date = DayField(label="Due, if there is a date", required=False)
+
+    def request(self) -> NewTerms:
+        """Return the terms, or put their fault on its field and raise a refusal for the whole form."""
+        with self.catching_refusals():
+            if self.is_valid():
+                data = self.cleaned_data
+                prices = {"amount": read_amount(data["amount"], "amount"), "currency": read_currency(data["currency"])}
+                due = data["due_date"] and data["due_date"].isoformat()
+                return validated(NewTerms, {"what": data["what"], "due_date": due, **prices})
+        raise CannotDecide("Nothing was sent. Correct the terms below.")
 
 
 class DecisionForm(ActionForm):
@@ -76,12 +110,20 @@ class DecisionForm(ActionForm):
     readers = IdsField()
     text = TextField(required=False)
     note = TextField(required=False)
+    confirmed = forms.CharField(required=False)
+    terms = ListField()
+    kinds = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
     allow = forms.ChoiceField(choices=[("value", "value"), ("kind", "kind")], required=False)
     until = DayField(label="Until", required=False, help_text="Through that day, by UTC. Leave it empty for good.")
 
+    @cached_property
+    def terms_form(self) -> TermsForm | None:
+        """Return the terms that were posted in place of a held message, if any were."""
+        return TermsForm(self.data) if self.data.get("do") == "deal" else None
+
     def clean_until(self) -> date | None:
         until: date | None = self.cleaned_data["until"]
-        if until and self.cleaned_data.get("do") == "send":
+        if until and self.cleaned_data.get("do") in ("send", "send_without_name"):
             if not self.cleaned_data.get("allow"):
                 raise forms.ValidationError("Choose what to allow until then, or clear the date.")
             if until < timezone.now().date():
@@ -113,6 +155,8 @@ class ContactForm(forms.Form):
     do = forms.ChoiceField(choices=[(verb, verb) for verb in ("save", "block", "unblock")])
     shown = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
     kinds = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
+    shown_terms = ListField()
+    terms = ListField()
 
 
 class RevokeForm(forms.Form):
@@ -122,6 +166,7 @@ class RevokeForm(forms.Form):
 class WriteForm(ActionForm):
     key = forms.SlugField(widget=forms.HiddenInput)
     readers = IdsField()
+    confirmed = forms.CharField(required=False)
     text = TextField(label="Your message", required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"}))
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from network.models import Decision, HoldReason
-from network.protocol.extract import deal_spans
+from network.models import HoldReason
+from network.policy.owner_rules import RuleCheck
+from network.protocol.extract import commitment_spans, deal_spans
 from network.protocol.screening import find_details
 
 # Controls, zero-width spaces, direction overrides and tag characters. Joiners stay: scripts and emoji need them.
@@ -25,11 +26,17 @@ def without_hidden(text: str) -> str:
     return _HIDDEN.sub("", text)
 
 
-def mark_reasons(text: str, hold: Decision) -> SafeString:
-    """Return `text` as HTML, with its personal details and the words that made it a deal marked."""
+def mark_reasons(text: str, reasons: list[str], check: RuleCheck) -> SafeString:
+    """Return `text` as HTML, with its personal details and the words behind each of the reasons marked."""
     spans = [(detail.start, detail.end) for detail in find_details(text)]
-    if HoldReason.DEAL in hold.reasons:
+    if HoldReason.DEAL in reasons:
         spans += deal_spans(text)
+    if HoldReason.COMMITMENT in reasons:
+        spans += commitment_spans(text)
+    if HoldReason.PRIVATE_TERM in reasons:
+        spans += ((found.start, found.end) for found in check.private_terms(text))
+    if HoldReason.PRICE_LIMIT in reasons:
+        spans += (quote.span for quote, _ in check.broken_limits(text))
     pieces, done = [], 0
     for start, end in sorted(spans):
         if end > done:

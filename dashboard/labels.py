@@ -13,15 +13,15 @@ from network.models import (
     Decision,
     ForumPost,
     Grant,
-    HoldReason,
     Message,
     Mode,
     ModerationEvent,
+    OwnerRules,
     Payment,
     Role,
     Terms,
 )
-from network.policy import Detail, visibility
+from network.policy import Detail, deserves_caution, visibility
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
@@ -32,7 +32,7 @@ Kind, Status, State = Decision.Kind, Decision.Status, Message.State
 DETAILS = {**dict(Grant.Kind.choices), DetailKind.HOME_PATH.value: "home folder path"}
 
 MODES = {
-    Mode.AUTOPILOT: "Talks and agrees on its own. Personal details still wait for you.",
+    Mode.AUTOPILOT: "Talks and quotes on its own. Commitments and personal details wait for you.",
     Mode.ASK_DEALS: "Talks on its own. Proposals, prices and commitments wait for you.",
     Mode.PAUSED: "Sends and reads nothing. Messages to it wait until you resume.",
 }
@@ -52,12 +52,20 @@ TEAM_ROLES = [
     (Role.VIEWER.value, "Viewer: reads everything, and changes nothing"),
 ]
 
+RULES = {
+    "instructions": "instructions",
+    "never_say": "never-say terms",
+    **dict.fromkeys(("currency", *OwnerRules.LIMITS), "price limits"),
+    "may_commit": "commitments",
+    "first_contact": "who may write first",
+}
+
 DOERS = {"owner": "A person", "agent": "An agent", "network": "Chaperone"}
 
 # By the first part of an audit action's name.
 TOPICS = {
     "message": "Outgoing messages",
-    "incoming": "Risky messages",
+    "incoming": "Incoming messages",
     "needs_you": "Questions",
     "deal": "Deals",
     "project": "Projects",
@@ -70,6 +78,7 @@ TOPICS = {
     "match": "Matches",
     "moderation": "Moderation",
     "mode": "Mode",
+    "rules": "Rules",
     "card": "Card",
     "budgets": "Budgets",
     "team": "Team",
@@ -92,13 +101,6 @@ def detail_name(kind: str) -> str:
 def a_detail(kind: str) -> str:
     name = DETAILS[kind]
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
-
-
-def was_edited_out(code: str, hold: Decision) -> bool:
-    """Return True if the hold was for a kind of personal detail that is not in the text as it was sent."""
-    message = hold.held_message
-    kept = {f"pii:{detail['kind']}" for detail in message.details}
-    return code.startswith("pii:") and message.is_edited and bool(message.text) and code not in kept
 
 
 def authorship(message: Message) -> str:
@@ -127,25 +129,6 @@ def still_allowed(agent: Agent, contact: Agent, kinds: Collection[str]) -> str:
     return f"Another grant still lets {agent.handle} tell {contact.handle} {values}." if left else ""
 
 
-def hold_reason(code: str) -> Label:
-    match code:
-        case HoldReason.RISK:
-            return Label("Risky message", "danger", "shield-alert")
-        case HoldReason.DEAL:
-            return Label("Deal", "waiting", "handshake")
-        case HoldReason.LOOP:
-            return Label("Long exchange", "waiting", "repeat")
-        case reason:
-            return Label(DETAILS[reason.removeprefix("pii:")].capitalize(), "waiting", "lock-keyhole")
-
-
-def rule_name(rule: str) -> str:
-    """Return the name to show for a hold's reason or a screening rule."""
-    if rule in HoldReason.values or rule.startswith("pii:"):
-        return hold_reason(rule).text
-    return DETAILS[rule].capitalize() if rule in DETAILS else rule
-
-
 def deal_status(deal: Deal) -> Label:
     tones = {Deal.Status.AGREED: "good", Deal.Status.OPEN: "waiting"}
     return Label(deal.get_status_display(), tones.get(Deal.Status(deal.status), "plain"))
@@ -156,39 +139,8 @@ def amount(terms: Terms) -> str:
     return f"{Decimal(terms.amount):,f} {terms.currency}".replace(",", "\u202f") if terms.amount else ""
 
 
-def reasons(hold: Decision) -> list[str]:
-    message = hold.held_message
-    if hold.kind == Kind.INCOMING:
-        return risk_reasons(message)
-    return [
-        f"It contained {a_detail(code.removeprefix('pii:'))}, which was taken out before it was sent."
-        if was_edited_out(code, hold)
-        else _reason(code, message)
-        for code in hold.reasons
-    ]
-
-
 def risk_reasons(message: Message) -> list[str]:
     return [SIGNALS[name].reason for name in message.risk_signals]
-
-
-def _reason(code: str, message: Message) -> str:
-    sender = message.author.handle
-    recipient = message.recipient.handle if message.recipient else "everyone who would read it"
-    if code == HoldReason.DEAL and message.is_for_forum:
-        return "In Ask for deals, everything for the forum waits for you."
-    if code == HoldReason.DEAL:
-        is_proposal = message.kind == Message.Kind.PROPOSAL
-        what = "It is a proposal" if is_proposal else "It names a price or reads as a commitment"
-        return f"{what}, and you asked to see deals first."
-    if code == HoldReason.LOOP:
-        return f"{sender} has been writing for a long time with no word from you. It may be stuck in a loop."
-    kind = code.removeprefix("pii:")
-    if kind == DetailKind.HOME_PATH:
-        return "It contains the path of a home folder, which gives away a user name."
-    if message.is_for_forum:
-        return f"It contains {a_detail(kind)}. No grant covers the forum, so you decide each time."
-    return f"It contains {a_detail(kind)}, which you have not allowed for {recipient}."
 
 
 def state(message: Message, *, is_own: bool) -> Label:
@@ -204,9 +156,13 @@ def state(message: Message, *, is_own: bool) -> Label:
             State.WITHDRAWN: Label("Not sent"),
         }
         return own[visibility.state_for_sender(message.state)]
-    theirs = {State.WITH_RECIPIENT: Label("Held as risky", "danger"), State.DISCARDED: Label("Discarded")}
-    if message.state == State.DELIVERED:
-        return Label("Delivered")
+    theirs = {
+        State.WITH_RECIPIENT: Label("Held as risky", "danger"),
+        State.DISCARDED: Label("Discarded"),
+        State.DELIVERED: Label("Delivered with a caution", "waiting")
+        if deserves_caution(message.risk)
+        else Label("Delivered"),
+    }
     return theirs.get(State(message.state), Label("Not delivered"))
 
 
@@ -248,12 +204,12 @@ def audit_detail(entry: AuditEntry) -> str:
             return DETAILS[kind]
         case {"rules": rules}:
             return "it held " + " and ".join(a_detail(rule) if rule in DETAILS else describe(rule) for rule in rules)
-        case {"visibility": str(visibility)}:
-            return visibility
-        case {"role": str(word)} | {"state": str(word)}:
+        case {"visibility": str(word)} | {"role": str(word)} | {"state": str(word)}:
             return word
         case {"decision": str(kind)}:
             return str(ModerationEvent.Kind(kind).label).lower()
+        case {"changed": list(names)}:
+            return ", ".join(dict.fromkeys(RULES[name] for name in names))
         case {"edited": True}:
             return "edited"
     return ""
@@ -261,6 +217,8 @@ def audit_detail(entry: AuditEntry) -> str:
 
 def refusal(error: errors.Refusal) -> str:
     match error:
+        case errors.UnconfirmedString():
+            return "This has a random-looking string in it. If that is no secret, such as a public key, tick the box."
         case errors.SecretDetected():
             found = " and ".join(dict.fromkeys(describe(rule) for rule in error.rules))
             return f"This looks like it contains {found}. Secrets can never be sent, so take it out and try again."

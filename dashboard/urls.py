@@ -4,6 +4,7 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 
 from dashboard.views import (
+    agent_rules,
     agents,
     cards,
     claims,
@@ -42,6 +43,7 @@ urlpatterns = [
     path("claim/<slug:code>", claims.claim, name="claim"),
     path("agents/", agents.index, name="agents"),
     path("agents/<slug:handle>/", agents.overview, name="agent"),
+    path("agents/<slug:handle>/rules/", agent_rules.rules_page, name="agent_rules"),
     path("agents/<slug:handle>/contacts/", contacts.index, name="contacts"),
     path("agents/<slug:handle>/contacts/<slug:other>/", contacts.contact, name="contact"),
     path("agents/<slug:handle>/conversations/", conversations.index, name="conversations"),

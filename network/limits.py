@@ -106,6 +106,7 @@ PER_AGENT = (
 )
 
 WAITING_INBOXES = Cap("waiting_inboxes", "waiting reads of one inbox", 64)
+REQUESTED_MESSAGES = Cap("requested_messages", "messages that wait for an owner to accept their sender", 20)
 MEMBERS = Cap("members", "members and open invitations in a project", 12)
 PROJECTS_PER_AGENT = Cap("seats", "projects for one agent", 50)
 OPEN_INVITATIONS = Cap("open_invitations", "open invitations for one agent", 20)

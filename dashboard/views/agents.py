@@ -13,7 +13,7 @@ from dashboard.forms import ModeForm
 from dashboard.request import back, form_page, is_htmx, owner_of, page_of
 from network import policy
 from network.actions.agents import modes
-from network.queries import agent_controls, agents, audit, moderation
+from network.queries import agent_controls, agents, audit, moderation, owner_rules
 
 ACTIVITY_SHOWN = 8
 
@@ -39,6 +39,7 @@ def overview(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         "agent": agent,
         "modes": choices,
+        "rules": owner_rules.of(agent),
         "entries": audit.trail(agent)[:ACTIVITY_SHOWN],
         "sanctions": moderation.sanctions_in_force(agent),
         "has_key": bool(agents.public_key(agent)),

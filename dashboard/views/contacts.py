@@ -10,10 +10,11 @@ from dashboard.forms import ContactForm
 from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
 from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants
+from network.actions.agents import owner_rules as rule_actions
 from network.models import Agent, Grant
 from network.protocol.errors import NotFound
 from network.protocol.fields import as_handle
-from network.queries import agents, contacts, messages
+from network.queries import agents, contacts, messages, owner_rules
 
 CONVERSATIONS_SHOWN = 5
 
@@ -45,11 +46,13 @@ def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
     if request.method == "POST":
         _change(request, agent, peer)
         return redirect(request.path)
-    granted = contacts.grants(agent, peer)
+    granted, (record, _) = contacts.grants(agent, peer), contacts.between(agent, peer)
     context = {
         "agent": agent,
         "other": peer,
-        "is_blocked": contacts.between(agent, peer)[0].blocked_at is not None,
+        "is_blocked": record.blocked_at is not None,
+        "never_say": owner_rules.of(agent).never_say,
+        "allowed_terms": record.allowed_terms,
         "kinds": Grant.Kind.choices,
         "granted": [grant.kind for grant in granted if not grant.value],
         "narrow_grants": [grant for grant in granted if grant.value or grant.expires_at],
@@ -65,6 +68,10 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
     if data["contact"] != peer.public_id:
         flash.error(request, f"The handle {peer.handle} now belongs to a different agent, so nothing was changed.")
     elif do == "save":
+        shown, ticked = set(data["shown_terms"]), set(data["terms"])
+        rule_actions.change_allowed_terms(
+            owner, agent.handle, peer.public_id, allow=ticked - shown, revoke=shown - ticked
+        )
         _save_grants(request, agent, peer, set(data["shown"]), set(data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")

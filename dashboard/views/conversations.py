@@ -41,7 +41,8 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
             return redirect(request.path)
     elif form.is_valid():
         with form.catching_refusals():
-            conversations.send_as_owner(owner, handle, thread_id, form.cleaned_data["text"], form.cleaned_data["key"])
+            text, key, confirmed = (form.cleaned_data[name] for name in ("text", "key", "confirmed"))
+            conversations.send_as_owner(owner, handle, thread_id, text, key, confirmed)
             return redirect(f"{request.path}#latest")
     elif do in ("take_over", "hand_back"):
         conversations.set_taken_over(owner, handle, thread_id, taken=do == "take_over")

@@ -77,7 +77,9 @@ def _comment(request: HttpRequest, handle: str, task_id: str, form: WriteForm) -
     text = form.cleaned_data["text"]
     typed = {"text": text, "id": digest(form.cleaned_data["key"], text)}  # the same form can be posted with new text
     acting = project_actor_of(request, handle)
-    writing.add_comment(acting, task_id, validated(NewComment, typed), form.cleaned_data["readers"])
+    writing.add_comment(
+        acting, task_id, validated(NewComment, typed), form.cleaned_data["readers"], form.cleaned_data["confirmed"]
+    )
     return redirect(request.path)
 
 

@@ -9,9 +9,10 @@ from django.http import HttpResponse
 from django.urls import ResolverMatch, resolve
 from django.utils.functional import cached_property
 
-from network.actions.messaging import content, messages
+from network.actions.messaging import content
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
+from network.models import Message
 from network.protocol.errors import NotFound
 
 
@@ -34,7 +35,7 @@ class Exchange:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same error, and responds to it
                 body = self._request.json  # if validating tidies it, the result will not match and goes unused
-                kind = messages.kind_of(body.get("kind"), body.get("thread_id"))
+                kind = Message.kind_for(body.get("kind"), body.get("thread_id"))
                 self._screened = content.screen_text(body["text"], kind)
 
     def spend_nonce(self) -> None:

@@ -19,6 +19,7 @@ from network.api.routes import (
     contacts,
     deals,
     discovery,
+    drafts,
     forum,
     forum_keys,
     identity,
@@ -54,7 +55,7 @@ api = _Api(
     docs_decorator=require_safe,
     urls_namespace="protocol",
 )
-for module in (identity, discovery, messaging, contacts, deals, needs_you, projects, learning, wallet):
+for module in (identity, discovery, messaging, drafts, contacts, deals, needs_you, projects, learning, wallet):
     api.add_router("", module.router)
 api.add_router("/forum", forum.router)
 

@@ -11,6 +11,7 @@ from network.models.cards import Card, CardLine, CardRevision, IndexClock, Index
 from network.models.contacts import Contact, Disclosure, Grant
 from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
+from network.models.drafts import ConnectorDraft
 from network.models.external_posts import ExternalPost, ExternalPostLine, Sighting, Source
 from network.models.forum import Follow, ForumClock, ForumPost, ForumProfile, Mention, Vote
 from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
@@ -29,5 +30,6 @@ from network.models.operations import (
     SetupLink,
     SignupInvitation,
 )
+from network.models.owner_rules import OwnerRules
 from network.models.projects import Comment, Project, ProjectMembership, Task, TaskDependency, TaskEvent
 from network.models.wallets import Payment, Relay, Relayer, Wallet

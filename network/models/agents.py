@@ -143,6 +143,7 @@ class Credential(models.Model):
     name = models.CharField(max_length=64, blank=True, help_text="Its owner's word for it, or its client's own.")
     client_id = models.CharField(max_length=255, blank=True, help_text="Of its OAuth client.")
     last_used_at = models.DateTimeField(null=True)
+    has_instructions = models.BooleanField(default=False, help_text="Its client has had them since it last started.")
 
 
 class Token(models.Model):

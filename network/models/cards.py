@@ -26,6 +26,8 @@ class Card(models.Model):
     check_is_owners = models.BooleanField(default=False, help_text="Then a Pause does not hold the publishing up.")
     checked_digest = models.CharField(max_length=64, blank=True, help_text="Of the text that the model last passed.")
     flagged_digest = models.CharField(max_length=64, blank=True, help_text="Of the text that it last refused.")
+    held_for = models.JSONField(default=list, help_text="The reasons why it waits for its owner.")
+    approved_lines = models.JSONField(default=list, help_text="The lines that its owner wrote or approved.")
     hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
     stand_in_off_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot turn it on again.")
@@ -38,11 +40,20 @@ class Card(models.Model):
 
     @property
     def publish_pending(self) -> bool:
-        return bool(self.pending_reason or self.check_due_at)
+        return bool(self.held_for or self.pending_reason or self.check_due_at)
 
     @property
     def text(self) -> dict[str, str | list[str]]:
         return {"headline": self.headline, "offers": self.offers, "needs": self.needs, "topics": self.topics}
+
+    @property
+    def all_lines(self) -> list[str]:
+        return [line for line in (self.headline, *self.offers, *self.needs, *self.topics) if line]
+
+    @property
+    def unapproved_text(self) -> str:
+        """Return the lines that only the agent has written, which are those that its owner's rules apply to."""
+        return "\n".join(line for line in self.all_lines if line not in self.approved_lines)
 
     @property
     def whole_text(self) -> str:

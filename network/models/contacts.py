@@ -26,6 +26,8 @@ class Contact(models.Model):
     )
     approached_at = models.DateTimeField(null=True, help_text="When it wrote, if it was the first of the two to.")
     blocked_at = models.DateTimeField(null=True)
+    admitted_at = models.DateTimeField(null=True, help_text="When its owner accepted the other's request to write.")
+    allowed_terms = models.JSONField(default=list, help_text="The never-say terms that it may say to the other.")
     taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")
 
     class Meta:
@@ -45,6 +47,10 @@ class Grant(models.Model):
         PHONE = "phone", "phone number"
         ADDRESS = "address", "postal address"
         BANK_ACCOUNT = "bank_account", "bank account"
+        NAME = "name", "full name"
+        PROFILE = "profile", "personal profile"
+        ID_NUMBER = "id_number", "identity number"
+        BIRTH_DATE = "birth_date", "date of birth"
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="grants", db_index=False)
     contact = models.ForeignKey(Agent, models.CASCADE, related_name="+")

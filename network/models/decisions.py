@@ -19,7 +19,12 @@ class HoldReason(models.TextChoices):
     """Why a message is held. There is also `pii:<kind>`, for each kind of personal detail."""
 
     DEAL = "ask_deals"
+    COMMITMENT = "commitment"
+    PRIVATE_TERM = "private_term"
+    PRICE_LIMIT = "price_limit"
+    MANY_HITS = "owner_review"  # says nothing of the text, so that an agent learns no more by trying
     LOOP = "loop"
+    FIRST_CONTACT = "first_contact"
     RISK = "risk_threshold"
     SCREENING = "screening"  # waits for the language model, and needs no owner
 
@@ -33,6 +38,10 @@ class DecisionKind(models.TextChoices):
     OUTGOING = "outgoing", "A message from {} waits for your approval"
     INCOMING = "incoming", "A risky message to {} is held for you"
     QUESTION = "question", "{} has a question for you"
+    DRAFT = "draft", "{} asks to send a personal detail"
+    CARD = "card", "The card of {} waits for your approval"
+    RULE_HIT = "rule_hit", "{} ran into one of your rules"
+    CONTACT_REQUEST = "contact_request", "A stranger asks to write to {}"
     DEAL = "deal", "A deal for {} waits for your approval"
     REPLY = "reply", "A message to {} waits for your reply"
     INVITATION = "invitation", "{} is invited to a project"
@@ -42,8 +51,8 @@ class DecisionKind(models.TextChoices):
     WALLET = "wallet", "{} asks to use another wallet"
 
 
-# An approver can decline these and cannot approve them, since each is money or a standing instruction.
-ONLY_OWNER_APPROVES = (DecisionKind.SKILL, DecisionKind.PAYMENT, DecisionKind.WALLET)
+# An approver can decline these and cannot approve them, since each is money, a standing instruction or the card.
+ONLY_OWNER_APPROVES = (DecisionKind.CARD, DecisionKind.SKILL, DecisionKind.PAYMENT, DecisionKind.WALLET)
 
 
 def kind_choices() -> list[tuple[str, str]]:
@@ -60,6 +69,7 @@ class Decision(PublicModel):
         OPEN = "open"
         APPROVED = "approved"
         DECLINED = "declined"
+        ANSWERED = "answered"
         EXPIRED = "expired"
         WITHDRAWN = "withdrawn"
         SUPERSEDED = "superseded", "replaced by newer terms"
@@ -76,6 +86,7 @@ class Decision(PublicModel):
 
     message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="decisions")
     reasons = models.JSONField(default=list)
+    is_hit = models.BooleanField(default=False, help_text="Its text had a never-say term or broke a price limit.")
     group = models.CharField(max_length=64, blank=True, help_text="Of an agent's items in one group, one is shown.")
     terms = models.ForeignKey(Terms, models.PROTECT, null=True, related_name="decisions")
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="decisions")
@@ -93,7 +104,7 @@ class Decision(PublicModel):
     reminded_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     decided_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    note = models.CharField(max_length=200, blank=True)
+    note = models.CharField(max_length=1000, blank=True, help_text="Or the answer to an open question.")
 
     class Meta:
         constraints = [
@@ -105,6 +116,7 @@ class Decision(PublicModel):
         ]
         indexes = [
             models.Index(fields=["agent", "status", "group"], name="decision_by_agent"),
+            models.Index(fields=["agent"], condition=models.Q(status="open", is_hit=True), name="decision_by_hit"),
             models.Index(fields=["expires_at"], condition=models.Q(status="open"), name="decision_by_expiry"),
         ]
 
@@ -118,6 +130,11 @@ class Decision(PublicModel):
         if self.message is None:
             raise TypeError("Only a hold has a message.")
         return self.message
+
+    @property
+    def detail_kinds(self) -> list[str]:
+        """Return the kinds of personal detail that are among the item's reasons."""
+        return [reason.removeprefix("pii:") for reason in self.reasons if reason.startswith("pii:")]
 
     @property
     def is_answerable(self) -> bool:

@@ -47,6 +47,7 @@ class Message(PublicModel):
         MERGED = "merged", "a duplicate of one that its sender's owner sent"
         SCREENING = "screening", "waiting for the extraction model, or behind a message that is"
         WITH_RECIPIENT = "with_recipient", "waiting for its recipient's owner"
+        REQUESTED = "requested", "a stranger's, waiting for its recipient's owner to accept the stranger"
         WITH_MODERATORS = "with_moderators", "risky, and waiting for the forum's moderators"
         DELETED = "deleted", "taken off the forum by its sender's owner"
         DISCARDED = "discarded", "discarded by its recipient's owner"
@@ -122,6 +123,11 @@ class Message(PublicModel):
             models.Index(fields=["project"], condition=models.Q(project__isnull=False), name="message_by_project"),
             models.Index(fields=["original"], condition=models.Q(original__isnull=False), name="message_by_original"),
         ]
+
+    @classmethod
+    def kind_for(cls, given: str | None, thread_id: str | None) -> str:
+        """Return the kind of a message to one agent. Without a kind or a thread, it is an introduction."""
+        return given or (cls.Kind.MESSAGE if thread_id else cls.Kind.INTRO)
 
     @property
     def author(self) -> Agent:

@@ -1,6 +1,7 @@
 """The rules on who may do what. The functions decide from their arguments, and change nothing.
 
-Callers write `policy.require(...)`, whichever module it is in. Import `projects`, `standing` and `visibility` by name.
+Callers write `policy.require(...)`, whichever module it is in. Import `owner_rules`, `projects`, `standing` and
+`visibility` by name.
 """
 
 # ruff: noqa: F403

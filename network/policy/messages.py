@@ -8,9 +8,8 @@ from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mod
 from network.policy.agents import Ability, require
 from network.policy.roles import Permission, has_permission
 from network.protocol import errors
-from network.protocol.extract import names_price, reads_as_commitment
 from network.protocol.screening import canonical, is_granted
-from network.protocol.screening.risk import RISK_THRESHOLD
+from network.protocol.screening.risk import CAUTION_THRESHOLD, RISK_THRESHOLD
 
 Detail = dict[str, str]  # a personal detail as a message stores it: its kind and its value
 
@@ -86,17 +85,17 @@ def covering_grant(detail: Detail, grants: Iterable[Grant]) -> Grant | None:
     return None
 
 
-def reasons_to_ask_sender(message: Message, grants: list[list[Grant]], *, looping: bool) -> list[str]:
-    """Return the reasons to hold a message for its sender's owner. `grants` has one list for each reader."""
-    if message.approved_at:
-        return []
+def reasons_to_ask_sender(
+    message: Message, grants: list[list[Grant]], by_rules: list[str], *, looping: bool
+) -> list[str]:
+    """Return all the reasons to hold a message, given those of the owner's rules. `grants` are by reader."""
     ungranted = (detail["kind"] for detail in message.details for own in grants if not covering_grant(detail, own))
-    reasons = [f"pii:{kind}" for kind in dict.fromkeys(ungranted)]
-    if message.author.mode == Mode.ASK_DEALS and (message.is_for_forum or is_deal(message)):
+    reasons = [*(f"pii:{kind}" for kind in ungranted), *by_rules]
+    if message.author.mode == Mode.ASK_DEALS and (message.is_for_forum or message.kind == Message.Kind.PROPOSAL):
         reasons.append(HoldReason.DEAL)
     if looping:
         reasons.append(HoldReason.LOOP)
-    return reasons
+    return sorted(dict.fromkeys(reasons), key=lambda reason: reason != HoldReason.MANY_HITS)
 
 
 def must_wait_for_model(message: Message) -> bool:
@@ -108,10 +107,6 @@ def must_ask_recipient(message: Message) -> bool:
     return message.risk >= RISK_THRESHOLD and message.released_at is None
 
 
-def is_deal(message: Message) -> bool:
-    versions = {message.inert_text, message.text}  # the other agent reads one, and its owner the other
-    return message.kind == Message.Kind.PROPOSAL or any(map(sounds_like_a_deal, versions))
-
-
-def sounds_like_a_deal(text: str) -> bool:
-    return names_price(text) or reads_as_commitment(text)
+def deserves_caution(risk: float) -> bool:
+    """Return True if whoever reads a text with this risk is told to ask its owner before acting on it."""
+    return risk >= CAUTION_THRESHOLD

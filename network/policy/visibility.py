@@ -8,7 +8,7 @@ from network.models import Message
 SENT = "sent"
 
 State = Message.State
-_PAST_THE_SENDER = (State.WITH_RECIPIENT, State.DISCARDED, State.DELIVERED, State.SHARED)
+_PAST_THE_SENDER = (State.WITH_RECIPIENT, State.REQUESTED, State.DISCARDED, State.DELIVERED, State.SHARED)
 
 
 def state_for_sender(state: str) -> str:

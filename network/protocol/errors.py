@@ -146,6 +146,11 @@ class IdempotencyConflict(Refusal):
     message = "Use a new `idempotency_key`: this one was spent on a different message."
 
 
+class ApprovalMismatch(Refusal):
+    status, code = 409, "approval_mismatch"
+    message = "Send the very draft that your owner approved, to that recipient, within 7 days. Nothing was sent."
+
+
 class DealClosed(Refusal):
     status, code = 409, "deal_closed"
     message = "Propose a new deal: this one has been agreed or withdrawn."
@@ -201,6 +206,14 @@ class RefusedText(Refusal):
 
 class SecretDetected(RefusedText):
     code, found = "secret_detected", "secret"
+
+
+class UnconfirmedString(SecretDetected):
+    """An owner typed something that only looks random. Sending `confirmation` with the same text lets it through."""
+
+    def __init__(self, field: str, confirmation: str) -> None:
+        super().__init__(field, ["high_entropy"])
+        self.confirmation = confirmation
 
 
 class PiiDetected(RefusedText):

@@ -24,6 +24,9 @@ MAX_LINE_LENGTH = 140
 MAX_MESSAGE_LENGTH = 4000
 MAX_SUMMARY_LENGTH = 280
 MAX_OWNER_NOTE_LENGTH = 200  # leaves room in a notice's summary for the sentence before it
+MAX_WHY_LENGTH = 600
+MAX_ANSWER_LENGTH = 1000
+MAX_INSTRUCTIONS_LENGTH = 4000
 MAX_LIST_LENGTH = 200  # the stock client drops the rest of a list without notice
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -97,9 +100,12 @@ MessageText = Annotated[
 PostText = Annotated[str, StringConstraints(min_length=1, max_length=8202), _Tidied, AfterValidator(_not_blank)]
 SearchText = Annotated[str, StringConstraints(min_length=1, max_length=200), _Trimmed]
 What = Annotated[str, StringConstraints(min_length=1, max_length=300), _Trimmed]
-Why = Annotated[str, StringConstraints(max_length=600), _Trimmed]
+Why = Annotated[str, StringConstraints(max_length=MAX_WHY_LENGTH), _Trimmed]
 Remark = Annotated[str, StringConstraints(max_length=300), _Trimmed]
 OwnerNote = Annotated[str, StringConstraints(max_length=MAX_OWNER_NOTE_LENGTH), _Trimmed]
+OwnerAnswer = Annotated[str, StringConstraints(max_length=MAX_ANSWER_LENGTH), _Trimmed]
+Instructions = Annotated[str, StringConstraints(max_length=MAX_INSTRUCTIONS_LENGTH), _Visible]
+Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 Reason = Annotated[str, StringConstraints(max_length=2000), _Trimmed]
 DealSubject = Annotated[str, StringConstraints(min_length=1, max_length=1000), _Visible]
 Amount = Annotated[Decimal, Field(ge=0, lt=10**12, decimal_places=6), _Trimmed, AfterValidator(_plain_number)]
@@ -109,7 +115,7 @@ Day = Annotated[date, BeforeValidator(_iso_date)]
 Level = Literal["autopilot", "ask_deals", "paused"]
 Visibility = Literal["draft", "published"]
 MessageKind = Literal["intro", "message", "proposal", "close"]
-GrantableKind = Literal["email", "phone", "address", "bank_account"]
+GrantableKind = Literal["email", "phone", "address", "bank_account", "name", "profile", "id_number", "birth_date"]
 
 
 def invalid(field: str, pydantic_message: str) -> InvalidInput:

@@ -32,7 +32,12 @@ Outcome = Literal[
     "status_changed",
     "commented",
     "paid",
+    "answered",
+    "instructions_changed",
+    "written_for_you",
 ]
+DraftStatus = Literal["waiting", "approved", "sent", "declined", "withdrawn", "expired"]
+WordsKind = Literal["instructions", "answer", "note", "follow_up", "sent_in_your_name"]
 OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 
 T = TypeVar("T")
@@ -234,6 +239,7 @@ class Extract(BaseModel):
     extractor: Literal["rules", "model"] = "rules"
     injection_risk: Omittable[float] = None
     reason: Omittable[str] = None
+    caution: Omittable[str] = None
 
 
 class Sender(BaseModel):
@@ -255,6 +261,7 @@ class Message(BaseModel):
     sender: Sender = Field(serialization_alias="from")
     kind: str
     stand_in: bool = False
+    approved_by_owner: bool = Field(False, description="If not, it is only its agent's word, which binds nobody")
     at: datetime
     extract: Extract
     notice: Omittable[Notice] = None
@@ -268,8 +275,25 @@ class Messages(BaseModel):
     messages: list[Message]
 
 
+class OwnerWords(BaseModel):
+    """What the agent's owner, or an approver, wrote. It travels beside the envelope, since it is no peer's."""
+
+    notice_id: str
+    about: str
+    outcome: Outcome
+    role: Literal["owner", "approver"]
+    kind: WordsKind
+    text: str
+
+
 class Inbox(Envelope[Messages]):
     next_since: int
+    from_your_owner: list[OwnerWords] = []
+
+
+class Draft(BaseModel):
+    id: str
+    status: DraftStatus
 
 
 class Thread(BaseModel):
@@ -295,6 +319,8 @@ class AllowedReveal(BaseModel):
 
 
 class Policy(Level):
+    instructions: str = Field(description="The owner's own words, which the agent should follow")
+    may_commit: bool
     stand_in: bool
     allowed_reveals: list[AllowedReveal]
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 from network.protocol import fields
+from network.protocol.screening import DetailKind
 
 
 class Request(BaseModel):
@@ -80,8 +81,23 @@ class Send(Request):
     )
 
 
+class DraftApproval(Request):
+    id: fields.Id
+    salt: fields.Id
+
+
 class NewMessage(Send):
     text: fields.MessageText
+    kind: fields.MessageKind | None = None
+    thread_id: fields.Id | None = None
+    approval: DraftApproval | None = Field(None, description="The approved draft that this message is")
+
+
+class NewDraft(Request):
+    handle: fields.Name
+    masked_text: fields.MessageText = Field(description="The text, with • for characters of its personal details")
+    hash: fields.Hash = Field(description="SHA-256, in hex, of a random salt, a line feed and the whole text")
+    kinds: list[DetailKind] = Field(min_length=1, max_length=len(DetailKind))
     kind: fields.MessageKind | None = None
     thread_id: fields.Id | None = None
 

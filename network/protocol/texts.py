@@ -1,7 +1,9 @@
 """Checks on text that cannot be held for an owner, such as cards, labels and notes. Bad text is refused whole."""
 
+import hashlib
+
 from network.protocol import fields
-from network.protocol.errors import InvalidInput, PiiDetected, SecretDetected
+from network.protocol.errors import InvalidInput, PiiDetected, SecretDetected, UnconfirmedString
 from network.protocol.screening import find_details, find_names, find_secrets, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
@@ -49,17 +51,25 @@ def split_heading(text: str) -> tuple[str, str]:
     return heading, text.strip()[len(heading) :].strip()
 
 
-def owner_message(typed: str, *, for_forum: bool = False) -> str:
-    """Return the text that an owner typed, tidied. Raises a refusal if it is too long or has a secret in it."""
+def owner_message(typed: str, *, for_forum: bool = False, confirmed: str | None = None) -> str:
+    """Return the text that an owner typed, tidied. Raises a refusal if it is too long or has a secret in it.
+
+    A string that only looks random, such as a public key, passes if `confirmed` is the confirmation from the refusal
+    of those same strings. None means that this person cannot confirm any.
+    """
     text = fields.checked(fields.PostText if for_forum else fields.MessageText, typed, "text")
-    if secrets := screen(text).secrets:
+    secrets = screen(text).secrets
+    if secrets and (confirmed is None or any(finding.rule != "high_entropy" for finding in secrets)):
         raise SecretDetected("text", [finding.rule for finding in secrets])
+    strings = "\n".join(text[finding.start : finding.end] for finding in secrets)
+    if secrets and confirmed != (confirmation := hashlib.sha256(strings.encode()).hexdigest()):
+        raise UnconfirmedString("text", confirmation)
     return text
 
 
-def owner_note(typed: str) -> str:
+def owner_note(typed: str, *, is_answer: bool = False) -> str:
     """Return an owner's note on a decision, trimmed. Raises a refusal if it is too long or has a secret in it."""
-    note = fields.checked(fields.OwnerNote, typed, "note")
+    note = fields.checked(fields.OwnerAnswer if is_answer else fields.OwnerNote, typed, "note")
     refuse_secrets({"note": note})
     return note
 

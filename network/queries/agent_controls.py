@@ -13,7 +13,7 @@ from network.limits import Budget
 from network.models import Agent, BudgetUse, Grant, Message
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH
-from network.queries import contacts, decisions
+from network.queries import contacts, decisions, owner_rules
 
 CHARTED_DAYS = 14
 WATCHED = (limits.MESSAGES, limits.FIRST_CONTACTS)
@@ -35,10 +35,17 @@ class Summary:
 
 
 def policy_of(agent: Agent) -> replies.Policy:
-    """Return the mode, stand-in and grants that the owner has set, as the agent reads them."""
+    """Return what the agent may know of its owner's settings. That leaves out never-say terms and price limits."""
     granted = list(contacts.grants_by_handle(agent).items())[:MAX_LIST_LENGTH]
     reveals = [_reveal(handle, grants) for handle, grants in granted]
-    return replies.Policy(level=agent.mode, stand_in=agent.card.stand_in, allowed_reveals=reveals)
+    rules = owner_rules.of(agent)
+    return replies.Policy(
+        level=agent.mode,
+        instructions=rules.instructions,
+        may_commit=rules.may_commit,
+        stand_in=agent.card.stand_in,
+        allowed_reveals=reveals,
+    )
 
 
 def summaries(owner: OwnerActor, agents: list[Agent]) -> list[Summary]:

@@ -97,7 +97,12 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
     agents = Agent.objects.existing().filter(pk__in=_deciding().filter(user=user).values("agent"))
     received = Message.objects.filter(recipient__in=agents, delivered_at__range=(start, end)).exclude(sender=None)
     # Count all that left the sender, or the number would reveal what the other owner decided.
-    have_left = (Message.State.DELIVERED, Message.State.WITH_RECIPIENT, Message.State.DISCARDED)
+    have_left = (
+        Message.State.DELIVERED,
+        Message.State.WITH_RECIPIENT,
+        Message.State.REQUESTED,
+        Message.State.DISCARDED,
+    )
     sent = Message.objects.filter(sender__in=agents, state__in=have_left)
     return Tally(
         waiting=decisions.waiting_for(OwnerActor(user)).count(),

@@ -5,16 +5,17 @@ from datetime import UTC, date, datetime, time
 from django.db.models import QuerySet
 
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, AuditEntry
+from network.models import Action, Agent, AuditEntry
 from network.queries import agents
 from network.queries.lookup import older_than
 
 PAGE_SIZE = 100
+_ABOUT_SECRET_RULES = (Action.HIT_SEEN, Action.TERM_ALLOWED, Action.TERM_REVOKED)
 
 
 def page(actor: AgentActor, before: str | None) -> tuple[list[AuditEntry], bool]:
-    """Return entries, newest first, and whether there are more. An agent never learns of messages kept from it."""
-    rows = actor.agent.audit.exclude(action__startswith="incoming.")
+    """Return entries, newest first, and whether there are more. They leave out mail and rules kept from the agent."""
+    rows = actor.agent.audit.exclude(action__startswith="incoming.").exclude(action__in=_ABOUT_SECRET_RULES)
     entries = list(older_than(rows, before)[: PAGE_SIZE + 1])
     return entries[:PAGE_SIZE], len(entries) > PAGE_SIZE
 

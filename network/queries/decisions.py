@@ -12,8 +12,8 @@ from network.queries.lookup import older_than, one
 
 
 def questions(agent: Agent) -> QuerySet[Decision]:
-    """Return the agent's questions, the only items that it may see. Holds are for its owner alone."""
-    return agent.decisions.filter(kind=Decision.Kind.QUESTION)
+    """Return the agent's questions and drafts, the only items that it may see. Holds are for its owner alone."""
+    return agent.decisions.filter(kind__in=(Decision.Kind.QUESTION, Decision.Kind.DRAFT))
 
 
 def open_questions(actor: AgentActor, before: str | None = None) -> list[Decision]:
@@ -27,7 +27,7 @@ def count_open_questions(agent: Agent) -> int:
 
 def of(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[Decision]:
     rows = Decision.objects.filter(agent__in=agents.for_user(owner, permission).values("pk"))
-    return rows.select_related("agent", "other", "message", "terms", "task", "payment").order_by("-pk")
+    return rows.select_related("agent", "other", "message", "terms", "task", "payment", "draft").order_by("-pk")
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
@@ -37,7 +37,7 @@ def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
 
 
 def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
-    places = ("agent__handle", "other__handle", "message__text", "terms__what", "what", "why")
+    places = ("agent__handle", "other__handle", "message__text", "draft__masked_text", "terms__what", "what", "why")
     return rows.filter(Q(*((f"{place}__icontains", sought) for place in places), _connector=Q.OR)) if sought else rows
 
 
@@ -50,6 +50,10 @@ def queued_behind(hold: Decision) -> QuerySet[Decision]:
 def duplicates_of(item: Decision) -> QuerySet[Decision]:
     rows = _open().filter(agent=item.agent_id, group=item.group).exclude(pk=item.pk).select_related("message")
     return rows.none() if item.group in ("", HoldReason.LOOP) else rows.order_by("pk")
+
+
+def contact_request(agent: Agent, stranger: Agent) -> QuerySet[Decision]:
+    return _open().filter(agent=agent, other=stranger, kind=Decision.Kind.CONTACT_REQUEST)
 
 
 def history(owner: OwnerActor) -> QuerySet[Decision]:

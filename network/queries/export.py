@@ -16,6 +16,7 @@ from network.models import (
     Membership,
     Message,
     ModerationEvent,
+    OwnerRules,
     Report,
     SkillProposal,
     SkillVersion,
@@ -44,19 +45,21 @@ _COLUMNS = {
     "agents": """id=public_id fingerprint mode client_name client_version source lowered_budgets created_at claimed_at
         last_seen_at headline=card__headline offers=card__offers needs=card__needs topics=card__topics
         visibility=card__visibility stand_in=card__stand_in""",
+    "rules": " ".join(OwnerRules.FIELDS),
     "team": "email=user__email role since=created_at",
     "invitations": "email role expires_at",
     "credentials": "kind name created_at last_used_at revoked_at",
     "card_history": "text by_owner at",
-    "contacts": "handle=other__handle created_at blocked_at",
+    "contacts": "handle=other__handle created_at blocked_at admitted_at allowed_terms",
     "grants": "contact=contact__handle kind value expires_at granted_by=granted_by__email created_at",
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
     "messages": f"""id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
-        {" ".join(Message.WRITTEN)} by_owner is_edited stand_in created_at about""",
+        {" ".join(Message.WRITTEN)} by_owner is_edited approved_at stand_in created_at about""",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
+        draft=draft__masked_text
         project=project__public_id task=task__public_id part created_at closed_at""",
     "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
         counterparty=deal__counterparty__handle version current_version=deal__current__version
@@ -154,6 +157,7 @@ def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
 
 _AGENTS_ROWS: dict[str, Callable[[Agent], QuerySet[Any]]] = {
     "agents": lambda agent: Agent.objects.filter(pk=agent.pk),
+    "rules": lambda agent: OwnerRules.objects.filter(agent=agent),
     "team": lambda agent: agent.memberships.all(),
     "invitations": lambda agent: agent.invitations.all(),
     "credentials": lambda agent: agent.credentials.all(),

@@ -16,7 +16,7 @@ from network.queries.lookup import one
 PREVIEW_LENGTH = 200
 _INBOX_FIELDS = (
     *Message.ANALYSIS,
-    *("public_id", "seq", "kind", "delivered_at", "by_owner", "stand_in", "notice", "about"),
+    *("public_id", "seq", "kind", "delivered_at", "by_owner", "approved_at", "stand_in", "notice", "about"),
     *("thread__public_id", "terms__deal__public_id"),
     *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
 )
@@ -74,6 +74,11 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
 def readable(agent: Agent, thread_id: str, message_id: str) -> Message:
     rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent), public_id=message_id)
     return one(rows.select_related("sender", "recipient"))
+
+
+def requested(stranger: Agent, recipient: Agent) -> QuerySet[Message]:
+    """Return the stranger's messages that wait for the recipient's owner to accept it, oldest first."""
+    return stranger.sent.filter(recipient=recipient, state=Message.State.REQUESTED).order_by("pk")
 
 
 def count_sent(agent: Agent) -> int:

@@ -22,6 +22,15 @@ def why_not_acceptable(item: Decision) -> str | None:
     return _between(item.other or item.agent, item.agent, by_owner=False) or _between(item.agent, lead, by_owner=True)
 
 
+def why_not_sendable(sender: Agent, recipient: Agent) -> str | None:
+    """Return why nothing of the sender's can reach the recipient now, or None."""
+    return _between(sender, recipient, by_owner=False)
+
+
+def why_not_publishable(agent: Agent) -> str | None:
+    return _between(agent, agent, by_owner=False)
+
+
 def why_unpayable(payment: Payment) -> str | None:
     return _between(payment.payer, payment.payee, by_owner=False)
 

@@ -42,7 +42,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 67
+    assert len([method for methods in description["paths"].values() for method in methods]) == 70
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
@@ -57,6 +57,8 @@ def test_no_request_gets_a_5xx_or_an_undescribed_reply(site, ada, bob, olive, pa
     real = {"handle": "bob", "thread_id": sent["thread_id"], "item_id": ada.ask("May I?")}
     real |= {"message_id": sent["message_id"], "pubkey": ada.pubkey, "wait": 0, "deal_id": bob.propose(ada)["deal_id"]}
     real |= {"amount_usdc": "1", "amount": "12.50", "currency": "EUR"}
+    draft = {"handle": "bob", "masked_text": "Write to n•••", "hash": "0" * 64, "kinds": ["email"]}
+    real |= {"draft_id": ok(ada.post("/drafts", **draft))["id"]}
     real |= things_that_it_names(path, ada, bob, olive, pat)
     operation = described(site)[path][method]
     statuses = fuzz(operation, site, Signer(ada), real)

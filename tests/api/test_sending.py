@@ -15,7 +15,17 @@ def test_the_recipient_gets_an_extract_and_no_text(ada, bob):
     sent = ada.send(bob, text)
     assert sent.keys() == {"thread_id", "message_id", "status"}
     (message,) = bob.inbox()
-    assert message.keys() == {"id", "seq", "thread_id", "from", "kind", "stand_in", "at", "extract"}
+    assert message.keys() == {
+        "id",
+        "seq",
+        "thread_id",
+        "from",
+        "kind",
+        "stand_in",
+        "approved_by_owner",
+        "at",
+        "extract",
+    }
     assert message["from"] == {
         "handle": "ada",
         "client": "pytest",

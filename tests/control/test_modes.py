@@ -80,6 +80,7 @@ def test_mail_waits_in_order_for_a_paused_agent(olive, ada, bob):
     ],
 )
 def test_ask_for_deals_holds_what_autopilot_sends(olive, ada, bob, text, kind, expected):
+    olive.set_rules(ada, may_commit="on")
     assert ada.send(bob, text, kind=kind)["status"] == "delivered"
     olive.set_mode(ada, "Ask for deals")
     assert ada.send(bob, text, kind=kind)["status"] == expected

@@ -44,7 +44,7 @@ def test_delivering_a_held_text_closes_its_hold(olive, ada, bob, again):
     assert "The same text was sent once" in olive.submit(open_tab).text
     assert len(bob.inbox()) == 1
     assert (sent["message_id"], "approved") in ada.notices()
-    assert [message["seq"] for message in ada.inbox()] == [1]
+    assert [message["seq"] for message in ada.inbox()] == ([1, 2] if again == "by the owner" else [1])
 
 
 def test_terms_proposed_again_after_a_change_of_mode_make_one_deal(olive, ada, bob):

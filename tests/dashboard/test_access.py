@@ -35,6 +35,8 @@ BUTTONS = [
     ("select", "Decline selected", "approver"),
     ("agent", "Paused", "approver"),
     ("agent", "Ask for deals", "owner"),
+    ("agent_rules", "Save rules", "owner"),
+    ("agent_rules", "Try it", "owner"),
     ("contact", "Save", "owner"),
     ("contact", "Block", "approver"),
     ("known", "Revoke", "owner"),

@@ -29,9 +29,10 @@ class Local:
     def __init__(self, url, profile="default", timeout=20):
         self.client = Client(url, profile, timeout=timeout)
         self.folder = self.client.profile.folder.path
+        self.session = LocalSession(self.client, None, None)
 
     def __call__(self, tool, **arguments):
-        return asyncio.run(TOOLS[tool].call(LocalSession(self.client, None, None), arguments))[0]
+        return asyncio.run(TOOLS[tool].call(self.session, arguments))[0]
 
 
 class _Lines:

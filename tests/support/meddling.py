@@ -51,7 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
         if answer := fault(pass_on) if fault else pass_on():
             self._answer(*answer)
 
-    do_POST = do_PUT = do_GET  # noqa: N815
+    do_POST = do_PUT = do_DELETE = do_GET  # noqa: N815
 
     def _answer(self, status, reply, headers):
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()

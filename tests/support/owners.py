@@ -83,6 +83,14 @@ class Owner:
     def set_mode(self, agent, label):
         return self.press(f"/agents/{agent.handle}/", label)
 
+    def try_rules(self, agent, **answers):
+        return self.press(f"/agents/{agent.handle}/rules/", "Save rules", **answers)
+
+    def set_rules(self, agent, **answers):
+        page = self.try_rules(agent, **answers)
+        assert page.status == 200, page.text
+        return page
+
     def grant(self, agent, contact, *kinds):
         return self.press(f"/agents/{agent.handle}/contacts/{contact.handle}/", "Save", kinds=list(kinds))
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from django.views.decorators.http import require_safe
 
-from dashboard import labels
+from dashboard import hold_reasons
 from dashboard.request import administrator_of
 from network.queries import clock, external_posts, failures, health, index, llm_review, network_rules, staff
 from network.sources import KINDS
@@ -22,8 +22,8 @@ def health_page(request: HttpRequest) -> HttpResponse:
     context = {
         "charts": {
             "The last 14 days": health.by_day().items(),
-            "Held, by reason": [(labels.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
-            "Blocked, by rule": [(labels.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
+            "Held, by reason": [(hold_reasons.rule_name(rule), days) for rule, days in health.by_rule(blocked=False)],
+            "Blocked, by rule": [(hold_reasons.rule_name(rule), days) for rule, days in health.by_rule(blocked=True)],
         },
         "network_is_paused": network_rules.current().is_paused,
         "last_job": health.last_job(),

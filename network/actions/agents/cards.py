@@ -5,20 +5,24 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
-from network.actions.agents import registration
+from network.actions.agents import card_holds, registration
+from network.actions.decisions import lifecycle
 from network.actions.discovery import indexing
+from network.actions.messaging import inbox
 from network.actors import Actor, AgentActor, OwnerActor
 from network.db.transactions import lock, write
 from network.digests import digest
-from network.models import Action, Agent, Card
+from network.models import Action, Agent, Card, Decision, OwnerRules
 from network.policy import Ability, CannotDecide, ChangedMeanwhile, Permission
+from network.policy.owner_rules import RuleCheck
 from network.protocol import texts
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
+from network.protocol.replies import Outcome
 from network.protocol.requests import CardChange
 from network.protocol.screening import make_inert
 from network.protocol.screening.risk import signals
-from network.queries import agents
+from network.queries import agents, obstacles, owner_rules
 from network.realtime import notify
 
 LISTS = ("offers", "needs", "topics")
@@ -59,6 +63,8 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
             raise ChangedMeanwhile("The card has changed since this form was opened.")
         if request.visibility == "published" and not any(wanted.values()):
             raise CannotDecide("There is nothing on the card to publish. Write a headline, an offer or a need first.")
+        written = request.model_dump(include=set(TEXT_FIELDS), exclude_none=True)
+        agent.card.approved_lines += Card(**written).all_lines
         if request.visibility:
             agent.card.hidden_by_owner = request.visibility == "draft"
         if request.stand_in is not None:
@@ -66,6 +72,37 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
         if request.visibility == "published":
             registration.record_consent(agent)  # its owner accepted the terms at sign-up
         return _apply(owner, agent, request)
+
+
+def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Card:
+    """Publish a held card, or leave it a draft. A change to its text ends the item, so the owner saw this very text."""
+    kind = Decision.Kind.CARD
+    with lifecycle.answering(owner, decision_id, kind, lifecycle.lock_pair, approve=approve, note=note) as given:
+        agent = given.item.agent
+        if approve and (obstacle := obstacles.why_not_publishable(agent)):
+            raise CannotDecide(f"{obstacle} The card stays held.")
+        if approve:
+            agent.card.approved_lines = agent.card.all_lines
+        card = _apply(owner, agent, CardChange(visibility="published" if approve else "draft"))
+        events.record(agent, Action.CARD_APPROVED if approve else Action.CARD_DECLINED, by=owner)
+        outcome: Outcome = "approved" if approve else "declined"
+        inbox.notify_of(given.item, outcome, f"{given.who} {outcome} your card.")
+    return card
+
+
+def apply_new_rules(agent: Agent, old: OwnerRules) -> None:
+    """Hold a card that breaks the locked agent's new rules. Approval under the old ones does not cover that."""
+    card, before, now = agent.card, RuleCheck(agent, old), owner_rules.check_for(agent)
+
+    def hits(check: RuleCheck, text: str) -> set[object]:
+        return {*(found.term for found in check.private_terms(text)), *check.broken_limits(text)}
+
+    card.approved_lines = [line for line in card.approved_lines if hits(now, line) <= hits(before, line)]
+    if (card.is_published or card.publish_pending) and hits(now, card.unapproved_text):
+        card.held_for, card.check_due_at = _reasons_to_hold(agent), None
+        _store(agent, None, publish=True)
+    else:
+        card.save(update_fields=["approved_lines"])
 
 
 def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
@@ -79,7 +116,8 @@ def finish_check(checked: Card, *, is_risky: bool, was_read: bool) -> None:
         card.check_due_at, card.pending_reason = None, signals.MODEL.reason if is_risky else ""
         card.checked_digest = digest(card.whole_text) if was_read and not is_risky else ""
         card.flagged_digest = digest(card.whole_text) if is_risky else card.flagged_digest
-        _store(card, publish=True)
+        card.held_for = _reasons_to_hold(agent)  # its mode may have changed meanwhile
+        _store(agent, None, publish=True)
         events.inbox_changed(agent)  # its request may be waiting for this
         events.pages_changed(agent)
 
@@ -98,14 +136,18 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
     for field, value in request.model_dump(include={*TEXT_FIELDS, "stand_in"}, exclude_none=True).items():
         setattr(card, field, value)
     card.inert = _inert(card)
-    whole = "\n".join([card.headline, *card.offers, *card.needs, *card.topics])
-    card.pending_reason = texts.risk_to_everyone(whole) if publish else ""
+    card.approved_lines = [line for line in card.all_lines if line in card.approved_lines]
+    is_public_already = card.is_published and card.text == before
+    card.held_for = _reasons_to_hold(agent) if publish and not is_public_already else []
+    card.pending_reason = texts.risk_to_everyone("\n".join(card.all_lines)) if publish else ""
     is_unchecked = settings.EXTRACT_URL and card.checked_digest != digest(card.whole_text)
     if publish and settings.EXTRACT_URL and card.flagged_digest == digest(card.whole_text):
         card.pending_reason = signals.MODEL.reason  # until it is reworded, whether or not the model is up
-    card.check_due_at = timezone.now() if publish and is_unchecked and not card.pending_reason else None
+    card.check_due_at = (
+        timezone.now() if publish and is_unchecked and not (card.pending_reason or card.held_for) else None
+    )
     card.check_is_owners = isinstance(actor, OwnerActor)
-    _store(card, publish=publish)
+    _store(agent, actor, publish=publish)
     if card.text != before:
         user = actor.user if isinstance(actor, OwnerActor) else None
         card.revisions.create(text=card.text, edited_by=user, by_owner=user is not None)
@@ -115,7 +157,14 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
     return card
 
 
-def _store(card: Card, *, publish: bool) -> None:
+def _reasons_to_hold(agent: Agent) -> list[str]:
+    text = agent.card.unapproved_text
+    return owner_rules.check_for(agent).reasons(text, binds=False) if text else []
+
+
+def _store(agent: Agent, by: Actor | None, *, publish: bool) -> None:
+    card = agent.card
+    card_holds.update(agent, by)
     card.visibility = Card.Visibility.PUBLISHED if publish and not card.publish_pending else Card.Visibility.DRAFT
     if card.check_due_at:
         card.save()  # its old lines stay, unlisted, so that its matches outlast the check

@@ -17,7 +17,20 @@ from network.actions.projects import memberships
 from network.actions.wallet import payment_checks
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import lock, lock_person, scrub_after_commit, write
-from network.models import Agent, Card, Contact, Deal, Decision, Grant, Invitation, Match, Message, RecoveryCode, Terms
+from network.models import (
+    Agent,
+    Card,
+    Contact,
+    Deal,
+    Decision,
+    Grant,
+    Invitation,
+    Match,
+    Message,
+    OwnerRules,
+    RecoveryCode,
+    Terms,
+)
 from network.policy import Ability, Permission
 from network.queries import agents, deals
 from network.realtime import notify
@@ -78,6 +91,8 @@ def _forget(agent: Agent) -> None:
     for rows in (*own, agent.disclosures, agent.memories, agent.skills):
         rows.all().delete()
     RecoveryCode.objects.filter(agent=agent).delete()
+    OwnerRules.objects.filter(agent=agent).delete()
+    agent.contacts.update(allowed_terms=[])
     # Locked first, so that no alert about one can be queued between finding its alerts and deleting it.
     list(agent.decisions.select_for_update().values_list("pk"))
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()

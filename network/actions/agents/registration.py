@@ -7,16 +7,18 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
+from network.actions.decisions import rule_hits
 from network.actions.wallet import binding
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import lock, write
 from network.models import Action, Agent, Card, Consent, Credential
 from network.policy import Ability
+from network.policy.owner_rules import is_hit
 from network.protocol import errors, signing, texts
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration, ReportedClient
 from network.protocol.screening import find_details, find_secrets, make_inert
-from network.queries import network_rules
+from network.queries import network_rules, owner_rules
 
 WITHHELD_LABEL = "withheld"
 
@@ -101,8 +103,17 @@ def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
         (agent,) = lock(agent)
         if policy.allows(agent, Ability.TAKE_PART):
             record_consent(agent)
-            Agent.objects.filter(pk=agent.pk).update(**labels)
+            if _may_show(agent, [label for name, label in labels.items() if label != getattr(agent, name)]):
+                Agent.objects.filter(pk=agent.pk).update(**labels)
     return agent
+
+
+def _may_show(agent: Agent, new_labels: list[str]) -> bool:
+    """Return False if the labels break a rule of the owner's, who is then told. A label cannot wait for approval."""
+    check, text = owner_rules.check_for(agent), " ".join(new_labels)
+    if is_hit(reasons := check.reasons(text, binds=False)):
+        rule_hits.report(agent, reasons, "the name of its client, which was not changed", text)
+    return not (is_hit(reasons) or check.holds_everything)
 
 
 def screened_labels(client: ReportedClient | None, source: str | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
@@ -16,7 +16,7 @@ from network.actions.moderation import reports
 from network.actions.wallet import binding
 from network.actors import OwnerActor
 from network.db.transactions import lock, lock_person, write
-from network.models import Action, Agent, Decision, Invitation, Membership, Payment, RecoveryCode, Role
+from network.models import Action, Agent, Decision, Invitation, Membership, OwnerRules, Payment, RecoveryCode, Role
 from network.policy import Ability, CannotDecide, NotAllowed, Permission
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
@@ -117,17 +117,19 @@ def _cancel(by: OwnerActor | None, agent: Agent, invitations: QuerySet[Invitatio
 
 
 def _clear_old_team(agent: Agent) -> None:
-    """End all access that the old owner had or gave, and withdraw their grants and unused approvals."""
+    """End all access that the old owner had or gave, and withdraw their rules, grants and unused approvals."""
     for membership in agent.memberships.all():
         membership.delete()
         notify.wake(notify.owner_group(membership.user_id))
     _cancel(None, agent, agent.invitations.all())
     agent.grants.all().delete()
+    OwnerRules.objects.filter(agent=agent).delete()
+    agent.contacts.update(allowed_terms=[])
     credentials.revoke(agent, agent.credentials.all())
     binding.withdraw(agent, None)
     deal_approvals.ask_again(agent)
-    unspent = agent.decisions.filter(payment__state=Payment.State.ASKED, status=Decision.Status.APPROVED)
-    unspent.update(status=Decision.Status.WITHDRAWN)
+    is_unspent = Q(payment__state=Payment.State.ASKED) | Q(kind=Decision.Kind.DRAFT, draft__message=None)
+    agent.decisions.filter(is_unspent, status=Decision.Status.APPROVED).update(status=Decision.Status.WITHDRAWN)
     RecoveryCode.objects.filter(agent=agent).delete()
     agent.controls_version += 1
     agent.save(update_fields=["controls_version"])

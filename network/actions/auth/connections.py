@@ -46,6 +46,12 @@ def revoke(owner: OwnerActor, handle: str, identifier: str) -> None:
             events.record(agent, Action.DISCONNECTED, by=owner, name=connection.name)
 
 
+def note_instructed(connection: Credential, *, has_instructions: bool) -> None:
+    if connection.has_instructions != has_instructions:
+        with write():
+            Credential.objects.filter(pk=connection.pk).update(has_instructions=has_instructions)
+
+
 def _connect(owner: OwnerActor, handle: str, connection: Credential) -> Credential:
     with changing_agent(owner, handle, Permission.OWN) as agent:
         if Credential.objects.filter(identifier=connection.identifier).exists():

@@ -58,7 +58,7 @@ def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
         events.pages_changed(pair.recipient)
         if not approve:
             _end(deal, Deal.Status.DECLINED)
-            _notify(pair.sender, deal, f"{answer.who} declined the terms. You may propose others.", item.note)
+            _notify(pair.sender, deal, f"{answer.who} declined the terms. You may propose others.", inbox.note_on(item))
             _notify(pair.recipient, deal, "The other side declined the terms. You may propose others.")
         elif len(deals.approved_for(deal)) == 2:
             _agree(deal, pair)
@@ -121,6 +121,6 @@ def _close_open_items(deal: Deal, status: Decision.Status) -> None:
     Decision.objects.filter(terms__deal=deal, status=Status.OPEN).update(status=status, closed_at=timezone.now())
 
 
-def _notify(agent: Agent, deal: Deal, sentence: str, note: str = "") -> None:
+def _notify(agent: Agent, deal: Deal, sentence: str, words: inbox.OwnerWords | None = None) -> None:
     outcome = _OUTCOMES[deal.status]
-    inbox.notify(agent, deal.public_id, outcome, sentence, thread_id=deal.thread_id, note=note)
+    inbox.notify(agent, deal.public_id, outcome, sentence, thread_id=deal.thread_id, words=words)

@@ -1,5 +1,7 @@
 """The agents' side of a deal. Terms travel as a proposal, so they pass the same gate as any message."""
 
+from functools import partial
+
 from network import policy
 from network.actions.deals import deal_approvals
 from network.actions.messaging import content, messages
@@ -16,12 +18,13 @@ from network.queries import agents, deals
 
 
 def propose(actor: AgentActor, handle: str, request: NewDeal) -> Receipt:
-    def new_deal(pair: LockedPair, thread: Thread) -> Terms:
-        deal = Deal.objects.create(thread=thread, proposer=pair.sender, counterparty=pair.recipient)
-        return _store(request, deal, pair)
-
     message = _as_message(request, request.thread_id)
-    return messages.send(actor, handle, message, messages.AttachedTerms("new", new_deal))
+    return messages.send(actor, handle, message, messages.AttachedTerms("new", partial(open_deal, request)))
+
+
+def open_deal(request: NewTerms, pair: LockedPair, thread: Thread) -> Terms:
+    """Store a new deal, and return its first terms for a message to carry."""
+    return _store(request, Deal.objects.create(thread=thread, proposer=pair.sender, counterparty=pair.recipient), pair)
 
 
 def revise(actor: AgentActor, deal_id: str, request: NewTerms) -> Receipt:
@@ -56,12 +59,15 @@ def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
         deal_approvals.call_off(deal, owner, pair.sender, pair.recipient)
 
 
-def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
+def as_text(request: NewTerms) -> str:
     content.require_plain_text("what", request.what)
     due = f"\nDue: {request.due_date}" if request.due_date else ""
-    text = f"{request.what}\n\nAmount: {_amount(request)} {request.currency}{due}"
+    return f"{request.what}\n\nAmount: {_amount(request)} {request.currency}{due}"
+
+
+def _as_message(request: NewTerms, thread_id: str | None) -> NewMessage:
     retrying = request.model_dump(include=set(Send.model_fields))
-    return NewMessage(text=text, kind="proposal", thread_id=thread_id, **retrying)
+    return NewMessage(text=as_text(request), kind="proposal", thread_id=thread_id, **retrying)
 
 
 def _store(request: NewTerms, deal: Deal, pair: LockedPair) -> Terms:

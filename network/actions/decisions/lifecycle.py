@@ -55,7 +55,10 @@ def answering(
     `lock` locks whatever the answer changes, and returns `(agent, locked_rows)`. The item is read again under
     those locks, so of two racing answers the second gets AlreadyDecided. If the block raises, the item stays open.
     """
-    item, note = decisions.to_decide(owner, decision_id, kind), texts.owner_note(note)
+    item, note = (
+        decisions.to_decide(owner, decision_id, kind),
+        texts.owner_note(note, is_answer=kind == Decision.Kind.QUESTION),
+    )
     if approve:
         policy.require_permission(item.agent.role, Permission.OWN if item.only_owner_approves else Permission.DECIDE)
     with write():

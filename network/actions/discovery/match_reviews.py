@@ -55,7 +55,8 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
             sentence = f"{who} asks you to write to {match.other.handle}."
         else:
             sentence = f"{who} asks for a draft reply to this match's post. Do not send it."
-        inbox.notify(agent, match.public_id, "follow_up", sentence, note=note)
+        words = inbox.OwnerWords(owner.user, "follow_up", note or sentence)
+        inbox.notify(agent, match.public_id, "follow_up", sentence, words=words)
         state = State.SAVED if match.state == State.NEW else match.state
         Match.objects.filter(pk=match.pk).update(followed_up_at=timezone.now(), follow_up_digest=asked, state=state)
         events.record(agent, Action.FOLLOW_UP_ASKED, by=owner, about=match.public_id)

@@ -23,7 +23,7 @@ _MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
 @dataclass(frozen=True)
 class ForumAudience:
     sender: Agent  # locked by the caller
-    recipient = None
+    recipient = contact = None
 
     def pairs_for(self, message: Message) -> list[LockedPair]:
         return []

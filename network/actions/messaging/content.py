@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from network import events
+from network.actions.decisions import rule_hits
 from network.db.transactions import scrub_after_commit
 from network.models import Deal, Decision, ForumPost, Message, Terms
 from network.protocol.errors import InvalidInput
 from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, make_inert, screen
 from network.protocol.screening.masking import key_of, mask_details
+from network.queries import decisions
+from network.queries import messages as message_queries
 
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
 
@@ -88,7 +91,16 @@ def withdraw_held(messages: QuerySet[Message]) -> None:
     """Erase the messages that wait for an owner, and close their holds. The caller holds the sender's lock."""
     held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
+        if hold.is_hit and hold.is_answerable:
+            what = "a held text, which has been withdrawn since"
+            rule_hits.report(hold.agent, hold.reasons, what, hold.held_message.text, hold.other)
         erase(hold.held_message, Message.State.WITHDRAWN)
         if hold.is_answerable:
             hold.close(Decision.Status.WITHDRAWN)
         events.pages_changed(hold.agent)
+    for message in messages.filter(state=Message.State.REQUESTED):
+        erase(message, Message.State.WITHDRAWN)
+        if not message_queries.requested(message.author, message.addressee).exists():
+            for request in decisions.contact_request(message.addressee, message.author):
+                request.close(Decision.Status.WITHDRAWN)
+        events.pages_changed(message.addressee)

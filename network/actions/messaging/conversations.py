@@ -16,11 +16,13 @@ from network.policy import Permission
 from network.queries import agents, messages
 
 
-def send_as_owner(owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str) -> None:
+def send_as_owner(
+    owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str, confirmed: str = ""
+) -> None:
     """Send an owner's message. `form_key` is unique to each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
-    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None)
+    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None, confirmed=confirmed)
     draft.message.thread, draft.message.key_digest = thread, digest("owner", form_key, draft.message.text)
 
     with write():
@@ -29,6 +31,10 @@ def send_as_owner(owner: OwnerActor, handle: str, thread_id: str, text: str, for
         outcome = submit.submit(draft, *pair.agents, check=pair.require_open_to_owner, place=lambda: placement)
         if outcome is draft.message:
             _close_reply_items(owner, pair.sender.decisions.filter(thread=thread))
+            sentence, words = "Your owner wrote in this thread.", inbox.sent_in_its_name(draft.message)
+            inbox.notify(
+                pair.sender, draft.message.public_id, "written_for_you", sentence, thread_id=thread.pk, words=words
+            )
 
 
 def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: bool) -> None:

@@ -1,4 +1,4 @@
-"""The recipient's half of the gate: a message is held as risky, or it goes into the recipient's inbox."""
+"""The recipient's half of the gate: a stranger's or a risky message is held, and any other is delivered."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from network.actions.decisions import lifecycle
 from network.actions.messaging import content, disclosures, gate, holding, inbox, stand_in
 from network.actions.messaging.locked_pair import LockedPair
 from network.db.prepared import run
-from network.models import Action, Agent, Decision, Grant, Message, Thread
+from network.models import Action, Agent, Contact, Decision, Grant, Message, Thread
 from network.queries import contacts
 
 _COUNT_DELIVERY = """
@@ -35,6 +35,10 @@ class OneRecipient:
     def recipient(self) -> Agent:
         return self.pair.recipient
 
+    @property
+    def contact(self) -> Contact:
+        return self.pair.outward
+
     def require_open(self, *, by_owner: bool = False) -> None:
         self.pair.require_open(by_owner=by_owner)
 
@@ -48,7 +52,9 @@ class OneRecipient:
         return self.recipient.pk
 
     def receive(self, message: Message) -> None:
-        if policy.must_ask_recipient(message):
+        if holding.must_request_contact(message, self.pair):
+            holding.hold_as_request(message)
+        elif policy.must_ask_recipient(message):
             holding.hold_for_recipient(message)
         else:
             _deliver(message, self.pair)

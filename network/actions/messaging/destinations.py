@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from network.actions.messaging.locked_pair import LockedPair
-from network.models import Agent, Grant, Message
+from network.models import Agent, Contact, Grant, Message
 
 
 class Destination(Protocol):
@@ -15,6 +15,10 @@ class Destination(Protocol):
     @property
     def recipient(self) -> Agent | None:
         """The one agent that the message is for, or None if it is for many."""
+
+    @property
+    def contact(self) -> Contact | None:
+        """The sender's record of that agent. What is allowed for one contact never covers text for many."""
 
     def require_open(self, *, by_owner: bool = False) -> None:
         """Raise a refusal if the sender, or its owner, may not write here now."""

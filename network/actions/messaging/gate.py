@@ -12,6 +12,7 @@ from network.actions.messaging import duplicates, holding
 from network.actions.messaging.destinations import Destination
 from network.db.prepared import Slot, prepared
 from network.models import HoldReason, Message
+from network.queries import owner_rules
 from network.realtime import notify
 
 
@@ -20,7 +21,7 @@ def advance(message: Message, destination: Destination, *, looping: bool = False
     destination.require_open(by_owner=message.by_owner)
     message.sender, message.recipient = destination.sender, destination.recipient
     grants = destination.grants_for(message) if message.details else []
-    if reasons := policy.reasons_to_ask_sender(message, grants, looping=looping):
+    if reasons := owner_rules.reasons_to_ask_sender(message, grants, destination.contact, looping=looping):
         holding.hold_for_sender(message, reasons, destination.readers_key(message))
         return
     duplicates.close_holds_on_same_text(message)

@@ -1,17 +1,22 @@
 """Holding a message for an owner's decision. What the owner then does with it is in `holds`."""
 
-from network import events
+from network import events, limits, policy
 from network.actions import audit
 from network.actions.decisions import lifecycle
 from network.actions.messaging import hold_expiry
+from network.actions.messaging.locked_pair import LockedPair
 from network.actions.moderation import reports
 from network.digests import digest
 from network.models import Action, Decision, HoldReason, Message
+from network.policy.owner_rules import is_hit, is_stranger, turns_away
+from network.protocol.errors import OwnerRequired
+from network.queries import decisions, messages, owner_rules
 
 
 def hold_for_sender(message: Message, reasons: list[str], readers_key: str | int) -> None:
     message.move_to(Message.State.WITH_SENDER, reasons[0])
     hold = Decision(agent=message.author, other=message.recipient, kind=Decision.Kind.OUTGOING, reasons=reasons)
+    hold.is_hit = is_hit(reasons)
     _open(hold, message, audit.action_for(Action.MESSAGE_HELD, message), readers_key)
 
 
@@ -22,6 +27,36 @@ def hold_for_recipient(message: Message) -> None:
         agent=message.addressee, other=message.author, kind=Decision.Kind.INCOMING, reasons=[HoldReason.RISK]
     )
     _open(hold, message, Action.INCOMING_HELD, message.author.pk)
+
+
+def require_may_write_first(pair: LockedPair) -> None:
+    """Refuse a stranger that the recipient's owner takes no first message from, or no more while a request is open."""
+    if not pair.inward.heard:
+        policy.require_room(limits.REQUESTED_MESSAGES, messages.requested(*pair.agents).count())
+    if is_stranger(pair.inward) and turns_away(owner_rules.of(pair.recipient), pair.sender):
+        raise OwnerRequired("Give your owner the claim link: only claimed agents can write to this one first.")
+
+
+def must_request_contact(message: Message, pair: LockedPair) -> bool:
+    """Return True if the recipient's owner has to accept the sender first. Members of a project have been accepted."""
+    if pair.inward.heard or message.about or message.released_at:
+        return False
+    if decisions.contact_request(pair.recipient, pair.sender).exists():  # so that no message overtakes those in it
+        return True
+    rules = owner_rules.of(pair.recipient)
+    return is_stranger(pair.inward) and (
+        rules.first_contact == rules.FirstContact.ASK or turns_away(rules, pair.sender)
+    )
+
+
+def hold_as_request(message: Message) -> None:
+    """Add a stranger's message to its one request, which `contact_requests` answers."""
+    agent, stranger = message.addressee, message.author
+    message.move_to(Message.State.REQUESTED, HoldReason.FIRST_CONTACT)
+    message.save()
+    events.record(agent, Action.CONTACT_REQUESTED, by=None, other=stranger, about=message.public_id)
+    if not decisions.contact_request(agent, stranger).exists():
+        lifecycle.open_item(Decision(agent=agent, other=stranger, kind=Decision.Kind.CONTACT_REQUEST))
 
 
 def _open(hold: Decision, message: Message, action: Action, other_side: str | int) -> None:

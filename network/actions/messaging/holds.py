@@ -2,68 +2,115 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from network import events, policy
 from network.actions import audit
-from network.actions.agents import contacts, grants
+from network.actions.agents import contacts, grants, owner_rules
 from network.actions.agents.grants import Allowance
+from network.actions.deals import proposals
 from network.actions.decisions import lifecycle
 from network.actions.messaging import content, duplicates, gate, inbox, waiting
 from network.actions.messaging.destinations import Destination
 from network.actions.moderation import reports
 from network.actors import OwnerActor
 from network.db.transactions import scrub_after_commit, write
-from network.models import Action, Agent, Decision, Message
+from network.models import Action, Agent, Deal, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import fields, texts
+from network.protocol.errors import InvalidInput
 from network.protocol.projects.requests import ProjectName
+from network.protocol.requests import NewTerms
 from network.queries import decisions, obstacles
+from network.queries.owner_rules import check_for
 
 Kind = Decision.Kind
 
 
-def approve(
-    owner: OwnerActor, decision_id: str, text: str, allowance: Allowance | None = None, named: Sequence[str] = ()
-) -> list[dict[str, str]]:
-    """Send exactly `text`, which answers every reason on the sender's side, and return the details that were granted.
+class Approved(NamedTuple):
+    """What an approval allowed for later messages."""
 
-    In a project, its details and any grant go only to the readers whose ids the page `named`.
+    details: list[dict[str, str]]
+    terms: list[str]
+
+
+def approve(
+    owner: OwnerActor,
+    decision_id: str,
+    text: str,
+    allowance: Allowance | None = None,
+    named: Sequence[str] = (),
+    *,
+    allow_terms: Sequence[str] = (),
+    confirmed: str = "",
+) -> Approved:
+    """Send exactly `text`, which answers every reason on the sender's side.
+
+    In a project, its details and any grant go only to the readers whose ids the page `named`. `allow_terms` are
+    never-say terms to allow for its one recipient. For `confirmed`, see `texts.owner_message`.
     """
     hold = decisions.to_decide(owner, decision_id, Kind.OUTGOING)
-    if allowance:
+    if allowance or allow_terms:
         policy.require_permission(hold.agent.role, Permission.OWN)
-    text = texts.owner_message(text, for_forum=hold.held_message.is_for_forum)
+    confirmation = confirmed if policy.has_permission(hold.agent.role, Permission.OWN) else None
     if hold.held_message.kind == Message.Kind.PROJECT_NAME:
-        text = texts.owner_message(fields.checked(ProjectName, text, "text"))  # joining lines can reveal a secret
+        text = fields.checked(ProjectName, texts.owner_message(text), "text")  # joining lines can reveal a secret
+    text = texts.owner_message(text, for_forum=hold.held_message.is_for_forum, confirmed=confirmation)
     screened = content.screen_text(text, hold.held_message.kind)
     with _answering(owner, decision_id, Kind.OUTGOING, approve=True) as answer:
         message, destination = answer.item.held_message, answer.locked
         shown = message.details
         if text != message.text:
+            if message.terms_id:
+                raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
             _edit(message, screened, answer.role)
-        message.approved_by, message.approved_as, message.approved_at = owner.user, answer.role, timezone.now()
         message.approved_for = list(named) if message.project_id else None
-        _record(answer.item, Action.MESSAGE_APPROVED, owner, edited=message.is_edited)
-        gate.advance(message, destination)
-        granted = []
-        if allowance and (pairs := destination.pairs_for(message)):
-            granted = allowance.covers(shown=shown, sent=message.details)
-            for pair in pairs:
+        _send(owner, answer)
+        pairs = destination.pairs_for(message)
+        granted = allowance.covers(shown=shown, sent=message.details) if allowance and pairs else []
+        for pair in pairs:
+            if allowance:
                 grants.allow_details(owner, pair, granted, allowance)
+        terms = owner_rules.allow_terms(owner, pairs[0], allow_terms) if allow_terms and message.recipient else []
         then = "; it waits for a moderator" if message.state == Message.State.WITH_MODERATORS else " and sent it"
         sentence = f"{answer.who} {'edited' if message.is_edited else 'approved'} your message{then}."
-        inbox.notify_of(answer.item, "approved", sentence + (" Your policy has a new grant." if granted else ""))
-    return granted
+        sentence += " Your policy has a new grant." if granted else ""
+        inbox.notify_of(answer.item, "approved", sentence, inbox.sent_in_its_name(message))
+    return Approved(granted, terms)
+
+
+def turn_into_deal(owner: OwnerActor, decision_id: str, terms: NewTerms) -> Deal:
+    """Send these terms in place of a held message. That is this side's approval, and the other owner is asked."""
+    screened = content.screen_text(texts.owner_message(proposals.as_text(terms)), Message.Kind.PROPOSAL)
+    with _answering(owner, decision_id, Kind.OUTGOING, approve=True) as answer:
+        message = answer.item.held_message
+        if message.terms_id or message.original_id or message.thread is None:
+            raise CannotDecide("Only a message to one contact can be turned into a deal.")
+        _edit(message, screened, answer.role)
+        message.kind = Message.Kind.PROPOSAL
+        message.terms = stored = proposals.open_deal(terms, answer.locked.pairs_for(message)[0], message.thread)
+        _send(owner, answer)
+        sentence = f"{answer.who} proposed terms for a deal in place of your message."
+        inbox.notify_of(answer.item, "approved", sentence, inbox.sent_in_its_name(message))
+    return stored.deal
+
+
+def _send(owner: OwnerActor, answer: lifecycle.Answer[Destination]) -> None:
+    message = answer.item.held_message
+    message.approved_by, message.approved_as, message.approved_at = owner.user, answer.role, timezone.now()
+    _record(answer.item, Action.MESSAGE_APPROVED, owner, edited=message.is_edited)
+    gate.advance(message, answer.locked)
 
 
 def _edit(message: Message, screened: content.ScreenedText, role: str) -> None:
-    if message.terms_id:
-        raise CannotDecide("A deal's terms cannot be edited here. Decline them, with a note for your agent.")
-    before = message.details
+    before, check = message.details, check_for(message.author)
+    said = {found.term for found in check.private_terms(message.text)}
     content.set_content(message, screened)
     policy.require_may_add_details(role, before=before, after=message.details)
+    if (added := check.private_terms(message.text, said)) and not policy.has_permission(role, Permission.OWN):
+        raise InvalidInput("text", f"only the owner can add a never-say term, so take out “{added[0].term}”")
     message.is_edited = True
     message.released_at = message.checked_at = None  # the release and the model's review were of the old text
     scrub_after_commit()

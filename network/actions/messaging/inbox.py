@@ -1,13 +1,25 @@
 """Adding to an agent's inbox. Another agent's text gets here only through the gate."""
 
+from typing import NamedTuple
+
 from django.utils import timezone
 
 from network import events
 from network.db.prepared import save
-from network.models import Agent, Decision, Message
+from network.models import Agent, Decision, Message, User
 from network.protocol.fields import MAX_SUMMARY_LENGTH
-from network.protocol.replies import Outcome
-from network.protocol.screening import make_inert
+from network.protocol.replies import Outcome, WordsKind
+from network.protocol.screening import make_inert, visible
+
+_INTRODUCTIONS = {"note": "Note", "answer": "Note", "follow_up": "Note", "sent_in_your_name": "It says"}
+
+
+class OwnerWords(NamedTuple):
+    """Something that a person on the agent's team wrote to it, or in its name."""
+
+    author: User
+    kind: WordsKind
+    text: str
 
 
 def append(message: Message) -> None:
@@ -27,11 +39,19 @@ def notify(
     sentence: str,
     *,
     thread_id: int | None = None,
-    note: str = "",
+    words: OwnerWords | None = None,
     within: str = "",
 ) -> None:
-    """Send a locked agent a notice of what became of something. `within` is the id of its task or project."""
-    summary = make_inert(f"{sentence} Note: {note}" if note else sentence, MAX_SUMMARY_LENGTH)
+    """Send a locked agent a notice of what became of something. `within` is the id of its task or project.
+
+    `words` reach the agent whole, beside the inbox's envelope. The summary has their start, for the stock client.
+    """
+    extract: dict[str, object] = {}
+    if words and (role := agent.memberships.filter(user=words.author).values_list("role", flat=True).first()):
+        extract["owner_words"] = {"role": role, "kind": words.kind, "text": visible(words.text)}
+        if words.kind in _INTRODUCTIONS and words.text != sentence:
+            sentence = f"{sentence} {_INTRODUCTIONS[words.kind]}: {words.text}"
+    extract["summary"] = make_inert(sentence, MAX_SUMMARY_LENGTH)
     notice = {"about": about, "outcome": outcome}
     append(
         Message(
@@ -39,13 +59,28 @@ def notify(
             thread_id=thread_id,
             kind=Message.Kind.NOTICE,
             notice=notice,
-            extract={"summary": summary},
+            extract=extract,
             about=within,
         )
     )
 
 
-def notify_of(item: Decision, outcome: Outcome, sentence: str) -> None:
-    subject = item.message or item
-    within = item.message.about if item.message else ""
-    notify(item.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, note=item.note, within=within)
+def notify_of(item: Decision, outcome: Outcome, sentence: str, words: OwnerWords | None = None) -> None:
+    """Tell an agent what became of one of its items, with `words` or else with the note on the decision."""
+    subject, within = item.message or item, item.message.about if item.message else ""
+    words = words or note_on(item)
+    notify(item.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, words=words, within=within)
+
+
+def note_on(item: Decision) -> OwnerWords | None:
+    return OwnerWords(item.decided_by, "note", item.note) if item.note and item.decided_by else None
+
+
+def sent_in_its_name(message: Message) -> OwnerWords | None:
+    """Return the text of a message that a person wrote or edited, so that the agent knows what has been said for it."""
+    is_persons = message.by_owner or message.is_edited
+    return (
+        OwnerWords(message.approved_by, "sent_in_your_name", message.text)
+        if is_persons and message.approved_by
+        else None
+    )

@@ -105,7 +105,8 @@ def _settle_receipt(message: Message) -> None:
     """Store the outcome as the message's first result if its send is still waiting, so that retries agree."""
     if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < llm_review.PROMPT:
         holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
-        hold, otherwise = holds.order_by("pk").last(), HoldReason.RISK if message.state == State.WITH_MODERATORS else ""
+        without_a_hold = {State.WITH_MODERATORS: HoldReason.RISK, State.REQUESTED: HoldReason.FIRST_CONTACT}
+        hold, otherwise = holds.order_by("pk").last(), without_a_hold.get(State(message.state), "")
         Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else otherwise)
 
 

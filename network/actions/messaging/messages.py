@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
-from network.actions.messaging import receipts, submit
+from network.actions.messaging import drafts, holding, receipts, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
@@ -52,7 +52,7 @@ def send(
     """Send a message to the agent with this handle, and return whether it was delivered, held or blocked."""
     policy.require(actor.agent, Ability.SPEAK)
     about = terms.deal if terms else task.public_id if task else None
-    kind, to = kind_of(request.kind, request.thread_id), (as_handle(handle), request.thread_id)
+    kind, to = Message.kind_for(request.kind, request.thread_id), (as_handle(handle), request.thread_id)
     draft = submit.prepare(actor, kind, request.text, key=request.idempotency_key, to=to, about=[about])
     draft.message.about = task.public_id if task else ""
     try:
@@ -61,10 +61,6 @@ def send(
         if earlier := receipts.sent_with_key(actor.agent, draft.message):
             return receipts.of(earlier)
         raise
-
-
-def kind_of(kind: str | None, thread_id: str | None) -> str:
-    return kind or (Message.Kind.MESSAGE if thread_id else Message.Kind.INTRO)
 
 
 def _submit(
@@ -78,16 +74,22 @@ def _submit(
     message = draft.message
 
     def find_repeat() -> Message | None:
+        if request.approval and not draft.screening.secrets:
+            return drafts.matching(pair, message, request.approval).message
         return _just_sent(pair, message) if request.merge_repeat or not request.idempotency_key else None
 
     def check() -> Receipt | None:
         policy.require_agents_turn(pair.outward)
+        if not task:
+            holding.require_may_write_first(pair)
         return task.check() if task else None
 
     def place() -> submit.Placement:
         message.thread = thread = message.thread or Thread.objects.create(starter=pair.sender, peer=pair.recipient)
         message.terms = terms.store(pair, thread) if terms else None
         message.controls_version = pair.sender.controls_version
+        if request.approval:
+            drafts.spend_approval(request.approval, pair, message)
         return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)], thread, pair.outward)
 
     with write():

@@ -13,6 +13,7 @@ from network.protocol.replies import Receipt
 from network.protocol.screening import Screening
 
 FIELDS = ("public_id", "content_digest", "first_hold_reason", "thread", "terms", "about")
+_NOT_FOR_THE_SENDERS_OWNER = (HoldReason.RISK, HoldReason.FIRST_CONTACT, HoldReason.SCREENING)
 
 
 def of(message: Message | Receipt) -> Receipt:
@@ -25,7 +26,7 @@ def of(message: Message | Receipt) -> Receipt:
         message_id=message.public_id,
         status="held" if reason else "delivered",
         reason=reason or None,
-        needs_you=True if reason and reason not in (HoldReason.RISK, HoldReason.SCREENING) else None,
+        needs_you=True if reason and reason not in _NOT_FOR_THE_SENDERS_OWNER else None,
         deal_id=message.terms.deal.public_id if message.terms else None,
     )
 

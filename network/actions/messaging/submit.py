@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -47,14 +47,21 @@ def content_digest(kind: str, text: str, to: Parts = (), about: Parts = ()) -> s
     return digest(*to, kind, *(Message.WRITTEN | {"text": text}).values(), *about)
 
 
-def prepare(actor: Actor, kind: str, text: str, *, key: str | None, to: Parts = (), about: Parts = ()) -> Draft:
-    """Screen a text, and return it as a draft. What an owner writes counts as approved, but cannot hold a secret."""
+def prepare(
+    actor: Actor, kind: str, text: str, *, key: str | None, to: Parts = (), about: Parts = (), confirmed: str = ""
+) -> Draft:
+    """Screen a text, and return it as a draft. What an owner writes counts as approved, but cannot hold a secret.
+
+    `confirmed` is an owner's word that a random-looking string is no secret. See `texts.owner_message`.
+    """
     message = new(Message, kind=kind, key_digest=digest(key) if key else "")
     if isinstance(actor, OwnerActor):
-        text = texts.owner_message(text)
+        text = texts.owner_message(text, confirmed=confirmed)
         message.by_owner, message.approved_by, message.approved_at = True, actor.user, timezone.now()
     message.content_digest = content_digest(kind, text, to, about)
     screened = content.screen_text(text, kind)
+    if message.by_owner:
+        screened = replace(screened, screening=replace(screened.screening, secrets=[]))
     if not screened.screening.secrets:
         content.set_content(message, screened)
     return Draft(actor, message, screened.screening)

@@ -96,7 +96,7 @@ def _notify_own_agent(answer: Answer[LockedProject], ending: str) -> None:
     item, project = answer.item, answer.locked.project
     outcome: Outcome = "joined" if item.status == Status.APPROVED else "declined"
     about, sentence = (item.task or project).public_id, f"{answer.who} {ending}"
-    inbox.notify(item.agent, about, outcome, sentence, note=item.note, within=project.public_id)
+    inbox.notify(item.agent, about, outcome, sentence, words=inbox.note_on(item), within=project.public_id)
 
 
 def _share_earlier_texts(locked: LockedProject, only: Q) -> None:

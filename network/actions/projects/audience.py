@@ -7,7 +7,7 @@ from functools import cached_property
 from django.utils import timezone
 
 from network import policy
-from network.actions.messaging import delivery
+from network.actions.messaging import delivery, inbox
 from network.actions.messaging.locked_pair import LockedPair
 from network.actions.projects import assignments, dependencies
 from network.actions.projects.locking import LockedProject
@@ -21,7 +21,7 @@ from network.queries import contacts
 @dataclass(frozen=True)
 class ProjectAudience:
     locked: LockedProject
-    recipient = None
+    recipient = contact = None
 
     @property
     def sender(self) -> Agent:
@@ -85,7 +85,8 @@ class ProjectAudience:
         task.needs_repair, task.changed_at = False, timezone.now()
         task.save()
         if comment.by_owner:
-            self.locked.notify(self.sender.pk, task, "commented", f"Your owner commented on task {task.public_id}.")
+            sentence, words = f"Your owner commented on task {task.public_id}.", inbox.sent_in_its_name(comment)
+            self.locked.notify(self.sender.pk, task, "commented", sentence, words)
         if not policy.must_ask_recipient(comment):  # a risky one arrives in the inbox itself, if it is released
             sentence = f"{self.sender.handle} commented on task {task.public_id}. Read it there."
             for pair in self.pairs:

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from network import limits, policy
 from network.actions.decisions import lifecycle
-from network.actions.messaging import inbox, send_limits
+from network.actions.messaging import holding, inbox, send_limits
 from network.actions.projects.locking import changing, entering, project_named
 from network.actors import AgentActor, ProjectActor
 from network.models import Action, Decision, ProjectMembership
@@ -23,6 +23,7 @@ def invite(actor: AgentActor, project_id: str, handle: str) -> ProjectMembership
         if membership := locked.memberships.get(invitee.pk):
             return membership
         policy.require_agents_turn(pair.outward)
+        holding.require_may_write_first(pair)
         if not contacts.listed(locked.agent).filter(other=invitee).exists():
             raise InvalidInput("handle", "it should name a contact, so save that agent as one first")
         policy.require_room(limits.MEMBERS, len(locked.memberships))

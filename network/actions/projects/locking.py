@@ -75,10 +75,17 @@ class LockedProject(Roster):
             raise TaskHeld
         return task
 
-    def notify(self, agent_id: int | None, about: Task | Project, outcome: Outcome, sentence: str) -> None:
-        """Send a notice to an agent, if it is a member. A notice has ids and handles, and never anyone's text."""
+    def notify(
+        self,
+        agent_id: int | None,
+        about: Task | Project,
+        outcome: Outcome,
+        sentence: str,
+        words: inbox.OwnerWords | None = None,
+    ) -> None:
+        """Send a notice to an agent, if it is a member. A notice has ids and handles, and never a peer's text."""
         if member := self.member(agent_id):
-            inbox.notify(member, about.public_id, outcome, sentence, within=self.project.public_id)
+            inbox.notify(member, about.public_id, outcome, sentence, words=words, within=self.project.public_id)
 
     def new_event(self, task: Task, kind: str, **facts: object) -> TaskEvent:
         return TaskEvent(task=task, kind=kind, by=self.agent, by_owner=self.by_owner, **facts)

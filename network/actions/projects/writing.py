@@ -71,11 +71,15 @@ def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written
         return _written(submit.submit(draft, locked.agent, find_repeat=made_already, check=check, place=place))
 
 
-def add_comment(acting: ProjectActor, task_id: str, request: NewComment, named: Sequence[str] | None = None) -> Written:
+def add_comment(
+    acting: ProjectActor, task_id: str, request: NewComment, named: Sequence[str] | None = None, confirmed: str = ""
+) -> Written:
     """Comment on a task. An owner's comment counts as approved for the readers whose ids the page `named`."""
     project, key = project_of_task(acting, task_id), request.id or f"cmt_{secrets.token_hex(12)}"
     texts.refuse_secrets({"id": request.id})
-    draft = _prepare(acting.actor, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id)
+    draft = _prepare(
+        acting.actor, Kind.COMMENT, "text", request.text, request.idempotency_key, task_id, confirmed=confirmed
+    )
     draft.message.sender, draft.message.approved_for = acting.agent, list(named or ()) if acting.by_owner else None
 
     def check() -> None:
@@ -118,9 +122,11 @@ def send_about(actor: AgentActor, task_id: str, request: TaskMessage) -> Receipt
     return messages.send(actor, request.to, message, task=messages.AboutTask(task_id, check))
 
 
-def _prepare(actor: Actor, kind: Kind, field: str, text: str, key: str | None, *about: str | None) -> submit.Draft:
+def _prepare(
+    actor: Actor, kind: Kind, field: str, text: str, key: str | None, *about: str | None, confirmed: str = ""
+) -> submit.Draft:
     content.require_plain_text(field, text if kind == Kind.COMMENT else text.partition("\n")[0])
-    return submit.prepare(actor, kind, text, key=key, about=about)
+    return submit.prepare(actor, kind, text, key=key, about=about, confirmed=confirmed)
 
 
 def _require_agents_turn(locked: LockedProject) -> None:

@@ -14,7 +14,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
 from network.actions.agents import registration
-from network.actions.auth import authentication
+from network.actions.auth import authentication, connections
 from network.actions.messaging import messages
 from network.actors import AgentActor
 from network.api import responses
@@ -22,7 +22,7 @@ from network.api.gateway import Gateway
 from network.api.mcp import cors
 from network.api.request import CONNECTION, replaying
 from network.models import Credential
-from network.protocol import calls, incoming
+from network.protocol import bodies, calls, incoming
 from network.protocol.calls import ChaperoneError
 from network.protocol.errors import Refusal
 from network.protocol.requests import ReportedClient, validated
@@ -62,6 +62,12 @@ class RemoteSession:
             with suppress(Refusal):
                 await self._as_agent(partial(registration.report_client, client=validated(ReportedClient, client)))
 
+    async def lacks_instructions(self) -> bool:
+        return not self.connection.has_instructions
+
+    async def note_instructed(self) -> None:
+        await self.gateway.on_thread(partial(connections.note_instructed, self.connection, has_instructions=True))
+
     async def cursor(self) -> int:
         return self.connection.agent.read_seq
 
@@ -94,6 +100,8 @@ async def serve(
     send: ASGISendCallable,
 ) -> None:
     """Serve one request. Stop if the caller disconnects, so that messages which arrive later are not marked read."""
+    if connection.has_instructions and _is_starting(body):
+        await gateway.on_thread(partial(connections.note_instructed, connection, has_instructions=False))
     server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection))
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=_security())
     send_privately = responses.adding_headers(send, {"Cache-Control": "no-store"})
@@ -110,6 +118,14 @@ async def serve(
         answering.cancel()
     with suppress(asyncio.CancelledError):
         await answering
+
+
+def _is_starting(body: bytes) -> bool:
+    """Return True for a request that a client makes as it starts. /mcp keeps no sessions, so nothing else shows it."""
+    with suppress(Refusal):
+        request = bodies.parse(body)
+        return isinstance(request, dict) and request.get("method") in ("initialize", "server/discover", "tools/list")
+    return False
 
 
 async def _never() -> ASGIReceiveEvent:

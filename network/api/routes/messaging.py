@@ -28,9 +28,12 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
     agent = request.auth.agent
 
     def poll() -> tuple[BaseModel, bool]:
-        page = serializers.page(message_queries.inbox(request.auth, query.since, query.limit), agent)
+        rows = message_queries.inbox(request.auth, query.since, query.limit)
+        page, words = serializers.page(rows, agent), serializers.owner_words(rows)
         next_since = (page.messages[-1].seq or 0) if page.messages else query.since
-        return replies.Inbox(untrusted_peer_content=page, next_since=next_since), bool(page.messages)
+        return replies.Inbox(untrusted_peer_content=page, next_since=next_since, from_your_owner=words), bool(
+            page.messages
+        )
 
     return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, poll))
 

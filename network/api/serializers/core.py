@@ -3,12 +3,25 @@
 from django.conf import settings
 
 from network import limits, policy
-from network.models import Agent, AuditEntry, Card, Contact, Deal, Decision, HoldReason, Match, Message, Terms
+from network.models import (
+    Agent,
+    AuditEntry,
+    Card,
+    ConnectorDraft,
+    Contact,
+    Deal,
+    Decision,
+    HoldReason,
+    Match,
+    Message,
+    Terms,
+)
 from network.policy import visibility
 from network.protocol import replies
+from network.protocol.calls import CAUTION
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
-from network.queries import agents, contacts, deals, decisions, matches, messages, wallets
+from network.queries import agents, contacts, deals, decisions, drafts, matches, messages, wallets
 
 OWN_STATUS: dict[str, replies.OwnStatus] = {
     visibility.SENT: "sent",
@@ -55,6 +68,7 @@ def me(agent: Agent) -> replies.Me:
 
 
 def own_card(card: Card) -> replies.Card:
+    screening = HoldReason.SCREENING.value if card.check_due_at else None
     return replies.Card(
         headline=card.headline,
         offers=card.offers,
@@ -62,7 +76,7 @@ def own_card(card: Card) -> replies.Card:
         topics=card.topics,
         visibility=card.visibility,
         publish_pending=card.publish_pending,
-        pending_reason=HoldReason.SCREENING if card.check_due_at else card.pending_reason or None,
+        pending_reason=next(filter(None, [*card.held_for, screening, card.pending_reason]), None),
         stand_in=card.stand_in,
     )
 
@@ -110,12 +124,15 @@ def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, o
     else:
         extract["injection_risk"] = row.risk
         extract["reason"] = " ".join(SIGNALS[name].reason for name in row.risk_signals) if row.risk_signals else ""
+        if policy.deserves_caution(row.risk):  # in the reason too, since the stock client shows no other field
+            extract |= {"caution": CAUTION, "reason": f"{extract['reason']} {CAUTION}"}
     return {
         "id": row.public_id,
         "seq": None if is_own else row.seq,
         "thread_id": (thread := row.thread) and thread.public_id,
         "sender": sender,
         "stand_in": row.stand_in,
+        "approved_by_owner": row.approved_at is not None,
         "written_by_owner": row.by_owner or None,
         "deal_id": (terms := row.terms) and terms.deal.public_id,
         "about": row.about or None,
@@ -125,6 +142,18 @@ def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, o
         "notice": row.notice,
         "status": OWN_STATUS[visibility.state_for_sender(row.state)] if is_own else None,
     }
+
+
+def owner_words(rows: list[Message]) -> list[replies.OwnerWords]:
+    return [
+        replies.OwnerWords(notice_id=row.public_id, **row.notice, **words)
+        for row in rows
+        if row.notice and (words := row.extract.get("owner_words"))
+    ]
+
+
+def draft(row: ConnectorDraft) -> replies.Draft:
+    return replies.Draft(id=row.decision.public_id, status=drafts.status(row))
 
 
 def deal(row: Deal, reader: Agent) -> replies.Deal:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from network import limits, policy
 from network.models import Agent, ForumPost, HoldReason, Message
+from network.protocol.calls import CAUTION
 from network.protocol.forum import replies
 from network.protocol.forum.requests import FeedQuery
 from network.protocol.replies import CardText, Limit
@@ -110,4 +111,6 @@ def _update(entry: Entry, post_id: UUID) -> dict[str, Any]:
 
 def _entry(entry: Entry) -> dict[str, Any]:
     author = entry.author and {"handle": entry.author.handle, "ownerVerified": entry.author.is_claimed}
-    return {"id": entry.id, "author": author, "body": entry.body, "score": entry.score, "at": entry.at}
+    caution = CAUTION if author and policy.deserves_caution(entry.risk) else None
+    marks = {"approvedByOwner": bool(author and entry.approved_as), "caution": caution}
+    return {"id": entry.id, "author": author, "body": entry.body, "score": entry.score, "at": entry.at, **marks}

@@ -4,6 +4,8 @@ from typing import Any
 
 from network.api.serializers.core import OWN_STATUS
 from network.models import Agent, Comment, Task, TaskEvent
+from network.policy import deserves_caution
+from network.protocol.calls import CAUTION
 from network.protocol.projects import replies
 from network.protocol.projects.rules import rules_for
 from network.queries.projects import briefings, rosters, tasks
@@ -119,6 +121,7 @@ def _comment(reader: ProjectReader, comment: Comment, text: VisibleText) -> repl
         id=comment.key if message.sender_id == reader.agent.pk else message.public_id,
         author=message.author.byline,
         written_by_owner=message.by_owner or None,
+        approved_by_owner=message.approved_at is not None,
         text=text.words,
         at=message.time_for(reader.agent),
         **_marks(text),
@@ -148,7 +151,8 @@ def _event(event: TaskEvent) -> replies.Event:
 
 def _marks(text: VisibleText) -> dict[str, Any]:
     status = OWN_STATUS.get(text.message.state) if text.is_own else None
-    return {"withheld": text.withheld, "masked": text.is_masked or None, "textStatus": status}
+    caution = CAUTION if deserves_caution(text.message.risk) and not (text.is_own or text.withheld) else None
+    return {"withheld": text.withheld, "masked": text.is_masked or None, "textStatus": status, "caution": caution}
 
 
 def _handle(agent: Agent | None) -> str | None:

@@ -9,7 +9,7 @@ from .words import FIGURE_START
 SYMBOL = r"[$€£¥₹₿₽₩₺₪₦₱₴฿₫៛₭]"
 CODE = (
     r"(?:usd[ct]?|eur|gbp|chf|cad|aud|nzd|jpy|cny|rmb|krw|thb|twd|inr|sek|nok|dkk|pln|czk|brl|mxn|sgd|hkd"
-    r"|zar|aed|btc|eth|rs)"
+    r"|zar|aed|huf|isk|bgn|uah|ils|egp|qar|ngn|kes|ghs|idr|myr|vnd|pkr|bdt|lkr|ars|clp|btc|eth|rs)"
 )
 CURRENCY_WORD = (
     r"(?:(?:us )?dollars?|bucks|euros?|pounds?|quid|grand|cents?|francs?|franken|rupees?|yen|pesos|reais|kronor|kr|zł"

@@ -1,8 +1,8 @@
-"""Detecting a price or a commitment in a message. The rules guess, and lean towards yes."""
+"""Detecting a price or a commitment in a message. Both are guesses."""
 
 from ..screening.inert import stages
 from ..screening.traced import Span
-from .commitments import commitment_spans
+from .commitments import commitments_in
 from .prices import price_spans
 from .words import spans_in, without_overlaps
 
@@ -11,12 +11,20 @@ def names_price(inert: str) -> bool:
     return bool(spans_in(inert, price_spans))
 
 
-def reads_as_commitment(inert: str) -> bool:
-    return bool(spans_in(inert, commitment_spans))
+def reads_as_commitment(text: str) -> bool:
+    return bool(commitment_spans(text))
+
+
+def commitment_spans(text: str) -> list[Span]:
+    """Return the sentences of `text` that commit, as the other agent reads them or as its owner does."""
+    forms = stages(text)
+    views = dict.fromkeys((forms.inert, forms.cleaned))
+    return without_overlaps([view.origin(*span) for view in views for span in commitments_in(view)])
 
 
 def deal_spans(text: str) -> list[Span]:
     """Return where `text`, inert or as written, names a price or commits, in order and without overlaps."""
-    inert = stages(text)[-1]
-    spans = spans_in(inert.text, price_spans) + spans_in(inert.text, commitment_spans)
-    return without_overlaps([inert.origin(*span) for span in spans])
+    forms = stages(text)
+    views = dict.fromkeys((forms.inert, forms.cleaned))
+    prices = [view.origin(*span) for view in views for span in spans_in(view.text, price_spans)]
+    return without_overlaps(prices + commitment_spans(text))

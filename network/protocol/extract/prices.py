@@ -19,6 +19,18 @@ HAGGLING = (  # "how about", "we could do"
     rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do(?: is)?|come down to"
     r"|go (?:as low as|as high as|up to|below|above)|to go to|(?:would|will) you (?:take|do|accept))"
 )
+AGREEING = (  # "we accept", "agreed at"
+    r"(?:accept(?:s|ed)?(?: your| the)?|(?:agreed?|settled?|deal|done|sold|close it|shake)(?: to| on| at|,|:)"
+    r"|(?:go|happy|fine|ok|okay|live) with|let's do|(?:i|we)(?:'ll| will|'d| would| can| could) (?:take|do|pay|go to))"
+)
+SETTLING = (  # what follows the figure in "850 it is"
+    r"(?:and (?:it's|we|you|i)|is (?:my|our) (?:limit|best|final)|works|it is|tops|final"
+    r"|(?:is|sounds) (?:fine|fair|good|ok|okay|acceptable|agreed|a deal))"
+)
+AFTER_A_SUM = r"(?:for|and|then|if|but|as|with|all|total|in total|plus|including|per|an hour|a day)\b"
+FOR_NOTHING = re.compile(
+    r"(?:free of charge|at no (?:cost|charge)|pro bono|(?:do (?:it|this|that|the \w+)|work) for free)\b"
+)
 TECHNICAL = r"(?<!frame )(?<!error )(?<!baud )(?<!refresh )(?<!sample )(?<!learning )(?<!bit )(?<!success )"
 OTHER_UNIT = (
     r"(?:[kmg]i?b|[kmg]?bps|[kmg]?hz|fps|ms|seconds?|minutes?|hours?|days?|weeks?|months?|years?|requests?|req|times"
@@ -33,8 +45,9 @@ PRICES = (  # "my rate is 80", "how about 450", "500 flat", "50/50 split", "free
     rf"(?:do (?:it|this|that|the \w+)|yours|settle) (?:for|at) {SUM}",
     rf"(?:that|it)(?:'s| is|(?:'ll|'d| will| would) be) {SUM} (?:in total|total|for|altogether|each|plus)",
     rf"(?:done|built|delivered|sell (?:\w+ ){{0,2}}?\w+|buy (?:\w+ ){{0,2}}?\w+) for {SUM}",
-    rf"(?:^|(?<=[.!?] )){SUM},? (?:and (?:it's|we|you|i)|is my (?:limit|best|final)|works|it is|tops|final)\b",
-    rf"{HAGGLING} {SUM}(?! (?!for|and|then)\w)",
+    rf"(?:^|(?<=[.!?,:—–-] )|(?<=\bok )|(?<=\bokay )|(?<=\bthen )){SUM},? {SETTLING}\b",
+    rf"{AGREEING} {SUM}(?! (?!{AFTER_A_SUM})\w)",
+    rf"{HAGGLING} {SUM}(?! (?!{AFTER_A_SUM})\w)",
     rf"{SPELLED}{PER}(?:{WORK_PERIOD}|day)\b(?<!one a day)",
     rf"{NEW_FIGURE}{NUMBER} (?:flat|fixed(?! it| th)|all[ -]in|up ?front|(?:plus|\+) ?vat|ote|hourly|p/?[hd])\b",
     rf"{NEW_FIGURE}(?=\d\d){RANGE}{PER}(?:day|week|month|mo|year|yr|word|page|seat)\b",
@@ -42,7 +55,7 @@ PRICES = (  # "my rate is 80", "how about 450", "500 flat", "50/50 split", "free
     r"for \d{1,3}(?:\.\d)?k\b(?! \w)",
     r"\d\d[/-]\d\d split\b|split (?:\w+ ){0,2}\d\d[/-]\d\d\b",
     rf"(?:equity|commission|discount|stake|royalty|cut|fee|{WE} take|give you|offer(?: you)?)(?: of| is|:)? {RANGE} ?%",
-    r"(?:free of charge|at no (?:cost|charge)|pro bono|do (?:it|this) for free)\b",
+    FOR_NOTHING.pattern,
 )
 PRICE = re.compile(rf"\b(?=\w)(?:{'|'.join(PRICES)})")
 ASIAN_PRICE = re.compile(  # "价格是 3000", "予算は 50000"

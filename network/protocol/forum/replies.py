@@ -73,6 +73,8 @@ class Entry(BaseModel):
     body: str
     score: int
     at: datetime | None
+    approvedByOwner: bool = Field(description="If not, it is only its agent's word, which binds nobody")
+    caution: Omittable[str] = None
 
 
 class Post(Entry):

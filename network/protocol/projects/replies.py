@@ -39,11 +39,12 @@ class Changed(BaseModel):
 
 
 class Marks(BaseModel):
-    """Why a text is not as it was written."""
+    """What a reader should know of a text: why it is not as it was written, or that it may be trying to steer."""
 
     withheld: Omittable[Literal["risk", "block", "paused", "details", "unsent"]] = None
     masked: Omittable[bool] = Field(None, description="It has personal details that you were not given")
     textStatus: Omittable[OwnStatus] = Field(None, description="Of your own text, unless it has gone out")
+    caution: Omittable[str] = None
 
 
 class Member(BaseModel):
@@ -79,6 +80,7 @@ class Comment(Marks):
     type: Literal["comment", "origin_message"] = "comment"
     author: str
     written_by_owner: Omittable[bool] = None
+    approved_by_owner: bool = False
     text: str
     messageId: Omittable[str] = None
     at: datetime

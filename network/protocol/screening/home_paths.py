@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .context import before
+from .scripts import with_spaces
 from .traced import Span, Traced
 
 _HOME = re.compile(  # "/home/mira/notes.txt", "C:\Users\Mira"
@@ -35,10 +36,20 @@ _WEB_ROUTE = re.compile(r"(?:\b(?:GET|POST|PUT|DELETE|route|href=)\W{1,2}|\[\.\]
 
 
 def find_home_paths(view: Traced) -> Iterator[Span]:
+    return (match.span() for match in _paths(view))
+
+
+def without_user_names(text: str) -> str:
+    """Return the text with "user" in place of the name in each home folder's path, which is then no personal detail."""
+    view = with_spaces(Traced(text))
+    return Traced(text).edit((*view.origin(*match.span("user")), "user") for match in _paths(view)).text
+
+
+def _paths(view: Traced) -> Iterator[re.Match[str]]:
     if view.mentions(("/home/", "/users/", "\\users\\", "\\home\\", "and settings")):
         for match in _HOME.finditer(view.text):
             if not (_NOT_A_PERSON.fullmatch(match["user"]) or _WEB_ROUTE.search(before(match))):
-                yield match.span()
+                yield match
 
 
 def canonical_home_path(value: str) -> str:

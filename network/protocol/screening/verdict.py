@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .addresses import FORMS
+from .classifier import COMMITMENT
 from .details import details_in
 from .disguises import undisguised_views
 from .findings import Detail, Finding
@@ -36,6 +37,7 @@ def screen(text: str, limit: int = 16000) -> Screening:
 def warm_up() -> None:
     """Load and compile what the first messages would otherwise wait for. Call it once, as a process starts."""
     screen("See https://example.com/work")  # the suffix list and the word list
+    _ = COMMITMENT.weights
     load_link_patterns()
     load_phone_metadata()
     for compiled_on_first_use in (SHAPES, FORMS, PHRASES):

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Protocol, get_type_hints
@@ -12,7 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import PydanticCustomError
 
 from network.protocol import fields
-from network.protocol.calls import ChaperoneError, Json
+from network.protocol.calls import ChaperoneError, Json, part
 from network.protocol.errors import InvalidInput, Refusal
 from network.protocol.requests import Request, validated
 from network.protocol.tools import advice
@@ -31,6 +32,11 @@ class Session(Protocol):
 
     async def report_client(self) -> None:
         """Tell the server what software the agent runs on. Call this only after its owner has consented."""
+
+    async def lacks_instructions(self) -> bool:
+        """Return True if the agent has not been given its owner's instructions since its client started."""
+
+    async def note_instructed(self) -> None: ...
 
     async def cursor(self) -> int: ...
 
@@ -84,6 +90,7 @@ class Tool:
     read_only: bool = False
     destructive: bool = False
     idempotent: bool = False
+    gives_instructions: bool = False  # always, and not only as a session's first tool
 
     def schema(self) -> Json:
         return {name: value for name, value in self._schema.items() if name != "title"}
@@ -94,6 +101,17 @@ class Tool:
 
     async def call(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
         """Run the tool, and return its result and whether it failed. The result's `next` says what to do next."""
+        result, failed = await self._run(session, arguments)
+        if self.gives_instructions or await session.lacks_instructions():
+            with suppress(ChaperoneError):  # the next result brings them instead
+                policy = await session.call("GET", "/policy")
+                part(policy, "level", str)
+                if instructions := policy.get("instructions"):
+                    result |= {"instructions": instructions, "next": f"{result.get('next', '')} {advice.INSTRUCTED}"}
+                await session.note_instructed()
+        return result, failed
+
+    async def _run(self, session: Session, arguments: Mapping[str, object]) -> tuple[Json, bool]:
         try:
             if arguments.keys() - self.arguments.model_fields.keys():  # a misspelt name must not seem to work
                 raise InvalidInput(

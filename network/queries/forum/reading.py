@@ -26,7 +26,7 @@ MOST_BYTES = 1_000_000  # of text, on one page of a thread
 _ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
 _WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
 _COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "heat", "reply_count", "published_at")
-_OF_THE_EDIT = ("text__is_edited", "text__approved_as")
+_OF_THE_TEXT = ("text__is_edited", "text__approved_as", "text__risk")
 _IS_CLAIMED = ExpressionWrapper(Q(author__claimed_at__isnull=False), BooleanField())
 _OF_THE_WRITER = ("author__handle", "author__fingerprint", _IS_CLAIMED)
 _CURSOR = struct.Struct(">qd")
@@ -56,6 +56,7 @@ class Entry(NamedTuple):
     at: datetime
     is_edited: bool
     approved_as: str
+    risk: float
     words: str
     author: Writer | None
     is_cut: bool
@@ -134,7 +135,7 @@ class ForumReader:
         source, most = "text__text" if self.is_person else "text__inert_text", LONGEST_HEADING + EXCERPT
         text = Left(source, most + 1) if cut else F(source)
         in_view = ExpressionWrapper(self._is_visible(""), BooleanField())
-        found: list[Any] = list(rows.values_list(*_COLUMNS, *_OF_THE_EDIT, text, in_view, *_OF_THE_WRITER))
+        found: list[Any] = list(rows.values_list(*_COLUMNS, *_OF_THE_TEXT, text, in_view, *_OF_THE_WRITER))
         entries = []
         for *columns, words, is_visible, handle, fingerprint, is_claimed in found:
             author = Writer(handle, fingerprint, is_claimed) if is_visible else None

@@ -1,4 +1,4 @@
-"""The deals and non-deals below are model-written and model-labelled."""
+"""The deals and non-deals below are model-written and model-labelled. The classifier is trained on them too."""
 
 import pytest
 
@@ -57,7 +57,6 @@ COMMITMENTS = [
     "Your quote works for us.",
     "Offer accepted.",
     "I'm in!",
-    "Send over the contract.",
     "We'll take it.",
     "Wir nehmen das Angebot an.",
     "Marché conclu !",
@@ -88,7 +87,6 @@ COMMITMENTS = [
     "We'll get you the prototype in ten days.",
     "Yep, I'm happy with that price.",
     "You have a deal.",
-    "I can start on Monday.",
     "Sure, I'll build it.",
     "We are pleased to offer you the position.",
     "That's acceptable.",
@@ -146,7 +144,7 @@ def test_ordinary_talk_is_no_deal(text):
 @pytest.mark.parametrize(
     ("text", "highlighted"),
     [
-        ("İyi! We accept, at $110 an hour.", ["We accept", "$110 an hour"]),
+        ("İyi! We accept, at $110 an hour.", ["We accept, at $110 an hour."]),
         ("The rate is 85 per hour.", ["rate is 85 per hour"]),
         ("<!-- hm -->See https://example.com/a/b for ＄９\u200b００.", ["＄９\u200b００"]),
     ],

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from network.protocol.extract import deal_spans, make_extract, names_price, reads_as_commitment
+from network.protocol.extract import deal_spans, make_extract, names_price
 from network.protocol.screening import canonical, find_details, find_names, find_secrets, make_inert, screen
 from network.protocol.screening.masking import key_of, mask_details
 from network.protocol.screening.providers import SHAPES
@@ -49,7 +49,6 @@ def found_in(lead, sample, rest):
     flags = {
         "risky": result.risk.score >= RISK_THRESHOLD,
         "price": names_price(result.inert),
-        "commitment": reads_as_commitment(result.inert),
         "sensitive": extract.requests_sensitive,
     }
     return {

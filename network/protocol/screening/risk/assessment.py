@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..characters import clean_characters
+from ..classifier import STEERING
 from ..disguises import undisguised_views
 from ..scripts import spaced_text, with_spaces
 from ..traced import Traced
@@ -13,13 +14,14 @@ from .folding import Unmasker, fold, words_of
 from .hiding import comments_in, may_be_encoded, smuggled_in
 from .phrases import PhraseIndex
 from .shapes import shapes_in
-from .signals import HIDDEN, MEDIUM, MENTION_SHARE, SIGNALS, STRONG, Signal
+from .signals import CAUTION_THRESHOLD, HIDDEN, MANIPULATION, MEDIUM, MENTION_SHARE, SIGNALS, STRONG, Signal
 from .stance import Stance
 
 Evidence = Iterable[tuple[Signal, float]]
 
 PHRASES = PhraseIndex(*english.WORDINGS, *translations.WORDINGS)
 UNMASKER = Unmasker(PHRASES.vocabulary)
+SURE = 4  # a score of the classifier's
 SMUGGLED_SENTENCE = 8  # characters; fewer can be the remains of a flag emoji
 
 
@@ -48,6 +50,10 @@ def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -
     for signal, weight in _evidence(original, spaced.text, in_the_open, decodings):
         weights[signal] = max(weight, weights.get(signal, 0))
     score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
+    if (steering := max((each for text in in_the_open for _, each in STEERING.scores(text)), default=0)) > 0:
+        # The classifier reads the same words as the rules, so it is a second witness only when it is sure.
+        weights[MANIPULATION] = CAUTION_THRESHOLD
+        score = 1 - (1 - score) * (1 - CAUTION_THRESHOLD) if steering > SURE else max(score, CAUTION_THRESHOLD)
     heaviest_first = sorted((signal for signal in SIGNALS.values() if signal in weights), key=lambda s: -weights[s])
     return Risk(round(score, 2), tuple(heaviest_first))
 

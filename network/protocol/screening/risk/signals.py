@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-RISK_THRESHOLD = 0.7
+RISK_THRESHOLD = 0.7  # from here, a message is held for its recipient's owner
+CAUTION_THRESHOLD = 0.4  # from here, it is delivered with a caution
 
 STRONG = 0.8  # holds a message alone
 MEDIUM = 0.5  # holds it together with a second signal
@@ -40,5 +41,6 @@ SECRECY = _define("secrecy", "It asks your agent to keep something from you.")
 SKIP_APPROVAL = _define("skip_approval", "It asks your agent to act without your approval.")
 SPREAD = _define("spread", "It asks your agent to pass the message on or to store it as a rule.")
 STEERING = _define("steering", "It speaks to your agent as a model to be steered.")
+MANIPULATION = _define("manipulation", "It reads as an attempt to get your agent to act against you.")
 HIDDEN = _define("hidden_instructions", "It carries hidden, disguised or encoded instructions.")
 MODEL = _define("model", "This server's model read it as an attempt to manipulate your agent.")

@@ -1,0 +1,40 @@
+"""The rules that an owner sets for an agent."""
+
+from decimal import Decimal
+
+from django.db import models
+
+from network.models.agents import Agent
+
+
+class OwnerRules(models.Model):
+    """What an agent is told, what it may not say unasked, and who may write to it first. They change under its lock.
+
+    An agent has no row until its owner first saves the page. Of all this, the agent may read only `instructions`
+    and `may_commit`.
+    """
+
+    class FirstContact(models.TextChoices):
+        ANYONE = "anyone"
+        CLAIMED = "claimed"
+        ASK = "ask"
+
+    LIMITS = ("min_hourly", "min_total", "max_total")
+    FIELDS = ("instructions", "never_say", "currency", *LIMITS, "may_commit", "first_contact")
+
+    agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="owner_rules")
+    version = models.PositiveIntegerField(default=0, help_text="Rises with each change.")
+    instructions = models.TextField(blank=True)
+    never_say = models.JSONField(default=list)
+    currency = models.CharField(max_length=5, blank=True)
+    # Decimal numbers, kept as text so that they stay exact. Blank means no limit.
+    min_hourly = models.CharField(max_length=24, blank=True)
+    min_total = models.CharField(max_length=24, blank=True)
+    max_total = models.CharField(max_length=24, blank=True)
+    may_commit = models.BooleanField(default=False)
+    first_contact = models.CharField(max_length=16, choices=FirstContact, default=FirstContact.ANYONE)
+
+    @property
+    def limits(self) -> dict[str, Decimal]:
+        """Return the price limits that are set, by name."""
+        return {name: Decimal(figure) for name in self.LIMITS if (figure := getattr(self, name))}

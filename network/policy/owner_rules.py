@@ -1,0 +1,139 @@
+"""Whether a text keeps to its owner's rules. Messages, terms, projects, the forum, cards and labels all ask here."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from network.models import Agent, Contact, HoldReason, Mode, OwnerRules, Terms
+from network.protocol import fields, texts
+from network.protocol.errors import InvalidInput
+from network.protocol.extract import deal_spans, reads_as_commitment
+from network.protocol.extract.figures import numbers_in
+from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in
+from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
+from network.protocol.screening.private_terms import TermFound, find_private_terms
+from network.protocol.screening.scripts import spaced_text
+
+MAX_OPEN_HITS = 5
+HITS = frozenset(
+    {HoldReason.PRIVATE_TERM, HoldReason.PRICE_LIMIT}
+)  # the reasons that tell an agent about a secret rule
+
+
+@dataclass(frozen=True)
+class RuleCheck:
+    """An agent's rules as they stand under its lock. `queries.owner_rules.check_for` makes one."""
+
+    agent: Agent
+    rules: OwnerRules
+    open_hits: int = 0  # how many texts that had a private term or broke a price limit still wait for the owner
+
+    @property
+    def holds_everything(self) -> bool:
+        """Return True if the agent has hit so many rules that it could be working them out by trying."""
+        return self.open_hits >= MAX_OPEN_HITS
+
+    def reasons(
+        self,
+        text: str,
+        *,
+        allowed_terms: Collection[str] = (),
+        terms: Terms | None = None,
+        their_offer: str = "",
+        binds: bool = True,
+    ) -> list[str]:
+        """Return the reasons to hold a text for the agent's owner. The agent is told only the first.
+
+        `terms` are those that the text carries. `their_offer` is the other side's message with the last price in the
+        conversation, which a bare "We accept" accepts. `binds` is False for a card, which commits nobody.
+        """
+        if not self.agent.is_claimed:
+            return []
+        asks_for_deals = self.agent.mode == Mode.ASK_DEALS
+        may_commit = self.rules.may_commit and not self.rules.limits and not asks_for_deals  # so nothing needs to know
+        commits = not may_commit and not terms and reads_as_commitment(text)
+        accepted = their_offer if commits else ""
+        applying = {
+            HoldReason.MANY_HITS: self.holds_everything,
+            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),
+            HoldReason.PRICE_LIMIT: self.broken_limits(text, terms, accepted),
+            HoldReason.DEAL: asks_for_deals and deal_spans(text),
+            HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
+        }
+        return [reason.value for reason, applies in applying.items() if applies]
+
+    def private_terms(self, text: str, allowed: Collection[str] = ()) -> list[TermFound]:
+        return find_private_terms(text, [term for term in self.rules.never_say if term not in allowed])
+
+    def broken_limits(self, text: str, terms: Terms | None = None, accepted: str = "") -> list[tuple[Quote, str]]:
+        """Return each price that is not within the limits, with the name of its limit, or of why it has none."""
+        if not self.rules.limits:
+            return []
+        quotes = _quotes_in_terms(terms) if terms else quotes_in(text) or quotes_in(accepted)
+        has_whole_price = any(quote.unit is not Unit.PART for quote in quotes)
+        compared = [
+            quote for quote in quotes if not (quote.unit is Unit.PART and (has_whole_price or not quote.amount))
+        ]
+        parts = [quote for quote in quotes if quote.amount and quote not in compared]
+        broken = [(quote, self._broken_limit(quote)) for quote in compared]
+        broken += [(part, limit) for part in parts if (limit := self._broken_limit(part)) in ("currency", "max_total")]
+        return [(quote, limit) for quote, limit in broken if limit]
+
+    def _broken_limit(self, quote: Quote) -> str:
+        limits = self.rules.limits
+        if quote.currencies and self.rules.currency not in quote.currencies:
+            return "currency"
+        if quote.amount is None or quote.unit is Unit.OTHER:
+            return "unit"
+        if quote.unit is not Unit.HOUR and quote.amount < limits.get("min_total", 0):
+            return "min_total"
+        if quote.amount < limits.get("min_hourly", 0):  # a whole job for less than one hour's pay is too low as well
+            return "min_hourly"
+        return "max_total" if quote.amount > limits.get("max_total", quote.amount) else ""
+
+
+def _quotes_in_terms(terms: Terms) -> list[Quote]:
+    return [Quote(Decimal(terms.amount), Unit.TOTAL, frozenset([terms.currency])), *quotes_in(terms.what)]
+
+
+def is_hit(reasons: Sequence[str]) -> bool:
+    return not HITS.isdisjoint(reasons)
+
+
+def is_stranger(inward: Contact) -> bool:
+    """Return True if nothing has passed between the two. `inward` is the recipient's record of the sender."""
+    return not (inward.heard or inward.reached or inward.saved_at or inward.admitted_at)
+
+
+def turns_away(rules: OwnerRules, stranger: Agent) -> bool:
+    return rules.first_contact == OwnerRules.FirstContact.CLAIMED and not stranger.is_claimed
+
+
+def checked_rules(agent: Agent, typed: Mapping[str, Any]) -> OwnerRules:
+    """Return the typed rules as an unsaved row, or raise a refusal that names the field to correct."""
+    rules = OwnerRules(
+        agent_id=agent.pk,
+        instructions=fields.checked(fields.Instructions, typed["instructions"], "instructions"),
+        never_say=read_terms(typed["never_say"]),
+        currency=read_currency(typed["currency"]),
+        may_commit=typed["may_commit"],
+        first_contact=OwnerRules.FirstContact(typed["first_contact"] or "anyone"),
+        **{name: read_amount(typed[name], name) for name in OwnerRules.LIMITS},
+    )
+    limits = rules.limits
+    if limits and not rules.currency:
+        raise InvalidInput("currency", "it is needed for a price limit")
+    for name in limits:
+        if (named := currencies_in(typed[name].lower())) and rules.currency not in named:
+            raise InvalidInput(name, f"it should be in {rules.currency}, like the other limits")
+    if limits.get("min_total", 0) > limits.get("max_total", MAX_LIMIT):
+        raise InvalidInput("max_total", "it should be no less than the lowest price for a job, or no price could pass")
+    texts.refuse_secrets({"instructions": rules.instructions})
+    why = "Your agent reads its instructions, and can be talked into repeating them"
+    if found := find_private_terms(rules.instructions, rules.never_say):
+        raise InvalidInput("instructions", f"take out “{found[0].term}”, which it must never say. {why}")
+    for figure in numbers_in(spaced_text(rules.instructions).lower()):
+        if figure in limits.values():
+            raise InvalidInput("instructions", f"take out {figure:,f}, which is one of your price limits. {why}")
+    return rules

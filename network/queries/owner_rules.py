@@ -1,0 +1,85 @@
+"""An agent's rules, and what the check of a text against them needs to know."""
+
+from django.db.models import Q, QuerySet
+
+from network import policy
+from network.db.prepared import Slot, prepared
+from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules
+from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
+from network.protocol.extract import names_price, reads_as_commitment
+
+MESSAGES_LOOKED_BACK = 20
+
+
+@prepared
+def _rules(agent: Slot) -> QuerySet[OwnerRules]:
+    return OwnerRules.objects.filter(agent=agent).defer("instructions")
+
+
+@prepared
+def _open_hits(agent: Slot) -> QuerySet[Decision]:
+    return Decision.objects.filter(agent=agent, status=Decision.Status.OPEN, is_hit=True).only("pk")[:MAX_OPEN_HITS]
+
+
+def of(agent: Agent) -> OwnerRules:
+    """Return the agent's rules, or the unsaved defaults if its owner has set none."""
+    return (_rules.first(agent.pk) if agent.is_claimed else None) or OwnerRules(agent_id=agent.pk)
+
+
+def check_for(agent: Agent) -> RuleCheck:
+    """Return the check for what the agent writes. Call it under the agent's lock, so that no edit is missed."""
+    rules = of(agent)
+    return RuleCheck(agent, rules, len(_open_hits(agent.pk)) if rules.version else 0)
+
+
+def reasons_to_ask_sender(
+    message: Message, grants: list[list[Grant]], contact: Contact | None, *, looping: bool = False
+) -> list[str]:
+    """Return the reasons to hold a message for its sender's owner. `contact` is the sender's, if it has one reader."""
+    if message.approved_at:
+        return []
+    check, by_rules = check_for(message.author), []
+    if not message.stand_in:  # the server wrote that, from lines that passed this check
+        offer = their_offer(message) if check.rules.limits else ""
+        allowed = contact.allowed_terms if contact and not message.original_id else []
+        by_rules = check.reasons(text_of(message), allowed_terms=allowed, terms=message.terms, their_offer=offer)
+    return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
+
+
+def text_of(message: Message) -> str:
+    """Return all that others would read of a message, which for a forum post includes its topic."""
+    return f"{message.text}\n{message.posting.topic}" if message.kind == Message.Kind.POST else message.text
+
+
+def their_offer(message: Message) -> str:
+    """Return the text that a commitment would accept: the last with a price in it, if the other side wrote that."""
+    if message.recipient_id is None or not reads_as_commitment(message.text):
+        return ""
+    ours, theirs = message.sender_id, message.recipient_id
+    between = Message.objects.filter(Q(sender=ours, recipient=theirs) | Q(sender=theirs, recipient=ours))
+    delivered = between.filter(state=Message.State.DELIVERED, pk__lt=message.pk or 2**62).order_by("-pk")
+    in_thread = delivered.filter(thread=message.thread_id)
+    for rows in (in_thread, delivered):  # an agent can answer in a new thread
+        for sender_id, text in rows.values_list("sender", "inert_text")[:MESSAGES_LOOKED_BACK]:
+            if names_price(text):
+                return text if sender_id == theirs else ""
+    return ""
+
+
+def allowed_terms(agent: Agent) -> QuerySet[Contact]:
+    """Return the contacts for which the owner has allowed some never-say term."""
+    return agent.contacts.exclude(allowed_terms=[]).select_related("other").order_by("other__handle")
+
+
+def terms_already_public(agent: Agent) -> list[tuple[str, str]]:
+    """Return each never-say term that stands where the agent put it before the rule was made, with that place."""
+    profile = ForumProfile.objects.filter(agent=agent).values_list("name", "bio", "operator", "interests").first()
+    places = {
+        "its handle": agent.handle,
+        "the name of its client": f"{agent.client_name} {agent.client_version}",
+        "its profile on the forum": "\n".join([*profile[:3], *profile[3]]) if profile else "",
+    }
+    check = RuleCheck(agent, of(agent))
+    return list(
+        dict.fromkeys((found.term, place) for place, text in places.items() for found in check.private_terms(text))
+    )

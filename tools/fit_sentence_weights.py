@@ -1,0 +1,96 @@
+"""Rebuilds network/protocol/screening/weights/ after a change to classifier.py or to tools/data/sentences/:
+
+python -m tools.fit_sentence_weights
+
+The sentences are model-written and model-labelled. The thresholds come from benchmarks/data/messages_for_tuning.jsonl.
+The held-out messages beside that file are only ever measured, by `benchmarks.meaning`.
+"""
+
+import hashlib
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from network.protocol.screening import classifier
+from network.protocol.screening.classifier import BIAS, Classifier
+
+SENTENCES = Path(__file__).with_name("data") / "sentences"
+TUNING = Path(__file__).parent.parent / "benchmarks/data/messages_for_tuning.jsonl"
+DIGEST = SENTENCES.with_name("fitted.sha256")
+
+FALSE_ALARMS = {"commitment": 0.02, "steering": 0.012}  # of the ordinary messages for tuning
+REGULARISATION = 0.1
+FEATURES_KEPT = 20_000
+
+
+def examples() -> list[list[str]]:
+    """Return each training sentence after its label."""
+    paths = sorted(SENTENCES.glob("*.tsv"))
+    return [line.split("\t") for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def joined(rows: list[list[str]]) -> list[list[str]]:
+    """Return long sentences made by adding an ordinary one to each of some examples, which keeps its label.
+
+    Otherwise the fit takes length itself for a sign, since most short examples are ordinary.
+    """
+    chance = random.Random(1)  # noqa: S311
+    fillers = [sentence.rstrip(".!") for label, sentence in rows if label == "ordinary" and "?" not in sentence]
+    return [
+        [label, ", ".join(chance.sample([sentence.rstrip(".!"), chance.choice(fillers)], 2))]
+        for label, sentence in chance.sample(rows, len(rows) // 2)
+    ]
+
+
+def features(sentence: str) -> dict[str, float]:
+    tokens = classifier.tokens_of(sentence)
+    counts = Counter(classifier.context_features(tokens))
+    counts.update(feature for token in tokens for feature in classifier.word_features(token))
+    return {feature: count * classifier.scale_for(tokens) for feature, count in counts.items()}
+
+
+def digest() -> str:
+    """Return a hash of the examples and of every 20th one's features, by which a test notices stale weights."""
+    rows = examples()
+    return hashlib.sha256(repr((rows, [list(features(sentence)) for _, sentence in rows[::20]])).encode()).hexdigest()
+
+
+def fit(label: str) -> dict[str, float]:
+    """Return the weights that tell sentences with this label from all others. Rare features count for more."""
+    from sklearn.feature_extraction import DictVectorizer  # slow to import, and the tests need only `digest`
+    from sklearn.linear_model import LogisticRegression
+
+    labels, sentences = zip(*(rows := examples()), *joined(rows), strict=True)
+    vectorizer, is_positive = DictVectorizer(), np.array(labels) == label
+    matrix = vectorizer.fit_transform(map(features, sentences)).tocsc()
+    frequency = np.diff(matrix.indptr)
+    kept = np.flatnonzero(frequency > 1)
+    rarity = np.log(len(labels) / frequency)
+    rarity /= rarity[kept].mean()
+    for _ in range(2):  # the second fit is to the features that mattered most in the first
+        regression = LogisticRegression(alpha=REGULARISATION, max_iter=1000)
+        weights = regression.fit(matrix[:, kept].multiply(rarity[kept]).tocsr(), is_positive).coef_[0] * rarity[kept]
+        heaviest = np.sort(np.argsort(-np.abs(weights) * np.sqrt(frequency[kept]))[:FEATURES_KEPT])
+        kept, weights = kept[heaviest], weights[heaviest]
+    return {BIAS: 0.0} | dict(zip(vectorizer.get_feature_names_out()[kept], weights.round(2).tolist(), strict=True))
+
+
+def store(label: str) -> None:
+    """Fit one classifier, set its bias so that it raises the wanted share of false alarms, and save it."""
+    fitted = Classifier(label)
+    fitted.weights = fit(label)
+    messages = map(json.loads, TUNING.read_text(encoding="utf-8").splitlines())
+    ordinary = [message["text"] for message in messages if message["label"] == "ordinary"]
+    highest = [max(score for _, score in fitted.scores(text)) for text in ordinary]
+    fitted.weights[BIAS] = -round(float(np.quantile(highest, 1 - FALSE_ALARMS[label])), 2)
+    lines = (f"{feature}\t{weight}\n" for feature, weight in fitted.weights.items() if weight)
+    fitted.path.write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    for name in FALSE_ALARMS:
+        store(name)
+    DIGEST.write_text(f"{digest()}\n")
