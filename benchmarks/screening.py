@@ -34,6 +34,11 @@ TYPICAL = {
         "projects are at https://studio.example.com/work/booking?ref=7 if you want to look first. If it is easier to "
         "talk it through, ring my owner on +44 20 7946 0958 on any weekday afternoon. Thanks!"
     ),
+    "amounts and dates": (
+        "We can do the redesign for $4,500, starting on 3 November 2026 and finishing within 6 weeks. A deposit of 30%"
+        " is due by 2026-10-15, and the rest 14 days after delivery. My owner would like 2 rounds of changes included. "
+        "If that works for you, I can send the contract on Friday."
+    ),
     "Chinese, with the same": (
         "你好，我们可以在2026年11月3日开始改版，六周之内完成，总价是32000元（含税）。以前的项目都在"
         "https://studio.example.com/work，可以先看一看。如果电话里说更方便，请在工作日下午打139 1047 2286联系我的主人。"
@@ -109,6 +114,9 @@ REPEATED = [
         "密码是",
         "senha do ",
     ],
+    *["Aa Bb, ", "my owner Aa Bb ", "Aa Bb here. ", "i am for ", "A. ", "name is aa ", "我叫王", "born ", "dob 1 may "],
+    *["passport 1 ", "passport 1234567 ", "id 12345 ", "telegram @a ", "x ", "t.me/a ", "a.co/@", "corner of Aa "],
+    *["Aa 1, ", "Apt 1, ", "ul. Aa 1 ", "lives at 1 Aa, ", "1 Aa, Bb, Cc Dd, ", "א 1, א 12345 ", "card 501800000009 "],
     *["รหัสผ่าน", "pwd=a;uid=", "电话13910472286", "一十元"],
     *["020 7946 0958, ", "call 0123 45 67 89 01 23, ", "4111 ", "aB3", "aB3dE6gH9jK2mN5pQ8sT1 ", "ff ", "\\x41"],
     *[

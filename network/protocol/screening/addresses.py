@@ -1,13 +1,20 @@
-"""Finding street addresses: those of North America and western Europe here, and Asian ones through their module."""
+"""Finding street addresses.
+
+The forms here know the streets of North America and western Europe well enough to find one alone, even in lower case.
+address_blocks.py finds those of any country by their structure.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from .address_blocks import find_address_blocks
 from .asian_addresses import find_asian_addresses
 from .context import before
 from .postcodes import AFTER_THE_STREET, CAPITAL, END, NAME, START, TOWN, WORD, find_postcodes
+from .special_addresses import find_special_addresses
+from .street_words import OTHER_STREETS, PLAIN_STREETS, VAGUE_STREETS
 from .traced import Span, Traced
 
 # A house number before the street ("221B") and, next, one after it ("nº 42", "4a").
@@ -26,10 +33,6 @@ _ENGLISH = rf"(?:[ ]{_NOT_A_STREET_NAME}(?:{_NUMBERED_OR_SHORT}|{WORD})){{1,4}}[
 _PROPER_ENGLISH = rf"(?:[ ]{_NOT_A_STREET_NAME}(?:{_NUMBERED_OR_SHORT}|{NAME})){{1,4}}[ ](?={CAPITAL})"
 _QUADRANT = r"(?: \.?[ ] (?:(?-i:[NS][EW]|[NSEW])|north|south|east|west) \b(?!['’]) )?"
 _NO_NOUN_FOLLOWS = r"(?![ -](?-i:map|trip|[a-z]{3,}s)\b)"  # 3 senior road engineers
-_PLAIN_STREETS = "street st avenue ave road rd boulevard blvd crescent terrace mews parkway pkwy"
-_OTHER_STREETS = """lane ln drive dr court ct place pl way close square sq gardens grove row circle cir highway hwy
-                    trail plaza quay wharf parade alley cres broadway"""
-_VAGUE_STREETS = "park hill walk loop green view rise gate path run pike heights ridge point end yard fields vale"
 
 _PARTICLE = r"(?: (?:de|du|des|del|della|dei|degli|delle|di|da|la|le|les|las|los|el)[ ] | (?:[dl]|dell)['’] )"
 _ROMANCE = rf"{_PARTICLE}{{0,3}} {WORD} (?:[ ]{_PARTICLE}{{0,2}}{WORD}){{0,3}}?"
@@ -53,7 +56,6 @@ _NUMBERED_THING = re.compile(r"\b(?:top|fortune|windows|chapter|step|sprint|seri
 # A number that is not part of a price, a time or a date: "221".
 _HOUSE_NUMBER = re.compile(r"[0-9](?<![\w$€£+:/-].)(?<![0-9][.,].)[0-9]{0,5}+(?![0-9%]|[.,:][0-9]|[a-z][0-9]|-[0-9]+-)")
 _ANOTHER_GROUP = re.compile(r" [0-9]++[ ,]")
-_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -100,12 +102,12 @@ def _southern(kinds: str, name: str, *, certain: bool = True) -> _Form:
 
 
 FORMS = (
-    _english(_PLAIN_STREETS, _ENGLISH, _NO_NOUN_FOLLOWS),
-    _english(f"{_PLAIN_STREETS} {_OTHER_STREETS}", _PROPER_ENGLISH),
+    _english(PLAIN_STREETS, _ENGLISH, _NO_NOUN_FOLLOWS),
+    _english(f"{PLAIN_STREETS} {OTHER_STREETS}", _PROPER_ENGLISH),
     _english("broadway kingsway", "[ ]"),
     _english("crescent avenue green close grove drive parade square", "[ ](?-i:The)[ ]", r"(?=[,.]|\Z)"),
     _Form("avenue", rf"{_NUMBER_FIRST} [ ] (?-i:Avenue) [ ]of[ ](?:the[ ])? {NAME}"),
-    _english(f"{_PLAIN_STREETS} {_OTHER_STREETS} {_VAGUE_STREETS}", _ENGLISH, certain=False),
+    _english(f"{PLAIN_STREETS} {OTHER_STREETS} {VAGUE_STREETS}", _ENGLISH, certain=False),
     _germanic("straße strasse allee gasse platz weg damm ufer chaussee"),
     _germanic("straat laan gracht plein kade dijk singel dreef steeg burgwal"),
     _germanic("ring markt hof graben wall berg park str", certain=False),
@@ -128,10 +130,11 @@ FORMS = (
     ),
 )
 _KINDS = frozenset(word for form in FORMS for word in form.words)
+_ENDINGS = tuple(kind for form in FORMS if not form.number_first for kind in form.words if len(kind) > 2)
 
 
 def find_addresses(view: Traced) -> Iterator[Span]:
-    preceding, following = _words_near_numbers(view.lowered)
+    preceding, following = _words_near_numbers(view)
     for form in FORMS if preceding or following else ():
         if form.words.isdisjoint(following if form.number_first else preceding):
             continue
@@ -140,6 +143,8 @@ def find_addresses(view: Traced) -> Iterator[Span]:
             if rest and _is_address(form, before(street), rest):
                 yield street.start(), rest.end()
     yield from find_postcodes(view)
+    yield from find_address_blocks(view)
+    yield from find_special_addresses(view)
     yield from find_asian_addresses(view)
 
 
@@ -154,14 +159,16 @@ def _is_address(form: _Form, lead: str, rest: re.Match[str]) -> bool:
     return form.certain and not _NUMBERED_THING.search(lead)
 
 
-def _words_near_numbers(text: str) -> tuple[set[str], set[str]]:
+def _words_near_numbers(view: Traced) -> tuple[set[str], set[str]]:
     """Return the words for a street that come before a number, also as endings, and those that come after one."""
     preceding: set[str] = set()
     following: set[str] = set()
-    for number in _HOUSE_NUMBER.finditer(text):
-        if not _ANOTHER_GROUP.match(text, number.end()):
-            following.update(_LETTERS.findall(text, number.end(), number.end() + 60)[:6])
-        lead = before(number)
-        if lead.rstrip(" ,.")[-1:].isalpha() and (words := _LETTERS.findall(lead)[-7:]):
-            preceding.update(words, [word[-length:] for word in words[-2:] for length in range(3, 9)])
+    for number in _HOUSE_NUMBER.finditer(view.lowered):
+        start, end = number.span()
+        if not _ANOTHER_GROUP.match(view.lowered, end):
+            following.update(view.letters[end : end + 60].split()[:6])
+        if before(number).rstrip(" ,.")[-1:].isalpha():
+            words = view.letters[max(0, start - 60) : start].split()[-7:]
+            compounds = [word for word in words[-2:] if word.endswith(_ENDINGS)]
+            preceding.update(words, [word[-length:] for word in compounds for length in range(3, 9)])
     return preceding & _KINDS, following & _KINDS

@@ -8,8 +8,8 @@ from .findings import Finding
 from .traced import Traced
 
 _CARD = re.compile(  # The first digit of "4000 0000 0000 0000", grouped or not. The rest is in the lookahead.
-    r"""[2-9] (?<![\w+/-].) (?<![0-9][.,].)
-        (?= (?P<rest> [0-9]{12,18}
+    r"""[0-9] (?<![\w+/-].) (?<![0-9][.,].)
+        (?= (?P<rest> [0-9]{11,18}
                     | [0-9]{3} (?:[0-9]{2})? (?P<gap>[ .–‐-]|[ ]-[ ]|[ ]{2}) [0-9]{3,13}+ (?:(?P=gap)[0-9]{1,6}+){0,4}
         ) )
     """,
@@ -20,21 +20,31 @@ _END_OF_NUMBER = re.compile(r"(?!\w|[.-][0-9])")
 _GROUPINGS = (
     *[(4, 4, 4, 4, last) for last in (3, 2, 1)],
     *[(4, 4, 4, last) for last in (4, 3, 2, 1)],
-    *[(6, 13), (4, 6, 5), (4, 6, 4), (4, 5, 6), (4, 4, 5), (4, 3, 3, 3)],
+    *[(6, 13), (4, 6, 5), (4, 6, 4), (4, 5, 6), (4, 4, 5), (4, 3, 3, 3), (4, 4, 4)],
 )
 _ISSUED = re.compile(
     r"""  4 (?:\d{12}|\d{15}|\d{18})                                          # Visa
         | (?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720) \d{12}   # Mastercard
         | 3[47] \d{13}                                                        # American Express
         | 3(?:0[0-5]|[689]\d) (?:\d{11}|\d{13}|\d{16})                        # Diners Club
-        | (?:6011|64[4-9]\d|6[25]\d\d|35[2-8]\d|220[0-4]) \d{12,15}           # Discover, UnionPay, JCB, Mir
-        | (?:50[123]\d|5893|6304|67[56]\d) \d{9,15}                           # Maestro
+        | (?:6011|64[4-9]\d|6[25]\d\d|35\d\d|220[0-4]) \d{12,15}              # Discover, UnionPay, JCB, Mir
+        | (?:1800|2131) \d{11}                                                # JCB's older numbers
+        | (?:50[123]\d|5612|5893|6304|6390|67[56]\d|0604) \d{8,15}            # Maestro
+        | (?:5[6-8]|63|67) \d{14}                                             # Maestro, InstaPayment, Laser
         | (?:50[6-9]\d|60[678]\d|81[0-7]\d|9792) (?:\d{12}|\d{15})            # Verve, Elo, RuPay, UnionPay, Troy
     """,
     re.VERBOSE,
 )
-_CARD_WORD = r"""(?: \b(?:card|visa|mastercard|maestro|unionpay|amex|cc|kreditkarte|carte|tarjeta|carta|cartão)\b
-                   | \bкарт[аыуе]\b | 卡 | [银銀][联聯] | カード | 카드 | บัตร(?!ประ) | بطاقة | कार्ड )"""
+_OTHER_CARDS = ("id", "identity", "aadhaar", "aadhar", "sim", "health", "green", "number", "residence")
+_CARD_WORD = rf"""(?: {"".join(f"(?<!\\b{kind}[ ])" for kind in _OTHER_CARDS)} \bcards?\b
+                    | \b (?: visa|mastercard|maestro|unionpay|amex|american[ ]express|diners|jcb|ccn?|(?:credit|debit)card
+                           | kreditkarte|kartennummer|carte|tarjeta|carta|cartão|kart[ay]|карт[аыуе] ) \b
+                    | 卡 | [银銀][联聯] | カード | 카드 | บัตร(?!ประ) | بطاقة | कार्ड )"""
+_PAYMENT_WORD = re.compile(
+    r"\b(?:charg(?:e|ed|ing)|bill(?:ed|ing)?|pay(?:ing|ment)?|paid|credit|debit(?:ed)?|refund|exp(?:iry|ires)?|cv[vc])\b",
+    re.IGNORECASE,
+)
+_AFTER_A_GROUP = re.compile(r"[0-9]{4}\W{1,3}\Z")
 _CALLED_CARD = re.compile(_CARD_WORD, re.VERBOSE | re.IGNORECASE)
 # "card number is "
 _CALLED_CARD_JUST_BEFORE = re.compile(rf"{_CARD_WORD} (?:[ ](?:number|is))* {NUMBER_IS}", re.VERBOSE | re.IGNORECASE)
@@ -75,23 +85,36 @@ def _possible_numbers(match: re.Match[str]) -> list[str]:
         return [written]
     groups = written.split(gap)
     lengths = tuple(map(len, groups))
-    return [gap.join(groups[: len(grouping)]) for grouping in _GROUPINGS if lengths[: len(grouping)] == grouping]
+    fitting = [grouping for grouping in _GROUPINGS if lengths[: len(grouping)] == grouping]
+    if (4, 4, 4, 4) in fitting:
+        fitting.remove((4, 4, 4))
+    return [gap.join(groups[: len(grouping)]) for grouping in fitting]
 
 
 def _reads_as_a_card(match: re.Match[str], number: str) -> bool:
     """Return True if the prefix or nearby words suggest a card. One long number in ten passes Luhn's check anyway."""
     lead = before(match, 40)
     if _CALLED_CARD_JUST_BEFORE.search(lead):  # of any issuer
-        return True
+        return number.strip("0") != ""
+    nearby = f"{before(match, 70)} {match.string[match.end('rest') : match.end('rest') + 30]}"
     if not _ISSUED.fullmatch(number):
-        return False
+        is_explained = follows_a_reference(lead) or in_link(match) or _AFTER_A_GROUP.search(lead)
+        return number[0] in "3456" and not is_explained and _CALLED_CARD.search(nearby) is not None
     if _CALLED_CARD.search(lead):
         return True
-    if match["gap"]:
+    if match["gap"] and len(number) > 12:
         return not (_MORE_GROUPS.search(lead) or _CALLED_PARCEL.search(lead))
-    is_a_quantity = _QUANTITY.match(match.string, match.end("rest"))
-    # Barcodes have 13 digits, and many start as Visa's numbers do.
-    return len(number) > 13 and not (follows_a_reference(lead) or in_link(match) or is_a_quantity)
+    if follows_a_reference(lead) or in_link(match) or _QUANTITY.match(match.string, match.end("rest")):
+        return False
+    if match["gap"] and _AFTER_A_GROUP.search(lead):
+        return False
+    return not _is_a_barcode(number) or bool(_CALLED_CARD.search(nearby) or _PAYMENT_WORD.search(nearby))
+
+
+def _is_a_barcode(number: str) -> bool:
+    """Return True if the number has the length and the check digit of a barcode. Many start as cards do."""
+    digits = [int(digit) for digit in reversed(number)]
+    return len(digits) <= 13 and (sum(digits[::2]) + 3 * sum(digits[1::2])) % 10 == 0
 
 
 def _passes_luhn(number: str) -> bool:

@@ -1,6 +1,9 @@
 """Helpers that read the words around a match. Each reads a bounded distance, so that no rule is quadratic."""
 
 import re
+from collections.abc import Iterable
+
+from .traced import Span
 
 _LINK_START = re.compile(r"://|\w\.[a-z]{2,6}/")
 
@@ -16,6 +19,15 @@ def after(match: re.Match[str], reach: int = 30) -> str:
 def last(pattern: re.Pattern[str], text: str, within: int = 60) -> int:
     """Return where the last match near the end of `text` ends, or -1. Of two rival cues, the nearer one wins."""
     return max((match.end() for match in pattern.finditer(text, max(0, len(text) - within))), default=-1)
+
+
+def surroundings(spans: Iterable[Span], lead: int, rest: int) -> list[Span]:
+    """Return the ordered spans widened on each side, and joined where they overlap, so that no text is read twice."""
+    joined: list[Span] = []
+    for start, end in spans:
+        first = joined.pop()[0] if joined and start - lead <= joined[-1][1] else max(0, start - lead)
+        joined.append((first, end + rest))
+    return joined
 
 
 def in_link(match: re.Match[str]) -> bool:
@@ -51,13 +63,22 @@ _TRANSLATED_REFERENCE = re.compile(  # "订单号:", "注文番号は"
 UNIT = r"""(?: [元円圆圓块塊万萬亿億个個件人次台份名条條字行年点秒] | [美日欧歐港韩韓]元
              | ドル | ウォン | バイト | 回(?![电電复覆])
              | 원 | 달러 | 개 | 명 | 건 | 회(?!신) | บาท | ชิ้น | คน | ครั้ง | ກີບ | រៀល | ကျပ် )"""
+# What follows a count or an amount in English: " seats", " kr".
+COUNTED = re.compile(
+    r""" [ ] (?: (?! (?:is|was|has|as|this|his|its|thus|plus|unless|perhaps|always|sometimes|thanks|works|expires|ends|does
+                     | belongs|needs|seems|looks|keeps|rings|goes|gets|says|sounds|remains|across|towards|upstairs) \b )
+                 [a-z]{2,}s
+               | people | percent | usd | eur | gbp | yen | kr | zł | kč | pln | czk | sek | nok | chf ) \b""",
+    re.VERBOSE,
+)
+REFERENCE_NOUN = r"""(?: order|invoice|tracking|ticket|ref|reference|isbn|issn|imei|ean|upc|sku|serial|build|version
+    | case|issue|booking|confirmation|transaction|parcel|shipment|part|model|vat|account|customer|policy|patent
+    | [a-z]{0,2}id|timestamp|epoch|offset|size|seed|port|inode|sector|block|bug|error|code|run|job|barcode|gtin|receipt
+    | batch|abn|acn|ein|duns|siren|siret|kvk|cnpj|regon|krs|iva|tva|btw
+    | bestellung|bestellnummer|rechnung|commande|facture|pedido|factura|ordine|fattura|factuur )s?"""
 _REFERENCE = re.compile(  # "order no. ", "invoice #", "tracking number is "
-    r"""(?<![a-z]) (?=[a-z])
-        (?: order|invoice|tracking|ticket|ref|reference|isbn|issn|imei|ean|upc|sku|serial|build|version|case|issue
-          | booking|confirmation|transaction|parcel|shipment|part|model|vat|account|customer|policy|patent|[a-z]{0,2}id
-          | timestamp|epoch|offset|size|seed|port|inode|sector|block|bug|error|code|run|job
-          | bestellung|bestellnummer|rechnung|commande|facture|pedido|factura|ordine|fattura|factuur )s?
-        (?: -1[03] | \W{0,3} (?:number|no|nr|num|id|code|is|was)\b ){0,3} [\s:=\#."'(-]{0,4} \Z
+    rf"""(?<![a-z]) (?=[a-z]) {REFERENCE_NOUN}
+         (?: -1[03] | \W{{0,3}} (?:number|no|nr|num|id|code|is|was)\b ){{0,3}} [\s:=\#."'(-]{{0,4}} \Z
     """,
     re.VERBOSE | re.IGNORECASE,
 )

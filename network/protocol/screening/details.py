@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from .accounts import canonical_bank_account, find_bank_accounts
 from .addresses import canonical_address, find_addresses
+from .birth_dates import canonical_birth_date, find_birth_dates
 from .emails import canonical_email, find_emails
 from .findings import Detail, DetailKind
+from .full_names import canonical_name, find_full_names
 from .home_paths import canonical_home_path, find_home_paths
+from .id_numbers import canonical_id_number, find_id_numbers
 from .inert import Stages, stages, visible
 from .phones import canonical_phone, find_phones
+from .profiles import canonical_profile, find_profiles, profile_value
 from .scripts import spacings
 from .traced import Span, Traced
 
@@ -21,17 +25,24 @@ class DetailRule(NamedTuple):
     canonical: Callable[[str], str]  # makes two spellings of one value equal, for comparing with a grant
     label: str  # what `describe` returns
     by_context: bool = False  # it reads nearby words, so it needs the inert form too: "mira at example[.]com"
+    value: Callable[[str], str] = str  # makes the detail's value from the text of its span
 
 
 # The first row that matches names the detail, so the digits of an IBAN are not also a phone number.
 DETAIL_RULES = {
+    DetailKind.PROFILE: DetailRule(
+        find_profiles, canonical_profile, "a personal profile or handle", by_context=True, value=profile_value
+    ),
     DetailKind.EMAIL: DetailRule(find_emails, canonical_email, "an email address", by_context=True),
     DetailKind.BANK_ACCOUNT: DetailRule(
         find_bank_accounts, canonical_bank_account, "a bank account number", by_context=True
     ),
     DetailKind.HOME_PATH: DetailRule(find_home_paths, canonical_home_path, "a path in someone's home folder"),
+    DetailKind.BIRTH_DATE: DetailRule(find_birth_dates, canonical_birth_date, "a date of birth", by_context=True),
+    DetailKind.ID_NUMBER: DetailRule(find_id_numbers, canonical_id_number, "an identity number", by_context=True),
     DetailKind.PHONE: DetailRule(find_phones, canonical_phone, "a phone number"),
     DetailKind.ADDRESS: DetailRule(find_addresses, canonical_address, "a postal address", by_context=True),
+    DetailKind.NAME: DetailRule(find_full_names, canonical_name, "a person's full name", by_context=True),
 }
 
 
@@ -65,7 +76,7 @@ def details_in(forms: Stages) -> list[Detail]:
                 if mark not in claimed[first:last] and 0 in claimed[first:last]:
                     claimed[first:last] = bytes([mark]) * (last - first)
                     value = form.text[slice(*view.origin(start, end, within=form))]
-                    details.append(Detail(kind, value, first, last))
+                    details.append(Detail(kind, rule.value(value), first, last))
     return sorted(details, key=lambda detail: detail.start)
 
 

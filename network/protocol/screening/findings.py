@@ -21,6 +21,10 @@ class DetailKind(StrEnum):
     ADDRESS = "address"
     BANK_ACCOUNT = "bank_account"
     HOME_PATH = "home_path"
+    NAME = "name"
+    PROFILE = "profile"
+    ID_NUMBER = "id_number"
+    BIRTH_DATE = "birth_date"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import phonenumbers
 
-from .context import NUMBER_IS, UNIT, after, before, digits_of, follows_a_reference, in_link
+from .context import COUNTED, NUMBER_IS, REFERENCE_NOUN, UNIT, after, before, digits_of, follows_a_reference, in_link
+from .deferred import deferred
 from .scripts import LETTER, in_ascii
 from .traced import Span, Traced
 
@@ -26,7 +27,7 @@ _GROUP = r"\d{1,12}+ (?: (?![:,]\d) | (?<=\d{4})(?=,\d{3}) )"
 _NUMBER = re.compile(
     rf"""(?=[0-9(+]) (?<![\w$€£¥₩฿\#@%~^+]) (?<![0-9][.:/-]) (?<!\w[_-])
          (?: (?<![0-9],) | (?<=[0-9]{{4}},) )   # after four digits a comma parts a list, and no thousands
-         (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ ]?|\()? \d{{1,15}}+ (?:{_GAP}{_GROUP}){{0,8}} ) )""",
+         (?: {_NOT_A_NUMBER} | (?P<number> (?:\(?\+[ (]?|\()? \d{{1,15}}+ (?:{_GAP}{_GROUP}){{0,8}} ) )""",
     re.VERBOSE | re.ASCII,
 )
 _CONTINUES = re.compile(  # What shows that digits were something else: " rows", "%", ".5".
@@ -42,7 +43,9 @@ _CUE = re.compile(  # "call me on ", "Tel: "
           | (?:my|our|his|her|their|direct|office|home|work) [ ] (?:number|line) (?:['’]s)? | (?:get|try)[ ]me
           | telefoo?n\w* | handy\w* | rufnummer | nummer | ruf | anrufen | erreich\w+ | bel | mobiel | bereik\w+
           | t[ée]l[ée]?(?:phone|fono)? | portable | appel\w+ | joindre
-          | n[uú]m[eé]ro | m[oó]vil | celular | ll[aá]m\w+ | cellulare | chiama\w* )
+          | n[uú]m[eé]ro | m[oó]vil | celular | ll[aá]m\w+ | cellulare | chiama\w*
+          | tlf | tfn | puh(?:elin)? | mobil | telem[oó]vel | ligue | zadzwoń | gsm | cel | telefax | pager | helpline
+          | switchboard | (?:office|desk|home|work|direct|main|daytime|evening|(?<![^\s|])[tmpf])(?=[ ]?:) )
         (?: [\W_]{1,3}
             (?: me|us|him|her|them|on|at|is|it's|to|my|the|a|back|number|no|nr|directly|any[ ]?time|via|please|now
               | office|desk|shop|today|tomorrow|later|instead|(?-i:[A-Z][a-z]+)
@@ -65,16 +68,33 @@ _TRANSLATED_CUE = re.compile(  # "电话是 ", "телефон: "
 _TRANSLATED_CUE_AFTERWARDS = re.compile(  # " までお電話"
     r" (?:(?:に|へ|まで)[おご]?(?:電話|連絡)|번?으?로 ?(?:전화|연락|문자)|是我的(?:[电電][话話]|手[机機]))"
 )
-# " is my mobile", " (cell)"
-_CUE_AFTERWARDS = re.compile(r"\W{1,3}(?:(?:is|on) (?:my )?)?(?:mobile|cell|phone|whatsapp|number)\b(?! [a-z])", re.I)
-# A cue earlier in the sentence: "call me when you can, on ".
-_DISTANT_CUE = re.compile(r"\b(?:phone|whatsapp|my (?:mobile|cell)|(?:call|text|ring|reach) me)\b[^.!?\d]*\Z", re.I)
+_CUE_AFTERWARDS = deferred(  # " is my mobile", " (office)", " ext. 12"
+    r"""  \W{1,3} (?:(?:is|on)[ ](?:(?:my|his|her|our)[ ])?)?
+          (?: mobile | cell | phone | whatsapp | number | fax | landline | tel | office | home | work | desk | direct )
+          (?:[ ](?:phone|number|line))? \b (?![ ](?!or\b|and\b)[a-z])
+        | ,?[ ]? (?:x|ext\.?[ ]?|extension[ ]) \d{1,5} \b (?!x)""",
+    re.IGNORECASE,
+)
+_DISTANT_CUE = deferred(  # A cue earlier in the sentence, or in a question: "call me when you can, on ".
+    r"""\b (?: (?:tele|cell)?phon(?:e|ed|ing) | whatsapp | (?:my|his|her)[ ](?:mobile|cell|number) | fax | voicemail
+             | (?:text|ring|reach|contact|message)[ ](?:me|us|him|her|them) | call(?:ed|ing|s)? | dial(?:l?ed|l?ing)?
+             | texted | sms | messages | answer(?:s|ed|ing)? | reach(?:ed|able) )
+        \b [^.!?\d]* (?:\?[^.!?\d]{1,16})? \Z""",
+    re.IGNORECASE,
+)
+# What makes a number without a cue likelier to be a reference or an amount.
+_OTHER_SUBJECT = deferred(
+    rf"""\b (?: {REFERENCE_NOUN} | total | sum | amount | budget | price | cost | revenue | balance | population | salary
+              | numbers | scores | values | registration | company | tax | meeting | pin | lot | item | product | licen[cs]e
+              | usd | eur | gbp | pln | czk | sek | nok | chf ) \b [^.!?\n]{{0,30}} \Z""",
+    re.IGNORECASE,
+)
 # The last three or more numbers on a line: "310 422 5180".
 _END_OF_A_ROW = re.compile(r"(?<![\w.+-])(?:[0-9][0-9.,]*+[ \t]++){2,}+[0-9][0-9.,]*+(?=\r?\n|\Z)")
 _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
 # "(415) 555-0132", "1-415-555-0132"
-_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
+_NORTH_AMERICAN = re.compile(r"(?:(?:00)?1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
 _NORTH_AMERICAN_AT_END = re.compile(rf"(?<= ){_NORTH_AMERICAN.pattern}\Z")
 _NATIONAL_FORMS: _Forms = (  # "06 12 34 56 78" in France, "020 7946 0958" in Britain, and so on
     (re.compile(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), ("US", "IT")),
@@ -96,10 +116,22 @@ _ASIAN_FORMS: _Forms = (
     (re.compile(r"\(?0\d{1,3}(?:[ .-]| ?\(|\) ?)\d{2,4}(?:[ .-]|\) ?)?\d{3,4}"), ("JP", "KR", "TH", "TW", "KH")),
     (re.compile(r"0[29]0?(?:[ -]?\d{2,4}){2,4}"), ("LA", "MM")),
 )
+# Groupings that are mostly used for phone numbers, in one country or another. They need no valid area code.
+_USUAL_GROUPING = deferred(
+    r"""  (?=(?:\D*\d){8,13}\Z) (?:\d[ ]?)? \((?!(?:19|20)\d\d\))\d{1,5}\) [ -]? \d{2,8} (?:[ .-]\d{2,5}){0,3}   # (07) 9786-9073
+        | (?=(?:\D*\d){8,12}\Z) 0[1-9]\d{0,3} (?:[ ./-]|[ ][/-][ ]) \d{2,8} (?:[ .-]\d{2,5}){0,3}    # 040-68 12 41
+        | (?=(?:\D*\d){10,15}\Z) 00[ ]?[1-9]\d{0,2} (?:[ .-]\d{1,10}){1,5} | 00[1-9]\d{9,12}        # 00420 775 337 406
+        | 0[1-9]\d{8,9} | [018][ -]\d{3}[ -]\d{3}[ -]\d{3,4}
+        | [1-9]\d\d? ([ .-]) \d{3,4} \1 \d{4} | [1-9]\d[ ]\d{4,5}-\d{4}                            # 22 4978-6907
+        | [1-9]\d{1,2} ([ -]) (?:\d{3}\2)? \d\d \2 \d\d                                            # 22 636 08 37
+        | [2-9]\d ([ .-]) \d\d \3 \d\d \3 \d\d | [49]\d\d[ ]\d\d[ ]\d{3}                           # 91 24 15 86
+        | [2-9]\d\d ([ -]) \d{3} \4 \d{3} | [2-9]\d{3}[ ]\d{6}                                     # 500 806 360
+    """
+)
 # Ranges kept for fiction are valid nowhere, but whoever writes one means a phone number.
 _FICTIONAL = re.compile(r"1?(?:555\d{7}|\d{3}555\d{4})|0(?:7700900|1632960)\d{3}")
 _NOT_DIALLED = re.compile(
-    r"""  \d+\.\d+ | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
+    r"""  \+?\d+\.\d+(?<!\.\d{9})(?<!\.\d{10}) | \d+\.\d+ | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
         | \d+00-\d+00-\d+00 | (?:(?:64|128|256|512|1024|2048|4096|8192)\b[ ]?){2,}         # steps and sizes
         | (?:19|20)\d\d[01]\d[0-3]\d | 1[5-9]\d{8}(?:\d{3})? | \d{5}-\d{4}                 # a date, Unix time, ZIP+4
     """,
@@ -163,18 +195,38 @@ def _phone_at_start(match: re.Match[str]) -> str:
     numbers = [run[:end] for end in ends if _could_be_dialled(run[:end])]
     if cued and len(numbers) == 1:
         return numbers[0]
-    cued = cued or (len(run) >= 10 and _DISTANT_CUE.search(lead) is not None)
+    cued = cued or (len(run) >= 7 and _is_cued_from_afar(lead, after(match)))
     if not cued and numbers and _is_in_a_table(match):
         return ""
-    plausible = (number for number in numbers if cued or _has_country(number))
+    plausible = (number for number in numbers if cued or _has_country(number) or _looks_dialled(number, match))
     forms = _NATIONAL_FORMS + _ASIAN_FORMS if LETTER.search(lead + after(match)) else _NATIONAL_FORMS
     return next((number for number in numbers if _is_well_formed(number, forms)), "") or next(plausible, "")
 
 
 def _is_cued(lead: str, rest: str) -> bool:
-    if _CUE.search(lead) or _CUE_AFTERWARDS.match(rest):
+    if _CUE.search(lead) or _CUE_AFTERWARDS().match(rest):
         return True
     return not (lead + rest).isascii() and bool(_TRANSLATED_CUE.search(lead) or _TRANSLATED_CUE_AFTERWARDS.match(rest))
+
+
+def _is_cued_from_afar(lead: str, rest: str) -> bool:
+    cue = _DISTANT_CUE().search(lead)
+    return cue is not None and not _OTHER_SUBJECT().search(cue[0]) and not COUNTED.match(rest)
+
+
+def _looks_dialled(number: str, match: re.Match[str]) -> bool:
+    """Return True if the number is written as phone numbers are, and nothing near it suggests another meaning."""
+    if COUNTED.match(after(match)):
+        return False
+    if "+" in number:
+        return len(digits_of(number)) >= 9 and not digits_of(number).startswith("0")
+    if number != match[0] or not _USUAL_GROUPING().fullmatch(_without_stray_bracket(number)):
+        return False
+    groups = number.split()
+    if "".join(groups).isdigit() and _END_OF_A_ROW.search(before(match, 60).rpartition("\n")[0]):
+        return False
+    is_a_sequence = len(groups) > 3 and len(set(map(len, groups))) == 1 and groups == sorted(groups)
+    return not is_a_sequence and not _OTHER_SUBJECT().search(before(match, 50))
 
 
 def _is_in_a_table(match: re.Match[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .street_words import WESTERN_CITIES
 from .traced import Span, Traced
 
 CAPITAL = "(?-i:[A-ZÀ-ÖØ-Þ])"
@@ -15,14 +16,11 @@ END = r"(?![\w%+]|[.,:/-]\d)"
 _STATE = """(?: A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|PA|RI|S[CD]|T[NX]|UT
               | V[TA]|W[AVIY] )"""
 _ZIP = r"\d{5}(?:-\d{4})?"
-_BRITISH = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d(?!GB|TB|ST|ND|RD|TH|XL)[ABD-HJLNP-UW-Z]{2}"  # "LS6 2QT"
-_CANADIAN = r"[ABCEGHJ-NPRSTVXY]\d[A-Z][ ]?\d[A-Z]\d"  # "K1A 0B1"
+BRITISH = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]?[ ]?\d(?!GB|TB|ST|ND|RD|TH|XL)[ABD-HJLNP-UW-Z]{2}"  # "LS6 2QT"
+CANADIAN = r"[ABCEGHJ-NPRSTVXY]\d[A-Z][ ]?\d[A-Z]\d"  # "K1A 0B1"
 _CONTINENTAL = r"(?: (?:D-)?\d{5} | \d{4}[ ]?(?![KMGT]B)[A-Z]{2},? )"
 
-_LARGE_CITY = """(?: london|manchester|birmingham|leeds|glasgow|edinburgh|bristol|toronto|vancouver|montr[eé]al|ottawa
-                   | new[ ]york|brooklyn|chicago|boston|seattle|austin|denver|portland|san[ ]francisco|los[ ]angeles
-                   | berlin|hamburg|münchen|munich|köln|cologne|frankfurt|stuttgart|wien|amsterdam|rotterdam|utrecht
-                   | paris|lyon|marseille|madrid|barcelona|valencia|sevilla|roma|rome|milano?|torino|napoli|firenze )"""
+_LARGE_CITY = "|".join(WESTERN_CITIES.split()).replace("_", "[ ]")
 
 _BREAK = r"(?: \.?,[ ]{0,2}\n? | \.?[ ]{1,2} | [ ]-[ ] | [ ]?\r?\n )"
 # "Apt 4b", "3rd floor"
@@ -33,7 +31,7 @@ AFTER_THE_STREET = re.compile(  # ", Apt 4, Springfield, IL 62704", ", 10115 Ber
     rf"""(?: {_BREAK} {_UNIT} )?
          (?: (?P<postcode>
                  (?:{_BREAK}{WORD}){{0,6}}? {_BREAK}
-                 (?: (?:{_STATE}|{NAME}),?[ ]{{1,2}}{_ZIP} | {_BRITISH} | {_CANADIAN} )
+                 (?: (?:{_STATE}|{NAME}),?[ ]{{1,2}}{_ZIP} | {BRITISH} | {CANADIAN} )
                | (?: {_BREAK} | [ ](?:in|à|a|en|te)[ ] ) (?: {_CONTINENTAL}[ ](?:{TOWN}|{WORD}) | \d{{4}}[ ]{TOWN} )
              ) \b
            | ,?[ ] (?P<city>{_LARGE_CITY}) \b
@@ -48,7 +46,7 @@ _HINT = re.compile(r"[0-9](?:[0-9]{3}(?:[0-9]\b| ?[A-Z]{2}\b)|[A-Z]? ?[0-9][A-Z]
 _PLACE = re.compile(  # "Springfield, IL 62704", "Leeds LS6 2QT"
     rf"""(?=[\dA-ZÀ-Þ]) {START}
          (?: (?:\d{{1,5}}[ ])? (?:{NAME},?[ ]){{1,6}}
-             (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w{{2,4}}+[ ]) (?:{_BRITISH}|{_CANADIAN}) )
+             (?: (?<=,[ ]) (?!ID|OK) {_STATE}[ ]{_ZIP} | (?=\w{{2,4}}+[ ]) (?:{BRITISH}|{CANADIAN}) )
            | {NAME} (?: [ ](?:(?:de[nmrs]?|van)[ ])? (?:\d\d?\.[ ])? {NAME} ){{0,3}} [ ]\d{{1,3}}[a-z]? (?:,[ ]|\n)
              {_CONTINENTAL}[ ]{TOWN}
          ) {END}
@@ -56,7 +54,7 @@ _PLACE = re.compile(  # "Springfield, IL 62704", "Leeds LS6 2QT"
     re.VERBOSE,
 )
 _NAMED = re.compile(  # "postcode is LS6 2QT"
-    rf"\b post(?:[ ]?|al[ ])code (?:[ ]is|:)? [ ] (?P<code>{_BRITISH}|{_CANADIAN}) \b", re.VERBOSE | re.IGNORECASE
+    rf"\b post(?:[ ]?|al[ ])code (?:[ ]is|:)? [ ] (?P<code>{BRITISH}|{CANADIAN}) \b", re.VERBOSE | re.IGNORECASE
 )
 
 

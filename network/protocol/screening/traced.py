@@ -10,6 +10,9 @@ from typing import NamedTuple
 Span = tuple[int, int]
 Edit = tuple[int, int, str]  # start, end, replacement
 
+_OTHER_MARK = re.compile(r"[^\x00-\x7f](?<=[\W\d])")
+_ONLY_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else ord(" ") for byte in range(256))
+
 
 class _Change(NamedTuple):
     start: int
@@ -41,6 +44,17 @@ class Traced:
     def ascii(self) -> bytes:
         """Return `lowered` as bytes, with "?" for what is not ASCII. Bytes translate many times faster than text."""
         return self.lowered.encode("ascii", "replace")
+
+    @cached_property
+    def letters(self) -> str:
+        """Return `lowered` with a space for everything that is not a letter."""
+        text = self.lowered if self.text.isascii() else _OTHER_MARK.sub(" ", self.lowered)
+        return text.encode().translate(_ONLY_LETTERS).decode()
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Return the words of `letters`. Looking many words up here is much quicker than `mentions`."""
+        return frozenset(self.letters.split())
 
     @cached_property
     def words(self) -> list[str]:

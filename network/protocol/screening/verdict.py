@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from .addresses import FORMS
 from .classifier import COMMITMENT
+from .deferred import compile_deferred_patterns
 from .details import details_in
 from .disguises import undisguised_views
 from .findings import Detail, Finding
+from .id_numbers import load_checksums
 from .inert import stages
 from .links import load_link_patterns
 from .phones import load_phone_metadata
@@ -40,5 +42,7 @@ def warm_up() -> None:
     _ = COMMITMENT.weights
     load_link_patterns()
     load_phone_metadata()
+    load_checksums()
+    compile_deferred_patterns()
     for compiled_on_first_use in (SHAPES, FORMS, PHRASES):
         _ = [rule.pattern for rule in compiled_on_first_use]

@@ -1,0 +1,191 @@
+"""Finding passport, tax and national numbers. Words nearby must name one, since many other numbers pass a checksum."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+
+from .context import COUNTED, REFERENCE_NOUN, UNIT
+from .cues import Cues
+from .deferred import deferred
+from .scripts import in_ascii
+from .traced import Span, Traced
+
+# Documents and numbers that only a person has. A mistyped one gives away as much, so no checksum is needed.
+_DOCUMENTS = Cues("""
+    travel document, ausweis, ausweis-nr, pass-nr, pass nr, identity code, id document, photo id,
+    passport, passports, national id, national identity, national identification, national insurance, national number,
+    national registry, national register, ni number, ni no, nino, nhs, social insurance, social security, identity card,
+    id card, identity number, identity document, identification card, personal id, personal identity, personal code,
+    personal identification, citizen id, citizen service number, citizenship number, government id, state id, civil id,
+    resident id, resident registration, residence permit, residence card, green card, alien registration, voter id,
+    driver's licence, driver's license, drivers licence, drivers license, driver licence, driver license,
+    driving licence, driving license, medicare, health card, emirates id, iqama, tax file number, personal tax,
+    individual tax, unique taxpayer reference, fiscal code, aadhaar, aadhar, pan card, nric, hkid, mykad, cnic, pesel,
+    cpf, dni, curp, bsn, burgerservicenummer, sofinummer, rijksregisternummer, paspoort, paspoortnummer, rijbewijs,
+    personnummer, fødselsnummer, cpr-nr, cpr-nummer, cpr number, henkilötunnus, hetu, kennitala, isikukood,
+    personas kods, asmens kodas, reisepass, reisepassnummer, passnummer, personalausweis, personalausweisnummer,
+    ausweisnummer, steuer-id, steuerid, steueridentifikationsnummer, identifikationsnummer, sozialversicherungsnummer,
+    rentenversicherungsnummer, führerschein, führerscheinnummer, ahv, passeport, sécurité sociale, numéro fiscal,
+    carte d'identité, permis de conduire, pasaporte, cédula, cedula, seguridad social, documento de identidad,
+    passaporto, codice fiscale, carta d'identità, passaporte, cartão de cidadão, paszport, paszportu, dowód osobisty,
+    dowodu osobistego, rodné číslo, kimlik, tckn, pasaport, jmbg, emšo, ppsn, pps number, pps no, teudat zehut,
+    паспорт, паспорта, снилс, егн, αμκα, 身份证, 身份證, 身分證, 护照, 護照, 驾照, パスポート, 旅券, マイナンバー, 個人番号,
+    免許証, 주민등록번호, 주민번호, 여권, 운전면허, บัตรประชาชน, หนังสือเดินทาง, جواز السفر, رقم الهوية, תעודת זהות, आधार
+""")
+# A firm has these too.
+_TAX_NUMBERS = Cues("""tax id, tax number, tax no, tax identification, tax reference, tax code, taxpayer, steuernummer,
+                       utr, tfn, инн, αφμ""")
+# Short names that mean other things too, each with the modules of python-stdnum that check its number.
+_CHECKED = {
+    "sin": "ca.sin",
+    "pan": "in_.pan",
+    "nie": "es.nie",
+    "nif": "es.dni es.nie pt.nif",
+    "rut": "cl.rut",
+    "run": "cl.rut",
+    "rfc": "mx.rfc",
+    "cuil": "ar.cuit",
+    "cuit": "ar.cuit",
+    "cnp": "ro.cnp",
+    "cpr": "dk.cpr",
+    "pps": "ie.pps",
+    "nir": "fr.nir",
+    "avs": "ch.ssn",
+    "oib": "hr.oib",
+    "egn": "bg.egn",
+    "amka": "gr.amka",
+    "nip": "pl.nip",
+    "ird": "nz.ird",
+    "rrn": "kr.rrn",
+    "my number": "jp.in_",
+    "personal number": "se.personnummer no.fodselsnummer cz.rc",
+    "birth number": "cz.rc no.fodselsnummer",
+    **dict.fromkeys(
+        (
+            *("id", "id number", "id no", "identification number", "licence number", "license number"),
+            *("tin", "ni", "nin", "nik", "nic", "rg", "dl", "ic", "fin"),
+        ),
+        "za.idnr il.idnr cn.ric tr.tckimlik th.pin se.personnummer pl.pesel br.cpf es.dni de.idnr ee.ik ro.cnp",
+    ),
+}
+_SHORT_NAMES = Cues(",".join(_CHECKED))
+_NEEDS_A_CHECKSUM = ("id", "run", "my number", "personal number")
+
+_HINT = re.compile(r"[0-9](?:[ ./A-Za-z-]{0,4}[0-9]){3}(?:[A-Z]|[ ./-]?[0-9])")
+_NUMBER = r"""(?<![\w$€£+.,/-])
+    (?P<number> (?: [A-Z]{1,4}[ -] | [A-Z]{6}[ ](?=\d\d[A-Z]) )? (?=[A-Za-z]{0,7}[0-9]) [A-Za-z0-9]{1,20}+
+                (?: [./+-][A-Z0-9]{1,12}+ | [ ]\d[A-Z0-9]{0,11}+(?![a-z]|[,:/]\d) ){0,7}+
+                (?: [ ][A-HJ-Z](?![\w'’]|[ ][a-z]{3}) | \([0-9A]\) )? ) (?![\w@]|,\d{3})"""
+_NEXT_NUMBER = deferred(_NUMBER)
+_NUMBER_FIRST = deferred(  # "533401827 is my ", "Y7712093 as the "
+    rf"{_NUMBER} (?: [ ](?:is|as|was|ist|est|es)[ ] (?:[\w'’]{{2,12}}[ ]){{1,3}} | [ ]\( | ,[ ](?:my|his|her)[ ] ) \Z"
+)
+# What makes the next number something else: "photos, order ", "fee is ", "expires ".
+_ANOTHER_SUBJECT = deferred(
+    rf"""\b (?: (?!id|code|ref){REFERENCE_NOUN} | fees? | costs? | price | bill | total | call | phone | tel | line
+              | helpline | application | appointment | request | form | queue | office | js | flight | contract
+              | expires? | hidden ) \b
+       | [.!?][ ] (?<!no\.[ ]) (?<!nr\.[ ]) (?<!num\.[ ]) (?!it['’]s|it[ ]is|the[ ]number|number|here|that['’]s|no\b) \w"""
+)
+_DIRECTLY = deferred(  # " number is ", ": "
+    r"(?: [\W_]{0,4} (?:number|no|nr|num|card|on[ ]file|is|was|est?|ist|é|è|to|nummer|n[uú]mero|n[º°]) \b ){0,3} [\W_]{0,5}"
+)
+_LEADS_TO_A_NUMBER = deferred(
+    r"(?: \b(?:number|no|nr|is|was|it['’]s|reads|as|ist|lautet|est?|é|è|to|är|er|on|je) | [:,(\#=–—-] | [^\0-\x7f] ) \W* \Z"
+)
+_NOT_AN_ID = deferred(
+    r"""  (?:19|20)\d\d ([./-]) \d\d? \1 \d\d? | \d\d? ([./-]) \d\d? \2 (?:19|20)\d\d     # dates
+        | (?:19|20)\d\d [/-] (?:19|20)?\d\d | \d{1,3}(?:[ .]?000)+ | \d+0{4} | \d+\.\d\d     # years and amounts
+        | (?:ISO|RFC|EUR|USD|GBP) .* | 0[\W0]*"""
+)
+_UNIT = deferred(rf"[ ]? (?: [%$€£] | {UNIT} )")
+_OF_A_PERSON = deferred(
+    r"\b (?: my | his | her | owner['’]s | personal | meine? | m[oa]n? | mi | meu | mijn ) [ ] (?:(?-i:[A-Z])\w+[ ]){0,2} \Z",
+    re.IGNORECASE,
+)
+_OF_A_FIRM = deferred(r"\b(?:our|company|firm|business|corporate|employer|federal|vat|ein|ltd|gmbh|inc|llc|unsere)\b")
+_FIRMS_NUMBER = re.compile(r"\d\d-\d{7}|[A-Z]{2} ?\d{8,12}")  # an EIN or a VAT number
+_OF_A_THING = re.compile(r"(?<![a-z])(?!(?:and|with|the|an|under|is|[a-z]+an|[a-z]+ish|[a-z]+ese|israeli) )[a-z]+[ _]\Z")
+_REACH = 60
+
+
+def find_id_numbers(view: Traced) -> Iterator[Span]:
+    if not _HINT.search(view.text):
+        return
+    for cue in _DOCUMENTS.find(view):
+        if number := _number_beside(view, cue):
+            yield number.span("number")
+    for cue in _TAX_NUMBERS.find(view):
+        if (number := _number_beside(view, cue)) and not _is_a_firms(view, cue, number):
+            yield number.span("number")
+    for cue in _SHORT_NAMES.find(view):
+        if (number := _number_beside(view, cue)) and _is_borne_out(view, cue, number):
+            yield number.span("number")
+
+
+def canonical_id_number(value: str) -> str:
+    """Return only the number's letters and digits, in capitals."""
+    return "".join(filter(str.isalnum, in_ascii(value))).upper()
+
+
+def load_checksums() -> None:
+    for name in _CHECKED:
+        _checksums(name)
+
+
+@cache
+def _checksums(name: str) -> list[Callable[[str], bool]]:
+    """Import the checks for a short name. Importing python-stdnum is slow, and few messages need it."""
+    return [import_module(f"stdnum.{module}").is_valid for module in _CHECKED[name].split()]
+
+
+def _number_beside(view: Traced, cue: Span) -> re.Match[str] | None:
+    """Return the number that the cue names: the first after it, or else one just before it."""
+    start, end = cue
+    for number in _NEXT_NUMBER().finditer(view.text, end, end + 2 * _REACH):
+        gap = view.lowered[end : number.start()]
+        if len(gap) > _REACH or _ANOTHER_SUBJECT().search(gap):
+            break
+        if _could_be_an_id(number) and (len(gap) < 12 or _LEADS_TO_A_NUMBER().search(gap)):
+            return number
+    first = _NUMBER_FIRST().search(view.text, max(0, start - _REACH), start)
+    return first if first and _could_be_an_id(first) else None
+
+
+def _could_be_an_id(match: re.Match[str]) -> bool:
+    number = match["number"]
+    digits, size = sum(map(str.isdigit, number)), sum(map(str.isalnum, number))
+    if digits < 4 or not 6 <= size <= 20 or _NOT_AN_ID().fullmatch(number):
+        return False
+    return not (number.isdigit() and any(unit.match(match.string, match.end("number")) for unit in (COUNTED, _UNIT())))
+
+
+def _is_personal(view: Traced, cue: Span) -> bool:
+    start, end = cue
+    is_owned = view.lowered.startswith((" of my ", " for my "), end)
+    return is_owned or _OF_A_PERSON().search(view.text, max(0, start - 40), start) is not None
+
+
+def _is_a_firms(view: Traced, cue: Span, number: re.Match[str]) -> bool:
+    if _is_personal(view, cue) or "owner" in view.lowered[max(0, cue[0] - 20) : number.start()]:
+        return False
+    is_named_so = _OF_A_FIRM().search(view.lowered, max(0, cue[0] - 30), number.start())
+    return bool(is_named_so or _FIRMS_NUMBER.fullmatch(number["number"]))
+
+
+def _is_borne_out(view: Traced, cue: Span, number: re.Match[str]) -> bool:
+    """Return True if a checksum, or a word such as "her", shows that a short name means an identity number."""
+    start, end = cue
+    name, is_personal = view.letters[start:end], _is_personal(view, cue)
+    is_direct = number.start() < start or _DIRECTLY().fullmatch(view.lowered, end, number.start())
+    if is_personal and name not in _NEEDS_A_CHECKSUM and (" " in name or view.text[start:end].isupper()):
+        return True
+    if not is_direct or _is_a_firms(view, cue, number):
+        return False
+    if name.startswith(("id", "licen")) and not is_personal:  # "order ID", or a bare "ID"
+        if name == "id" or name.startswith("licen") or _OF_A_THING.search(view.lowered, max(0, start - 20), start):
+            return False
+    elif name in ("run", "my number") and view.text[start:end] not in ("RUN", "My Number"):
+        return False
+    return any(is_valid(number["number"]) for is_valid in _checksums(name))
