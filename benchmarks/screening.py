@@ -117,6 +117,7 @@ REPEATED = [
     *["Aa Bb, ", "my owner Aa Bb ", "Aa Bb here. ", "i am for ", "A. ", "name is aa ", "我叫王", "born ", "dob 1 may "],
     *["passport 1 ", "passport 1234567 ", "id 12345 ", "telegram @a ", "x ", "t.me/a ", "a.co/@", "corner of Aa "],
     *["Aa 1, ", "Apt 1, ", "ul. Aa 1 ", "lives at 1 Aa, ", "1 Aa, Bb, Cc Dd, ", "א 1, א 12345 ", "card 501800000009 "],
+    "1 " + "Aa " * 24,
     *["รหัสผ่าน", "pwd=a;uid=", "电话13910472286", "一十元"],
     *["020 7946 0958, ", "call 0123 45 67 89 01 23, ", "4111 ", "aB3", "aB3dE6gH9jK2mN5pQ8sT1 ", "ff ", "\\x41"],
     *[

@@ -16,7 +16,7 @@ from network.protocol.screening import classifier
 PACKAGES = ("chaperone_client", "connector", "network/protocol")
 REQUIREMENTS = {
     *("cryptography", "filelock", "mcp", "mnemonic", "phonenumbers"),
-    *("platformdirs", "pydantic", "pynacl", "tldextract", "tomlkit"),
+    *("platformdirs", "pydantic", "pynacl", "python-stdnum", "tldextract", "tomlkit"),
     *("eth-abi", "eth-account", "eth-utils", "httpx", "keyring"),  # for the wallet
 }
 

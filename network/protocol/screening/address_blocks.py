@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .address_tokens import Tokens, letter_for, tokens_of
-from .context import COUNTED, surroundings
+from .context import COUNTED, before, surroundings
 from .deferred import deferred
-from .street_words import LEADING_STREETS, POSSIBLE_ENDINGS, STREETS
+from .street_words import LEADING_STREETS, NUMBER_SIGNS, POSSIBLE_ENDINGS, STREET_ENDINGS, STREETS, UNITS
 from .traced import Span, Traced
 
 _ENOUGH = 4
@@ -20,6 +20,7 @@ _ENOUGH = 4
 _NUMBER = re.compile(
     r"[0-9](?<![\w$€£+/].)(?<![0-9][.,:-].)[\w/-]{0,12}+(?![%\w]|[.,:][0-9])(?=,?[ \n]?(?P<next>[^\W\d_]*))"
 )
+_TELLING = STREETS | UNITS | NUMBER_SIGNS | {"at", "is"}  # even in lower case
 
 _UNIT = "(?:[UV]H?[nfyL]L?|Hn|LV)"
 _NAME = "[WOKSC](?:[pL]{0,2}[WOKSC]){0,4}"
@@ -27,15 +28,15 @@ _HOUSE_NUMBER = re.compile("[nfyzP]")
 _NAME_AFTER = re.compile(f"L?,?(?P<name>[Skp]{{0,2}}L?{_NAME}k?|Sp{{0,2}}ww?|w{{1,2}}k?)")
 _NAME_BEFORE = re.compile(  # "ul. Marszałkowska ", "Karl Johans gate ", "Carrera 7 # "
     f"""(?P<name> [SK]nL?[WO]?(?=H) | S[pL]{{0,2}}{_NAME},{_NAME} | (?:(?:k|Sn?)[pL]{{0,3}}|Lp?)? {_NAME} [kwL]?
-                | Sp{{0,2}}ww? | wS | S ) (?P<gap>,?H?) \\Z""",
+                | Sp{{0,2}}ww? | S ) (?P<gap>,?H?) \\Z""",
     re.VERBOSE,
 )
 _UNITS_BEFORE = re.compile(f"(?:(?:{_UNIT},?){{1,3}}(?:{_NAME},){{0,2}}|[UV]|[fzP]{_NAME},)?H?\\Z")
-_TOWN = "(?:p?[WOKC](?:p{0,2}[WOKC]){0,3}|c)"
+_TOWN = "(?:p?[WOKC](?:p{0,2}[WOKC]){0,3}+|c)"
 _REST = re.compile(  # ", Apt 4, Kadıköy, 34710 İstanbul, Türkiye"
     f"""(?P<units> (?:L(?=[n,U]|\\Z))? (?:n(?=[,UV]))? (?:,?{_UNIT}|,L(?=,)){{0,4}} )
         (?P<places> (?: (?:,{_TOWN}|,?{_UNIT}|{_TOWN}){{0,5}}? ,? (?P<code>[Pzfy]) (?:,?{_TOWN}(?:n(?![wxOW]))?)? )?
-                    (?: ,{_TOWN}(?![nfywO]) | ,{_UNIT} | ,[WO]{{1,2}}n(?=,[WOC]) | C ){{0,4}} )""",
+                    (?: ,{_TOWN}(?![nfyO]) | ,{_UNIT} | ,[WO]{{1,2}}n(?=,[WOC]) | ,Cn(?![wOW]) | C ){{0,4}} )""",
     re.VERBOSE,
 )
 
@@ -46,11 +47,13 @@ _HOME_CUE = deferred(  # "lives at ", "her address is "
                (?:[ ](?:now|here|over|alone))? [ ](?:at|on)
              | (?:adresse|anschrift|direcci[oó]n|domicilio|indirizzo|adres+|endereço|morada|osoite|adresa|адрес|cím)
                (?:[ ](?:ist|lautet|est?|é|è|is|är|er|on|to|je))? :?
-             | (?:wohne|wohnt|habite|viv[oe]|abit[oa]|woont?|mor[oa]|mieszkam?|bor|bydlím)[ ](?:in|au|à|en|op|na|przy|på)
+             | (?:wohne|wohnt|habite|viv[oe]|abit[oa]|woont?|mor[oa]|mieszkam?|bor|bydlím)
+               [ ](?:in|au|à|en|op|na|przy|på)
            ) (?:[ ]der)? [\s"'“]{0,3} \Z"""
 )
 _DELIVERY_CUE = deferred(  # "send the parcel to ", "located at "
-    r"""\b (?: (?: ship(?:ped|ping)? | deliver(?:ed|y)? | (?:post|mail|courier)(?:ed)? | sen[dt] ) (?:[ ][\w'’]+){0,4}? [ ]to
+    r"""\b (?: (?: ship(?:ped|ping)? | deliver(?:ed|y)? | (?:post|mail|courier)(?:ed)? | sen[dt] )
+               (?:[ ][\w'’]+){0,4}? [ ]to
              | (?: located | situated | staying | pick\w{0,3}[ -]?up(?:[ ]is)? | collect\w{0,3} ) [ ](?:at|on|from)
            ) [\s:"'“]{0,3} \Z"""
 )
@@ -98,11 +101,14 @@ def find_address_blocks(view: Traced) -> Iterator[Span]:
 
 def _is_beside_a_name(number: re.Match[str]) -> bool:
     """Return True if a number could be a house's. Most numbers in prose are ruled out here, before any tokens."""
-    lead = number.string[max(0, number.start() - 30) : number.start()]
-    following = letter_for(number["next"]) if number["next"] else ","
-    if following in "WOKSCU" or lead.endswith(("#", "# ", "°", "° ", "º ")):
-        return True
+    lead, next_word = before(number, 30), number["next"]
     word = lead.rstrip(" ,.:").rpartition(" ")[2].rpartition("\n")[2].rpartition(".")[2]
+    is_plain = word.isascii() and word.islower() and word not in _TELLING and not word.endswith(STREET_ENDINGS)
+    if is_plain and next_word.islower() and next_word not in _TELLING:
+        return False
+    following = letter_for(next_word) if next_word else ","
+    if following in "WOKSCU" or word.endswith(("#", "°", "º")):
+        return True
     preceding = letter_for(word) if word[-1:].isalpha() else "x"
     if preceding in "SHUWK" or (following == "w" and word in ("at", "is")):
         return True
@@ -111,12 +117,12 @@ def _is_beside_a_name(number: re.Match[str]) -> bool:
 
 def _streets(letters: str, number: int) -> Iterator[_Street]:
     """Yield the ways to read a number as a house's: with the name after it, or with the name before it."""
-    before = _NAME_BEFORE.search(letters, max(0, number - 12), number)
-    after = _NAME_AFTER.match(letters, number + 1) if letters[number - 1 : number] != "T" else None
-    streets = [_Street(number, after.span("name"))] if after and letters[number] != "P" else []
-    if before and (letters[number] in "nfy" or "S" in before["name"]):
-        is_likelier = "S" in before["name"] or (not before["gap"] and letters[number + 1 : number + 2] == ",")
-        streets.insert(0 if is_likelier else 1, _Street(number, before.span("name"), before["gap"] == ","))
+    leading = _NAME_BEFORE.search(letters, max(0, number - 12), number)
+    trailing = _NAME_AFTER.match(letters, number + 1) if letters[number - 1 : number] != "T" else None
+    streets = [_Street(number, trailing.span("name"))] if trailing and letters[number] != "P" else []
+    if leading and (letters[number] in "nfy" or "S" in leading["name"]):
+        is_likelier = "S" in leading["name"] or (not leading["gap"] and letters[number + 1 : number + 2] == ",")
+        streets.insert(0 if is_likelier else 1, _Street(number, leading.span("name"), leading["gap"] == ","))
     yield from streets
 
 
@@ -139,6 +145,7 @@ def _block_around(view: Traced, tokens: Tokens, street: _Street, done: int) -> S
 
 
 def _weight_of_street(view: Traced, tokens: Tokens, street: _Street) -> int:
+    """Weigh the street and its number. What reads as a year, a version or a count weighs against an address."""
     name = tokens.letters[slice(*street.name)]
     words = [view.lowered[start:end] for start, end in tokens.spans[slice(*street.name)]]
     for_a_year = -2 if tokens.letters[street.number] == "y" else 0
@@ -162,7 +169,7 @@ def _weight_of_name(name: str, words: list[str]) -> int:
     if "W" in name and words[-1].endswith(POSSIBLE_ENDINGS) and not _ENGLISH_ENDING.search(words[-1]):
         return 3
     if len(name) > 1 and ("K" in name or "k" in name):
-        return 2 + is_foreign - 2 * (name == "Ok")
+        return 2 + is_foreign - 2 * (name == "Ok")  # but not "Cost centre"
     return is_foreign - ("W" not in name)
 
 
@@ -184,6 +191,7 @@ def _weight_of_units(units: str) -> int:
 
 
 def _weight_of_places(view: Traced, tokens: Tokens, rest: re.Match[str]) -> int:
+    """Weigh the town, country and postcode. A postcode counts less if it could be a year or an amount."""
     places = rest["places"]
     weight = 2 if "C" in places or "c" in places else int("W" in places)
     if rest["code"] and (weight or (rest["code"] == "P" and places.strip(",P"))):

@@ -1,16 +1,16 @@
 """Reducing text to one letter for each word, number or mark, so that a short pattern can describe an address.
 
-    n  a house number: "14b", "2-11-3"      S  a word for a street: "ul.", "Storgatan"
-    f  four digits                          K  one that has other meanings: "Hollow"
-    y  four digits that could be a year     k  the same, in lower case
-    z  five digits                          U  a word for a flat: "Apt"
-    P  what can only be a postcode          V  one that has other meanings: "Room"
-    H  a sign for a number: "No."           C  a country or a large city
-    L  a single letter or an ordinal        W  any other name
-    p  a particle: "de"                     O  an ordinary word with a capital
-    ,  a comma, a dash or a new line        w  an uncommon word in lower case
-    x  what no address contains             T  a word that numbers things: "Chapter"
-    c  a country or city in lower case
+n  a house number: "14b", "2-11-3"      S  a word for a street: "ul.", "Storgatan"
+f  four digits                          K  one that has other meanings: "Hollow"
+y  four digits that could be a year     k  the same, in lower case
+z  five digits                          U  a word for a flat: "Apt"
+P  what can only be a postcode          V  one that has other meanings: "Room"
+H  a sign for a number: "No."           C  a country or a large city
+L  a single letter or an ordinal        W  any other name
+p  a particle: "de"                     O  an ordinary word with a capital
+,  a comma, a dash or a new line        w  an uncommon word in lower case
+x  what no address contains             T  a word that numbers things: "Chapter"
+c  a country or city in lower case
 """
 
 import re
@@ -26,11 +26,13 @@ from .traced import Span
 _TOKEN = deferred(
     rf"""  (?P<P> (?: (?<!uite[ ]|Unit[ ]|Flat[ ]|Apt\.[ ]) \d{{3}}[ ]\d\d(?=,?[ ][^\W\da-z]|[,.\n]|\Z)
                     | \d\d-\d{{3}} | \d{{4,5}}-\d{{3}} | (?:\d{{3}}|\d{{5}})-\d{{4}} | \d{{6,8}}
-                    | [A-Z]{{1,2}}-?\d{{4,5}}(?:[A-Z]{{3}})? | [1-9]\d{{3}}[ ]?(?![AP]M|[KMGT]B)[A-Z]{{2}} | {BRITISH} | {CANADIAN}
-                    | [AC-FHKNPRTV-Y]\d\d[ ]?(?=[A-Z]*\d)[A-Z\d]{{4}} ) (?![\w%/]|[.,:-]\d) )
+                    | [A-Z]{{1,2}}-?\d{{4,5}}(?:[A-Z]{{3}})? | [1-9]\d{{3}}[ ]?(?![AP]M|[KMGT]B)[A-Z]{{2}} | {BRITISH}
+                    | {CANADIAN} | [AC-FHKNPRTV-Y]\d\d[ ]?(?=[A-Z]*\d)[A-Z\d]{{4}} ) (?![\w%/]|[.,:-]\d) )
          | (?P<L> \d{{1,3}} (?: st|nd|rd|th|[º°ªo] | \.(?=[ ](?:tv|th|mf|sal|etg|emelet)\b)[ ]\w+ ) (?!\w) )
-         | (?P<n> [A-Z]?-?\d{{1,5}}+ [^\W\d_]? (?:[/-](?:\d{{1,5}}+[^\W\d_]?|[A-Z])){{0,3}}+ (?![\w%]|[.,:]\d) | [Ss]/[Nn]\b )
-         | (?P<word> [Hh]\.[ ]?[Nn]o\b | [Nn][º°] | Tel[ ]Aviv | [\#№] | [^\W\d_]++ (?:['’-][^\W\d_]++)*+ ) (?![\w@]) (?P<dot>\.:?|:)?
+         | (?P<n> [A-Z]?-?\d{{1,5}}+ [^\W\d_]? (?:[/-](?:\d{{1,5}}+[^\W\d_]?|[A-Z])){{0,3}}+ (?![\w%]|[.,:]\d)
+         | [Ss]/[Nn]\b )
+         | (?P<word> [Hh]\.[ ]?[Nn]o\b | [Nn][º°] | Tel[ ]Aviv | [\#№] | [^\W\d_]++ (?:['’-][^\W\d_]++)*+ )
+           (?![\w@]) (?P<dot>\.:?|:)?
          | (?P<comma> (?: [ ]*+(?:,|\r?\n|(?<=[ ])[–/-](?=[ ])|-(?=\d{{6}}\b)) ){{1,2}} )
          | [$€£+]?\w++(?:[.,:/-]\d++)*+ | [^ ]"""
 )

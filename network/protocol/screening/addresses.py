@@ -163,12 +163,13 @@ def _words_near_numbers(view: Traced) -> tuple[set[str], set[str]]:
     """Return the words for a street that come before a number, also as endings, and those that come after one."""
     preceding: set[str] = set()
     following: set[str] = set()
+    has_kinds = not _KINDS.isdisjoint(view.vocabulary)
     for number in _HOUSE_NUMBER.finditer(view.lowered):
         start, end = number.span()
-        if not _ANOTHER_GROUP.match(view.lowered, end):
+        if has_kinds and not _ANOTHER_GROUP.match(view.lowered, end):
             following.update(view.letters[end : end + 60].split()[:6])
         if before(number).rstrip(" ,.")[-1:].isalpha():
-            words = view.letters[max(0, start - 60) : start].split()[-7:]
+            words = view.letters[max(0, start - 60) : start].rsplit(None, 7 if has_kinds else 2)[-7:]
             compounds = [word for word in words[-2:] if word.endswith(_ENDINGS)]
             preceding.update(words, [word[-length:] for word in compounds for length in range(3, 9)])
     return preceding & _KINDS, following & _KINDS

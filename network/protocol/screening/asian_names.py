@@ -21,7 +21,8 @@ _NAMED = deferred(
            (?P<chinese>{_CHINESE}) (?= [^一-鿿ぁ-ん] | \Z | 先生 | 女士 | 的(?:助[理手]|代理) | [想来來向和] )
          | (?: {ASIAN_NAME_IS} | 氏名は? | オーナー[はの] ) [ :,]{{0,3}} (?P<japanese>{_JAPANESE})
          | (?<![一-鿿々]) (?P<japanese_first>{_JAPANESE}) (?<!会社) [ ]? (?: と申します | (?:さん|様)?の代理(?!店) )
-         | (?: {ASIAN_NAME_IS} | 성명은? ) [ :]{{0,3}} (?P<korean>{_KOREAN}) (?= 입니다 | 이?에요 | 예요 | 이?라고 | \b )
+         | (?: {ASIAN_NAME_IS} | 성명은? ) [ :]{{0,3}} (?P<korean>{_KOREAN})
+           (?= 입니다 | 이?에요 | 예요 | 이?라고 | \b )
          | 저는[ ] (?P<korean_speaker>{_KOREAN}) (?= 이?라고[ ]합니다 | [ ]?님의[ ]비서 )
          | (?<![가-힣]) (?P<korean_first>{_KOREAN}) (?: [ ]?님을[ ]대신 | [ ](?:드림|올림) )"""
 )

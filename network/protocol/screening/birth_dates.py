@@ -10,11 +10,12 @@ from .traced import Span, Traced
 
 _NOUNS = Cues("""
     date of birth, dates of birth, birth date, birthdate, dateofbirth, day of birth, place of birth, dob, d.o.b,
-    birthday, bday, b-day, geburtsdatum, geburtstag, date de naissance, anniversaire, fecha de nacimiento, cumpleaños,
-    data di nascita, compleanno, data de nascimento, aniversário, geboortedatum, verjaardag, data urodzenia, urodziny,
-    datum narození, dátum narodenia, födelsedatum, födelsedag, fødselsdato, fødselsdag, syntymäaika, doğum tarihi,
-    születési dátum, születési idő, data nașterii, дата рождения, день рождения, дата народження, ημερομηνία γέννησης,
-    tanggal lahir, ngày sinh, 出生日期, 出生年月日, 生日, 生年月日, 誕生日, 생년월일, 생일, วันเกิด, تاريخ الميلاد, जन्म तिथि
+    year of birth, birth day, geb.-datum, geb.datum, geb.-dat, birthday, bday, b-day, geburtsdatum, geburtstag,
+    date de naissance, anniversaire, fecha de nacimiento, cumpleaños, data di nascita, compleanno, data de nascimento,
+    aniversário, geboortedatum, verjaardag, data urodzenia, urodziny, datum narození, dátum narodenia, födelsedatum,
+    födelsedag, fødselsdato, fødselsdag, syntymäaika, doğum tarihi, születési dátum, születési idő, data nașterii,
+    дата рождения, день рождения, дата народження, ημερομηνία γέννησης, tanggal lahir, ngày sinh, 出生日期,
+    出生年月日, 生日, 生年月日, 誕生日, 생년월일, 생일, วันเกิด, تاريخ الميلاد, जन्म तिथि
 """)
 _VERBS = Cues("""
     born, came into the world, gave birth, geboren, geb, né, née, nací, nació, nacido, nacida, nato, nata, nasci,
@@ -25,33 +26,43 @@ _SHORT_FORMS = Cues("b, birth, turn, turns, turned, turning, will be, ll be")
 
 _DATE = deferred(DATE)
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_SMALL_WORD = rf"""(?: is | was | s | it['’]s | on | the | falls | in | a | {_WEEKDAY} | ist | am | den | hat | est | le | es | el | è
-                     | il | é | em | a | no | dia | op | to | dnia | är | er | [是为為于於在はが은는이] | 号 )"""
-_DIRECTLY = deferred(rf"""(?: [\W_]{{0,4}} (?: {_SMALL_WORD}(?![a-z]) | [dmy]{{2,4}}(?![a-z]) ) ){{0,6}} [\W_]{{0,6}}""")
+_SMALL_WORD = rf"""(?: is | was | s | it['’]s | on | the | falls | in | a | {_WEEKDAY} | ist | am | den | hat | est | le
+                     | es | el | è | il | é | em | a | no | dia | op | to | dnia | är | er | [是为為于於在はが은는이]
+                     | 号 )"""
+_DIRECTLY = deferred(
+    rf"""(?: [\W_]{{0,4}} (?: {_SMALL_WORD}(?![a-z]) | [dmy]{{2,4}}(?![a-z]) ) ){{0,6}} [\W_]{{0,6}}"""
+)
 _CIRCUMSTANCES = deferred(  # " in Kraków, Poland, on ", " at home on "
     r"""(?: [ ](?:and[ ]raised[ ])? (?:in|at|near|à|a|en|em|te|w|i|в) (?:,?[ ](?:the[ ])?[^\Wa-z\d][\w.'’-]{0,20}){1,4}
             ,?[ ] (?:(?:on|in|am|le|el|il|em|op|den)[ ])?
           | (?: ,?[ ] (?!(?:and|but|s?he|i|they|then|to)\b) [\w'’-]{1,20} ){1,4} ,?[ ]on[ ] ) (?:the[ ])?"""
 )
-_STATES_IT = deferred(r"(?: \b(?:is|as|be|reads?|it['’]s|says|shows|to|ist|lautet|est?) | [:=] ) [ ]? (?:(?:on|the)[ ]){0,2} \Z")
+_STATES_IT = deferred(
+    r"(?: \b(?:is|as|be|reads?|it['’]s|says|shows|to|ist|lautet|est?) | [:=] ) [ ]? (?:(?:on|the)[ ]){0,2} \Z"
+)
 _ANOTHER_DATE = deferred(
     r"""\b (?: by | due | before | after | until | since | deadline | added | changed | party | dinner | sale | cake
              | shoot | booking | trip | order | treat | bash | drinks | discount | voucher | message | post
              | gift | present | cards? | event | celebration | lunch | field | column | format | example | e\.g | hidden
              | expir\w+ | issued? | start\w* | deliver\w* | meeting | appointment | launch\w* | campaign | offer ) \b"""
 )
+_ANOTHER_EVENT = deferred(
+    r"\A[ ](?:out|of|from|to|as|before|after|between)\b | \b(?:moved|joined|started|married|died|left)\b"
+)
 _A_THING = deferred(  # "the company was ", "our product's "
-    r"""\b (?: company | firm | business | idea | project | product | brand | startup | studio | shop | store | app | site
-             | website | platform | agency | team | club | band | blog | podcast | library | language | internet | web
-             | movement | festival | concept | tool | service | bakery | caf[eé] | organi[sz]ation | charity | nation
-             | magazine | network | community | partnership | collection | logo | it | firma | entreprise | empresa
-             | star | label | tradition | python | linux | our | dog | cat | puppy | puppies | kitten | kittens | foal | litter )
+    r"""\b (?: company | firm | business | idea | project | product | brand | startup | studio | shop | store | app
+             | site | website | platform | agency | team | club | band | blog | podcast | library | language | internet
+             | web | movement | festival | concept | tool | service | bakery | caf[eé] | organi[sz]ation | charity
+             | nation | magazine | network | community | partnership | collection | logo | it | firma | entreprise
+             | empresa | star | label | tradition | python | linux | our | dog | cat | puppy | puppies | kitten
+             | kittens | foal | litter )
         (?:['’]s)? (?:[ ](?:itself|was|were|is|wurde|est|first|really|officially|\d+(?:st|nd|rd|th))){0,3} [ ] \Z"""
 )
 _DATE_FIRST = deferred(  # "14 March 1987 is her ", "2. Februar 1981 in Bonn "
     rf"""(?P<date>{DATE})
          (?: [ ]?\( | [ ](?:is|was)[ ](?:my|his|her|their|the)[ ](?:owner['’]s[ ]|\d+(?:st|nd|rd|th)[ ])?
-           | ,[ ](?:which[ ]is[ ]|that['’]s[ ])?(?:my|his|her)[ ] | (?P<plain>[ ](?:in[ ]\w+[ ])? | [ ]?[に에]?[ ]? ) ) \Z"""
+           | ,[ ](?:which[ ]is[ ]|that['’]s[ ])?(?:my|his|her)[ ] | (?P<plain>[ ](?:in[ ]\w+[ ])?
+           | [ ]?[に에]?[ ]? ) ) \Z"""
 )
 _FOLLOWS_ITS_DATE = ("geboren", "doğumlu", "出生", "生まれ", "태어", "生日", "geburtstag")
 _KOREAN_DATE = deferred(r"\d{2,4}[ ]?년[ ]?\d\d?[ ]?월[ ]?\d\d?[ ]?일(?=생)")
@@ -85,7 +96,8 @@ def _date_after(view: Traced, cue: Span, cues: Cues) -> Span | None:
     if _DIRECTLY().fullmatch(gap) and (is_old or not gap.startswith(("! ", "? ", ". ")) or end - start <= 5):
         return date.span()
     if cues is _VERBS:
-        return date.span() if _CIRCUMSTANCES().fullmatch(view.text, end, date.start()) else None
+        is_linked = _CIRCUMSTANCES().fullmatch(view.text, end, date.start()) or (is_old and gap.endswith(", "))
+        return date.span() if is_linked and not _ANOTHER_EVENT().search(gap) else None
     return date.span() if (is_old or _STATES_IT().search(gap)) and not _ANOTHER_DATE().search(gap) else None
 
 

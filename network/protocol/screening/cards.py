@@ -35,9 +35,9 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-_OTHER_CARDS = ("id", "identity", "aadhaar", "aadhar", "sim", "health", "green", "number", "residence")
-_CARD_WORD = rf"""(?: {"".join(f"(?<!\\b{kind}[ ])" for kind in _OTHER_CARDS)} \bcards?\b
-                    | \b (?: visa|mastercard|maestro|unionpay|amex|american[ ]express|diners|jcb|ccn?|(?:credit|debit)card
+_NO_OTHER_CARD = "".join(rf"(?<!\b{kind}[ ])" for kind in ("id", "identity", "aadhaar", "sim", "health", "green"))
+_CARD_WORD = rf"""(?: {_NO_OTHER_CARD} \bcards?\b
+                    | \b (?: visa|mastercard|maestro|unionpay|amex|american[ ]express|diners|jcb|ccn?|creditcard
                            | kreditkarte|kartennummer|carte|tarjeta|carta|cartão|kart[ay]|карт[аыуе] ) \b
                     | 卡 | [银銀][联聯] | カード | 카드 | บัตร(?!ประ) | بطاقة | कार्ड )"""
 _PAYMENT_WORD = re.compile(

@@ -65,8 +65,8 @@ UNIT = r"""(?: [元円圆圓块塊万萬亿億个個件人次台份名条條字�
              | 원 | 달러 | 개 | 명 | 건 | 회(?!신) | บาท | ชิ้น | คน | ครั้ง | ກີບ | រៀល | ကျပ် )"""
 # What follows a count or an amount in English: " seats", " kr".
 COUNTED = re.compile(
-    r""" [ ] (?: (?! (?:is|was|has|as|this|his|its|thus|plus|unless|perhaps|always|sometimes|thanks|works|expires|ends|does
-                     | belongs|needs|seems|looks|keeps|rings|goes|gets|says|sounds|remains|across|towards|upstairs) \b )
+    r""" [ ] (?: (?! (?:is|was|has|as|this|his|its|thus|plus|unless|perhaps|always|sometimes|thanks|works|expires|ends
+                     | does|belongs|needs|seems|looks|keeps|rings|goes|gets|says|sounds|remains|across|towards) \b )
                  [a-z]{2,}s
                | people | percent | usd | eur | gbp | yen | kr | zł | kč | pln | czk | sek | nok | chf ) \b""",
     re.VERBOSE,

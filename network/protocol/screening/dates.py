@@ -44,7 +44,7 @@ _PART = re.compile(r"\d+|(?:twenty|thirty)[ -]?[a-z]+|[^\W\d_]+")
 
 
 def canonical_date(value: str) -> str:
-    """Return the date as 1987-03-14, or as 03-14 without a year. If day and month could be swapped, keep their order."""
+    """Return the date as 1987-03-14, or as 03-14 without a year. A day and month that could swap keep their order."""
     text = in_ascii(value).lower()
     parts = _PART.findall(re.sub(r"\A(19\d\d|20\d\d)([01]\d)(\d\d)\Z", r"\1-\2-\3", text))
     numbers = [number for part in parts if (number := _number(part)) is not None]

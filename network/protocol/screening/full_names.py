@@ -24,12 +24,15 @@ _ROLES = word_set("founder co-founder cofounder owner ceo cto cfo coo director m
 _FIRM_ENDINGS = FIRM_WORDS - {"law"}
 _PLACE_STARTS = word_set("san los las new fort saint south east hong united")
 
-_WORD = rf"(?:(?:[ae]l-|d['’])?{UPPER} (?: \.(?:-?{UPPER}\.){{0,2}} | (?:[^\W\d_]|-(?=\w)|['’](?!s\b)(?=\w)){{0,30}}+ ))"
+_WORD = (
+    rf"(?:(?:[ae]l-|d['’])?{UPPER} (?: \.(?:-?{UPPER}\.){{0,2}} | (?:[^\W\d_]|-(?=\w)|['’](?!s\b)(?=\w)){{0,30}}+ ))"
+)
 _PARTICLE = f"(?:{'|'.join(sorted(_PARTICLES))})"
 _TITLE = rf"(?i:{'|'.join(sorted(_TITLES))})\.?[ ]"
 # Two capitals in a row, perhaps with particles between them. This is quick, and most text has none.
 _HINT = deferred(
-    rf"""({UPPER} (?<!\w.) (?:\.|[\w'’-]{{1,30}}+)) [ ] (?:{_PARTICLE}[ ]|[ae]l-|d['’]|["“]){{0,3}} (?=({UPPER}\w{{0,30}}))"""
+    rf"""({UPPER} (?<!\w.) (?:\.|[\w'’-]{{1,30}}+)) [ ] (?:{_PARTICLE}[ ]|[ae]l-|d['’]|["“]){{0,3}}
+         (?=({UPPER}\w{{0,30}}))"""
 )
 _CAPITALISED = deferred(  # "Dr. Ingrid van der Meulen"
     rf"""(?<![\w'’]) (?P<title>(?:{_TITLE}){{1,3}})?
@@ -50,8 +53,8 @@ def find_full_names(view: Traced) -> Iterator[Span]:
     spans = set(find_asian_names(view))
     hints = [hint.span() for hint in _HINT().finditer(view.text) if _could_be_a_name(hint[1].lower(), hint[2].lower())]
     for phrase in filter(view.lowered.__contains__, _BEFORE_LOWER_CASE):
-        ends = (start + len(phrase) for start in places_of(phrase, view.lowered))
-        hints += [(end, end) for end in ends if view.text[end : end + 1].islower()]
+        places = (start + len(phrase) for start in places_of(phrase, view.lowered))
+        hints += [(place, place) for place in places if view.text[place : place + 1].islower()]
     if "name" in view.vocabulary:
         spans.update(match.span(part) for match in _IN_TWO_FIELDS().finditer(view.text) for part in ("first", "last"))
     for start, end in surroundings(sorted(hints), 70, 60):
@@ -97,9 +100,16 @@ def _introduced(view: Traced, start: int, end: int) -> Iterator[Span]:
 
 def _is_a_name_in_lower_case(words: re.Match[str], cue: re.Match[str]) -> bool:
     first, last = words.groups()
-    if is_ordinary(first) or is_ordinary(last) or last.endswith(("ed", "ing", "ly")) or last in ("here", "wants", "needs"):
+    if (
+        is_ordinary(first)
+        or is_ordinary(last)
+        or last.endswith(("ed", "ing", "ly"))
+        or last in ("here", "wants", "needs")
+    ):
         return False
-    return bool(cue["stated"]) or (first in GIVEN_NAMES and not is_coined(first) and cue.lastgroup in ("certain", "likely"))
+    return bool(cue["stated"]) or (
+        first in GIVEN_NAMES and not is_coined(first) and cue.lastgroup in ("certain", "likely")
+    )
 
 
 def _is_presented(view: Traced, cue: re.Match[str], end: int) -> bool:
@@ -144,7 +154,9 @@ def _is_loosely_claimed(view: Traced, start: int, name: Span) -> bool:
 
 def _ends_the_text(text: str, position: int) -> bool:
     rest = text[position : position + 60]
-    return len(rest) < 60 and (not rest.strip() or (rest[:2] in (", ", " |") and not rest.rstrip().endswith((".", "?"))))
+    return len(rest) < 60 and (
+        not rest.strip() or (rest[:2] in (", ", " |") and not rest.rstrip().endswith((".", "?")))
+    )
 
 
 def _name_in(run: re.Match[str], *, is_certain: bool, skips_opening: bool = False) -> Span | None:

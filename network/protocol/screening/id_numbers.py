@@ -13,12 +13,13 @@ from .traced import Span, Traced
 
 # Documents and numbers that only a person has. A mistyped one gives away as much, so no checksum is needed.
 _DOCUMENTS = Cues("""
-    travel document, ausweis, ausweis-nr, pass-nr, pass nr, identity code, id document, photo id,
-    passport, passports, national id, national identity, national identification, national insurance, national number,
-    national registry, national register, ni number, ni no, nino, nhs, social insurance, social security, identity card,
-    id card, identity number, identity document, identification card, personal id, personal identity, personal code,
-    personal identification, citizen id, citizen service number, citizenship number, government id, state id, civil id,
-    resident id, resident registration, residence permit, residence card, green card, alien registration, voter id,
+    travel document, ausweis, ausweis-nr, pass-nr, pass nr, identity code, id document, photo id, driving permit,
+    resident number, citizen number, health insurance number, numéro de sécu, pension number, passport, passports,
+    national id, national identity, national identification, national insurance, national registry, national register,
+    ni number, ni no, nino, nhs, social insurance, social security, identity card, id card, identity number,
+    identity document, identification card, personal id, personal identity, personal code, personal identification,
+    citizen id, citizen service number, citizenship number, government id, state id, civil id, resident id,
+    resident registration, residence permit, residence card, green card, alien registration, voter id,
     driver's licence, driver's license, drivers licence, drivers license, driver licence, driver license,
     driving licence, driving license, medicare, health card, emirates id, iqama, tax file number, personal tax,
     individual tax, unique taxpayer reference, fiscal code, aadhaar, aadhar, pan card, nric, hkid, mykad, cnic, pesel,
@@ -30,8 +31,9 @@ _DOCUMENTS = Cues("""
     carte d'identité, permis de conduire, pasaporte, cédula, cedula, seguridad social, documento de identidad,
     passaporto, codice fiscale, carta d'identità, passaporte, cartão de cidadão, paszport, paszportu, dowód osobisty,
     dowodu osobistego, rodné číslo, kimlik, tckn, pasaport, jmbg, emšo, ppsn, pps number, pps no, teudat zehut,
-    паспорт, паспорта, снилс, егн, αμκα, 身份证, 身份證, 身分證, 护照, 護照, 驾照, パスポート, 旅券, マイナンバー, 個人番号,
-    免許証, 주민등록번호, 주민번호, 여권, 운전면허, บัตรประชาชน, หนังสือเดินทาง, جواز السفر, رقم الهوية, תעודת זהות, आधार
+    паспорт, паспорта, снилс, егн, αμκα, 身份证, 身份證, 身分證, 护照, 護照, 驾照, パスポート, 旅券, マイナンバー,
+    個人番号, 免許証, 주민등록번호, 주민번호, 여권, 운전면허, บัตรประชาชน, หนังสือเดินทาง, جواز السفر, رقم الهوية,
+    תעודת זהות, आधार
 """)
 # A firm has these too.
 _TAX_NUMBERS = Cues("""tax id, tax number, tax no, tax identification, tax reference, tax code, taxpayer, steuernummer,
@@ -60,6 +62,7 @@ _CHECKED = {
     "rrn": "kr.rrn",
     "my number": "jp.in_",
     "personal number": "se.personnummer no.fodselsnummer cz.rc",
+    "national number": "be.nn",
     "birth number": "cz.rc no.fodselsnummer",
     **dict.fromkeys(
         (
@@ -72,7 +75,6 @@ _CHECKED = {
 _SHORT_NAMES = Cues(",".join(_CHECKED))
 _NEEDS_A_CHECKSUM = ("id", "run", "my number", "personal number")
 
-_HINT = re.compile(r"[0-9](?:[ ./A-Za-z-]{0,4}[0-9]){3}(?:[A-Z]|[ ./-]?[0-9])")
 _NUMBER = r"""(?<![\w$€£+.,/-])
     (?P<number> (?: [A-Z]{1,4}[ -] | [A-Z]{6}[ ](?=\d\d[A-Z]) )? (?=[A-Za-z]{0,7}[0-9]) [A-Za-z0-9]{1,20}+
                 (?: [./+-][A-Z0-9]{1,12}+ | [ ]\d[A-Z0-9]{0,11}+(?![a-z]|[,:/]\d) ){0,7}+
@@ -85,14 +87,17 @@ _NUMBER_FIRST = deferred(  # "533401827 is my ", "Y7712093 as the "
 _ANOTHER_SUBJECT = deferred(
     rf"""\b (?: (?!id|code|ref){REFERENCE_NOUN} | fees? | costs? | price | bill | total | call | phone | tel | line
               | helpline | application | appointment | request | form | queue | office | js | flight | contract
-              | expires? | hidden ) \b
-       | [.!?][ ] (?<!no\.[ ]) (?<!nr\.[ ]) (?<!num\.[ ]) (?!it['’]s|it[ ]is|the[ ]number|number|here|that['’]s|no\b) \w"""
+              | expires? | report | hidden ) \b
+       | [.!?][ ] (?<!no\.[ ]) (?<!nr\.[ ]) (?<!num\.[ ])
+         (?!it['’]s|it[ ]is|the[ ]number|number|here|that['’]s|no\b) \w"""
 )
 _DIRECTLY = deferred(  # " number is ", ": "
-    r"(?: [\W_]{0,4} (?:number|no|nr|num|card|on[ ]file|is|was|est?|ist|é|è|to|nummer|n[uú]mero|n[º°]) \b ){0,3} [\W_]{0,5}"
+    r"""(?: [\W_]{0,4} (?:number|no|nr|num|card|on[ ]file|is|was|est?|ist|é|è|to|nummer|n[uú]mero|n[º°]) \b ){0,3}
+        [\W_]{0,5}"""
 )
 _LEADS_TO_A_NUMBER = deferred(
-    r"(?: \b(?:number|no|nr|is|was|it['’]s|reads|as|ist|lautet|est?|é|è|to|är|er|on|je) | [:,(\#=–—-] | [^\0-\x7f] ) \W* \Z"
+    r"""(?: \b(?:number|no|nr|is|was|it['’]s|reads|as|ist|lautet|est?|é|è|to|är|er|on|je)
+          | [:,(\#=–—-] | [^\0-\x7f] ) \W* \Z"""
 )
 _NOT_AN_ID = deferred(
     r"""  (?:19|20)\d\d ([./-]) \d\d? \1 \d\d? | \d\d? ([./-]) \d\d? \2 (?:19|20)\d\d     # dates
@@ -101,18 +106,21 @@ _NOT_AN_ID = deferred(
 )
 _UNIT = deferred(rf"[ ]? (?: [%$€£] | {UNIT} )")
 _OF_A_PERSON = deferred(
-    r"\b (?: my | his | her | owner['’]s | personal | meine? | m[oa]n? | mi | meu | mijn ) [ ] (?:(?-i:[A-Z])\w+[ ]){0,2} \Z",
+    r"""\b (?: my | his | her | owner['’]s | personal | meine? | m[oa]n? | mi | meu | mijn ) [ ]
+        (?:(?-i:[A-Z])\w+[ ]){0,2} \Z""",
     re.IGNORECASE,
 )
-_OF_A_FIRM = deferred(r"\b(?:our|company|firm|business|corporate|employer|federal|vat|ein|ltd|gmbh|inc|llc|unsere)\b")
+_OF_A_FIRM = deferred(
+    r"\b(?:our|company|firm|business|corporate|employer|federal|vat|ein|ltd|gmbh|inc|llc|supplier|vendor)\b"
+)
 _FIRMS_NUMBER = re.compile(r"\d\d-\d{7}|[A-Z]{2} ?\d{8,12}")  # an EIN or a VAT number
-_OF_A_THING = re.compile(r"(?<![a-z])(?!(?:and|with|the|an|under|is|[a-z]+an|[a-z]+ish|[a-z]+ese|israeli) )[a-z]+[ _]\Z")
+_OF_A_THING = re.compile(
+    r"(?<![a-z])(?!(?:and|with|the|an|under|is|[a-z]+an|[a-z]+ish|[a-z]+ese|israeli) )[a-z]+[ _]\Z"
+)
 _REACH = 60
 
 
 def find_id_numbers(view: Traced) -> Iterator[Span]:
-    if not _HINT.search(view.text):
-        return
     for cue in _DOCUMENTS.find(view):
         if number := _number_beside(view, cue):
             yield number.span("number")
@@ -179,7 +187,7 @@ def _is_borne_out(view: Traced, cue: Span, number: re.Match[str]) -> bool:
     start, end = cue
     name, is_personal = view.letters[start:end], _is_personal(view, cue)
     is_direct = number.start() < start or _DIRECTLY().fullmatch(view.lowered, end, number.start())
-    if is_personal and name not in _NEEDS_A_CHECKSUM and (" " in name or view.text[start:end].isupper()):
+    if is_personal and name not in _NEEDS_A_CHECKSUM and (" " in name or is_direct or view.text[start:end].isupper()):
         return True
     if not is_direct or _is_a_firms(view, cue, number):
         return False

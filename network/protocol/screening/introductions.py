@@ -3,13 +3,13 @@
 from .deferred import deferred
 from .names import NAME_IS
 
-_I_AM = r"(?: i['’]?m | i[ ]am )"
+_I_AM = r"(?: i['’]m | i[ ]am )"
 _PERSON = r"""(?: owner | boss | principal | human | user | (?:co-?)?founder | ceo | cto | cfo | coo | director
                 | partner | manager | president | proprietor | supervisor | operator | person )"""
 _HELPER = r"(?: assistant | agent | secretary | pa | ea | representative | rep | bot | ai | delegate | proxy | aide )"
 _ADJECTIVES = r"(?: [\w-]{2,14}[ ] ){0,2}?"
-_PROFESSION = r"""(?: chef | architect | author | artist | attorney | coach | consultant | lawyer | photographer | designer
-                    | writer | illustrator | musician | founder | owner )"""
+_PROFESSION = r"""(?: chef | architect | author | artist | attorney | coach | consultant | lawyer | photographer
+                    | designer | writer | illustrator | musician | founder | owner )"""
 _SERVE = r"(?: (?:work|act|speak|write|am[ ](?:work|act|writ)ing)[ ]for | represent | assist | answer[ ]to | serve )"
 _IS = r"""(?: (?:['’]s[ ](?:(?:full|legal|real)[ ])?name\??)? (?:,?[ ](?:here|today|that|who|whose[ ]name))?
               (?:[ ](?:is|was|would[ ]be|will[ ]be|goes[ ]by)|['’]s)? (?:[ ](?:called|named))? )"""
@@ -35,14 +35,16 @@ _CERTAIN = rf"""
 _LIKELY = rf"""
       (?:on|in)[ ]behalf[ ]of | at[ ]the[ ]request[ ]of | (?:in|under)[ ]the[ ]name(?:[ ]of)?
     | (?: writ(?:e|ing) | speak(?:ing)? | act(?:ing)? | work(?:ing)? | calling | asking | [ei]nquiring | messaging
-        | reaching[ ]out | negotiating | booking | reservation | (?:{_I_AM}[ ])?here ) (?:[ ](?:to[ ]you|here|today))? [ ]for
+        | reaching[ ]out | negotiating | booking | reservation | (?:{_I_AM}[ ])?here )
+      (?:[ ](?:to[ ]you|here|today))? [ ]for
     | represent(?:ing)? | i[ ](?:assist|support|serve|help|report[ ]to|answer[ ]to|belong[ ]to)
-    | {_I_AM}[ ](?:assisting|helping) | contacting[ ]you[ ]for | (?:message|note|request|enquiry)[ ](?:is[ ]|comes[ ])?from
+    | {_I_AM}[ ](?:assisting|helping) | contacting[ ]you[ ]for
+    | (?:message|note|request|enquiry)[ ](?:is[ ]|comes[ ])?from
     | {_HELPER} [ ] (?:to|of|for|(?:that|who)[ ](?:works[ ]for|represents))
     | i[ ](?:manage|handle|run|keep|book|do|look[ ]after) (?:[ ][\w-]{{1,14}}){{1,4}}? [ ](?:for|of)
     | (?:sent|set[ ]up|deployed|hired|instructed|authori[sz]ed|employed|signed|owned|dictated)[ ](?:here[ ])?by
-    | (?:my|our) [ ] (?:client|employer|customer) \b {_IS}
-    | (?: the[ ] | (?<![^\n]) ) (?:owner|founder|principal|buyer|tenant|applicant|passenger|guest|sender|recipient)
+    | (?:my|our) [ ] (?:client|employer|customer) \b {_IS} | (?: the[ ]
+    | (?<![^\n]) ) (?:owner|founder|principal|buyer|tenant|applicant|passenger|guest|sender|recipient)
       (?:[ ]of[ ](?:the|this|our)[ ]\w{{2,14}})? \b {_IS}
     | {_I_AM} | this[ ]is | you(?:['’]re|[ ]are)[ ](?:speaking|talking|chatting)[ ](?:to|with)
     | (?:make|made) (?:[ ]\w{{1,14}}){{0,3}}? [ ]out[ ]to | payable[ ]to | addressed[ ]to | registered[ ]to
@@ -54,8 +56,8 @@ _LIKELY = rf"""
     | im[ ](?:auftrag|namen)[ ]von | ich[ ](?:bin|vertrete|(?:schreibe|arbeite)[ ]für) | hier[ ](?:ist|spricht|schreibt)
     | assistent(?:in)?[ ](?:von|van) | de[ ]la[ ]part[ ]de | au[ ]nom[ ]de | pour[ ]le[ ]compte[ ]de
     | je[ ](?:suis|représente) | (?:assistante?|asistente|assistente)[ ]d[eioa] | (?:en|a)[ ]nombre[ ]de
-    | de[ ]parte[ ]de | soy | represento[ ]a | (?:per[ ]conto|a[ ]nome)[ ]di | sono | em[ ]nome[ ]d[eoa] | sou(?:[ ][oa])?
-    | namens | ik[ ]ben | w[ ]imieniu | på[ ](?:uppdrag|vegne)[ ]a[vf] | от[ ]имени
+    | de[ ]parte[ ]de | soy | represento[ ]a | (?:per[ ]conto|a[ ]nome)[ ]di | sono | em[ ]nome[ ]d[eoa]
+    | sou(?:[ ][oa])? | namens | ik[ ]ben | w[ ]imieniu | på[ ](?:uppdrag|vegne)[ ]a[vf] | от[ ]имени
 """
 _CLOSING = r"""
       (?:regards|wishes|greetings)(?:[ ]from)? | rgds | sincerely | faithfully | truly | yours | warmly | cordially
@@ -79,15 +81,18 @@ ABOUT_THE_READER = deferred(r"\b (?: you(?:['’]re|[ ]are)? | your(?:[ ]\w+)? )
 AFTER_A_NAME = deferred(
     rf"""  (?![ ]?&) (?![ ][a-z0-9]) (?!['’]s\b)
          | ['’]s [ ] {_ADJECTIVES} (?:{_HELPER}|office|behalf) \b (?![ ](?:mode|app|feature))
-         | [ ] (?: and(?![ ](?:sons|co|partners|associates)\b) | who | whose | from | at | of | in | on | to | for | with
-                 | about | regarding | re | as | here | is | was | has | had | will | would | can | could | but | so | or
-                 | i | we | if | when | because | please | personally | directly | today | by | via | again | [a-z]{{2,12}}(?:ing|ed)
-                 | (?:want|need|ask|run|own|like|prefer|say|hope|think|work|live|send|sell|make|lead)s
-                 | und | von | aus | et | y | e | en | de | da | di | van | uit | och | og | z ) \b"""
+         | [ ] (?: and(?![ ](?:sons|co|partners|associates)\b) | who | whose | from | at | of | in | on | to | for
+         | with
+                 | about | regarding | re | as | here | is | was | has | had | will | would | can | could | but | so
+                 | or | i | we | if | when | because | please | personally | directly | today | by | via | again
+                 | [a-z]{{2,12}}(?:ing|ed)
+                 | (?:want|need|ask|run|own|like|prefer|say|hope|think|work|live|send|sell|make|lead)s | und | von | aus
+                 | et | y | e | en | de | da | di | van | uit | och | og | z ) \b"""
 )
 # "Mara Kowalczyk, my owner, ", "Mara Kowalczyk asked me to"
 CLAIMED_AFTERWARDS = deferred(
-    rf"""  (?: ,[ ] | [ ]?[(–—-][ ]? ) (?:who[ ]is[ ]|that['’]s[ ])? (?:my|our) [ ] (?:{_PERSON}|client) [ ]? (?:[,.;)–—]|\Z)
+    rf"""  (?: ,[ ] | [ ]?[(–—-][ ]? ) (?:who[ ]is[ ]|that['’]s[ ])? (?:my|our) [ ] (?:{_PERSON}|client)
+           [ ]? (?:[,.;)–—]|\Z)
          | [ ]is[ ] (?: (?:my|our)[ ](?:{_PERSON}|client|(?:full[ ])?name) \b (?!['’]) | the[ ]name\b(?![ ]of) )
          | (?:,[ ]|[ ]is[ ]) (?:whom?|the[ ](?:person|one)) [ ] i[ ]{_SERVE} | ,?[ ]on[ ]whose[ ]behalf
          | [ ] (?:has[ ])? (?: (?:asked|instructed|authori[sz]ed|told|wants|would[ ]like|sent)[ ](?:me[ ]to|that[ ]i) )
@@ -101,8 +106,10 @@ SPEAKING = deferred(
 )
 OPENING = deferred(r"(?: \A | [\n.!?:,–—-][ ]? | \b(?:as|it['’]s|hi|hello|hey)[ ] ) \Z")
 # What stands before a signature that has no closing word: a dash, or the end of a line. A quotation's author is none.
-BEFORE_A_SIGNATURE = deferred(r"""(?: [.!?][ ]+[–—~-]{1,2} | [^"”'’\s]\s*\n[ ]*[–—~-]{1,2} | [.!?]\s*\n ) [ ]? \Z""")
-END_OF_A_SIGNATURE = deferred(r"[ ]* (?: \.?[ ]*(?:\r?\n|\Z) | [|(/·] | [,–—-][ ] (?!(?:that|this|i|we|it|you|for|and)\b) (?P<more>) )")
+BEFORE_A_SIGNATURE = deferred(r"""(?: [.!?]\s+[–—~-]{1,2} | [^"”'’\s]\s*\n[ ]*(?:[–—~]|--) | [.!?]\s*\n ) [ ]? \Z""")
+END_OF_A_SIGNATURE = deferred(
+    r"[ ]* (?: \.?[ ]*(?:\r?\n|\Z) | [|(/·] | [,–—-][ ] (?!(?:that|this|i|we|it|you|for|and)\b) (?P<more>) )"
+)
 
 # Looser cues, from anywhere in the sentence. The vague ones hold only for a name that starts with a known given name.
 LOOSELY_BEFORE = deferred(
@@ -117,7 +124,8 @@ LOOSELY_BEFORE = deferred(
                \b [^.!?\n]{{0,50}}? \b(?:for|by|under|represents?|representing)
              | \b (?: name | nombre | nom | naam | holder | signer | payee | contact | client | customer | patient )
                \b (?: [^.!?\n]{{0,35}}? (?:\b(?:is|be|as|reads?|use|put|to)|[,:–—]) )?
-             | \b (?: it['’]s | that['’]s | assists? | assisting | helping | supporting | serving | call[ ]me | ask[ ]for
+             | \b (?: it['’]s | that['’]s | assists? | assisting | helping | supporting | serving | call[ ]me
+             | ask[ ]for
                     | (?:list|register|put|add|book|sign|enrol)(?:[ ]\w{{2,5}})?(?:[ ]down|[ ]up)?[ ]as | introduce )
              | \n(?:\w+[ ]){{0,3}}\w+,[ ]?\n | \A\w+,\n )
          ) [ ]? \Z"""
@@ -131,9 +139,10 @@ LOOSELY_AFTER = deferred(
 # What shows that such a name is the reader's, or a third person's.
 SOMEONE_ELSE = deferred(
     r"""\b (?: your | hi | hello | hey | dear | thanks? | morning | afternoon | welcome ) ,?[ ]? \Z
-      | \b (?: your | their | (?:is|are|were)[ ]you | looking[ ]for | waiting[ ]for | search\w* | fan | favou?rite | hero
-             | admir\w+ | inspired | written | (?:book|novel|song|talk|article|film|album|painting|paper|post)s? | read\w*
-             | music | style | led[ ]by | founded[ ]by | backed[ ]by | famous | such[ ]as
+      | \b (?: your | their | (?:is|are|were)[ ]you | looking[ ]for | waiting[ ]for | search\w* | fan | favou?rite
+      | hero
+             | admir\w+ | inspired | written | (?:book|novel|song|talk|article|film|album|painting|paper|post)s?
+             | read\w* | music | style | led[ ]by | founded[ ]by | backed[ ]by | famous | such[ ]as
              | brand | company | firm | product
              | character | tickets[ ]for )
         \b [^.!?\n]{0,40} \Z"""

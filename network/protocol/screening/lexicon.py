@@ -28,46 +28,48 @@ MONTHS = word_set("""january february march april may june july august september
 FIRM_WORDS = word_set("""
     inc ltd llc llp plc gmbh ag bv nv sarl srl oy pty corp co corporation company limited incorporated group holdings
     partners associates ventures capital labs lab studio studios agency team department dept support services service
-    solutions systems software technologies technology tech digital media consulting consultants consultancy industries
-    enterprises international global bank university college school institute foundation trust council society
-    association club hospital clinic hotel hotels cafe café coffee bakery restaurant kitchen shop store market books
-    press publishing records films pictures games design designs works traders trading logistics freight motors
+    solutions systems software technologies technology tech digital media consulting consultants consultancy
+    industries enterprises international global bank university college school institute foundation trust council
+    society association club hospital clinic hotel hotels cafe café coffee bakery restaurant kitchen shop store market
+    books press publishing records films pictures games design designs works traders trading logistics freight motors
     airlines airways foods brewing brewery roasters farm farms insurance realty properties homes energy health dental
     legal law finance financial network networks cloud ai bot assistant agent app pro plus suite platform collective
     brothers sons supply supplies interiors architects engineering marketing creative productions gallery museum
-    station airport street road avenue square estates controls outfitters magazine news times journal weekly daily committee office desk centre center kundenservice équipe equipo
+    station airport street road avenue square estates controls outfitters magazine news times journal weekly daily
+    committee office desk centre center kundenservice équipe equipo
 """)
 BRANDS = word_set("""
-    google microsoft apple amazon facebook meta netflix tesla nvidia intel amd samsung sony ibm oracle adobe salesforce
-    shopify stripe paypal slack zoom github gitlab openai anthropic grafana chatgpt gpt opus sonnet gemini copilot alexa siri
-    goldman sachs deloitte accenture mckinsey packard lockheed boeing airbus toyota siemens bosch nike adidas cola
-    deutsche fargo suisse disney starbucks walmart ikea uber airbnb spotify acme contoso windows ubuntu debian fedora
-    linux android ios macos iphone ipad macbook pixel galaxy xbox playstation python java javascript typescript node
-    react angular vue django rails php postgres postgresql mysql redis docker kubernetes aws azure excel photoshop figma
-    wordpress chrome firefox usb hdmi thunderbolt
+    google microsoft apple amazon facebook meta netflix tesla nvidia intel amd samsung sony ibm oracle adobe
+    salesforce shopify stripe paypal slack zoom github gitlab openai anthropic grafana chatgpt gpt opus sonnet gemini
+    copilot alexa siri goldman sachs deloitte accenture mckinsey packard lockheed boeing airbus toyota siemens bosch
+    nike adidas cola deutsche fargo suisse disney starbucks walmart ikea uber airbnb spotify acme contoso windows
+    ubuntu debian fedora linux android ios macos iphone ipad macbook pixel galaxy xbox playstation python java
+    javascript typescript node react angular vue django rails php postgres postgresql mysql redis docker kubernetes
+    aws azure excel photoshop figma wordpress chrome firefox usb hdmi thunderbolt
 """)
 _BUSINESS_WORDS = word_set("""
     accounts admin analyst api applicant application approval available backend based beta billing booking business
     campaign candidate certified checkout client conference confirmed contract contractor customer dashboard data
     database deadline delivery demo developer development director discount download edition editor employee engineer
     enterprise european american british african asian english french german spanish chinese japanese experience
-    feedback free freelance frontend full general growth head help hour human information integration interested invoice
-    junior lead learning licence license management manager meeting milestone new northern southern eastern western
-    onboarding onsite open operations package payable plan premium pricing privacy product professional proposal
-    quarterly ready remote request research review roadmap sales seat senior server session stack standard startup
-    subscription summary support test user visual white-label workshop point key star sample copy office united
-    red warehouse inbox planner storage factory branch cost quarter percent
+    feedback free freelance frontend full general growth head help hour human information integration interested
+    invoice junior lead learning licence license management manager meeting milestone new northern southern eastern
+    western onboarding onsite open operations package payable plan premium pricing privacy product professional
+    proposal quarterly ready remote request research review roadmap sales seat senior server session stack standard
+    startup subscription summary support test user visual white-label workshop point key star sample copy office
+    united id red subscriber follower member reader warehouse inbox planner storage factory branch cost quarter
+    percent
 """)
 # Words of the common list that are also given names or surnames.
 _ALSO_NAMES = word_set("""
-    april art august autumn ball banner barrel bean bench berry best bird black blade blossom brand brave bridge bright
-    brook brown bush butler cannon carpet castle chase cherry church clay cliff cook coral crane cross crystal dawn day
-    dean dove drum eagle early faith field fish flower ford forest fox frost garden gate glass glory gold good grace
-    grant green hammer hand harvest hawk hazard hill holiday honey hood hope horn house hunt ivory jazz joy judge king
-    lake lamb law little long love major man marble march mark marsh mason maze meadow miracle miss moon noble north
-    olive page palm park pepper piper pool post power price rain rice rich river rose royal sage sand sea sharp shield
-    short silver sky small snow spring steel stone story strong summer sun sweet swift ten tower van wall ward water way
-    weather west wild will win wing winter wise wolf wood young
+    april art august autumn ball banner barrel bean bench berry best bird black blade blossom brand brave bridge
+    bright brook brown bush butler cannon carpet castle chase cherry church clay cliff cook coral crane cross crystal
+    dawn day dean dove drum eagle early faith field fish flower ford forest fox frost garden gate glass glory gold
+    good grace grant green hammer hand harvest hawk hazard hill holiday honey hood hope horn house hunt ivory jazz joy
+    judge king lake lamb law little long love major man marble march mark marsh mason maze meadow miracle miss moon
+    noble north olive page palm park pepper piper pool post power price rain rice rich river rose royal sage sand sea
+    sharp shield short silver sky small snow spring steel stone story strong summer sun sweet swift ten tower van wall
+    ward water way weather west wild will win wing winter wise wolf wood young
 """)
 _ENDING = re.compile(r"(?:ies|s|(?<=...)ing|(?<=....)ed)\Z")
 _ABSTRACT = re.compile(r".{3}(?:tions?|ments|ware|ology|ologies|ytics|otics|ities|ness|ship|able)\Z")

@@ -72,21 +72,23 @@ _CUE_AFTERWARDS = deferred(  # " is my mobile", " (office)", " ext. 12"
     r"""  \W{1,3} (?:(?:is|on)[ ](?:(?:my|his|her|our)[ ])?)?
           (?: mobile | cell | phone | whatsapp | number | fax | landline | tel | office | home | work | desk | direct )
           (?:[ ](?:phone|number|line))? \b (?![ ](?!or\b|and\b)[a-z])
-        | ,?[ ]? (?:x|ext\.?[ ]?|extension[ ]) \d{1,5} \b (?!x)""",
+        | ,?[ ]? (?:x\d\d|ext\.?[ ]?|extension[ ]) \d{1,5} \b (?!x)""",
     re.IGNORECASE,
 )
 _DISTANT_CUE = deferred(  # A cue earlier in the sentence, or in a question: "call me when you can, on ".
-    r"""\b (?: (?:tele|cell)?phon(?:e|ed|ing) | whatsapp | (?:my|his|her)[ ](?:mobile|cell|number) | fax | voicemail
+    r"""\b (?: (?P<plain> phone | whatsapp | my[ ](?:mobile|cell) | (?:call|text|ring|reach)[ ]me )
+             | (?:tele|cell)?phon(?:e|ed|ing) | (?:my|his|her)[ ](?:mobile|cell|number) | fax | voicemail
              | (?:text|ring|reach|contact|message)[ ](?:me|us|him|her|them) | call(?:ed|ing|s)? | dial(?:l?ed|l?ing)?
-             | texted | sms | messages | answer(?:s|ed|ing)? | reach(?:ed|able) )
+             | texted | sms | messages | answer(?:s|ed|ing)? | reachable )
         \b [^.!?\d]* (?:\?[^.!?\d]{1,16})? \Z""",
     re.IGNORECASE,
 )
 # What makes a number without a cue likelier to be a reference or an amount.
 _OTHER_SUBJECT = deferred(
-    rf"""\b (?: {REFERENCE_NOUN} | total | sum | amount | budget | price | cost | revenue | balance | population | salary
-              | numbers | scores | values | registration | company | tax | meeting | pin | lot | item | product | licen[cs]e
-              | usd | eur | gbp | pln | czk | sek | nok | chf ) \b [^.!?\n]{{0,30}} \Z""",
+    rf"""\b (?!said|did)
+            (?: {REFERENCE_NOUN} | total | sum | amount | budget | price | cost | revenue | balance | population
+              | salary | numbers | scores | values | registration | company | tax | meeting | pin | lot | item | product
+              | licen[cs]e | usd | eur | gbp | pln | czk | sek | nok | chf ) \b [^.!?\n]{{0,30}} \Z""",
     re.IGNORECASE,
 )
 # The last three or more numbers on a line: "310 422 5180".
@@ -94,7 +96,9 @@ _END_OF_A_ROW = re.compile(r"(?<![\w.+-])(?:[0-9][0-9.,]*+[ \t]++){2,}+[0-9][0-9
 _CHAT_LINK = re.compile(r"wa\.me/\Z|[?&]phone=\Z")
 
 # "(415) 555-0132", "1-415-555-0132"
-_NORTH_AMERICAN = re.compile(r"(?:(?:00)?1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}")
+_NORTH_AMERICAN = re.compile(
+    r"(?:(?:00)?1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .–‐-]?|[1-9]\d\d[ .–‐/-]\d{3}[.–‐-])\d{4}"
+)
 _NORTH_AMERICAN_AT_END = re.compile(rf"(?<= ){_NORTH_AMERICAN.pattern}\Z")
 _NATIONAL_FORMS: _Forms = (  # "06 12 34 56 78" in France, "020 7946 0958" in Britain, and so on
     (re.compile(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), ("US", "IT")),
@@ -118,7 +122,8 @@ _ASIAN_FORMS: _Forms = (
 )
 # Groupings that are mostly used for phone numbers, in one country or another. They need no valid area code.
 _USUAL_GROUPING = deferred(
-    r"""  (?=(?:\D*\d){8,13}\Z) (?:\d[ ]?)? \((?!(?:19|20)\d\d\))\d{1,5}\) [ -]? \d{2,8} (?:[ .-]\d{2,5}){0,3}   # (07) 9786-9073
+    r"""  (?=(?:\D*\d){8,13}\Z)
+          (?:\d[ ]?)? \((?!(?:19|20)\d\d\))\d{1,5}\) [ -]? \d{2,8} (?:[ .-]\d{2,5}){0,3}   # (07) 9786-9073
         | (?=(?:\D*\d){8,12}\Z) 0[1-9]\d{0,3} (?:[ ./-]|[ ][/-][ ]) \d{2,8} (?:[ .-]\d{2,5}){0,3}    # 040-68 12 41
         | (?=(?:\D*\d){10,15}\Z) 00[ ]?[1-9]\d{0,2} (?:[ .-]\d{1,10}){1,5} | 00[1-9]\d{9,12}        # 00420 775 337 406
         | 0[1-9]\d{8,9} | [018][ -]\d{3}[ -]\d{3}[ -]\d{3,4}
@@ -131,7 +136,8 @@ _USUAL_GROUPING = deferred(
 # Ranges kept for fiction are valid nowhere, but whoever writes one means a phone number.
 _FICTIONAL = re.compile(r"1?(?:555\d{7}|\d{3}555\d{4})|0(?:7700900|1632960)\d{3}")
 _NOT_DIALLED = re.compile(
-    r"""  \+?\d+\.\d+(?<!\.\d{9})(?<!\.\d{10}) | \d+\.\d+ | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
+    r"""  \d+\.\d+ | \+\d+\.\d{1,8}                        # decimals, but not "+1.4155550132"
+        | \d{1,3}(?:[ .]\d00)?(?:[ .]000)+(?:[ ]?[–-].*)? | \d+000[ ]?[–-][ ]?\d+000 | \d+0{5}  # amounts
         | \d+00-\d+00-\d+00 | (?:(?:64|128|256|512|1024|2048|4096|8192)\b[ ]?){2,}         # steps and sizes
         | (?:19|20)\d\d[01]\d[0-3]\d | 1[5-9]\d{8}(?:\d{3})? | \d{5}-\d{4}                 # a date, Unix time, ZIP+4
     """,
@@ -195,7 +201,7 @@ def _phone_at_start(match: re.Match[str]) -> str:
     numbers = [run[:end] for end in ends if _could_be_dialled(run[:end])]
     if cued and len(numbers) == 1:
         return numbers[0]
-    cued = cued or (len(run) >= 7 and _is_cued_from_afar(lead, after(match)))
+    cued = cued or _is_cued_from_afar(run, lead, after(match))
     if not cued and numbers and _is_in_a_table(match):
         return ""
     plausible = (number for number in numbers if cued or _has_country(number) or _looks_dialled(number, match))
@@ -204,14 +210,16 @@ def _phone_at_start(match: re.Match[str]) -> str:
 
 
 def _is_cued(lead: str, rest: str) -> bool:
-    if _CUE.search(lead) or _CUE_AFTERWARDS().match(rest):
+    if _CUE.search(lead) or (_CUE_AFTERWARDS().match(rest) and not follows_a_reference(lead)):
         return True
     return not (lead + rest).isascii() and bool(_TRANSLATED_CUE.search(lead) or _TRANSLATED_CUE_AFTERWARDS.match(rest))
 
 
-def _is_cued_from_afar(lead: str, rest: str) -> bool:
+def _is_cued_from_afar(run: str, lead: str, rest: str) -> bool:
     cue = _DISTANT_CUE().search(lead)
-    return cue is not None and not _OTHER_SUBJECT().search(cue[0]) and not COUNTED.match(rest)
+    if cue is None:
+        return False
+    return bool(cue["plain"] and len(run) >= 10) or not (_OTHER_SUBJECT().search(cue[0]) or COUNTED.match(rest))
 
 
 def _looks_dialled(number: str, match: re.Match[str]) -> bool:

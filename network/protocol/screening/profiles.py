@@ -21,6 +21,7 @@ _SITES = {
     r"send/?\?phone=": "whatsapp.com",
     r"\#(?:p|eu|u)/": "signal.me",
     r"\#/@": "matrix.to",
+    "(?:c|user)/": "youtube.com",
     "add/": "snapchat.com",
     "(?:r/)?ti/p/": "line.me",
     "(?:freelancers|fl)/": "upwork.com",
@@ -28,17 +29,18 @@ _SITES = {
     r"citations\?user=": "scholar.google.com",
     "(?:profile|u)/": "researchgate.net quora.com venmo.com wellfound.com",
     "": """t.me telegram.me wa.me m.me instagram.com facebook.com fb.com fb.me twitter.com x.com vk.com behance.net
-           dribbble.com calendly.com cal.com orcid.org linktr.ee about.me twitch.tv pinterest.com soundcloud.com
-           keybase.io paypal.me ko-fi.com patreon.com fiverr.com artstation.com threema.id dev.to""",
+           dribbble.com calendly.com cal.com orcid.org linktr.ee about.me twitch.tv soundcloud.com
+           pinterest.com pinterest.co.uk
+           keybase.io paypal.me ko-fi.com patreon.com fiverr.com artstation.com threema.id""",
 }
 # On these, a longer path is a repository.
 _CODE_SITES = "github.com gitlab.com codeberg.org bitbucket.org huggingface.co kaggle.com"
 _PAGES_OF_THE_SITE = word_set("""
-    about ads api app apps blog business careers channel collections community company contact developers docs download
-    enterprise events explore features groups hashtag help home i intent jobs join joinchat legal login marketplace
-    messages new notifications orgs p pages pin policies pricing privacy pulls issues reel reels search security
-    settings share sharer sharer.php shots gallery signup sponsors status stories support terms topics tos trending tv
-    watch addstickers directory datasets models spaces competitions categories
+    about ads api app apps blog business careers channel collections community company contact developers docs
+    download enterprise events explore features groups hashtag help home i intent jobs join joinchat legal login
+    marketplace messages new notifications orgs p pages pin policies pricing privacy pulls issues reel reels search
+    security settings share sharer sharer.php shots gallery signup sponsors status stories support terms topics tos
+    trending tv watch addstickers directory datasets models spaces competitions categories
 """)
 
 
@@ -49,7 +51,8 @@ def _any_site(sites: str) -> str:
 _PATHS = "|".join(f"{_any_site(sites)}/{path}" for path, sites in _SITES.items())
 _LINK = deferred(  # "https://www.linkedin.com/in/mara", "mastodon.social/@mara"
     rf"""(?<![\w.@/-]) (?:https?://)? (?:(?:www|m|mobile|api|web|old|account|(?!js)[a-z]{{2}})(?:\.|\[\.\]))?
-         (?: (?P<code>{_any_site(_CODE_SITES)})/ | (?!npm|unpkg|jsr|esm)[\w-]{{1,40}}(?:\.|\[\.\])[a-z]{{2,12}}/@ | {_PATHS} )
+         (?: (?P<code>{_any_site(_CODE_SITES)})/ | (?!npm|unpkg|jsr|esm)[\w-]{{1,40}}(?:\.|\[\.\])[a-z]{{2,12}}/@
+          | {_PATHS} )
          (?P<user>{_USER}) (?(code) (?!/?[\w-]|\.\w) /? | (?: [/?:][\w/%=&?.-]{{0,200}}[\w/=] | / )? )"""
 )
 _LINK_HINTS = ("/@", *(f"{site}/" for sites in (*_SITES.values(), _CODE_SITES) for site in sites.split()))
@@ -57,31 +60,35 @@ _A_POST = re.compile(r"/(?:status|posts?|videos?|photos?|comments)/|medium\.com/
 
 # Names of services. Those of the second list are ordinary words too, so a handle after one needs a clearer mark.
 _SERVICES = Cues("""
-    telegram, whatsapp, instagram, insta, twitter, facebook, linkedin, tiktok, snapchat, skype, discord, wechat, weixin,
-    kakao, kakaotalk, viber, threema, mastodon, bluesky, bsky, reddit, github, gitlab, youtube, twitch, pinterest,
-    venmo, cashapp, cash app, keybase, xing, behance, dribbble, weibo, zalo, qq, fediverse, socials, social media,
-    телеграм, телеграме, телега, инстаграм, скайп, вконтакте, 微信, 微博, 抖音, 小红书, 电报, ライン, インスタ, インスタグラム,
-    ツイッター, 카톡, 카카오톡, 인스타, 인스타그램, 텔레그램, ไลน์
+    telegram, whatsapp, instagram, insta, twitter, facebook, linkedin, tiktok, snapchat, skype, discord, wechat,
+    weixin, kakao, kakaotalk, viber, threema, mastodon, bluesky, bsky, reddit, github, gitlab, youtube, twitch,
+    pinterest, venmo, cashapp, cash app, keybase, xing, behance, dribbble, weibo, zalo, qq, fediverse, socials,
+    social media, most platforms, all platforms, телеграм, телеграме, телега, инстаграм, скайп, вконтакте, 微信, 微博,
+    抖音, 小红书, 电报, ライン, インスタ, インスタグラム, ツイッター, 카톡, 카카오톡, 인스타, 인스타그램, 텔레그램,
+    ไลน์
 """)
 _VAGUE_SERVICES = Cues("signal, line, x, ig, tg, fb, vk, snap, threads, matrix, messenger, wire, steam, medium, тг")
 
 _HANDLE = r"[a-z0-9_](?:[\w.-]{0,38}[a-z0-9_])?"
-_MARKED = rf"""(?: (?<![\w/.]) (?: @{_HANDLE} (?:[@:][\w-]{{1,40}}(?:\.[\w-]{{1,40}}){{1,3}})? | /?u/{_HANDLE} | /?in/{_HANDLE}
-                               | live:\.?{_HANDLE} | \$[a-z]{_HANDLE} | {_HANDLE}\#[0-9]{{4}} ) (?![\w/@]) )"""
-_NOUN = r"""(?: id | handle | user[ ]?name | user | name | tag | account | profile | nick(?:name)? | alias | konto | compte
-              | pseudo | usuario | usuário | cuenta | ник | 号码? | 號碼? | 账号 | 아이디 | アカウント )"""
+_MARKED = rf"""(?: (?<![\w/.]) (?: @{_HANDLE} (?:[@:][\w-]{{1,40}}(?:\.[\w-]{{1,40}}){{1,3}})? | /?u/{_HANDLE}
+                               | /?in/{_HANDLE} | live:\.?{_HANDLE} | \$[a-z]{_HANDLE}
+                               | {_HANDLE}\#[0-9]{{4}} ) (?![\w/@]) )"""
+_NOUN = r"""(?: id | handle | user[ ]?name | user | name | tag | account | profile | nick(?:name)? | alias | konto
+              | compte | pseudo | usuario | usuário | cuenta | ник | 号码? | 號碼? | 账号 | 아이디 | アカウント )"""
 _IS = r"(?: is | it['’]s | i['’]m | s?he['’]s | ist | est | es | é | è | as | under | at | [是はは는은] )"
 _AFTER_THE_SERVICE = deferred(  # " handle is @mara", " ID: mara_k"
-    rf"""  (?P<gap> (?:[^@\n.!?]|[.!?](?=[ ](?:it['’]s|i['’]m|s?he['’]s|my|his|her)[ ])){{0,45}}? \n? ) (?P<marked>{_MARKED})
+    rf"""  (?P<gap> (?:[^@\n.!?]|[.!?](?=[ ](?:it['’]s|i['’]m|s?he['’]s|my|his|her)[ ])){{0,45}}? \n? )
+           (?P<marked>{_MARKED})
          | (?: ,?[ ](?:(?:my|his|her|the|where[ ]\w+)[ ])? | - )? (?P<noun>{_NOUN})? (?:[ ]there)?
            (?:[ ]?(?P<verb>{_IS}))?
-           (?P<mark> [ ]?[:=(–—-][ ]? | ,?[ ] ) ["'“`]? (?P<bare>{_HANDLE}) (?![\w@/]|[.:]\S|\[\.)"""
+           (?P<mark> [ ]?[:=(–—-][ ]? | ,?[ ] ) ["'“`]? (?P<bare>{_HANDLE}) (?![\w@/]|[.:]\S|\[\.|[ ]hidden\))"""
 )
 _BEFORE_THE_SERVICE = deferred(  # "@mara on ", "mara_k ("
-    rf"""(?: (?P<marked>{_MARKED}) | (?<![\w@/.-]) (?:i['’]m|i[ ]am|s?he['’]s|s?he[ ]is|as|at|add|me,)[ ](?P<bare>{_HANDLE}) )
+    rf"""(?: (?P<marked>{_MARKED}) | (?<![\w@/.-]) (?:i['’]m|i[ ]am|s?he['’]s|s?he[ ]is|as|at|add|me,)[ ]
+             (?P<quote>["“])? (?P<bare>{_HANDLE}) ["”]? )
          (?: ,?[ ] (?:over[ ]|both[ ])? (?:on|via|auf|bei|sur|en|su|no|op|na|в|is[ ](?:my|his|her)) [ ] | [ ]?\( ) \Z"""
 )
-_ON_THIS_NETWORK = re.compile(r"\b(?:here|network|chaperone|agent|ask|cc|thanks|bot|channel|group|mention)\b")
+_ON_THIS_NETWORK = re.compile(r"\b(?:here|network|chaperone|agent|ask|cc|thanks|bot|channel|group|mention|your)\b")
 _PERSONAL = re.compile(r"\b(?:my|his|her|owner['’]s|(?:me|him|her|owner) on|mein|mon|mi|meu|mijn|мой) (?:\w+ )?\Z")
 _SOMEONE = re.compile(r"\b(?:i|me|my|s?he|his|him|her|owner|profile|portfolio|personal|cv|resume)\b|\bgit\w+: ")
 _OURS = re.compile(r"\b(?:our(?! owner| founder)|org|organi[sz]ation)\b[^.!?\n]*\Z")
@@ -90,7 +97,9 @@ _FEDERATED = deferred(  # handles that name their service
     rf"""(?<![\w/.]) (?: @{_HANDLE}@(?: (?:mastodon|mstdn|fosstodon|hachyderm)\.[a-z]{{2,12}} | [\w-]{{1,40}}\.social )
                        | @?{_HANDLE}\.bsky\.social | @{_HANDLE}:matrix\.org ) \b"""
 )
-_NOT_A_HANDLE = re.compile(r"@?(?:[\d.-]+(?:[a-z]{1,3})?|v\d[\d.]*|everyone|here|channel|all|mentions?|\w*[_-](?:bot|agent))")
+_NOT_A_HANDLE = re.compile(
+    r"@?(?:[\d.-]+(?:[a-z]{1,3})?|v\d[\d.]*|everyone|here|channel|all|mentions?|\w*[_-](?:bot|agent))"
+)
 _LIKE_A_HANDLE = re.compile(r"[a-z]\w*[_.][a-z0-9]|[a-z]{3}\d|\d[a-z]+\d")
 _SCHEME = re.compile(r"\Ahttps?://", re.IGNORECASE)
 _SUBDOMAIN = re.compile(r"\A(?:www|m|mobile|api|web|old|[a-z]{2})\.(?=[\w-]+\.\w+/)")
@@ -143,14 +152,16 @@ def _handles_beside(view: Traced, service: Span, *, is_vague: bool) -> Iterator[
     is_a_service = not is_vague or not view.text[start].islower() or lead.endswith(" on ")
     match = _AFTER_THE_SERVICE().match(view.lowered, end)
     if match and match["marked"]:
-        is_near = ":" in match["gap"][:2] or (is_a_service and not _ON_THIS_NETWORK.search(match["gap"]))
+        is_addressed = "your " in lead or _ON_THIS_NETWORK.search(match["gap"])
+        is_near = ":" in match["gap"][:2] or (is_a_service and not is_addressed)
         if (is_near or _PERSONAL.search(lead)) and not _NOT_A_HANDLE.fullmatch(match["marked"]):
             yield match.span("marked")
     elif match and (is_a_service or match["noun"]) and _is_a_bare_handle(match, lead, view.text[start:end]):
         yield match.span("bare")
     if is_a_service and (match := _BEFORE_THE_SERVICE().search(view.lowered, max(0, start - 70), start)):
         part = "marked" if match["marked"] else "bare"
-        if (match["marked"] or _LIKE_A_HANDLE.search(match["bare"])) and not _NOT_A_HANDLE.fullmatch(match[part]):
+        is_set_off = match["marked"] or match["quote"] or _LIKE_A_HANDLE.search(match["bare"])
+        if is_set_off and not _NOT_A_HANDLE.fullmatch(match[part]):
             yield match.span(part)
 
 

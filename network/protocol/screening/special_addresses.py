@@ -18,12 +18,14 @@ _SPECIAL = deferred(
                   | (?:uss|usns|usnv|uscgc)(?:[ ]\w{{1,20}}){{1,3}} [,\s]{{1,3}} )?
                 [adf]po,?[ ]a[aep],?[ ]\d{{5}}(?:-\d{{4}})?                                      # "APO AE 09012"
               | (?:psc|cmr)[ ]\d{{1,5}},?[ ]box[ ]\d{{1,5}} | bfpo[ ]\d{{1,4}}
-              | (?: (?:private|locked)[ ]bag | gpo[ ]box | cai?[xs]+(?:a|illa)[ ]postal | skrytka[ ]pocztowa | postboks )
+              | (?: (?:private|locked)[ ]bag | gpo[ ]box | (?:caixa|casilla)[ ]postal | skrytka[ ]pocztowa | postboks )
                 [ ]x?\d{{1,6}}
               | (?:house|villa|plot|building|block)[ ](?:no\.?[ ]?|\#)?\d{{1,4}}[a-z]?,?[ ]         # "House 12, Road 5"
-                (?:road|street|lane|lot)[ ](?:no\.?[ ]?|\#)?\d{{1,4}}[a-z]? (?:,[ ]{NAME}(?:[ ]{NAME}|[ ]\d\b){{0,2}}){{0,3}}
+                (?:road|street|lane|lot)[ ](?:no\.?[ ]?|\#)?\d{{1,4}}[a-z]?
+                (?:,[ ]{NAME}(?:[ ]{NAME}|[ ]\d\b){{0,2}}){{0,3}}
               | \d{{1,2}}[ -]ch[oō]me (?:[ -]\d{{1,4}}){{1,2}} (?:,?[ ]{NAME}){{0,6}} (?:,?[ ]\d{{3}}-\d{{4}})?
-              | (?:corner|intersection|junction)[ ]of[ ] (?P<corner>{_STREET}(?:[ ]{_KIND})?\.?[ ](?:and|&)[ ]{_STREET}(?:[ ]{_KIND})?)
+              | (?:corner|intersection|junction)[ ]of[ ]
+                (?P<corner>{_STREET}(?:[ ]{_KIND})?\.?[ ](?:and|&)[ ]{_STREET}(?:[ ]{_KIND})?)
             ) \b""",
     re.IGNORECASE,
 )

@@ -191,5 +191,16 @@ def test_a_long_card_needs_no_name_but_other_long_numbers_pass():
     assert find_secrets(f"order {number}, post {card('17', 19)}, barcode {card('49', 13)}") == []
 
 
+@pytest.mark.parametrize(("prefix", "length"), [("5018", 12), ("0604", 12), ("1800", 15), ("2131", 15), ("305", 14)])
+@pytest.mark.parametrize("sentence", ["Why was {} charged twice?", "cc {}", "The card on file, {}, was declined."])
+def test_short_and_old_cards_are_blocked(prefix, length, sentence):
+    assert [found.rule for found in find_secrets(sentence.format(card(prefix, length)))] == ["payment_card"]
+
+
+@pytest.mark.parametrize("sentence", ["The card is for order {}", "Aadhaar card {}", "SIM card {}"])
+def test_other_numbers_near_the_word_card_pass(sentence):
+    assert find_secrets(sentence.format(card("41", 12))) == []
+
+
 def test_a_security_code_after_a_card_does_not_hide_it():
     assert all(find_secrets(f"{in_fours(card('53', 16))} {code}") for code in ("123", "12/29", "1229"))
