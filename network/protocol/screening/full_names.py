@@ -17,12 +17,13 @@ from .traced import Span, Traced
 _MOST_REPEATED_NAMES = 8
 
 _TITLES = word_set("""mr mrs ms mx miss dr prof professor doctor sir dame rev herr frau herrn mme mlle madame monsieur
-                      sr sra señor señora sig dott dra ing eng adv pan pani shri smt sheikh capt""")
+                      sr sra señor señora sig dott dra ing eng adv pan pani shri smt sheikh capt
+                      chief rabbi imam""")
 _PARTICLES = word_set("""van von der den de del della di da das do dos du la le las los ter ten bin bint binti ibn ben
                          al el abu af zu y ní ó mac op""")
 _ROLES = word_set("founder co-founder cofounder owner ceo cto cfo coo director manager president phd md mba esq")
 _FIRM_ENDINGS = FIRM_WORDS - {"law"}
-_PLACE_STARTS = word_set("san los las new fort saint south east hong united")
+_PLACE_STARTS = word_set("san santa los las new fort saint south east hong united")
 
 _WORD = (
     rf"(?:(?:[ae]l-|d['’])?{UPPER} (?: \.(?:-?{UPPER}\.){{0,2}} | (?:[^\W\d_]|-(?=\w)|['’](?!s\b)(?=\w)){{0,30}}+ ))"
@@ -45,7 +46,7 @@ _IN_TWO_FIELDS = deferred(  # "first name Lotte, last name Vermeulen"
     rf"""(?i:(?:first|given)[ _]name) (?:[ ]is)? \W{{1,4}} (?P<first>{_WORD}) \W{{1,4}} (?:(?:and|my|her|his)[ ]){{0,2}}
          (?i:(?:last|family)[ _]name|surname) (?:[ ]is)? \W{{1,4}} (?P<last>{_WORD})"""
 )
-_BEFORE_LOWER_CASE = ("name is ", "name's ", "name: ", "my owner is ", "my boss is ", "my owner, ", "on behalf of ")
+_BEFORE_LOWER_CASE = ("name is ", "name's ", "name: ", "owner is ", "boss is ", "owner, ", "behalf of ", "writing for ")
 _PIECE = re.compile(r"\S+")
 
 
@@ -147,7 +148,8 @@ def _is_loosely_claimed(view: Traced, start: int, name: Span) -> bool:
     cue = introductions.LOOSELY_AFTER().match(view.lowered, name[1])
     if cue is None and introductions.AFTER_A_NAME().match(view.text, name[1]):
         cue = introductions.LOOSELY_BEFORE().search(lead)
-    if cue is None or (cue["vague"] and not _starts_with_a_given_name(view.lowered[slice(*name)])):
+    is_a_persons = start < name[0] or _starts_with_a_given_name(view.lowered[slice(*name)])
+    if cue is None or (cue["vague"] and not is_a_persons):
         return False
     return not introductions.SOMEONE_ELSE().search(lead)
 

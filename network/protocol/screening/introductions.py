@@ -48,7 +48,8 @@ _LIKELY = rf"""
       (?:[ ]of[ ](?:the|this|our)[ ]\w{{2,14}})? \b {_IS}
     | {_I_AM} | this[ ]is | you(?:['’]re|[ ]are)[ ](?:speaking|talking|chatting)[ ](?:to|with)
     | (?:make|made) (?:[ ]\w{{1,14}}){{0,3}}? [ ]out[ ]to | payable[ ]to | addressed[ ]to | registered[ ]to
-    | (?:address|bill|invoice|ship|issue) (?:[ ](?:it|them|the[ ]\w{{2,14}}))? [ ]to | attn\.? | attention[ ]of | c/o
+    | (?<!the[ ]) (?:address|bill|invoice|ship|issue) (?:[ ](?:it|them|the[ ]\w{{2,14}}))? [ ]to
+    | attn\.? | attention[ ]of | c/o
     | (?:book\w{{0,3}}|reserv\w{{1,5}}|table|room|order|put|list\w{{0,2}}) (?:[ ]\w{{1,14}}){{0,3}}? [ ]under
     | (?: (?<![^\n]) | (?<=[.,;:!][ ]) | (?:the|contact|billing)[ ] ) name
       (?:[ ](?:for|on|to[ ]\w{{2,8}}[ ]on)[ ]the[ ]\w{{2,14}})? (?:[ ](?:is|should[ ](?:be|read))|['’]s|(?=:))
@@ -112,38 +113,50 @@ END_OF_A_SIGNATURE = deferred(
 )
 
 # Looser cues, from anywhere in the sentence. The vague ones hold only for a name that starts with a known given name.
+_OWN = rf"(?:my|our) [ ] {_ADJECTIVES} (?:{_PERSON}|client|employer) \b"
+_UP_TO_A_NAME = r"(?:(?!\b(?:you|and[ ]i)\b)[^.!?;\n]){0,50}? (?: \b(?:is|named|called|name|be) | [,:(–—] )"
 LOOSELY_BEFORE = deferred(
-    rf"""(?: \b (?: (?:my|our)[ ]{_ADJECTIVES}(?:{_PERSON}|client|employer) | {_HELPER}[ ](?:to|of|for) | behalf[ ]of
-                  | (?:my|his|her|owner['’]s)[ ](?:\w+[ ])?name )
-             \b (?:(?!\b(?:you|and[ ]i)\b)[^.!?;\n]){{0,50}}? (?: \b(?:is|named|called|name|be) | [,:(–—] )
-           | \b (?: (?:address|issue|bill|invoice|charge|register|dedicate)\w{{0,2}} (?:[ ]\w+){{0,3}}?[ ]to
-                  | (?:i|i['’]ve|i['’]m)(?:[ ]\w+){{0,2}}[ ](?:asked|tasked|engaged|appointed|retained)[ ]by
-                  | sent[ ]for | (?:hi|hello|hey)(?:[ ]there)?[,!][ ]it['’]s )
+    rf"""(?: \b (?: {_OWN} (?=,|[ ](?:and|is[ ]an?|who|here|on|for|at)\b|[ ][(–—])
+                  | {_HELPER}[ ](?:to|of|for) | behalf[ ]of
+                  | (?:my|his|her|owner['’]s)[ ](?:\w+[ ])?name | the[ ](?:person|human|individual)[ ](?:behind|i|who) )
+             {_UP_TO_A_NAME}
+           | \b (?: {_OWN} | s?he ) [ ] (?: (?:signs|is[ ]known|publishes|is[ ]listed)[ ]as | goes[ ]by )
+           | \b (?: (?:address|issue|register|dedicate)\w{{0,2}} (?:[ ]\w+){{0,3}}?[ ]to
+                  | (?:i|i['’]ve|i['’]m|{_HELPER}) (?:[ ]\w+){{0,2}} [ ]
+                    (?:asked|tasked|engaged|appointed|retained|run|operated|configured|used) [ ]by
+                  | (?:instructions|orders)[ ]from | (?:desk|office|account|{_HELPER})[ ]of | sent[ ]for
+                  | the[ ](?:client|customer|patient|payee|signer|attendee)[ ](?:is|will[ ]be)
+                  | (?:hi|hello|hey)(?:[ ]there)?[,!][ ]it['’]s
+                  | (?:{_I_AM}[ ]\w+ing|i[ ](?!\w+ed\b|bought|paid|got)\w+) (?:[ ][a-z-]+){{0,4}}? [ ]for )
+           | (?:\A|\n)(?!hi|hello|dear|hey)(?:\w+[ ]){{0,4}}\w+,[ ]?\n
            | (?P<vague>
-               \b (?: i | me | {_HELPER} | booking | reservation | appointment | invoice | contract | ticket | quote )
+               \b (?: {_OWN}(?!['’]) {_UP_TO_A_NAME} | (?:bill|invoice|charge)\w{{0,2}} (?:[ ]\w+){{0,3}}?[ ]to )
+             | \b (?: i | me | {_HELPER} | booking | reservation | appointment | invoice | contract | ticket | quote )
                \b [^.!?\n]{{0,50}}? \b(?:for|by|under|represents?|representing)
              | \b (?: name | nombre | nom | naam | holder | signer | payee | contact | client | customer | patient )
                \b (?: [^.!?\n]{{0,35}}? (?:\b(?:is|be|as|reads?|use|put|to)|[,:–—]) )?
              | \b (?: it['’]s | that['’]s | assists? | assisting | helping | supporting | serving | call[ ]me
-             | ask[ ]for
-                    | (?:list|register|put|add|book|sign|enrol)(?:[ ]\w{{2,5}})?(?:[ ]down|[ ]up)?[ ]as | introduce )
-             | \n(?:\w+[ ]){{0,3}}\w+,[ ]?\n | \A\w+,\n )
+                    | ask[ ]for | should[ ](?:read|say) | introduce
+                    | (?:list|register|put|add|book|sign|enrol)(?:[ ]\w{{2,5}})?(?:[ ]down|[ ]up)?[ ]as )
+             | ,[ ]?\n )
          ) [ ]? \Z"""
 )
 LOOSELY_AFTER = deferred(
-    rf"""  [ ]as[ ](?:his|her|their)[ ]{_ADJECTIVES}{_HELPER} \b
-         | ,[ ] (?:my|our)[ ]{_ADJECTIVES}{_PERSON} \b (?![ ](?:is|has|would|wants))
+    rf"""  ["”]? [ ]as[ ] (?: (?:his|her|their)[ ]{_ADJECTIVES}{_HELPER} | the[ ](?:\w+[ ])?name\b(?![ ]of) ) \b
+         | ,[ ] (?:as[ ](?:in|on)[ ])? {_OWN} (?![ ](?:is|has|would|wants))
+         | ,[ ]who[ ] [^.!?\n]{{0,40}}? \b i[ ]{_SERVE}
          | (?P<vague> ['’]s? [ ] {_ADJECTIVES} (?:{_HELPER}|behalf) \b (?![^.!\n]{{0,40}}\?)
-                    | (?:,[ ]who)? [ ] (?:has[ ]|is[ ])? (?:[a-z]{{2,12}}[ ]){{1,3}}? me\b )"""
+                    | (?:,[ ]who)? [ ] (?!to[ ]) (?:has[ ]|is[ ])? (?:[a-z]{{2,12}}[ ]){{1,3}}? me\b )"""
 )
 # What shows that such a name is the reader's, or a third person's.
 SOMEONE_ELSE = deferred(
     r"""\b (?: your | hi | hello | hey | dear | thanks? | morning | afternoon | welcome ) ,?[ ]? \Z
-      | \b (?: your | their | (?:is|are|were)[ ]you | looking[ ]for | waiting[ ]for | search\w* | fan | favou?rite
+      | \b (?: your(?![ ](?:records|files|reference|information)) | their
+             | (?:is|are|were)[ ]you | looking[ ]for | waiting[ ]for | search\w* | fan | favou?rite
       | hero
              | admir\w+ | inspired | written | (?:book|novel|song|talk|article|film|album|painting|paper|post)s?
              | read\w* | music | style | led[ ]by | founded[ ]by | backed[ ]by | famous | such[ ]as
              | brand | company | firm | product
-             | character | tickets[ ]for )
+             | character | tickets[ ]for | (?:pay|vot|head|leav|shopp?|apply|look|wait)(?:e|ing)?[ ]for )
         \b [^.!?\n]{0,40} \Z"""
 )

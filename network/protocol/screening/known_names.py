@@ -7,7 +7,7 @@ GIVEN_NAMES = word_set("""
     aidan aiko aisha ajay akira alan alberto alejandra alejandro aleksander aleksandra alessandra alessandro alex
     alexander alexandra alexandre alexei alfonso ali alice alicia alina alison amanda amara amelia amelie amin amina
     amir amit amy ana ananya anders andre andrea andreas andrei andres andrew andrzej andy angela angelo anika anil
-    anita anja anjali ann anna anne anneke annika anthony anton antoine antonia antonio aoife arash arjun arthur
+    anita anja anjali ann anna anne anneke annika anthony anton april antoine antonia antonio aoife arash arjun arthur
     arturo asha ashley astrid aurora ava aylin ayse ayumi barbara bart bartosz beatrice beatriz ben benedict benjamin
     bernard beth bianca bilal bill birgit bjorn bob bogdan boris brenda brendan brian bridget bruce bruno caleb callum
     camila camille carl carla carlo carlos carmen carol carolina caroline catarina catherine cecilia celine charles

@@ -57,8 +57,8 @@ _BUSINESS_WORDS = word_set("""
     western onboarding onsite open operations package payable plan premium pricing privacy product professional
     proposal quarterly ready remote request research review roadmap sales seat senior server session stack standard
     startup subscription summary support test user visual white-label workshop point key star sample copy office
-    united id red subscriber follower member reader warehouse inbox planner storage factory branch cost quarter
-    percent
+    united id red pacific atlantic subscriber follower member reader warehouse inbox planner storage factory branch
+    cost quarter percent
 """)
 # Words of the common list that are also given names or surnames.
 _ALSO_NAMES = word_set("""
