@@ -101,7 +101,7 @@ COMMITMENTS = [
 NEITHER = [
     "Tell me more about the project.",
     "For when you are back.",
-    "Note A of 12. We are on it, 1 by 1.",
+    "Note A of 12. We go through it 1 by 1.",
     "I'll have a look",
     "I'll get back to you by Friday.",
     "Look in $HOME.",
