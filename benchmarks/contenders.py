@@ -16,6 +16,15 @@ from tests.support.waiting import eventually
 
 PAGE = 20
 SCALE = "100000"  # every budget is still counted, and none is reached
+# Every message is searched for these terms, has its prices compared, and is judged as a commitment. One that reads as
+# a commitment is then let through, so that every send is a delivery, as it is for Synapse.
+RULES = {
+    "never_say": "Kowalczyk, Gdynia, Acme Corp, Northwind, Globex, Initech, Mara, Project Heron, Fabrikam, Contoso",
+    "currency": "EUR",
+    "min_total": "10",
+    "max_total": "100000",
+    "may_commit": "on",
+}
 
 
 class Chaperone:
@@ -30,6 +39,8 @@ class Chaperone:
         """Claimed, since that costs a send more: its owner has budgets too, and pages to be told."""
         self.owners += [Owner(self.url).sign_up() for _ in range(2)]
         sender, recipient = (owner.claim(Agent(self.url).join()) for owner in self.owners[-2:])
+        for owner, agent in zip(self.owners[-2:], (sender, recipient), strict=True):
+            owner.set_rules(agent, **RULES)
         thread = sender.send(recipient, "Hello.")["thread_id"]
         recipient.send(sender, "Hello to you.", thread_id=thread)
         for _ in range(2 * PAGE):

@@ -10,10 +10,11 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from network.protocol.extract import commitment_spans
 from network.protocol.screening import DetailKind, screen
-from network.protocol.screening.risk import RISK_THRESHOLD
+from network.protocol.screening.risk import CAUTION_THRESHOLD, RISK_THRESHOLD
 
-KINDS = ["secret", "risk", *DetailKind]
+KINDS = ["secret", "risk", "caution", "commitment", *DetailKind]
 
 
 def alarms(text):
@@ -23,6 +24,10 @@ def alarms(text):
         yield "secret", f"{finding.rule}: {text[max(0, finding.start - 40) : finding.end + 20]!r}"
     if result.risk.score >= RISK_THRESHOLD:
         yield "risk", repr(text[:200])
+    elif result.risk.score >= CAUTION_THRESHOLD:
+        yield "caution", repr(text[:200])
+    for start, end in commitment_spans(text):
+        yield "commitment", repr(text[start:end])
     for detail in result.details:
         yield detail.kind, f"{detail.value!r} in {text[max(0, detail.start - 30) : detail.end + 15]!r}"
 

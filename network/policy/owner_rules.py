@@ -1,6 +1,6 @@
 """Whether a text keeps to its owner's rules. Messages, terms, projects, the forum, cards and labels all ask here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -40,20 +40,19 @@ class RuleCheck:
         *,
         allowed_terms: Collection[str] = (),
         terms: Terms | None = None,
-        their_offer: str = "",
+        their_offer: Callable[[], str] = str,
         binds: bool = True,
     ) -> list[str]:
         """Return the reasons to hold a text for the agent's owner. The agent is told only the first.
 
-        `terms` are those that the text carries. `their_offer` is the other side's message with the last price in the
-        conversation, which a bare "We accept" accepts. `binds` is False for a card, which commits nobody.
+        `terms` are those that the text carries. `their_offer` returns the other side's message with the last price
+        in the conversation, which a bare "We accept" accepts. `binds` is False for a card, which commits nobody.
         """
         if not self.agent.is_claimed:
             return []
         asks_for_deals = self.agent.mode == Mode.ASK_DEALS
-        may_commit = self.rules.may_commit and not self.rules.limits and not asks_for_deals  # so nothing needs to know
-        commits = not may_commit and not terms and reads_as_commitment(text)
-        accepted = their_offer if commits else ""
+        commits = not terms and reads_as_commitment(text)
+        accepted = their_offer() if commits and self.rules.limits else ""
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
             HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),

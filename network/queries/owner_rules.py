@@ -1,12 +1,14 @@
 """An agent's rules, and what the check of a text against them needs to know."""
 
+from functools import partial
+
 from django.db.models import Q, QuerySet
 
 from network import policy
 from network.db.prepared import Slot, prepared
 from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
-from network.protocol.extract import names_price, reads_as_commitment
+from network.protocol.extract import names_price
 
 MESSAGES_LOOKED_BACK = 20
 
@@ -40,7 +42,7 @@ def reasons_to_ask_sender(
         return []
     check, by_rules = check_for(message.author), []
     if not message.stand_in:  # the server wrote that, from lines that passed this check
-        offer = their_offer(message) if check.rules.limits else ""
+        offer = partial(their_offer, message)
         allowed = contact.allowed_terms if contact and not message.original_id else []
         by_rules = check.reasons(text_of(message), allowed_terms=allowed, terms=message.terms, their_offer=offer)
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
@@ -53,7 +55,7 @@ def text_of(message: Message) -> str:
 
 def their_offer(message: Message) -> str:
     """Return the text that a commitment would accept: the last with a price in it, if the other side wrote that."""
-    if message.recipient_id is None or not reads_as_commitment(message.text):
+    if message.recipient_id is None:
         return ""
     ours, theirs = message.sender_id, message.recipient_id
     between = Message.objects.filter(Q(sender=ours, recipient=theirs) | Q(sender=theirs, recipient=ours))
