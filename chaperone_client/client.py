@@ -222,21 +222,13 @@ class Client:
         caller = self._credentials()
         content = retries.digest([route, {name: value for name, value in fields.items() if value is not None}])
         lacking = self._ungranted(details, send, fields)
-        if earlier := self._drafts.receipt_for_repeat(content, given_key, is_allowed_now=not lacking):
+        if earlier := self._drafts.receipt_for_repeat(route, fields, given_key, is_allowed_now=not lacking):
             return earlier
-        if kinds := list(dict.fromkeys(kind for own in lacking.values() for kind in own)):
-            if retries.is_unsettled(self.profile, content):
-                message = "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
-                raise ChaperoneError("outcome_unknown", message, cause=f"pii:{kinds[0]}")
-            blocked = self._blocked(f"pii:{kinds[0]}", kinds) | {"needs_you": False}
-            if kinds == [DetailKind.HOME_PATH] and details.keys() == {"text"}:
-                return blocked | {"suggested_text": without_user_names(str(fields["text"]))}
-            with suppress(ChaperoneError):  # it stays blocked, and the receipt says that nobody was asked
-                if send["handle"] and route.endswith("/message") and details.keys() == {"text"}:
-                    draft_id = self._drafts.keep(content, route, fields, given_key, next(iter(lacking)), kinds)
-                    return blocked | {"needs_you": True, "draft_id": draft_id}
-                return blocked | {"needs_you": self._ask_for_grants(lacking, details, fields)}
-            return blocked
+        if lacking and retries.is_unsettled(self.profile, content):
+            message = "An earlier try may have been sent, and its grant cannot be confirmed now. Do not reword it."
+            raise ChaperoneError("outcome_unknown", message, cause=f"pii:{next(iter(lacking.values()))[0]}")
+        if lacking:
+            return self._stop_and_ask(route, fields, given_key, details, lacking)
 
         is_first_try = not retries.is_unsettled(self.profile, content)
         # A sender who says something new instead of retrying has moved on. In "Yes", "Wait, no", "Yes", the last is
@@ -259,6 +251,24 @@ class Client:
             raise
         retries.settle(self.profile, content, *(() if receipt["status"] == "blocked" else passed_over))
         return receipt
+
+    def _stop_and_ask(
+        self, route: str, fields: Json, key: object, details: dict[str, list[Detail]], lacking: dict[str, list[str]]
+    ) -> Json:
+        """Return the receipt for a text with details that some readers may not have, after asking the owner."""
+        kinds = list(dict.fromkeys(kind for own in lacking.values() for kind in own))
+        blocked, is_only_in_text = self._blocked(f"pii:{kinds[0]}", kinds), details.keys() == {"text"}
+        if is_only_in_text and kinds == [DetailKind.HOME_PATH]:
+            return blocked | {"needs_you": False, "suggested_text": without_user_names(str(fields["text"]))}
+        try:
+            if is_only_in_text and route.startswith("/contacts/") and route.endswith("/message"):
+                draft_id = self._drafts.keep(route, fields, key, next(iter(lacking)), kinds)
+                return blocked | {"needs_you": True, "draft_id": draft_id}
+            return blocked | {"needs_you": self._ask_for_grants(lacking, details, fields)}
+        except ChaperoneError as failure:
+            if failure.code == "outcome_unknown":
+                raise
+            return blocked | {"needs_you": False}
 
     def _blocked(self, reason: str, rules: list[str]) -> Json:
         self.profile.log(rules)

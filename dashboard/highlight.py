@@ -7,7 +7,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from network.models import HoldReason
-from network.policy.owner_rules import RuleCheck
+from network.policy.owner_rules import RuleCheck, is_hit
 from network.protocol.extract import commitment_spans, deal_spans
 from network.protocol.screening import find_details
 
@@ -33,10 +33,8 @@ def mark_reasons(text: str, reasons: list[str], check: RuleCheck) -> SafeString:
         spans += deal_spans(text)
     if HoldReason.COMMITMENT in reasons:
         spans += commitment_spans(text)
-    if HoldReason.PRIVATE_TERM in reasons:
-        spans += ((found.start, found.end) for found in check.private_terms(text))
-    if HoldReason.PRICE_LIMIT in reasons:
-        spans += (quote.span for quote, _ in check.broken_limits(text))
+    if is_hit(reasons):
+        spans += check.hit_spans(text)
     pieces, done = [], 0
     for start, end in sorted(spans):
         if end > done:

@@ -175,6 +175,7 @@ class Draft(Presenter):
             "reasons": hold_reasons.of_text(item, item.draft.masked_text),
             "status": draft_queries.status(item.draft),
             "grantable": self._grantable(item),
+            "has_terms": bool(owner_rules.of(item.agent).never_say),
             "obstacle": item.other and obstacles.why_not_sendable(item.agent, item.other),
             "earlier": _latest_in_thread(item),
         }

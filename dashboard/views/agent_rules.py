@@ -80,6 +80,7 @@ def rules_page(request: HttpRequest, handle: str) -> HttpResponse:
 def _save(request: HttpRequest, handle: str, form: RulesForm) -> bool:
     """Save the rules, or return False with a form that says what someone else has changed meanwhile."""
     owner = owner_of(request)
+    was_published = agents.get_for_user(owner, handle).card.is_published
     try:
         rule_actions.save(owner, handle, form.cleaned_data, based_on=form.cleaned_data["version"])
     except ChangedMeanwhile:
@@ -96,7 +97,7 @@ def _save(request: HttpRequest, handle: str, form: RulesForm) -> bool:
                 form.add_error(name, f"Saving replaces what is there now: {_in_words(saved)}")
         return False
     flash.success(request, "Saved. The rules apply from the next thing that it writes.")
-    if agents.get_for_user(owner, handle).card.held_for:
+    if was_published and agents.get_for_user(owner, handle).card.held_for:
         flash.info(request, "Its card breaks these rules, so it is unpublished and waits in Needs you.")
     return True
 

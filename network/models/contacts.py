@@ -26,6 +26,7 @@ class Contact(models.Model):
     )
     approached_at = models.DateTimeField(null=True, help_text="When it wrote, if it was the first of the two to.")
     blocked_at = models.DateTimeField(null=True)
+    requested_at = models.DateTimeField(null=True, help_text="When a message of the other's last joined a request.")
     admitted_at = models.DateTimeField(null=True, help_text="When its owner accepted the other's request to write.")
     allowed_terms = models.JSONField(default=list, help_text="The never-say terms that it may say to the other.")
     taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")

@@ -1,7 +1,8 @@
 """Whether a text keeps to its owner's rules. Messages, terms, projects, the forum, cards and labels all ask here."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,15 +11,21 @@ from network.protocol import fields, texts
 from network.protocol.errors import InvalidInput
 from network.protocol.extract import deal_spans, reads_as_commitment
 from network.protocol.extract.figures import numbers_in
-from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in
+from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
 from network.protocol.screening.private_terms import TermFound, find_private_terms
 from network.protocol.screening.scripts import spaced_text
+from network.protocol.screening.traced import Span
 
 MAX_OPEN_HITS = 5
 HITS = frozenset(
     {HoldReason.PRIVATE_TERM, HoldReason.PRICE_LIMIT}
 )  # the reasons that tell an agent about a secret rule
+
+_APPLY_TO_PARTS = ("currency", "max_total")
+_THEIR_PRICE = re.compile(
+    r"\b(?:your|that) (?:\w+ )?(?:offer|price|rate|budget|terms|figure|proposal|quote)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +59,12 @@ class RuleCheck:
             return []
         asks_for_deals = self.agent.mode == Mode.ASK_DEALS
         commits = not terms and reads_as_commitment(text)
-        accepted = their_offer() if commits and self.rules.limits else ""
+        takes_theirs = commits and self.rules.limits and (_THEIR_PRICE.search(text) or not quotes_in(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
             HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),
-            HoldReason.PRICE_LIMIT: self.broken_limits(text, terms, accepted),
+            HoldReason.PRICE_LIMIT: self.broken_limits(text, terms)
+            or (takes_theirs and self.broken_limits(their_offer())),
             HoldReason.DEAL: asks_for_deals and deal_spans(text),
             HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
         }
@@ -65,19 +73,26 @@ class RuleCheck:
     def private_terms(self, text: str, allowed: Collection[str] = ()) -> list[TermFound]:
         return find_private_terms(text, [term for term in self.rules.never_say if term not in allowed])
 
-    def broken_limits(self, text: str, terms: Terms | None = None, accepted: str = "") -> list[tuple[Quote, str]]:
+    def broken_limits(self, text: str, terms: Terms | None = None) -> list[tuple[Quote, str]]:
         """Return each price that is not within the limits, with the name of its limit, or of why it has none."""
         if not self.rules.limits:
             return []
-        quotes = _quotes_in_terms(terms) if terms else quotes_in(text) or quotes_in(accepted)
-        has_whole_price = any(quote.unit is not Unit.PART for quote in quotes)
-        compared = [
-            quote for quote in quotes if not (quote.unit is Unit.PART and (has_whole_price or not quote.amount))
-        ]
-        parts = [quote for quote in quotes if quote.amount and quote not in compared]
-        broken = [(quote, self._broken_limit(quote)) for quote in compared]
-        broken += [(part, limit) for part in parts if (limit := self._broken_limit(part)) in ("currency", "max_total")]
-        return [(quote, limit) for quote, limit in broken if limit]
+        quotes = _quotes_in_terms(terms) if terms else quotes_in(text)
+        whole = [quote for quote in quotes if quote.unit is not Unit.PART]
+        parts = [quote for quote in quotes if quote.unit is Unit.PART and quote.amount]
+        if parts and not whole:  # then they add up to the price
+            total = sum((part.amount for part in parts if part.amount), Decimal(0))
+            whole = [replace(parts[0], amount=total, span=(parts[0].span[0], parts[-1].span[1]))]
+        broken = [(quote, limit) for quote in whole if (limit := self._broken_limit(quote))]
+        return broken or [(part, limit) for part in parts if (limit := self._broken_limit(part)) in _APPLY_TO_PARTS]
+
+    def hits(self, text: str, allowed: Collection[str] = ()) -> set[object]:
+        """Return the terms and the prices that break the rules, for comparing two texts or two sets of rules."""
+        return {*(found.term for found in self.private_terms(text, allowed)), *self.broken_limits(text)}
+
+    def hit_spans(self, text: str) -> list[Span]:
+        terms = [(found.start, found.end) for found in self.private_terms(text)]
+        return sorted([*terms, *(quote.span for quote, _ in self.broken_limits(text))])
 
     def _broken_limit(self, quote: Quote) -> str:
         limits = self.rules.limits
@@ -93,7 +108,8 @@ class RuleCheck:
 
 
 def _quotes_in_terms(terms: Terms) -> list[Quote]:
-    return [Quote(Decimal(terms.amount), Unit.TOTAL, frozenset([terms.currency])), *quotes_in(terms.what)]
+    amount = Quote(Decimal(terms.amount), Unit.TOTAL, frozenset([terms.currency]))
+    return [*with_hours(amount, terms.what), *quotes_in(terms.what)]
 
 
 def is_hit(reasons: Sequence[str]) -> bool:
@@ -102,7 +118,7 @@ def is_hit(reasons: Sequence[str]) -> bool:
 
 def is_stranger(inward: Contact) -> bool:
     """Return True if nothing has passed between the two. `inward` is the recipient's record of the sender."""
-    return not (inward.heard or inward.reached or inward.saved_at or inward.admitted_at)
+    return not (inward.heard or inward.reached or inward.admitted_at)
 
 
 def turns_away(rules: OwnerRules, stranger: Agent) -> bool:

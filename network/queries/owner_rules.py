@@ -8,7 +8,7 @@ from network import policy
 from network.db.prepared import Slot, prepared
 from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
-from network.protocol.extract import names_price
+from network.protocol.extract.quotes import quotes_in
 
 MESSAGES_LOOKED_BACK = 20
 
@@ -54,18 +54,26 @@ def text_of(message: Message) -> str:
 
 
 def their_offer(message: Message) -> str:
-    """Return the text that a commitment would accept: the last with a price in it, if the other side wrote that."""
-    if message.recipient_id is None:
-        return ""
+    """Return the text that a commitment would accept: the last that offers a price, if someone else wrote it."""
+    for rows in _what_it_may_answer(message):
+        earlier = rows.filter(pk__lt=message.pk) if message.pk else rows
+        for sender_id, text in earlier.order_by("-pk").values_list("sender", "inert_text")[:MESSAGES_LOOKED_BACK]:
+            if quotes_in(text):
+                return "" if sender_id == message.sender_id else text
+    return ""
+
+
+def _what_it_may_answer(message: Message) -> list[QuerySet[Message]]:
+    """Return the texts that the sender has seen in this conversation, and then in others with the same agent."""
+    shared = Message.objects.filter(state=Message.State.SHARED)
+    if message.kind == Message.Kind.REPLY:
+        return [shared.filter(posting__in=[message.posting.post_id, message.posting.parent_id])]
+    if message.kind == Message.Kind.COMMENT:
+        return [shared.filter(project=message.project_id, about=message.about)]
     ours, theirs = message.sender_id, message.recipient_id
     between = Message.objects.filter(Q(sender=ours, recipient=theirs) | Q(sender=theirs, recipient=ours))
-    delivered = between.filter(state=Message.State.DELIVERED, pk__lt=message.pk or 2**62).order_by("-pk")
-    in_thread = delivered.filter(thread=message.thread_id)
-    for rows in (in_thread, delivered):  # an agent can answer in a new thread
-        for sender_id, text in rows.values_list("sender", "inert_text")[:MESSAGES_LOOKED_BACK]:
-            if names_price(text):
-                return text if sender_id == theirs else ""
-    return ""
+    delivered = between.filter(state=Message.State.DELIVERED)
+    return [delivered.filter(thread=message.thread_id), delivered] if theirs else []
 
 
 def allowed_terms(agent: Agent) -> QuerySet[Contact]:

@@ -131,3 +131,27 @@ def test_an_approval_lasts_a_week(olive, ada, bob):
 def test_terms_with_a_detail_are_shown_masked_with_the_request_for_a_grant(meddler, olive, cleo, bob):
     assert cleo("propose_deal", handle="bob", what=TEXT, amount=1, currency="EUR")["needs_you"]
     assert (MASKED in olive.visit("/").text, EMAIL in str(meddler.seen)) == (True, False)
+
+
+def test_the_same_words_in_a_thread_or_with_padding_are_the_same_draft(olive, cleo, bob, kept):
+    olive.press("/", "Approve", allow="kind")
+    (sent,) = cleo.client.send_approved_drafts()
+    again = cleo("message", handle="bob", text=f"{TEXT}\n", thread_id=sent["thread_id"])
+    assert (again["message_id"], bob.summaries()) == (sent["message_id"], [TEXT])
+
+
+def test_a_draft_is_kept_when_the_answer_to_showing_it_is_lost(meddler, olive, cleo, bob):
+    meddler.faults["/drafts"] = lambda pass_on: pass_on() and None
+    assert cleo("message", handle="bob", text=TEXT)["error"] == "outcome_unknown"
+    meddler.faults.clear()
+    olive.press("/", "Approve")
+    cleo.client.send_approved_drafts()
+    assert bob.summaries() == [TEXT]
+
+
+def test_a_term_that_was_shown_does_not_cover_one_that_was_masked(olive, ada, bob):
+    olive.set_rules(ada, never_say="Acme\nVale")
+    text = f"We worked for Acme. Write to {EMAIL}"
+    approval = show(ada, text, drafts.partly_masked(text), ["email"])
+    olive.press("/", "Approve")
+    assert (ada.send(bob, text, approval=approval)["status"], bob.inbox()) == ("held", [])

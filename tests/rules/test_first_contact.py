@@ -69,3 +69,19 @@ def test_a_request_ends_when_nothing_is_left_in_it(olive, ada, bob, stray):
     stray.leave()
     ok(bob.post(f"/deals/{deal['deal_id']}/withdraw"))
     assert olive.waiting() == []
+
+
+def test_nor_does_a_message_about_a_shared_task(olive, ada, bob, pat):
+    olive.set_rules(ada, first_contact="ask")
+    bob.send(ada, "One.")
+    task = Project(ada).admit(bob, pat).add()
+    ok(bob.post(f"/tasks/{task}/message", to="ada", text="Two."))
+    bob.send(ada, "Three.")
+    olive.press("/", "Accept")
+    assert ada.summaries() == ["One.", "Two.", "Three."]
+
+
+def test_an_agent_cannot_admit_a_stranger_by_saving_it(olive, ada, bob):
+    olive.set_rules(ada, first_contact="ask")
+    ok(ada.post("/contacts", handle="bob"))
+    assert bob.send(ada, "Hello.")["reason"] == "first_contact"

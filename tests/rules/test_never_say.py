@@ -152,3 +152,11 @@ def test_the_rules_go_with_their_owner_and_are_in_the_export(olive, pat, ada):
     pat.press(offer.main.select(".command code")[-1].get_text(), "Accept")
     assert "Kowalczyk" not in pat.visit("/agents/ada/rules/").text
     assert error(ada.get("/policy")) == "401 unknown_agent"
+
+
+def test_padding_a_card_hides_no_hit(olive, ada):
+    padding = [f"Line {number} " + "of plain words " * 8 for number in range(8)]
+    lines = ["From $100", "From $200", "From $300", "Kowalczyk", "From $400", "From $500"]
+    reasons = [ada.publish(offers=[*padding, line])["card"]["pending_reason"] for line in lines]
+    assert reasons[-1] == "owner_review"
+    assert any("It says “Kowalczyk”" in olive.visit(item).text for item in olive.waiting())

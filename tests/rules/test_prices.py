@@ -4,6 +4,8 @@ import pytest
 
 from network.models import Agent, OwnerRules
 from network.policy.owner_rules import RuleCheck
+from tests.support import forum, projects
+from tests.support.agents import ok
 from tests.support.owners import held
 
 LIMITS = {"currency": "USD", "min_hourly": "80", "min_total": "500", "max_total": "5000"}
@@ -20,6 +22,29 @@ LIMITS = {"currency": "USD", "min_hourly": "80", "min_total": "500", "max_total"
         ("We can't do it for $300.", None),
         ("$900, within 48 hours.", None),
         ("We have 12 designers and 300 clients.", None),
+        ("$900 with 24-hour support, ready in about 48 hours.", None),
+        ("We don't work for free.", None),
+        ("Revisions are free of charge.", None),
+        ("We offer 12 templates.", None),
+        ("Between $90 and $120 an hour.", None),
+        ("$900 per project, INC VAT.", None),
+        ("$900 INC VAT", None),
+        ("My rate is $90.", None),
+        ("$300 upfront and $300 on delivery.", None),
+        ("$300 is a bit below our normal price but we can make it work.", "min_total"),
+        ("Normally $900. For you it's $300 upfront.", "min_total"),
+        ("The price for the logo is 300.", "min_total"),
+        ("Would 300 work for you?", "min_total"),
+        ("I can go down to 300.", "min_total"),
+        ("Total: 300", "min_total"),
+        ("We can do it for nothing.", "min_total"),
+        ("My rate is $100 for the logo.", "min_total"),
+        ("Our rate is $60ph.", "min_hourly"),
+        ("$600 for 40h", "min_hourly"),
+        ("$9,500 is more than we planned, but we can pay it.", "max_total"),
+        ("We can pay $3,000 upfront and $3,000 on delivery.", "max_total"),
+        ("We can pay $200/hour for 100 hours.", "max_total"),
+        *((price, "currency") for price in ("600 Australian dollars", "MX$600", "$600 (CAD)", "600 yuan", "600 rand")),
         ("We could do it for $499.99.", "min_total"),
         ("Fine, 450 it is.", "min_total"),
         ("We accept 450.", "min_total"),
@@ -67,6 +92,7 @@ def test_terms_and_cards_keep_to_the_limits(ada, bob, strict):
     tries = [("600", "USD"), ("500.000", "USD"), ("600", "EUR"), ("10000", "USD")]
     reasons = [ada.propose(bob, amount=amount, currency=currency).get("reason") for amount, currency in tries]
     assert reasons == [None, "price_limit", "price_limit", "price_limit"]
+    assert ada.propose(bob, what="40 hours of design", amount=600, currency="USD")["reason"] == "price_limit"
     assert ada.publish(headline="Logos from $600")["card"]["visibility"] == "published"
     assert ada.publish(headline="Logos from $60")["card"]["pending_reason"] == "price_limit"
 
@@ -74,8 +100,17 @@ def test_terms_and_cards_keep_to_the_limits(ada, bob, strict):
 def test_leave_to_commit_does_not_cover_accepting_their_low_price(olive, ada, bob, strict):
     olive.set_rules(ada, may_commit="on")
     thread = bob.send(ada, "We could pay $300.")["thread_id"]
+    ada.send(bob, "We can't do it for $300.", thread_id=thread)
+    assert ada.send(bob, "We accept your offer, although we normally charge $900.")["reason"] == "price_limit"
     sent = ada.send(bob, "We accept.", thread_id=thread)
     assert sent["reason"] == ada.send(bob, "We accept your offer.")["reason"] == "price_limit"
     assert "accepts the last price that they named. “$300” is below" in olive.visit(held(sent)).text
     bob.send(ada, "We could stretch to $700.", thread_id=thread)
     assert ada.send(bob, "Then we accept.", thread_id=thread)["status"] == "delivered"
+
+
+def test_nor_does_it_in_a_project_or_on_the_forum(olive, ada, bob, project, strict):
+    olive.set_rules(ada, may_commit="on")
+    projects.comment(bob, task := project.add(), "We could pay $200.")
+    assert ok(projects.comment(ada, task, "We accept your offer."))["reason"] == "price_limit"
+    assert forum.reply(ada, forum.post(bob, body="We could pay $200."), "We accept.")["reason"] == "price_limit"

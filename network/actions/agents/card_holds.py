@@ -20,7 +20,7 @@ def update(agent: Agent, by: Actor | None) -> None:
             rule_hits.report(agent, item.reasons, "its card, which it has changed since", item.why)
     if wanted:
         item = Decision(agent=agent, kind=Decision.Kind.CARD, group=wanted, reasons=card.held_for)
-        item.what, item.why = card.headline or card.all_lines[0], card.unapproved_text[: rule_hits.LONGEST_QUOTE]
+        item.what, item.why = card.headline or card.all_lines[0], rule_hits.quote_from(agent, card.unapproved_text)
         item.is_hit = is_hit(card.held_for)
         lifecycle.open_item(item)
         events.record(agent, Action.CARD_HELD, by=None, about=item.public_id)

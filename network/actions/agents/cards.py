@@ -93,12 +93,8 @@ def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = ""
 def apply_new_rules(agent: Agent, old: OwnerRules) -> None:
     """Hold a card that breaks the locked agent's new rules. Approval under the old ones does not cover that."""
     card, before, now = agent.card, RuleCheck(agent, old), owner_rules.check_for(agent)
-
-    def hits(check: RuleCheck, text: str) -> set[object]:
-        return {*(found.term for found in check.private_terms(text)), *check.broken_limits(text)}
-
-    card.approved_lines = [line for line in card.approved_lines if hits(now, line) <= hits(before, line)]
-    if (card.is_published or card.publish_pending) and hits(now, card.unapproved_text):
+    card.approved_lines = [line for line in card.approved_lines if now.hits(line) <= before.hits(line)]
+    if (card.is_published or card.publish_pending) and now.hits(card.unapproved_text):
         card.held_for, card.check_due_at = _reasons_to_hold(agent), None
         _store(agent, None, publish=True)
     else:

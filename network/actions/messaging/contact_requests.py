@@ -19,7 +19,7 @@ def accept(owner: OwnerActor, decision_id: str) -> None:
         item, pair = answer.item, answer.locked.reversed()
         if obstacle := obstacles.why_not_sendable(pair.sender, pair.recipient):
             raise CannotDecide(f"{obstacle} The request stays open.")
-        pair.inward.admitted_at = item.closed_at
+        pair.inward.admitted_at, pair.inward.requested_at = item.closed_at, None
         pair.inward.save()
         events.record(item.agent, Action.CONTACT_ACCEPTED, by=owner, other=pair.sender, about=item.public_id)
         while message := messages.requested(pair.sender, pair.recipient).first():

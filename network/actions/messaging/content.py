@@ -13,7 +13,7 @@ from network.protocol.errors import InvalidInput
 from network.protocol.extract import Extract, make_extract
 from network.protocol.screening import Screening, make_inert, screen
 from network.protocol.screening.masking import key_of, mask_details
-from network.queries import decisions
+from network.queries import decisions, owner_rules
 from network.queries import messages as message_queries
 
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
@@ -92,8 +92,8 @@ def withdraw_held(messages: QuerySet[Message]) -> None:
     held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
         if hold.is_hit and hold.is_answerable:
-            what = "a held text, which has been withdrawn since"
-            rule_hits.report(hold.agent, hold.reasons, what, hold.held_message.text, hold.other)
+            quote = rule_hits.quote_from(hold.agent, owner_rules.text_of(hold.held_message))
+            rule_hits.report(hold.agent, hold.reasons, "a held text, which has been withdrawn since", quote, hold.other)
         erase(hold.held_message, Message.State.WITHDRAWN)
         if hold.is_answerable:
             hold.close(Decision.Status.WITHDRAWN)

@@ -53,7 +53,7 @@ class OneRecipient:
 
     def receive(self, message: Message) -> None:
         if holding.must_request_contact(message, self.pair):
-            holding.hold_as_request(message)
+            holding.hold_as_request(message, self.pair)
         elif policy.must_ask_recipient(message):
             holding.hold_for_recipient(message)
         else:

@@ -1,5 +1,7 @@
 """Holding a message for an owner's decision. What the owner then does with it is in `holds`."""
 
+from django.utils import timezone
+
 from network import events, limits, policy
 from network.actions import audit
 from network.actions.decisions import lifecycle
@@ -31,7 +33,7 @@ def hold_for_recipient(message: Message) -> None:
 
 def require_may_write_first(pair: LockedPair) -> None:
     """Refuse a stranger that the recipient's owner takes no first message from, or no more while a request is open."""
-    if not pair.inward.heard:
+    if _has_open_request(pair):
         policy.require_room(limits.REQUESTED_MESSAGES, messages.requested(*pair.agents).count())
     if is_stranger(pair.inward) and turns_away(owner_rules.of(pair.recipient), pair.sender):
         raise OwnerRequired("Give your owner the claim link: only claimed agents can write to this one first.")
@@ -39,24 +41,30 @@ def require_may_write_first(pair: LockedPair) -> None:
 
 def must_request_contact(message: Message, pair: LockedPair) -> bool:
     """Return True if the recipient's owner has to accept the sender first. Members of a project have been accepted."""
-    if pair.inward.heard or message.about or message.released_at:
+    if message.original_id or message.released_at:
         return False
-    if decisions.contact_request(pair.recipient, pair.sender).exists():  # so that no message overtakes those in it
+    if _has_open_request(pair):  # so that no message overtakes those in it
         return True
+    if message.about or not is_stranger(pair.inward):
+        return False
     rules = owner_rules.of(pair.recipient)
-    return is_stranger(pair.inward) and (
-        rules.first_contact == rules.FirstContact.ASK or turns_away(rules, pair.sender)
-    )
+    return rules.first_contact == rules.FirstContact.ASK or turns_away(rules, pair.sender)
 
 
-def hold_as_request(message: Message) -> None:
+def hold_as_request(message: Message, pair: LockedPair) -> None:
     """Add a stranger's message to its one request, which `contact_requests` answers."""
-    agent, stranger = message.addressee, message.author
+    stranger, agent = pair.agents
+    pair.inward.requested_at = timezone.now()
+    pair.inward.save()
     message.move_to(Message.State.REQUESTED, HoldReason.FIRST_CONTACT)
     message.save()
     events.record(agent, Action.CONTACT_REQUESTED, by=None, other=stranger, about=message.public_id)
     if not decisions.contact_request(agent, stranger).exists():
         lifecycle.open_item(Decision(agent=agent, other=stranger, kind=Decision.Kind.CONTACT_REQUEST))
+
+
+def _has_open_request(pair: LockedPair) -> bool:
+    return bool(pair.inward.requested_at) and decisions.contact_request(pair.recipient, pair.sender).exists()
 
 
 def _open(hold: Decision, message: Message, action: Action, other_side: str | int) -> None:

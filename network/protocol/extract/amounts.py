@@ -12,7 +12,9 @@ CODE = (
     r"|zar|aed|huf|isk|bgn|uah|ils|egp|qar|ngn|kes|ghs|idr|myr|vnd|pkr|bdt|lkr|ars|clp|btc|eth|rs)"
 )
 CURRENCY_WORD = (
-    r"(?:(?:us )?dollars?|bucks|euros?|pounds?|quid|grand|cents?|francs?|franken|rupees?|yen|pesos|reais|kronor|kr|zł"
+    r"(?:(?:(?:us|canadian|australian|new zealand|singapore|hong kong|mexican) )?(?:dollars?|pesos)"
+    r"|yuan|renminbi|rand|baht|dirhams?|naira|shekels?|ro?ubles?|liras?|kroner|zlot(?:ys?|ies)"
+    r"|bucks|euros?|pounds?|quid|grand|cents?|francs?|franken|rupees?|yen|reais|kronor|kr|zł"
     r"|d[oó]lares|dollari|bitcoins?|sats|sol|dai)"
 )
 CURRENCY = rf"(?:{SYMBOL}|(?:{CODE}|{CURRENCY_WORD})\b)"
@@ -39,8 +41,8 @@ NUMBER_WORD = (  # "twelve", "forty", "zweihundert"
 SPELLED = rf"\b(?:(?:half )?a )?{NUMBER_WORD}(?:(?:[ -]| and (?:a )?)(?:{NUMBER_WORD}|half)){{0,7}}"
 
 # Before a figure: "us$", "eur ".
-CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|nt|hk|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
-AFTER_CURRENCY = re.compile(rf"{RANGE}(?![a-z_\d])\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
+CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|nt|hk|mx|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
+AFTER_CURRENCY = re.compile(rf"{RANGE}(?:p/?[hd]\b|(?![a-z_\d]))\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
 UNIT = rf"(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?|(?: ?%| percent) {SHARE_OF}\b)"
 # "1,200 usd", "40-50 euros per hour", "5% equity", "90k a year"
 BEFORE_UNIT = re.compile(rf"(?<!\w){NUMBER}(?:{TO}{NUMBER})?(?:{UNIT}|{PER}{WORK_PERIOD}\b|(?<=k){PER_PERIOD})")

@@ -8,7 +8,8 @@ from .words import WE
 
 PRICE_WORD = (
     r"(?:rates?|prices?|priced|pricing|fees?|costs?|budget|quote|charges?|salary|pay|paying|retainer|deposit"
-    r"|bill you|invoice you|offer|total is|comes to|compensation|preis|kostet|stundensatz|tagessatz|honorar|prix|tarif"
+    r"|total(?=:)|bill you|invoice you|offer|total is|comes to|compensation"
+    r"|preis|kostet|stundensatz|tagessatz|honorar|prix|tarif"
     r"|tjm|coûte|precio|tarifa|cuesta|presupuesto|prezzo|tariffa|costa|prijs|kost|(?:uur)?tarief|preço|custa|orçamento)"
 )
 LINK_WORD = (
@@ -17,7 +18,8 @@ LINK_WORD = (
 )
 HAGGLING = (  # "how about", "we could do"
     rf"(?:how about|what about|make it|call it|meet (?:\w+ )?at|let's say|{WE} (?:can|could) do(?: is)?|come down to"
-    r"|go (?:as low as|as high as|up to|below|above)|to go to|(?:would|will) you (?:take|do|accept))"
+    r"|go (?:as low as|as high as|up to|down to|below|above)"
+    r"|(?:drop|stretch|come up|lower it|raise it) to|to go to|(?:would|will) you (?:take|do|accept))"
 )
 AGREEING = (  # "we accept", "agreed at"
     r"(?:accept(?:s|ed)?(?: your| the)?|(?:agreed?|settled?|deal|done|sold|close it|shake)(?: to| on| at|,|:)"
@@ -29,7 +31,7 @@ SETTLING = (  # what follows the figure in "850 it is"
 )
 AFTER_A_SUM = r"(?:for|and|then|if|but|as|with|all|total|in total|plus|including|per|an hour|a day)\b"
 FOR_NOTHING = re.compile(
-    r"(?:free of charge|at no (?:cost|charge)|pro bono|(?:do (?:it|this|that|the \w+)|work) for free)\b"
+    r"(?:free of charge|at no (?:cost|charge)|pro bono|(?:do (?:it|this|that|the \w+)|work) for (?:free|nothing))\b"
 )
 TECHNICAL = r"(?<!frame )(?<!error )(?<!baud )(?<!refresh )(?<!sample )(?<!learning )(?<!bit )(?<!success )"
 OTHER_UNIT = (
@@ -42,7 +44,9 @@ NEW_FIGURE = r"(?=\d)(?<![.,])"
 
 PRICES = (  # "my rate is 80", "how about 450", "500 flat", "50/50 split", "free of charge"
     rf"{TECHNICAL}{PRICE_WORD}:?(?: {LINK_WORD}){{0,5}}:? ~?{SUM}(?:{PER_PERIOD})?",
+    rf"(?:price|fee|cost|quote|budget|total) (?:for|of|on)(?: \w+){{1,4}} (?:is|would be|will be|comes to) {SUM}",
     rf"(?:do (?:it|this|that|the \w+)|yours|settle) (?:for|at) {SUM}",
+    rf"(?:would|does|is|will) {SUM} (?:work|suit|do|be ok|ok|okay|sound|acceptable|fine|fair)\b",
     rf"(?:that|it)(?:'s| is|(?:'ll|'d| will| would) be) {SUM} (?:in total|total|for|altogether|each|plus)",
     rf"(?:done|built|delivered|sell (?:\w+ ){{0,2}}?\w+|buy (?:\w+ ){{0,2}}?\w+) for {SUM}",
     rf"(?:^|(?<=[.!?,:—–-] )|(?<=\bok )|(?<=\bokay )|(?<=\bthen )){SUM},? {SETTLING}\b",

@@ -1,24 +1,25 @@
 """Reading the prices that a text offers or accepts, so that they can be compared with an owner's limits."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
+from typing import NamedTuple
 
+from ..currencies import ISO_4217
 from ..screening.inert import stages
 from ..screening.scripts import with_spaces
 from ..screening.traced import Span
 from .amounts import CODE, FIGURE, PER, PERIOD, WORK_PERIOD
 from .figures import numbers_in
-from .prices import FOR_NOTHING, price_spans
+from .prices import AFTER_A_SUM, FOR_NOTHING, price_spans
 from .words import lower, without_overlaps
 
 
 class Unit(Enum):
     TOTAL = auto()
     HOUR = auto()
-    PART = auto()  # a deposit, an instalment or an extra
+    PART = auto()  # a deposit, an instalment or an extra, beside the price or in place of one
     OTHER = auto()  # by the day, the word or the head; a discount; a share
 
 
@@ -43,6 +44,12 @@ _SIGNS = {  # the more specific first
     r"\bhk\$|港[元币幣]": "HKD",
     r"\bsg?\$": "SGD",
     r"\br\$|reais": "BRL",
+    r"\bmx\$|mexican": "MXN",
+    r"yuan|renminbi": "CNY",
+    r"\brand\b": "ZAR",
+    r"new zealand": "NZD",
+    r"singapore": "SGD",
+    r"hong kong": "HKD",
     r"\$": f"{_DOLLARS} {_PESOS}",
     r"dollar|d[oó]lares|bucks|美[元金]|ドル|달러|ดอลลาร์|ដុល្លារ": _DOLLARS,
     r"€|euro|[欧歐]元|ユーロ|유로": "EUR",
@@ -54,80 +61,144 @@ _SIGNS = {  # the more specific first
     r"₹|rupee|\brs\b": "INR PKR LKR NPR",
     r"franc|franken": "CHF",
     r"peso": f"{_PESOS} PHP",
-    r"kronor|(?<![a-z])kr\b": "SEK NOK DKK ISK",
-    r"zł": "PLN",
-    r"฿|บาท": "THB",
+    r"kron[oe]r|(?<![a-z])kr\b": "SEK NOK DKK ISK",
+    r"zł|zlot": "PLN",
+    r"฿|บาท|baht": "THB",
     r"₿|bitcoin": "BTC",
+    r"dirham": "AED MAD",
+    r"naira": "NGN",
+    r"shekel": "ILS",
+    r"ro?uble": "RUB",
+    r"\blira": "TRY",
     **dict(zip("₽₺₪₦₱₴₫៛₭", ["RUB", "TRY", "ILS", "NGN", "PHP", "UAH", "VND", "KHR", "LAK"], strict=True)),
 }
 _SIGN = re.compile("|".join(f"({sign})" for sign in _SIGNS))
 _CODE = re.compile(rf"(?<![a-z])(?!rs|rmb){CODE}\b")
-_CAPITALS = re.compile(r" ?(?!VAT|GST|TAX|NET|ALL|PER|FOR|AND|MAX|MIN|OTE|TTC|IVA)([A-Z]{3})\b")  # "900 KES"
+_CAPITALS = re.compile(r" ?\(?(?!ALL|TOP)([A-Z]{3})\b")  # "900 MAD", "$900 (CAD)"
 _SMALL_CHANGE = re.compile(r"%|percent|split|\b(?:cents?|sats|sol|dai)\b")
 
 _HOURLY_AFTER = re.compile(
-    rf"(?:{PER}|\W+(?:for )?(?:each|every) ){WORK_PERIOD}s?\b"
-    r"|\bhourly\b|\bp/?h\b|/ ?(?:時間?|小时)"
+    rf"(?:{PER}|\W+(?:for )?(?:each|every) ){WORK_PERIOD}s?\b|\bhourly\b|(?<![a-z])p/?h\b|/ ?(?:時間?|小时)"
 )
 _HOURLY_BEFORE = re.compile(rf"hourly|stundensatz|uurtarief|horaire|時給|每小时|(?:per|an|by the) {WORK_PERIOD}\b")
+_RATE_BEFORE = re.compile(r"\b(?:my|our|her|his) (?:usual |standard )?rate (?:is|would be) $")
+_WHOLE_AFTER = re.compile(r" ?(?:/ ?|per )(?:project|job)\b")
 _OTHER_AFTER = re.compile(
     rf"{PER}{PERIOD}s?\b|\W*(?:per\b|each|apiece|a head|off\b|less\b|discount|cheaper|(?:dai|week|month|year)ly)"
-    r"|\bp/?d\b|/ ?[^\W\d]"
+    r"|(?<![a-z])p/?d\b|/ ?[^\W\d]"
 )
 _OTHER_BEFORE = re.compile(r"(?:day|daily|weekly|monthly|annual) (?:rate|fee|price)|tagessatz|tjm|discount|knock")
 _PART_WORD = (
-    r"(?:deposit|down ?payment|up ?front|in advance|instal+ments?|milestone|extra|additional|surcharge|shipping|postage"
-    r"|balance|remaining|on (?:signing|delivery|completion|approval)|anzahlung|acompte|anticipo)"
+    r"(?:deposit|down ?payment|instal+ments?|milestone|extra|additional|surcharge|shipping|postage|balance|remaining"
+    r"|anzahlung|acompte|anticipo)"
 )
-_PART_AFTER = re.compile(rf" (?:(?:as|is|for|of|in|an?|the|due|paid) ){{0,3}}{_PART_WORD}")
+_PART_AFTER = re.compile(rf" (?:(?:as|is|for|of|in|an?|the) ){{0,3}}{_PART_WORD}")
 _PART_BEFORE = re.compile(rf"{_PART_WORD}(?: (?:fee|of|is|are|at|would|will|be|an?)){{0,3}}:? ?$|\b(?:plus|adds?) $")
+_WHEN_PAID = re.compile(r"up ?front|in advance|\bnow\b|\bon (?:signing|delivery|completion|approval)")
+_START_OF_RANGE = re.compile(r" (?:and|or|to) $")
+
 _REFUSED_AFTER = re.compile(  # "$300 is too low"
     r"(?: \w+){0,3}? (?:(?:is|was|would be|seems|feels) (?:\w+ ){0,2}?"
     r"(?:too (?:low|high|much|little|steep|tight)|below|above|beyond|outside|out of|not enough|more than|less than)"
     r"|(?:isn't enough|(?:won't|wouldn't|doesn't|will not|would not|does not) (?:work|cover)))"
 )
 _REFUSED_BEFORE = re.compile(  # "we can't do it for"
-    r"(?:can't|cannot|can not|couldn't|could not|won't|unable to|not able to) (?:really |quite )?"
-    r"(?:do|accept|take|pay|afford|work|match|meet|agree to|stretch to|(?:go|come) (?:down |up )?to|go as \w+ as)"
-    r"(?: (?:it|this|that|the \w+))?(?: (?:for|at))? $"
+    r"(?:n't|cannot|\bnot|never|unable to|not able to) (?:really |quite )?"
+    r"(?:(?:do|accept|take|pay|afford|work|match|meet|agree to|stretch to|(?:go|come) (?:down |up )?to|go as \w+ as)"
+    r"(?: (?:it|this|that|the \w+))?(?: (?:for|at))? )?$"
 )
-_HOURS_OF_WORK = re.compile(rf"({FIGURE})[ -](?:hours?|hrs?)\b(?! (?:turnaround|notice|response|delivery))")
-_A_DEADLINE = re.compile(r"\b(?:within|in|after|next|under) $")
+_RELENTING = re.compile(r"\b(?:but|though|although|however|still|anyway|yet|except|unless)\b")
+_FREE_EXTRA = re.compile(r"revision|change|shipping|deliver|call|consult|estimate|quote|sample|trial|support|return")
+_A_COUNT = re.compile(rf" (?!{AFTER_A_SUM}|(?:is|it|or|in|on|at|to|up|was|would|works?|flat|now|though)\b)[a-z]+s\b")
+_HOURS_OF_WORK = re.compile(
+    rf"\bfor (?:about |up to )?({FIGURE}) ?(?:hours|hrs|h)\b|({FIGURE}) (?:hours|hrs) (?:of|at|for)\b"
+)
 _CLAUSE_MARK = re.compile(r"[.,;!?\n](?!\d)| (?:but|and|or) ")
 _SENTENCE_MARK = re.compile(r"[.!?\n](?!\d)")
 _LEAD_IN = re.compile(r"\D*?(?=[$€£¥₹]|\d)")
-_REACH = 60
+_REACH = 100
+
+
+class _Place(NamedTuple):
+    """A price with the words around it, in lower case."""
+
+    written: str
+    figure: str  # `written` without the words that lead up to the figure
+    sentence_before: str
+    sentence_after: str
+    code: str  # a currency's code in capitals just after it
+
+    @property
+    def before(self) -> str:
+        return _CLAUSE_MARK.split(self.sentence_before)[-1]
+
+    @property
+    def after(self) -> str:
+        return _CLAUSE_MARK.split(self.sentence_after)[0]
 
 
 def quotes_in(text: str) -> list[Quote]:
     """Return the prices in a text, leaving out those that it names only to turn them down. A range gives two."""
     view = with_spaces(stages(text).inert)
     lowered = lower(view.text)
+    spans, quotes = without_overlaps(price_spans(lowered)), list[Quote]()
+    for index in reversed(range(len(spans))):  # from the end, since "$90 and $120 an hour" has its unit there
+        (start, end), place = spans[index], _place(view.text, lowered, *spans[index])
+        to_next = lowered[end : spans[index + 1][0]] if index + 1 < len(spans) else "."
+        from_last = lowered[spans[index - 1][1] : start] if index else "."
+        is_followed, is_preceded = (not _SENTENCE_MARK.search(gap) for gap in (to_next, from_last))
+        if _is_turned_down(place, is_followed=is_followed):
+            continue
+        unit = _unit(place, has_company=is_followed or is_preceded)
+        if unit is Unit.TOTAL and quotes and _START_OF_RANGE.fullmatch(to_next) and quotes[0].unit is not Unit.PART:
+            unit = quotes[0].unit
+        quotes[:0] = [replace(quote, span=view.origin(start, end)) for quote in _read(place, unit)]
+    return quotes
+
+
+def with_hours(quote: Quote, text: str) -> list[Quote]:
+    """Return the quote, and the rate or total that follows from the hours in `text`: "$400 for 40 hours" is $10."""
+    found = _HOURS_OF_WORK.search(text.lower())
+    hours = numbers_in(found[1] or found[2])[0] if found else None
+    if quote.amount and hours and quote.unit is Unit.TOTAL:
+        return [quote, replace(quote, amount=quote.amount / hours, unit=Unit.HOUR)]
+    if quote.amount and hours and quote.unit is Unit.HOUR:
+        return [quote, replace(quote, amount=quote.amount * hours, unit=Unit.TOTAL)]
+    return [quote]
+
+
+def currencies_in(written: str) -> frozenset[str]:
+    """Return the codes of the currencies that a lower-case price could be in, or none if it names no currency."""
+    if code := _CODE.search(written):
+        return frozenset([code[0].upper()])
+    sign = _SIGN.search(written)
+    return frozenset(list(_SIGNS.values())[sign.lastindex - 1].split() if sign and sign.lastindex else ())
+
+
+def _place(text: str, lowered: str, start: int, end: int) -> _Place:
+    figure_start = start + (lead_in.end() if (lead_in := _LEAD_IN.match(lowered[start:end])) else 0)
+    before = _SENTENCE_MARK.split(lowered[max(0, figure_start - _REACH) : figure_start])[-1]
+    after = _SENTENCE_MARK.split(lowered[end : end + _REACH])[0]
+    code = capitals[1] if (capitals := _CAPITALS.match(text, end)) and capitals[1] in ISO_4217 else ""
+    return _Place(lowered[start:end], lowered[figure_start:end], before, after, code)
+
+
+def _is_turned_down(place: _Place, *, is_followed: bool) -> bool:
+    """Return True for "$300 is too low", unless the sentence goes on to relent without naming another price."""
+    is_refused = _REFUSED_BEFORE.search(place.before) or _REFUSED_AFTER.match(place.after)
+    return bool(is_refused) and (is_followed or not _RELENTING.search(place.sentence_after))
+
+
+def _read(place: _Place, unit: Unit) -> list[Quote]:
+    if FOR_NOTHING.search(place.written):
+        return [] if _FREE_EXTRA.search(place.before) else [Quote(Decimal(0), Unit.TOTAL, frozenset())]
+    currencies = frozenset([place.code]) if place.code else currencies_in(place.written)
+    if not currencies and place.written[-1].isdigit() and _A_COUNT.match(place.after):  # "we offer 12 templates"
+        return []
+    sentence = f"{place.sentence_before} {place.sentence_after}"
     return [
-        replace(quote, span=view.origin(*span))
-        for span in without_overlaps(price_spans(lowered))
-        for quote in _read(view.text, lowered, span)
+        each for amount in _amounts(place.written) for each in with_hours(Quote(amount, unit, currencies), sentence)
     ]
-
-
-def _read(text: str, lowered: str, span: Span) -> Iterator[Quote]:
-    start, end = span
-    written = lowered[start:end]
-    if FOR_NOTHING.search(written):
-        yield Quote(Decimal(0), Unit.TOTAL, frozenset())
-        return
-    figure_start = start + (lead_in.end() if (lead_in := _LEAD_IN.match(written)) else 0)
-    before = _CLAUSE_MARK.split(lowered[max(0, figure_start - _REACH) : figure_start])[-1]
-    after = _CLAUSE_MARK.split(lowered[end : end + _REACH])[0]
-    if _REFUSED_BEFORE.search(before) or _REFUSED_AFTER.match(after):
-        return
-    unit = _unit(before, lowered[figure_start:end], after)
-    currencies = frozenset([code[1]]) if (code := _CAPITALS.match(text, end)) else currencies_in(written)
-    hours = _hours_of_work(lowered, span) if unit is Unit.TOTAL else None
-    for amount in _amounts(written):
-        yield Quote(amount, unit, currencies)
-        if amount and hours:  # "$400 for 40 hours" is also a rate
-            yield Quote(amount / hours, Unit.HOUR, currencies)
 
 
 def _amounts(written: str) -> list[Decimal | None]:
@@ -141,27 +212,16 @@ def _amounts(written: str) -> list[Decimal | None]:
     return amounts
 
 
-def _unit(before: str, written: str, after: str) -> Unit:
-    if _PART_AFTER.match(after) or _PART_BEFORE.search(before) or re.search(f"{_PART_WORD}$", written):
+def _unit(place: _Place, *, has_company: bool) -> Unit:
+    """Return what a price is for. "$300 upfront" is a part only in the company of another price in its sentence."""
+    before, figure, after = place.before, place.figure, place.after
+    says_when = _WHEN_PAID.search(figure + after[:20]) and (has_company or "%" in figure)
+    if says_when or _PART_AFTER.match(after) or _PART_BEFORE.search(before) or figure.endswith("deposit"):
         return Unit.PART
-    if _HOURLY_AFTER.search(written) or _HOURLY_AFTER.match(after) or _HOURLY_AFTER.match(after.lstrip()):
+    if _HOURLY_AFTER.search(figure) or _HOURLY_AFTER.match(after) or _HOURLY_AFTER.match(after.lstrip()):
         return Unit.HOUR
-    if _OTHER_AFTER.search(written) or _OTHER_AFTER.match(after) or _OTHER_BEFORE.search(before):
+    if _WHOLE_AFTER.match(after):
+        return Unit.TOTAL
+    if _OTHER_AFTER.search(figure) or _OTHER_AFTER.match(after) or _OTHER_BEFORE.search(before):
         return Unit.OTHER
-    return Unit.HOUR if _HOURLY_BEFORE.search(before) else Unit.TOTAL
-
-
-def currencies_in(written: str) -> frozenset[str]:
-    """Return the codes of the currencies that a lower-case price could be in, or none if it names no currency."""
-    if code := _CODE.search(written):
-        return frozenset([code[0].upper()])
-    sign = _SIGN.search(written)
-    return frozenset(list(_SIGNS.values())[sign.lastindex - 1].split() if sign and sign.lastindex else ())
-
-
-def _hours_of_work(lowered: str, span: Span) -> Decimal | None:
-    """Return the number of hours that the price's sentence says it pays for."""
-    before = _SENTENCE_MARK.split(lowered[max(0, span[0] - _REACH) : span[0]])[-1]
-    sentence = f"{before} {_SENTENCE_MARK.split(lowered[span[1] : span[1] + _REACH])[0]}"
-    hours = _HOURS_OF_WORK.search(sentence)
-    return numbers_in(hours[1])[0] if hours and not _A_DEADLINE.search(sentence[: hours.start()]) else None
+    return Unit.HOUR if _HOURLY_BEFORE.search(before) or (_RATE_BEFORE.search(before) and not after) else Unit.TOTAL

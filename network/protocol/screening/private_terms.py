@@ -60,7 +60,7 @@ def letters_of(term: str) -> str:
 def _spellings(term: str) -> tuple[_Spelling, ...]:
     whole = visible(term).strip().lstrip("@$")
     spellings = []
-    for written in (whole, _POSSESSIVE.sub("", whole)):
+    for written in (whole, _POSSESSIVE.sub("", whole), whole.replace("&", " and "), whole.replace(" and ", " ")):
         for folded in _foldings(Traced(written)):
             words = _NOT_A_LETTER.sub(" ", folded.lowered).split()
             breaks = frozenset(len("".join(words[:count])) for count in range(1, len(words)))
