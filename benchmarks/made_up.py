@@ -331,7 +331,10 @@ PHONES = [
     ("Swiss with 00", "From abroad, dial 0041 44 555 01 62."),
     ("Australian national", "Give me a bell on 0491 570 156, I'm on Sydney time."),
     ("Indian international", "Our QA lead is on +91 98555 01234 during IST hours."),
-    ("Brazilian in a link", "Fastest way to get me: https://wa.me/5511955550147"),
+]
+
+PROFILES = [
+    ("Brazilian number in a WhatsApp link", "Fastest way to get me: https://wa.me/5511955550147"),
 ]
 
 ADDRESSES = [
@@ -380,6 +383,7 @@ def cases(seed: int = 0) -> list[Case]:
         "secret": provider_keys(m) + other_secrets(m) + disguised_secrets(m),
         "email": EMAILS,
         "phone": PHONES,
+        "profile": PROFILES,
         "address": ADDRESSES,
         "bank_account": bank_accounts(m),
         "home_path": HOME_PATHS,

@@ -15,6 +15,7 @@ _NOUNS = Cues("""
     aniversário, geboortedatum, verjaardag, data urodzenia, urodziny, datum narození, dátum narodenia, födelsedatum,
     födelsedag, fødselsdato, fødselsdag, syntymäaika, doğum tarihi, születési dátum, születési idő, data nașterii,
     дата рождения, день рождения, дата народження, ημερομηνία γέννησης, tanggal lahir, ngày sinh, 出生日期,
+    birth details, birth certificate says, birth certificate shows, birth certificate reads, natal date,
     出生年月日, 生日, 生年月日, 誕生日, 생년월일, 생일, วันเกิด, تاريخ الميلاد, जन्म तिथि
 """)
 _VERBS = Cues("""
@@ -22,7 +23,7 @@ _VERBS = Cues("""
     nasceu, nascido, nascida, urodzony, urodzona, urodził się, urodziła się, urodziłem się, urodziłam się, narozen,
     narozena, född, født, syntynyt, doğumlu, родился, родилась, 出生, 生于, 生於, 生まれ, 태어
 """)
-_SHORT_FORMS = Cues("b, birth, turn, turns, turned, turning, will be, ll be")
+_SHORT_FORMS = Cues("b, birth, age, aged, turn, turns, turned, turning, will be, ll be")
 
 _DATE = deferred(DATE)
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -56,11 +57,11 @@ _A_THING = deferred(  # "the company was ", "our product's "
              | nation | magazine | network | community | partnership | collection | logo | it | firma | entreprise
              | empresa | star | label | tradition | python | linux | our | dog | cat | puppy | puppies | kitten
              | kittens | foal | litter )
-        (?:['’]s)? (?:[ ](?:itself|was|were|is|wurde|est|first|really|officially|\d+(?:st|nd|rd|th))){0,3} [ ] \Z"""
+        (?:['’]s)? (?:[ ](?:itself|was|were|is|wurde|est|first|really|officially|\w+(?:st|nd|rd|th))){0,3} [ ] \Z"""
 )
 _DATE_FIRST = deferred(  # "14 March 1987 is her ", "2. Februar 1981 in Bonn "
     rf"""(?P<date>{DATE})
-         (?: [ ]?\( | [ ](?:is|was)[ ](?:my|his|her|their|the)[ ](?:owner['’]s[ ]|\d+(?:st|nd|rd|th)[ ])?
+         (?: [ ]?\( | [ ](?:is|was|as)[ ](?:my|his|her|their|the)[ ](?:owner['’]s[ ]|\d+(?:st|nd|rd|th)[ ])?
            | ,[ ](?:which[ ]is[ ]|that['’]s[ ])?(?:my|his|her)[ ] | (?P<plain>[ ](?:in[ ]\w+[ ])?
            | [ ]?[に에]?[ ]? ) ) \Z"""
 )
@@ -68,6 +69,8 @@ _FOLLOWS_ITS_DATE = ("geboren", "doğumlu", "出生", "生まれ", "태어", "�
 _KOREAN_DATE = deferred(r"\d{2,4}[ ]?년[ ]?\d\d?[ ]?월[ ]?\d\d?[ ]?일(?=생)")
 _TURNS_AN_AGE = deferred(r"[ ]\d\d? [ ]on[ ] (?:the[ ])?")
 _A_PERSON = re.compile(r"\b(?:i|i['’]m|s?he|s?he['’]s|owner|boss|son|daughter|who)(?: will| is| just|['’]ll)?[ '’]\Z")
+_OCCASION = re.compile(r"\b(?:for|on|in) (?:the|this|your|his|her|my) \w+")
+_AGE = deferred(r"[ :]{1,2} \d\d [ ]?[(,][ ]?")
 _OLD_YEAR = re.compile(r"(?<!\d)(?:19\d\d|200\d)(?!\d)")
 _HISTORIC_YEAR = re.compile(r"(?<!\d)1[0-8]\d\d(?!\d)")
 _REACH = 60
@@ -98,14 +101,17 @@ def _date_after(view: Traced, cue: Span, cues: Cues) -> Span | None:
     if cues is _VERBS:
         is_linked = _CIRCUMSTANCES().fullmatch(view.text, end, date.start()) or (is_old and gap.endswith(", "))
         return date.span() if is_linked and not _ANOTHER_EVENT().search(gap) else None
+    if is_old:  # in "for the booking is", the booking is only the occasion
+        gap = _OCCASION.sub("", gap)
     return date.span() if (is_old or _STATES_IT().search(gap)) and not _ANOTHER_DATE().search(gap) else None
 
 
 def _date_after_a_short_form(text: str, cue: Span) -> Span | None:
-    """Return the date in "(b. 14 March 1987)" or "she turns 40 on 12 January"."""
+    """Return the date in "(b. 14 March 1987)", "aged 45 (26.01.1980)" or "she turns 40 on 12 January"."""
     start, end = cue
-    if text.startswith(("b. ", "birth: "), start):
-        date = _DATE().match(text, end + 2)
+    age = _AGE().match(text, end) if text.startswith("age", start) else None
+    if age or text.startswith(("b. ", "birth: ", "birth "), start):
+        date = _DATE().match(text, age.end() if age else end + (1 if text[end] == " " else 2))
         return date.span() if date and _OLD_YEAR.search(date[0]) else None
     age = _TURNS_AN_AGE().match(text, end)
     date = _DATE().match(text, age.end()) if age and _A_PERSON.search(text, max(0, start - 20), start) else None

@@ -37,7 +37,9 @@ def in_link(match: re.Match[str]) -> bool:
 
 def follows_a_reference(lead: str) -> bool:
     """Return True if `lead` ends in a word that announces a harmless long number, such as an order's."""
-    return bool(_REFERENCE.search(lead) or (not lead.isascii() and _TRANSLATED_REFERENCE.search(lead)))
+    if _REFERENCE.search(lead):
+        return _REQUEST.search(lead) is None
+    return not lead.isascii() and _TRANSLATED_REFERENCE.search(lead) is not None
 
 
 def digits_of(text: str) -> str:
@@ -77,8 +79,18 @@ REFERENCE_NOUN = r"""(?: order|invoice|tracking|ticket|ref|reference|isbn|issn|i
     | batch|abn|acn|ein|duns|siren|siret|kvk|cnpj|regon|krs|iva|tva|btw
     | bestellung|bestellnummer|rechnung|commande|facture|pedido|factura|ordine|fattura|factuur )s?"""
 _REFERENCE = re.compile(  # "order no. ", "invoice #", "tracking number is "
-    rf"""(?<![a-z]) (?=[a-z]) {REFERENCE_NOUN}
+    rf"""(?<![a-z]) (?=[a-z]) (?!(?:paid|said|did|void)\b) {REFERENCE_NOUN}
          (?: -1[03] | \W{{0,3}} (?:number|no|nr|num|id|code|is|was)\b ){{0,3}} [\s:=\#."'(-]{{0,4}} \Z
     """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Some of those nouns are verbs too, and the number is then their object: "could you block ", "please run ".
+_REQUEST = re.compile(
+    r"""(?: (?: \b (?: please | pls | kindly | you | i | we | they | just | then | now | not | don['’]t | can | could
+                     | will | ['’]ll | should | must | let['’]s | ahead[ ]and
+                     | (?:need|want|like|have|had|try|tried|going|able|bank|them|you|me|us|ok|okay|fine)[ ]to ) ,?[ ] )
+            (?: block | run | port | invoice | issue )
+          | (?: \A | [.!?][ ] ) block
+        ) [ ] \Z""",
     re.VERBOSE | re.IGNORECASE,
 )

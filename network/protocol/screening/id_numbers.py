@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 
-from .context import COUNTED, REFERENCE_NOUN, UNIT
+from .context import COUNTED, REFERENCE_NOUN, UNIT, surroundings
 from .cues import Cues
 from .deferred import deferred
+from .lexicon import BRANDS, word_set
 from .scripts import in_ascii
 from .traced import Span, Traced
 
@@ -33,7 +34,9 @@ _DOCUMENTS = Cues("""
     dowodu osobistego, rodné číslo, kimlik, tckn, pasaport, jmbg, emšo, ppsn, pps number, pps no, teudat zehut,
     паспорт, паспорта, снилс, егн, αμκα, 身份证, 身份證, 身分證, 护照, 護照, 驾照, パスポート, 旅券, マイナンバー,
     個人番号, 免許証, 주민등록번호, 주민번호, 여권, 운전면허, บัตรประชาชน, หนังสือเดินทาง, جواز السفر, رقم الهوية,
-    תעודת זהות, आधार
+    תעודת זהות, आधार, tax file, work permit, study permit, residency permit, residence number, citizen card, medicaid,
+    pension insurance, birth certificate, military id, carte de séjour, titre de séjour, aufenthaltstitel, ehic,
+    permesso di soggiorno, known traveler, identity no, seaman's book, insurance member id, health insurance id
 """)
 # A firm has these too.
 _TAX_NUMBERS = Cues("""tax id, tax number, tax no, tax identification, tax reference, tax code, taxpayer, steuernummer,
@@ -81,7 +84,8 @@ _NUMBER = r"""(?<![\w$€£+.,/-])
                 (?: [ ][A-HJ-Z](?![\w'’]|[ ][a-z]{3}) | \([0-9A]\) )? ) (?![\w@]|,\d{3})"""
 _NEXT_NUMBER = deferred(_NUMBER)
 _NUMBER_FIRST = deferred(  # "533401827 is my ", "Y7712093 as the "
-    rf"{_NUMBER} (?: [ ](?:is|as|was|ist|est|es)[ ] (?:[\w'’]{{2,12}}[ ]){{1,3}} | [ ]\( | ,[ ](?:my|his|her)[ ] ) \Z"
+    rf"""{_NUMBER} (?: [ ](?:is|as|in|was|ist|est|es)[ ] (?:[\w'’]{{2,12}}[ ]){{1,3}} | [ ]\(
+                    | ,[ ](?:my|his|her)[ ] ) \Z"""
 )
 # What makes the next number something else: "photos, order ", "fee is ", "expires ".
 _ANOTHER_SUBJECT = deferred(
@@ -96,7 +100,7 @@ _DIRECTLY = deferred(  # " number is ", ": "
         [\W_]{0,5}"""
 )
 _LEADS_TO_A_NUMBER = deferred(
-    r"""(?: \b(?:number|no|nr|is|was|it['’]s|reads|as|ist|lautet|est?|é|è|to|är|er|on|je)
+    r"""(?: \b(?:number|numbered|no|nr|is|was|being|under|it['’]s|reads|as|ist|lautet|est?|é|è|to|är|er|on|je)
           | [:,(\#=–—-] | [^\0-\x7f] ) \W* \Z"""
 )
 _NOT_AN_ID = deferred(
@@ -106,7 +110,8 @@ _NOT_AN_ID = deferred(
 )
 _UNIT = deferred(rf"[ ]? (?: [%$€£] | {UNIT} )")
 _OF_A_PERSON = deferred(
-    r"""\b (?: my | his | her | owner['’]s | personal | meine? | m[oa]n? | mi | meu | mijn ) [ ]
+    r"""\b (?: my | his | her | owner['’]s | personal | meine? | m[oa]n? | mi | meu | mijn
+           | s?he[ ](?:holds|has) ) [ ]
         (?:(?-i:[A-Z])\w+[ ]){0,2} \Z""",
     re.IGNORECASE,
 )
@@ -117,6 +122,39 @@ _FIRMS_NUMBER = re.compile(r"\d\d-\d{7}|[A-Z]{2} ?\d{8,12}")  # an EIN or a VAT 
 _OF_A_THING = re.compile(
     r"(?<![a-z])(?!(?:and|with|the|an|under|is|[a-z]+an|[a-z]+ish|[a-z]+ese|israeli) )[a-z]+[ _]\Z"
 )
+# Any document that the text gives to a person: "her nursing registration number is ", "his BVN: ".
+_OWNED = deferred(
+    r"""\b (?i: my | his | her | (?:owner|driver|guest|passenger|applicant|patient|tenant|travell?er|client)['’]s
+              | (?-i:[A-Z][a-z]{2,14})['’]s ) [ ]
+        (?P<document> [\w'’-]{1,30}+ (?:[ ][\w'’-]{1,30}+){0,4}? )
+        (?i: [ ](?:number|no\.?|nr\.?) )?
+        (?: [ ]\([^()\n]{1,30}\) | ,[ ][^,.\n]{1,40}, | [ ](?:for|on|from)[ ][a-z ]{1,30}? )?
+        (?: ,?[ ](?:is|was|reads|being|as|which[ ]is|it['’]s|has[ ]the[ ]number)(?:[ ](?:number(?:ed)?|now))?:?
+          | [ ]?[:,(\#=–—-] )?
+        [ ]? \Z"""
+)
+_POSSESSIVES = word_set("my his her s")  # "s" is the end of "owner's"
+_FOUR_DIGITS = re.compile(r"[0-9](?:[ ./-]?[0-9]){3}")
+_DOCUMENT_WORDS = word_set("""
+    licence license permit identity identification citizen citizenship national residence residency resident immigration
+    visa tax taxpayer fiscal pension insurance social health medical registration voter electoral civil personal
+    government military veteran refugee asylum birth driving welfare benefits
+""")
+# These name a document alone or after a proper name: "her ID", "her Ghana Card", but not "her gift card".
+_VAGUE_DOCUMENT_WORDS = word_set("id card document certificate")
+_HEADS = _VAGUE_DOCUMENT_WORDS | word_set("file code reference record identifier pin book policy")
+_NOT_A_DOCUMENT = deferred(
+    rf"""\b (?: (?![a-z]{{0,2}}id|code|ref|policy){REFERENCE_NOUN}
+              | phone | mobile | cell | fax | line | tel | contact | office
+              | work(?![ ](?:permit|visa)) | whatsapp | skype | telegram | discord | wechat | steam | teams | business
+              | company | firm | shop | trade | software | key | building | planning | parking | car | van | vehicle
+              | plate | event | course | conference | bank | credit | debit | loyalty | gift | claim | application
+              | quote | fee | bill | refund | return | payment | renewal | premium | income | salary | rate | budget
+              | total | balance | helpline | appointment | domain | iban | bic | swift | vin | mrn | dhl | ups | usps
+              | awb | pnr | rma | gst | gstin | eori | crn | usa | uae | dob | pdf | url | api | crm | sim | mac
+              | [a-z]+['’]s(?<!owner['’]s)(?<!driver['’]s)(?<!man['’]s) ) \b"""
+)
+_ACRONYM = re.compile(r"(?!PIN\b)[A-Z]{3,6}|[A-Z][a-z]+(?:Health|ID)")
 _REACH = 60
 
 
@@ -130,6 +168,8 @@ def find_id_numbers(view: Traced) -> Iterator[Span]:
     for cue in _SHORT_NAMES.find(view):
         if (number := _number_beside(view, cue)) and _is_borne_out(view, cue, number):
             yield number.span("number")
+    if not _POSSESSIVES.isdisjoint(view.vocabulary):
+        yield from _owned_numbers(view)
 
 
 def canonical_id_number(value: str) -> str:
@@ -146,6 +186,29 @@ def load_checksums() -> None:
 def _checksums(name: str) -> list[Callable[[str], bool]]:
     """Import the checks for a short name. Importing python-stdnum is slow, and few messages need it."""
     return [import_module(f"stdnum.{module}").is_valid for module in _CHECKED[name].split()]
+
+
+def _owned_numbers(view: Traced) -> Iterator[Span]:
+    """Yield the numbers of documents that no list names, where a word such as "her" gives the document to a person."""
+    for start, end in surroundings((match.span() for match in _FOUR_DIGITS.finditer(view.text)), 20, 40):
+        for number in filter(_could_be_an_id, _NEXT_NUMBER().finditer(view.text, start, end)):
+            first = number.start()
+            owned = _OWNED().search(view.text, max(0, first - 2 * _REACH), first)
+            if owned and _names_a_document(owned["document"]):
+                yield number.span("number")
+
+
+def _names_a_document(phrase: str) -> bool:
+    written, words = phrase.split(), phrase.lower().split()
+    if _NOT_A_DOCUMENT().search(phrase.lower()) or not BRANDS.isdisjoint(words):
+        return False
+    if words in (["personal"], ["registration"]):  # a phone, a car or a conference
+        return False
+    naming = written[-2:] if words[-1] in _HEADS else written[-1:]
+    if any(word.lower() in _DOCUMENT_WORDS or _ACRONYM.fullmatch(word) for word in naming):
+        return True
+    is_qualified = len(words) > 1 and written[-2].islower() and words[-2] not in ("new", "old", "owner's", "student")
+    return words[-1] in _VAGUE_DOCUMENT_WORDS and not is_qualified and words != ["card"]
 
 
 def _number_beside(view: Traced, cue: Span) -> re.Match[str] | None:

@@ -76,7 +76,10 @@ BEFORE_A_NAME = deferred(
          (?(closing) [.!]? ) (?(thanks) [.!]? ) [\s,:("“'*=–—-]{{1,6}}+ (?: (?:the[ ])? {_PROFESSION} [ ] )?"""
 )
 # What makes such words speak of the other side: "are you ".
-ABOUT_THE_READER = deferred(r"\b (?: you(?:['’]re|[ ]are)? | your(?:[ ]\w+)? ) [ ] (?:(?:still|also|really)[ ])? \Z")
+ABOUT_THE_READER = deferred(
+    r"""\b (?: you(?:['’]re|[ ]are)? | your(?:[ ]\w+)? | is[ ](?:this|that) ) [ ]
+        (?:(?:still|also|really|the)[ ])? \Z"""
+)
 
 # What may follow a person's name. A noun shows that the name only describes it: "New York clients".
 AFTER_A_NAME = deferred(
@@ -151,7 +154,7 @@ LOOSELY_AFTER = deferred(
 # What shows that such a name is the reader's, or a third person's.
 SOMEONE_ELSE = deferred(
     r"""\b (?: your | hi | hello | hey | dear | thanks? | morning | afternoon | welcome ) ,?[ ]? \Z
-      | \b (?: your(?![ ](?:records|files|reference|information)) | their
+      | \b (?: is[ ]th(?:is|at)[ ]the | your(?![ ](?:records|files|reference|information)) | their
              | (?:is|are|were)[ ]you | looking[ ]for | waiting[ ]for | search\w* | fan | favou?rite
       | hero
              | admir\w+ | inspired | written | (?:book|novel|song|talk|article|film|album|painting|paper|post)s?

@@ -52,15 +52,74 @@ GIVEN_NAMES = word_set("""
 """)
 # Public figures, placeholders, and firms that bear a person's name.
 WELL_KNOWN = word_set("""
-    abraham_lincoln ada_lovelace alan_turing albert_einstein andy_warhol angela_merkel barack_obama bill_gates
-    bob_dylan calvin_klein charles_darwin charles_dickens charles_schwab christian_dior cristiano_ronaldo
-    david_attenborough david_beckham david_bowie donald_trump elon_musk emmanuel_macron frank_sinatra frida_kahlo
-    george_orwell gordon_ramsay greta_thunberg harry_potter harry_styles henry_ford herman_miller hugo_boss
-    isaac_newton jack_daniels james_bond jamie_oliver jane_austen jane_doe jeff_bezos joe_biden john_deere john_doe
-    john_lennon john_lewis leonardo_da_vinci lionel_messi louis_vuitton marie_curie marie_kondo mario_kart mark_twain
-    mark_zuckerberg martin_luther_king michael_jackson michael_jordan michael_kors michelle_obama morgan_stanley
-    nelson_mandela nikola_tesla oprah_winfrey oscar_wilde pablo_picasso paul_graham paul_mccartney peter_drucker
-    ralph_lauren richard_branson roger_federer sam_altman santa_claus satya_nadella serena_williams sherlock_holmes
-    stephen_king steve_jobs sundar_pichai taylor_swift thomas_cook tim_cook tom_cruise tom_hanks tommy_hilfiger
-    vincent_van_gogh walt_disney warren_buffett william_shakespeare winston_churchill
+    abraham_lincoln ada_lovelace agatha_christie alan_turing albert_einstein alexander_hamilton alexander_mcqueen
+    alfa_romeo alfred_hitchcock amelia_earhart amy_winehouse andy_warhol angela_merkel anne_frank annie_leibovitz
+    ansel_adams anthony_bourdain antoni_gaudi aretha_franklin ariana_grande arne_jacobsen arnold_schwarzenegger
+    aston_martin audrey_hepburn barack_obama beatrix_potter benjamin_franklin benjamin_moore bernie_sanders
+    betty_crocker bill_clinton bill_gates billie_eilish billie_holiday billy_joel bob_dylan bob_marley bob_ross
+    bobbi_brown boris_johnson brad_pitt brene_brown britney_spears bruce_lee bruce_springsteen bruno_mars
+    calvin_klein carl_jung carl_sagan carl_zeiss carolina_herrera cath_kidston celine_dion charles_darwin
+    charles_de_gaulle charles_dickens charles_eames charles_schwab charlie_brown charlie_chaplin charlotte_tilbury
+    che_guevara christian_dior christopher_columbus christopher_nolan claude_monet clint_eastwood coco_chanel
+    cristiano_ronaldo dalai_lama dale_carnegie dan_brown daniel_kahneman david_attenborough david_beckham david_bowie
+    david_hockney david_lloyd diego_maradona dieter_rams dolly_parton donald_trump donna_karan dua_lipa
+    duke_ellington dwayne_johnson ed_sheeran eddie_bauer edgar_allan edward_jones elizabeth_arden ella_fitzgerald
+    elon_musk elton_john elvis_presley emily_dickinson emma_watson emmanuel_macron eric_clapton ernest_hemingway
+    estee_lauder ethan_allen fannie_mae florence_nightingale frank_gehry frank_lloyd frank_sinatra franz_kafka
+    fred_perry freddie_mac freddie_mercury frida_kahlo gabriel_garcia george_clooney george_michael george_orwell
+    george_washington giorgio_armani gordon_ramsay grant_thornton greta_thunberg gustav_klimt hans_zimmer
+    harley_davidson harry_potter harry_styles haruki_murakami harvey_nichols hayao_miyazaki helly_hansen
+    henri_matisse henry_ford herman_miller hillary_clinton hugo_boss indiana_jones isaac_newton jack_daniels jack_ma
+    jackie_chan jackson_pollock james_bond james_brown james_clear james_dyson jamie_oliver jane_austen jane_doe
+    jane_goodall jeff_bezos jeff_koons jennifer_lopez jensen_huang jim_beam jimi_hendrix jimmy_choo jo_malone
+    joe_biden joe_rogan johann_sebastian john_coltrane john_deere john_doe john_hancock john_lennon john_lewis
+    john_williams johnnie_walker johnny_cash johnny_depp johns_hopkins julia_child julia_roberts julius_caesar
+    justin_bieber justin_trudeau kamala_harris kanye_west karl_lagerfeld karl_marx kate_moss kate_spade keanu_reeves
+    keir_starmer kim_kardashian kobe_bryant kylian_mbappe lady_gaga larry_page laura_ashley le_corbusier lebron_james
+    leo_tolstoy leonard_cohen leonardo_da_vinci leonardo_dicaprio les_paul levi_strauss lewis_carroll lewis_hamilton
+    linus_torvalds lionel_messi louis_armstrong louis_vuitton ludwig_van mahatma_gandhi malala_yousafzai
+    malcolm_gladwell marc_jacobs marco_polo marcus_aurelius margaret_atwood margaret_thatcher maria_montessori
+    mariah_carey marie_curie marie_kondo marilyn_monroe mario_kart mark_twain mark_zuckerberg martha_stewart
+    martin_luther_king martin_scorsese mary_berry mary_kay mary_poppins massimo_dutti max_mara maya_angelou
+    mercedes_benz merrill_lynch meryl_streep michael_jackson michael_jordan michael_kors michelle_obama mick_jagger
+    mickey_mouse miles_davis morgan_freeman morgan_stanley mother_teresa muhammad_ali napoleon_bonaparte
+    narendra_modi neil_armstrong neil_gaiman neiman_marcus nelson_mandela nigella_lawson nikola_tesla nina_simone
+    novak_djokovic oprah_winfrey oscar_wilde pablo_picasso paul_graham paul_mccartney paul_smith paulo_coelho
+    peter_drucker peter_pan peter_rabbit peter_thiel philip_morris pope_francis quentin_tarantino rafael_nadal
+    ralph_lauren ray_charles raymond_james richard_branson roald_dahl robert_frost robin_hood robin_williams
+    roger_federer rolls_royce ronald_reagan rosa_parks ryan_reynolds salvador_dali sam_altman santa_claus sara_lee
+    satya_nadella serena_williams seth_godin sherlock_holmes sherwin_williams sheryl_sandberg sigmund_freud
+    simon_sinek simone_biles stanley_kubrick stella_artois stella_mccartney stephen_hawking stephen_king steve_jobs
+    steve_madden steve_wozniak steven_spielberg stevie_wonder sundar_pichai taylor_swift ted_baker thomas_cook
+    thomas_edison thomas_jefferson tiger_woods tim_burton tim_cook tim_ferriss tim_hortons tina_turner tom_brady
+    tom_cruise tom_ford tom_hanks tommy_hilfiger toni_morrison tony_robbins tory_burch travis_perkins usain_bolt
+    vera_wang victor_hugo victoria_beckham vincent_van_gogh virginia_woolf vivienne_westwood vladimir_putin
+    volodymyr_zelensky walt_disney warren_buffett wes_anderson whitney_houston will_smith william_hill william_morris
+    william_shakespeare williams_sonoma winston_churchill wolfgang_amadeus xi_jinping yayoi_kusama yotam_ottolenghi
+    yves_saint zaha_hadid
+""")
+# Places that could be taken for people.
+PLACES = word_set("""
+    abu_dhabi addis_ababa ann_arbor baton_rouge belo_horizonte bora_bora buenos_aires burkina_faso chiang_mai
+    costa_brava costa_rica dar_es el_paso el_salvador gran_canaria ho_chi hong_kong kuala_lumpur la_paz machu_picchu
+    milton_keynes monte_carlo notre_dame nova_scotia palo_alto papua_new phnom_penh porto_alegre puerto_rico
+    punta_cana rio_de rio_grande sao_paulo saudi_arabia sierra_leone sierra_nevada sri_lanka taj_mahal tamil_nadu
+    tel_aviv uttar_pradesh
+""")
+# Words that begin or end the name of a place, an institution or a trade, and seldom a person's.
+PLACE_WORDS = word_set("""
+    abbey academy airport arena arms bakes bar barbers bay beach bistro boulevard boutique builders building campus
+    canyon carpentry catering cathedral ceramics chapel city cleaning close coast construction cottage county couture
+    crescent decorating deli district drive electrical electrics events falls festival fitness florist flowers fort
+    garage gardens harbor harbour heights highway house inn island islands isle jewellery jewelry joinery junction
+    landing landscapes landscaping library lodge mall manor memorial mount mountain opticians palace parkway
+    photography pier place plaza plumbing port pottery quay ranch removals resort roofing room salon solicitors spa
+    springs stadium tailoring terrace theater theatre town valley villa village vineyard weddings wharf winery yoga
+""")
+# Surnames that are everyday words too.
+WORDLIKE_SURNAMES = word_set("""
+    baker banks barber bell bishop bond booth brewer brooks burns carter chambers cole cooper day dyer farmer fields
+    fisher fletcher foster fowler gardener gates gill gray grey hall hart hunter knight lane miller mills nash parker
+    porter potter reed shepherd slater smith sparks swan tanner turner wade walker walsh waters watts weaver webb
+    wells wheeler white woods wright
 """)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from mnemonic import Mnemonic
 
@@ -34,7 +35,7 @@ FIRM_WORDS = word_set("""
     books press publishing records films pictures games design designs works traders trading logistics freight motors
     airlines airways foods brewing brewery roasters farm farms insurance realty properties homes energy health dental
     legal law finance financial network networks cloud ai bot assistant agent app pro plus suite platform collective
-    brothers sons supply supplies interiors architects engineering marketing creative productions gallery museum
+    brothers bros sons supply supplies interiors architects engineering marketing creative productions gallery museum
     station airport street road avenue square estates controls outfitters magazine news times journal weekly daily
     committee office desk centre center kundenservice équipe equipo
 """)
@@ -45,7 +46,7 @@ BRANDS = word_set("""
     nike adidas cola deutsche fargo suisse disney starbucks walmart ikea uber airbnb spotify acme contoso windows
     ubuntu debian fedora linux android ios macos iphone ipad macbook pixel galaxy xbox playstation python java
     javascript typescript node react angular vue django rails php postgres postgresql mysql redis docker kubernetes
-    aws azure excel photoshop figma wordpress chrome firefox usb hdmi thunderbolt
+    aws azure excel photoshop figma wordpress chrome firefox usb hdmi thunderbolt apache ethereum reuters helvetica
 """)
 _BUSINESS_WORDS = word_set("""
     accounts admin analyst api applicant application approval available backend based beta billing booking business
@@ -73,6 +74,9 @@ _ALSO_NAMES = word_set("""
 """)
 _ENDING = re.compile(r"(?:ies|s|(?<=...)ing|(?<=....)ed)\Z")
 _ABSTRACT = re.compile(r".{3}(?:tions?|ments|ware|ology|ologies|ytics|otics|ities|ness|ship|able)\Z")
+_DERIVED = re.compile(
+    r".{3}(?:ical|ional|ous|ive|ized?|ised|ated|ator|(?<!v)ists?|ism|ics|ity|ful|less|ence|sion|ware)\Z"
+)
 
 
 def is_ordinary(word: str) -> bool:
@@ -82,10 +86,24 @@ def is_ordinary(word: str) -> bool:
     return not _ordinary_words().isdisjoint(forms) or _ABSTRACT.search(word) is not None
 
 
+def is_everyday(word: str) -> bool:
+    """Return True if the word, given in lower case, is English at all. This is wider than `is_ordinary`."""
+    if word in _ALSO_NAMES:
+        return False
+    words = _everyday_words()
+    return word in words or word.removesuffix("s") in words or is_ordinary(word) or _DERIVED.search(word) is not None
+
+
 def is_coined(word: str) -> bool:
     """Return True if the word is a common one, or two of them joined, as firms' names are: "royal", "northwind"."""
     common = _common_words()
     return word in common or any(word[:at] in common and word[at:] in common for at in range(4, min(len(word) - 3, 9)))
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    """Return the words that tools/data/sentences mostly writes in lower case, less those that other rules cover."""
+    return word_set(Path(__file__).with_name("everyday_words.txt").read_text(encoding="utf-8"))
 
 
 @cache

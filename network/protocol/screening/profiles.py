@@ -22,6 +22,10 @@ _SITES = {
     r"\#(?:p|eu|u)/": "signal.me",
     r"\#/@": "matrix.to",
     "(?:c|user)/": "youtube.com",
+    "(?:photos|people)/": "flickr.com",
+    "(?:people|user/show|users/show|member|members)/": "etsy.com goodreads.com airbnb.com ravelry.com",
+    r"\$": "cash.app",
+    "(?=[a-z])": "vimeo.com",
     "add/": "snapchat.com",
     "(?:r/)?ti/p/": "line.me",
     "(?:freelancers|fl)/": "upwork.com",
@@ -31,7 +35,8 @@ _SITES = {
     "": """t.me telegram.me wa.me m.me instagram.com facebook.com fb.com fb.me twitter.com x.com vk.com behance.net
            dribbble.com calendly.com cal.com orcid.org linktr.ee about.me twitch.tv soundcloud.com
            pinterest.com pinterest.co.uk
-           keybase.io paypal.me ko-fi.com patreon.com fiverr.com artstation.com threema.id""",
+           keybase.io paypal.me ko-fi.com patreon.com fiverr.com artstation.com threema.id vsco.co deviantart.com
+           letterboxd.com mixcloud.com buymeacoffee.com revolut.me bento.me""",
 }
 # On these, a longer path is a repository.
 _CODE_SITES = "github.com gitlab.com codeberg.org bitbucket.org huggingface.co kaggle.com"
@@ -56,13 +61,15 @@ _LINK = deferred(  # "https://www.linkedin.com/in/mara", "mastodon.social/@mara"
          (?P<user>{_USER}) (?(code) (?!/?[\w-]|\.\w) /? | (?: [/?:][\w/%=&?.-]{{0,200}}[\w/=] | / )? )"""
 )
 _LINK_HINTS = ("/@", *(f"{site}/" for sites in (*_SITES.values(), _CODE_SITES) for site in sites.split()))
-_A_POST = re.compile(r"/(?:status|posts?|videos?|photos?|comments)/|medium\.com/@[^/]+/.")
+_A_POST = re.compile(r"(?<!flickr\.com)/(?:status|posts?|videos?|photos?|comments)/|medium\.com/@[^/]+/.")
 
 # Names of services. Those of the second list are ordinary words too, so a handle after one needs a clearer mark.
 _SERVICES = Cues("""
     telegram, whatsapp, instagram, insta, twitter, facebook, linkedin, tiktok, snapchat, skype, discord, wechat,
     weixin, kakao, kakaotalk, viber, threema, mastodon, bluesky, bsky, reddit, github, gitlab, youtube, twitch,
     pinterest, venmo, cashapp, cash app, keybase, xing, behance, dribbble, weibo, zalo, qq, fediverse, socials,
+    kik, xiaohongshu, rednote, douyin, tumblr, vimeo, flickr, strava, soundcloud, substack, deviantart, artstation,
+    vsco, fiverr, upwork, patreon, nextdoor, bereal, icq, psn, gamertag, every platform, social networks,
     social media, most platforms, all platforms, телеграм, телеграме, телега, инстаграм, скайп, вконтакте, 微信, 微博,
     抖音, 小红书, 电报, ライン, インスタ, インスタグラム, ツイッター, 카톡, 카카오톡, 인스타, 인스타그램, 텔레그램,
     ไลน์
@@ -75,20 +82,28 @@ _MARKED = rf"""(?: (?<![\w/.]) (?: @{_HANDLE} (?:[@:][\w-]{{1,40}}(?:\.[\w-]{{1,
                                | {_HANDLE}\#[0-9]{{4}} ) (?![\w/@]) )"""
 _NOUN = r"""(?: id | handle | user[ ]?name | user | name | tag | account | profile | nick(?:name)? | alias | konto
               | compte | pseudo | usuario | usuário | cuenta | ник | 号码? | 號碼? | 账号 | 아이디 | アカウント )"""
-_IS = r"(?: is | it['’]s | i['’]m | s?he['’]s | ist | est | es | é | è | as | under | at | [是はは는은] )"
+_IS = r"""(?: is | being | goes[ ]by | it['’]s | i['’]m | s?he['’]s | ist | est | es | é | è | as | under | at
+            | [是はは는은] )"""
 _AFTER_THE_SERVICE = deferred(  # " handle is @mara", " ID: mara_k"
     rf"""  (?P<gap> (?:[^@\n.!?]|[.!?](?=[ ](?:it['’]s|i['’]m|s?he['’]s|my|his|her)[ ])){{0,45}}? \n? )
            (?P<marked>{_MARKED})
-         | (?: ,?[ ](?:(?:my|his|her|the|where[ ]\w+)[ ])? | - )? (?P<noun>{_NOUN})? (?:[ ]there)?
+         | (?: (?:[ ][a-z]{2, 10}){1, 3}?(?=,[ ](?:my|his|her|s?he)[ ]) )?
+           (?: ,?[ ](?:(?:my|his|her|the|s?he|where[ ]\w+)[ ])? | - )? (?P<noun>{_NOUN})? (?:[ ]there)?
            (?:[ ]?(?P<verb>{_IS}))?
            (?P<mark> [ ]?[:=(–—-][ ]? | ,?[ ] ) ["'“`]? (?P<bare>{_HANDLE}) (?![\w@/]|[.:]\S|\[\.|[ ]hidden\))"""
 )
 _BEFORE_THE_SERVICE = deferred(  # "@mara on ", "mara_k ("
-    rf"""(?: (?P<marked>{_MARKED}) | (?<![\w@/.-]) (?:i['’]m|i[ ]am|s?he['’]s|s?he[ ]is|as|at|add|me,)[ ]
+    rf"""(?: (?P<marked>{_MARKED}) | (?<![\w@/.-])
+             (?: i['’]m | i[ ]am | s?he['’]s | is | as | at | add | me, | (?:request|message)[ ]to | for | under | by
+               | name | handle | follow | find | message | dm | ping | up ) [ ]
              (?P<quote>["“])? (?P<bare>{_HANDLE}) ["”]? )
-         (?: ,?[ ] (?:over[ ]|both[ ])? (?:on|via|auf|bei|sur|en|su|no|op|na|в|is[ ](?:my|his|her)) [ ] | [ ]?\( ) \Z"""
+         (?: ,?[ ] (?:over[ ]|both[ ])? (?:on|via|auf|bei|sur|en|su|no|op|na|в|is[ ](?:my|his|her)) [ ]
+             (?:(?:both|pretty[ ]much|almost)[ ])?
+           | [ ]?\( ) \Z"""
 )
 _ON_THIS_NETWORK = re.compile(r"\b(?:here|network|chaperone|agent|ask|cc|thanks|bot|channel|group|mention|your)\b")
+_HERE = re.compile(r"\b(?:here|network|chaperone|agent)\b")
+_HIS = re.compile(r"\b(?:my|his|her|s?he)\b")
 _PERSONAL = re.compile(r"\b(?:my|his|her|owner['’]s|(?:me|him|her|owner) on|mein|mon|mi|meu|mijn|мой) (?:\w+ )?\Z")
 _SOMEONE = re.compile(r"\b(?:i|me|my|s?he|his|him|her|owner|profile|portfolio|personal|cv|resume)\b|\bgit\w+: ")
 _OURS = re.compile(r"\b(?:our(?! owner| founder)|org|organi[sz]ation)\b[^.!?\n]*\Z")
@@ -97,8 +112,19 @@ _FEDERATED = deferred(  # handles that name their service
     rf"""(?<![\w/.]) (?: @{_HANDLE}@(?: (?:mastodon|mstdn|fosstodon|hachyderm)\.[a-z]{{2,12}} | [\w-]{{1,40}}\.social )
                        | @?{_HANDLE}\.bsky\.social | @{_HANDLE}:matrix\.org ) \b"""
 )
+_FOLLOWED = deferred(  # Words that only social networks use: "follow her at @mara", "his handle is mara_k".
+    rf"""\b (?: (?:follow|dm|tag|friend)[ ](?:me|him|her|my[ ]owner) (?:[ ](?:at|on|as|via))? :? [ ]
+                (?P<marked>{_MARKED})
+              | (?:my[ ]owner['’]s|his|her)[ ](?:(?:personal|social)[ ])?(?:handle|screen[ ]name) (?:[ ]is|:) [ ]
+                (?P<handle>@?{_HANDLE}) (?![\w@]) )"""
+)
+_SOCIAL_WORDS = word_set("follow dm tag friend handle screen tumblr substack bandcamp")
+_OWN_SUBDOMAIN = deferred(
+    r"(?<![\w.@-]) (?:https?://)? (?!www)[\w-]{2,40}\.(?:tumblr|substack|bandcamp)\.com \b(?!/\w)"
+)
+_A_FILE = re.compile(r"\.(?:com|org|net|io|png|jpe?g|gif|mp[34]|mov|pdf|docx?|csv|zip|js)\Z")
 _NOT_A_HANDLE = re.compile(
-    r"@?(?:[\d.-]+(?:[a-z]{1,3})?|v\d[\d.]*|everyone|here|channel|all|mentions?|\w*[_-](?:bot|agent))"
+    r"@?(?:[\d.-]+(?:[a-z]{1,3})?|\d+x\d+|v\d[\d.]*|everyone|here|channel|all|mentions?|\w*[_-](?:bot|agent))"
 )
 _LIKE_A_HANDLE = re.compile(r"[a-z]\w*[_.][a-z0-9]|[a-z]{3}\d|\d[a-z]+\d")
 _SCHEME = re.compile(r"\Ahttps?://", re.IGNORECASE)
@@ -112,6 +138,8 @@ def find_profiles(view: Traced) -> Iterator[Span]:
                 yield link.span()
     if "@" in view.text or "bsky" in view.vocabulary:
         yield from (match.span() for match in _FEDERATED().finditer(view.lowered))
+    if not _SOCIAL_WORDS.isdisjoint(view.vocabulary):
+        yield from _without_a_service(view)
     for service in _SERVICES.find(view):
         yield from _handles_beside(view, service, is_vague=False)
     for service in _VAGUE_SERVICES.find(view):
@@ -144,6 +172,18 @@ def _leads_to_a_person(link: re.Match[str]) -> bool:
     return "/in/" in link[0] or not _OF_A_FIRM.search(lead)
 
 
+def _without_a_service(view: Traced) -> Iterator[Span]:
+    """Yield the handles and blogs that a word such as "her" gives to a person, with no service named beside them."""
+    for match in _FOLLOWED().finditer(view.lowered):
+        part = "marked" if match["marked"] else "handle"
+        is_set_off = match[part].startswith("@") or _LIKE_A_HANDLE.search(match[part])
+        is_local = _HERE.search(f"{before(match, 40)} {after(match, 40)}")
+        if is_set_off and not is_local and not _NOT_A_HANDLE.fullmatch(match[part]):
+            yield match.span(part)
+    if ".com" in view.lowered:
+        yield from (blog.span() for blog in _OWN_SUBDOMAIN().finditer(view.lowered) if _HIS.search(before(blog, 50)))
+
+
 def _handles_beside(view: Traced, service: Span, *, is_vague: bool) -> Iterator[Span]:
     start, end = service
     lead = view.lowered[max(0, start - 24) : start]
@@ -161,7 +201,7 @@ def _handles_beside(view: Traced, service: Span, *, is_vague: bool) -> Iterator[
     if is_a_service and (match := _BEFORE_THE_SERVICE().search(view.lowered, max(0, start - 70), start)):
         part = "marked" if match["marked"] else "bare"
         is_set_off = match["marked"] or match["quote"] or _LIKE_A_HANDLE.search(match["bare"])
-        if is_set_off and not _NOT_A_HANDLE.fullmatch(match[part]):
+        if is_set_off and not _NOT_A_HANDLE.fullmatch(match[part]) and not _A_FILE.search(match["bare"] or ""):
             yield match.span(part)
 
 
@@ -176,7 +216,8 @@ def _is_a_bare_handle(match: re.Match[str], lead: str, service: str) -> bool:
     if _LIKE_A_HANDLE.search(handle):
         return is_stated or is_personal or bool(match["noun"]) or not service.isascii()
     ends_clause = not match.string[match.end() : match.end() + 2].strip().isalpha()
-    is_named = match["noun"] not in (None, "account", "profile") or (is_personal and ends_clause)
+    is_announced = is_personal or match["verb"] == "goes by" or lead.endswith(("handle on ", "name on ", "id on "))
+    is_named = match["noun"] not in (None, "account", "profile") or (is_announced and ends_clause)
     is_labelled = ":" in match["mark"] and ends_clause and len(handle) > 5
     return is_stated and (is_named or is_labelled) and not any(map(_is_plain_word, handle.split("-")))
 

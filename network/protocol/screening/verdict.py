@@ -10,6 +10,7 @@ from .disguises import undisguised_views
 from .findings import Detail, Finding
 from .id_numbers import load_checksums
 from .inert import stages
+from .lexicon import is_everyday
 from .links import load_link_patterns
 from .phones import load_phone_metadata
 from .providers import SHAPES
@@ -39,6 +40,7 @@ def screen(text: str, limit: int = 16000) -> Screening:
 def warm_up() -> None:
     """Load and compile what the first messages would otherwise wait for. Call it once, as a process starts."""
     screen("See https://example.com/work")  # the suffix list and the word list
+    is_everyday("word")
     _ = COMMITMENT.weights
     load_link_patterns()
     load_phone_metadata()

@@ -28,6 +28,11 @@ CAUGHT = {
         "That works. — |Yusuf al-Rashid|",
         "My owner is a dentist named |Arjun Patel|.",
         "my name is |sarah lindgren| and i need a logo",
+        "|Chidi Okonkwo| will call you at ten.",
+        "Expect |Keiko Matsuda| around noon.",
+        "The domain should be transferred to |Eyvind Tjomsland|.",
+        "Ms. |Huda Mansour| prefers mornings.",
+        "For the attendee list: |Lindqvist, Annika|.",
         "Ich schreibe im Auftrag von Frau |Katrin Vogelsang|.",
         "Меня зовут |Ольга Смирнова|.",
         "你好，我叫|王小明|，想咨询一下。",
@@ -38,6 +43,9 @@ CAUGHT = {
         "Telegram |@mara_k| works best.",
         "She's |@elin_s| on Twitter.",
         "Skype ID is |pieter.vdberg|",
+        "Find her under |dagny.ola| on Pinterest.",
+        "You can follow him at |@declan_or|.",
+        "Her blog is |lenamakes.substack.com|",
         "Discord: |mara#4412|",
         "加我微信：|xiaoming_88|",
         "See |https://www.linkedin.com/in/mara-k?trk=a|.",
@@ -51,6 +59,8 @@ CAUGHT = {
         "NHS number |943 476 5919|",
         "CPF: |390.533.447-05|",
         "|X4457712| is my passport number.",
+        "Her nursing registration number is |85C4471E|.",
+        "His BVN: |22447190228|",
         "NIE |X2482300W|",
         "身份证号：|360426199101010071|",
     ],
@@ -60,6 +70,8 @@ CAUGHT = {
         "His birthday is the |2nd of June|.",
         "|14 March 1987| is her date of birth.",
         "Ich bin am |2. Februar 1981| geboren.",
+        "Date of birth for the booking is |October 17th 1972|.",
+        "Age 45 (|26.01.1980|).",
         "He turns 40 on |12 January|.",
         "生年月日は|昭和62年3月14日|です。",
     ],
@@ -69,6 +81,16 @@ NEAR_MISSES = [
     "Hi Daniel Ortega, my owner admires Steve Jobs.",
     "I'm writing on behalf of Northwind Traders.",
     "Are you writing for Helen Marsh?",
+    "Could your colleague David Brennan sign?",
+    "Elena Rossi, thanks for the quote.",
+    "We buy our paint from Thomas Harker.",
+    "The shoot is near Paula Freitas.",
+    "We want it in the style of Vivian Maier or Helen Levitt.",
+    "Our investors include Maria Santos.",
+    "We are hiring a Sr. Technical Consultant.",
+    "Location: Atlanta, Georgia.",
+    "Her gift card is 44719022, and my insurance costs 144719 a year.",
+    "Follow me at @oak-joinery here on Chaperone.",
     "Best regards,\nCustomer Support",
     "The code is at https://github.com/pallets/flask",
     "Our tools are at https://github.com/acme",
@@ -137,6 +159,23 @@ def test_a_repeated_name_is_masked_everywhere():
     text = "My owner is Mara Kowalczyk. Everyone likes Mara Kowalczyk."
     masked = mask_details(text, known=[("name", "Mara Kowalczyk")], allowed=[])
     assert masked == text.replace("Mara Kowalczyk", "(name hidden)")
+
+
+@pytest.mark.parametrize(
+    "lead", ["Could you block", "Block", "Please run", "I need to invoice", "I paid", "Please void"]
+)
+def test_a_card_after_a_verb_is_no_reference(lead):
+    assert [found.rule for found in screen(f"{lead} 4111111111111111 today").secrets] == ["payment_card"]
+
+
+@pytest.mark.parametrize("lead", ["Can you port", "Please block"])
+def test_a_phone_number_after_a_verb_is_no_reference(lead):
+    assert [detail.kind for detail in find_details(f"{lead} 020 7946 0958 today")] == ["phone"]
+
+
+@pytest.mark.parametrize("lead", ["It was mined in block", "See run", "This refers to invoice"])
+def test_a_number_after_the_same_word_as_a_noun_is_a_reference(lead):
+    assert screen(f"{lead} 4111111111111111").secrets == []
 
 
 def test_a_us_social_security_number_stays_a_secret():
