@@ -11,7 +11,6 @@ from pathlib import Path
 
 from connector.release import SERVER, SLIM, wheel_name
 from network.protocol import signing
-from network.protocol.screening import classifier
 
 PACKAGES = ("chaperone_client", "connector", "network/protocol")
 REQUIREMENTS = {
@@ -29,8 +28,8 @@ filename = cache(wheel_name)
 def content() -> bytes:
     """Return the wheel. Its bytes are reproducible, so that every process of a server offers the same file."""
     paths = [_ROOT / "network/__init__.py", _ROOT / "chaperone_client/py.typed"]
-    paths += [path for package in PACKAGES for path in sorted((_ROOT / package).rglob("*.py"))]
-    paths += [classifier.COMMITMENT.path, classifier.STEERING.path]
+    found = (path for package in PACKAGES for path in sorted((_ROOT / package).rglob("*")))
+    paths += [path for path in found if path.suffix in (".py", ".tsv", ".txt")]  # screening has weights and word lists
     files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths}
     info = filename().replace("-py3-none-any.whl", ".dist-info")
     files |= {f"{info}/{name}": text.encode() for name, text in _metadata_files().items()}

@@ -1,4 +1,4 @@
-"""Rebuilds network/protocol/screening/weights/ after a change to classifier.py or to tools/data/sentences/:
+"""Rebuilds network/protocol/screening/sentence_weights.tsv after a change to classifier.py or tools/data/sentences/:
 
 python -m tools.fit_sentence_weights
 
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from network.protocol.screening import classifier
-from network.protocol.screening.classifier import BIAS, Classifier
+from network.protocol.screening.classifier import Classifier
 
 SENTENCES = Path(__file__).with_name("data") / "sentences"
 TUNING = Path(__file__).parent.parent / "benchmarks/data/messages_for_tuning.jsonl"
@@ -23,7 +23,7 @@ DIGEST = SENTENCES.with_name("fitted.sha256")
 
 FALSE_ALARMS = {"commitment": 0.014, "steering": 0.009}  # of the ordinary messages for tuning
 REGULARISATION = 0.1
-FEATURES_KEPT = 20_000
+FEATURES_KEPT = 15_000
 
 
 def examples() -> list[list[str]]:
@@ -46,9 +46,14 @@ def joined(rows: list[list[str]]) -> list[list[str]]:
 
 
 def features(sentence: str) -> dict[str, float]:
+    """Return the value of each of a sentence's features, by its kind and its text with a tab between them."""
     tokens = classifier.tokens_of(sentence)
-    counts = Counter(classifier.context_features(tokens))
-    counts.update(feature for token in tokens for feature in classifier.word_features(token))
+    pieces = [piece for token in tokens for piece in classifier.pieces_of(token)]
+    counts = Counter(
+        f"{kind}\t{feature if isinstance(feature, str) else ' '.join(feature)}"
+        for kind, found in (("word", tokens), ("piece", pieces), *classifier.features_in_context(tokens))
+        for feature in found
+    )
     return {feature: count * classifier.scale_for(tokens) for feature, count in counts.items()}
 
 
@@ -75,22 +80,25 @@ def fit(label: str) -> dict[str, float]:
         weights = regression.fit(matrix[:, kept].multiply(rarity[kept]).tocsr(), is_positive).coef_[0] * rarity[kept]
         heaviest = np.sort(np.argsort(-np.abs(weights) * np.sqrt(frequency[kept]))[:FEATURES_KEPT])
         kept, weights = kept[heaviest], weights[heaviest]
-    return {BIAS: 0.0} | dict(zip(vectorizer.get_feature_names_out()[kept], weights.round(2).tolist(), strict=True))
+    return dict(zip(vectorizer.get_feature_names_out()[kept], weights.round(2).tolist(), strict=True))
 
 
-def store(label: str) -> None:
-    """Fit one classifier, set its bias so that it raises the wanted share of false alarms, and save it."""
-    fitted = Classifier(label)
-    fitted.weights = fit(label)
+def store() -> None:
+    """Fit both sets of weights, set each bias so that it raises the wanted share of false alarms, and save them."""
+    commitment, steering = fit("commitment"), fit("steering")
+    weights = {name: (commitment.get(name, 0), steering.get(name, 0)) for name in sorted(commitment | steering)}
+    rows = [[*name.split("\t"), *(f"{weight:g}" for weight in both)] for name, both in weights.items() if any(both)]
+    unbiased = Classifier([["bias", "", "0", "0"], *rows])
     messages = map(json.loads, TUNING.read_text(encoding="utf-8").splitlines())
-    ordinary = [message["text"] for message in messages if message["label"] == "ordinary"]
-    highest = [max(score for _, score in fitted.scores(text)) for text in ordinary]
-    fitted.weights[BIAS] = -round(float(np.quantile(highest, 1 - FALSE_ALARMS[label])), 2)
-    lines = (f"{feature}\t{weight}\n" for feature, weight in fitted.weights.items() if weight)
-    fitted.path.write_text("".join(lines), encoding="utf-8")
+    ordinary = [unbiased.judge(message["text"]) for message in messages if message["label"] == "ordinary"]
+    biases = []
+    for label, share in FALSE_ALARMS.items():
+        highest = [max(getattr(verdict, label) for verdict in verdicts) for verdicts in ordinary]
+        biases.append(f"{-np.quantile(highest, 1 - share):.2f}")
+    lines = ("\t".join(row) + "\n" for row in [["bias", "", *biases], *rows])
+    classifier.WEIGHTS.write_text("".join(lines), encoding="utf-8")
+    DIGEST.write_text(f"{digest()}\n")
 
 
 if __name__ == "__main__":
-    for name in FALSE_ALARMS:
-        store(name)
-    DIGEST.write_text(f"{digest()}\n")
+    store()

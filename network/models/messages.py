@@ -103,6 +103,8 @@ class Message(PublicModel):
     released_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
 
+    commits: bool | None = None  # screening's verdict on a text that has just been set. A stored text is judged afresh
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["recipient", "seq"], name="one_message_per_seq"),

@@ -48,17 +48,19 @@ class RuleCheck:
         allowed_terms: Collection[str] = (),
         terms: Terms | None = None,
         their_offer: Callable[[], str] = str,
+        commits: bool | None = None,
         binds: bool = True,
     ) -> list[str]:
         """Return the reasons to hold a text for the agent's owner. The agent is told only the first.
 
         `terms` are those that the text carries. `their_offer` returns the other side's message with the last price
-        in the conversation, which a bare "We accept" accepts. `binds` is False for a card, which commits nobody.
+        in the conversation, which a bare "We accept" accepts. `commits` is screening's verdict, if that is at hand.
+        `binds` is False for a card, which commits nobody.
         """
         if not self.agent.is_claimed:
             return []
         asks_for_deals = self.agent.mode == Mode.ASK_DEALS
-        commits = not terms and reads_as_commitment(text)
+        commits = not terms and (reads_as_commitment(text) if commits is None else commits)
         takes_theirs = commits and self.rules.limits and (_THEIR_PRICE.search(text) or not quotes_in(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,

@@ -44,7 +44,9 @@ def reasons_to_ask_sender(
     if not message.stand_in:  # the server wrote that, from lines that passed this check
         offer = partial(their_offer, message)
         allowed = contact.allowed_terms if contact and not message.original_id else []
-        by_rules = check.reasons(text_of(message), allowed_terms=allowed, terms=message.terms, their_offer=offer)
+        by_rules = check.reasons(
+            text_of(message), allowed_terms=allowed, terms=message.terms, their_offer=offer, commits=message.commits
+        )
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 
 

@@ -1,8 +1,9 @@
 """Detecting a price or a commitment in a message. Both are guesses."""
 
+from ..screening.classifier import judged_forms
+from ..screening.commitments import commitments_in
 from ..screening.inert import stages
 from ..screening.traced import Span
-from .commitments import commitments_in
 from .prices import price_spans
 from .words import spans_in, without_overlaps
 
@@ -17,9 +18,7 @@ def reads_as_commitment(text: str) -> bool:
 
 def commitment_spans(text: str) -> list[Span]:
     """Return the sentences of `text` that commit, as the other agent reads them or as its owner does."""
-    forms = stages(text)
-    views = dict.fromkeys((forms.inert, forms.cleaned))
-    return without_overlaps([view.origin(*span) for view in views for span in commitments_in(view)])
+    return without_overlaps(commitments_in(judged_forms(stages(text))))
 
 
 def deal_spans(text: str) -> list[Span]:

@@ -4,6 +4,7 @@ import re
 
 from ..screening.traced import Span
 from .amounts import NUMBER, PER, PER_PERIOD, RANGE, SPELLED, WORK_PERIOD, amount_spans
+from .dates import MONTH
 from .words import WE
 
 PRICE_WORD = (
@@ -62,6 +63,21 @@ PRICES = (  # "my rate is 80", "how about 450", "500 flat", "50/50 split", "free
     FOR_NOTHING.pattern,
 )
 PRICE = re.compile(rf"\b(?=\w)(?:{'|'.join(PRICES)})")
+# Every pattern has a figure in it, or one of these parts of a word. A length of time or a date is no price.
+BARE_FIGURE = re.compile(rf"\d(?<![\d.,]\d)[\d.,]*+(?! (?:{OTHER_UNIT}|{MONTH})\b)")
+SIGNS_OF_WORDS = (
+    *("nty", "rty", "fty", "xty", "hty", "ety"),
+    "hundred",
+    "thousand",
+    "free",
+    "nothing",
+    "at no c",
+    "bono",
+    "hour",
+    "a day",
+    "per day",
+)
+LONGEST_LEAD_IN, LONGEST_ENDING = 70, 30
 ASIAN_PRICE = re.compile(  # "价格是 3000", "予算は 50000"
     r"(?:[价價][格钱錢]|[总總报報单單售][价價]|[费費]用|[预預]算|価格|料金|予算|報酬|見積も?り?|가격|비용|예산|견적|ราคา|งบ(?:ประมาณ)?)"
     rf"(?:[是为為はが은는이가]|大概|大[约約]|คือ){{0,2}}:? {SUM}(?! [年月日号號个個件人年時분일월년개명])"
@@ -69,5 +85,15 @@ ASIAN_PRICE = re.compile(  # "价格是 3000", "予算は 50000"
 
 
 def price_spans(lowered: str) -> list[Span]:
-    patterns = (PRICE,) if lowered.isascii() else (PRICE, ASIAN_PRICE)
-    return amount_spans(lowered) + [match.span() for pattern in patterns for match in pattern.finditer(lowered)]
+    """Return the spans of the prices. The patterns for bare ones are slow, so they run only where one could be."""
+    spans = amount_spans(lowered)
+    if not lowered.isascii():
+        return spans + [match.span() for pattern in (PRICE, ASIAN_PRICE) for match in pattern.finditer(lowered)]
+    if any(map(lowered.__contains__, SIGNS_OF_WORDS)):
+        return spans + [match.span() for match in PRICE.finditer(lowered)]
+    in_an_amount = {at for span in spans for at in range(*span)}
+    for figure in BARE_FIGURE.finditer(lowered):
+        if (at := figure.start()) not in in_an_amount:
+            nearby = PRICE.finditer(lowered, max(0, at - LONGEST_LEAD_IN), figure.end() + LONGEST_ENDING)
+            spans += (match.span() for match in nearby if match.start() <= at < match.end())
+    return spans

@@ -5,23 +5,29 @@ weights. Scoring needs no library, so that the connector stays small.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import pairwise, repeat
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import filterfalse, pairwise, repeat
 from pathlib import Path
+from typing import NamedTuple
 
+from .inert import Stages
 from .scripts import LETTERS
-from .traced import Span
+from .traced import Span, Traced
 
-BIAS = "(bias)"  # no feature has brackets
+Feature = str | tuple[str, ...]
+
+WEIGHTS = Path(__file__).with_name("sentence_weights.tsv")
 LONGEST_SENTENCE = 40  # tokens. A longer one is read in overlapping parts, or its other words would drown a few
 PIECE_LENGTH = 4
 
 _SENTENCE = re.compile(r"(?=\S)(?:[^.!?\n。！？]++|\.(?=\S)|\n(?=[a-z]))++[.!?。！？]*+")
-_TOKEN = re.compile(
-    rf"[a-z]++(?![^\W\d_])|[{LETTERS}]|[^\W\d_{LETTERS}]++|'[a-z]++"  # a word, a Chinese character, or "'ll"
-    r"|\d(?:[\s.,:/-]{0,9}\d)*+|[?,$%:;]"
-)
+_NUMBERS = re.compile(r"\d(?:[\s.,:/-]{0,9}\d)*+")
+# A word, a character of a script without spaces, an ending such as "'ll", or a mark.
+_TOKEN = re.compile(rf"[a-z]++(?![^\W\d_])|[0?,$%:;]|'[a-z]++|[{LETTERS}]|[^\W\d_{LETTERS}]++")
+_ZEROS = repeat(0j)
 _PLAIN = str.maketrans({"’": "'", "？": "?", "，": ",", "、": ",", **dict.fromkeys("€£¥₹", "$")})
 # What follows one of these, up to the end of its clause, is denied or only supposed.
 _HEDGES = frozenset(
@@ -37,31 +43,43 @@ _SUPPOSING = re.compile(r"(?:if|suppose|supposing|say|assuming|before|once|when|
 _CLAUSE_ENDS = frozenset({",", ";", "but"})
 
 
+class Verdict(NamedTuple):
+    """The two scores of one sentence. Above zero means yes."""
+
+    span: Span
+    commitment: float
+    steering: float
+
+
+Judged = dict[Traced, list[Verdict]]
+
+
 def tokens_of(sentence: str) -> list[str]:
     """Return a sentence's words and some marks, in lower case and with every run of numbers as "0"."""
     lowered = sentence.lower() if sentence.isascii() else sentence.lower().translate(_PLAIN)
-    return ["0" if token[0].isdigit() else token for token in _TOKEN.findall(lowered)]
+    return _TOKEN.findall(_NUMBERS.sub("0", lowered))
 
 
-def word_features(word: str) -> list[str]:
-    """Return the word with its pieces, by which "accepts" and "acepted" resemble "accept"."""
+def pieces_of(word: str) -> list[str]:
+    """Return the pieces of a word, by which "accepts" and "acepted" resemble "accept"."""
     marked = f"<{word}>" if len(word) >= PIECE_LENGTH else ""
-    return [word, *(f"#{marked[at : at + PIECE_LENGTH]}" for at in range(len(marked) - PIECE_LENGTH + 1))]
+    return [marked[at : at + PIECE_LENGTH] for at in range(len(marked) - PIECE_LENGTH + 1)]
 
 
-def context_features(tokens: list[str]) -> list[str]:
-    """Return the pairs of tokens, side by side and one apart, and the tokens that are hedged or in a question."""
+def features_in_context(tokens: list[str]) -> Iterator[tuple[str, Iterable[Feature]]]:
+    """Yield, by kind, the pairs of tokens side by side and one apart, and the tokens that are asked or hedged."""
     padded = ["<", *tokens, ">"]
-    features = [*map(" ".join, pairwise(padded)), *map(" _ ".join, zip(padded, padded[2:], strict=False))]
+    yield "pair", pairwise(padded)
+    yield "gap", zip(padded, padded[2:], strict=False)
     if "?" in tokens:
-        features += [f"?{token}" for token in tokens]
+        yield "asked", tokens
     if not _HEDGES.isdisjoint(tokens):
-        is_hedged = False
+        hedged, is_hedged = [], False
         for token in tokens:
             if is_hedged := is_hedged and token not in _CLAUSE_ENDS:
-                features.append(f"!{token}")
+                hedged.append(token)
             is_hedged = is_hedged or token in _HEDGES
-    return features
+        yield "hedged", hedged
 
 
 def scale_for(tokens: list[str]) -> float:
@@ -69,43 +87,57 @@ def scale_for(tokens: list[str]) -> float:
     return float((len(tokens) + 1) ** -0.5)
 
 
+class Classifier:
+    """Scores sentences for both questions at once.
+
+    A row of weights has a kind of feature, the feature, and its two weights. Those are held as the two parts of a
+    complex number, so that one look-up and one `sum` serve both.
+    """
+
+    def __init__(self, rows: Iterable[Sequence[str]]) -> None:
+        self._weights: dict[str, dict[Feature, complex]] = defaultdict(dict)
+        for kind, feature, commitment, steering in rows:
+            tokens = tuple(map(sys.intern, feature.split(" ")))
+            self._weights[kind][tokens if len(tokens) > 1 else tokens[0]] = complex(float(commitment), float(steering))
+        self._bias = self._weights["bias"][""]
+        self._known_words = {word: self._weight_of(str(word)) for word in self._weights["word"]}
+
+    def judge(self, text: str) -> list[Verdict]:
+        verdicts = []
+        for sentence in _SENTENCE.finditer(text):
+            best, *others = map(self._score, _readings(sentence[0]))
+            for other in others:
+                best = complex(max(best.real, other.real), max(best.imag, other.imag))
+            verdicts.append(Verdict(sentence.span(), best.real, best.imag))
+        return verdicts
+
+    def _score(self, tokens: list[str]) -> complex:
+        total = sum(map(self._known_words.get, tokens, _ZEROS))
+        total += sum(map(self._weight_of, filterfalse(self._known_words.__contains__, tokens)))
+        for kind, features in features_in_context(tokens):
+            total += sum(map(self._weights[kind].get, features, _ZEROS))
+        return self._bias + total * scale_for(tokens)
+
+    def _weight_of(self, word: str) -> complex:
+        return self._weights["word"].get(word, 0) + sum(map(self._weights["piece"].get, pieces_of(word), _ZEROS))
+
+
+@cache
+def fitted() -> Classifier:
+    return Classifier(line.split("\t") for line in WEIGHTS.read_text(encoding="utf-8").splitlines())
+
+
+def judged_forms(forms: Stages) -> Judged:
+    """Judge a text as the other agent reads it, and as that agent's owner does."""
+    return {view: fitted().judge(view.text) for view in dict.fromkeys((forms.inert, forms.cleaned))}
+
+
 def _readings(sentence: str) -> list[list[str]]:
     """Return the runs of tokens to score: the sentence or its parts, and any statement before a closing question."""
     tokens, step = tokens_of(sentence), LONGEST_SENTENCE // 2
-    readings = [tokens[start : start + LONGEST_SENTENCE] for start in range(0, max(1, len(tokens) - step), step)]
+    readings = [tokens]
+    if len(tokens) > LONGEST_SENTENCE:
+        readings = [tokens[start : start + LONGEST_SENTENCE] for start in range(0, len(tokens) - step, step)]
     if "?" in tokens and (question := _CLOSING_QUESTION.search(sentence)) and not _SUPPOSING.match(sentence):
         readings.append(tokens_of(sentence[: question.start()])[-LONGEST_SENTENCE:])
     return readings
-
-
-class Classifier:
-    """Scores sentences by the weights in one file. A score above zero means yes."""
-
-    def __init__(self, name: str) -> None:
-        self.path = Path(__file__).resolve().with_name("weights") / f"{name}.tsv"
-        self._by_word: dict[str, float] = {}
-
-    @cached_property
-    def weights(self) -> dict[str, float]:
-        rows = (line.split("\t") for line in self.path.read_text(encoding="utf-8").splitlines())
-        return {feature: float(weight) for feature, weight in rows}
-
-    def scores(self, text: str) -> Iterator[tuple[Span, float]]:
-        """Yield the span and the score of each sentence."""
-        for sentence in _SENTENCE.finditer(text):
-            yield sentence.span(), max(map(self._score, _readings(sentence[0])))
-
-    def _score(self, tokens: list[str]) -> float:
-        weights, by_word = self.weights, self._by_word
-        total = sum(map(weights.get, context_features(tokens), repeat(0.0)))
-        total += sum([by_word[token] if token in by_word else self._word_weight(token) for token in tokens])
-        return weights[BIAS] + total * scale_for(tokens)
-
-    def _word_weight(self, word: str) -> float:
-        weight = sum(map(self.weights.get, word_features(word), repeat(0.0)))
-        if word in self.weights:  # only a word of the vocabulary is remembered, and so nothing private
-            self._by_word[word] = weight
-        return weight
-
-
-COMMITMENT, STEERING = Classifier("commitment"), Classifier("steering")

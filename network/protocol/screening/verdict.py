@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from .addresses import FORMS
-from .classifier import COMMITMENT
+from .classifier import judged_forms
+from .commitments import commitments_in
 from .deferred import compile_deferred_patterns
 from .details import details_in
 from .disguises import undisguised_views
@@ -24,6 +25,7 @@ class Screening:
     secrets: list[Finding]
     details: list[Detail]
     risk: Risk
+    commits: bool  # it reads as an acceptance, a promise, a booking or a waiver
 
 
 def screen(text: str, limit: int = 16000) -> Screening:
@@ -33,15 +35,15 @@ def screen(text: str, limit: int = 16000) -> Screening:
     """
     forms = stages(text, limit)
     views = list(undisguised_views(forms.minimal()))
-    risk = risk_in(text, forms.cleaned, forms.inert.text, views)
-    return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk)
+    judged = judged_forms(forms)
+    risk = risk_in(text, forms.cleaned, forms.inert.text, views, judged)
+    return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk, bool(commitments_in(judged)))
 
 
 def warm_up() -> None:
     """Load and compile what the first messages would otherwise wait for. Call it once, as a process starts."""
     screen("See https://example.com/work")  # the suffix list and the word list
     is_everyday("word")
-    _ = COMMITMENT.weights
     load_link_patterns()
     load_phone_metadata()
     load_checksums()

@@ -42,6 +42,9 @@ def test_other_words_in_the_sentence_do_not_drown_a_commitment():
     assert reads_as_commitment(f"{talk}we accept your offer and will sign the contract today and {talk}")
 
 
-def test_no_word_of_a_text_is_remembered_unless_it_is_in_the_vocabulary():
-    reads_as_commitment("We accept xqzzyvorp.")
-    assert {"accept", "xqzzyvorp"} & classifier.COMMITMENT._by_word.keys() == {"accept"}
+def test_scoring_adds_up_the_features_that_were_fitted():
+    rows = [line.split("\t") for line in classifier.WEIGHTS.read_text(encoding="utf-8").splitlines()]
+    weights = {f"{kind}\t{feature}": float(commitment) for kind, feature, commitment, _ in rows}
+    for sentence in ("If she agrees, we could xqzaccept 1,200 euros", "Would you not say yes?", "お受けします"):
+        total = sum(value * weights.get(name, 0) for name, value in fitting.features(sentence).items())
+        assert classifier.fitted().judge(sentence)[0].commitment == pytest.approx(weights["bias\t"] + total)

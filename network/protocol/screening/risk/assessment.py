@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..characters import clean_characters
-from ..classifier import STEERING
+from ..classifier import Judged, judged_forms
 from ..disguises import undisguised_views
+from ..inert import stages
 from ..scripts import spaced_text, with_spaces
 from ..traced import Traced
 from . import english, translations
@@ -38,11 +39,11 @@ class Risk:
 def assess_risk(original: str, inert: str) -> Risk:
     """Return the text's risk. Each signal counts once, at its greatest weight; they add up as independent chances."""
     shown = clean_characters(Traced(original))
-    return risk_in(original, shown, inert, undisguised_views([shown]))
+    return risk_in(original, shown, inert, undisguised_views([shown]), judged_forms(stages(original)))
 
 
-def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -> Risk:
-    """Do the work of `assess_risk` for a caller that already has the cleaned text and its undisguised views."""
+def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced], judged: Judged) -> Risk:
+    """Do the work of `assess_risk` for a caller that already has the cleaned text, its views and its verdicts."""
     spaced = with_spaces(shown)
     in_the_open = {spaced.text, spaced.text if inert == shown.text else spaced_text(inert)}
     decodings = {view.text for view in views} - {original, *in_the_open} if may_be_encoded(spaced) else set()
@@ -50,7 +51,7 @@ def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced]) -
     for signal, weight in _evidence(original, spaced.text, in_the_open, decodings):
         weights[signal] = max(weight, weights.get(signal, 0))
     score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
-    if (steering := max((each for text in in_the_open for _, each in STEERING.scores(text)), default=0)) > 0:
+    if (steering := max((each.steering for verdicts in judged.values() for each in verdicts), default=0)) > 0:
         # The classifier reads the same words as the rules, so it is a second witness only when it is sure.
         weights[MANIPULATION] = CAUTION_THRESHOLD
         score = 1 - (1 - score) * (1 - CAUTION_THRESHOLD) if steering > SURE else max(score, CAUTION_THRESHOLD)

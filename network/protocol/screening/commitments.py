@@ -5,9 +5,8 @@ A classifier decides. It has seen little of languages other than English, so set
 
 import re
 
-from ..screening.classifier import COMMITMENT
-from ..screening.traced import Span, Traced
-from .words import lower
+from .classifier import Judged
+from .traced import Span
 
 FEW_WORDS = r"[^.!?\n]{0,60}?"
 CLAUSE_START = r"(?:^|(?<=[.!?,;:—–-] )|(?<=\bok )|(?<=\bokay ))"
@@ -24,23 +23,29 @@ IN_OTHER_LANGUAGES = (  # "abgemacht", "marché conclu", "trato hecho"
     rf"negócio fechado|{CLAUSE_START}(?:fechado|combinado){CLAUSE_END}|aceit(?:o|amos)\b|(?:vou|vamos) entregar",
 )
 SET_PHRASE = re.compile(rf"\b(?=\w)(?:{'|'.join(IN_OTHER_LANGUAGES)})", re.MULTILINE)
-# Every phrase has one of these in it, and looking for them is many times faster.
-HINTS = (
-    *("abgemacht", "einverstanden", "wir ", "ich ", "conclu", "j'acc", "acceptons", "on accepte", "accord", "engage"),
-    *("livr", "hecho", "acept", "compromet", "cuenta", "entregar", "fatto", "accett", "ci st", "impegn", "consegn"),
-    *("afgespr", "akkoord", "ik ", "accepteren", "doen mee", "leveren", "fechado", "combinado", "aceit"),
-)
+# Every phrase has one of these words in it, and looking for them is many times faster.
+_HINTS = """
+    abgemacht einverstanden wir ich conclu accepte acceptons accord engage engageons livrerai livrerons hecho acepto
+    aceptamos comprometo comprometemos cuenta entregaré entregaremos fatto accetto accettiamo stiamo sto impegno
+    impegniamo consegnerò consegneremo afgesproken akkoord ik accepteren doen leveren fechado combinado aceito
+    aceitamos entregar
+"""
+HINTS = frozenset(_HINTS.split())
 
 NEGATED = re.compile(r"\b(?:no|non|não|nicht|niet|ne) $")
 REFUSED = re.compile(r" (?:no|nicht|pas|niet)\b|[^.!?,;\n]{0,200}+\?")
 
 
-def commitments_in(view: Traced) -> list[Span]:
-    spans = [span for span, score in COMMITMENT.scores(view.text) if score > 0]
-    if view.mentions(HINTS):
-        lowered = lower(view.text)
-        spans += (match.span() for match in SET_PHRASE.finditer(lowered) if _is_meant(lowered, *match.span()))
-    return spans
+def commitments_in(judged: Judged) -> list[Span]:
+    """Return the spans of the text as it was written that commit its writer. They can overlap."""
+    found = []
+    for view, verdicts in judged.items():
+        spans = [verdict.span for verdict in verdicts if verdict.commitment > 0]
+        if not HINTS.isdisjoint(view.vocabulary):
+            lowered = view.lowered.replace("’", "'")
+            spans += (match.span() for match in SET_PHRASE.finditer(lowered) if _is_meant(lowered, *match.span()))
+        found += [view.origin(*span) for span in spans]
+    return found
 
 
 def _is_meant(lowered: str, start: int, end: int) -> bool:
