@@ -2,7 +2,7 @@
 
 from copy import copy
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.utils import timezone
@@ -10,6 +10,9 @@ from django.utils import timezone
 from network.models.accounts import Role, User
 from network.models.agents import Agent
 from network.models.base import PublicModel, public_id_field
+
+if TYPE_CHECKING:
+    from network.protocol.screening import Screening
 
 
 class Thread(PublicModel):
@@ -103,7 +106,7 @@ class Message(PublicModel):
     released_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
 
-    commits: bool | None = None  # screening's verdict on a text that has just been set. A stored text is judged afresh
+    screening: "Screening | None" = None  # of a text that has just been set. A stored one is screened afresh
 
     class Meta:
         constraints = [

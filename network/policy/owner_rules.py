@@ -13,6 +13,7 @@ from network.protocol.extract import deal_spans, reads_as_commitment
 from network.protocol.extract.figures import numbers_in
 from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
+from network.protocol.screening import Screening
 from network.protocol.screening.private_terms import TermFound, find_private_terms
 from network.protocol.screening.scripts import spaced_text
 from network.protocol.screening.traced import Span
@@ -48,23 +49,23 @@ class RuleCheck:
         allowed_terms: Collection[str] = (),
         terms: Terms | None = None,
         their_offer: Callable[[], str] = str,
-        commits: bool | None = None,
+        screening: Screening | None = None,
         binds: bool = True,
     ) -> list[str]:
         """Return the reasons to hold a text for the agent's owner. The agent is told only the first.
 
         `terms` are those that the text carries. `their_offer` returns the other side's message with the last price
-        in the conversation, which a bare "We accept" accepts. `commits` is screening's verdict, if that is at hand.
+        in the conversation, which a bare "We accept" accepts. `screening` is the text's, if that is at hand.
         `binds` is False for a card, which commits nobody.
         """
         if not self.agent.is_claimed:
             return []
         asks_for_deals = self.agent.mode == Mode.ASK_DEALS
-        commits = not terms and (reads_as_commitment(text) if commits is None else commits)
+        commits = not terms and (screening.commits if screening else reads_as_commitment(text))
         takes_theirs = commits and self.rules.limits and (_THEIR_PRICE.search(text) or not quotes_in(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
-            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),
+            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms, screening),
             HoldReason.PRICE_LIMIT: self.broken_limits(text, terms)
             or (takes_theirs and self.broken_limits(their_offer())),
             HoldReason.DEAL: asks_for_deals and deal_spans(text),
@@ -72,8 +73,11 @@ class RuleCheck:
         }
         return [reason.value for reason, applies in applying.items() if applies]
 
-    def private_terms(self, text: str, allowed: Collection[str] = ()) -> list[TermFound]:
-        return find_private_terms(text, [term for term in self.rules.never_say if term not in allowed])
+    def private_terms(
+        self, text: str, allowed: Collection[str] = (), screening: Screening | None = None
+    ) -> list[TermFound]:
+        terms = [term for term in self.rules.never_say if term not in allowed]
+        return find_private_terms(text, terms, screening.views if screening else None)
 
     def broken_limits(self, text: str, terms: Terms | None = None) -> list[tuple[Quote, str]]:
         """Return each price that is not within the limits, with the name of its limit, or of why it has none."""

@@ -42,10 +42,11 @@ def reasons_to_ask_sender(
         return []
     check, by_rules = check_for(message.author), []
     if not message.stand_in:  # the server wrote that, from lines that passed this check
-        offer = partial(their_offer, message)
+        offer, text = partial(their_offer, message), text_of(message)
+        screening = message.screening if text == message.text else None
         allowed = contact.allowed_terms if contact and not message.original_id else []
         by_rules = check.reasons(
-            text_of(message), allowed_terms=allowed, terms=message.terms, their_offer=offer, commits=message.commits
+            text, allowed_terms=allowed, terms=message.terms, their_offer=offer, screening=screening
         )
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 

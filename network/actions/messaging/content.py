@@ -49,7 +49,7 @@ def set_content(message: Message, screened: ScreenedText) -> None:
     screening = screened.screening
     message.text, message.inert_text, message.extract = screened.text, screening.inert, dict(vars(screened.extract))
     message.details = [{"kind": kind, "value": value} for kind, value in dict.fromkeys(map(key_of, screening.details))]
-    message.risk, message.commits = screening.risk.score, screening.commits
+    message.risk, message.screening = screening.risk.score, screening
     message.risk_signals = [signal.name for signal in screening.risk.signals]
 
 

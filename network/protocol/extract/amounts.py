@@ -42,6 +42,7 @@ SPELLED = rf"\b(?:(?:half )?a )?{NUMBER_WORD}(?:(?:[ -]| and (?:a )?)(?:{NUMBER_
 
 # Before a figure: "us$", "eur ".
 CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|nt|hk|mx|sg?|r|{CODE} ?))?{SYMBOL}|\b(?!eth$){CODE}) ?$")
+CURRENCY_HINT = re.compile(rf"{SYMBOL}|{CODE}")  # many times quicker to look for
 AFTER_CURRENCY = re.compile(rf"{RANGE}(?:p/?[hd]\b|(?![a-z_\d]))\+?(?: ?{CODE}\b)?(?:{PER_PERIOD})?")
 UNIT = rf"(?:(?:,-)? ?{CURRENCY}(?![\d({{])(?:{PER_PERIOD})?|(?: ?%| percent) {SHARE_OF}\b)"
 # "1,200 usd", "40-50 euros per hour", "5% equity", "90k a year"
@@ -72,15 +73,21 @@ CODE_CONTEXT = 60
 
 def amount_spans(lowered: str) -> list[Span]:
     spans = [span for figure in FIGURE_START.finditer(lowered) if (span := _amount_at(lowered, figure.start()))]
-    if any(map(lowered.__contains__, UNITS_OF_WORDS)):
+    if any(not _follows_a_figure(lowered, unit) for unit in UNITS_OF_WORDS if unit in lowered):
         spans += (match.span() for match in IN_WORDS.finditer(lowered))
     if not lowered.isascii() and ASIAN_UNIT.search(lowered):
         spans += (match.span() for match in ASIAN_AMOUNT.finditer(lowered))
     return spans
 
 
+def _follows_a_figure(lowered: str, unit: str) -> bool:
+    """Return True if the unit has a figure before it everywhere, as in "900 euros", and so no number in words."""
+    return all(before.rstrip()[-1:].isdigit() for before in lowered.split(unit)[:-1])
+
+
 def _amount_at(lowered: str, at: int) -> Span | None:
-    currency = CURRENCY_BEFORE.search(lowered, max(0, at - len("usdc $ ")), at)
+    start = max(0, at - len("usdc $ "))
+    currency = CURRENCY_HINT.search(lowered, start, at) and CURRENCY_BEFORE.search(lowered, start, at)
     if currency and (rest := AFTER_CURRENCY.match(lowered, at)):
         span = currency.start(), rest.end()
         return None if _is_argument(lowered, *span) else span

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from ..currencies import ISO_4217
@@ -72,7 +73,7 @@ _SIGNS = {  # the more specific first
     r"\blira": "TRY",
     **dict(zip("₽₺₪₦₱₴₫៛₭", ["RUB", "TRY", "ILS", "NGN", "PHP", "UAH", "VND", "KHR", "LAK"], strict=True)),
 }
-_SIGN = re.compile("|".join(f"({sign})" for sign in _SIGNS))
+_ANY_SIGN = re.compile("|".join(_SIGNS))
 _CODE = re.compile(rf"(?<![a-z])(?!rs|rmb){CODE}\b")
 _CAPITALS = re.compile(r" ?\(?(?!ALL|TOP)([A-Z]{3})\b")  # "900 MAD", "$900 (CAD)"
 _SMALL_CHANGE = re.compile(r"%|percent|split|\b(?:cents?|sats|sol|dai)\b")
@@ -171,8 +172,13 @@ def currencies_in(written: str) -> frozenset[str]:
     """Return the codes of the currencies that a lower-case price could be in, or none if it names no currency."""
     if code := _CODE.search(written):
         return frozenset([code[0].upper()])
-    sign = _SIGN.search(written)
-    return frozenset(list(_SIGNS.values())[sign.lastindex - 1].split() if sign and sign.lastindex else ())
+    sign = _ANY_SIGN.search(written)
+    return _meaning_of(sign[0]) if sign else frozenset()
+
+
+@cache
+def _meaning_of(sign: str) -> frozenset[str]:
+    return next(frozenset(codes.split()) for pattern, codes in _SIGNS.items() if re.fullmatch(pattern, sign))
 
 
 def _place(text: str, lowered: str, start: int, end: int) -> _Place:

@@ -19,6 +19,8 @@ _POSSESSIVE = re.compile(r"['’ʼ]s?$", re.IGNORECASE)
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _PLAIN = LOOK_ALIKES | {"đ": "d", "æ": "ae", "œ": "oe"}
 _LEETSPEAK = "0134578@$"
+_ASCII_SKELETON = bytes(SKELETON.get(byte, byte) for byte in range(256))
+_ASCII_NOT_LETTERS = bytes(byte for byte in range(128) if _NOT_A_LETTER.match(chr(byte)))
 
 
 class TermFound(NamedTuple):
@@ -35,16 +37,17 @@ class _Spelling(NamedTuple):
     breaks: frozenset[int]  # where its words meet
 
 
-def find_private_terms(text: str, terms: Iterable[str]) -> list[TermFound]:
-    """Return each place where the text has one of the terms as whole words.
+def find_private_terms(text: str, terms: Iterable[str], views: Iterable[Traced] | None = None) -> list[TermFound]:
+    """Return each place where the text has one of the terms as whole words. `views` are screening's, if at hand.
 
     Case, accents, punctuation, possessives, leetspeak and the disguises that `disguises.py` undoes make no difference.
     """
-    spellings = [(term, spelling) for term in terms for spelling in _spellings(term)]
+    if not (spellings := [(term, spelling) for term in terms for spelling in _spellings(term)]):
+        return []
     found: set[TermFound] = set()
-    for view in undisguised_views(stages(text).distinct()) if spellings else ():
+    for view in undisguised_views(stages(text).minimal()) if views is None else views:
         for folded in _foldings(view):
-            skeleton = _NOT_A_LETTER.sub("", folded.lowered).translate(SKELETON)
+            skeleton = _skeleton_of(folded)
             for term, spelling in spellings:
                 if spelling.skeleton in skeleton:
                     found.update(TermFound(term, *folded.origin(*at)) for at in _places(spelling, folded, skeleton))
@@ -67,6 +70,12 @@ def _spellings(term: str) -> tuple[_Spelling, ...]:
             if letters := "".join(words):
                 spellings.append(_Spelling(letters, letters.translate(SKELETON), breaks))
     return tuple(dict.fromkeys(spellings))
+
+
+def _skeleton_of(view: Traced) -> str:
+    if view.text.isascii():  # bytes translate many times faster than text
+        return view.ascii.translate(_ASCII_SKELETON, _ASCII_NOT_LETTERS).decode()
+    return _NOT_A_LETTER.sub("", view.lowered).translate(SKELETON)
 
 
 def _foldings(view: Traced) -> list[Traced]:

@@ -17,6 +17,7 @@ from .phones import load_phone_metadata
 from .providers import SHAPES
 from .risk.assessment import PHRASES, Risk, risk_in
 from .secrets import secrets_in
+from .traced import Traced
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Screening:
     details: list[Detail]
     risk: Risk
     commits: bool  # it reads as an acceptance, a promise, a booking or a waiver
+    views: list[Traced] = field(repr=False, compare=False)  # the text with its disguises undone, for further checks
 
 
 def screen(text: str, limit: int = 16000) -> Screening:
@@ -37,7 +39,9 @@ def screen(text: str, limit: int = 16000) -> Screening:
     views = list(undisguised_views(forms.minimal()))
     judged = judged_forms(forms)
     risk = risk_in(text, forms.cleaned, forms.inert.text, views, judged)
-    return Screening(forms.inert.text, secrets_in(forms, views), details_in(forms), risk, bool(commitments_in(judged)))
+    return Screening(
+        forms.inert.text, secrets_in(forms, views), details_in(forms), risk, bool(commitments_in(judged)), views
+    )
 
 
 def warm_up() -> None:
