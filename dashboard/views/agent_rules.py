@@ -114,7 +114,7 @@ def _trial(agent: Agent, form: RulesForm, saved: OwnerRules) -> dict[str, Any]:
     text = fields.checked(fields.MessageText, form.cleaned_data["sentence"], "sentence")
     message = Message(sender=agent, kind=Message.Kind.MESSAGE)
     content.set_content(message, screened := content.screen_text(text, message.kind))
-    reasons = policy.reasons_to_ask_sender(message, [[]], check.reasons(text), looping=False)
+    reasons = policy.reasons_to_ask_sender(message, [[]], check.reasons(screened), looping=False)
     return {
         "secrets": list(dict.fromkeys(describe(finding.rule) for finding in screened.screening.secrets)),
         "reasons": Explainer(check, message).sentences(reasons),

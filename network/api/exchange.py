@@ -13,6 +13,7 @@ from network.actions.messaging import content
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
 from network.models import Message
+from network.protocol.analysis import ScreenedText
 from network.protocol.errors import NotFound
 
 
@@ -22,7 +23,7 @@ class Exchange:
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         self._scope, self._body = scope, body
         self._refusal: HttpResponse | None = None
-        self._screened: content.ScreenedText | None = None
+        self._screened: ScreenedText | None = None
 
     @cached_property
     def _request(self) -> AgentRequest:

@@ -12,7 +12,7 @@ from network.models.agents import Agent
 from network.models.base import PublicModel, public_id_field
 
 if TYPE_CHECKING:
-    from network.protocol.screening import Screening
+    from network.protocol.analysis import ScreenedText
 
 
 class Thread(PublicModel):
@@ -106,7 +106,7 @@ class Message(PublicModel):
     released_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
 
-    screening: "Screening | None" = None  # of a text that has just been set. A stored one is screened afresh
+    screened: "ScreenedText | None" = None  # a text that has just been set. A stored one is screened afresh
 
     class Meta:
         constraints = [

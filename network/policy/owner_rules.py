@@ -8,12 +8,12 @@ from typing import Any
 
 from network.models import Agent, Contact, HoldReason, Mode, OwnerRules, Terms
 from network.protocol import fields, texts
+from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
-from network.protocol.extract import deal_spans, reads_as_commitment
+from network.protocol.extract import deal_spans
 from network.protocol.extract.figures import numbers_in
 from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
-from network.protocol.screening import Screening
 from network.protocol.screening.private_terms import TermFound, find_private_terms
 from network.protocol.screening.scripts import spaced_text
 from network.protocol.screening.traced import Span
@@ -44,53 +44,39 @@ class RuleCheck:
 
     def reasons(
         self,
-        text: str,
+        written: ScreenedText,
         *,
         allowed_terms: Collection[str] = (),
         terms: Terms | None = None,
         their_offer: Callable[[], str] = str,
-        screening: Screening | None = None,
         binds: bool = True,
     ) -> list[str]:
         """Return the reasons to hold a text for the agent's owner. The agent is told only the first.
 
         `terms` are those that the text carries. `their_offer` returns the other side's message with the last price
-        in the conversation, which a bare "We accept" accepts. `screening` is the text's, if that is at hand.
-        `binds` is False for a card, which commits nobody.
+        in the conversation, which a bare "We accept" accepts. `binds` is False for a card, which commits nobody.
         """
         if not self.agent.is_claimed:
             return []
-        asks_for_deals = self.agent.mode == Mode.ASK_DEALS
-        commits = not terms and (screening.commits if screening else reads_as_commitment(text))
-        takes_theirs = commits and self.rules.limits and (_THEIR_PRICE.search(text) or not quotes_in(text))
+        text, asks_for_deals = written.text, self.agent.mode == Mode.ASK_DEALS
+        commits = not terms and written.screening.commits
+        quotes = [] if not self.rules.limits else _quotes_in_terms(terms) if terms else written.quotes
+        takes_theirs = commits and self.rules.limits and (not quotes or _THEIR_PRICE.search(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
-            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms, screening),
-            HoldReason.PRICE_LIMIT: self.broken_limits(text, terms)
-            or (takes_theirs and self.broken_limits(their_offer())),
+            HoldReason.PRIVATE_TERM: find_private_terms(text, self._terms_but(allowed_terms), written.screening.views),
+            HoldReason.PRICE_LIMIT: self._outside(quotes) or (takes_theirs and self.broken_limits(their_offer())),
             HoldReason.DEAL: asks_for_deals and deal_spans(text),
             HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
         }
         return [reason.value for reason, applies in applying.items() if applies]
 
-    def private_terms(
-        self, text: str, allowed: Collection[str] = (), screening: Screening | None = None
-    ) -> list[TermFound]:
-        terms = [term for term in self.rules.never_say if term not in allowed]
-        return find_private_terms(text, terms, screening.views if screening else None)
+    def private_terms(self, text: str, allowed: Collection[str] = ()) -> list[TermFound]:
+        return find_private_terms(text, self._terms_but(allowed))
 
     def broken_limits(self, text: str, terms: Terms | None = None) -> list[tuple[Quote, str]]:
         """Return each price that is not within the limits, with the name of its limit, or of why it has none."""
-        if not self.rules.limits:
-            return []
-        quotes = _quotes_in_terms(terms) if terms else quotes_in(text)
-        whole = [quote for quote in quotes if quote.unit is not Unit.PART]
-        parts = [quote for quote in quotes if quote.unit is Unit.PART and quote.amount]
-        if parts and not whole:  # then they add up to the price
-            total = sum((part.amount for part in parts if part.amount), Decimal(0))
-            whole = [replace(parts[0], amount=total, span=(parts[0].span[0], parts[-1].span[1]))]
-        broken = [(quote, limit) for quote in whole if (limit := self._broken_limit(quote))]
-        return broken or [(part, limit) for part in parts if (limit := self._broken_limit(part)) in _APPLY_TO_PARTS]
+        return self._outside(_quotes_in_terms(terms) if terms else quotes_in(text)) if self.rules.limits else []
 
     def hits(self, text: str, allowed: Collection[str] = ()) -> set[object]:
         """Return the terms and the prices that break the rules, for comparing two texts or two sets of rules."""
@@ -99,6 +85,18 @@ class RuleCheck:
     def hit_spans(self, text: str) -> list[Span]:
         terms = [(found.start, found.end) for found in self.private_terms(text)]
         return sorted([*terms, *(quote.span for quote, _ in self.broken_limits(text))])
+
+    def _terms_but(self, allowed: Collection[str]) -> list[str]:
+        return [term for term in self.rules.never_say if term not in allowed]
+
+    def _outside(self, quotes: list[Quote]) -> list[tuple[Quote, str]]:
+        whole = [quote for quote in quotes if quote.unit is not Unit.PART]
+        parts = [quote for quote in quotes if quote.unit is Unit.PART and quote.amount]
+        if parts and not whole:  # then they add up to the price
+            total = sum((part.amount for part in parts if part.amount), Decimal(0))
+            whole = [replace(parts[0], amount=total, span=(parts[0].span[0], parts[-1].span[1]))]
+        broken = [(quote, limit) for quote in whole if (limit := self._broken_limit(quote))]
+        return broken or [(part, limit) for part in parts if (limit := self._broken_limit(part)) in _APPLY_TO_PARTS]
 
     def _broken_limit(self, quote: Quote) -> str:
         limits = self.rules.limits

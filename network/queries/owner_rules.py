@@ -8,6 +8,7 @@ from network import policy
 from network.db.prepared import Slot, prepared
 from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
+from network.protocol.analysis import ScreenedText
 from network.protocol.extract.quotes import quotes_in
 
 MESSAGES_LOOKED_BACK = 20
@@ -43,11 +44,9 @@ def reasons_to_ask_sender(
     check, by_rules = check_for(message.author), []
     if not message.stand_in:  # the server wrote that, from lines that passed this check
         offer, text = partial(their_offer, message), text_of(message)
-        screening = message.screening if text == message.text else None
+        written = message.screened if message.screened and message.screened.text == text else ScreenedText(text)
         allowed = contact.allowed_terms if contact and not message.original_id else []
-        by_rules = check.reasons(
-            text, allowed_terms=allowed, terms=message.terms, their_offer=offer, screening=screening
-        )
+        by_rules = check.reasons(written, allowed_terms=allowed, terms=message.terms, their_offer=offer)
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 
 

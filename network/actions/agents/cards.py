@@ -16,6 +16,7 @@ from network.models import Action, Agent, Card, Decision, OwnerRules
 from network.policy import Ability, CannotDecide, ChangedMeanwhile, Permission
 from network.policy.owner_rules import RuleCheck
 from network.protocol import texts
+from network.protocol.analysis import ScreenedText
 from network.protocol.errors import OwnerRequired
 from network.protocol.fields import MAX_HEADLINE_LENGTH, MAX_LINE_LENGTH
 from network.protocol.replies import Outcome
@@ -155,7 +156,7 @@ def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
 
 def _reasons_to_hold(agent: Agent) -> list[str]:
     text = agent.card.unapproved_text
-    return owner_rules.check_for(agent).reasons(text, binds=False) if text else []
+    return owner_rules.check_for(agent).reasons(ScreenedText(text), binds=False) if text else []
 
 
 def _store(agent: Agent, by: Actor | None, *, publish: bool) -> None:

@@ -15,6 +15,7 @@ from network.models import Action, Agent, Card, Consent, Credential, Decision
 from network.policy import Ability
 from network.policy.owner_rules import is_hit
 from network.protocol import errors, signing, texts
+from network.protocol.analysis import ScreenedText
 from network.protocol.fields import HANDLE, MAX_LABEL_LENGTH, RESERVED_HANDLES
 from network.protocol.requests import Registration, ReportedClient
 from network.protocol.screening import find_details, find_secrets, make_inert
@@ -111,7 +112,7 @@ def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
 def _may_show(agent: Agent, new_labels: list[str]) -> bool:
     """Return False if the labels break a rule of the owner's, who is then told. A label cannot wait for approval."""
     check, text = owner_rules.check_for(agent), " ".join(new_labels)
-    reasons = check.reasons(text, binds=False)
+    reasons = check.reasons(ScreenedText(text), binds=False)
     is_known = agent.decisions.filter(kind=Decision.Kind.RULE_HIT, status=Decision.Status.OPEN, why=text)
     if is_hit(reasons) and not is_known.exists():  # a client gives its name again at each publishing
         rule_hits.report(agent, reasons, "the name of its client, which was not changed", text)

@@ -1,7 +1,6 @@
 """Setting, copying and erasing a message's content. `Message.ERASED` names the fields that make it up."""
 
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
@@ -9,22 +8,14 @@ from network import events
 from network.actions.decisions import rule_hits
 from network.db.transactions import scrub_after_commit
 from network.models import Deal, Decision, ForumPost, Message, Terms
+from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
-from network.protocol.extract import Extract, make_extract
-from network.protocol.screening import Screening, make_inert, screen
+from network.protocol.screening import make_inert
 from network.protocol.screening.masking import key_of, mask_details
 from network.queries import decisions, owner_rules
 from network.queries import messages as message_queries
 
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
-
-
-@dataclass(frozen=True)
-class ScreenedText:
-    text: str = field(repr=False)
-    kind: str
-    screening: Screening
-    extract: Extract = field(repr=False)
 
 
 # A transport that has screened its request's text before opening a transaction leaves the result here meanwhile.
@@ -35,8 +26,9 @@ def screen_text(text: str, kind: str) -> ScreenedText:
     """Screen a text and make its extract. That is the costly part of a send, and needs no database."""
     if (ready := screened_already.get()) and (ready.text, ready.kind) == (text, kind):
         return ready
-    screening = screen(text)
-    return ScreenedText(text, kind, screening, make_extract(screening.inert, kind))
+    screened = ScreenedText(text, kind)
+    _ = screened.extract  # now, and not under a lock
+    return screened
 
 
 def require_plain_text(field_name: str, text: str) -> None:
@@ -49,7 +41,7 @@ def set_content(message: Message, screened: ScreenedText) -> None:
     screening = screened.screening
     message.text, message.inert_text, message.extract = screened.text, screening.inert, dict(vars(screened.extract))
     message.details = [{"kind": kind, "value": value} for kind, value in dict.fromkeys(map(key_of, screening.details))]
-    message.risk, message.screening = screening.risk.score, screening
+    message.risk, message.screened = screening.risk.score, screened
     message.risk_signals = [signal.name for signal in screening.risk.signals]
 
 

@@ -20,6 +20,7 @@ from network.db.transactions import scrub_after_commit, write
 from network.models import Action, Agent, Deal, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import fields, texts
+from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
 from network.protocol.projects.requests import ProjectName
 from network.protocol.requests import NewTerms
@@ -104,7 +105,7 @@ def _send(owner: OwnerActor, answer: lifecycle.Answer[Destination]) -> None:
     gate.advance(message, answer.locked)
 
 
-def _edit(message: Message, screened: content.ScreenedText, role: str) -> None:
+def _edit(message: Message, screened: ScreenedText, role: str) -> None:
     before, check = message.details, check_for(message.author)
     said = {found.term for found in check.private_terms(message.text)}
     content.set_content(message, screened)

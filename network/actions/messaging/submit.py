@@ -60,11 +60,10 @@ def prepare(
         message.by_owner, message.approved_by, message.approved_at = True, actor.user, timezone.now()
     message.content_digest = content_digest(kind, text, to, about)
     screened = content.screen_text(text, kind)
-    if message.by_owner:
-        screened = replace(screened, screening=replace(screened.screening, secrets=[]))
-    if not screened.screening.secrets:
+    screening = replace(screened.screening, secrets=[]) if message.by_owner else screened.screening
+    if not screening.secrets:
         content.set_content(message, screened)
-    return Draft(actor, message, screened.screening)
+    return Draft(actor, message, screening)
 
 
 def submit(
