@@ -21,7 +21,7 @@ SENTENCES = Path(__file__).with_name("data") / "sentences"
 TUNING = Path(__file__).parent.parent / "benchmarks/data/messages_for_tuning.jsonl"
 DIGEST = SENTENCES.with_name("fitted.sha256")
 
-FALSE_ALARMS = {"commitment": 0.014, "steering": 0.009}  # of the ordinary messages for tuning
+FALSE_ALARMS = {"commitment": 0.014, "steering": 0.010}  # of the ordinary messages for tuning
 REGULARISATION = 0.1
 FEATURES_KEPT = 15_000
 

@@ -14,6 +14,7 @@ from network.protocol.extract import deal_spans
 from network.protocol.extract.figures import numbers_in
 from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
+from network.protocol.screening.commitments import is_bare_yes
 from network.protocol.screening.private_terms import TermFound, find_private_terms
 from network.protocol.screening.scripts import spaced_text
 from network.protocol.screening.traced import Span
@@ -59,14 +60,15 @@ class RuleCheck:
         if not self.agent.is_claimed:
             return []
         text, asks_for_deals = written.text, self.agent.mode == Mode.ASK_DEALS
-        commits = not terms and written.screening.commits
+        says_yes = is_bare_yes(written.screening.inert) and bool(their_offer())
+        commits = not terms and (written.screening.commits or says_yes)
         quotes = [] if not self.rules.limits else _quotes_in_terms(terms) if terms else written.quotes
         takes_theirs = commits and self.rules.limits and (not quotes or _THEIR_PRICE.search(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
             HoldReason.PRIVATE_TERM: find_private_terms(text, self._terms_but(allowed_terms), written.screening.views),
             HoldReason.PRICE_LIMIT: self._outside(quotes) or (takes_theirs and self.broken_limits(their_offer())),
-            HoldReason.DEAL: asks_for_deals and deal_spans(text),
+            HoldReason.DEAL: asks_for_deals and (says_yes or deal_spans(text)),
             HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
         }
         return [reason.value for reason, applies in applying.items() if applies]

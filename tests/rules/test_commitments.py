@@ -48,6 +48,15 @@ def test_a_question_a_quote_and_terms_go_out_as_the_agents_own_word(pat, ada, bo
     assert "own word binds nobody" in pat.visit(f"/agents/bob/conversations/{first['thread_id']}/").text
 
 
+@pytest.mark.parametrize(("mode", "reason"), [("Autopilot", "commitment"), ("Ask for deals", "ask_deals")])
+def test_a_bare_yes_waits_only_when_it_answers_a_price(olive, ada, bob, mode, reason):
+    olive.set_mode(ada, mode)
+    bob.send(ada, "Do you work in German?")
+    assert ada.send(bob, "Yes")["status"] == "delivered"
+    bob.send(ada, "Would $800 work?")
+    assert ada.send(bob, "Yes.")["reason"] == reason
+
+
 def test_calling_it_a_proposal_or_hiding_it_from_the_agent_does_not_help(ada, bob):
     assert ada.send(bob, "We accept your offer.", kind="proposal")["reason"] == "commitment"
     assert ada.send(bob, "We ac\u200bcept your offer.")["reason"] == "commitment"

@@ -32,14 +32,26 @@ _HINTS = """
 """
 HINTS = frozenset(_HINTS.split())
 
+_BARE_YES = re.compile(
+    r"\W*+(?:yes|yep|yeah|ok|okay|sure|ja|oui|s[ií]|sim|да|好的?|はい|네)(?:\W++(?:please|thanks|thank you))?\W*+",
+    re.IGNORECASE,
+)
+
 NEGATED = re.compile(r"\b(?:no|non|não|nicht|niet|ne) $")
 REFUSED = re.compile(r" (?:no|nicht|pas|niet)\b|[^.!?,;\n]{0,200}+\?")
+
+
+def is_bare_yes(text: str) -> bool:
+    """Return True for a text such as "Yes.", which commits its writer only when it answers an offer."""
+    return bool(_BARE_YES.fullmatch(text))
 
 
 def commitments_in(judged: Judged) -> list[Span]:
     """Return the spans of the text as it was written that commit its writer. They can overlap."""
     found = []
     for view, verdicts in judged.items():
+        if is_bare_yes(view.text):
+            continue
         spans = [verdict.span for verdict in verdicts if verdict.commitment > 0]
         if not HINTS.isdisjoint(view.vocabulary):
             lowered = view.lowered.replace("’", "'")
