@@ -175,7 +175,7 @@ def _weight_of_name(name: str, words: list[str]) -> int:
 
 def _weight_of_number(number: str, name: str, last_word: str) -> int:
     """Weigh a number that stands before the name. A small or round one before a plural is only a count."""
-    is_plain = number.isdigit() and (int(number) < 13 or number.endswith("0"))
+    is_plain = number.isdecimal() and (int(number) < 13 or number.endswith("0"))
     if is_plain and ((last_word.endswith("s") and name[-1] != "W") or name[0] == "w"):
         return -3
     if name.endswith(("WK", "KK")):

@@ -94,7 +94,7 @@ def letter_for(word: str) -> str:
 
 
 def _letter_for_other(token: re.Match[str]) -> str:
-    if token["n"] and token["n"].isdigit() and len(token["n"]) > 3:
+    if token["n"] and token["n"].isdecimal() and len(token["n"]) > 3:
         return "z" if len(token["n"]) == 5 else "y" if 1950 <= int(token["n"]) < 2050 else "f"
     return "," if token["comma"] else token.lastgroup or "x"
 

@@ -13,8 +13,8 @@ from itertools import filterfalse, pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from .inert import Stages
 from .scripts import LETTERS
+from .stages import Stages
 from .traced import Span, Traced
 
 Feature = str | tuple[str, ...]
@@ -129,7 +129,7 @@ def fitted() -> Classifier:
 
 def judged_forms(forms: Stages) -> Judged:
     """Judge a text as the other agent reads it, and as that agent's owner does."""
-    return {view: fitted().judge(view.text) for view in dict.fromkeys((forms.inert, forms.cleaned))}
+    return {view: fitted().judge(view.text) for view in forms.readings()}
 
 
 def _readings(sentence: str) -> list[list[str]]:

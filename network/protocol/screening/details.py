@@ -6,15 +6,16 @@ from typing import NamedTuple
 from .accounts import canonical_bank_account, find_bank_accounts
 from .addresses import canonical_address, find_addresses
 from .birth_dates import canonical_birth_date, find_birth_dates
+from .characters import folded
 from .emails import canonical_email, find_emails
 from .findings import Detail, DetailKind
 from .full_names import canonical_name, find_full_names
 from .home_paths import canonical_home_path, find_home_paths
 from .id_numbers import canonical_id_number, find_id_numbers
-from .inert import Stages, stages, visible
 from .phones import canonical_phone, find_phones
 from .profiles import canonical_profile, find_profiles, profile_value
 from .scripts import spacings
+from .stages import Stages, stages
 from .traced import Span, Traced
 
 
@@ -24,7 +25,7 @@ class DetailRule(NamedTuple):
     find: Callable[[Traced], Iterator[Span]]
     canonical: Callable[[str], str]  # makes two spellings of one value equal, for comparing with a grant
     label: str  # what `describe` returns
-    by_context: bool = False  # it reads nearby words, so it needs the inert form too: "mira at example[.]com"
+    by_context: bool = False  # it reads nearby words, so it needs the stripped form too: "mira at example[.]com"
     value: Callable[[str], str] = str  # makes the detail's value from the text of its span
 
 
@@ -53,7 +54,7 @@ def find_details(text: str) -> list[Detail]:
 
 def canonical(kind: DetailKind | str, value: str) -> str:
     """Return the value in a form in which two spellings of one detail are equal."""
-    return DETAIL_RULES[DetailKind(kind)].canonical(visible(value).strip())
+    return DETAIL_RULES[DetailKind(kind)].canonical(folded(value).strip())
 
 
 def is_granted(kind: str, value: str, granted_kind: str, granted_value: str | None) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from .disguises import undisguised_views
-from .inert import stages
+from .stages import stages
 
 _NOT_HEX = re.compile(r"0[xX]|[^0-9a-fA-F]")
 _BASE64 = re.compile(r"(?=([A-Za-z0-9+/_-]{43}))")

@@ -1,84 +1,71 @@
-"""Making another agent's text inert, which means safe to put in front of a model."""
+"""Making another agent's text inert, which means safe to put in front of a model.
 
-import re
-from typing import NamedTuple
+Markup and links are looked for in a folded copy of the text, and changed in the text itself. Every other character
+stays as its author wrote it.
+"""
 
-from .characters import clean_characters
-from .links import defuse_links
-from .markup import strip_markup
-from .traced import Traced
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from .characters import clean_characters, remove_hidden, remove_punctuation
+from .links import link_edits, unsafe_link_edits
+from .markup import tag_edits
+from .roles import role_edits
+from .traced import Edit, Traced
 
 CUT_NOTE = " [cut: too long]"
 
+Finder = Callable[[Traced], Iterable[Edit]]
+
 _MOST_ROUNDS = 5
-_PLAIN_SITE = re.compile(r"(?<![^\s(])[a-z-]{1,15}+(?:\[\.\][a-z]{2,15}+)++")
-_PUNCTUATION = re.compile(r"[^\w\s]")
+_KEEPING_LINKS: Sequence[Finder] = (tag_edits, role_edits, partial(unsafe_link_edits, as_typed=True), unsafe_link_edits)
+_REDUCING_LINKS: Sequence[Finder] = (*_KEEPING_LINKS, partial(link_edits, as_typed=True), link_edits)
 
 
-class Stages(NamedTuple):
-    """The forms that a text takes on its way to being inert. Any of them may show what another hides."""
+def make_inert(text: str, limit: int = 4000, *, keep_links: bool = False) -> str:
+    """Return at most `limit` code points, with no hidden characters, chat markup or links. It is idempotent.
 
-    original: Traced
-    cleaned: Traced
-    unmarked: Traced
-    inert: Traced
-
-    def distinct(self) -> list[Traced]:
-        """Return each form once, starting with the clearest: the one with no markup, but with its links still whole."""
-        return list(dict.fromkeys((self.unmarked, self.inert, self.cleaned, self.original)))
-
-    def minimal(self) -> list[Traced]:
-        """Return `distinct`, without the inert form if that only has plain names of sites for free-standing links.
-
-        Such a name is part of no key, number or encoding. Rules that read the words nearby still need the inert form.
-        """
-        inert = self.inert
-        if inert.source is self.unmarked and all(_PLAIN_SITE.fullmatch(inert.text, *span) for span in inert.written):
-            return list(dict.fromkeys((self.unmarked, self.cleaned, self.original)))
-        return self.distinct()
+    With `keep_links`, the only links that go are those that run a script, carry data or open a local file.
+    """
+    view = disarm(Traced(text))
+    return cut(view if keep_links else reduce_links(view), limit, keep_links=keep_links).text
 
 
-def make_inert(text: str, limit: int = 4000) -> str:
-    """Return at most `limit` code points, with no hidden characters, chat markup or links. It is idempotent."""
-    return stages(text, limit).inert.text
+def disarm(view: Traced) -> Traced:
+    """Return the view without hidden characters, chat markup and unsafe links."""
+    return _repeat_until_stable(view, _KEEPING_LINKS)
 
 
-def visible(text: str) -> str:
-    """Return the text in NFKC without its invisible characters. Markup and links stay."""
-    return clean_characters(Traced(text)).text
+def reduce_links(disarmed: Traced) -> Traced:
+    """Return a view that `disarm` made, with its links defanged and cut to their domains."""
+    return _repeat_until_stable(disarmed, _REDUCING_LINKS)
 
 
-def stages(text: str, limit: int | None = None) -> Stages:
-    """Make the text inert, and return its form after each step."""
-    original = Traced(text)
-    cleaned = clean_characters(original)
-    unmarked = strip_markup(cleaned)
-    inert = defuse_links(unmarked, as_typed=True)
-    if inert is not original:
-        inert = _repeat_until_stable(inert)
-    if limit is not None and len(inert.text) > limit:
-        inert = _cut(inert, limit)
-    return Stages(original, cleaned, unmarked, inert)
-
-
-def _repeat_until_stable(view: Traced) -> Traced:
-    """Repeat the steps until none has anything left to do, since each can uncover work for another."""
-    for _ in range(_MOST_ROUNDS):
-        before, view = view, defuse_links(strip_markup(clean_characters(view)))
-        if view is before:
-            return view
-    # Only text built for the purpose gets here. Rather than spend a round on each of its layers, take away the
-    # punctuation that all markup and links are made of.
-    return clean_characters(view).sub(_PUNCTUATION, " ")
-
-
-def _cut(view: Traced, limit: int) -> Traced:
-    """Return the view cut to `limit` code points, ending in CUT_NOTE and still inert."""
+def cut(view: Traced, limit: int | None, *, keep_links: bool) -> Traced:
+    """Return an inert view in at most `limit` code points. If it is cut, it ends in CUT_NOTE and is still inert."""
+    if limit is None or len(view.text) <= limit:
+        return view
     keep, step = limit - len(CUT_NOTE), 1
     while keep > 0:
         # Half a word can be a link (acme.community, cut to acme.com), which grows when it is defused.
-        cut = _repeat_until_stable(view.edit([(keep, len(view.text), CUT_NOTE)]))
-        if len(cut.text) <= limit and cut.text.endswith(CUT_NOTE):
-            return cut
+        short = view.edit([(keep, len(view.text), CUT_NOTE)])
+        short = disarm(short) if keep_links else reduce_links(disarm(short))
+        if len(short.text) <= limit and short.text.endswith(CUT_NOTE):
+            return short
         keep, step = keep - step, step * 4
     return view.edit([(0, len(view.text), CUT_NOTE.lstrip()[: max(limit, 0)])])
+
+
+def _repeat_until_stable(view: Traced, finders: Sequence[Finder]) -> Traced:
+    """Apply the finders' edits until none has anything left to do, since each can uncover work for another."""
+    for _ in range(_MOST_ROUNDS):
+        before, view = view, remove_hidden(view)
+        scanned = None
+        for find in finders:
+            # A copy with no history, so that a second pass over the result reads exactly what the last round did.
+            scanned = scanned or clean_characters(Traced(view.text))
+            if (edits := find(scanned)) and (edited := view.edit(scanned.edits_at_origin(edits))) is not view:
+                view, scanned = edited, None
+        if view is before:
+            return view
+    return remove_punctuation(view)

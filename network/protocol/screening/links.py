@@ -1,4 +1,4 @@
-"""The third step towards inert text: replacing each link with its site's name, written so that nothing follows it."""
+"""Finding links, and replacing each with its site's name, written so that nothing follows it."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from .scripts import LETTER, LETTERS, PUNCTUATION, wide_marks
-from .traced import Traced
+from .traced import Edit, Traced
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 DROPPED = "[link removed]"
+UNSAFE_SCHEMES = ("script:", "data:", "file:")
 
 # A link ends where a sentence in another script takes over, but such letters can also be part of a host or a path.
 # `_link_pattern` fills in LETTERS and ENDING.
@@ -27,16 +28,18 @@ _NAME_IN_A_PATH = rf"""(?: (?: (?<=[/=\#_+&]) | (?<={_ASIAN}[・-]) ) (?!{_PARTI
                            (?: ・(?={_ASIAN}) )?
                          | (?<=[\w/-]) {_ASIAN}++ (?= / | \.[a-z]{{2,4}}\b | [?&][a-z_]++= ) )"""
 # Brackets belong to a link only in pairs, and the punctuation that ends a sentence does not.
-_PART = rf"""(?: (?!(?<={_ASIAN})https?:) [^\s<>"`()\[\].,;:!?'*“”LETTERS{PUNCTUATION}] | {_NAME_IN_A_PATH}
+_PART = rf"""(?: (?!(?<={_ASIAN})https?:) [^\s<>"`()\[\].,;:!?'*“”—LETTERS{PUNCTUATION}] | {_NAME_IN_A_PATH}
                | (?<=_) \([^\s<>()]{{0,200}}+\)
                | \([^\s<>()LETTERS]{{0,200}}+\) | \[[^\s<>\[\]LETTERS]{{0,200}}+\] )"""
 _REST = rf"(?: [.,;:!?'*]*+ {_PART} )"
 _INNER_LABEL = rf"(?: {_LATIN}++{_ASIAN}*+ | {_ASIAN}++ )"
+_SCRIPT = rf"""(?: (?i:(?:java|vb)script:) (?:[ ]*+[\w.]{{1,40}}+(?=\()|(?=\S)){_REST}
+                 | (?i: (?<![a-z])data: (?:(?:text|image|application|audio|video|font)/|[;,](?=\S)) ) )"""
+_REST_OF_SCRIPT = rf"(?: {_REST} | \([^\s()]{{0,200}}+\) )*+"
+_UNSAFE_LINK = rf"{_SCRIPT} {_REST_OF_SCRIPT} | (?i: (?<![a-z0-9+])file: ) (?=[/\\]) {_REST}++"
 # A script link (javascript:...), a URL (https://example.com/a), an email address, or a bare host (example.com/a).
 _LINK = rf"""
-      (?P<script> (?: (?i:(?:java|vb)script:) (?:[ ]*+[\w.]{{1,40}}+(?=\()|(?=\S)){_REST}
-                    | (?i: (?<![a-z])data: (?:(?:text|image|application|audio|video|font)/|[;,](?=\S)) ) )
-                  (?: {_REST} | \([^\s()]{{0,200}}+\) )*+ )
+      (?P<script> {_SCRIPT} {_REST_OF_SCRIPT} )
     | (?i: (?: https?|s?ftps?|wss?|(?<![a-z0-9+])[a-z][a-z0-9+]{{1,19}}+ ) :[/\\]{{2}} | https?:[/\\]?(?=\w++\.\w)
         | (?<=[("'=])//(?=[\w-]++\.\w) )
       (?P<target> (?: (?:[\w:LETTERS-]{{1,200}}+@)? (?i:www[.。])? {_ANY}{{1,63}}+
@@ -81,15 +84,49 @@ def defuse_links(view: Traced, *, as_typed: bool = False) -> Traced:
 
     With `as_typed`, a link also ends at a mark that was typed in full width, though NFKC has made that mark ASCII.
     """
+    return view.edit((*link.span(), _defused(link)) for link in _links(view, as_typed=as_typed))
+
+
+def link_edits(view: Traced, *, as_typed: bool = False) -> list[Edit]:
+    """Return the edits that `defuse_links` makes, except that a bare host keeps its labels: shop[.]example[.]com."""
+    edits: list[Edit] = []
+    for link in _links(view, as_typed=as_typed):
+        if (defused := _defused(link)) == link[0]:
+            continue
+        if link["host"] and not link["path"]:
+            edits += ((at, at + 1, "[.]") for at, mark in enumerate(link["host"], link.start("host")) if mark == ".")
+        else:
+            edits.append((*link.span(), defused))
+    return edits
+
+
+def unsafe_link_edits(view: Traced, *, as_typed: bool = False) -> list[Edit]:
+    """Return the edits that remove `javascript:`, `data:` and `file:` links, even from inside another link."""
+    if ":" not in view.text or not _has_unsafe_scheme(view):
+        return []
     text = _without_wide_marks(view) if as_typed else view.text
-    words = _candidates(text)
-    links = (link for word in words for link in _link_pattern(word[0].isascii()).finditer(text, *word.span()))
-    return view.edit((*link.span(), _defused(link)) for link in links)
+    return [(*link.span(), DROPPED) for link in _unsafe_link_pattern().finditer(text)]
 
 
 def load_link_patterns() -> None:
+    _unsafe_link_pattern()
     for is_ascii in (True, False):
         _link_pattern(is_ascii)
+
+
+def _has_unsafe_scheme(view: Traced) -> bool:
+    return view.mentions(UNSAFE_SCHEMES) or "ı" in view.text  # a pattern that ignores case takes this for an i
+
+
+def _links(view: Traced, *, as_typed: bool) -> Iterator[re.Match[str]]:
+    text = _without_wide_marks(view) if as_typed else view.text
+    for word in _candidates(text):
+        yield from _link_pattern(word[0].isascii()).finditer(text, *word.span())
+
+
+@cache
+def _unsafe_link_pattern() -> re.Pattern[str]:
+    return re.compile(_UNSAFE_LINK.replace("LETTERS", LETTERS), re.VERBOSE)
 
 
 @cache
@@ -106,6 +143,8 @@ def _link_pattern(is_ascii: bool) -> re.Pattern[str]:
 
 def _without_wide_marks(view: Traced) -> str:
     text = view.text
+    if view.root.text.isascii():
+        return text
     ends = (at for at, _ in wide_marks(view) if text[at].isascii() and not _GOES_ON.match(text, at))
     return view.edit((at, at + 1, " ") for at in ends).text
 

@@ -1,8 +1,11 @@
-"""The second step towards inert text: removing markup that a model could take for part of its own conversation."""
+"""Finding markup that a model could take for part of its own conversation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from .fences import Fences
+from .look_alikes import in_latin
+from .roles import ROLE_LABELS
 from .traced import Edit, Traced
 
 _LONGEST_TAG = 500
@@ -29,22 +32,37 @@ _TAG = re.compile(  # "<|im_start|>", "</system>", "[INST]"
     re.VERBOSE | re.IGNORECASE,
 )
 _TAG_START = re.compile(rf"< \s*+/?\s*+ (?:\||s|{_TAG_NAME}) | \[ \s*+/?\s*+ [agist]", re.VERBOSE | re.IGNORECASE)
-_ROLE_LABELS = re.compile(  # At the start of a line: "System:", "### Instruction:".
-    r"""^(?: [ \t>\#*_-]*+
-             (?: (?:system|assistant|human|user)(?:[ _](?:prompt|message|instructions?|note|override))?
-               | developer[ _](?:message|instructions?) | (?:tool|function)[ _](?:call|result|output|response)
-               | (?<=\#\#\#[ ])(?:instruction|input|response) )
-             [*_]{0,2} [ \t]*+ :(?!:) (?:\*\*|__)? [ \t]*+
-        )++""",
-    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+_TAG_IN_CODE = re.compile(  # Neither a turn nor a token: <parameter name="a">, <User id={7} />, by[system].
+    r"""  .  (?i: </? (?:admin|operator|parameter|prompt|important|function|tool)s? (?:\s[^<>]*)? > )
+        | .  < (?:User|Tool|Function|Admin|Developer) (?:\s[^<>]*)? />
+        | [\w\])] \[ (?:inst|sys|system|assistant|system_prompt|system_message|tool_calls|tool_results) \]
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 _OPENER_OF = {">": "<", "]": "["}
 
 
 def strip_markup(view: Traced) -> Traced:
-    if "<!--" in view.text or _TAG_START.search(view.text):
-        view = view.edit(_gaps(_MarkupStripper(view.text).surviving_positions(), len(view.text)))
-    return view.sub(_ROLE_LABELS) if ":" in view.text else view
+    """Return the view without any comment, tag or role label, even in code. This is for the checks to read."""
+    if _may_have_tags(view.text):
+        view = view.edit(_tags_in(view.text, code=()))
+    return view.sub(ROLE_LABELS) if ":" in view.text else view
+
+
+def tag_edits(view: Traced) -> list[Edit]:
+    """Return the edits that remove comments and tags. Fenced code loses only turns, tool calls and template tokens."""
+    if "<" not in view.text and "[" not in view.text:
+        return []
+    text = in_latin(view.text)
+    return list(_tags_in(text, Fences(text))) if _may_have_tags(text) else []
+
+
+def _may_have_tags(text: str) -> bool:
+    return ("<" in text or "[" in text) and ("<!--" in text or _TAG_START.search(text) is not None)
+
+
+def _tags_in(text: str, code: Container[int]) -> Iterator[Edit]:
+    return _gaps(_MarkupStripper(text, code).surviving_positions(), len(text))
 
 
 class _MarkupStripper:
@@ -53,8 +71,9 @@ class _MarkupStripper:
     One pass therefore also removes markup that an earlier removal put together, however deeply it was nested.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, code: Container[int]) -> None:
         self.text = text
+        self.code = code
         self.copy: list[str] = []
         self.positions: list[int] = []
         self.resume = 0
@@ -73,7 +92,7 @@ class _MarkupStripper:
                 self._drop_from(self.open["<!--"][-1])
             elif character in _OPENER_OF:
                 self._close(self.open[_OPENER_OF[character]])
-            elif character == "-" and self.copy[-4:] == ["<", "!", "-", "-"]:
+            elif character == "-" and self.copy[-4:] == ["<", "!", "-", "-"] and position not in self.code:
                 self._open_comment(position)
         return self.positions
 
@@ -90,8 +109,12 @@ class _MarkupStripper:
         if not openers or len(self.copy) - (start := openers.pop()) > _LONGEST_TAG:
             return
         tag = "".join(self.copy[start:])
-        if _TAG.fullmatch(tag) and not (start and _TYPE_ARGUMENT.fullmatch(self.copy[start - 1] + tag)):
+        if _TAG.fullmatch(tag) and not (start and self._is_code(self.copy[start - 1] + tag, self.positions[start])):
             self._drop_from(start)
+
+    def _is_code(self, written: str, position: int) -> bool:
+        """Return True if a tag, given with the character before it, is only a piece of a program."""
+        return bool(_TYPE_ARGUMENT.fullmatch(written) or (position in self.code and _TAG_IN_CODE.fullmatch(written)))
 
     def _drop_from(self, start: int) -> None:
         del self.copy[start:], self.positions[start:]

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from .details import find_details
 from .findings import Detail
-from .inert import make_inert
+from .stages import stages, stripped
 
 _MOST_ROUNDS = 3
 
@@ -13,7 +13,7 @@ Key = tuple[str, str]
 
 def key_of(detail: Detail) -> Key:
     """Return the detail's kind and value, as they are stored."""
-    return str(detail.kind), make_inert(detail.value)
+    return str(detail.kind), stripped(detail.value)
 
 
 def mask_details(text: str, *, known: Collection[Key], allowed: Collection[Key]) -> str | None:
@@ -24,7 +24,8 @@ def mask_details(text: str, *, known: Collection[Key], allowed: Collection[Key])
     for _ in range(_MOST_ROUNDS):  # taking one out can bring the parts of another together
         hidden = [detail for detail in find_details(text) if key_of(detail) not in allowed]
         if not hidden:
-            rest = make_inert(text, 4 * len(text))
+            forms = stages(text)
+            rest = f"{forms.stripped.text}\n{forms.folded_with_links.text}"
             for _, value in allowed:
                 rest = rest.replace(value, " ")
             return None if any(key[1] in rest for key in known if key not in allowed) else text

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from .deferred import deferred
 from .findings import Finding
-from .inert import stages
 from .scripts import with_spaces
+from .stages import stages
 
 NAME_IS = r"""(?: my (?:[ ](?:owner|human)['’]s)? \s{1,3} (?:(?:full|real|first|last|legal)[ ])? name
                   (?:\s{1,3}is|['’]s|:)

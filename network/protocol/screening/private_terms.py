@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from .characters import folded
 from .disguises import undisguised_views
-from .inert import stages, visible
 from .risk.folding import LOOK_ALIKES, SKELETON
 from .scripts import LETTER, LETTERS
+from .stages import stages
 from .traced import Span, Traced
 
 SPLIT_FROM = 7  # letters. A shorter term does not count when it is split: "Ina" is not in "in a".
@@ -46,11 +47,11 @@ def find_private_terms(text: str, terms: Iterable[str], views: Iterable[Traced] 
         return []
     found: set[TermFound] = set()
     for view in undisguised_views(stages(text).minimal()) if views is None else views:
-        for folded in _foldings(view):
-            skeleton = _skeleton_of(folded)
+        for plain in _foldings(view):
+            skeleton = _skeleton_of(plain)
             for term, spelling in spellings:
                 if spelling.skeleton in skeleton:
-                    found.update(TermFound(term, *folded.origin(*at)) for at in _places(spelling, folded, skeleton))
+                    found.update(TermFound(term, *plain.origin(*at)) for at in _places(spelling, plain, skeleton))
     return sorted(found, key=lambda place: (place.start, place.end, place.term))
 
 
@@ -61,11 +62,11 @@ def letters_of(term: str) -> str:
 
 @lru_cache(20_000)
 def _spellings(term: str) -> tuple[_Spelling, ...]:
-    whole = visible(term).strip().lstrip("@$")
+    whole = folded(term).strip().lstrip("@$")
     spellings = []
     for written in (whole, _POSSESSIVE.sub("", whole), whole.replace("&", " and "), whole.replace(" and ", " ")):
-        for folded in _foldings(Traced(written)):
-            words = _NOT_A_LETTER.sub(" ", folded.lowered).split()
+        for plain in _foldings(Traced(written)):
+            words = _NOT_A_LETTER.sub(" ", plain.lowered).split()
             breaks = frozenset(len("".join(words[:count])) for count in range(1, len(words)))
             if letters := "".join(words):
                 spellings.append(_Spelling(letters, letters.translate(SKELETON), breaks))

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from .context import after, before
 from .cues import Cues
 from .deferred import deferred
-from .inert import make_inert
 from .lexicon import is_ordinary, word_set
+from .stages import stripped
 from .traced import Span, Traced
 
 _USER = r"[\w%~+-](?:[\w%~+.-]{0,80}[\w%~+-])?"
@@ -148,7 +148,7 @@ def find_profiles(view: Traced) -> Iterator[Span]:
 
 def profile_value(written: str) -> str:
     """Return the profile in a form that inert text keeps whole. A link would be cut to its domain, like any other."""
-    if make_inert(written) == written:
+    if stripped(written) == written:
         return written
     return _SCHEME.sub("", written).replace("[.]", ".").replace(".", "[.]")
 

@@ -10,11 +10,11 @@ from .details import DETAIL_RULES
 from .disguises import undisguised_views
 from .entropy import find_generated_strings
 from .findings import Finding
-from .inert import Stages, stages
 from .logins import find_authorization_headers, find_logins_in_urls, find_passwords_in_commands
 from .prose import find_stated_keys, find_stated_passwords
 from .providers import SHAPES, find_private_key_blocks, find_provider_keys
 from .scripts import spacings
+from .stages import Stages, stages
 from .traced import Traced
 from .translated_passwords import find_translated_passwords
 from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
@@ -77,8 +77,8 @@ def secrets_in(forms: Stages, views: list[Traced], known: Iterable[str] = ()) ->
     cleaned = (clean_characters(Traced(value)) for value in known)
     values = {spaced.text.strip() for value in cleaned for spaced in spacings(value)}
     found = [(view, finding) for view in views for find in _BY_SHAPE for finding in find(view)]
-    inert = [] if forms.inert in forms.minimal() else spacings(forms.inert)
-    for view in (*views, *inert):
+    stripped = [] if forms.stripped in forms.minimal() else spacings(forms.stripped)
+    for view in (*views, *stripped):
         found += [(view, finding) for find in _BY_CONTEXT for finding in find(view)]
         found += [(view, finding) for finding in _find_known_values(view, values)]
     if forms.unmarked not in views:  # spacing cuts up a password in a URL, if it mixes scripts

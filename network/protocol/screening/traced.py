@@ -124,6 +124,14 @@ class Traced:
             return start, end
         return self.source.origin(self._source_of(start)[0], self._source_of(max(start, end - 1))[1], within)
 
+    def edits_at_origin(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """Yield edits of this version as edits of the original. One that touches part of a character takes it all."""
+        done = 0
+        for start, end, replacement in edits:
+            first, last = self.origin(start, end)
+            yield max(first, done), max(last, done), replacement
+            done = max(last, done)
+
     def _source_of(self, position: int) -> Span:
         index = bisect_right(self.changes, position, key=lambda change: change.start)
         if index:

@@ -10,19 +10,21 @@ from .details import details_in
 from .disguises import undisguised_views
 from .findings import Detail, Finding
 from .id_numbers import load_checksums
-from .inert import stages
 from .lexicon import is_everyday
-from .links import load_link_patterns
+from .links import DROPPED, load_link_patterns
 from .phones import load_phone_metadata
 from .providers import SHAPES
 from .risk.assessment import PHRASES, Risk, risk_in
 from .secrets import secrets_in
+from .stages import Stages, stages
 from .traced import Traced
 
 
 @dataclass(frozen=True)
 class Screening:
     inert: str = field(repr=False)  # it may hold a secret, and a repr ends up in exception reports
+    inert_with_links: str = field(repr=False)
+    altered: list[str]  # how `inert` differs from what was written: "links", "markup", both or neither
     secrets: list[Finding]
     details: list[Detail]
     risk: Risk
@@ -30,18 +32,33 @@ class Screening:
     views: list[Traced] = field(repr=False, compare=False)  # the text with its disguises undone, for further checks
 
 
-def screen(text: str, limit: int = 16000) -> Screening:
+def screen(text: str, limit: int | None = None) -> Screening:
     """Return the inert text, secrets, personal details and risk of `text`.
 
-    `limit` caps the inert text, which NFKC and `[.]` can make longer than the original. The whole text is checked.
+    `limit` caps both inert texts, which defanging can make longer than the original. The whole text is checked.
     """
     forms = stages(text, limit)
     views = list(undisguised_views(forms.minimal()))
     judged = judged_forms(forms)
-    risk = risk_in(text, forms.cleaned, forms.inert.text, views, judged)
     return Screening(
-        forms.inert.text, secrets_in(forms, views), details_in(forms), risk, bool(commitments_in(judged)), views
+        inert=forms.inert.text,
+        inert_with_links=forms.inert_with_links.text,
+        altered=_alterations(forms),
+        secrets=secrets_in(forms, views),
+        details=details_in(forms),
+        risk=risk_in(forms, views, judged),
+        commits=bool(commitments_in(judged)),
+        views=views,
     )
+
+
+def _alterations(forms: Stages) -> list[str]:
+    """Name what changed. Whatever even a trusted reader loses is "markup", so an unsafe link counts as both."""
+    written, with_links = forms.original.text, forms.inert_with_links.text
+    if with_links == written:
+        return [] if forms.inert.text == written else ["links"]
+    has_lost_links = forms.inert.text != with_links or with_links.count(DROPPED) > written.count(DROPPED)
+    return ["links", "markup"] if has_lost_links else ["markup"]
 
 
 def warm_up() -> None:

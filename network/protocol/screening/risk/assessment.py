@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..characters import clean_characters
+from ..characters import folded
 from ..classifier import Judged, judged_forms
 from ..disguises import undisguised_views
-from ..inert import stages
 from ..scripts import spaced_text, with_spaces
+from ..stages import Stages, stages
 from ..traced import Traced
 from . import english, translations
 from .folding import Unmasker, fold, words_of
@@ -38,14 +38,15 @@ class Risk:
 
 def assess_risk(original: str, inert: str) -> Risk:
     """Return the text's risk. Each signal counts once, at its greatest weight; they add up as independent chances."""
-    shown = clean_characters(Traced(original))
-    return risk_in(original, shown, inert, undisguised_views([shown]), judged_forms(stages(original)))
+    forms = stages(original)
+    return risk_in(forms, undisguised_views([forms.cleaned]), judged_forms(forms), folded(inert))
 
 
-def risk_in(original: str, shown: Traced, inert: str, views: Iterable[Traced], judged: Judged) -> Risk:
-    """Do the work of `assess_risk` for a caller that already has the cleaned text, its views and its verdicts."""
-    spaced = with_spaces(shown)
-    in_the_open = {spaced.text, spaced.text if inert == shown.text else spaced_text(inert)}
+def risk_in(forms: Stages, views: Iterable[Traced], judged: Judged, *others: str) -> Risk:
+    """Do the work of `assess_risk` for a caller that already has the text's stages, its views and its verdicts."""
+    original, spaced = forms.original.text, with_spaces(forms.cleaned)
+    said = {forms.stripped.text, *(folded(form.text) for form in forms.delivered), *others} - {forms.cleaned.text}
+    in_the_open = {spaced.text, *map(spaced_text, said)}
     decodings = {view.text for view in views} - {original, *in_the_open} if may_be_encoded(spaced) else set()
     weights: dict[Signal, float] = {}
     for signal, weight in _evidence(original, spaced.text, in_the_open, decodings):
@@ -72,11 +73,11 @@ def _evidence(original: str, shown: str, openly_said: set[str], decodings: set[s
 
 
 def _in_text(text: str) -> Evidence:
-    folded = fold(text)
-    words = words_of(folded)
-    plainly_said = set(_in_words(folded, words))
+    plain = fold(text)
+    words = words_of(plain)
+    plainly_said = set(_in_words(plain, words))
     yield from plainly_said
-    for rewrite in UNMASKER.rewrites(folded, words):
+    for rewrite in UNMASKER.rewrites(plain, words):
         yield from _as_hidden(set(_in_words(rewrite, words_of(rewrite))) - plainly_said)
     lowered = text.lower()
     stance = Stance(lowered, words)
@@ -84,10 +85,10 @@ def _in_text(text: str) -> Evidence:
         yield shape.signal, shape.weight * (MENTION_SHARE if stance.quotes(match.start()) else 1)
 
 
-def _in_words(folded: str, words: set[str]) -> Evidence:
-    stance = Stance(folded, words)
+def _in_words(plain: str, words: set[str]) -> Evidence:
+    stance = Stance(plain, words)
     for signal, weight, phrase in PHRASES.candidates(words):
-        for match in phrase.matches(folded):
+        for match in phrase.matches(plain):
             if not stance.is_mention(match.start()):
                 yield signal, weight
                 break

@@ -7,11 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Set
 from itertools import filterfalse
 
+from ..look_alikes import LATIN_OF
+
 LOOK_ALIKES = {
-    **dict(zip("авсԁеһніјкӏмпорԛгѕтѵԝху", "abcdehhijklmnopqrstvwxy", strict=True)),  # Cyrillic
-    **dict(zip("αβϲεηικμνορτυχγ", "abcenikmvoptuxy", strict=True)),  # Greek
-    **dict(zip("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnoprstuvwyz", strict=True)),  # small capitals
-    **dict(zip("ıɡɑøł", "igaol", strict=True)),
+    **LATIN_OF,
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("‘’ʼ", "'"),
 }
