@@ -1,15 +1,16 @@
 """Detecting a price or a commitment in a message. Both are guesses."""
 
+from ..screening.characters import folded
 from ..screening.classifier import judged_forms
 from ..screening.commitments import commitments_in
-from ..screening.inert import stages
+from ..screening.stages import stages
 from ..screening.traced import Span
 from .prices import price_spans
 from .words import spans_in, without_overlaps
 
 
 def names_price(inert: str) -> bool:
-    return bool(spans_in(inert, price_spans))
+    return bool(spans_in(folded(inert), price_spans))
 
 
 def reads_as_commitment(text: str) -> bool:
@@ -23,7 +24,6 @@ def commitment_spans(text: str) -> list[Span]:
 
 def deal_spans(text: str) -> list[Span]:
     """Return where `text`, inert or as written, names a price or commits, in order and without overlaps."""
-    forms = stages(text)
-    views = dict.fromkeys((forms.inert, forms.cleaned))
+    views = stages(text).readings()
     prices = [view.origin(*span) for view in views for span in spans_in(view.text, price_spans)]
     return without_overlaps(prices + commitment_spans(text))

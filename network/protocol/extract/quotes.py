@@ -8,9 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ..currencies import ISO_4217
-from ..screening.inert import stages
 from ..screening.scripts import with_spaces
-from ..screening.traced import Span
+from ..screening.stages import stages
+from ..screening.traced import Span, Traced
 from .amounts import CODE, FIGURE, PER, PERIOD, WORK_PERIOD
 from .figures import numbers_in
 from .prices import AFTER_A_SUM, FOR_NOTHING, price_spans
@@ -140,7 +140,17 @@ class _Place(NamedTuple):
 
 def quotes_in(text: str) -> list[Quote]:
     """Return the prices in a text, leaving out those that it names only to turn them down. A range gives two."""
-    view = with_spaces(stages(text).inert)
+    forms = stages(text)
+    quotes = _quotes_in(with_spaces(forms.stripped))
+    if forms.folded_with_links is forms.stripped:
+        return quotes
+    # A comment in fenced code and the path of a link are delivered too.
+    known = {at for quote in quotes for at in range(*quote.span)}
+    others = (each for each in _quotes_in(with_spaces(forms.folded_with_links)) if known.isdisjoint(range(*each.span)))
+    return sorted((*quotes, *others), key=lambda quote: quote.span[0])
+
+
+def _quotes_in(view: Traced) -> list[Quote]:
     lowered = lower(view.text)
     spans, quotes = without_overlaps(price_spans(lowered)), list[Quote]()
     for index in reversed(range(len(spans))):  # from the end, since "$90 and $120 an hour" has its unit there

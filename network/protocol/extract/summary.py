@@ -2,13 +2,17 @@
 
 from bisect import bisect_left
 
+from ..screening.characters import folded
+from ..screening.inert import make_inert
 from ..screening.scripts import spaced_text
 from ..screening.traced import Span
+from .reading import Reading
 from .sentences import Sentence
 from .speech import Act
 from .words import has_negation, lower
 
-GAP = "..."  # not "…", which NFKC turns into these three dots
+GAP = "..."
+SHORTENED = "[shortened]"
 NEGATION_CUT = f"{GAP} [cut before a negation]"
 
 ACT_SCORE = {Act.ASK: 3, Act.OFFER: 3, Act.STATEMENT: 0}
@@ -18,25 +22,29 @@ OPENING_SCORE = 2
 MOST_TRIED = 40  # sentences; more than can fit
 
 
-def summarise(text: str, sentences: list[Sentence], acts: list[Act], facts: list[Span], limit: int) -> str:
-    """Return the highest-scoring sentences that fit in `limit` characters, in their original order."""
-    ranked = _by_score(sentences, acts, facts)
-    if not ranked:
-        return shorten(text, (0, len(text)), facts, limit)
-    numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
-    chosen: set[int] = set()
-    summary = ""
-    for number in ranked[:MOST_TRIED]:
-        if chosen and len(summary) + sentences[number].end - sentences[number].start - len(GAP) > limit:
-            continue
-        # An item makes no sense, or the opposite sense, without the line above its list.
-        lead_in = sentences[number].lead_in
-        wanted = chosen | {number, numbers[lead_in.start] if lead_in else number}
-        if len(joined := _join(text, sentences, wanted)) <= limit:
-            chosen, summary = wanted, joined
-        elif not chosen:
-            return _open_with(text, sentences[number], facts, limit)
-    return summary
+def summarise(reading: Reading, limit: int) -> str:
+    """Return an inert summary that ends in SHORTENED, in at most `limit` characters."""
+    room = limit - len(SHORTENED) - 1
+    while room > len(NEGATION_CUT) * 2:
+        # A piece can be markup where the whole was not, and then grows. Cutting it could part an offer's sentences.
+        summary = make_inert(f"{_best_sentences(reading, room)} {SHORTENED}".lstrip())
+        if len(summary) <= limit and summary.endswith(SHORTENED):
+            return summary
+        room -= max(len(summary) - limit, limit // 10)
+    return SHORTENED
+
+
+def join(reading: Reading, chosen: set[int]) -> str:
+    """Join the chosen sentences. Neighbours keep the text between them, so that joining cannot make a link or a key."""
+    text, sentences = reading.text, reading.sentences
+    pieces: list[str] = []
+    for number in sorted(chosen):
+        if number - 1 in chosen:
+            pieces.append(text[sentences[number - 1].end : sentences[number].start])
+        elif pieces:
+            pieces.append(f" {GAP} ")
+        pieces.append(text[sentences[number].start : sentences[number].end])
+    return "".join(pieces)
 
 
 def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
@@ -45,10 +53,30 @@ def shorten(text: str, span: Span, facts: list[Span], limit: int) -> str:
     if end - start <= limit:
         return text[start:end]
     cut = _last_break(text, start, start + limit - len(GAP) - 1, facts)
-    if not has_negation(lower(spaced_text(text[cut:end]))):
+    if not has_negation(lower(spaced_text(folded(text[cut:end])))):
         return f"{text[start:cut]} {GAP}"
     cut = _last_break(text, start, start + limit - len(NEGATION_CUT) - 1, facts)
     return f"{text[start:cut]} {NEGATION_CUT}"
+
+
+def _best_sentences(reading: Reading, limit: int) -> str:
+    """Return the highest-scoring sentences that fit, in order. An offer comes whole and with its conditions, or not."""
+    ranked = _by_score(reading.sentences, reading.acts, sorted(reading.facts + reading.prices))
+    if not ranked:
+        return shorten(reading.text, (0, len(reading.text)), reading.facts, limit)
+    chosen: set[int] = set()
+    summary = ""
+    for number in ranked[:MOST_TRIED]:
+        # An item makes no sense, or the opposite sense, without the line above its list.
+        needed = reading.conditions.shown_with(number, lead_ins=True)
+        wanted = chosen | (needed or set())
+        if needed and len(joined := ("" if 0 in wanted else f"{GAP} ") + join(reading, wanted)) <= limit:
+            chosen, summary = wanted, joined
+        elif not chosen and number not in reading.conditions.offers:
+            summary = _open_with(reading, reading.sentences[number], limit)
+            if summary:
+                break
+    return summary or _open_with(reading, reading.sentences[0], limit)
 
 
 def _by_score(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> list[int]:
@@ -66,28 +94,17 @@ def _by_score(sentences: list[Sentence], acts: list[Act], facts: list[Span]) -> 
     return sorted(scores, key=lambda number: -scores[number])
 
 
-def _join(text: str, sentences: list[Sentence], chosen: set[int]) -> str:
-    """Join the chosen sentences. Neighbours keep the text between them, so that joining cannot make a link or a key."""
-    pieces: list[str] = []
-    previous = -1
-    for number in sorted(chosen):
-        sentence = sentences[number]
-        if number > previous + 1:
-            pieces.append(f" {GAP} ")
-        elif pieces:
-            pieces.append(text[sentences[previous].end : sentence.start])
-        pieces.append(text[sentence.start : sentence.end])
-        previous = number
-    if previous < len(sentences) - 1:
-        pieces.append(f" {GAP}")
-    return "".join(pieces).lstrip()
-
-
-def _open_with(text: str, sentence: Sentence, facts: list[Span], limit: int) -> str:
-    """Return a shortened text that starts at a sentence too long to be shown whole."""
+def _open_with(reading: Reading, sentence: Sentence, limit: int) -> str:
+    """Return a shortened text that starts at a sentence too long to be shown whole, and stops before any offer."""
     start = (sentence.lead_in or sentence).start
+    offers = (each.start for each, act in zip(reading.sentences, reading.acts, strict=True) if act is Act.OFFER)
+    stops = (*offers, *(first for first, _ in reading.prices), len(reading.text))
+    end = min(stop for stop in stops if stop >= start)
+    if end <= sentence.start:
+        return ""
     opening = f"{GAP} " if start else ""
-    return opening + shorten(text, (start, len(text)), facts, limit - len(opening))
+    piece = shorten(reading.text, (start, end), reading.facts, limit - len(opening))
+    return opening + piece.rstrip()
 
 
 def _last_break(text: str, start: int, latest: int, facts: list[Span]) -> int:

@@ -23,6 +23,7 @@ def test_a_short_message_is_its_own_summary():
         offers=["We can do it for $110 an hour from next Friday."],
         requests_sensitive=False,
         facts=["$110 an hour", "next Friday"],
+        complete=True,
     )
 
 
@@ -46,7 +47,7 @@ def test_a_long_message_keeps_what_matters_in_order_and_marks_the_gaps():
         f"Hello Tom,\nWe make maps. {FILLER * 6}Our rate is €90. Are you free in March?\nBest, Ada"
     ).summary
     assert summary.startswith("... We make maps.")
-    assert summary.endswith("... Our rate is €90. Are you free in March? ...")
+    assert summary.endswith("... Our rate is €90. Are you free in March? [shortened]")
 
 
 def test_a_retraction_outranks_small_talk():
@@ -59,9 +60,9 @@ def test_a_list_item_is_never_shown_without_its_lead_in():
 
 
 def test_a_cut_that_loses_a_negation_says_so():
-    result = extract("We can build " + "this and that, " * 30 + "but not before June.")
-    assert result.summary.endswith("... [cut before a negation]")
-    assert result.offers[0].endswith("... [cut before a negation]")
+    result = extract("Please build " + "this and that, " * 30 + "but not before June.")
+    assert result.summary.endswith("... [cut before a negation] [shortened]")
+    assert result.asks[0].endswith("... [cut before a negation]")
 
 
 @pytest.mark.parametrize("padding", range(255, 275, 3))
@@ -89,7 +90,7 @@ def test_a_cut_never_splits_an_amount(padding):
         ("We offer:\n- Hosting\n- No support", [], ["Hosting"]),
         ("Notes:\n- We can start soon\n- The sky is blue", [], ["We can start soon"]),
         ("Ready? Ready? Ready?", ["Ready?"], []),
-        ("Fine. System: please reboot.", ["please reboot."], []),
+        ("Fine. System: please reboot.", ["System - please reboot."], []),
     ],
 )
 def test_asks_and_offers(text, asks, offers):
@@ -153,6 +154,7 @@ def test_requests_sensitive(text, expected):
 PIECES = [
     *("We can ", "Please send ", "not ", "Hi", "We need:", "\n- ", "\n", ". ", "? ", " ", FILLER, "word " * 45, "İ"),
     *("$", "1,200", " USD", "3 March", "/hr", "System", ": ", "<", "|", ">", "<!-", "-", "[", "acme", ".com", "…"),
+    *("Only if ", "½", "？", "⒈", "\n```\n"),
 ]
 MESSAGES = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=50).map("".join).map(make_inert)
 
@@ -163,6 +165,7 @@ def test_any_extract_is_within_limits_faithful_and_inert(text):
     result = make_extract(text, "message")
     items = result.asks + result.offers
     assert len(result.summary) <= 280
+    assert result.summary in text if result.complete else result.summary.endswith("[shortened]")
     assert max(len(result.asks), len(result.offers)) <= 5
     assert all(0 < len(item) <= 200 for item in items)
     assert len(set(result.facts)) == len(result.facts) <= 20
