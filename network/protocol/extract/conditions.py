@@ -8,23 +8,25 @@ from .sentences import Sentence
 from .speech import Act
 from .words import has_negation
 
-CONDITION_WORDS = (
-    r"if|unless|provided|providing|assum\w+|(?:as|so) long as|subject to|condition\w*|contingent|depend\w*|only|once"
-    r"|in (?:return|exchange|that case)|based on|pending|until|valid|expires?|requires?|must|except|exclu\w+|excl"
-    r"|on top|plus (?:vat|tax\w*)|caveat|catch|otherwise|upfront|up front|in advance"
-    r"|you(?:'d|'ll| would| will)?(?: \w+)? (?:need|have) to|(?:i|we)(?:'d|'ll| would| will) (?:\w+ )?need"
-    r"|wenn|falls|sofern|nur|vorausgesetzt|bedingung\w*|si|s'ils?|seulement|uniquement|pourvu|sous réserve|sauf"
-    r"|solo|sólo|siempre (?:que|y cuando)|condici[oó]n\w*|purché|a patto|condizione|soltanto|desde que|apenas|somente"
-    r"|mits|indien|alleen|op voorwaarde|jeśli|jeżeli|tylko|pod warunkiem|если|только|при условии|якщо|eğer|şartıyla"
-    r"|إذا|بشرط|אם|בתנאי|अगर|यदि|nếu|jika|asalkan"
+_WORDS = """
+    if unless provided providing assume assumes assuming assumption condition conditions conditional contingent depend
+    depends depending dependent only once pending until valid expire expires require requires must except exclude
+    excludes excluded excluding exclusive excl caveat catch otherwise upfront
+    wenn falls sofern nur vorausgesetzt bedingung bedingungen si s'il s'ils seulement uniquement pourvu sauf solo sólo
+    condición condiciones purché condizione soltanto apenas somente mits indien alleen voorwaarde jeśli jeżeli tylko
+    warunkiem если только условии якщо eğer şartıyla إذا بشرط אם בתנאי अगर यदि nếu jika asalkan
+"""
+CONDITION_WORDS = frozenset(_WORDS.split())
+CONDITION_PHRASE = re.compile(
+    r" (?:(?:as|so) long as|subject to|in (?:return|exchange|that case|advance)|based on|on top|plus (?:vat|tax\w*)"
+    r"|you(?:'d|'ll| would| will)?(?: \w+)? (?:need|have) to|(?:i|we)(?:'d|'ll| would| will) (?:\w+ )?need|up front"
+    r"|sous réserve|siempre (?:que|y cuando)|a patto|desde que)\b"
 )
-UNSPACED_CONDITION = (
+CONDITION_WITHOUT_SPACES = re.compile(
     r"如果|若|只要|只有|前提|[条條]件|除非|[仅僅]|必[须須]"
     r"|場合|なら|れば|たら|ただし|但し|限り"
     r"|경우|조건|다만|[다으시]면|ถ้า|หาก|เงื่อนไข"
 )
-CONDITION = re.compile(rf" (?:{CONDITION_WORDS})(?!\w)")
-CONDITION_WITHOUT_SPACES = re.compile(UNSPACED_CONDITION)
 POLITE_IF = re.compile(r" (?:(?:know|wonder\w*|ask\w*|see|check) if|if you have (?:any )?questions|if so)\b")
 # The opening of a sentence that goes on about the one before it: "That covers two pages", "But you pay for hosting".
 FOLLOW_UP = re.compile(
@@ -122,4 +124,5 @@ class Conditions:
 def sets_a_condition(sentence: Sentence) -> bool:
     if not sentence.lowered.isascii() and CONDITION_WITHOUT_SPACES.search(sentence.lowered):
         return True
-    return bool(CONDITION.search(sentence.spaced) and CONDITION.search(POLITE_IF.sub(" ", sentence.spaced)))
+    words = POLITE_IF.sub(" ", sentence.spaced) if " if " in sentence.spaced else sentence.spaced
+    return not CONDITION_WORDS.isdisjoint(words.split()) or CONDITION_PHRASE.search(words) is not None

@@ -4,6 +4,7 @@ Markup and links are looked for in a folded copy of the text, and changed in the
 stays as its author wrote it.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -18,6 +19,7 @@ CUT_NOTE = " [cut: too long]"
 Finder = Callable[[Traced], Iterable[Edit]]
 
 _MOST_ROUNDS = 5
+_DOT_IN_A_WORD = re.compile(r"\.\S")
 _KEEPING_LINKS: Sequence[Finder] = (tag_edits, role_edits, partial(unsafe_link_edits, as_typed=True), unsafe_link_edits)
 _REDUCING_LINKS: Sequence[Finder] = (*_KEEPING_LINKS, partial(link_edits, as_typed=True), link_edits)
 
@@ -27,8 +29,16 @@ def make_inert(text: str, limit: int = 4000, *, keep_links: bool = False) -> str
 
     With `keep_links`, the only links that go are those that run a script, carry data or open a local file.
     """
+    if len(text) <= limit and is_plain(text):
+        return text
     view = disarm(Traced(text))
     return cut(view if keep_links else reduce_links(view), limit, keep_links=keep_links).text
+
+
+def is_plain(text: str) -> bool:
+    """Return True for ASCII prose that has none of the marks that markup and links need. It is inert as it is."""
+    has_marks = "<" in text or "[" in text or ":" in text or _DOT_IN_A_WORD.search(text)
+    return not has_marks and text.isascii() and text.replace("\n", "").isprintable()
 
 
 def disarm(view: Traced) -> Traced:

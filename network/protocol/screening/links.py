@@ -89,6 +89,8 @@ def defuse_links(view: Traced, *, as_typed: bool = False) -> Traced:
 
 def link_edits(view: Traced, *, as_typed: bool = False) -> list[Edit]:
     """Return the edits that `defuse_links` makes, except that a bare host keeps its labels: shop[.]example[.]com."""
+    if as_typed and _without_wide_marks(view) == view.text:
+        return []  # the pass that follows, without `as_typed`, would find the same links
     edits: list[Edit] = []
     for link in _links(view, as_typed=as_typed):
         if (defused := _defused(link)) == link[0]:

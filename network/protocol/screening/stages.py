@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from .characters import clean_characters, remove_punctuation
-from .inert import cut, disarm, reduce_links
+from .inert import cut, disarm, is_plain, reduce_links
 from .links import UNSAFE_SCHEMES, defuse_links
 from .markup import strip_markup
 from .traced import Traced
@@ -47,7 +47,7 @@ class Stages(NamedTuple):
 def stages(text: str, limit: int | None = None) -> Stages:
     """Return every form of the text. `limit` caps the two inert ones."""
     original = Traced(text)
-    cleaned, unmarked, bare = _strip(original)
+    cleaned, unmarked, bare = (original, original, original) if is_plain(text) else _strip(original)
     fits = limit is None or len(text) <= limit
     if bare is original and fits and text.isascii() and not (":" in text and original.mentions(UNSAFE_SCHEMES)):
         return Stages(original, original, original, original, original, original, original)
