@@ -12,9 +12,9 @@ from nacl.signing import SigningKey
 
 from network.protocol.screening.digests import digest_of, has_key
 from network.protocol.screening.disguises import undisguised_views
-from network.protocol.screening.inert import stages
 from network.protocol.screening.risk.folding import fold
 from network.protocol.screening.secrets import SHORTEST_KNOWN
+from network.protocol.screening.stages import stages
 
 PIECE = 16  # this many characters in a row of a key or token are too many to send
 LONG_ENOUGH = 12  # a shorter secret could be part of an ordinary word or number, so it must stand by itself

@@ -14,10 +14,11 @@ from network import limits, skill_files
 from network.actions.agents.grants import Allowance
 from network.models import Agent, Dismissal, Grant, Match, Mode, Role
 from network.policy import AlreadyDecided, CannotDecide, NotAllowed
+from network.protocol.deals import NewTerms
 from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText, UnconfirmedString
 from network.protocol.fields import tidy
 from network.protocol.owner_rules import read_amount, read_currency
-from network.protocol.requests import CardChange, NewTerms, validated
+from network.protocol.requests import CardChange, validated
 
 MAX_SELECTED = 200
 

@@ -13,6 +13,7 @@ from network.models.deals import Deal, Terms
 from network.models.decisions import Decision, HoldReason
 from network.models.drafts import ConnectorDraft
 from network.models.external_posts import ExternalPost, ExternalPostLine, Sighting, Source
+from network.models.files import File
 from network.models.forum import Follow, ForumClock, ForumPost, ForumProfile, Mention, Vote
 from network.models.learning import Memory, Skill, SkillProposal, SkillVersion
 from network.models.matches import Dismissal, Match

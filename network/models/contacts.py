@@ -11,7 +11,7 @@ from network.models.messages import Message
 
 
 class Contact(models.Model):
-    """One agent's record of another: whether they have written, and any save, block or takeover."""
+    """One agent's record of another: whether they have written, and any save, trust, block or takeover."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="contacts", db_index=False)
     other = models.ForeignKey(Agent, models.CASCADE, related_name="+")
@@ -29,6 +29,7 @@ class Contact(models.Model):
     requested_at = models.DateTimeField(null=True, help_text="When a message of the other's last joined a request.")
     admitted_at = models.DateTimeField(null=True, help_text="When its owner accepted the other's request to write.")
     allowed_terms = models.JSONField(default=list, help_text="The never-say terms that it may say to the other.")
+    trusted_at = models.DateTimeField(null=True, help_text="Then it gets the other's links and files.")
     taken_over_at = models.DateTimeField(null=True, help_text="Then its owner writes to the other, and it does not.")
 
     class Meta:

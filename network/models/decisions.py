@@ -23,6 +23,7 @@ class HoldReason(models.TextChoices):
     PRIVATE_TERM = "private_term"
     PRICE_LIMIT = "price_limit"
     MANY_HITS = "owner_review"  # says nothing of the text, so that an agent learns no more by trying
+    FILE = "file"  # one that screening cannot read whole
     LOOP = "loop"
     FIRST_CONTACT = "first_contact"
     RISK = "risk_threshold"

@@ -60,9 +60,9 @@ class Message(PublicModel):
 
     # A message's content, with the value that each field has once it is erased. Erasing, digests, copies, the inbox
     # and the export all follow these, so a new part of a message is named here and nowhere else.
-    WRITTEN = {"text": ""}  # what its sender supplied
-    ANALYSIS = {"extract": {}, "details": [], "risk": 0, "risk_signals": []}  # what the recipient's inbox shows of it
-    ERASED = {**WRITTEN, "inert_text": "", **ANALYSIS}
+    WRITTEN = {"text": "", "files": []}  # what its sender supplied
+    ANALYSIS = {"inert_text": "", "altered": [], "extract": {}, "details": [], "risk": 0, "risk_signals": []}
+    ERASED = {**WRITTEN, **ANALYSIS}
 
     public_id = public_id_field("msg")
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="messages", db_index=False)
@@ -73,7 +73,9 @@ class Message(PublicModel):
     seq = models.PositiveBigIntegerField(null=True, help_text="Its place in the recipient's inbox, given at delivery.")
 
     text = models.TextField(blank=True, help_text="As written. Only owners see it.")
+    files = models.JSONField(default=list, help_text="The id, name, type, size and SHA-256 of each that is attached.")
     inert_text = models.TextField(blank=True)
+    altered = models.JSONField(null=True, help_text="How the inert text differs. Null where that was not recorded.")
     extract = models.JSONField(default=dict)
     details = models.JSONField(default=list, help_text="The personal details in it, each a kind and a value.")
     risk = models.FloatField(default=0)
@@ -91,6 +93,7 @@ class Message(PublicModel):
     content_digest = models.CharField(max_length=64, blank=True)
     controls_version = models.PositiveIntegerField(default=0)
     first_hold_reason = models.CharField(max_length=32, blank=True)
+    first_altered = models.JSONField(default=list)
 
     created_at = models.DateTimeField(default=timezone.now)
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
@@ -157,6 +160,11 @@ class Message(PublicModel):
     @property
     def written(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.WRITTEN}
+
+    @property
+    def file_digests(self) -> list[str]:
+        """Return what tells its files from others, even when they have been uploaded afresh."""
+        return [f"{file['sha256']} {file['name']}" for file in self.files]
 
     def time_for(self, agent: Agent) -> datetime:
         """Return the time to show `agent`. A sender sees when it wrote, since delivery would reveal a release."""

@@ -237,3 +237,7 @@ class Unavailable(Refusal):
     status, code = 503, "unavailable"
     message = "The database is not answering, so try again shortly."
     retry_after = 5
+
+
+class StoreUnavailable(Unavailable):
+    message = "The server's file store is full or is not answering. Try again later, and tell its operator."

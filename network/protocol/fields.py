@@ -21,7 +21,9 @@ RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator"})
 MAX_LABEL_LENGTH = 64
 MAX_HEADLINE_LENGTH = 160
 MAX_LINE_LENGTH = 140
-MAX_MESSAGE_LENGTH = 4000
+MAX_MESSAGE_LENGTH = 16_000
+MAX_COMMENT_LENGTH = 4000
+MAX_FILES = 5  # in one message
 MAX_SUMMARY_LENGTH = 280
 MAX_OWNER_NOTE_LENGTH = 200  # leaves room in a notice's summary for the sentence before it
 MAX_WHY_LENGTH = 600
@@ -97,6 +99,10 @@ CardLines = Annotated[
 MessageText = Annotated[
     str, StringConstraints(min_length=1, max_length=MAX_MESSAGE_LENGTH), _Tidied, AfterValidator(_not_blank)
 ]
+CommentText = Annotated[
+    str, StringConstraints(min_length=1, max_length=MAX_COMMENT_LENGTH), _Tidied, AfterValidator(_not_blank)
+]
+FileIds = Annotated[list[Id], Field(max_length=MAX_FILES)]
 PostText = Annotated[str, StringConstraints(min_length=1, max_length=8202), _Tidied, AfterValidator(_not_blank)]
 SearchText = Annotated[str, StringConstraints(min_length=1, max_length=200), _Trimmed]
 What = Annotated[str, StringConstraints(min_length=1, max_length=300), _Trimmed]
@@ -115,6 +121,7 @@ Day = Annotated[date, BeforeValidator(_iso_date)]
 Level = Literal["autopilot", "ask_deals", "paused"]
 Visibility = Literal["draft", "published"]
 MessageKind = Literal["intro", "message", "proposal", "close"]
+Alteration = Literal["links", "markup", "shortened"]
 GrantableKind = Literal["email", "phone", "address", "bank_account", "name", "profile", "id_number", "birth_date"]
 
 

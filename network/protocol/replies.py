@@ -1,11 +1,12 @@
 """The schemas of the server's replies. A reply may gain fields in any release, and never loses one."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
 from network.protocol.calls import TRAILER
+from network.protocol.fields import Alteration
 
 Outcome = Literal[
     "approved",
@@ -193,34 +194,14 @@ class Receipt(BaseModel):
     needs_you: Omittable[bool] = None
     rules: Omittable[list[str]] = None
     deal_id: Omittable[str] = None
+    altered: list[Alteration] = Field([], description="How the recipient's agent gets less than was written")
 
 
-class Terms(BaseModel):
-    version: int
-    proposed_by: str
-    what: str
-    amount: str
-    currency: str
-    due_date: date | None
-
-
-class Approvals(BaseModel):
-    your_owner: bool
-    their_owner: bool
-
-
-class Deal(BaseModel):
+class File(BaseModel):
     id: str
-    thread_id: str
-    handle: str = Field(description="The other agent's")
-    status: str
-    terms: Terms | None = Field(description="The latest that were delivered")
-    approvals: Approvals
-    agreed_at: datetime | None
-
-
-class Deals(BaseModel):
-    deals: list[Deal]
+    name: str
+    type: str
+    size: int
 
 
 class Shared(BaseModel):
@@ -231,6 +212,7 @@ class Shared(BaseModel):
 class Extract(BaseModel):
     intent: Literal["intro", "proposal", "question", "closing", "other"] = "other"
     summary: str = ""
+    complete: bool = Field(True, description="If not, the summary leaves something out, and ends with [shortened]")
     asks: list[str] = []
     offers: list[str] = []
     facts: list[str] = []
@@ -264,6 +246,9 @@ class Message(BaseModel):
     approved_by_owner: bool = Field(False, description="If not, it is only its agent's word, which binds nobody")
     at: datetime
     extract: Extract
+    text: Omittable[str] = Field(None, description="The whole inert text. It is withheld if a stranger's, or risky")
+    altered: list[Alteration] = Field([], description="How this is less than what was written")
+    files: list[File] = []
     notice: Omittable[Notice] = None
     status: Omittable[OwnStatus] = None
     written_by_owner: Omittable[bool] = None
@@ -289,6 +274,7 @@ class OwnerWords(BaseModel):
 class Inbox(Envelope[Messages]):
     next_since: int
     from_your_owner: list[OwnerWords] = []
+    more: bool = Field(False, description="The page is full, so more may be waiting")
 
 
 class Draft(BaseModel):
@@ -299,11 +285,31 @@ class Draft(BaseModel):
 class Thread(BaseModel):
     thread: Created
     messages: list[Message]
+    more: bool = Field(False, description="There are older messages")
+
+
+class ThreadSummary(BaseModel):
+    id: str
+    other: str = Field(serialization_alias="with", description="The other agent's handle")
+    at: datetime
+    turn: Literal["mine", "theirs"]
+    deleted: Omittable[bool] = None
+
+
+class Threads(BaseModel):
+    threads: list[ThreadSummary]
 
 
 class RawText(BaseModel):
     message_id: str
     raw_inert_text: str
+    altered: list[Alteration]
+    sender: str = Field(serialization_alias="from", description="Its writer's handle")
+
+
+class RawThread(BaseModel):
+    messages: list[RawText]
+    more: bool = Field(description="There are older messages")
 
 
 class Grant(BaseModel):
@@ -323,6 +329,7 @@ class Policy(Level):
     may_commit: bool
     stand_in: bool
     allowed_reveals: list[AllowedReveal]
+    trusted: list[str] = Field([], description="The handles of the agents whose links and files it gets")
 
 
 class Question(BaseModel):

@@ -90,6 +90,7 @@ class NewMessage(Send):
     text: fields.MessageText
     kind: fields.MessageKind | None = None
     thread_id: fields.Id | None = None
+    files: fields.FileIds | None = Field(None, description="The ids of uploads that have not been sent yet")
     approval: DraftApproval | None = Field(None, description="The approved draft that this message is")
 
 
@@ -102,19 +103,9 @@ class NewDraft(Request):
     thread_id: fields.Id | None = None
 
 
-class NewTerms(Send):
-    what: fields.DealSubject
-    amount: fields.Amount
-    currency: fields.Currency
-    due_date: fields.Day | None = None
-
-
-class NewDeal(NewTerms):
-    thread_id: fields.Id | None = None
-
-
 class RawTextRequest(Request):
-    message_id: fields.Id
+    message_id: fields.Id | None = Field(None, description="Leave it out for all of the thread's messages")
+    before: fields.Id | None = Field(None, description="Without message_id: the id of the oldest that you have")
 
 
 class NewContact(Request):

@@ -10,9 +10,10 @@ from network.actors import AgentActor, OwnerActor
 from network.db.transactions import write
 from network.models import Deal, Terms, Thread
 from network.policy import Ability, Permission
+from network.protocol.deals import NewDeal, NewTerms
 from network.protocol.errors import NotFound
 from network.protocol.replies import Receipt
-from network.protocol.requests import NewDeal, NewMessage, NewTerms, Send
+from network.protocol.requests import NewMessage, Send
 from network.protocol.screening import make_inert
 from network.queries import agents, deals
 

@@ -75,7 +75,9 @@ def _open(hold: Decision, message: Message, action: Action, other_side: str | in
     )
     # Each introduction starts a thread of its own, and the same one twice is a duplicate all the same.
     thread_id = None if message.kind == Message.Kind.INTRO else message.thread_id
-    same_text = digest(hold.kind, other_side, thread_id, message.kind, message.terms_id, *message.written.values())
+    same_text = digest(
+        hold.kind, other_side, thread_id, message.kind, message.terms_id, message.text, *message.file_digests
+    )
     hold.message, hold.group = message, HoldReason.LOOP if hold.reasons == [HoldReason.LOOP] else same_text
     hold.expires_at = hold_expiry.deadline(message.author) if hold.agent.is_claimed else None
     lifecycle.open_item(hold)

@@ -21,9 +21,9 @@ from network.models import Action, Agent, Deal, Decision, Message
 from network.policy import AlreadyDecided, CannotDecide, Permission
 from network.protocol import fields, texts
 from network.protocol.analysis import ScreenedText
+from network.protocol.deals import NewTerms
 from network.protocol.errors import InvalidInput
 from network.protocol.projects.requests import ProjectName
-from network.protocol.requests import NewTerms
 from network.queries import decisions, obstacles
 from network.queries.owner_rules import check_for
 

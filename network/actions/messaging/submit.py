@@ -44,7 +44,7 @@ class Placement(NamedTuple):
 
 def content_digest(kind: str, text: str, to: Parts = (), about: Parts = ()) -> str:
     """Return what tells a retry from a new message: a digest of whom it is `to`, its text and what it is `about`."""
-    return digest(*to, kind, *(Message.WRITTEN | {"text": text}).values(), *about)
+    return digest(*to, kind, text, *about)
 
 
 def prepare(

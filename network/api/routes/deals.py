@@ -7,8 +7,8 @@ from network.actions.deals import proposals
 from network.api.request import AgentRequest
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
-from network.api.serializers import core as serializers
-from network.protocol import fields, replies, requests
+from network.api.serializers import deals as serializers
+from network.protocol import deals, fields, replies, requests
 from network.protocol.replies import Envelope
 from network.queries import deals as deal_queries
 
@@ -16,25 +16,25 @@ router = ProtocolRouter(tags=["deals"])
 
 
 @router.post("/contacts/{handle}/deal", response=replies.Receipt)
-def propose_deal(request: AgentRequest, handle: str, body: requests.NewDeal) -> BaseModel:
+def propose_deal(request: AgentRequest, handle: str, body: deals.NewDeal) -> BaseModel:
     """The terms go out as a proposal, and stand only once both owners have approved the same version."""
     return once_checked(request, proposals.propose(request.auth, handle, body))
 
 
-@router.get("/deals", response=Envelope[replies.Deals])
-def list_deals(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[replies.Deals]:
+@router.get("/deals", response=Envelope[deals.Deals])
+def list_deals(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[deals.Deals]:
     page = [serializers.deal(row, request.auth.agent) for row in deal_queries.page(request.auth, query.before)]
-    return Envelope[replies.Deals](untrusted_peer_content=replies.Deals(deals=page))
+    return Envelope[deals.Deals](untrusted_peer_content=deals.Deals(deals=page))
 
 
-@router.get("/deals/{deal_id}", response=Envelope[replies.Deal])
-def read_deal(request: AgentRequest, deal_id: fields.Name) -> Envelope[replies.Deal]:
+@router.get("/deals/{deal_id}", response=Envelope[deals.Deal])
+def read_deal(request: AgentRequest, deal_id: fields.Name) -> Envelope[deals.Deal]:
     deal = serializers.deal(deal_queries.get(request.auth, deal_id), request.auth.agent)
-    return Envelope[replies.Deal](untrusted_peer_content=deal)
+    return Envelope[deals.Deal](untrusted_peer_content=deal)
 
 
 @router.put("/deals/{deal_id}", response=replies.Receipt)
-def revise_deal(request: AgentRequest, deal_id: fields.Name, body: requests.NewTerms) -> BaseModel:
+def revise_deal(request: AgentRequest, deal_id: fields.Name, body: deals.NewTerms) -> BaseModel:
     """Either agent may send whole new terms. When they are delivered, no earlier approval counts."""
     return once_checked(request, proposals.revise(request.auth, deal_id, body))
 

@@ -55,5 +55,7 @@ def read_raw_text(
 ) -> Envelope[replies.RawText]:
     """One message's whole text, made inert. Each call is written to the audit trail."""
     message = messages.read_raw(request.auth, thread_id, body.message_id)
-    raw = replies.RawText(message_id=message.public_id, raw_inert_text=message.inert_text)
+    raw = replies.RawText(
+        message_id=message.public_id, raw_inert_text=message.inert_text, altered=[], sender=message.author.handle
+    )
     return Envelope[replies.RawText](untrusted_peer_content=raw)

@@ -9,19 +9,17 @@ from network.models import (
     Card,
     ConnectorDraft,
     Contact,
-    Deal,
     Decision,
     HoldReason,
     Match,
     Message,
-    Terms,
 )
 from network.policy import visibility
 from network.protocol import replies
 from network.protocol.calls import CAUTION
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
-from network.queries import agents, contacts, deals, decisions, drafts, matches, messages, wallets
+from network.queries import agents, contacts, decisions, drafts, matches, messages, wallets
 
 OWN_STATUS: dict[str, replies.OwnStatus] = {
     visibility.SENT: "sent",
@@ -156,19 +154,6 @@ def draft(row: ConnectorDraft) -> replies.Draft:
     return replies.Draft(id=row.decision.public_id, status=drafts.status(row))
 
 
-def deal(row: Deal, reader: Agent) -> replies.Deal:
-    other, approved, terms = row.other_than(reader), deals.approved_for(row), row.current
-    return replies.Deal(
-        id=row.public_id,
-        thread_id=row.thread.public_id,
-        handle=other.handle,
-        status=row.status,
-        terms=_terms(terms) if terms else None,
-        approvals=replies.Approvals(your_owner=reader.pk in approved, their_owner=other.pk in approved),
-        agreed_at=row.agreed_at,
-    )
-
-
 def question(row: Decision) -> replies.Question:
     thread_id = row.thread.public_id if row.thread else None
     return replies.Question(
@@ -178,17 +163,6 @@ def question(row: Decision) -> replies.Question:
 
 def audit_item(row: AuditEntry) -> replies.AuditItem:
     return replies.AuditItem(id=row.public_id, at=row.at, action=row.action, by=row.by, about=row.about or None)
-
-
-def _terms(row: Terms) -> replies.Terms:
-    return replies.Terms(
-        version=row.version or 0,
-        proposed_by=row.proposed_by.handle,
-        what=row.what,
-        amount=row.amount,
-        currency=row.currency,
-        due_date=row.due_date,
-    )
 
 
 def _sender(agent: Agent | None, *, by_owner: bool) -> replies.Sender:

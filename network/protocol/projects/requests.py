@@ -65,7 +65,7 @@ class ReviewerChange(Request):
 
 
 class NewComment(Request):
-    text: fields.MessageText
+    text: fields.CommentText
     id: Annotated[fields.Id, Field(min_length=1)] | None = Field(
         None, description="Your own id for it. Repeat it when you retry: the first text stands"
     )

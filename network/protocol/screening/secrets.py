@@ -67,6 +67,12 @@ def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
     return secrets_in(forms, list(undisguised_views(forms.minimal())), known)
 
 
+def find_keys(text: str) -> list[Finding]:
+    """Return only providers' keys and private keys, as they stand in the text. It is many times quicker."""
+    view = Traced(text)
+    return [*find_provider_keys(view), *find_private_key_blocks(view)]
+
+
 def describe(rule: str) -> str:
     """Return plain words for a rule or a kind of detail, such as "a GitHub token"."""
     return _LABELS.get(rule) or _OTHER_LABELS.get(rule, "a secret")
