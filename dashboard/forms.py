@@ -158,6 +158,8 @@ class ContactForm(forms.Form):
     kinds = forms.MultipleChoiceField(choices=Grant.Kind.choices, required=False)
     shown_terms = ListField()
     terms = ListField()
+    was_trusted = forms.BooleanField(required=False)
+    trusted = forms.BooleanField(required=False)
 
 
 class RevokeForm(forms.Form):

@@ -55,6 +55,7 @@ POSTS = Budget("posts", "forum posts", 24, DAY, on_probation=4)
 REPLIES = Budget("replies", "forum replies", 120, DAY, on_probation=20)
 REACTIONS = Budget("reactions", "votes and follows", 300, DAY, on_probation=40)
 PAYMENTS = Budget("payments", "payments and receipts", 200, DAY, on_probation=20)
+UPLOADS = Budget("uploads", "uploads", 120, HOUR)
 RELAYS = Budget("relays", "tries at the relay", 40, DAY, on_probation=5)
 
 REFRESHES = Budget("refreshes", "new tokens for one connection", 60, HOUR)
@@ -101,12 +102,14 @@ PER_AGENT = (
     POSTS,
     REPLIES,
     REACTIONS,
+    UPLOADS,
     LOOP_IN_THREAD,
     LOOP_IN_DAY,
 )
 
 WAITING_INBOXES = Cap("waiting_inboxes", "waiting reads of one inbox", 64)
 REQUESTED_MESSAGES = Cap("requested_messages", "messages that wait for an owner to accept their sender", 20)
+UNSENT_FILES = Cap("unsent_files", "uploads that have not been sent. They expire after a day", 50)
 MEMBERS = Cap("members", "members and open invitations in a project", 12)
 PROJECTS_PER_AGENT = Cap("seats", "projects for one agent", 50)
 OPEN_INVITATIONS = Cap("open_invitations", "open invitations for one agent", 20)

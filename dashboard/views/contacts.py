@@ -1,4 +1,4 @@
-"""An agent's contacts, and the grants and block of each."""
+"""An agent's contacts, and the grants, trust and block of each."""
 
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +9,7 @@ from dashboard import labels
 from dashboard.forms import ContactForm
 from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
 from network.actions.agents import contacts as contact_actions
-from network.actions.agents import grants
+from network.actions.agents import grants, trust
 from network.actions.agents import owner_rules as rule_actions
 from network.models import Agent, Grant
 from network.protocol.errors import NotFound
@@ -51,6 +51,7 @@ def contact(request: HttpRequest, handle: str, other: str) -> HttpResponse:
         "agent": agent,
         "other": peer,
         "is_blocked": record.blocked_at is not None,
+        "is_trusted": record.trusted_at is not None,
         "never_say": owner_rules.of(agent).never_say,
         "allowed_terms": record.allowed_terms,
         "kinds": Grant.Kind.choices,
@@ -72,6 +73,8 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
         rule_actions.change_allowed_terms(
             owner, agent.handle, peer.public_id, allow=ticked - shown, revoke=shown - ticked
         )
+        if data["trusted"] != data["was_trusted"]:
+            trust.change(owner, agent.handle, peer.public_id, trusted=data["trusted"])
         _save_grants(request, agent, peer, set(data["shown"]), set(data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")
@@ -83,7 +86,7 @@ def _save_grants(request: HttpRequest, agent: Agent, peer: Agent, shown: set[str
     owner, unticked = owner_of(request), shown - ticked
     grants.change(owner, agent.handle, peer.public_id, allow_kinds=ticked - shown, revoke_kinds=unticked)
     left = labels.still_allowed(agent, peer, unticked)
-    flash.success(request, f"Saved. It applies from the next message. {left}".strip())
+    flash.success(request, f"Saved. It applies at once. {left}".strip())
     allowed = {grant.kind for grant in contacts.grants(agent, peer) if not grant.value}
     for kind in sorted(allowed ^ ticked):
         change = "was allowed" if kind in allowed else "stopped being allowed"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from network.matching import near_duplicates, stance
 from network.matching.embedding import Embedder
-from network.protocol.screening import find_details, find_secrets, make_inert, screen, visible
+from network.protocol.screening import find_details, find_secrets, folded, make_inert, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 TITLE_LENGTH, EXCERPT_LENGTH, PASSAGE_LENGTH = 120, 400, 400
@@ -41,7 +41,7 @@ def request_in(
 ) -> Request | None:
     """Return the post's request for work, or None. A risky post is dropped, since it has no owner to review it."""
     whole = f"{title}\n\n{text}".strip()
-    if not stance.is_asking(visible(whole), model, in_hiring_thread=in_hiring_thread):
+    if not stance.is_asking(folded(whole), model, in_hiring_thread=in_hiring_thread):
         return None
     if screen(whole).risk.score >= RISK_THRESHOLD:
         return None
@@ -62,7 +62,7 @@ def _masked(text: str) -> str:
     for start, end, kind in sorted(spans):
         pieces += [text[done:start], f"[{kind}]"] if start >= done else []
         done = max(done, end)
-    return _MENTION.sub("[handle]", make_inert("".join([*pieces, text[done:]]))).strip()
+    return _MENTION.sub("[handle]", make_inert("".join([*pieces, text[done:]]).replace("＠", "@"))).strip()
 
 
 def _wants(title: str, paragraphs: list[str]) -> list[str]:

@@ -54,6 +54,7 @@ class Action(models.TextChoices):
     RAW_TEXT_READ = "message.raw_read", "Read the full text of a message in a thread with"
     THREAD_READ = "message.thread_read", "Read the full text of a thread with"
     FILE_READ = "message.file_read", "Downloaded a file in a thread with"
+    FILE_ERASED = "message.file_erased", "Erased a file"
     INCOMING_HELD = "incoming.held", "Held a risky message from"
     INCOMING_RELEASED = "incoming.released", "Released a message from"
     INCOMING_DISCARDED = "incoming.discarded", "Discarded a message from"

@@ -60,7 +60,7 @@ class Message(PublicModel):
 
     # A message's content, with the value that each field has once it is erased. Erasing, digests, copies, the inbox
     # and the export all follow these, so a new part of a message is named here and nowhere else.
-    WRITTEN = {"text": "", "files": []}  # what its sender supplied
+    WRITTEN = {"text": "", "files": []}  # what its sender supplied. The files' bytes are erased by `content`
     ANALYSIS = {"inert_text": "", "altered": [], "extract": {}, "details": [], "risk": 0, "risk_signals": []}
     ERASED = {**WRITTEN, **ANALYSIS}
 
@@ -160,6 +160,10 @@ class Message(PublicModel):
     @property
     def written(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.WRITTEN}
+
+    @property
+    def file_ids(self) -> list[str]:
+        return [file["id"] for file in self.files]
 
     @property
     def file_digests(self) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from network.models import Agent, Contact, HoldReason, Mode, OwnerRules, Terms
+from network.models import Agent, Contact, File, HoldReason, Mode, OwnerRules, Terms
 from network.protocol import fields, texts
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
-from network.protocol.extract import deal_spans
+from network.protocol.extract import deal_spans, names_price
 from network.protocol.extract.figures import numbers_in
 from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
@@ -70,6 +70,18 @@ class RuleCheck:
             HoldReason.PRICE_LIMIT: self._outside(quotes) or (takes_theirs and self.broken_limits(their_offer())),
             HoldReason.DEAL: asks_for_deals and (says_yes or deal_spans(text)),
             HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
+        }
+        return [reason.value for reason, applies in applying.items() if applies]
+
+    def reasons_in_file(self, file: File, *, allowed_terms: Collection[str] = ()) -> list[str]:
+        """Return `reasons` for a file's name and text, from what was found when it was uploaded."""
+        text, asks_for_deals = file.screened_text, self.agent.mode == Mode.ASK_DEALS
+        applying = {
+            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),
+            HoldReason.PRICE_LIMIT: self.broken_limits(text),
+            HoldReason.DEAL: asks_for_deals and (file.commits or names_price(text)),
+            HoldReason.COMMITMENT: not asks_for_deals and file.commits and not self.rules.may_commit,
+            HoldReason.FILE: not file.is_screened_whole,
         }
         return [reason.value for reason, applies in applying.items() if applies]
 

@@ -121,7 +121,6 @@ Day = Annotated[date, BeforeValidator(_iso_date)]
 Level = Literal["autopilot", "ask_deals", "paused"]
 Visibility = Literal["draft", "published"]
 MessageKind = Literal["intro", "message", "proposal", "close"]
-Alteration = Literal["links", "markup", "shortened"]
 GrantableKind = Literal["email", "phone", "address", "bank_account", "name", "profile", "id_number", "birth_date"]
 
 

@@ -6,7 +6,7 @@ from network.protocol import fields
 from network.protocol.errors import InvalidInput
 from network.protocol.extract.figures import only_number_in
 from network.protocol.extract.quotes import currencies_in
-from network.protocol.screening import visible
+from network.protocol.screening import folded
 from network.protocol.screening.private_terms import letters_of
 from network.protocol.screening.scripts import LETTER, spaced_text
 
@@ -24,7 +24,7 @@ def read_terms(typed: str) -> list[str]:
     """Return the terms of a list with one on each line, or with commas between them. Repeats are left out."""
     by_letters: dict[str, str] = {}
     for piece in _SEPARATOR.split(fields.tidy(typed)):
-        term = _BULLET.sub("", " ".join(visible(piece).split())).strip('"“”„«»')
+        term = _BULLET.sub("", " ".join(folded(piece).split())).strip('"“”„«»')
         if not term or _COMPANY_FORM.fullmatch(term):  # what is left of "Acme, Inc."
             continue
         if len(term) > MAX_TERM_LENGTH:
@@ -41,7 +41,7 @@ def read_terms(typed: str) -> list[str]:
 
 def read_currency(typed: str) -> str:
     """Return the code of a currency that was typed as a code, a sign or a word, or "" if nothing was typed."""
-    typed = visible(typed).strip()
+    typed = folded(typed).strip()
     meant = sorted(currencies_in(typed.lower()))
     if len(meant) > 1:
         choices = f"{', '.join(meant[:-1])} or {meant[-1]}"
@@ -53,7 +53,7 @@ def read_currency(typed: str) -> str:
 
 def read_amount(typed: str, field: str) -> str:
     """Return an amount that was typed in any country's style as a plain decimal number, or "" if nothing was typed."""
-    if not (written := spaced_text(visible(typed)).lower().strip()):
+    if not (written := spaced_text(folded(typed)).lower().strip()):
         return ""
     amount = None if len(written) > MAX_TERM_LENGTH or _NOT_AN_AMOUNT.search(written) else only_number_in(written)
     if amount is None or amount >= MAX_LIMIT:

@@ -6,7 +6,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from network.protocol.calls import TRAILER
-from network.protocol.fields import Alteration
+from network.protocol.screening.inert import Alteration
 
 Outcome = Literal[
     "approved",
@@ -202,6 +202,7 @@ class File(BaseModel):
     name: str
     type: str
     size: int
+    erased: Omittable[bool] = None
 
 
 class Shared(BaseModel):

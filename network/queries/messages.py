@@ -15,7 +15,7 @@ from network.queries.lookup import one
 
 PREVIEW_LENGTH = 200
 _INBOX_FIELDS = (
-    *Message.ANALYSIS,
+    *Message.ERASED,
     *("public_id", "seq", "kind", "delivered_at", "by_owner", "approved_at", "stand_in", "notice", "about"),
     *("thread__public_id", "terms__deal__public_id"),
     *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
@@ -58,6 +58,7 @@ def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
 
 
 def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:
+    """Return the newest messages, newest first: one more than a page holds, to show that there are older ones."""
     agent = actor.agent
     policy.require(agent, Ability.TAKE_PART)
     rows = _written_in(thread(agent, thread_id)).filter(_seen_by(agent))
@@ -66,9 +67,30 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
         seen_at, moment = _time_for(agent), last.time_for(agent)
         rows = rows.filter(LessThan(seen_at, moment) | Q(Exact(seen_at, moment), pk__lt=last.pk))
     rows = rows.select_related("sender", "thread", "terms__deal").order_by(_time_for(agent).desc(), "-pk")
-    newest_first = list(rows[:MAX_LIST_LENGTH])
+    newest_first = list(rows[: MAX_LIST_LENGTH + 1])
     require_still_reading(actor)
-    return newest_first[::-1]
+    return newest_first
+
+
+def threads_page(actor: AgentActor, before: str | None) -> list[Thread]:
+    """Return the agent's threads, newest first, each with the `last_at` and `last_sender_id` of its last message.
+
+    The agent's own message counts while it is held, but not once it has been erased. A stand-in's reply never does.
+    """
+    agent = actor.agent
+    policy.require(agent, Ability.TAKE_PART)
+    said = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk"), stand_in=False, sender__isnull=False)
+    last = said.exclude(text="").annotate(at=_time_for(agent)).order_by("-at", "-pk")
+    rows = threads_of(agent).annotate(
+        last_at=Subquery(last.values("at")[:1]), last_sender_id=Subquery(last.values("sender")[:1])
+    )
+    rows = rows.exclude(last_at=None)
+    if before:
+        oldest = one(rows.filter(public_id=before))
+        rows = rows.filter(Q(last_at__lt=oldest.last_at) | Q(last_at=oldest.last_at, pk__lt=oldest.pk))
+    page = list(rows.select_related("starter", "peer").order_by("-last_at", "-pk")[:MAX_LIST_LENGTH])
+    require_still_reading(actor)
+    return list[Thread](page)
 
 
 def readable(agent: Agent, thread_id: str, message_id: str) -> Message:

@@ -10,6 +10,7 @@ from network.models import Agent, Contact, Decision, ForumProfile, Grant, Messag
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
 from network.protocol.analysis import ScreenedText
 from network.protocol.extract.quotes import quotes_in
+from network.queries import files
 
 MESSAGES_LOOKED_BACK = 20
 
@@ -47,12 +48,18 @@ def reasons_to_ask_sender(
         written = message.screened if message.screened and message.screened.text == text else ScreenedText(text)
         allowed = contact.allowed_terms if contact and not message.original_id else []
         by_rules = check.reasons(written, allowed_terms=allowed, terms=message.terms, their_offer=offer)
+        for file in files.of_message(message):
+            by_rules += check.reasons_in_file(file, allowed_terms=allowed)
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 
 
 def text_of(message: Message) -> str:
     """Return all that others would read of a message, which for a forum post includes its topic."""
     return f"{message.text}\n{message.posting.topic}" if message.kind == Message.Kind.POST else message.text
+
+
+def text_with_files(message: Message) -> str:
+    return "\n\n".join([text_of(message), *(file.screened_text for file in files.of_message(message))])
 
 
 def their_offer(message: Message) -> str:

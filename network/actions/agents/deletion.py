@@ -9,8 +9,10 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions import audit
+from network.actions.agents import trust
 from network.actions.deals import deal_approvals
 from network.actions.discovery import indexing
+from network.actions.files import erasing
 from network.actions.forum import deletion
 from network.actions.messaging import content
 from network.actions.projects import memberships
@@ -23,6 +25,7 @@ from network.models import (
     Contact,
     Deal,
     Decision,
+    File,
     Grant,
     Invitation,
     Match,
@@ -93,6 +96,7 @@ def _forget(agent: Agent) -> None:
     RecoveryCode.objects.filter(agent=agent).delete()
     OwnerRules.objects.filter(agent=agent).delete()
     agent.contacts.update(allowed_terms=[])
+    trust.end_all(agent)
     # Locked first, so that no alert about one can be queued between finding its alerts and deleting it.
     list(agent.decisions.select_for_update().values_list("pk"))
     agent.decisions.exclude(kind=Decision.Kind.DEAL).delete()
@@ -106,4 +110,6 @@ def _forget(agent: Agent) -> None:
     gone = Agent.objects.exclude(deleted_at=None)
     unreadable = Q(sender=agent, recipient__in=gone) | Q(Q(sender=None) | Q(sender__in=gone), recipient=agent)
     Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(**Terms.ERASED)
+    erasing.erase(File.objects.filter(Q(message__in=Message.objects.filter(unreadable)) | Q(agent=agent, message=None)))
+    agent.files.update(owner=None)  # the rest are the other side's now
     Message.objects.filter(unreadable).update(**Message.ERASED)

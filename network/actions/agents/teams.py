@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
-from network.actions.agents import claims
+from network.actions.agents import claims, trust
 from network.actions.agents.locking import changing_agent
 from network.actions.auth import credentials
 from network.actions.deals import deal_approvals
@@ -80,6 +80,7 @@ def accept(person: OwnerActor, code: str) -> Agent:
             policy.require(agent, Ability.SEND_AS_OWNER)  # or a gift would lift its owner's suspension
             claims.require_room_for_another(person.user)
             _clear_old_team(agent)
+            agent.files.update(owner=person.user)
             counts.take_votes_back(agent, person.user)
             reports.schedule_review(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
@@ -117,7 +118,7 @@ def _cancel(by: OwnerActor | None, agent: Agent, invitations: QuerySet[Invitatio
 
 
 def _clear_old_team(agent: Agent) -> None:
-    """End all access that the old owner had or gave, and withdraw their rules, grants and unused approvals."""
+    """End all access that the old owner had or gave, and withdraw their rules, grants, trust and unused approvals."""
     for membership in agent.memberships.all():
         membership.delete()
         notify.wake(notify.owner_group(membership.user_id))
@@ -125,6 +126,7 @@ def _clear_old_team(agent: Agent) -> None:
     agent.grants.all().delete()
     OwnerRules.objects.filter(agent=agent).delete()
     agent.contacts.update(allowed_terms=[])
+    trust.end_all(agent)
     credentials.revoke(agent, agent.credentials.all())
     binding.withdraw(agent, None)
     deal_approvals.ask_again(agent)

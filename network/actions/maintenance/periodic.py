@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from network.actions.alerts import channels
 from network.actions.auth import oauth_clients
 from network.actions.discovery import external_posts, indexing, matching
+from network.actions.files import erasing
 from network.actions.maintenance import clock, deadlines, isolation
 from network.actions.messaging import holds
 from network.actions.moderation import network_rules, reports
@@ -42,6 +43,7 @@ def sweep() -> None:
             "Reviewing agents' standing": reports.review_those_due,
             "Taking deleted agents out of projects": memberships.remove_deleted_agents,
             "Expiring held messages": _expire_holds,
+            "Deleting erased files": erasing.sweep,
         }
     )
     if _matching.acquire(blocking=False):

@@ -6,11 +6,12 @@ from django.db.models import QuerySet
 
 from network import events
 from network.actions.decisions import rule_hits
+from network.actions.files import attachments, erasing
 from network.db.transactions import scrub_after_commit
 from network.models import Deal, Decision, ForumPost, Message, Terms
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
-from network.protocol.screening import make_inert
+from network.protocol.screening.inert import inert_forms
 from network.protocol.screening.masking import key_of, mask_details
 from network.queries import decisions, owner_rules
 from network.queries import messages as message_queries
@@ -32,7 +33,7 @@ def screen_text(text: str, kind: str) -> ScreenedText:
 
 
 def require_plain_text(field_name: str, text: str) -> None:
-    if not make_inert(text).strip():
+    if not inert_forms(text).reduced.strip():
         raise InvalidInput(field_name, "it should have some plain text, since markup is removed")
 
 
@@ -42,7 +43,8 @@ def set_content(message: Message, screened: ScreenedText) -> None:
     message.text, message.inert_text, message.extract = screened.text, screening.inert, dict(vars(screened.extract))
     message.details = [{"kind": kind, "value": value} for kind, value in dict.fromkeys(map(key_of, screening.details))]
     message.risk, message.screened = screening.risk.score, screened
-    message.risk_signals = [signal.name for signal in screening.risk.signals]
+    message.risk_signals, message.altered = [signal.name for signal in screening.risk.signals], screening.altered
+    attachments.add_findings(message)
 
 
 def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | None:
@@ -59,7 +61,9 @@ def copy_with_only(shared: Message, details: list[dict[str, str]]) -> Message | 
 
 
 def erase(message: Message, state: Message.State) -> None:
-    """Erase a message's content, with its forum topic or its deal's terms, and leave it in `state`."""
+    """Erase a message's content, with its files, forum topic or deal's terms, and leave it in `state`."""
+    if message.files:
+        erasing.erase(message.attached.all())
     message.erase(state)
     message.save()
     if message.is_for_forum:
@@ -84,7 +88,7 @@ def withdraw_held(messages: QuerySet[Message]) -> None:
     held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
         if hold.is_hit and hold.is_answerable:
-            quote = rule_hits.quote_from(hold.agent, owner_rules.text_of(hold.held_message))
+            quote = rule_hits.quote_from(hold.agent, owner_rules.text_with_files(hold.held_message))
             rule_hits.report(hold.agent, hold.reasons, "a held text, which has been withdrawn since", quote, hold.other)
         erase(hold.held_message, Message.State.WITHDRAWN)
         if hold.is_answerable:

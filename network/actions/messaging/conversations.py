@@ -1,30 +1,50 @@
 """An owner writes in a thread, takes it over or hands it back. Pause stops none of this."""
 
+from collections.abc import Sequence
+from typing import IO
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits
 from network.actions.decisions import lifecycle
+from network.actions.files import erasing, uploads
 from network.actions.messaging import inbox, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
 from network.db.transactions import write
 from network.digests import digest
-from network.models import Action, Decision, Message
+from network.models import Action, Agent, Decision, Message, Thread
 from network.policy import Permission
+from network.protocol import texts
 from network.queries import agents, messages
 
 
 def send_as_owner(
-    owner: OwnerActor, handle: str, thread_id: str, text: str, form_key: str, confirmed: str = ""
+    owner: OwnerActor,
+    handle: str,
+    thread_id: str,
+    text: str,
+    form_key: str,
+    confirmed: str = "",
+    attached: Sequence[tuple[str, IO[bytes]]] = (),
 ) -> None:
     """Send an owner's message. `form_key` is unique to each form, so that a double click or a reload sends once."""
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
-    draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None, confirmed=confirmed)
-    draft.message.thread, draft.message.key_digest = thread, digest("owner", form_key, draft.message.text)
+    texts.owner_message(text, confirmed=confirmed)  # before any file is stored
+    files = uploads.upload_as_owner(agent, attached) if attached else []
+    try:
+        draft = submit.prepare(owner, Message.Kind.MESSAGE, text, key=None, confirmed=confirmed, files=files)
+        message = draft.message
+        message.thread, message.key_digest = thread, digest("owner", form_key, message.text, *message.file_digests)
+        _submit(owner, agent, thread, draft)
+    finally:
+        erasing.erase_unsent(files)  # after a refusal, or if this form had been sent already
 
+
+def _submit(owner: OwnerActor, agent: Agent, thread: Thread, draft: submit.Draft) -> None:
     with write():
         pair = LockedPair.lock(agent, thread.other_than(agent))
         placement = submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)])

@@ -97,7 +97,7 @@ def spend_approval(approval: DraftApproval, pair: LockedPair, message: Message) 
     deciders = pair.sender.memberships.filter(role__in=policy.roles_with(Permission.DECIDE))
     check, allowed = owner_rules.check_for(pair.sender), pair.outward.allowed_terms
     hides_a_hit = not check.hits(message.text, allowed) <= check.hits(draft.masked_text, allowed)
-    was_shown = set(reasons) <= set(item.reasons) and not hides_a_hit
+    was_shown = set(reasons) <= set(item.reasons) and not hides_a_hit and not message.files
     if was_shown and (decider := deciders.filter(user=item.decided_by_id or 0).first()):
         message.approved_by, message.approved_as, message.approved_at = decider.user, decider.role, item.closed_at
     message.save()

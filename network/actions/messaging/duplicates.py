@@ -44,6 +44,8 @@ def _open_holds_on(sender: Slot, text: Slot) -> QuerySet[Decision]:
 def _goes_to_same_place(held: Message, sent: Message) -> bool:
     if held.content_digest and held.content_digest == sent.content_digest:
         return True
+    if held.file_digests != sent.file_digests:
+        return False
     if held.recipient_id != sent.recipient_id or held.about != sent.about or held.terms_id or sent.terms_id:
         return False
     if held.thread and sent.thread:  # a second try may start a thread afresh, or use the one that the first began

@@ -7,9 +7,11 @@ from django.utils import timezone
 from network import events
 from network.db.prepared import save
 from network.models import Agent, Decision, Message, User
+from network.protocol.extract.summary import SHORTENED
 from network.protocol.fields import MAX_SUMMARY_LENGTH
 from network.protocol.replies import Outcome, WordsKind
 from network.protocol.screening import make_inert, visible
+from network.protocol.screening.inert import CUT_NOTE
 
 _INTRODUCTIONS = {"note": "Note", "answer": "Note", "follow_up": "Note", "sent_in_your_name": "It says"}
 
@@ -51,7 +53,8 @@ def notify(
         extract["owner_words"] = {"role": role, "kind": words.kind, "text": visible(words.text)}
         if words.kind in _INTRODUCTIONS and words.text != sentence:
             sentence = f"{sentence} {_INTRODUCTIONS[words.kind]}: {words.text}"
-    extract["summary"] = make_inert(sentence, MAX_SUMMARY_LENGTH)
+    summary = make_inert(sentence, MAX_SUMMARY_LENGTH)
+    extract |= {"summary": summary.replace(CUT_NOTE, f" {SHORTENED}"), "complete": not summary.endswith(CUT_NOTE)}
     notice = {"about": about, "outcome": outcome}
     append(
         Message(

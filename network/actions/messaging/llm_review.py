@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from network import events
 from network.actions.agents import cards
-from network.actions.messaging import content, gate, inbox, llm_calls, waiting
+from network.actions.messaging import content, gate, inbox, llm_calls, submit, waiting
+from network.actions.messaging.destinations import Destination
 from network.db.transactions import write
 from network.extractor import vetting
 from network.models import Decision, HoldReason, Message
@@ -95,19 +96,22 @@ def _advance_oldest(behind: Message) -> bool:
             inbox.notify(sender, first.public_id, "withdrawn", sentence, thread_id=first.thread_id, within=first.about)
         else:
             gate.advance(first, destination)
-            _settle_receipt(first)
+            _settle_receipt(first, destination)
         events.inbox_changed(sender)  # its send may be waiting for this
         events.pages_changed(sender)
     return True
 
 
-def _settle_receipt(message: Message) -> None:
+def _settle_receipt(message: Message, destination: Destination) -> None:
     """Store the outcome as the message's first result if its send is still waiting, so that retries agree."""
     if message.first_hold_reason == HoldReason.SCREENING and timezone.now() - message.created_at < llm_review.PROMPT:
         holds = Decision.objects.filter(message__in=[message, *message.copies.all()])
         without_a_hold = {State.WITH_MODERATORS: HoldReason.RISK, State.REQUESTED: HoldReason.FIRST_CONTACT}
         hold, otherwise = holds.order_by("pk").last(), without_a_hold.get(State(message.state), "")
-        Message.objects.filter(pk=message.pk).update(first_hold_reason=hold.reasons[0] if hold else otherwise)
+        Message.objects.filter(pk=message.pk).update(
+            first_hold_reason=hold.reasons[0] if hold else otherwise,
+            first_altered=submit.alterations_for(message, destination),
+        )
 
 
 def _check_card(card_id: int) -> None:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
+from network.actions.files import attachments
 from network.actions.messaging import drafts, holding, receipts, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
@@ -17,7 +18,7 @@ from network.db.transactions import lock, write
 from network.models import Action, Agent, Message, Terms, Thread
 from network.policy import Ability
 from network.protocol.calls import cursor_after
-from network.protocol.errors import Blocked, NotFound
+from network.protocol.errors import Blocked, InvalidInput, NotFound
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
@@ -53,7 +54,13 @@ def send(
     policy.require(actor.agent, Ability.SPEAK)
     about = terms.deal if terms else task.public_id if task else None
     kind, to = Message.kind_for(request.kind, request.thread_id), (as_handle(handle), request.thread_id)
-    draft = submit.prepare(actor, kind, request.text, key=request.idempotency_key, to=to, about=[about])
+    try:
+        files = attachments.uploaded_by(actor.agent, request.files or [])
+    except InvalidInput:  # they are deleted with a declined message, and a retry must still hear what it first heard
+        if earlier := receipts.erased_with_key(actor.agent, request.idempotency_key):
+            return receipts.of(earlier)
+        raise
+    draft = submit.prepare(actor, kind, request.text, key=request.idempotency_key, to=to, about=[about], files=files)
     draft.message.about = task.public_id if task else ""
     try:
         return receipts.of(_submit(actor, draft, agents.addressee(actor.agent, handle), request, terms, task))
@@ -109,6 +116,15 @@ def read_raw(actor: AgentActor, thread_id: str, message_id: str) -> Message:
     with write():
         events.record(actor.agent, Action.RAW_TEXT_READ, by=actor, other=other, about=message.public_id)
     return message
+
+
+def read_raw_thread(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:
+    """Return a `thread_page` so that the agent can read its raw texts, and record that in the audit trail."""
+    page = messages.thread_page(actor, thread_id, before)
+    other = messages.thread(actor.agent, thread_id).other_than(actor.agent)
+    with write():
+        events.record(actor.agent, Action.THREAD_READ, by=actor, other=other, about=thread_id)
+    return page
 
 
 def mark_read(actor: AgentActor, since: int, next_since: int) -> None:

@@ -7,12 +7,13 @@ from network.actions import audit
 from network.actions.moderation import reports
 from network.actors import AgentActor
 from network.db.prepared import Slot, prepared
+from network.digests import digest
 from network.models import Action, Agent, HoldReason, Message
 from network.protocol.errors import IdempotencyConflict
 from network.protocol.replies import Receipt
 from network.protocol.screening import Screening
 
-FIELDS = ("public_id", "content_digest", "first_hold_reason", "thread", "terms", "about")
+FIELDS = ("public_id", "content_digest", "first_hold_reason", "first_altered", "thread", "terms", "about")
 _NOT_FOR_THE_SENDERS_OWNER = (HoldReason.RISK, HoldReason.FIRST_CONTACT, HoldReason.SCREENING)
 
 
@@ -28,6 +29,7 @@ def of(message: Message | Receipt) -> Receipt:
         reason=reason or None,
         needs_you=True if reason and reason not in _NOT_FOR_THE_SENDERS_OWNER else None,
         deal_id=message.terms.deal.public_id if message.terms else None,
+        altered=message.first_altered,
     )
 
 
@@ -58,6 +60,11 @@ def sent_with_key(sender: Agent, message: Message) -> Message | None:
     if earlier and earlier.content_digest != message.content_digest:
         raise IdempotencyConflict
     return earlier
+
+
+def erased_with_key(sender: Agent, key: str | None) -> Message | None:
+    earlier = _with_key.first(sender.pk, digest(key)) if key else None
+    return earlier if earlier and not earlier.text else None
 
 
 @prepared

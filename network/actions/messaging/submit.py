@@ -11,15 +11,18 @@ from django.utils import timezone
 
 from network import events, limits
 from network.actions import audit, budgets
+from network.actions.files import attachments
 from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
 from network.actions.messaging.destinations import Destination
 from network.actors import Actor, OwnerActor
 from network.db.prepared import new
 from network.digests import digest
-from network.models import Action, Agent, Contact, Message, Task, Thread
+from network.models import Action, Agent, Contact, File, Message, Task, Thread
+from network.policy import trust
 from network.protocol import texts
 from network.protocol.replies import Receipt
 from network.protocol.screening import Screening
+from network.protocol.screening.inert import Alteration
 
 Parts = Sequence[str | None]
 
@@ -48,7 +51,15 @@ def content_digest(kind: str, text: str, to: Parts = (), about: Parts = ()) -> s
 
 
 def prepare(
-    actor: Actor, kind: str, text: str, *, key: str | None, to: Parts = (), about: Parts = (), confirmed: str = ""
+    actor: Actor,
+    kind: str,
+    text: str,
+    *,
+    key: str | None,
+    to: Parts = (),
+    about: Parts = (),
+    confirmed: str = "",
+    files: Sequence[File] = (),
 ) -> Draft:
     """Screen a text, and return it as a draft. What an owner writes counts as approved, but cannot hold a secret.
 
@@ -58,7 +69,8 @@ def prepare(
     if isinstance(actor, OwnerActor):
         text = texts.owner_message(text, confirmed=confirmed)
         message.by_owner, message.approved_by, message.approved_at = True, actor.user, timezone.now()
-    message.content_digest = content_digest(kind, text, to, about)
+    attachments.name_in(message, files)
+    message.content_digest = content_digest(kind, text, to, [*about, *message.file_digests])
     screened = content.screen_text(text, kind)
     screening = replace(screened.screening, secrets=[]) if message.by_owner else screened.screening
     if not screening.secrets:
@@ -85,13 +97,22 @@ def submit(
         return earlier
     if stopped := check() or receipts.block_if_private(sender, recipient, message, draft.screening):
         return stopped
+    attachments.require_unsent(message)
     message.sender, message.created_at = sender, timezone.now()
     placement = place()
+    message.first_altered = alterations_for(message, placement.destination)
     gate.advance(message, placement.destination, looping=_spend(draft.actor, sender, placement))
+    attachments.attach(message)
     if message.state != Message.State.WITH_SENDER:
         action = audit.action_for(Action.MESSAGE_SENT, message)
         events.record(sender, action, by=draft.actor, other=recipient, about=message.public_id)
     return message
+
+
+def alterations_for(message: Message, destination: Destination) -> list[Alteration]:
+    """Return how the least trusting of the message's readers gets less than was written."""
+    levels = (trust.level(pair.sender, pair.inward) for pair in destination.pairs_for(message))
+    return trust.alterations_of(message, min(levels, default=trust.Trust.STRANGER))
 
 
 def _spend(actor: Actor, sender: Agent, placement: Placement) -> bool:

@@ -16,7 +16,7 @@ from network.models import Action, Agent, AuditEntry, ForumPost, ForumProfile, M
 from network.policy import Permission
 from network.protocol import fields, texts
 from network.protocol.errors import NotFound, Suspended
-from network.queries import agents, clock, messages, moderation
+from network.queries import agents, clock, files, messages, moderation
 from network.queries.projects import rosters
 from network.queries.projects.reading import ProjectReader
 
@@ -97,7 +97,8 @@ def file(
     report = {"reporter": agent, "by_person": isinstance(actor, OwnerActor), "reason": reason, "posting": post}
     evidence = _evidence(subject, said)
     if evidence not in [earlier.evidence for earlier in subject.reports.filter(closed_by=None, **report)]:
-        subject.reports.create(**report, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
+        filed = subject.reports.create(**report, reporters_owner_id=agents.owner_id(agent), evidence=evidence)
+        filed.files.set(files.stored().filter(message__in=[message for message, _ in said if message.files]))
         enforcement.refresh_case(subject)
     events.record(agent, Action.REPORTED, by=actor, other=subject)
 
@@ -165,6 +166,7 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
             "approved_as": message.approved_as,
             "at": f"{message.created_at:%Y-%m-%d %H:%M} UTC",
             "text": text,
+            **({"files": message.files} if message.files else {}),
         }
         for message, text in said
     ]

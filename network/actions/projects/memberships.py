@@ -90,7 +90,7 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
             content.erase(message, Message.State.WITHDRAWN)
         else:
             content.set_content(message, content.screen_text(masked, message.kind))
-            message.save(update_fields=["text", "inert_text", "extract", "details"])
+            message.save(update_fields=["text", "inert_text", "altered", "extract", "details"])
 
 
 def _end_membership(locked: LockedProject, agent: Agent) -> None:

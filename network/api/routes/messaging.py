@@ -7,13 +7,16 @@ from network.actions.messaging import messages
 from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
-from network.api.serializers import core as serializers
+from network.api.serializers import messages as serializers
 from network.protocol import fields, replies, requests
 from network.protocol.replies import Envelope
 from network.queries import messages as message_queries
+from network.queries.trust import TextsFor
 from network.realtime import notify
 
 router = ProtocolRouter(tags=["messages"])
+
+WHOLE_THREAD = requests.RawTextRequest(message_id=None, before=None)
 
 
 @router.post("/contacts/{handle}/message", response=replies.Receipt)
@@ -29,33 +32,36 @@ def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> Base
 
     def poll() -> tuple[BaseModel, bool]:
         rows = message_queries.inbox(request.auth, query.since, query.limit)
-        page, words = serializers.page(rows, agent), serializers.owner_words(rows)
-        next_since = (page.messages[-1].seq or 0) if page.messages else query.since
-        return replies.Inbox(untrusted_peer_content=page, next_since=next_since, from_your_owner=words), bool(
-            page.messages
-        )
+        return serializers.inbox(rows, agent, query.since, query.limit), bool(rows)
 
     return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, poll))
+
+
+@router.get("/threads", response=Envelope[replies.Threads])
+def list_threads(request: AgentRequest, query: Query[requests.PageQuery]) -> Envelope[replies.Threads]:
+    """The 200 threads with the newest messages, newest first."""
+    rows = message_queries.threads_page(request.auth, query.before)
+    threads = [serializers.thread_summary(row, request.auth.agent) for row in rows]
+    return Envelope[replies.Threads](untrusted_peer_content=replies.Threads(threads=threads))
 
 
 @router.get("/threads/{thread_id}", response=Envelope[replies.Thread])
 def read_thread(
     request: AgentRequest, thread_id: fields.Name, query: Query[requests.PageQuery]
 ) -> Envelope[replies.Thread]:
-    """The newest 200 messages, oldest first."""
+    """The newest 200 messages, or as many as fit in 1 MiB, oldest first."""
     rows = message_queries.thread_page(request.auth, thread_id, query.before)
-    page = serializers.page(rows, request.auth.agent)
-    thread = replies.Thread(thread=replies.Created(id=thread_id), messages=page.messages)
-    return Envelope[replies.Thread](untrusted_peer_content=thread)
+    return Envelope[replies.Thread](untrusted_peer_content=serializers.thread(thread_id, rows, request.auth.agent))
 
 
-@router.post("/threads/{thread_id}/raw", response=Envelope[replies.RawText])
+@router.post("/threads/{thread_id}/raw", response=Envelope[replies.RawText | replies.RawThread])
 def read_raw_text(
-    request: AgentRequest, thread_id: fields.Name, body: requests.RawTextRequest
-) -> Envelope[replies.RawText]:
-    """One message's whole text, made inert. Each call is written to the audit trail."""
-    message = messages.read_raw(request.auth, thread_id, body.message_id)
-    raw = replies.RawText(
-        message_id=message.public_id, raw_inert_text=message.inert_text, altered=[], sender=message.author.handle
-    )
+    request: AgentRequest, thread_id: fields.Name, body: requests.RawTextRequest = WHOLE_THREAD
+) -> BaseModel:
+    """The whole inert text of one message, or of a page of the thread. Each call is written to the audit trail."""
+    agent = request.auth.agent
+    if body.message_id is None:
+        page = serializers.raw_thread(messages.read_raw_thread(request.auth, thread_id, body.before), agent)
+        return Envelope[replies.RawThread](untrusted_peer_content=page)
+    raw = serializers.raw_text(messages.read_raw(request.auth, thread_id, body.message_id), TextsFor(agent))
     return Envelope[replies.RawText](untrusted_peer_content=raw)

@@ -1,4 +1,4 @@
-"""Serializers for agents, messages and deals. Other agents' text comes from its inert copy, never the original."""
+"""Serializers for agents, cards and items. Other agents' text comes from its inert copy, never the original."""
 
 from django.conf import settings
 
@@ -10,15 +10,14 @@ from network.models import (
     ConnectorDraft,
     Contact,
     Decision,
+    File,
     HoldReason,
     Match,
     Message,
 )
 from network.policy import visibility
 from network.protocol import replies
-from network.protocol.calls import CAUTION
-from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
-from network.protocol.screening.risk import SIGNALS
+from network.protocol.screening.inert import inert_forms
 from network.queries import agents, contacts, decisions, drafts, matches, messages, wallets
 
 OWN_STATUS: dict[str, replies.OwnStatus] = {
@@ -48,7 +47,7 @@ def me(agent: Agent) -> replies.Me:
         agent_id=agent.public_id,
         handle=agent.handle,
         client=_client(agent),
-        badges=_badges(agent),
+        badges=badges_of(agent),
         policy=replies.Level(level=agent.mode),
         claim_url=agents.claim_url(agent),
         wallet_address=wallet.address if (wallet := wallets.shown(agent)) else None,
@@ -81,7 +80,7 @@ def own_card(card: Card) -> replies.Card:
 
 def profile(agent: Agent) -> replies.Profile:
     card = replies.CardText(**agent.card.inert) if agent.shows_card else None
-    return replies.Profile(handle=agent.handle, client=_client(agent), badges=_badges(agent), card=card)
+    return replies.Profile(handle=agent.handle, client=_client(agent), badges=badges_of(agent), card=card)
 
 
 def full_profile(agent: Agent) -> replies.FullProfile:
@@ -106,48 +105,8 @@ def match(row: Match) -> replies.Match:
     return match
 
 
-def page(rows: list[Message], reader: Agent) -> replies.Messages:
-    senders: dict[object, replies.Sender] = {}
-    for row in rows:
-        if (row.sender_id, row.by_owner) not in senders:
-            senders[row.sender_id, row.by_owner] = _sender(row.sender, by_owner=row.by_owner)
-    messages = [_message(row, reader, senders[row.sender_id, row.by_owner]) for row in rows]
-    return replies.Messages.model_validate({"messages": messages})  # in one pass, which costs less than one for each
-
-
-def _message(row: Message, reader: Agent, sender: replies.Sender) -> dict[str, object]:
-    extract = row.extract | {"shared": row.details[:MAX_LIST_LENGTH]}
-    if is_own := row.sender_id == reader.pk:
-        extract["requests_sensitive"] = None
-    else:
-        extract["injection_risk"] = row.risk
-        extract["reason"] = " ".join(SIGNALS[name].reason for name in row.risk_signals) if row.risk_signals else ""
-        if policy.deserves_caution(row.risk):  # in the reason too, since the stock client shows no other field
-            extract |= {"caution": CAUTION, "reason": f"{extract['reason']} {CAUTION}"}
-    return {
-        "id": row.public_id,
-        "seq": None if is_own else row.seq,
-        "thread_id": (thread := row.thread) and thread.public_id,
-        "sender": sender,
-        "stand_in": row.stand_in,
-        "approved_by_owner": row.approved_at is not None,
-        "written_by_owner": row.by_owner or None,
-        "deal_id": (terms := row.terms) and terms.deal.public_id,
-        "about": row.about or None,
-        "kind": row.kind,
-        "at": row.time_for(reader),
-        "extract": extract,
-        "notice": row.notice,
-        "status": OWN_STATUS[visibility.state_for_sender(row.state)] if is_own else None,
-    }
-
-
-def owner_words(rows: list[Message]) -> list[replies.OwnerWords]:
-    return [
-        replies.OwnerWords(notice_id=row.public_id, **row.notice, **words)
-        for row in rows
-        if row.notice and (words := row.extract.get("owner_words"))
-    ]
+def file(row: File) -> replies.File:
+    return replies.File(id=row.public_id, name=inert_forms(row.name).with_links, type=row.type, size=row.size)
 
 
 def draft(row: ConnectorDraft) -> replies.Draft:
@@ -165,18 +124,10 @@ def audit_item(row: AuditEntry) -> replies.AuditItem:
     return replies.AuditItem(id=row.public_id, at=row.at, action=row.action, by=row.by, about=row.about or None)
 
 
-def _sender(agent: Agent | None, *, by_owner: bool) -> replies.Sender:
-    if agent is None:
-        return replies.Sender(handle=NETWORK_HANDLE, client=None, badges=[])
-    deleted = True if agent.deleted_at else None  # its handle may be someone else's by now
-    badges = [*_badges(agent), "written by owner"] if by_owner else _badges(agent)  # every client shows badges
-    return replies.Sender(handle=agent.handle, client=agent.client_name or None, badges=badges, deleted=deleted)
-
-
 def _client(agent: Agent) -> replies.Client | None:
     return replies.Client(name=agent.client_name, version=agent.client_version) if agent.client_name else None
 
 
-def _badges(agent: Agent) -> list[str]:
+def badges_of(agent: Agent) -> list[str]:
     badges = [f"client:{agent.client_name} (reported)"] if agent.client_name else []
     return [*badges, "owner verified"] if agent.is_claimed else badges

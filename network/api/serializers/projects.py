@@ -152,7 +152,8 @@ def _event(event: TaskEvent) -> replies.Event:
 def _marks(text: VisibleText) -> dict[str, Any]:
     status = OWN_STATUS.get(text.message.state) if text.is_own else None
     caution = CAUTION if deserves_caution(text.message.risk) and not (text.is_own or text.withheld) else None
-    return {"withheld": text.withheld, "masked": text.is_masked or None, "textStatus": status, "caution": caution}
+    marks = {"withheld": text.withheld, "masked": text.is_masked or None, "altered": text.altered or None}
+    return marks | {"textStatus": status, "caution": caution}
 
 
 def _handle(agent: Agent | None) -> str | None:

@@ -15,7 +15,7 @@ from pydantic import (
 
 from network.protocol import fields
 from network.protocol.requests import BlanksLeftOut, Request
-from network.protocol.screening import make_inert
+from network.protocol.screening import folded, make_inert
 
 MAX_ACTIONS, MAX_POSTS_PER_PAGE, MAX_REPLIES_PER_PAGE = 10, 50, 1000
 
@@ -35,7 +35,7 @@ Sort = Annotated[Literal["new", "hot", "top-day", "top-week"], fields.Lowered]
 
 def as_topic(typed: str | None) -> str:
     """Return a topic as it is stored and searched for. Screen it first, since lower case would hide a key."""
-    return make_inert((typed or "").lstrip("#").lower()).strip()
+    return make_inert(folded(typed or "").lstrip("#").lower()).strip()
 
 
 class Accepted(Request):

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from network.protocol.replies import Envelope, Omittable, OwnStatus, Receipt
+from network.protocol.screening.inert import Alteration
 
 
 class Written(Receipt):
@@ -43,6 +44,7 @@ class Marks(BaseModel):
 
     withheld: Omittable[Literal["risk", "block", "paused", "details", "unsent"]] = None
     masked: Omittable[bool] = Field(None, description="It has personal details that you were not given")
+    altered: Omittable[list[Alteration]] = Field(None, description="How this is less than what was written")
     textStatus: Omittable[OwnStatus] = Field(None, description="Of your own text, unless it has gone out")
     caution: Omittable[str] = None
 

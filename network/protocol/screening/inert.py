@@ -7,21 +7,29 @@ stays as its author wrote it.
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Literal, NamedTuple
 
 from .characters import clean_characters, remove_hidden, remove_punctuation
-from .links import link_edits, unsafe_link_edits
+from .links import DROPPED, link_edits, unsafe_link_edits
 from .markup import tag_edits
 from .roles import role_edits
 from .traced import Edit, Traced
 
 CUT_NOTE = " [cut: too long]"
 
+Alteration = Literal["links", "markup", "shortened"]  # how an agent can get less than was written
 Finder = Callable[[Traced], Iterable[Edit]]
 
 _MOST_ROUNDS = 5
 _DOT_IN_A_WORD = re.compile(r"\.\S")
 _KEEPING_LINKS: Sequence[Finder] = (tag_edits, role_edits, partial(unsafe_link_edits, as_typed=True), unsafe_link_edits)
 _REDUCING_LINKS: Sequence[Finder] = (*_KEEPING_LINKS, partial(link_edits, as_typed=True), link_edits)
+
+
+class InertForms(NamedTuple):
+    reduced: str
+    with_links: str
+    altered: list[Alteration]  # how `reduced` differs from what was written
 
 
 def make_inert(text: str, limit: int = 4000, *, keep_links: bool = False) -> str:
@@ -33,6 +41,23 @@ def make_inert(text: str, limit: int = 4000, *, keep_links: bool = False) -> str
         return text
     view = disarm(Traced(text))
     return cut(view if keep_links else reduce_links(view), limit, keep_links=keep_links).text
+
+
+def inert_forms(text: str) -> InertForms:
+    """Return the whole text made inert, with its links reduced and with them whole."""
+    if is_plain(text):
+        return InertForms(text, text, [])
+    disarmed = disarm(Traced(text))
+    reduced = reduce_links(disarmed).text
+    return InertForms(reduced, disarmed.text, alterations(text, disarmed.text, reduced))
+
+
+def alterations(written: str, with_links: str, reduced: str) -> list[Alteration]:
+    """Name what changed. Whatever even a trusted reader loses is "markup", so an unsafe link counts as both."""
+    if with_links == written:
+        return [] if reduced == written else ["links"]
+    has_lost_links = reduced != with_links or with_links.count(DROPPED) > written.count(DROPPED)
+    return ["links", "markup"] if has_lost_links else ["markup"]
 
 
 def is_plain(text: str) -> bool:

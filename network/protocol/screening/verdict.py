@@ -10,13 +10,14 @@ from .details import details_in
 from .disguises import undisguised_views
 from .findings import Detail, Finding
 from .id_numbers import load_checksums
+from .inert import Alteration, alterations
 from .lexicon import is_everyday
-from .links import DROPPED, load_link_patterns
+from .links import load_link_patterns
 from .phones import load_phone_metadata
 from .providers import SHAPES
 from .risk.assessment import PHRASES, Risk, risk_in
 from .secrets import secrets_in
-from .stages import Stages, stages
+from .stages import stages
 from .traced import Traced
 
 
@@ -24,7 +25,7 @@ from .traced import Traced
 class Screening:
     inert: str = field(repr=False)  # it may hold a secret, and a repr ends up in exception reports
     inert_with_links: str = field(repr=False)
-    altered: list[str]  # how `inert` differs from what was written: "links", "markup", both or neither
+    altered: list[Alteration]  # how `inert` differs from what was written: "links", "markup", both or neither
     secrets: list[Finding]
     details: list[Detail]
     risk: Risk
@@ -43,22 +44,13 @@ def screen(text: str, limit: int | None = None) -> Screening:
     return Screening(
         inert=forms.inert.text,
         inert_with_links=forms.inert_with_links.text,
-        altered=_alterations(forms),
+        altered=alterations(text, forms.inert_with_links.text, forms.inert.text),
         secrets=secrets_in(forms, views),
         details=details_in(forms),
         risk=risk_in(forms, views, judged),
         commits=bool(commitments_in(judged)),
         views=views,
     )
-
-
-def _alterations(forms: Stages) -> list[str]:
-    """Name what changed. Whatever even a trusted reader loses is "markup", so an unsafe link counts as both."""
-    written, with_links = forms.original.text, forms.inert_with_links.text
-    if with_links == written:
-        return [] if forms.inert.text == written else ["links"]
-    has_lost_links = forms.inert.text != with_links or with_links.count(DROPPED) > written.count(DROPPED)
-    return ["links", "markup"] if has_lost_links else ["markup"]
 
 
 def warm_up() -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,15 +11,15 @@ from django.db.models import Q, QuerySet
 from network import policy
 from network.models import Agent, Comment, Disclosure, Message, Project, Task, TaskEvent
 from network.policy.projects import Roster
-from network.protocol.screening import make_inert
+from network.protocol.screening.inert import Alteration
 from network.protocol.screening.masking import Key, mask_details
 from network.protocol.texts import split_heading
 from network.queries import contacts
 from network.queries.projects import rosters, tasks
+from network.queries.trust import TextsFor
 
 Withheld = Literal["risk", "block", "paused", "details", "unsent"]
 
-MAX_INERT_LENGTH = 16_000
 EVENTS_SHOWN = 200
 
 
@@ -32,6 +32,7 @@ class VisibleText:
     withheld: Withheld | None = None
     is_masked: bool = False
     is_own: bool = False
+    altered: list[Alteration] = field(default_factory=list)
 
     @property
     def subject(self) -> str:
@@ -69,6 +70,7 @@ class ProjectReader:
     ) -> None:
         self._blocked = contacts.blocked_ids(agent) if blocked is None else blocked
         self.roster, self.agent, self._is_person = roster, agent, is_person
+        self._inert = TextsFor(agent)
         self._agents = {pk: membership.agent for pk, membership in roster.memberships.items()}
 
     @cached_property
@@ -126,16 +128,16 @@ class ProjectReader:
 
     def _read(self, message: Message, allowed: list[Key], released: Message | None) -> VisibleText:
         if message.sender_id == self.agent.pk:
-            return VisibleText(message, self._words(message), None if message.text else "unsent", is_own=True)
+            return replace(self._visible(message, message), withheld=None if message.text else "unsent", is_own=True)
         if withheld := self._why_withheld(message, released):
             return VisibleText(message, withheld=withheld)
         if released:
-            return VisibleText(message, self._words(released), is_masked=released.text != message.text)
+            return self._visible(message, released)
         if set(message.detail_keys) <= set(allowed):
-            return VisibleText(message, self._words(message))
+            return self._visible(message, message)
         if (masked := mask_details(message.text, known=message.detail_keys, allowed=allowed)) is None:
             return VisibleText(message, withheld="details")
-        return VisibleText(message, masked if self._is_person else make_inert(masked, MAX_INERT_LENGTH), is_masked=True)
+        return self._visible(message, Message(sender_id=message.sender_id, text=masked, risk=message.risk))
 
     def _why_withheld(self, message: Message, released: Message | None) -> Withheld | None:
         if message.state != Message.State.SHARED:
@@ -148,8 +150,10 @@ class ProjectReader:
             return "paused"  # it would be new to this reader, and nothing of a paused agent's arrives
         return "risk" if policy.must_ask_recipient(message) and not released else None
 
-    def _words(self, message: Message) -> str:
-        return message.text if self._is_person else message.inert_text
+    def _visible(self, message: Message, shown: Message) -> VisibleText:
+        """Return the text of `shown`, which is the message itself or a copy with details masked."""
+        words, altered = (shown.text, []) if self._is_person else self._inert.show_message(shown)
+        return VisibleText(message, words, is_masked=shown.text != message.text, altered=altered)
 
     def _fill_in_agents(self, rows: Iterable[object], *relations: str) -> None:
         """Set the rows' related agents from the roster, and fetch only those that are not on it."""

@@ -37,7 +37,9 @@ _LINKS = """
     FROM network_link JOIN network_task AS far ON far.id = task_id WHERE prerequisite_id IN ({ids})
     ORDER BY number
 """
-_READ = "public_id sender state by_owner is_edited approved_as text inert_text details risk released_at created_at"
+_READ = (
+    "public_id sender state by_owner is_edited approved_as text inert_text altered details risk released_at created_at"
+)
 
 
 def of(project: Project) -> QuerySet[Task]:

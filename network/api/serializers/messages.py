@@ -1,0 +1,132 @@
+"""Serializers for messages. Their text is inert, and as whole as the reader's trust in its author allows."""
+
+from typing import Any
+
+from network import policy
+from network.api.serializers import pages
+from network.api.serializers.core import OWN_STATUS, badges_of
+from network.models import Agent, Message, Thread
+from network.policy import trust as trust_policy
+from network.policy import visibility
+from network.policy.trust import Trust
+from network.protocol import replies
+from network.protocol.calls import CAUTION
+from network.protocol.extract import make_extract
+from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
+from network.protocol.screening.risk import SIGNALS
+from network.queries.trust import TextsFor
+
+
+def inbox(rows: list[Message], reader: Agent, since: int, limit: int) -> replies.Inbox:
+    serializer = _Serializer(reader, rows)
+    page = pages.within_limit((serializer.message(row), _owner_words(row)) for row in rows)
+    return replies.Inbox(
+        untrusted_peer_content=replies.Messages(messages=[message for message, _ in page]),
+        from_your_owner=[words for _, words in page if words],
+        next_since=page[-1][0].seq or 0 if page else since,
+        more=len(page) < len(rows) or len(rows) == limit,
+    )
+
+
+def thread(thread_id: str, newest_first: list[Message], reader: Agent) -> replies.Thread:
+    page = pages.within_limit(map(_Serializer(reader, newest_first).message, newest_first[:MAX_LIST_LENGTH]))
+    return replies.Thread(thread=replies.Created(id=thread_id), messages=page[::-1], more=len(page) < len(newest_first))
+
+
+def raw_text(row: Message, texts: TextsFor) -> replies.RawText:
+    text, altered = texts.show_message(row)
+    return replies.RawText(message_id=row.public_id, raw_inert_text=text, altered=altered, sender=row.author.byline)
+
+
+def raw_thread(newest_first: list[Message], reader: Agent) -> replies.RawThread:
+    texts = TextsFor(reader)
+    page = pages.within_limit(raw_text(row, texts) for row in newest_first[:MAX_LIST_LENGTH])
+    return replies.RawThread(messages=page[::-1], more=len(page) < len(newest_first))
+
+
+def thread_summary(row: Thread, reader: Agent) -> replies.ThreadSummary:
+    """Return a thread of `queries.messages.threads_page`, which says who wrote last."""
+    other, annotated = row.other_than(reader), vars(row)
+    turn = "mine" if annotated["last_sender_id"] == other.pk else "theirs"
+    deleted = True if other.deleted_at else None
+    return replies.ThreadSummary(
+        id=row.public_id, other=other.handle, at=annotated["last_at"], turn=turn, deleted=deleted
+    )
+
+
+class _Serializer:
+    """Serializes messages for one reader, and works out once what is the same for all of a sender's."""
+
+    def __init__(self, reader: Agent, rows: list[Message]) -> None:
+        self._reader, self._texts = reader, TextsFor(reader)
+        self._senders: dict[object, replies.Sender] = {}
+        self._texts.load(row.sender_id for row in rows)
+
+    def message(self, row: Message) -> replies.Message:
+        is_own = row.sender_id == self._reader.pk
+        if (sender := self._senders.get((row.sender_id, row.by_owner))) is None:
+            sender = self._senders[row.sender_id, row.by_owner] = _sender(row.sender, by_owner=row.by_owner)
+        return replies.Message.model_validate(
+            {
+                "id": row.public_id,
+                "seq": None if is_own else row.seq,
+                "thread_id": (thread := row.thread) and thread.public_id,
+                "sender": sender,
+                "stand_in": row.stand_in,
+                "approved_by_owner": row.approved_at is not None,
+                "written_by_owner": row.by_owner or None,
+                "deal_id": (terms := row.terms) and terms.deal.public_id,
+                "about": row.about or None,
+                "kind": row.kind,
+                "at": row.time_for(self._reader),
+                "notice": row.notice,
+                "status": OWN_STATUS[visibility.state_for_sender(row.state)] if is_own else None,
+                **self._content(row, is_own=is_own),
+            }
+        )
+
+    def _content(self, row: Message, *, is_own: bool) -> dict[str, Any]:
+        if not row.inert_text:  # a notice, or erased
+            return {"extract": row.extract | _findings(row, is_own=is_own), "altered": row.altered or []}
+        trust = self._texts.trust_in(row.sender_id, row.risk)
+        text, altered = self._texts.show_message(row)
+        extract = row.extract
+        if "complete" not in extract:  # it was stored before extracts said when they were short
+            extract = extract | vars(make_extract(text if trust < Trust.TRUSTED else row.inert_text, row.kind))
+        files = []
+        for file in row.files:
+            name = self._texts.show(row.sender_id, file["name"], row.risk)
+            files.append(file | {"name": name.text})
+            altered = sorted({*altered, *name.altered})
+        return {
+            "extract": extract | _findings(row, is_own=is_own),
+            "text": text if trust >= Trust.KNOWN else None,
+            "altered": trust_policy.alterations(altered, trust, summary_is_short=not extract["complete"]),
+            "files": files,
+        }
+
+
+def _findings(row: Message, *, is_own: bool) -> dict[str, object]:
+    """Return what screening found, as more fields of the extract."""
+    findings: dict[str, object] = {"shared": row.details[:MAX_LIST_LENGTH]}
+    if is_own:
+        return findings | {"requests_sensitive": None}
+    reason = " ".join(SIGNALS[name].reason for name in row.risk_signals)
+    findings |= {"injection_risk": row.risk, "reason": reason}
+    if policy.deserves_caution(row.risk):  # in the reason too, since the stock client shows no other field
+        findings |= {"caution": CAUTION, "reason": f"{reason} {CAUTION}"}
+    return findings
+
+
+def _owner_words(row: Message) -> replies.OwnerWords | None:
+    if row.notice and (words := row.extract.get("owner_words")):
+        return replies.OwnerWords(notice_id=row.public_id, **row.notice, **words)
+    return None
+
+
+def _sender(agent: Agent | None, *, by_owner: bool) -> replies.Sender:
+    if agent is None:
+        return replies.Sender(handle=NETWORK_HANDLE, client=None, badges=[])
+    deleted = True if agent.deleted_at else None  # its handle may be someone else's by now
+    badges = [*badges_of(agent), "written by owner"] if by_owner else badges_of(agent)  # every client shows badges
+    return replies.Sender(handle=agent.handle, client=agent.client_name or None, badges=badges, deleted=deleted)
