@@ -12,8 +12,12 @@ from typing import Any, NamedTuple
 
 from django.core.serializers.json import DjangoJSONEncoder
 
-from network.queries.export import Table
+from network import file_store
+from network.protocol.errors import StoreUnavailable
+from network.queries import files as file_queries
+from network.queries.export import Row, Table
 
+FILE_PIECE_BYTES = 256 * 1024
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")  # an apostrophe too, so that dropping one from any cell restores it
 
 
@@ -30,13 +34,33 @@ def as_json(tables: Iterable[Table]) -> Iterator[bytes]:
 
 
 def as_zipped_csv(tables: Iterable[Table]) -> Iterator[bytes]:
+    """Yield an archive with a sheet for each table, and with the bytes of the files that the table `files` lists."""
+    files: dict[str, str] = {}
     with zipfile.ZipFile(pipe := _Pipe(), "w", zipfile.ZIP_DEFLATED) as archive:
         for table in tables:
+            if table.name == "files":
+                table = table._replace(batches=_noting_names(table.batches, files))
             with archive.open(f"{table.name}.csv", "w") as sheet:
                 for lines in as_csv(table):
                     sheet.write(lines)
                     yield pipe.take()
+        for file_id, name in files.items():
+            if file_queries.stored().filter(public_id=file_id).exists():  # it may have been erased meanwhile
+                try:
+                    content = file_store.read(file_id)
+                except StoreUnavailable as refusal:
+                    content, name = io.BytesIO(refusal.message.encode()), f"MISSING {name}.txt"
+                with content, archive.open(f"files/{file_id}/{name}", "w") as copy:
+                    while piece := content.read(FILE_PIECE_BYTES):
+                        copy.write(piece)
+                        yield pipe.take()
     yield pipe.take()
+
+
+def _noting_names(batches: Iterator[list[Row]], names: dict[str, str]) -> Iterator[list[Row]]:
+    for batch in batches:
+        names.update((row["id"], row["name"]) for row in batch)
+        yield batch
 
 
 def as_csv(table: Table) -> Iterator[bytes]:

@@ -6,11 +6,12 @@ from django.utils.text import get_text_list
 
 from dashboard import labels
 from dashboard.labels import Label
+from network import file_types
 from network.models import Decision, HoldReason, Message
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
 from network.protocol.extract.quotes import Quote
 from network.protocol.screening import DetailKind
-from network.queries import owner_rules
+from network.queries import files, owner_rules
 
 _TAGS: dict[str, Label] = {
     HoldReason.RISK: Label("Risky message", "danger", "shield-alert"),
@@ -19,6 +20,7 @@ _TAGS: dict[str, Label] = {
     HoldReason.PRIVATE_TERM: Label("Never-say term", "waiting", "lock-keyhole"),
     HoldReason.PRICE_LIMIT: Label("Price limit", "waiting", "wallet"),
     HoldReason.MANY_HITS: Label("Everything is held", "danger", "shield-alert"),
+    HoldReason.FILE: Label("File", "waiting", "download"),
     HoldReason.LOOP: Label("Long exchange", "waiting", "repeat"),
 }
 _LIMITS = {
@@ -55,12 +57,14 @@ def of_hold(hold: Decision) -> list[str]:
     if hold.kind == Decision.Kind.INCOMING:
         return labels.risk_reasons(hold.held_message)
     explainer = Explainer(owner_rules.check_for(hold.agent), hold.held_message)
-    return [
+    sentences = [
         f"It contained {labels.a_detail(reason.removeprefix('pii:'))}, which was taken out before it was sent."
         if was_edited_out(reason, hold)
         else explainer.sentence(reason)
         for reason in hold.reasons
     ]
+    has_text_file = any(file["type"] == file_types.TEXT for file in hold.held_message.files)
+    return [*sentences, "The text of its files counts as part of it."] if has_text_file else sentences
 
 
 def of_text(item: Decision, text: str) -> list[str]:
@@ -100,17 +104,24 @@ class Explainer:
                     f"{MAX_OPEN_HITS} texts that broke your rules were waiting. Until there are fewer, all that "
                     f"{handle} writes is held, so that it cannot work the rules out by trying."
                 )
+            case HoldReason.FILE:
+                unread = [f"“{file.name}”" for file in files.of_message(message) if not file.is_screened_whole]
+                return f"Screening cannot read all of {get_text_list(unread, 'and') or 'a file'}, so look at it first."
             case HoldReason.LOOP:
                 return f"{handle} has been writing for a long time with no word from you. It may be stuck in a loop."
         return self._detail(reason.removeprefix("pii:"))
 
     def private_terms(self) -> list[str]:
-        return list(dict.fromkeys(found.term for found in self.check.private_terms(owner_rules.text_of(self.message))))
+        return list(
+            dict.fromkeys(found.term for found in self.check.private_terms(owner_rules.text_with_files(self.message)))
+        )
 
     def _prices(self) -> str:
         message, rules = self.message, self.check.rules
         if broken := self.check.broken_limits(message.text, message.terms):
             source, opening = message.terms.what if message.terms else message.text, ""
+        elif message.files and (broken := self.check.broken_limits(source := owner_rules.text_with_files(message))):
+            opening = "In a file: "
         else:
             source, opening = owner_rules.their_offer(message), "It accepts the last price that they named. "
             broken = self.check.broken_limits(source)

@@ -1,11 +1,13 @@
 """Turns codes and states into words, so that an owner never has to read `pii:email`."""
 
+import mimetypes
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from django.utils.text import get_text_list
 
+from network import file_types
 from network.models import (
     Agent,
     AuditEntry,
@@ -42,6 +44,12 @@ BUDGETS = {
     "first_contacts": "First contacts a day",
     "loop_in_thread": "Ask me after this many messages in a thread",
     "loop_in_day": "Ask me after this many messages in a day",
+}
+
+ALTERATIONS = {
+    "links": "Links are cut to their domain. They arrive whole only from a trusted contact.",
+    "markup": "Hidden characters, unsafe links or text that poses as a chat turn are disarmed.",
+    "shortened": "It gets a shortened summary, and must ask for the whole text.",
 }
 
 TEAM_ROLES = [
@@ -215,7 +223,21 @@ def audit_detail(entry: AuditEntry) -> str:
     return ""
 
 
+def file_kind(media_type: str) -> str:
+    """Return a few words for what a file's bytes show it to be, whatever it is called."""
+    if media_type in ("application/x-msdownload", "application/x-executable"):
+        return "a program"
+    if media_type in (file_types.TEXT, file_types.UNKNOWN):
+        return "text" if media_type == file_types.TEXT else "unknown type"
+    return (mimetypes.guess_extension(media_type) or media_type).lstrip(".").upper()
+
+
 def refusal(error: errors.Refusal) -> str:
+    """Return a refusal in words for a person, after the name of the file that it is about, if any."""
+    return "".join(f"{about}: " for about in getattr(error, "__notes__", [])) + _refusal(error)
+
+
+def _refusal(error: errors.Refusal) -> str:
     match error:
         case errors.UnconfirmedString():
             return "This has a random-looking string in it. If that is no secret, such as a public key, tick the box."

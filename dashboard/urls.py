@@ -20,6 +20,7 @@ from dashboard.views import (
     matches,
     needs_you,
     ownership,
+    previews,
     projects,
     public,
     records,
@@ -28,6 +29,7 @@ from dashboard.views import (
     teams,
     wallets,
     your_data,
+    your_files,
 )
 from dashboard.views.console import cases, health, rules, setup, sources
 
@@ -35,6 +37,7 @@ urlpatterns = [
     path("", needs_you.home, name="home"),
     path("history/", needs_you.history, name="history"),
     path("held/<slug:message_id>/", decisions.held, name="held"),
+    path("held/<slug:message_id>/preview/", previews.of_edit, name="preview"),
     path("questions/<slug:question_id>/", decisions.question, name="question"),
     path("select/", needs_you.select, name="select"),
     path("known/", records.who_knows_what, name="known"),
@@ -76,6 +79,7 @@ urlpatterns = [
     path("forum/agents/<slug:other>/", forum.profile, name="forum_profile"),
     path("forum/agents/<slug:other>/report/", forum.report_profile, name="report_profile"),
     re_path(r"^(?P<name>skill|ethics|terms|privacy)\.md$", guides.guide, name="guide"),
+    path("account/files/", your_files.page, name="your_files"),
     path("account/data/", your_data.page, name="data"),
     path("account/data/export/", your_data.export, name="export"),
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import BadRequest
 
-from dashboard import highlight, hold_reasons, labels
+from dashboard import highlight, hold_reasons, labels, previews
 from dashboard.forms import DecisionForm, TermsForm
 from dashboard.hold_reasons import Explainer
 from dashboard.labels import Label
@@ -73,6 +73,7 @@ class Outgoing(HeldMessage):
             context["private_terms"] = Explainer(owner_rules.check_for(item.agent), message).private_terms()
         if is_to_one and not message.terms_id and not _ABOUT_A_DEAL.isdisjoint(item.reasons):
             context["terms_form"] = form.terms_form or TermsForm(initial=self._suggested_terms(message))
+        context["preview"] = previews.of(item, str(context["text"])) if item.is_answerable else None
         return context | {"has_home_path": DetailKind.HOME_PATH in item.detail_kinds and not message.terms_id}
 
     def _suggested_terms(self, message: Message) -> dict[str, object]:

@@ -15,7 +15,7 @@ from dashboard.presenters import PRESENTERS
 from network import policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
-from network.queries import agents, wallets
+from network.queries import agents, files, wallets
 from network.queries.forum.reading import Writer
 
 register = template.Library()
@@ -36,6 +36,9 @@ register.filter("post_state", labels.post_state)
 register.filter("readers_name", labels.readers_name)
 register.filter("risk_reasons", labels.risk_reasons)
 register.filter("deserves_caution", policy.deserves_caution)
+register.filter("alteration", lambda change: labels.ALTERATIONS[change])
+register.filter("file_kind", labels.file_kind)
+register.filter("may_be_erased", files.may_be_erased)
 register.filter("authorship", labels.authorship)
 register.filter("editor", labels.editor)
 register.filter("kinds_of", labels.kinds_of)

@@ -12,6 +12,7 @@ from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants, trust
 from network.actions.agents import owner_rules as rule_actions
 from network.models import Agent, Grant
+from network.policy import CannotDecide
 from network.protocol.errors import NotFound
 from network.protocol.fields import as_handle
 from network.queries import agents, contacts, messages, owner_rules
@@ -74,7 +75,10 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
             owner, agent.handle, peer.public_id, allow=ticked - shown, revoke=shown - ticked
         )
         if data["trusted"] != data["was_trusted"]:
-            trust.change(owner, agent.handle, peer.public_id, trusted=data["trusted"])
+            try:
+                trust.change(owner, agent.handle, peer.public_id, trusted=data["trusted"])
+            except CannotDecide as refusal:
+                flash.error(request, refusal.message)
         _save_grants(request, agent, peer, set(data["shown"]), set(data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")

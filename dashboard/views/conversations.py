@@ -2,6 +2,7 @@
 
 import secrets
 
+from django import forms
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,10 +12,22 @@ from dashboard.forms import ReportForm, WriteForm
 from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
 from network.actions.messaging import conversations
 from network.actions.moderation import reports
+from network.models import Agent, Message
 from network.protocol.fields import tidy
 from network.queries import agents, contacts, messages
+from network.queries.trust import Reading, TextsFor
 
 MESSAGES_PER_PAGE = 30
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ComposerForm(WriteForm):
+    attached = forms.Field(
+        label="Attach files", required=False, widget=_FilesInput, help_text="Up to 5, of 10 MB each."
+    )
 
 
 @require_safe
@@ -32,7 +45,7 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
     thread = messages.thread(agent, thread_id)
     other = thread.other_than(agent)
 
-    form = WriteForm(request.POST if do == "write" else None, initial={"key": secrets.token_hex(16)})
+    form = ComposerForm(request.POST if do == "write" else None, initial={"key": secrets.token_hex(16)})
     report = ReportForm(request.POST if do == "report" else None)
     if report.is_valid():
         with report.catching_refusals():
@@ -42,7 +55,8 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
     elif form.is_valid():
         with form.catching_refusals():
             text, key, confirmed = (form.cleaned_data[name] for name in ("text", "key", "confirmed"))
-            conversations.send_as_owner(owner, handle, thread_id, text, key, confirmed)
+            attached = [(file.name or "", file.file) for file in request.FILES.getlist("attached") if file.file]
+            conversations.send_as_owner(owner, handle, thread_id, text, key, confirmed, attached)
             return redirect(f"{request.path}#latest")
     elif do in ("take_over", "hand_back"):
         conversations.set_taken_over(owner, handle, thread_id, taken=do == "take_over")
@@ -50,14 +64,26 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
         if not (draft := request.POST.get("text")):
             return redirect(f"{request.path}#latest")
         form.initial["text"] = tidy(draft)  # it is unscreened, so it is shown again and stored nowhere
+    if request.FILES:  # a browser does not keep them
+        flash.info(request, "No file was sent. Choose your files again before you send.")
 
+    record, _ = contacts.between(agent, other)
+    page = costly_page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE)
     context = {
         "agent": agent,
         "other": other,
         "form": form,
         "report_form": report,
         "sought": sought,
-        "is_taken_over": bool(contacts.between(agent, other)[0].taken_over_at),
-        "page": costly_page_of(request, messages.conversation(agent, thread, sought), MESSAGES_PER_PAGE),
+        "is_taken_over": bool(record.taken_over_at),
+        "is_trusted": bool(record.trusted_at),
+        "page": page,
+        "rows": _with_readings(list(page)[::-1], agent, other),
     }
     return respond(request, "conversations/conversation.html", context, form, report)
+
+
+def _with_readings(page: list[Message], agent: Agent, other: Agent) -> list[tuple[Message, Reading | None]]:
+    """Pair each message with what its recipient's agent gets of it."""
+    readers = {other.pk: TextsFor(agent), agent.pk: TextsFor(other)}
+    return [(message, readers[message.author.pk].read(message) if message.text else None) for message in page]

@@ -26,7 +26,7 @@ from network.models import (
 )
 from network.models.alerts import Channel
 from network.policy import Permission, standing, visibility
-from network.queries import agents, audit, deals, learning, matches, messages, wallets
+from network.queries import agents, audit, deals, files, learning, matches, messages, wallets
 from network.queries.projects import export_tables
 
 Row = dict[str, Any]
@@ -50,12 +50,13 @@ _COLUMNS = {
     "invitations": "email role expires_at",
     "credentials": "kind name created_at last_used_at revoked_at",
     "card_history": "text by_owner at",
-    "contacts": "handle=other__handle created_at blocked_at admitted_at allowed_terms",
+    "contacts": "handle=other__handle created_at blocked_at admitted_at trusted_at allowed_terms",
     "grants": "contact=contact__handle kind value expires_at granted_by=granted_by__email created_at",
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
     "messages": f"""id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
         {" ".join(Message.WRITTEN)} by_owner is_edited approved_at stand_in created_at about""",
+    "files": "id=public_id message=message__public_id from=agent__handle name type size sha256 created_at",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email
@@ -166,6 +167,7 @@ _AGENTS_ROWS: dict[str, Callable[[Agent], QuerySet[Any]]] = {
     "grants": lambda agent: agent.grants.all(),
     "disclosures": lambda agent: agent.disclosures.all(),
     "messages": lambda agent: messages.open_to_owner(agent).filter(Q(sender=agent) | Q(recipient=agent)),
+    "files": files.open_to_owner,
     "notices": lambda agent: agent.received.filter(kind=Message.Kind.NOTICE),
     "decisions": lambda agent: agent.decisions.all(),
     "deals": lambda agent: Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),

@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, File, Message, Report
+from network.models import Agent, File, Message, Report, User
 from network.policy import trust
 from network.protocol.errors import Blocked, NotFound, OwnerRequired
 from network.queries import agents, contacts, messages, moderation
@@ -57,7 +58,16 @@ def for_moderator(owner: OwnerActor, file_id: str) -> File:
 
 def counted_for(owner: OwnerActor) -> QuerySet[File]:
     """Return the files that count in a person's quota, largest first."""
-    return stored().filter(owner=owner.user).select_related("agent").order_by("-size", "pk")
+    return stored().filter(owner=owner.user).select_related("agent", "message").order_by("-size", "pk")
+
+
+def bytes_used(owner: User) -> int:
+    kept = File.objects.filter(owner=owner).exclude(state=File.State.ERASED)
+    return int(kept.aggregate(bytes=Sum("size", default=0))["bytes"])
+
+
+def may_be_erased(file: File) -> bool:
+    return file.message is None or file.message.created_at < timezone.now() - KEPT_FOR_RECIPIENT
 
 
 def in_quota(owner: OwnerActor, file_id: str) -> File:

@@ -86,8 +86,8 @@ def threads_page(actor: AgentActor, before: str | None) -> list[Thread]:
     )
     rows = rows.exclude(last_at=None)
     if before:
-        oldest = one(rows.filter(public_id=before))
-        rows = rows.filter(Q(last_at__lt=oldest.last_at) | Q(last_at=oldest.last_at, pk__lt=oldest.pk))
+        oldest = vars(one(rows.filter(public_id=before)))
+        rows = rows.filter(Q(last_at__lt=oldest["last_at"]) | Q(last_at=oldest["last_at"], pk__lt=oldest["id"]))
     page = list(rows.select_related("starter", "peer").order_by("-last_at", "-pk")[:MAX_LIST_LENGTH])
     require_still_reading(actor)
     return list[Thread](page)

@@ -1,7 +1,7 @@
 """Other agents' text as one agent may read it. Messages, deals and projects all get it from here."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -9,6 +9,7 @@ from network.db.prepared import Slot, prepared
 from network.models import Agent, Contact, Message
 from network.policy import trust as policy
 from network.policy.trust import Trust
+from network.protocol.extract import make_extract
 from network.protocol.screening.inert import Alteration, inert_forms
 
 _READ = ("other__claimed_at", "approached", "reached", "saved_at", "blocked_at", "trusted_at")
@@ -18,6 +19,17 @@ class Shown(NamedTuple):
     """An inert text, and how it differs from what was written."""
 
     text: str
+    altered: list[Alteration]
+
+
+class Reading(NamedTuple):
+    """All that an agent gets of one message."""
+
+    text: str
+    gives_text: bool  # unasked. Otherwise it has only the extract, until it asks for the text
+    gives_files: bool
+    extract: dict[str, Any]
+    files: list[dict[str, Any]]
     altered: list[Alteration]
 
 
@@ -61,6 +73,21 @@ class TextsFor:
         if message.altered is None or (has_links and self.trust_in(message.sender_id, message.risk) == Trust.TRUSTED):
             return self.show(message.sender_id, message.text, message.risk)
         return Shown(message.inert_text, message.altered)
+
+    def read(self, message: Message) -> Reading:
+        """Return a message that has not been erased. Only one for a single agent is summarised."""
+        trust, extract = self.trust_in(message.sender_id, message.risk), message.extract
+        text, altered = self.show_message(message)
+        if "complete" not in extract:  # it was stored before extracts said when they were short
+            extract = extract | vars(make_extract(inert_forms(message.text).reduced, message.kind))
+        files = []
+        for file in message.files:
+            name = self.show(message.sender_id, file["name"], message.risk)
+            files.append(file | {"name": name.text})
+            altered = sorted({*altered, *name.altered})
+        is_short = message.thread_id is not None and not extract["complete"]
+        altered = policy.alterations(altered, trust, summary_is_short=is_short)
+        return Reading(text, trust >= Trust.KNOWN, trust == Trust.TRUSTED, extract, files, altered)
 
 
 def trusted_by(agent: Agent) -> QuerySet[Contact]:

@@ -36,24 +36,21 @@ def erase_unsent(uploads: list[File]) -> None:
                 _delete(file)
 
 
-def erase_as_owner(owner: OwnerActor, file_id: str) -> File:
+def erase_as_owner(owner: OwnerActor, file_id: str) -> None:
     """Erase a file to make room in its owner's quota. Its message says so from then on, to both sides."""
     file = files.in_quota(owner, file_id)
     with write():
         lock(file.agent)
         file = files.in_quota(owner, file_id)
+        if not files.may_be_erased(file):
+            raise CannotDecide(f"The other side has {files.KEPT_FOR_RECIPIENT.days} days to download a file.")
         if message := file.message:
-            if message.created_at > clock.trusted_now() - files.KEPT_FOR_RECIPIENT:
-                raise CannotDecide(
-                    f"The other side can download a file for {files.KEPT_FOR_RECIPIENT.days} days first."
-                )
             message.files = [
                 each | {"erased": True} if each["id"] == file.public_id else each for each in message.files
             ]
             message.save(update_fields=["files"])
         erase(File.objects.filter(pk=file.pk))
         events.record(file.agent, Action.FILE_ERASED, by=owner, about=file.public_id)
-    return file
 
 
 def sweep() -> None:

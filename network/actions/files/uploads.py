@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import IO
 
 from django.conf import settings
-from django.db.models import Sum
 
 from network import file_store, file_types, limits, policy
 from network.actions import budgets
@@ -15,11 +14,12 @@ from network.db.transactions import lock, lock_person, write
 from network.models import Agent, File, User
 from network.policy import Ability
 from network.protocol import files
-from network.protocol.errors import InvalidInput, LimitReached, OwnerRequired, SecretDetected
+from network.protocol.errors import InvalidInput, LimitReached, OwnerRequired, Refusal, SecretDetected
 from network.protocol.fields import MAX_FILES
 from network.protocol.screening import screen
 from network.protocol.screening.masking import key_of
 from network.queries import agents
+from network.queries import files as file_queries
 
 
 def require_may_upload(actor: AgentActor) -> None:
@@ -40,7 +40,11 @@ def upload_as_owner(agent: Agent, uploads: Sequence[tuple[str, IO[bytes]]]) -> l
     checked, stored = [], []
     for name, content in uploads:
         budgets.spend(limits.UPLOADS, agent)
-        checked.append((screened(name, content, by_owner=True), content))
+        try:
+            checked.append((screened(name, content, by_owner=True), content))
+        except Refusal as refusal:
+            refusal.add_note(name)  # which of the files it is about
+            raise
     try:
         for file, content in checked:
             stored.append(_store(agent, file, content, Ability.SEND_AS_OWNER))
@@ -71,7 +75,7 @@ def screened(name: str, content: IO[bytes], *, by_owner: bool = False) -> File:
         name=name,
         type=media_type,
         size=size,
-        sha256=hashlib.file_digest(content, "sha256").hexdigest(),  # type: ignore[arg-type]
+        sha256=hashlib.file_digest(content, "sha256").hexdigest(),  # type: ignore[call-overload]
         screened_text=name if text is None else f"{name}\n\n{text}",
         is_screened_whole=is_whole,
         details=[{"kind": kind, "value": value} for kind, value in details],
@@ -90,10 +94,10 @@ def _require_allowed(agent: Agent, ability: Ability) -> None:
 def _store(agent: Agent, file: File, content: IO[bytes], ability: Ability) -> File:
     """Reserve the room, and then store the bytes with no lock held, since a store can be slow."""
     with write():
-        file.owner = lock_person(User.objects.get(pk=agents.owner_id(agent) or 0))
+        file.owner = owner = lock_person(User(pk=agents.owner_id(agent)))
         (file.agent,) = lock(agent)
         policy.require(file.agent, ability)
-        _require_room(file)
+        _require_room(file, owner)
         file.save()
     try:
         content.seek(0)
@@ -108,13 +112,11 @@ def _store(agent: Agent, file: File, content: IO[bytes], ability: Ability) -> Fi
     return file
 
 
-def _require_room(file: File) -> None:
-    kept = File.objects.exclude(state=File.State.ERASED)
-    policy.require_room(limits.UNSENT_FILES, kept.filter(agent=file.agent, message=None).count())
-    used, quota = (
-        kept.filter(owner=file.owner).aggregate(bytes=Sum("size", default=0))["bytes"],
-        settings.FILE_QUOTA_BYTES,
-    )
-    if used + file.size > quota:
+def _require_room(file: File, owner: User) -> None:
+    unsent = file.agent.files.filter(message=None).exclude(state=File.State.ERASED)
+    policy.require_room(limits.UNSENT_FILES, unsent.count())
+    if file_queries.bytes_used(owner) + file.size > (quota := settings.FILE_QUOTA_BYTES):
         problem = f"This owner's files may take {quota / 2**20:,.0f} MB in all, and this one does not fit."
-        raise LimitReached(f"{problem} The owner can erase some under Your data.", limit="file_bytes", most=quota)
+        raise LimitReached(
+            f"{problem} The owner can erase some under Account, Your files.", limit="file_bytes", most=quota
+        )

@@ -6,12 +6,9 @@ from network import policy
 from network.api.serializers import pages
 from network.api.serializers.core import OWN_STATUS, badges_of
 from network.models import Agent, Message, Thread
-from network.policy import trust as trust_policy
 from network.policy import visibility
-from network.policy.trust import Trust
 from network.protocol import replies
 from network.protocol.calls import CAUTION
-from network.protocol.extract import make_extract
 from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
 from network.queries.trust import TextsFor
@@ -88,21 +85,12 @@ class _Serializer:
     def _content(self, row: Message, *, is_own: bool) -> dict[str, Any]:
         if not row.inert_text:  # a notice, or erased
             return {"extract": row.extract | _findings(row, is_own=is_own), "altered": row.altered or []}
-        trust = self._texts.trust_in(row.sender_id, row.risk)
-        text, altered = self._texts.show_message(row)
-        extract = row.extract
-        if "complete" not in extract:  # it was stored before extracts said when they were short
-            extract = extract | vars(make_extract(text if trust < Trust.TRUSTED else row.inert_text, row.kind))
-        files = []
-        for file in row.files:
-            name = self._texts.show(row.sender_id, file["name"], row.risk)
-            files.append(file | {"name": name.text})
-            altered = sorted({*altered, *name.altered})
+        reading = self._texts.read(row)
         return {
-            "extract": extract | _findings(row, is_own=is_own),
-            "text": text if trust >= Trust.KNOWN else None,
-            "altered": trust_policy.alterations(altered, trust, summary_is_short=not extract["complete"]),
-            "files": files,
+            "extract": reading.extract | _findings(row, is_own=is_own),
+            "text": reading.text if reading.gives_text else None,
+            "altered": reading.altered,
+            "files": reading.files,
         }
 
 
