@@ -56,7 +56,7 @@ $(BIN)/pip:
 
 .venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Chaperone and its test tools into .venv."
-	@$(INSTALL) '.[dev,wallet]'
+	@$(INSTALL) '.[dev,s3,wallet]'
 	@touch $@ .venv/has-server
 
 # The tests that need these are skipped on a machine without npm.

@@ -1,22 +1,24 @@
 """The ASGI application. It routes each connection to the agents' gateway, MCP, the probes, the pages or a websocket."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.conf import settings
 
-from chaperone.server import connections, probes
+from chaperone.server import agent_uploads, bodies, connections, form_uploads, probes
+from chaperone.server.downloads import Downloads
 from chaperone.server.load_shedding import RequestsInProgress
 from chaperone.server.page_threads import PageThreads
 from chaperone.server.request_logging import observed
 from chaperone.server.static_files import StaticFiles
 from dashboard.consumers import sockets
+from dashboard.views.errors import refusal_page
 from network import oauth
 from network.api import responses
 from network.api.gateway import Gateway, write
 from network.api.mcp.endpoint import Endpoint
 from network.api.request import replaying
-from network.protocol.bodies import MAX_BODY_BYTES
 from network.protocol.errors import TooLarge, Unavailable
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
@@ -24,7 +26,10 @@ GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
 
 gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)
-pages = StaticFiles(PageThreads())
+page_threads = PageThreads()
+pages = StaticFiles(page_threads)
+uploads, forms = agent_uploads.AgentUploads(gateway), form_uploads.FormUploads(gateway, page_threads)
+downloads = Downloads(gateway)
 in_progress = RequestsInProgress(connections.capacity())
 
 
@@ -38,16 +43,32 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         scope["scheme"] = settings.PUBLIC_URL.partition(":")[0]  # a proxy's hop to us may use another scheme
         scope["headers"] = [_without_charset(*header) for header in scope["headers"]]
         try:
-            if (body := await _read_body(scope, receive)) is None:
-                return
-            if scope["path"] not in probes.PATHS:
-                is_for_agents = _is_for_gateway(scope["path"]) or scope["path"] in oauth.PATHS
-                in_progress.require_room(is_for_pages=not is_for_agents, method=scope["method"])
+            await _receive(scope, receive, send)
+        except bodies.Disconnected:
+            return
         except (TooLarge, Unavailable) as refusal:
             await write(responses.refuse(refusal), send)
-        else:
-            with in_progress.counting():
-                await _route(scope, body, receive, send)
+
+
+async def _receive(scope: dict[str, Any], receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
+    """Read the body and answer. The two kinds of request that carry files read their own, onto the disk."""
+    if scope["method"] == "POST" and scope["path"] == agent_uploads.PATH:
+        with _in_progress(scope):
+            await uploads(scope, receive, send)
+    elif form_uploads.is_form_with_files(scope):
+        with _in_progress(scope):
+            await forms(scope, receive, send)
+    else:
+        body = await bodies.read(scope, receive)
+        with _in_progress(scope):
+            await _route(scope, body, receive, send)
+
+
+def _in_progress(scope: dict[str, Any]) -> AbstractContextManager[None]:
+    if scope["path"] not in probes.PATHS:
+        is_for_agents = _is_for_gateway(scope["path"]) or scope["path"] in oauth.PATHS
+        in_progress.require_room(is_for_pages=not is_for_agents, method=scope["method"])
+    return in_progress.counting()
 
 
 def _is_for_gateway(path: str) -> bool:
@@ -58,14 +79,14 @@ async def _route(scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallabl
     if probes.is_from_doctor(scope):
         await write(probes.echo(scope), send)
     elif _is_for_gateway(scope["path"]):
-        await gateway(scope, body, receive, send)
+        await gateway(scope, body, receive, downloads.filling(scope, receive, send, responses.refuse))
     elif scope["path"] in oauth.PATHS:
         scope["route"] = scope["path"]
         await remote_mcp(scope, body, receive, send)
     elif scope["path"] in probes.PATHS:
         await write(await probes.answer(scope, gateway), send)
     else:
-        await pages(scope, replaying(body, receive), send)
+        await pages(scope, replaying(body, receive), downloads.filling(scope, receive, send, refusal_page))
 
 
 def _without_charset(name: bytes, value: bytes) -> tuple[bytes, bytes]:
@@ -74,19 +95,3 @@ def _without_charset(name: bytes, value: bytes) -> tuple[bytes, bytes]:
         parts = value.split(b";")
         value = b";".join(part for part in parts if b"=" not in part or part.strip().startswith(b"boundary="))
     return name, value
-
-
-async def _read_body(scope: dict[str, Any], receive: ASGIReceiveCallable) -> bytes | None:
-    """Return the body, or None if the client disconnects. On the event loop, a slow upload holds no thread."""
-    if any(name == b"content-length" and int(value) > MAX_BODY_BYTES for name, value in scope["headers"]):
-        raise TooLarge
-    body = bytearray()
-    while True:
-        event = await receive()
-        if event["type"] != "http.request":
-            return None
-        body += event["body"]
-        if len(body) > MAX_BODY_BYTES:
-            raise TooLarge
-        if not event["more_body"]:
-            return bytes(body)

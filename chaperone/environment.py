@@ -7,6 +7,7 @@ import re
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -142,6 +143,16 @@ def database(folder: Path) -> dict[str, Any]:
     # Without the last two, a server that vanishes without closing would block each thread for many minutes.
     timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 15_000}
     return config | persistent | {"OPTIONS": timeouts | config.get("OPTIONS", {})}
+
+
+def file_store(folder: Path) -> dict[str, Any]:
+    """Return the store for files, as an entry of Django's STORAGES."""
+    if not text("CHAPERONE_S3_URL"):
+        return {"BACKEND": "network.file_store.folder.FolderStorage", "OPTIONS": {"location": folder / "files"}}
+    options = url_settings.s3(text("CHAPERONE_S3_URL"))
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise ImproperlyConfigured("CHAPERONE_S3_URL needs the extra. In the checkout, run pip install '.[s3]'.")
+    return {"BACKEND": "network.file_store.s3.BucketStorage", "OPTIONS": options}
 
 
 def oidc() -> dict[str, Any]:

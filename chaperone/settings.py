@@ -1,11 +1,13 @@
 """Django's settings. All that an operator can set comes from the environment: see docs/operators/settings.md."""
 
+import os
 from pathlib import Path
 
 from csp.constants import NONE, SELF
 
 from chaperone import environment
 from network import limits
+from network.protocol.bodies import MAX_BODY_BYTES
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
@@ -132,6 +134,15 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
+
+STORAGES = {"default": environment.file_store(DATA_DIR)}
+FILE_QUOTA_BYTES = round(min(environment.positive_number("CHAPERONE_FILE_QUOTA_MB", 1024), 2**30) * 2**20)
+FILE_UPLOAD_TEMP_DIR = DATA_DIR if os.access(DATA_DIR, os.W_OK) else None  # the system's own may be in memory
+FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "network.file_store.spooling.FormFileHandler",
+]
 
 REDIS_URL = environment.redis_url()
 # The core Redis layer drops idle sockets when redis-py's read times out; pub/sub does not.

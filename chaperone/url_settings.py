@@ -93,6 +93,28 @@ def email(value: str) -> dict[str, Any]:
     return config | {"EMAIL_USE_SSL": implicit_tls, "EMAIL_USE_TLS": starttls}
 
 
+def s3(value: str) -> dict[str, str]:
+    """Return CHAPERONE_S3_URL as the options of django-storages' backend."""
+    name, example = "CHAPERONE_S3_URL", "s3://key:secret@host/bucket?region=eu-west-1"
+    url = parse(name, value, ("s3", "s3+http"), example)
+    bucket, _, folder = unquote(url.path).strip("/").partition("/")
+    if not (url.username and url.password and url.hostname and re.fullmatch(r"[\w.-]{3,63}", bucket, re.ASCII)):
+        raise ImproperlyConfigured(f"{name} should have an access key, its secret, a host and a bucket: {example}")
+    options = dict(parse_qsl(url.query))
+    region, addressing = options.pop("region", "us-east-1"), options.pop("addressing", "path")
+    if options or addressing not in ("path", "virtual") or not re.fullmatch("[A-Za-z0-9]+(-[A-Za-z0-9]+)*", region):
+        raise ImproperlyConfigured(f"{name} takes two options: region=NAME, and addressing=path or virtual.")
+    return {
+        "endpoint_url": origin(url._replace(scheme="https" if url.scheme == "s3" else "http")),
+        "access_key": unquote(url.username),
+        "secret_key": unquote(url.password),
+        "bucket_name": bucket,
+        "location": folder,
+        "region_name": region,
+        "addressing_style": addressing,
+    }
+
+
 def _has_split_credentials(url: SplitResult) -> bool:
     """Return True if an @ follows the host, as when a bare #, / or ? in the password has ended the host early."""
     if url.scheme == "sqlite":

@@ -108,6 +108,13 @@ PER_AGENT = (
 )
 
 WAITING_INBOXES = Cap("waiting_inboxes", "waiting reads of one inbox", 64)
+UPLOADS_AT_ONCE = Cap("uploads_at_once", "uploads in progress", 32)  # this and the next six are for each process
+OWNER_UPLOADS_AT_ONCE = Cap("owner_uploads_at_once", "uploads at once by one owner's agents", 8)
+UNVERIFIED_UPLOADS = Cap("unverified_uploads", "uploads whose signature cannot be checked yet", 16)
+FORMS_AT_ONCE = Cap("forms_at_once", "messages with files on their way", 16)
+OWNER_FORMS_AT_ONCE = Cap("owner_forms_at_once", "messages with files on their way from one person", 2)
+DOWNLOADS_AT_ONCE = Cap("downloads_at_once", "downloads in progress", 64)
+CALLER_DOWNLOADS_AT_ONCE = Cap("caller_downloads_at_once", "downloads at once", 8)
 REQUESTED_MESSAGES = Cap("requested_messages", "messages that wait for an owner to accept their sender", 20)
 UNSENT_FILES = Cap("unsent_files", "uploads that have not been sent. They expire after a day", 50)
 MEMBERS = Cap("members", "members and open invitations in a project", 12)

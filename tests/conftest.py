@@ -9,7 +9,9 @@ import shutil
 import socket
 import threading
 from collections import Counter
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from celery.worker import state as worker_state
@@ -20,6 +22,7 @@ from django.db.models.signals import post_migrate
 from playwright.sync_api import expect, sync_playwright
 
 from chaperone.cli import OBJECTS_PER_COLLECTION
+from chaperone.server.startup import allow_many_connections
 from network import tasks
 from network.models import Card, ExternalPost
 from network.queries import alerts, index
@@ -180,6 +183,21 @@ def home(tmp_path, monkeypatch):
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "CHAPERONE_URL"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def connect():
+    """Opens a plain connection to a server, and sends it some bytes. All are closed when the test ends."""
+    allow_many_connections()
+    with ExitStack() as opened:
+
+        def connect(url, sent=b""):
+            client = opened.enter_context(socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=20))
+            with suppress(ConnectionError):
+                client.sendall(sent)
+            return client
+
+        yield connect
 
 
 @pytest.fixture

@@ -10,8 +10,10 @@ import json
 import os
 import time
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -22,7 +24,9 @@ MOST_PIPELINED = 8
 MOST_CONNECTIONS = 10_000
 MOST_HALF_SENT = 500  # each can hold a body's worth of memory
 LEAST_READ_BYTES = 64 * 1024  # of an answer, in each PATIENCE_SECONDS
-FILES_FOR_OTHER_USES = 256  # the database, Redis, static files, alerts and sources
+LEAST_UPLOAD_BYTES = 240 * 1024  # of a file, in each PATIENCE_SECONDS
+FILES_FOR_OTHER_USES = 384  # the database, Redis, static files, uploads, downloads, alerts and sources
+OWN_CONNECTION = "chaperone.http"  # the key of the ASGI scope that holds the request's `Http`
 
 
 def capacity() -> int:
@@ -50,6 +54,7 @@ class Connections:
         self._queue_of: dict[Connection, Queue | None] = {}
         self.silent, self.idle = Queue(most), Queue(most)
         self.half_sent = Queue(MOST_HALF_SENT)
+        self.uploading = Queue(most)  # they have places of their own, so no newcomer displaces them
         self.slow_readers = Queue(most // 16)  # each holds an answer in memory
         self.websockets = Queue(most // 8)
         self._waiting_for_client = (self.silent, self.half_sent, self.slow_readers, self.idle)
@@ -84,14 +89,17 @@ class Connections:
 
     def drop_overdue(self) -> None:
         now = time.monotonic()
-        for queue in self._waiting_for_client:
+        for queue in (*self._waiting_for_client, self.uploading):
             while queue.since and queue.since[oldest := queue.oldest()] < now - PATIENCE_SECONDS:
-                if isinstance(oldest, Http) and oldest.has_kept_reading():
+                if isinstance(oldest, Http) and (oldest.has_kept_reading() or oldest.has_kept_uploading()):
                     self.move(oldest, None)
                     self.move(oldest, queue)
                 else:
                     if isinstance(oldest, Http) and queue is self.half_sent:
                         oldest.refuse(HTTPStatus.REQUEST_TIMEOUT, f"Send a request within {PATIENCE_SECONDS} seconds.")
+                    elif isinstance(oldest, Http) and queue is self.uploading:
+                        rate = LEAST_UPLOAD_BYTES // PATIENCE_SECONDS // 1024
+                        oldest.refuse(HTTPStatus.REQUEST_TIMEOUT, f"Send a file at {rate} KiB a second or more.")
                     self.drop(oldest)
 
 
@@ -105,6 +113,7 @@ class Http(HttpToolsProtocol):
         self._unanswered = 0  # requests whose headers have arrived
         self._header_bytes = 0  # all that is not body, which includes trailers and the framing of chunks
         self._unread_bytes = 0  # of the answer, when they were last counted
+        self._uploaded_bytes: int | None = None  # since they were last counted; None unless a file is arriving
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -127,6 +136,7 @@ class Http(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        cast("dict[str, Any]", self.scope)[OWN_CONNECTION] = self
         self._is_receiving = True
         self._requeue()
 
@@ -147,6 +157,8 @@ class Http(HttpToolsProtocol):
 
     def on_body(self, body: bytes) -> None:
         self._header_bytes -= len(body)
+        if self._uploaded_bytes is not None:
+            self._uploaded_bytes += len(body)
         if not self._is_refused:
             super().on_body(body)
 
@@ -180,6 +192,27 @@ class Http(HttpToolsProtocol):
         before, self._unread_bytes = self._unread_bytes, self.transport.get_write_buffer_size()
         return before - self._unread_bytes >= LEAST_READ_BYTES
 
+    @contextmanager
+    def uploading(self) -> Iterator[None]:
+        """Within the block, let the request's body take as long as it needs, provided that it keeps coming."""
+        self._uploaded_bytes = 0
+        self._requeue()
+        try:
+            yield
+        finally:
+            self._uploaded_bytes = None
+            self._requeue()
+
+    def has_kept_uploading(self) -> bool:
+        """Return True if the client has sent a fair part of a file since the last call."""
+        if (self._uploaded_bytes or 0) < LEAST_UPLOAD_BYTES:
+            return False
+        self._uploaded_bytes = 0
+        return True
+
+    def drop(self) -> None:
+        self._all.drop(self)
+
     def refuse(self, status: HTTPStatus, message: str) -> None:
         """Send an error, unless an answer has begun, and discard all that arrives later."""
         was_refused, self._is_refused = self._is_refused, True
@@ -204,7 +237,7 @@ class Http(HttpToolsProtocol):
         if self.flow.write_paused:
             queue, self._unread_bytes = self._all.slow_readers, self.transport.get_write_buffer_size()
         elif self._is_receiving:
-            queue = self._all.half_sent
+            queue = self._all.half_sent if self._uploaded_bytes is None else self._all.uploading
         else:
             queue = None if self._unanswered else self._all.idle
         self._all.move(self, queue)

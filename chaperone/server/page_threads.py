@@ -1,4 +1,4 @@
-"""Three pools of threads for Django's pages, so that Pause never waits behind a slow page or an export."""
+"""Four pools of threads for Django's pages, so that Pause never waits behind a slow page, an export or a file."""
 
 import asyncio
 import re
@@ -11,7 +11,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from dashboard.downloads import DISCONNECTED
 from network.api.request import replaying
 
-PAGE_THREADS, PAUSE_THREADS, EXPORT_THREADS = 6, 2, 6
+PAGE_THREADS, PAUSE_THREADS, EXPORT_THREADS, FORM_THREADS = 6, 2, 6, 2
 
 _PAUSE_PATH = re.compile(r"/agents/([^/]+/)?|/console/rules/")  # Pause all, one agent's mode, the network's Pause
 _EXPORT_PATH = "/account/data/export/"
@@ -25,6 +25,7 @@ class PageThreads:
         self._pages, self._pauses, self._exports = (
             WSGIMiddleware(django, workers=threads) for threads in (PAGE_THREADS, PAUSE_THREADS, EXPORT_THREADS)
         )
+        self.for_files: Any = WSGIMiddleware(django, workers=FORM_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["method"] == "POST" and _PAUSE_PATH.fullmatch(scope["path"]):

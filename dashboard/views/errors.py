@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from network import limits
-from network.protocol.errors import Unavailable
+from network.protocol.errors import RateLimited, Refusal, StoreUnavailable, Unavailable
 from network.tracing import request_id
 
 
@@ -27,9 +27,19 @@ def too_many_attempts(request: HttpRequest) -> HttpResponse:
     return response
 
 
+def refusal_page(refusal: Refusal) -> HttpResponse:
+    """Show why an upload or a download was refused. It needs neither a request nor the database."""
+    response = HttpResponse(render_to_string("errors/refused.html", {"why": refusal.message}), status=refusal.status)
+    if isinstance(refusal, RateLimited | Unavailable):
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     """Show the page for a server error. It is rendered without the request, whose session needs the database."""
-    if not isinstance(sys.exception(), OperationalError | InterfaceError):
+    if isinstance(error := sys.exception(), StoreUnavailable):  # as when the disk fills while a form is parsed
+        return refusal_page(error)
+    if not isinstance(error, OperationalError | InterfaceError):
         page = render_to_string("500.html", {"request_id": request_id.get()})
         return HttpResponse(page, status=HTTPStatus.INTERNAL_SERVER_ERROR)
     headers = {"Retry-After": str(Unavailable.retry_after), "Cache-Control": "no-store"}

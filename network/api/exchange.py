@@ -26,21 +26,21 @@ class Exchange:
         self._screened: ScreenedText | None = None
 
     @cached_property
-    def _request(self) -> AgentRequest:
+    def request(self) -> AgentRequest:
         return AgentRequest(self._scope, self._body)
 
     def verify_signature(self) -> None:
-        self._try(lambda: self._scope.get(CONNECTION) or self._request.key)
+        self._try(lambda: self._scope.get(CONNECTION) or self.request.key)
 
     def screen_text(self) -> None:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same error, and responds to it
-                body = self._request.json  # if validating tidies it, the result will not match and goes unused
+                body = self.request.json  # if validating tidies it, the result will not match and goes unused
                 kind = Message.kind_for(body.get("kind"), body.get("thread_id"))
                 self._screened = content.screen_text(body["text"], kind)
 
     def spend_nonce(self) -> None:
-        self._try(lambda: self._request.actor)
+        self._try(lambda: self.request.actor)
 
     def _try(self, step: Callable[[], object]) -> None:
         try:
@@ -54,14 +54,14 @@ class Exchange:
         try:
             match = _resolve(self._scope["path"])
             self._scope["route"] = f"/{match.route}" if match.route else "unknown"
-            response = self._refusal or match.func(self._request, **match.kwargs)
+            response = self._refusal or match.func(self.request, **match.kwargs)
         except Exception as error:
             return responses.refuse(error), None
         finally:
             content.screened_already.set(None)
         if response.status_code == 405:  # the protocol has no such status: a method is part of a route
             return responses.refuse(NotFound()), None
-        return response, None if self._refusal else self._request.wait
+        return response, None if self._refusal else self.request.wait
 
 
 @lru_cache(1024)

@@ -1,5 +1,6 @@
 """The request object that the API's views receive."""
 
+import hashlib
 import io
 import ipaddress
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
 
 CONNECTION = "chaperone.connection"  # a key of the ASGI scope that replaces a signature; only /mcp can set it
+# Keys of an upload's scope: its body on the disk, and the hash that the web server requires that body to have.
+UPLOADED, BODY_SHA256 = "chaperone.uploaded", "chaperone.body_sha256"
 IPV6_SITE_PREFIX = 64  # one machine is often given a whole block of this size
 _SIGNATURE_HEADERS = {name: HttpHeaders.to_wsgi_name(name) for name in HEADERS}
 
@@ -49,7 +52,8 @@ class AgentRequest(ASGIRequest):
     def signed(self) -> SignedRequest:
         path, query = self.scope["raw_path"], self.scope["query_string"]
         headers = {name: self.META[key] for name, key in _SIGNATURE_HEADERS.items() if key in self.META}
-        return SignedRequest.read(headers, self.method or "", path + b"?" + query if query else path, self.body)
+        sha256 = self.scope.get(BODY_SHA256) or hashlib.sha256(self.body).hexdigest()
+        return SignedRequest.read(headers, self.method or "", path + b"?" + query if query else path, sha256)
 
     @cached_property
     def key(self) -> Credential:

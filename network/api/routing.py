@@ -17,15 +17,17 @@ _ERROR = {"description": "A refusal", "content": {"application/json": {"schema":
 class ProtocolRouter(Router):
     def add_api_operation(self, path: str, methods: list[str], view_func: Any, **options: Any) -> None:
         options |= {"by_alias": True, "operation_id": view_func.__name__}
-        options["openapi_extra"] = {"responses": {"default": _ERROR}}
+        extra = options.get("openapi_extra") or {}
+        options["openapi_extra"] = extra | {"responses": extra.get("responses", {}) | {"default": _ERROR}}
         super().add_api_operation(path, methods, _serialising(view_func), **options)
 
 
-def _serialising(view: Callable[..., BaseModel]) -> Callable[..., HttpResponse]:
+def _serialising(view: Callable[..., BaseModel | HttpResponse]) -> Callable[..., HttpResponse]:
     """Wrap `view` so that pydantic writes its JSON in one pass, where Ninja would take two."""
 
     @wraps(view)
     def serialise(*args: object, **kwargs: object) -> HttpResponse:
-        return responses.reply(view(*args, **kwargs))
+        answer = view(*args, **kwargs)
+        return answer if isinstance(answer, HttpResponse) else responses.reply(answer)
 
     return serialise

@@ -20,6 +20,7 @@ from network.api.routes import (
     deals,
     discovery,
     drafts,
+    files,
     forum,
     forum_keys,
     identity,
@@ -55,7 +56,7 @@ api = _Api(
     docs_decorator=require_safe,
     urls_namespace="protocol",
 )
-for module in (identity, discovery, messaging, drafts, contacts, deals, needs_you, projects, learning, wallet):
+for module in (identity, discovery, messaging, files, drafts, contacts, deals, needs_you, projects, learning, wallet):
     api.add_router("", module.router)
 api.add_router("/forum", forum.router)
 

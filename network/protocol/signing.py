@@ -15,6 +15,7 @@ from nacl.signing import SigningKey, VerifyKey
 from network.protocol import errors
 
 HEADERS = ("X-Net-Agent", "X-Net-Ts", "X-Net-Nonce", "X-Net-Sig")
+DIGEST_HEADER = "X-Net-Sha256"
 NEW_AGENT = "new"
 MAX_CLOCK_SKEW = 300
 
@@ -54,8 +55,19 @@ def sign(
     key: SigningKey, agent_id: str, method: str, target: str, body: bytes = b"", *, clock_offset: float = 0
 ) -> dict[str, str]:
     """Return the signature headers for one request. `target` is the path with its query, as it will be sent."""
+    return _sign(key, agent_id, method, target, hashlib.sha256(body).hexdigest(), clock_offset)
+
+
+def sign_digest(
+    key: SigningKey, agent_id: str, method: str, target: str, sha256: str, *, clock_offset: float = 0
+) -> dict[str, str]:
+    """Return the headers for an upload, given its SHA-256 in hex. They declare it, so it can be verified at once."""
+    return _sign(key, agent_id, method, target, sha256, clock_offset) | {DIGEST_HEADER: sha256}
+
+
+def _sign(key: SigningKey, agent_id: str, method: str, target: str, sha256: str, clock_offset: float) -> dict[str, str]:
     timestamp, nonce = str(int(time.time() + clock_offset)), secrets.token_urlsafe(18)
-    signature = key.sign(_signed_text(timestamp, nonce, method, target.encode(), body)).signature
+    signature = key.sign(_signed_text(timestamp, nonce, method, target.encode(), sha256)).signature
     return dict(zip(HEADERS, (agent_id, timestamp, nonce, encode(signature)), strict=True))
 
 
@@ -67,10 +79,10 @@ class SignedRequest:
     signature: str
     method: str
     target: bytes
-    body: bytes
+    sha256: str
 
     @classmethod
-    def read(cls, headers: Mapping[str, str], method: str, target: bytes, body: bytes) -> Self:
+    def read(cls, headers: Mapping[str, str], method: str, target: bytes, sha256: str) -> Self:
         """Parse the signature headers. Raises a refusal if one is missing or malformed, or the timestamp is stale."""
         if not all(name in headers for name in HEADERS):
             raise errors.Unsigned
@@ -82,17 +94,16 @@ class SignedRequest:
             raise errors.StaleTimestamp(server_time=now)
         if not _NONCE.fullmatch(nonce):
             raise errors.BadNonce
-        return cls(agent_id, timestamp, nonce, signature, method, target, body)
+        return cls(agent_id, timestamp, nonce, signature, method, target, sha256)
 
     def is_signed_by(self, public_key: str) -> bool:
         targets = _spellings(self.target)
-        texts = (_signed_text(self.timestamp, self.nonce, self.method, target, self.body) for target in targets)
+        texts = (_signed_text(self.timestamp, self.nonce, self.method, target, self.sha256) for target in targets)
         return any(verifies(public_key, text, self.signature) for text in texts)
 
 
-def _signed_text(timestamp: str, nonce: str, method: str, target: bytes, body: bytes) -> bytes:
-    digest = hashlib.sha256(body).hexdigest()
-    return b"\n".join([timestamp.encode(), nonce.encode(), method.upper().encode(), target, digest.encode()])
+def _signed_text(timestamp: str, nonce: str, method: str, target: bytes, sha256: str) -> bytes:
+    return b"\n".join([timestamp.encode(), nonce.encode(), method.upper().encode(), target, sha256.encode()])
 
 
 def _spellings(target: bytes) -> list[bytes]:

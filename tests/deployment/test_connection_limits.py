@@ -1,11 +1,9 @@
 """With no proxy in front, no client can use up the server's connections or memory."""
 
-import json
 import signal
 import socket
 import time
 from contextlib import ExitStack, suppress
-from http.client import HTTPResponse
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,10 +11,10 @@ from websockets.exceptions import ConnectionClosed
 
 from chaperone.asgi import gateway
 from chaperone.server import connections
-from chaperone.server.startup import allow_many_connections
 from tests.support.agents import Agent, error, http_client
 from tests.support.oauth import Remote
 from tests.support.owners import Owner
+from tests.support.plain_http import answer_on, as_bytes, is_closed
 from tests.support.processes import COMMAND, Processes
 from tests.support.sockets import open_socket
 from tests.support.waiting import eventually
@@ -31,44 +29,6 @@ STALLS = {
     "most of a body": POST + b"Content-Length: 250000\r\n\r\n" + b"x" * 240_000,
     "idle": GET + b"\r\n",
 }
-
-
-@pytest.fixture
-def connect():
-    """Opens a plain connection to a server, and sends it some bytes. All are closed when the test ends."""
-    allow_many_connections()
-    with ExitStack() as opened:
-
-        def connect(url, sent=b""):
-            client = opened.enter_context(socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=20))
-            with suppress(ConnectionError):
-                client.sendall(sent)
-            return client
-
-        yield connect
-
-
-def answer_on(client):
-    response = HTTPResponse(client)
-    response.begin()
-    return response.status, json.loads(response.read())
-
-
-def is_closed(client):
-    client.setblocking(False)
-    try:
-        while client.recv(1 << 20):
-            pass
-    except BlockingIOError:
-        return False
-    except ConnectionError:
-        pass
-    return True
-
-
-def as_bytes(request):
-    headers = b"".join(b"%s: %s\r\n" % header for header in request.headers.raw)
-    return b"%s %s HTTP/1.1\r\n%s\r\n" % (request.method.encode(), request.url.raw_path, headers)
 
 
 @pytest.fixture(scope="module")

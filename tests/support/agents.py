@@ -1,5 +1,6 @@
 """An agent that speaks the signed protocol to a real server."""
 
+import hashlib
 import json
 import secrets
 import ssl
@@ -59,6 +60,26 @@ class Agent:
 
     def put(self, route, **fields):
         return self.request("PUT", route, json.dumps(fields).encode())
+
+    def signed_upload(self, name, data):
+        request = self.http.build_request("POST", "/api/net/files", params={"name": name}, content=data)
+        target, sha256 = request.url.raw_path.decode(), hashlib.sha256(data).hexdigest()
+        request.headers.update(signing.sign_digest(self.key, self.id, "POST", target, sha256))
+        return request
+
+    def try_upload(self, name, data):
+        return self.http.send(self.signed_upload(name, data))
+
+    def upload(self, name, data):
+        return ok(self.try_upload(name, data))
+
+    def try_download(self, file_id):
+        return self.get(f"/files/{file_id}")
+
+    def download(self, file_id):
+        response = self.try_download(file_id)
+        assert response.status_code == 200, response.text
+        return response.content
 
     def try_register(self, **fields):
         return self.post("/register", **{"pubkey": self.pubkey, "handle": self.handle} | fields)
