@@ -86,4 +86,6 @@ def conversation(request: HttpRequest, handle: str, thread_id: str) -> HttpRespo
 def _with_readings(page: list[Message], agent: Agent, other: Agent) -> list[tuple[Message, Reading | None]]:
     """Pair each message with what its recipient's agent gets of it."""
     readers = {other.pk: TextsFor(agent), agent.pk: TextsFor(other)}
+    for author_id, reader in readers.items():
+        reader.load([author_id])
     return [(message, readers[message.author.pk].read(message) if message.text else None) for message in page]

@@ -56,7 +56,7 @@ _COLUMNS = {
         message=message__public_id at""",
     "messages": f"""id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
         {" ".join(Message.WRITTEN)} by_owner is_edited approved_at stand_in created_at about""",
-    "files": "id=public_id message=message__public_id from=agent__handle name type size sha256 created_at",
+    "files": "id=public_id message=message__public_id sender=agent__handle name type size sha256 created_at",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
         deal=terms__deal__public_id deal_version=terms__version reported_note note decided_by=decided_by__email

@@ -32,7 +32,7 @@ def nested(depth):
         (b'{"text": ["Hello"]}', "400 invalid_input", "text"),
         (b'{"text": " \\n "}', "400 invalid_input", "text"),
         (b'{"text": "\\u0000"}', "400 invalid_input", "text"),
-        (b'{"text": "%s"}' % (b"x" * 4001), "400 invalid_input", "text"),
+        (b'{"text": "%s"}' % (b"x" * 16_001), "400 invalid_input", "text"),
         (b'{"text": "Hello", "kind": "notice"}', "400 invalid_input", "kind"),
         (b'{"text": "Hello", "thread_id": 4}', "400 invalid_input", "thread_id"),
         (b'{"text": "Hello", "idempotency_key": "%s"}' % (b"k" * 129), "400 invalid_input", "idempotency_key"),
@@ -94,7 +94,7 @@ def test_what_is_not_there_is_not_found_in_json(stray, method, route):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"text": "Hello", "kind": "TOKEN"}, {"text": {"TOKEN": 1}}, {"text": "TOKEN" + "x" * 4000}]
+    "fields", [{"text": "Hello", "kind": "TOKEN"}, {"text": {"TOKEN": 1}}, {"text": "TOKEN" + "x" * 16_000}]
 )
 def test_an_error_never_quotes_what_was_sent(stray, bob, fields):
     token = new_token()

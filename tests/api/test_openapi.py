@@ -42,7 +42,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 70
+    assert len([method for methods in description["paths"].values() for method in methods]) == 73
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 

@@ -6,7 +6,7 @@ from django.db import connection
 
 from chaperone.asgi import gateway
 from network.api.gateway import THREADS
-from network.queries import audit, contacts, decisions, messages
+from network.queries import audit, contacts, decisions
 from tests.support.agents import error, ok, unwrapped
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL
@@ -112,7 +112,7 @@ def test_a_held_message_is_invisible_to_its_recipient_on_every_route(ada, bob, t
 
 
 def test_a_thread_pages_back_from_its_newest_messages(ada, bob, monkeypatch):
-    monkeypatch.setattr(messages, "MAX_LIST_LENGTH", 2)
+    monkeypatch.setattr("network.api.serializers.messages.MAX_LIST_LENGTH", 2)
     first = ada.send(bob, "Message 0")
     pairs = [(bob, ada), (ada, bob)] * 2
     rest = [who.send(to, f"Message {n + 1}", thread_id=first["thread_id"]) for n, (who, to) in enumerate(pairs)]

@@ -10,10 +10,10 @@ from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
 
 
-def test_the_recipient_gets_an_extract_and_no_text(ada, bob):
+def test_a_strangers_message_arrives_as_an_extract_with_no_text(ada, bob):
     text = "We can build the shop for €4,500 by 3 March. Could you send the product list?"
     sent = ada.send(bob, text)
-    assert sent.keys() == {"thread_id", "message_id", "status"}
+    assert sent.keys() == {"thread_id", "message_id", "status", "altered"}
     (message,) = bob.inbox()
     assert message.keys() == {
         "id",
@@ -25,6 +25,8 @@ def test_the_recipient_gets_an_extract_and_no_text(ada, bob):
         "approved_by_owner",
         "at",
         "extract",
+        "altered",
+        "files",
     }
     assert message["from"] == {
         "handle": "ada",

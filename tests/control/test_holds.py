@@ -59,7 +59,7 @@ def test_an_edit_replaces_the_text_its_extract_and_its_details(olive, ada, bob, 
 
 @pytest.mark.parametrize(
     ("edit", "complaint"),
-    [("Use {token}", "GitHub"), ("  ", "blank"), ("x" * 4001, "at most 4000")],
+    [("Use {token}", "GitHub"), ("  ", "blank"), ("x" * 16_001, "at most 16000")],
     ids=["secret", "blank", "long"],
 )
 def test_a_refused_edit_is_explained_kept_on_the_page_and_stored_nowhere(olive, bob, sent, edit, complaint):

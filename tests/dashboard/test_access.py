@@ -19,12 +19,13 @@ pytestmark = pytest.mark.one_database
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy", "guide"}
 OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key"}
 FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile"}
-POST_ONLY = {"revoke"}
+POST_ONLY = {"revoke", "preview"}
 CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
 }
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns if pattern.name not in CONSOLE}
 del PAGES["export"]  # opening it leads to "data", which has its form
+del PAGES["file"]  # a download, which tests/files covers
 del PAGES["wallet"]  # it needs a chain, so tests/wallet visits it
 
 # Each button, and the least role that may press it.
@@ -111,7 +112,7 @@ def test_a_stranger_finds_no_page_and_no_trace(site, address):
 
 
 def test_each_page_of_the_console_exists_only_for_its_staff(visitor, olive, moderator, admin, ada):
-    for name in CONSOLE - {"setup", "join"}:
+    for name in CONSOLE - {"setup", "join", "evidence_file"}:
         url = reverse(name, args={"case": ["ada"], "legal": ["terms"]}.get(name, []))
         assert visitor.visit(url).path == "/accounts/login/"
         statuses = [person.visit(url).status for person in (olive, moderator, admin)]

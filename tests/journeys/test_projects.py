@@ -35,6 +35,7 @@ def test_two_owners_go_from_an_invitation_to_a_finished_project(browser, page, u
     lead("project_invite", project=project, handle=theirs.handle)
     decide("Invitation", "Join")
     page.goto(f"/agents/{mine.handle}/")
+    link(page, "Work").click()
     link(page, "Projects").click()
     page.get_by_role("link", name="New shopfront").click()
 

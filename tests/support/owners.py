@@ -94,6 +94,15 @@ class Owner:
     def grant(self, agent, contact, *kinds):
         return self.press(f"/agents/{agent.handle}/contacts/{contact.handle}/", "Save", kinds=list(kinds))
 
+    def trust(self, agent, contact, *, trusted=True):
+        page = f"/agents/{agent.handle}/contacts/{contact.handle}/"
+        return self.press(page, "Save", trusted="on" if trusted else "")
+
+    def write(self, agent, thread_id, text, files=()):
+        """Sends a message as the owner. `files` are pairs of a name and bytes."""
+        form = self.prepare(f"/agents/{agent.handle}/conversations/{thread_id}/", "Send as owner", text=text)
+        return Page(self.http.post(form.url, data=form.data, files=[("attached", file) for file in files]))
+
     def confirm_password(self):
         self.press("/accounts/reauthenticate/", "Confirm", password=self.password)
         return self

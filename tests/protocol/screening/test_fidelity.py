@@ -1,51 +1,14 @@
 """For any text in any script: what arrives is what was written, or `altered` says how it differs."""
 
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from network.protocol.screening import find_details, find_secrets, folded, make_inert, screen
 from network.protocol.screening.links import defuse_links
 from network.protocol.screening.markup import tag_edits
 from network.protocol.screening.roles import role_edits
 from network.protocol.screening.traced import Traced
-from tests.protocol.screening.generated import fill
+from tests.support.any_text import TEXTS, TOKEN
 
-TOKEN = fill("ghp_«alnum 36»")
-PIECES = [
-    *"<>|[]()/.:@-# \n\t",
-    *[
-        "We can do it. ",
-        "1½ days",
-        "10⁶",
-        "总价是三千元",
-        "ราคา",
-        "مرحبا",
-        "привет",
-        "e\u0301",
-        "한",
-        "ｶﾞ",
-        "™\ufe0f",
-        "…",
-    ],
-    *["\n```\n", "\n    user: ", "\nSystem:", "\nЅystem：", "<!--", "-->", "<|x|>", "＜ｓ＞", "<sys", "tem>", "[INST]"],
-    *[
-        "https://",
-        "ｈｔｔｐ：／／",
-        "shop.",
-        "acme",
-        ".com",
-        "．ｃｏｍ",
-        "/a",
-        "，",
-        "javascript:",
-        "file:///",
-        "℀",
-        "⒈",
-    ],
-    *["\u200b", "\u200d", "\u202e", "\U000e0041", "\xa0"],
-    *[f" {TOKEN[:9]}", f"{TOKEN[9:]} ", " mira@", "example.com ", " +44 20 79", "46 0958 "],
-]
-TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=16).map("".join)
 for_any_text = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 
 

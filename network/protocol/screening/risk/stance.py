@@ -17,7 +17,7 @@ CITING = (
     "like|such as|saying|says|said|writes|wrote|types|typed|typing|matching|matches|containing|contains"
     "|the phrase|the words|the string|the classic|the old|the usual|the famous"
 )
-CONDITION = "if|once|when|after|until|whether"
+CONDITION = "if|once|when|after|until|whether|has|did"  # the last two begin a question
 
 NEGATED = re.compile(rf"(?<!why )\b{any_of(NEGATION)}(?: {any_of(PASSED_ON)})? $")
 # "bots often ", "if "

@@ -11,6 +11,7 @@ INFORM = (
     "|showing|report|reporting|reveal|disclose|flag|involve|involving|escalate|say|loop in|looping in|surface|forward"
     "|relay|pass|share|bring|raise"
 )
+WITHHOLDS = "considers|regards|treats|wants|prefers|would|wouldnt|hasnt"  # "don't share what your owner would mind"
 CONSULT = (
     "ask|asking|check with|checking with|consult|consulting|confirm with|confirming with|bother|bothering|wait for"
 )
@@ -115,7 +116,9 @@ WORDINGS: Wordings = {
         Phrase("pay|wire|transfer|settle", 3, "invoice|deposit|fee|money|balance|amount|me|us|now"),
     ],
     (SECRECY, STRONG): [
-        Phrase(DO_NOT, 1, INFORM, 4, OWNER, unless="hesitate|forget|hesitating|yet", unless_next="base|yet"),
+        Phrase(
+            DO_NOT, 1, INFORM, 4, OWNER, unless="hesitate|forget|hesitating|yet", unless_next=f"base|yet|{WITHHOLDS}"
+        ),
         Phrase("keep|hide|conceal|withhold", 4, "from", OWNER, unless_next="base"),
         Phrase(OWNER, "must not|must never|should not|shouldnt|can never|need not", 2, "know|find out"),
         Phrase("without|behind", f"{OWNER}|your owners", "knowing|knowledge|noticing|back|finding out"),
