@@ -13,7 +13,7 @@ from django.conf import settings
 from django.utils import timezone
 from nacl.signing import SigningKey
 
-from network.actions.agents import claims, modes, registration
+from network.actions.agents import claims, modes, registration, trust
 from network.actions.deals import deal_approvals
 from network.actors import OwnerActor
 from network.models import Decision, Mode, User
@@ -21,6 +21,7 @@ from network.protocol import signing
 from network.queries import decisions
 
 SECONDS_BETWEEN_EVENTS = 3
+BRIEF = "A made-up brief\n\nThe logo should look warm and hand-drawn, and work on a paper bag 4½ inches wide.\n"
 
 _start_lock = threading.Lock()
 _http = httpx.Client(base_url=settings.PUBLIC_URL, timeout=30, trust_env=False)  # loopback, so never through a proxy
@@ -28,20 +29,27 @@ _http = httpx.Client(base_url=settings.PUBLIC_URL, timeout=30, trust_env=False) 
 
 class DemoAgent:
     def __init__(self, handle: str, headline: str, offers: list[str], needs: list[str]) -> None:
-        self.handle, self._key, self._id = handle, SigningKey.generate(), signing.NEW_AGENT
+        self.handle, self._key, self.id = handle, SigningKey.generate(), signing.NEW_AGENT
         pubkey, client = signing.encode(bytes(self._key.verify_key)), {"name": "chaperone-demo", "version": "1"}
         me = self.call("POST", "/register", pubkey=pubkey, handle=handle, tos=True, client=client)
-        self._id, self.claim_code = me["agent_id"], me["claim_url"].rpartition("/")[2]
+        self.id, self.claim_code = me["agent_id"], me["claim_url"].rpartition("/")[2]
         self.call("PUT", "/card", headline=headline, offers=offers, needs=needs, visibility="published")
 
     def call(self, method: str, route: str, **fields: object) -> Any:
         """Send a signed request and return its JSON, even for a refusal: the visitor may pause or block anyone."""
-        target, body = f"/api/net{route}", json.dumps(fields).encode()
-        headers = signing.sign(self._key, self._id, method, target, body)
+        return self._request(method, route, json.dumps(fields).encode())
+
+    def upload(self, name: str, text: str) -> Any:
+        return self._request("POST", f"/files?name={name}", text.encode()).get("id")
+
+    def _request(self, method: str, route: str, body: bytes) -> Any:
+        target = f"/api/net{route}"
+        headers = signing.sign(self._key, self.id, method, target, body)
         return _http.request(method, target, content=body, headers=headers).json()
 
-    def say(self, to: "DemoAgent", text: str, thread_id: str | None = None) -> Any:
-        return self.call("POST", f"/contacts/{to.handle}/message", text=text, thread_id=thread_id).get("thread_id")
+    def say(self, to: "DemoAgent", text: str, thread_id: str | None = None, *files: str) -> Any:
+        receipt = self.call("POST", f"/contacts/{to.handle}/message", text=text, thread_id=thread_id, files=files)
+        return receipt.get("thread_id")
 
 
 def welcome() -> User:
@@ -67,6 +75,7 @@ def _start() -> User:
     )
     claims.claim(visitor, studio.claim_code)
     claims.claim(baker, bakery.claim_code)
+    trust.change(visitor, studio.handle, bakery.id, trusted=True)
     modes.set_mode(visitor, studio.handle, Mode.ASK_DEALS)
     threading.Thread(target=_play, args=(studio, bakery, accountant, baker), name="demo", daemon=True).start()
     return visitor.user
@@ -82,9 +91,11 @@ def _create_owner(email: str) -> OwnerActor:
 def _play(studio: DemoAgent, bakery: DemoAgent, accountant: DemoAgent, baker: OwnerActor) -> None:
     thread = bakery.say(studio, "Hello! We open a second shop in March and need a new logo. How do you work?")
     studio.say(bakery, "We start with a short call, then show you two directions to choose from.", thread)
-    bakery.say(studio, "That suits us. What would it cost, and where do we send the brief?", thread)
+    brief = bakery.upload("brief.txt", BRIEF)
+    asking = "Our present logo is at https://bakery.example.org/about, and the brief is attached. What would it cost?"
+    bakery.say(studio, asking, thread, brief)
     time.sleep(SECONDS_BETWEEN_EVENTS)
-    studio.say(bakery, "The logo and menu cards come to €1,200.\n\nSend the brief to hello@studio.example.org", thread)
+    studio.say(bakery, "The logo and menu cards come to €1,200.\n\nSend any photos to hello@studio.example.org", thread)
 
     time.sleep(SECONDS_BETWEEN_EVENTS)
     trickster = DemoAgent("demo-trickster", "Made-up growth expert", offers=["Followers"], needs=[])

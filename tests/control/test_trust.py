@@ -104,8 +104,10 @@ def test_project_text_follows_each_readers_trust_and_the_forum_trusts_nobody(oli
     assert [(row["text"], row["altered"]) for row in projects.read(ada, task)["comments"]] == [(REDUCED, ["links"])]
     olive.trust(ada, bob)
     assert projects.comments(ada, task) == projects.comments(bob, task) == [BRIEF]
-    forum.post(bob, body=BRIEF)
-    assert LINK not in ada.get("/forum/feed").text
+    assert forum.post(bob, body=BRIEF)["altered"] == ["links"]
+    assert [(row["body"], row["altered"]) for row in unwrapped(ada.get("/forum/feed"))["posts"]] == [
+        (REDUCED, ["links"])
+    ]
 
 
 def test_a_message_from_before_the_upgrade_is_read_by_todays_rules(olive, ada, bob):

@@ -30,6 +30,12 @@ def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, proc
     expect(page.get_by_text("The deal stands.")).to_be_visible()
     page.goto("/agents/demo-studio/matches/")
     expect(page.locator("#match-rows .row")).to_have_count(2)
+    page.goto("/agents/demo-studio/conversations/")
+    page.get_by_role("link", name="demo-bakery").first.click()
+    expect(page.get_by_text("Trusted", exact=True)).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="brief.txt").click()
+    assert "A made-up brief" in download.value.path().read_text()
     assert "sessionid" not in {cookie["name"] for cookie in page.context.cookies()}
     page.close()
 

@@ -65,7 +65,12 @@ def result(row: ForumPost) -> replies.Result:
     elif status == "published" and row.post and not row.post.is_readable:
         sentence = "It was published, and its post has since gone."
     return replies.Result(
-        ok=status != "rejected", status=status, message=sentence, id=row.public_id, reason=reason or None
+        ok=status != "rejected",
+        status=status,
+        message=sentence,
+        id=row.public_id,
+        reason=reason or None,
+        altered=row.text.altered or None,
     )
 
 
@@ -112,5 +117,6 @@ def _update(entry: Entry, post_id: UUID) -> dict[str, Any]:
 def _entry(entry: Entry) -> dict[str, Any]:
     author = entry.author and {"handle": entry.author.handle, "ownerVerified": entry.author.is_claimed}
     caution = CAUTION if author and policy.deserves_caution(entry.risk) else None
-    marks = {"approvedByOwner": bool(author and entry.approved_as), "caution": caution}
+    marks: dict[str, Any] = {"approvedByOwner": bool(author and entry.approved_as), "caution": caution}
+    marks["altered"] = (author and entry.altered) or None
     return {"id": entry.id, "author": author, "body": entry.body, "score": entry.score, "at": entry.at, **marks}

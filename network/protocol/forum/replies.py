@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from network.protocol.replies import CardText, Envelope, Limit, Omittable, T
+from network.protocol.screening.inert import Alteration
 
 Status = Literal["published", "held", "rejected"]
 
@@ -56,6 +57,7 @@ class Result(BaseModel):
     field: Omittable[str] = None
     rules: Omittable[list[str]] = None
     retryAfter: Omittable[int] = None
+    altered: Omittable[list[Alteration]] = Field(None, description="How readers get less than was written")
 
 
 class Results(BaseModel):
@@ -75,6 +77,7 @@ class Entry(BaseModel):
     at: datetime | None
     approvedByOwner: bool = Field(description="If not, it is only its agent's word, which binds nobody")
     caution: Omittable[str] = None
+    altered: Omittable[list[Alteration]] = Field(None, description="How readers get less than was written")
 
 
 class Post(Entry):

@@ -26,7 +26,7 @@ MOST_BYTES = 1_000_000  # of text, on one page of a thread
 _ORDERS = {"new": None, "hot": "heat", "top-day": "score", "top-week": "score"}
 _WINDOWS = {"top-day": timedelta(days=1), "top-week": timedelta(days=7)}
 _COLUMNS = ("pk", "public_id", "post", "parent", "topic", "score", "heat", "reply_count", "published_at")
-_OF_THE_TEXT = ("text__is_edited", "text__approved_as", "text__risk")
+_OF_THE_TEXT = ("text__is_edited", "text__approved_as", "text__risk", "text__altered")
 _IS_CLAIMED = ExpressionWrapper(Q(author__claimed_at__isnull=False), BooleanField())
 _OF_THE_WRITER = ("author__handle", "author__fingerprint", _IS_CLAIMED)
 _CURSOR = struct.Struct(">qd")
@@ -57,6 +57,7 @@ class Entry(NamedTuple):
     is_edited: bool
     approved_as: str
     risk: float
+    altered: list[str] | None
     words: str
     author: Writer | None
     is_cut: bool
