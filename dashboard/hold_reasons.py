@@ -64,7 +64,8 @@ def of_hold(hold: Decision) -> list[str]:
         for reason in hold.reasons
     ]
     has_text_file = any(file["type"] == file_types.TEXT for file in hold.held_message.files)
-    return [*sentences, "The text of its files counts as part of it."] if has_text_file else sentences
+    is_about_text = has_text_file and hold.reasons != [HoldReason.FILE]
+    return [*sentences, "The text of its files counts as part of it."] if is_about_text else sentences
 
 
 def of_text(item: Decision, text: str) -> list[str]:

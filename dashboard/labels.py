@@ -1,13 +1,11 @@
 """Turns codes and states into words, so that an owner never has to read `pii:email`."""
 
-import mimetypes
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from django.utils.text import get_text_list
 
-from network import file_types
 from network.models import (
     Agent,
     AuditEntry,
@@ -221,15 +219,6 @@ def audit_detail(entry: AuditEntry) -> str:
         case {"edited": True}:
             return "edited"
     return ""
-
-
-def file_kind(media_type: str) -> str:
-    """Return a few words for what a file's bytes show it to be, whatever it is called."""
-    if media_type in ("application/x-msdownload", "application/x-executable"):
-        return "a program"
-    if media_type in (file_types.TEXT, file_types.UNKNOWN):
-        return "text" if media_type == file_types.TEXT else "unknown type"
-    return (mimetypes.guess_extension(media_type) or media_type).lstrip(".").upper()
 
 
 def refusal(error: errors.Refusal) -> str:

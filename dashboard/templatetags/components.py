@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from dashboard import connect_instructions, highlight, labels, project_labels
 from dashboard.labels import Label
 from dashboard.presenters import PRESENTERS
-from network import policy
+from network import file_types, policy
 from network.models import Agent, Message, Mode
 from network.protocol.wallet import as_usdc
 from network.queries import agents, files, wallets
@@ -37,7 +37,7 @@ register.filter("readers_name", labels.readers_name)
 register.filter("risk_reasons", labels.risk_reasons)
 register.filter("deserves_caution", policy.deserves_caution)
 register.filter("alteration", lambda change: labels.ALTERATIONS[change])
-register.filter("file_kind", labels.file_kind)
+register.filter("file_kind", file_types.describe)
 register.filter("may_be_erased", files.may_be_erased)
 register.filter("authorship", labels.authorship)
 register.filter("editor", labels.editor)
