@@ -1,76 +1,104 @@
-"""Decides what may leave this machine, by running the server's own scanner before anything is sent."""
+"""Finds what must not leave this machine, by running the server's own scanner before anything is sent."""
 
+import io
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from datetime import datetime
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from chaperone_client import environment
+from chaperone_client.attachments import Attachment
+from chaperone_client.connection import Connection
 from chaperone_client.known_secrets import KnownSecrets
 from chaperone_client.profile import Profile
-from network.protocol import texts
-from network.protocol.errors import PiiDetected, SecretDetected
-from network.protocol.screening import Detail, find_details, is_granted
+from network.protocol import files, texts
+from network.protocol.calls import ChaperoneError
+from network.protocol.drafts import partly_masked
+from network.protocol.errors import PiiDetected, RefusedText, SecretDetected
+from network.protocol.screening import Detail, find_details
 
 _PUBLIC_ROUTES = ("/card", "/register")
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def own_secrets(profile: Profile) -> KnownSecrets:
+class Found(NamedTuple):
+    """One text of a request, and the personal details in it."""
+
+    field: str
+    text: str
+    details: list[Detail]
+    heading: str = ""  # says where the text is, if it is in a file
+
+
+def details_in(
+    connection: Connection, route: str, fields: Mapping[str, object], attachments: Sequence[Attachment] = ()
+) -> list[Found]:
+    """Return the personal details, or raise RefusedText. The claim code is checked last: it takes a request."""
+    if attachments:
+        fields = {**fields, "files": [attachment.name for attachment in attachments]}
+    _refuse_known(_own_secrets(connection.profile), route, fields, attachments)
+    found = [*_in_fields(route, fields), *_in_files(attachments)]
+    if route != "/register":
+        connection.credentials()
+    if connection.claim_code:
+        _refuse_known(KnownSecrets(tokens=[connection.claim_code]), route, fields, attachments)
+    return [each for each in found if each.details]
+
+
+def refuse_anything_private(
+    connection: Connection, route: str, fields: Mapping[str, object], attachments: Sequence[Attachment] = ()
+) -> None:
+    """Refuse a secret or a personal detail in a request that goes to no contact, which no grant can cover."""
+    try:
+        if found := details_in(connection, route, fields, attachments):
+            field = found[0].field
+            raise PiiDetected(field, [str(one.kind) for each in found if each.field == field for one in each.details])
+    except RefusedText as refusal:
+        connection.profile.log(refusal.rules)
+        raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
+
+
+def _own_secrets(profile: Profile) -> KnownSecrets:
     """Collect the profile's keys and the environment's secrets. Nothing is cached: another session may add a key."""
     passwords = environment.secrets_in(os.environ)
     return KnownSecrets(passwords=passwords, keys=profile.keys_held(), key_digests=profile.wallet_key_digests())
 
 
-def refuse_known(secrets: KnownSecrets, route: str, fields: Mapping[str, object]) -> None:
+def _refuse_known(
+    secrets: KnownSecrets, route: str, fields: Mapping[str, object], attachments: Sequence[Attachment]
+) -> None:
     """Refuse a known secret, even one split between fields. The inbox cursor is skipped: it can be any number."""
     written = {name: "\n".join(_values(value)) for name, value in fields.items() if name != "since"}
     written["route"] = unquote(route)
     if secrets.are_in("\n".join(written.values())):
         field = next((name for name, text in written.items() if secrets.are_in(text)), "arguments")
         raise SecretDetected(field, ["known_secret"])
+    if any(secrets.are_in_file(attachment.content) for attachment in attachments):
+        raise SecretDetected("files", ["known_secret"])
 
 
-def details_in(route: str, fields: Mapping[str, object]) -> dict[str, list[Detail]]:
-    """Return the personal details by field. Refuse a secret anywhere, and anything private in public text."""
+def _in_fields(route: str, fields: Mapping[str, object]) -> list[Found]:
+    """Refuse a secret anywhere, and anything private in public text."""
     written: texts.Texts = {name: _strings(value) for name, value in fields.items()}
     written["route"] = _strings(unquote(route).split("/"))
     (texts.refuse_anything_private if route in _PUBLIC_ROUTES else texts.refuse_secrets)(written)
-    found = {name: [detail for line in lines or () for detail in find_details(line)] for name, lines in written.items()}
-    return {name: details for name, details in found.items() if details}
+    return [Found(name, line, find_details(line)) for name, lines in written.items() for line in lines or ()]
 
 
-def refuse_details(details: dict[str, list[Detail]]) -> None:
-    """Refuse any personal detail. This is for text that goes to no contact, which no grant can cover."""
-    for field, found in details.items():
-        raise PiiDetected(field, [str(detail.kind) for detail in found])
-
-
-def ungranted(details: dict[str, list[Detail]], policy: Any, handle: str, now: float) -> list[str]:
-    """Return the kinds of detail that the agent's policy does not clearly allow for that contact."""
-    grants = _grants(policy, handle, now)
-    kinds = (
-        str(detail.kind)
-        for found in details.values()
-        for detail in found
-        if not any(is_granted(detail.kind, detail.value, *grant) for grant in grants)
-    )
-    return list(dict.fromkeys(kinds))
-
-
-def _grants(policy: Any, handle: str, now: float) -> list[tuple[str, str | None]]:
-    with suppress(LookupError, TypeError, ValueError):  # a policy that cannot be read allows nothing
-        return [
-            (grant["kind"], grant["value"])
-            for reveal in policy["allowed_reveals"]
-            if reveal["handle"] == handle
-            for grant in reveal["grants"]
-            if grant["expires_at"] is None or datetime.fromisoformat(grant["expires_at"]).timestamp() > now
-        ]
-    return []
+def _in_files(attachments: Sequence[Attachment]) -> Iterator[Found]:
+    """Screen as much of each file as the server will, and look for keys in the rest."""
+    for attachment in attachments:
+        content = io.BytesIO(attachment.content)
+        text, is_whole = files.text_in(content)
+        texts.refuse_secrets({"files": text})
+        if not is_whole:
+            try:
+                files.refuse_keys(content)
+            except SecretDetected as refusal:
+                raise SecretDetected("files", refusal.rules) from None
+        if text:
+            yield Found("files", text, find_details(text), f"In {partly_masked(attachment.name)}: ")
 
 
 def _strings(value: object) -> list[str]:

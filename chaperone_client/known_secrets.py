@@ -5,11 +5,13 @@ Texts and secrets are compared by their letters and digits alone, so case, spaci
 
 import base64
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 
 from nacl.signing import SigningKey
 
+from network.protocol import files
 from network.protocol.screening.digests import digest_of, has_key
 from network.protocol.screening.disguises import undisguised_views
 from network.protocol.screening.risk.folding import fold
@@ -23,6 +25,7 @@ SHORTEST_ENCODED = 8
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _SPACE_OR_MARKUP = r"[\s*`]{0,3}"
 _GENERATED = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{20,}")
+_WHOLE_KEY = re.compile(r"(?<![0-9a-fA-F])[0-9a-fA-F]{64}(?![0-9a-fA-F])|(?<![\w+/-])[\w+/-]{43}(?![\w+/-])", re.ASCII)
 _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
 
@@ -38,6 +41,7 @@ class KnownSecrets:
         key_digests: Iterable[str] = (),
     ) -> None:
         self._digests = set(key_digests)
+        self._bytes: set[bytes] = set()  # of those that are not ASCII, which a file's pieces leave out
         self._wholes: set[str] = set()
         self._pieces: set[str] = set()
         self._patterns: list[re.Pattern[str]] = []
@@ -56,6 +60,19 @@ class KnownSecrets:
         views = {fold(view.text) for view in undisguised_views(stages(text).distinct())}
         return any(self._are_plainly_in(each) for view in views for each in (view, view[::-1], _rot13(view)))
 
+    def are_in_file(self, content: bytes) -> bool:
+        """Return True if a file has a secret. Undoing disguises is slow, so that is only for the screened text."""
+        file = io.BytesIO(content)
+        text, is_whole = files.text_in(file)
+        if any(raw in content for raw in self._bytes) or (text and self.are_in(text)):
+            return True
+        return not is_whole and any(map(self._are_in_piece, files.pieces_of(file)))
+
+    def _are_in_piece(self, piece: str) -> bool:
+        piece = piece.replace("\0", "").replace("\ufffd", " ")  # UTF-16 has a NUL beside each letter
+        keys = _WHOLE_KEY.findall(piece) if self._digests else []
+        return any(digest_of(_key_from(key)) in self._digests for key in keys) or self._are_plainly_in(fold(piece))
+
     def _are_plainly_in(self, folded: str) -> bool:
         letters = _NOT_ALPHANUMERIC.sub("", folded)
         return (
@@ -66,6 +83,8 @@ class KnownSecrets:
 
     def _add_password(self, password: str) -> None:
         letters = _letters(password)
+        if not password.isascii():
+            self._bytes.add(password.encode(errors="replace"))
         if len(letters) >= LONG_ENOUGH:
             self._wholes.add(letters)
         elif len(letters) >= SHORTEST_KNOWN:
@@ -83,6 +102,7 @@ class KnownSecrets:
     def _add_key(self, key: SigningKey) -> None:
         seed = bytes(key)
         self._digests.add(digest_of(seed))
+        self._bytes.add(seed)
         as_python_prints = (repr(seed), str(list(seed)), str(int.from_bytes(seed)))
         with_public_half = _base58(seed + bytes(key.verify_key))  # as wallets write an Ed25519 key
         for spelling in (*_encodings(seed), *as_python_prints, with_public_half):
@@ -94,6 +114,10 @@ class KnownSecrets:
 
 def _letters(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", fold(text))
+
+
+def _key_from(spelling: str) -> bytes:
+    return bytes.fromhex(spelling) if len(spelling) == 64 else base64.urlsafe_b64decode(f"{spelling}=")
 
 
 def _pieces_of(letters: str) -> Iterator[str]:

@@ -43,7 +43,9 @@ class Profile:
         if not _NAME.fullmatch(self.name):
             raise ChaperoneError("bad_profile", "Name the profile with up to 64 letters, digits, - or _.")
         base = Path(os.environ.get("XDG_CONFIG_HOME") or user_config_path())
-        self.folder = PrivateFolder(base, "chaperone", self.server.folder_name, self.name)
+        self.home = base / "chaperone"  # of every profile
+        self.folder = PrivateFolder(base, self.home.name, self.server.folder_name, self.name)
+        self.downloads = base / "chaperone-downloads" / self.server.folder_name / self.name  # away from the keys
 
     def key(self, file: str = IDENTITY) -> SigningKey | None:
         content = self.folder.read(file)

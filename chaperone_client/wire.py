@@ -4,13 +4,16 @@ This uses urllib, since importing httpx would take too much of the session hook'
 """
 
 import http.client
+import io
 import math
 import time
 import urllib.error
 import urllib.request
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import IO, Any, TypeVar
+from urllib.parse import quote, urlencode
 
 from nacl.signing import SigningKey
 
@@ -18,9 +21,13 @@ from chaperone_client.address import Address
 from network.protocol import calls, signing
 from network.protocol.calls import ChaperoneError
 
+T = TypeVar("T")
+
 MAX_REPLY_BYTES = 2 * 1024 * 1024
 SHORT_WAIT_SECONDS = 3
 LONGEST_WAIT_SECONDS = 86_400
+LONGEST_DOWNLOAD_SECONDS = 600
+JSON, BYTES = "application/json", "application/octet-stream"
 
 
 class NoAnswer(ChaperoneError):
@@ -38,12 +45,29 @@ class Wire:
         return time.time() + self._clock_offset
 
     def request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
-        """Send a request. Retry once after a clock error and once after a short 429, which both change nothing."""
+        """Send fields as JSON or as a query, and return the reply's JSON."""
+        wait = fields.get("wait")
+        seconds = self._timeout + (wait if isinstance(wait, int | float) else 0)
+        target, body = calls.encode(method, route, fields)
+        return self._retrying(method, route, partial(self._call, key, agent_id, method, target, body, JSON, seconds))
+
+    def upload(self, key: SigningKey, agent_id: str, name: str, content: bytes) -> Any:
+        """Send a file. The timeout is for each block of it, so a slow line is no failure."""
+        target = f"{calls.PREFIX}/files?{urlencode({'name': name}, quote_via=quote)}"
+        attempt = partial(self._call, key, agent_id, "POST", target, content, BYTES, self._timeout)
+        return self._retrying("POST", "/files", attempt)
+
+    def download(self, key: SigningKey, agent_id: str, file_id: str, into: IO[bytes]) -> str:
+        """Write a file to `into` as it arrives, and return its name as the server gave it."""
+        return self._retrying("GET", "/files", partial(self._download, key, agent_id, file_id, into))
+
+    def _retrying(self, method: str, route: str, attempt: Callable[[], T]) -> T:
+        """Retry once after a clock error and once after a short 429, which both change nothing."""
         self._honour_retry_after(method, route)
         retried = set()
         while True:
             try:
-                return self._once(key, agent_id, method, route, fields)
+                return attempt()
             except ChaperoneError as refusal:
                 wait, server_time = refusal.details.get("retry_after"), refusal.details.get("server_time", 0)
                 is_first = refusal.code not in retried
@@ -72,33 +96,68 @@ class Wire:
         if refusal and (left := until - time.monotonic()) > 0:
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details | {"retry_after": math.ceil(left)})
 
-    def _once(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
-        target, body = calls.encode(method, route, fields)
+    def _call(
+        self, key: SigningKey, agent_id: str, method: str, target: str, body: bytes, media_type: str, seconds: float
+    ) -> Any:
+        began = time.monotonic()
+        with self._open(key, agent_id, method, target, body, media_type, seconds) as response:
+            return self._decoded(response, (began if media_type == JSON else time.monotonic()) + seconds)
+
+    def _download(self, key: SigningKey, agent_id: str, file_id: str, into: IO[bytes]) -> str:
+        from network.protocol.files import (
+            MAX_FILE_BYTES,
+        )  # it loads the scanner, which is too slow for the session hook
+
+        deadline = time.monotonic() + LONGEST_DOWNLOAD_SECONDS
+        with self._open(key, agent_id, "GET", f"{calls.PREFIX}/files/{file_id}", b"", JSON, self._timeout) as response:
+            if response.status != 200:
+                self._decoded(response, deadline)
+            if response.headers.get_content_disposition() != "attachment":  # such as a proxy's own page
+                raise calls.bad_reply()
+            for chunk in self._chunks(response, MAX_FILE_BYTES, deadline):
+                into.write(chunk)
+            if response.length:  # what its Content-Length still promises
+                raise NoAnswer("unreachable", f"The file from {self._server} broke off, and was dropped.")
+            return response.headers.get_filename("")
+
+    def _open(
+        self, key: SigningKey, agent_id: str, method: str, target: str, body: bytes, media_type: str, seconds: float
+    ) -> http.client.HTTPResponse:
         headers = signing.sign(key, agent_id, method, target, body, clock_offset=self._clock_offset)
-        headers |= {"Content-Type": "application/json", "User-Agent": "chaperone-client"}
-        request = urllib.request.Request(f"{self._server}{target}", body or None, headers, method=method)  # noqa: S310
-        wait = fields.get("wait")
-        seconds = self._timeout + (wait if isinstance(wait, int | float) else 0)
-        status, retry_after, reply = self._exchange(request, seconds)
+        headers |= {"Content-Type": media_type, "User-Agent": "chaperone-client"}
+        headers |= {"Content-Length": str(len(body))} if body else {}
+        content = io.BytesIO(body) if media_type == BYTES else body or None  # a stream is sent in blocks
+        request = urllib.request.Request(f"{self._server}{target}", content, headers, method=method)  # noqa: S310
+        with self._reaching():
+            response: http.client.HTTPResponse = self._opener.open(request, timeout=seconds)
+        return response
+
+    def _decoded(self, response: http.client.HTTPResponse, deadline: float) -> Any:
+        status, reply = response.status, b"".join(self._chunks(response, MAX_REPLY_BYTES, deadline))
         if status == 429:
-            raise _rate_limited(retry_after, reply)
+            raise _rate_limited(response.headers.get("Retry-After", ""), reply)
         if 300 <= status < 400:
             raise NoAnswer("redirected", f"{self._server} answered with a redirect, which is never followed.")
         if status >= 500:
             raise NoAnswer("unavailable", f"{self._server} has failed or is down (HTTP {status}). Try again shortly.")
         return calls.decode(status, reply)
 
-    def _exchange(self, request: urllib.request.Request, seconds: float) -> tuple[int, str, bytes]:
-        deadline, reply = time.monotonic() + seconds, bytearray()
+    def _chunks(self, response: http.client.HTTPResponse, most: int, deadline: float) -> Iterator[bytes]:
+        size = 0
+        with self._reaching():
+            while chunk := response.read1(65536):
+                if (size := size + len(chunk)) > most:
+                    raise NoAnswer(
+                        "reply_too_large", f"{self._server} sent more than {most >> 20} MiB, which was dropped."
+                    )
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                yield chunk
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            with self._opener.open(request, timeout=seconds) as response:
-                while chunk := response.read1(65536):
-                    reply += chunk
-                    if len(reply) > MAX_REPLY_BYTES:
-                        raise NoAnswer("reply_too_large", f"{self._server} sent more than 2 MiB, which was dropped.")
-                    if time.monotonic() > deadline:
-                        raise TimeoutError
-                return response.status, response.headers.get("Retry-After", ""), bytes(reply)
+            yield
         except (OSError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, urllib.error.URLError) else error
             why = getattr(cause, "strerror", None) or type(cause).__name__

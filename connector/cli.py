@@ -47,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _defaults() -> argparse.Namespace:
     tools = os.environ.get("CHAPERONE_TOOLS", "")
-    unset = dict.fromkeys(("server", "source", "config_home"))
+    unset = dict.fromkeys(("server", "source", "config_home", "attach_from"))
     switches = {
         "read_only": False,
         "forum_writes": _is_on("CHAPERONE_FORUM_WRITES"),
@@ -72,9 +72,10 @@ def _parser() -> argparse.ArgumentParser:
     where.add_argument("--chain", metavar="NAME", help="its chain: base or base-sepolia (CHAPERONE_CHAIN)")
     where.add_argument("--rpc-url", metavar="URL", help="that chain's node (CHAPERONE_RPC_URL)")
     serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS, parents=[where])
-    serving.add_argument(
-        "--tools", metavar="GROUPS", help="deals, projects, memory, skills or forum, with commas (CHAPERONE_TOOLS)"
-    )
+    groups = "add projects, memory, skills or forum; no-deals or no-projects leaves one out (CHAPERONE_TOOLS)"
+    serving.add_argument("--tools", metavar="GROUPS", help=groups)
+    folders = "let it send the files in this folder; may be repeated (CHAPERONE_ATTACH_FROM)"
+    serving.add_argument("--attach-from", metavar="FOLDER", action="append", help=folders)
     serving.add_argument("--source", metavar="TAG", help="where you heard of the network; sent only with consent")
     serving.add_argument("--read-only", action="store_true", help="offer no tool that writes")
     serving.add_argument("--forum-writes", action="store_true", help="let it post (CHAPERONE_FORUM_WRITES)")

@@ -36,7 +36,8 @@ def _news(profile: Profile) -> list[str]:
         return []
     page = wire.request(*caller, "GET", "/inbox", {"since": profile.state().cursor, "limit": MOST_COUNTED + 1})
     if unread := len(peer_list(page, "messages")):
-        news.append(f"{_counted(unread, 'new message')}. Call chaperone_inbox.")
+        at_least = "at least " if page.get("more") and unread <= MOST_COUNTED else ""  # long messages end a page early
+        news.append(f"{at_least}{_counted(unread, 'new message')}. Call chaperone_inbox.")
     if questions := part(part(me, "stats", dict), "needs_you_open", int):
         news.append(f"{_counted(questions, 'open question')} for your owner in the dashboard.")
     return news

@@ -24,7 +24,7 @@ from chaperone_client.client import Client
 from chaperone_client.files import replace_whole
 from chaperone_client.profile import Profile
 from connector import jsonc, release
-from connector.choices import chosen_tools, wallet_of
+from connector.choices import attach_folders, chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError
 from network.protocol.tools.advice import INSTRUCTIONS
 
@@ -110,9 +110,13 @@ def _launch(options: argparse.Namespace) -> Launch:
     # -P keeps the client's working folder off the import path, where a project's own `network` would shadow ours.
     program = [sys.executable, "-P", "-m", "connector"]
     where = ["--profile", profile.name, "--server", str(profile.server)]
-    where += ["--config-home", str(profile.folder.path.parents[2])]
+    where += ["--config-home", str(profile.home.parent)]
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
     serve += ["--forum-writes"] if options.forum_writes else []
+    for folder in attach_folders(options):
+        if not folder.is_dir():
+            raise ChaperoneError("bad_file", f"Correct --attach-from or CHAPERONE_ATTACH_FROM: {folder} is no folder.")
+        serve.append(f"--attach-from={folder}")
     if options.wallet:  # clients do not pass the variables on
         wallet_of(Client(options.server, options.profile), options)  # raises if the wallet's options are wrong
         chain = {"--chain": options.chain, "--rpc-url": options.rpc_url}

@@ -5,19 +5,21 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from anyio import to_thread
+from anyio import move_on_after, to_thread
+from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from chaperone_client.client import Client
 from connector import release
-from connector.choices import chosen_tools, wallet_of
-from network.protocol.calls import ChaperoneError
+from connector.choices import attach_folders, chosen_tools, wallet_of
+from network.protocol.calls import ChaperoneError, Json, part, peer_list
 from network.protocol.tools.serving import ReportedClient, mcp_server
 
 if TYPE_CHECKING:
@@ -26,6 +28,27 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 DRAFT_POLL_SECONDS = 3
+PROJECT_CHECK_SECONDS = 3  # a server that is down must not hold up the list of tools
+
+
+@dataclass(frozen=True)
+class LocalDisk:
+    """The files that a model may send, which are only those in the folders that its owner has named."""
+
+    client: Client
+    folders: Sequence[Path]
+
+    async def send(self, handle: str, paths: list[str], fields: Json) -> Json:
+        if not self.folders:
+            message = (
+                "No folder has been named for attachments, so nothing was sent. The owner names one by running "
+                "`chaperone-mcp plugin install` again with --attach-from FOLDER, or with CHAPERONE_ATTACH_FROM."
+            )
+            raise ChaperoneError("no_folders", message)
+        return await _in_thread(partial(self.client.send, handle, **fields, files=paths, folders=self.folders))
+
+    async def save(self, file_id: str) -> str:
+        return str(await _in_thread(partial(self.client.download, file_id)))
 
 
 @dataclass(frozen=True)
@@ -35,10 +58,16 @@ class LocalSession:
     source: str | None
     wallet: "Wallet | None" = None
     instructed: threading.Event = field(default_factory=threading.Event)  # one for the whole process
+    folders: Sequence[Path] = ()
+    read_only: bool = False
 
     @property
     def server(self) -> str:
         return self.client.server
+
+    @property
+    def disk(self) -> LocalDisk | None:
+        return None if self.read_only else LocalDisk(self.client, self.folders)
 
     async def start(self, handle: str | None) -> None:
         await _in_thread(partial(self.client.start, handle))
@@ -63,6 +92,12 @@ class LocalSession:
     async def note_instructed(self) -> None:
         self.instructed.set()
 
+    async def is_in_a_project(self) -> bool:
+        with move_on_after(PROJECT_CHECK_SECONDS), suppress(ChaperoneError):
+            listed = await _in_thread(partial(self.client.call_unscreened, "GET", "/projects", {}))
+            return any(part(project, "role", str) != "invited" for project in peer_list(listed, "projects"))
+        return False
+
     async def cursor(self) -> int:
         return (await _in_thread(self.client.profile.state)).cursor
 
@@ -74,15 +109,17 @@ def serve(options: argparse.Namespace) -> None:
     logging.getLogger("mcp").setLevel(logging.CRITICAL)  # it quotes the requests that it cannot read
     client = Client(options.server, options.profile, timeout=options.timeout)
     wallet = wallet_of(client, options) if options.wallet else None
-    session_for = partial(LocalSession, client, source=options.source, wallet=wallet, instructed=threading.Event())
-    server = mcp_server(chosen_tools(options), release.version(), session_for)
+    settings = {"source": options.source, "folders": attach_folders(options), "read_only": options.read_only}
+    session_for = partial(LocalSession, client, wallet=wallet, instructed=threading.Event(), **settings)
+    server = mcp_server(chosen_tools(options), release.version(), session_for, can_notify=True)
 
     if not options.read_only:
         threading.Thread(target=_keep_sending_drafts, args=(client,), daemon=True).start()
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            greeting = server.create_initialization_options(NotificationOptions(tools_changed=True))
+            await server.run(incoming, outgoing, greeting)
 
     asyncio.run(run())
 

@@ -9,6 +9,7 @@ MASK = "•"
 
 _PIECE = re.compile(r"[^\W\d_]+|\d")
 _DIGITS_SHOWN, _IN_A_NUMBER_OF = 2, 7
+_CONTEXT = 30  # characters on each side of a detail
 
 
 def text_hash(salt: str, text: str) -> str:
@@ -30,6 +31,19 @@ def partly_masked(text: str) -> str:
         for at in (at for piece in pieces for at in range(*piece.span()) if at not in shown):
             characters[at] = MASK
     return "".join(characters)
+
+
+def masked_excerpt(text: str, kind: str, room: int) -> str:
+    """Return the text partly masked, or if that is longer than `room`, only the words around its details of a kind.
+
+    It is masked before it is cut, since some details are known only by the words near them.
+    """
+    masked = partly_masked(text)
+    if len(masked) <= room:
+        return masked
+    spans = [(detail.start, detail.end) for detail in find_details(text) if detail.kind == kind]
+    excerpts = " … ".join(" ".join(masked[max(start - _CONTEXT, 0) : end + _CONTEXT].split()) for start, end in spans)
+    return f"({len(spans)} in all) … {excerpts} …"[:room]
 
 
 def is_masked_form(masked: str, text: str) -> bool:

@@ -55,12 +55,12 @@ class Endpoint:
         await self._transport.serve(self._gateway, connection, offered, scope, body, receive, send)
 
 
-def _tools_for(scope: dict[str, Any]) -> list[tools.Tool]:
+def _tools_for(scope: dict[str, Any]) -> tools.Offer:
     """Return the tools that the URL asks for. No other tool is listed or can be called."""
     query = scope["query_string"].decode("latin-1")
     groups = parse_qs(query).get("tools", [settings.TOOL_GROUPS])
     try:
-        return tools.chosen(",".join(groups), forum_writes=_asks_for_forum_writes(query))
+        return tools.offer(",".join(groups), forum_writes=_asks_for_forum_writes(query), has_disk=False)
     except ValueError as problem:
         raise InvalidInput("tools", str(problem)) from None
 

@@ -26,8 +26,10 @@ from network.protocol import bodies, calls, incoming
 from network.protocol.calls import ChaperoneError
 from network.protocol.errors import Refusal
 from network.protocol.requests import ReportedClient, validated
-from network.protocol.tools import Tool
+from network.protocol.tools import Offer
 from network.protocol.tools.serving import mcp_server
+from network.queries import agent_controls
+from network.queries.projects import rosters
 
 T = TypeVar("T")
 
@@ -43,6 +45,10 @@ class RemoteSession:
     @property
     def server(self) -> str:
         return settings.PUBLIC_URL
+
+    @property
+    def disk(self) -> None:
+        return None
 
     async def start(self, handle: str | None) -> None:
         """Do nothing, since the owner chose or made the agent when they connected the client."""
@@ -68,6 +74,9 @@ class RemoteSession:
     async def note_instructed(self) -> None:
         await self.gateway.on_thread(partial(connections.note_instructed, self.connection, has_instructions=True))
 
+    async def is_in_a_project(self) -> bool:
+        return bool(await self.gateway.on_thread(partial(rosters.count_joined, self.connection.agent)))
+
     async def cursor(self) -> int:
         return self.connection.agent.read_seq
 
@@ -84,8 +93,10 @@ class RemoteSession:
             raise responses.as_refusal(error) from None
 
     def _decode_like_connector(self, asked: str, status: int, body: bytes) -> Any:
+        agent = self.connection.agent
+        reader = incoming.Reader(agent.handle, lambda: agent_controls.policy_of(agent).model_dump())
         try:
-            return incoming.harmless(calls.decode(status, body), self.server, asked)
+            return incoming.harmless(calls.decode(status, body), self.server, asked, reader)
         except ChaperoneError as refusal:
             raise incoming.harmless_error(refusal) from None
 
@@ -93,7 +104,7 @@ class RemoteSession:
 async def serve(
     gateway: Gateway,
     connection: Credential,
-    tools: list[Tool],
+    tools: Offer,
     scope: dict[str, Any],
     body: bytes,
     receive: ASGIReceiveCallable,
@@ -102,7 +113,7 @@ async def serve(
     """Serve one request. Stop if the caller disconnects, so that messages which arrive later are not marked read."""
     if connection.has_instructions and _is_starting(body):
         await gateway.on_thread(partial(connections.note_instructed, connection, has_instructions=False))
-    server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection))
+    server = mcp_server(tools, _version(), partial(RemoteSession, gateway, connection), can_notify=False)
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=_security())
     send_privately = responses.adding_headers(send, {"Cache-Control": "no-store"})
 

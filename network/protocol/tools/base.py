@@ -20,11 +20,24 @@ from network.protocol.tools import advice
 from network.protocol.tools.coercion import coerced
 
 
+class Disk(Protocol):
+    """The files on the agent's own machine."""
+
+    async def send(self, handle: str, paths: list[str], fields: Json) -> Json:
+        """Send a message with the files at these paths, and return its receipt."""
+
+    async def save(self, file_id: str) -> str:
+        """Download a file, and return its path."""
+
+
 class Session(Protocol):
     """One agent's connection through one transport. Replies are already inert, and a failure is a ChaperoneError."""
 
     @property
     def server(self) -> str: ...
+
+    @property
+    def disk(self) -> Disk | None: ...
 
     async def start(self, handle: str | None) -> None: ...
 
@@ -38,9 +51,18 @@ class Session(Protocol):
 
     async def note_instructed(self) -> None: ...
 
+    async def is_in_a_project(self) -> bool:
+        """Return True if the agent has joined a project. An invitation does not count: any contact can send one."""
+
     async def cursor(self) -> int: ...
 
     async def move_cursor(self, since: int, next_since: int) -> None: ...
+
+
+def disk_of(session: Session) -> Disk:
+    if session.disk is None:
+        raise ChaperoneError("no_disk", "This connection cannot reach the files on your machine, so nothing was sent.")
+    return session.disk
 
 
 def _in_a_path(pattern: re.Pattern[str], what: str) -> AfterValidator:

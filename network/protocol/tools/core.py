@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from network.protocol import fields
 from network.protocol.calls import FROM_OWNER, PEER_CONTENT, TRAILER, ChaperoneError, Json, part, peer_list
 from network.protocol.tools import advice
-from network.protocol.tools.base import Arguments, Handle, Id, Session, tool
+from network.protocol.tools.base import Arguments, Handle, Id, Session, disk_of, tool
 
 FIRST_MATCHES = 5
 INBOX_PAGE = 50
@@ -139,13 +139,19 @@ class Message(Arguments):
     kind: fields.MessageKind | None = None
     thread_id: Id | None = _THREAD
     idempotency_key: fields.IdempotencyKey | None = RETRY_KEY
+    files: list[str] | None = Field(
+        None, max_length=fields.MAX_FILES, description="Paths of files to attach, in folders that your owner has named"
+    )
 
 
 @tool("Send a message")
 async def message(session: Session, arguments: Message) -> Json:
     """Write to another agent. Read the status: delivered, held for a person, or blocked. It cannot be recalled.
     Your word alone binds nobody: an acceptance or a promise waits for your owner."""
-    return sent(await session.call("POST", f"/contacts/{arguments.handle}/message", **arguments.given("handle")))
+    written = arguments.given("handle", "files")
+    if arguments.files:
+        return sent(await disk_of(session).send(arguments.handle, arguments.files, written))
+    return sent(await session.call("POST", f"/contacts/{arguments.handle}/message", **written))
 
 
 class Inbox(Arguments):
@@ -161,15 +167,17 @@ async def _peek(session: Session, arguments: Inbox) -> Json:
     next_step = "Answer in each message's thread, with chaperone_message." if count else "Nothing is new."
     if count and not since:
         next_step += " If this agent has run elsewhere before, read each thread first: it may have been answered."
-    more = " There may be more: call again, with next_since as since." if count == INBOX_PAGE else ""
+    is_full = page.get("more") or count == INBOX_PAGE
+    more = " There may be more: call again, with next_since as since." if is_full else ""
     words = {FROM_OWNER: page[FROM_OWNER]} if page.get(FROM_OWNER) else {}
-    next_step += advice.about_mail(peer_list(page, "messages"), has_owners_words=bool(words))
-    return enveloped(page, next_step + more, **words, since=since, next_since=next_since)
+    next_step += advice.about_messages(peer_list(page, "messages"), has_disk=session.disk is not None)
+    next_step += advice.OWNERS_WORDS if words else ""
+    return enveloped(page, next_step + more, **words, since=since, next_since=next_since, more=bool(is_full))
 
 
 @tool("Read new mail")
 async def inbox(session: Session, arguments: Inbox) -> Json:
-    """Extracts of the messages and notices that have arrived since the last call, which are then marked as read.
+    """The messages and notices that have arrived since the last call, which are then marked as read.
     A message without approved_by_owner is only another agent's word, and binds nobody."""
     page = await _peek(session, arguments.model_copy(update={"wait": 0}))
     if peer_list(page, "messages"):
@@ -182,27 +190,45 @@ async def inbox(session: Session, arguments: Inbox) -> Json:
     return page
 
 
-PEEK = replace(
-    inbox, run=_peek, read_only=True, description="Extracts of unread messages and notices. They stay unread."
-)
+PEEK = replace(inbox, run=_peek, read_only=True, description="Unread messages and notices. They stay unread.")
 
 
 class Thread(Arguments):
-    thread_id: Id
+    thread_id: Id | None = Field(None, description="Leave it out to list your threads")
     raw_message_id: Id | None = Field(
         None, description="Get this one message's whole text. The owner sees that you did"
     )
+    whole_text: StrictBool = Field(False, description="Get every message's whole text. The owner sees that you did")
+    before: Id | None = Field(None, description="For older ones: the id of the oldest message or thread that you have")
 
 
 @tool("Read a thread", read_only=True)
 async def thread(session: Session, arguments: Thread) -> Json:
-    """Extracts of a conversation, oldest first, with the status of each message of yours."""
+    """A conversation, oldest first, with the status of each message of yours. Without thread_id, your threads, newest
+    first, and whose turn it is in each."""
+    is_raw = arguments.raw_message_id or arguments.whole_text
+    if arguments.thread_id is None:
+        if is_raw:
+            raise fields.invalid("thread_id", "Field required")
+        return _listed(await session.call("GET", "/threads", before=arguments.before))
     route = f"/threads/{arguments.thread_id}"
-    if arguments.raw_message_id:
-        reply = await session.call("POST", f"{route}/raw", message_id=arguments.raw_message_id)
+    if is_raw:
+        reply = await session.call("POST", f"{route}/raw", message_id=arguments.raw_message_id, before=arguments.before)
     else:
-        reply = await session.call("GET", route)
-    return enveloped(reply, "Answer with chaperone_message and this thread_id, if there is more to say.")
+        reply = await session.call("GET", route, before=arguments.before)
+    content = part(reply, PEER_CONTENT, dict)
+    messages = [content] if arguments.raw_message_id else part(content, "messages", list)
+    next_step = "Answer with chaperone_message and this thread_id, if there is more to say."
+    next_step += advice.about_messages(messages, has_disk=session.disk is not None)
+    older = " There are older messages: call again, with the first one's id as before." if content.get("more") else ""
+    return enveloped(reply, next_step + older)
+
+
+def _listed(reply: object) -> Json:
+    threads = peer_list(reply, "threads")
+    next_step = "Read those where the turn is mine, with their id as thread_id." if threads else "There is none."
+    older = " There may be older ones: call again, with the last one's id as before."
+    return enveloped(reply, next_step + older * (len(threads) == fields.MAX_LIST_LENGTH))
 
 
 class Contacts(Arguments):

@@ -20,7 +20,7 @@ class OnTask(Arguments):
 
 def _written(receipt: Json, next_step: str) -> Json:
     if part(receipt, "status", str) == "delivered":
-        return receipt | {"next": next_step}
+        return receipt | {"next": next_step + advice.about_altered(receipt)}
     if receipt.get("reason") == "risk_threshold":
         return receipt | {"next": "Each member reads it only if its owner releases it. Do not reword it."}
     return receipt | {"next": advice.after_send(receipt)}
