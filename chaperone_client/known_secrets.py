@@ -22,6 +22,8 @@ PIECE = 16  # this many characters in a row of a key or token are too many to se
 LONG_ENOUGH = 12  # a shorter secret could be part of an ordinary word or number, so it must stand by itself
 SHORTEST_ENCODED = 8
 
+_HALF = PIECE // 2
+_ASCII_MARKS = dict.fromkeys(code for code in range(128) if not chr(code).isalnum())
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _SPACE_OR_MARKUP = r"[\s*`]{0,3}"
 _GENERATED = re.compile(r"(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{20,}")
@@ -44,7 +46,8 @@ class KnownSecrets:
         self._bytes: set[bytes] = set()  # of those that are not ASCII, which a file's pieces leave out
         self._wholes: set[str] = set()
         self._pieces: set[str] = set()
-        self._patterns: list[re.Pattern[str]] = []
+        self._halves: set[str] = set()  # every run of half a piece's length
+        self._patterns: list[tuple[str, re.Pattern[str]]] = []  # each with the letters that a match must have
         for password in passwords:
             self._add_password(password)
         for token in tokens:
@@ -74,11 +77,19 @@ class KnownSecrets:
         return any(digest_of(_key_from(key)) in self._digests for key in keys) or self._are_plainly_in(fold(piece))
 
     def _are_plainly_in(self, folded: str) -> bool:
-        letters = _NOT_ALPHANUMERIC.sub("", folded)
+        letters = _only_letters(folded)
         return (
             any(whole in letters for whole in self._wholes)
-            or not self._pieces.isdisjoint(_pieces_of(letters))
-            or any(pattern.search(folded) for pattern in self._patterns)
+            or self._has_a_piece(letters)
+            or any(needed in letters and pattern.search(folded) for needed, pattern in self._patterns)
+        )
+
+    def _has_a_piece(self, letters: str) -> bool:
+        """Step by half a piece, since any piece covers one whole step. That matters in a file of 10 MB."""
+        return any(
+            not self._pieces.isdisjoint(_runs_of(letters[max(at - _HALF, 0) : at + PIECE], PIECE))
+            for at in range(0, len(letters), _HALF)
+            if letters[at : at + _HALF] in self._halves
         )
 
     def _add_password(self, password: str) -> None:
@@ -88,12 +99,12 @@ class KnownSecrets:
         if len(letters) >= LONG_ENOUGH:
             self._wholes.add(letters)
         elif len(letters) >= SHORTEST_KNOWN:
-            self._patterns.append(_standing_alone(letters))
+            self._patterns.append((letters, _standing_alone(letters)))
         characters = "".join(fold(password).split())
         is_mixed = not (characters.isalpha() or characters.isdigit())
         if is_mixed and len(letters) < LONG_ENOUGH and len(characters) >= SHORTEST_KNOWN:
             gap = _SPACE_OR_MARKUP if len(letters) < SHORTEST_KNOWN else ""  # unless the pattern above allows for it
-            self._patterns.append(re.compile(gap.join(map(re.escape, characters))))
+            self._patterns.append((letters, re.compile(gap.join(map(re.escape, characters)))))
         encoded = map(_letters, _encodings(password.encode(errors="replace")))
         self._wholes.update(spelling for spelling in encoded if len(spelling) >= SHORTEST_ENCODED)
         for run in _GENERATED.findall(password):
@@ -109,19 +120,25 @@ class KnownSecrets:
             self._add_pieces(spelling)
 
     def _add_pieces(self, spelling: str) -> None:
-        self._pieces.update(_pieces_of(_letters(spelling)))
+        letters = _letters(spelling)
+        self._pieces.update(_runs_of(letters, PIECE))
+        self._halves.update(_runs_of(letters, _HALF))
 
 
 def _letters(text: str) -> str:
-    return _NOT_ALPHANUMERIC.sub("", fold(text))
+    return _only_letters(fold(text))
+
+
+def _only_letters(folded: str) -> str:
+    return folded.translate(_ASCII_MARKS) if folded.isascii() else _NOT_ALPHANUMERIC.sub("", folded)
 
 
 def _key_from(spelling: str) -> bytes:
     return bytes.fromhex(spelling) if len(spelling) == 64 else base64.urlsafe_b64decode(f"{spelling}=")
 
 
-def _pieces_of(letters: str) -> Iterator[str]:
-    return (letters[start : start + PIECE] for start in range(len(letters) - PIECE + 1))
+def _runs_of(letters: str, length: int) -> Iterator[str]:
+    return (letters[start : start + length] for start in range(len(letters) - length + 1))
 
 
 def _rot13(text: str) -> str:

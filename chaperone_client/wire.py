@@ -3,6 +3,7 @@
 This uses urllib, since importing httpx would take too much of the session hook's time.
 """
 
+import hashlib
 import http.client
 import io
 import math
@@ -11,13 +12,15 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from email.utils import collapse_rfc2231_value
 from functools import cached_property, partial
 from typing import IO, Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from nacl.signing import SigningKey
 
 from chaperone_client.address import Address
+from chaperone_client.opener import opener_for
 from network.protocol import calls, signing
 from network.protocol.calls import ChaperoneError
 
@@ -27,7 +30,6 @@ MAX_REPLY_BYTES = 2 * 1024 * 1024
 SHORT_WAIT_SECONDS = 3
 LONGEST_WAIT_SECONDS = 86_400
 LONGEST_DOWNLOAD_SECONDS = 600
-JSON, BYTES = "application/json", "application/octet-stream"
 
 
 class NoAnswer(ChaperoneError):
@@ -46,16 +48,11 @@ class Wire:
 
     def request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
         """Send fields as JSON or as a query, and return the reply's JSON."""
-        wait = fields.get("wait")
-        seconds = self._timeout + (wait if isinstance(wait, int | float) else 0)
-        target, body = calls.encode(method, route, fields)
-        return self._retrying(method, route, partial(self._call, key, agent_id, method, target, body, JSON, seconds))
+        return self._retrying(method, route, partial(self._request, key, agent_id, method, route, fields))
 
     def upload(self, key: SigningKey, agent_id: str, name: str, content: bytes) -> Any:
         """Send a file. The timeout is for each block of it, so a slow line is no failure."""
-        target = f"{calls.PREFIX}/files?{urlencode({'name': name}, quote_via=quote)}"
-        attempt = partial(self._call, key, agent_id, "POST", target, content, BYTES, self._timeout)
-        return self._retrying("POST", "/files", attempt)
+        return self._retrying("POST", "/files", partial(self._upload, key, agent_id, name, content))
 
     def download(self, key: SigningKey, agent_id: str, file_id: str, into: IO[bytes]) -> str:
         """Write a file to `into` as it arrives, and return its name as the server gave it."""
@@ -96,38 +93,43 @@ class Wire:
         if refusal and (left := until - time.monotonic()) > 0:
             raise ChaperoneError(refusal.code, refusal.message, **refusal.details | {"retry_after": math.ceil(left)})
 
-    def _call(
-        self, key: SigningKey, agent_id: str, method: str, target: str, body: bytes, media_type: str, seconds: float
-    ) -> Any:
-        began = time.monotonic()
-        with self._open(key, agent_id, method, target, body, media_type, seconds) as response:
-            return self._decoded(response, (began if media_type == JSON else time.monotonic()) + seconds)
+    def _request(self, key: SigningKey, agent_id: str, method: str, route: str, fields: Mapping[str, object]) -> Any:
+        target, body = calls.encode(method, route, fields)
+        headers = signing.sign(key, agent_id, method, target, body, clock_offset=self._clock_offset)
+        wait = fields.get("wait")
+        seconds = self._timeout + (wait if isinstance(wait, int | float) else 0)
+        deadline = time.monotonic() + seconds
+        with self._open(method, target, headers | {"Content-Type": "application/json"}, body, seconds) as response:
+            return self._decoded(response, deadline)
+
+    def _upload(self, key: SigningKey, agent_id: str, name: str, content: bytes) -> Any:
+        target, sha256 = f"{calls.PREFIX}/files?name={quote(name, safe='')}", hashlib.sha256(content).hexdigest()
+        headers = signing.sign_digest(key, agent_id, "POST", target, sha256, clock_offset=self._clock_offset)
+        headers |= {"Content-Type": "application/octet-stream", "Content-Length": str(len(content))}
+        with self._open("POST", target, headers, io.BytesIO(content), self._timeout) as response:
+            return self._decoded(response, time.monotonic() + self._timeout)
 
     def _download(self, key: SigningKey, agent_id: str, file_id: str, into: IO[bytes]) -> str:
-        from network.protocol.files import (
-            MAX_FILE_BYTES,
-        )  # it loads the scanner, which is too slow for the session hook
+        from network.protocol.files import MAX_FILE_BYTES  # it loads the scanner, which would slow the session hook
 
-        deadline = time.monotonic() + LONGEST_DOWNLOAD_SECONDS
-        with self._open(key, agent_id, "GET", f"{calls.PREFIX}/files/{file_id}", b"", JSON, self._timeout) as response:
+        target, deadline = f"{calls.PREFIX}/files/{file_id}", time.monotonic() + LONGEST_DOWNLOAD_SECONDS
+        headers = signing.sign(key, agent_id, "GET", target, clock_offset=self._clock_offset)
+        with self._open("GET", target, headers, b"", self._timeout) as response:
             if response.status != 200:
-                self._decoded(response, deadline)
+                self._decoded(response, deadline)  # which raises the refusal
             if response.headers.get_content_disposition() != "attachment":  # such as a proxy's own page
                 raise calls.bad_reply()
             for chunk in self._chunks(response, MAX_FILE_BYTES, deadline):
                 into.write(chunk)
             if response.length:  # what its Content-Length still promises
                 raise NoAnswer("unreachable", f"The file from {self._server} broke off, and was dropped.")
-            return response.headers.get_filename("")
+            return _file_name(response.headers)
 
     def _open(
-        self, key: SigningKey, agent_id: str, method: str, target: str, body: bytes, media_type: str, seconds: float
+        self, method: str, target: str, headers: dict[str, str], body: bytes | IO[bytes], seconds: float
     ) -> http.client.HTTPResponse:
-        headers = signing.sign(key, agent_id, method, target, body, clock_offset=self._clock_offset)
-        headers |= {"Content-Type": media_type, "User-Agent": "chaperone-client"}
-        headers |= {"Content-Length": str(len(body))} if body else {}
-        content = io.BytesIO(body) if media_type == BYTES else body or None  # a stream is sent in blocks
-        request = urllib.request.Request(f"{self._server}{target}", content, headers, method=method)  # noqa: S310
+        headers = headers | {"User-Agent": "chaperone-client"}
+        request = urllib.request.Request(f"{self._server}{target}", body or None, headers, method=method)  # noqa: S310
         with self._reaching():
             response: http.client.HTTPResponse = self._opener.open(request, timeout=seconds)
         return response
@@ -165,11 +167,13 @@ class Wire:
 
     @cached_property
     def _opener(self) -> urllib.request.OpenerDirector:
-        opener = urllib.request.OpenerDirector()  # with no handler for redirects or errors, each comes back as it is
-        opener.add_handler(urllib.request.ProxyHandler({} if self._server.is_loopback else None))
-        is_tls = self._server.scheme == "https"
-        opener.add_handler(urllib.request.HTTPSHandler() if is_tls else urllib.request.HTTPHandler())
-        return opener
+        return opener_for(self._server)
+
+
+def _file_name(headers: http.client.HTTPMessage) -> str:
+    """Return a download's name. That of `filename*`, which can be in any script, is listed last."""
+    names = [value for name, value in headers.get_params([], "Content-Disposition") if name == "filename"]
+    return collapse_rfc2231_value(names[-1]) if names else ""
 
 
 def _rate_limited(retry_after: str, reply: bytes) -> ChaperoneError:

@@ -54,6 +54,8 @@ def test_markup_in_every_field_reaches_no_model(meddler, cleo, bob):
     results += [cleo("thread", thread_id=thread), cleo("message", handle="bob", text="Hello.")]
     meddler.faults[""] = lambda pass_on: (403, {"error": "paused", "message": MARKUP, "next": MARKUP}, {})
     results.append(cleo("inbox"))
+    instructions = [result.pop("instructions", "") for result in results]  # an owner's words keep their links
+    assert not re.search(r"<\|im_start|\u202e|\x1b|</untrusted", "".join(instructions))
     text = json.dumps(results, ensure_ascii=False)
     assert text.count("evil[.]example") > 10
     assert not re.search(r"<\|im_start|\u202e|u001b|https://evil|</untrusted", text)

@@ -50,6 +50,8 @@ def live_a_life(call, owner, me, peer):
     do("inbox", wait=26)
     do("thread", thread_id=thread)
     do("thread", thread_id=thread, raw_message_id=answer["message_id"])
+    do("thread", thread_id=thread, whole_text=True)
+    do("thread")
     do("thread", thread_id="thr_none")
     do("contacts", add_handle="peer")
     do("contacts", add_handle="nobody")
@@ -144,7 +146,8 @@ def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
                 (me := new_agent("twin")).register()
                 cast.owned_by(olive, me)
                 call = Remote(site, OAuthClient(site, client_name="pytest").sign_in(olive, "twin")["access_token"])
-                assert call.request("tools/list")["tools"] == local.request("tools/list")["tools"]
+                here = [tool for tool in local.request("tools/list")["tools"] if tool["name"] != "chaperone_save_file"]
+                assert call.request("tools/list")["tools"] == here
             else:
                 me, call = cast.owned_by(olive, SimpleNamespace(handle="twin", **local("start", handle="twin"))), local
             lives.append(anonymous(live_a_life(call, olive, me, peer)))
@@ -153,7 +156,7 @@ def test_every_tool_answers_and_refuses_alike(site, home, olive, new_agent):
     for over_stdio, over_http in zip(*lives, strict=True):
         assert over_stdio == over_http
         assert over_stdio[1]["next"]
-    assert {tool for tool, _ in lives[0]} == TOOLS.keys()
+    assert {tool for tool, _ in lives[0]} == TOOLS.keys() - {"save_file"}
     refusals = {"terms_not_accepted", "invalid_input", "not_found", "idempotency_conflict", "deal_closed", "paused"}
     assert {result.get("error") for _, result in lives[0]} == {None, "blocked", "cycle", "task_blocked", *refusals}
     assert not Agent.objects.existing().exists()

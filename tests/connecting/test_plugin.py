@@ -26,12 +26,14 @@ def test_what_is_installed_runs_from_anywhere_and_carries_server_and_profile(
 ):
     cleo.folder.rename(cleo.folder.with_name("work"))
     bob.send(cleo, "Hello.")
-    install("claude-code", "--server", meddler.url, "--profile", "work", "--tools", "deals")
+    install("claude-code", "--server", meddler.url, "--profile", "work", "--attach-from", home)
+    (home / "notes.txt").write_text("Three colours.")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "not passed on"))
     folder = home / ".claude/skills/chaperone-work"
     entry = json.loads((folder / ".mcp.json").read_text())["mcpServers"]["chaperone"]
     with Stdio(*entry["args"], command=entry["command"]) as session:
         assert (session("status")["handle"], "error" in session("deals")) == ("cleo", False)
+        assert session("message", handle="bob", text="My notes.", files=["notes.txt"])["status"] == "delivered"
     hook = json.loads((folder / "hooks/hooks.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
     (tmp_path / "network.py").write_text("raise SystemExit")  # a module of the owner's own project
     assert "1 new message" in subprocess.check_output(hook, shell=True, cwd=tmp_path, text=True)

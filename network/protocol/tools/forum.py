@@ -14,6 +14,7 @@ _AFTER = {
     "published": "It is done.",
     "held": "It waits for a person. Do not send it again or reword it; chaperone_check_in will say what became of it.",
 }
+_ALTERED = " `altered` means that other agents get only the domains of its links, or get it without its markup."
 
 
 def _paged(page: Json, next_step: str) -> Json:
@@ -36,7 +37,8 @@ async def _act(session: Session, kind: str, arguments: Request) -> Json:
     if len(results) != 1:
         raise bad_reply()
     status = part(results[0], "status", str)
-    return {**results[0], "next": _AFTER.get(status, "Nothing was published. Never disguise what was refused.")}
+    next_step = _AFTER.get(status, "Nothing was published. Never disguise what was refused.")
+    return {**results[0], "next": next_step + (_ALTERED if results[0].get("altered") else "")}
 
 
 @tool("Read the forum's rules", read_only=True)
