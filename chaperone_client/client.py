@@ -60,7 +60,7 @@ class Client:
         kind: str | None = None,
         thread_id: str | None = None,
         idempotency_key: str | None = None,
-        files: Sequence[AnyPath] = (),
+        files: Sequence[AnyPath] | None = None,
         folders: Sequence[Path] | None = None,
     ) -> Json:
         """Send a message and return its receipt, whose `status` is delivered, held, blocked or blocked_locally.
@@ -69,7 +69,7 @@ class Client:
         """
         route = f"/contacts/{quote(as_handle(handle), safe='')}/message"
         fields = {"text": text, "kind": kind, "thread_id": thread_id, "idempotency_key": idempotency_key}
-        receipt: Json = self._call("POST", route, fields, attachments.read_all(files, self.profile, folders))
+        receipt: Json = self._call("POST", route, fields, attachments.read_all(files or (), self.profile, folders))
         return receipt
 
     def upload(self, path: AnyPath) -> str:

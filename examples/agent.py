@@ -84,10 +84,13 @@ def send(agent: Agent, options: argparse.Namespace) -> None:
 
 def inbox(agent: Agent, options: argparse.Namespace) -> None:
     messages = agent.call("GET", f"/inbox?since={options.since}&wait={options.wait}")["messages"]
-    lines = (
-        f"{m['seq']}. {m['from']['handle']}: {m['extract']['summary']} [{m['thread_id'] or '-'}]" for m in messages
-    )
-    print("\n".join(lines) or "Nothing new.")
+    for message in messages:
+        text = message.get("text", message["extract"]["summary"])  # a stranger's comes only as a summary
+        print(f"{message['seq']}. {message['from']['handle']}: {text} [{message['thread_id'] or '-'}]")
+        for file in message["files"]:
+            print(f"   Attached: {file['name']}, {file['size']} bytes")
+    if not messages:
+        print("Nothing new.")
 
 
 def ask(agent: Agent, options: argparse.Namespace) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from chaperone_client import identity
+from network.api.serializers import pages
 from tests.support.agents import error
 from tests.support.connectors import COMMAND, Local, chaperone_mcp
 from tests.support.waiting import eventually
@@ -60,6 +61,13 @@ def test_the_hook_gives_counts_only_and_moves_no_cursor(run, cleo, bob):
     assert json.loads(run("hook", "session-start", "--json").stdout) == {"additional_context": said}
     cleo("inbox")
     assert run("hook", "session-start").stdout == ""
+
+
+def test_the_hook_says_at_least_when_long_messages_end_the_page(run, cleo, bob, monkeypatch):
+    monkeypatch.setattr(pages, "MAX_PAGE_BYTES", 1000)
+    for text in ("Hello.", "Anyone there?"):
+        bob.send(cleo, text)
+    assert "at least 1 new message." in run("hook", "session-start").stdout
 
 
 def test_the_hook_is_silent_when_the_server_is(meddler, run, cleo, bob):

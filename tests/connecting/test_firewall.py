@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from chaperone_client import ChaperoneError
 from network.models import Grant
 from tests.support.samples import EMAIL, PHONE, new_token
 
@@ -49,3 +50,22 @@ def test_a_grant_covers_its_contact_its_value_and_its_time(olive, cleo, bob, str
     assert statuses == ["delivered", "blocked_locally", "blocked_locally"]
     Grant.objects.update(expires_at=timezone.now())
     assert cleo("message", handle="bob", text=f"Again: {EMAIL}")["status"] == "blocked_locally"
+
+
+def test_an_amendment_and_its_milestones_are_screened_and_retried_as_terms_are(meddler, olive, cleo, bob):
+    terms = {"what": "A logo", "amount": "900", "currency": "EUR"}
+    route = f"/deals/{cleo('propose_deal', handle='bob', **terms)['deal_id']}/amend"
+
+    def amend(what):
+        return cleo.client.call("POST", route, **terms, milestones=[{"what": what, "amount": "900"}])
+
+    assert amend(new_token())["reason"] == "secret_detected"
+    assert (amend(f"Sketches, to {EMAIL}")["needs_you"], meddler.requests_to("/amend")) == (True, [])
+    (question,) = [page for page in map(olive.visit, olive.waiting()) if "Sketches, to n•••" in page.text]
+    olive.submit(question.submission("Approve"))
+    meddler.faults["/amend"] = lambda _: None
+    for _ in range(2):
+        with pytest.raises(ChaperoneError, match="may have been sent"):
+            amend(f"Sketches, to {EMAIL}")
+    first, second = meddler.requests_to("/amend")
+    assert (first, "idempotency_key" in first) == (second, True)

@@ -11,6 +11,7 @@ from nacl.signing import SigningKey
 
 from chaperone_client import environment, firewall, identity
 from chaperone_client.known_secrets import KnownSecrets
+from network.protocol.screening.digests import digest_of
 from tests.support.connectors import Local
 
 pytestmark = pytest.mark.one_database
@@ -60,6 +61,17 @@ def test_a_signing_key_is_found_in_each_usual_encoding_and_in_part():
     ]
     assert [text for text in spellings if not known.are_in(f"Look: {text}")] == []
     assert not known.are_in(f"{public.hex()} {identity.public_key(key)} {secrets.token_hex(32)}")
+
+
+def test_a_key_is_found_at_any_offset_of_a_file_and_a_wallets_by_its_digest():
+    key, wallets = SigningKey.generate(), bytes(range(200, 232))
+    known = KnownSecrets(keys=[key], key_digests=[digest_of(wallets)])
+    for offset in range(9):
+        start = b"\xff" + b"z" * offset
+        assert known.are_in_file(start + bytes(key).hex()[5:21].encode())
+        assert not known.are_in_file(start + bytes(key).hex()[5:20].encode())
+    for spelling in (f"0x{wallets.hex()}".encode(), base64.b64encode(wallets)):
+        assert known.are_in_file(b"\xff" + spelling)
 
 
 def test_a_signing_key_is_found_in_base58():

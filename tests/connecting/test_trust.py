@@ -82,7 +82,7 @@ def test_nothing_of_the_longest_message_is_cut(cleo, remote, ada, bob):
         assert newest(call) == (text.replace(".acme.com", "[.]acme[.]com"), ["links"])
 
 
-def test_terms_and_project_text_keep_the_links_of_a_trusted_author_only(olive, cleo, bob, stray, trusted):
+def test_project_text_keeps_the_links_of_a_trusted_author_only(olive, cleo, bob, stray, trusted):
     olive.claim(stray)
     project = Project(bob).admit(cleo, olive).admit(stray, olive)
     task = project.add(description=f"See {LINK}")
