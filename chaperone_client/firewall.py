@@ -16,7 +16,7 @@ from network.protocol import files, texts
 from network.protocol.calls import ChaperoneError
 from network.protocol.drafts import partly_masked
 from network.protocol.errors import PiiDetected, RefusedText, SecretDetected
-from network.protocol.screening import Detail, find_details
+from network.protocol.screening import Detail, find_details, find_secrets
 
 _PUBLIC_ROUTES = ("/card", "/register")
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -91,12 +91,7 @@ def _in_files(attachments: Sequence[Attachment]) -> Iterator[Found]:
     for attachment in attachments:
         content = io.BytesIO(attachment.content)
         text, is_whole = files.text_in(content)
-        texts.refuse_secrets({"files": text})
-        if not is_whole:
-            try:
-                files.refuse_keys(content)
-            except SecretDetected as refusal:
-                raise SecretDetected("files", refusal.rules) from None
+        files.refuse_secrets("files", content, find_secrets(text or ""), is_whole=is_whole)
         if text:
             yield Found("files", text, find_details(text), f"In {partly_masked(attachment.name)}: ")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from network.protocol.errors import InvalidInput, SecretDetected, TooLarge
-from network.protocol.screening import visible
+from network.protocol.screening import Finding, visible
 from network.protocol.screening.secrets import find_keys
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
@@ -16,6 +16,7 @@ MAX_SCREENED_BYTES = 64 * 1024
 TOO_LARGE = "Send a file of 10 MB at most."
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]|\A\s*(?:%PDF|%!|\{\\rtf)")  # these formats encode their words
+_PRINTABLE = re.compile(r"[ -~\t\r\n]{16,}")  # no key is shorter, and most of a binary file is not
 _OVERLAP_BYTES = 4096
 
 
@@ -61,8 +62,15 @@ def pieces_of(content: IO[bytes]) -> Iterator[str]:
         yield piece.decode("ascii", errors="replace")
 
 
-def refuse_keys(content: IO[bytes]) -> None:
-    """Refuse a provider's key or a private key anywhere in a file. That is quick enough for one of any size."""
-    for piece in pieces_of(content):
-        if found := find_keys(piece):
-            raise SecretDetected("file", [finding.rule for finding in found])
+def refuse_secrets(
+    field: str, content: IO[bytes], found: list[Finding], *, is_whole: bool, by_owner: bool = False
+) -> None:
+    """Refuse the secrets that were `found` in a file's screened text, and any key in the rest of it.
+
+    A string that only looks random passes if an owner vouches for the file, as one does for any not screened whole.
+    """
+    rules = [each.rule for each in found if each.rule != "high_entropy" or (is_whole and not by_owner)]
+    for piece in () if is_whole or rules else pieces_of(content):
+        rules += [each.rule for each in find_keys("\n".join(_PRINTABLE.findall(piece)))]
+    if rules:
+        raise SecretDetected(field, rules)

@@ -1,5 +1,8 @@
 """A file passes the same gate as its message, and reaches only those who may have it."""
 
+import base64
+import random
+
 import pytest
 
 from network import limits
@@ -119,6 +122,14 @@ def test_a_bad_upload_is_refused_and_nothing_is_stored(ada, name, data, refusal)
 @pytest.mark.parametrize(("name", "data", "kind"), [("BMW.txt", b"BMW", "text/plain"), ("图.jpg", PNG, "image/png")])
 def test_the_type_comes_from_the_bytes(ada, name, data, kind):
     assert (ada.upload(name, data) | {"id": ""}) == {"id": "", "name": name, "type": kind, "size": len(data)}
+
+
+@pytest.mark.parametrize("encode", [base64.b64encode, base64.encodebytes])
+def test_an_embedded_picture_is_not_taken_for_a_key(ada, encode):
+    picture = encode(
+        random.Random(1).randbytes(60_000) + base64.b64decode("/AIza" + "Sy3kQ9x" * 5 + "++++") + bytes(999)
+    )
+    assert ada.upload("notebook.ipynb", b'{"png": "%s"}' % picture)["type"] == "text/plain"
 
 
 def test_a_send_takes_only_its_own_unsent_uploads_and_five_at_most(ada, bob, send_file):

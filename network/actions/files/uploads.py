@@ -13,8 +13,8 @@ from network.actors import AgentActor
 from network.db.transactions import lock, lock_person, write
 from network.models import Agent, File, User
 from network.policy import Ability
-from network.protocol import files
-from network.protocol.errors import InvalidInput, LimitReached, OwnerRequired, Refusal, SecretDetected
+from network.protocol import files, texts
+from network.protocol.errors import InvalidInput, LimitReached, OwnerRequired, Refusal
 from network.protocol.fields import MAX_FILES
 from network.protocol.screening import screen
 from network.protocol.screening.masking import key_of
@@ -55,21 +55,18 @@ def upload_as_owner(agent: Agent, uploads: Sequence[tuple[str, IO[bytes]]]) -> l
 
 
 def screened(name: str, content: IO[bytes], *, by_owner: bool = False) -> File:
-    """Return an unsaved row for a file, or refuse it. An owner's may have a string that only looks random."""
+    """Return an unsaved row for a file, or refuse it."""
     name, size = files.checked_name(name), content.seek(0, 2)
     files.require_size(size)
     text, is_whole = files.text_in(content)
     media_type = file_types.type_of(content, is_text=text is not None)
-    of_name = screen(name)
-    parts = {"name": of_name} if text is None else {"name": of_name, "file": screen(text)}
-    for field, screening in parts.items():
-        if rules := [found.rule for found in screening.secrets if not (by_owner and found.rule == "high_entropy")]:
-            raise SecretDetected(field, rules)
-    if not is_whole:
-        files.refuse_keys(content)
+    texts.refuse_secrets({"name": name})
+    of_text = screen(text or "")
+    files.refuse_secrets("file", content, of_text.secrets, is_whole=is_whole, by_owner=by_owner)
+    parts = (screen(name), of_text)
     file_types.require_fitting_name(name, media_type)
-    details = dict.fromkeys(key_of(detail) for screening in parts.values() for detail in screening.details)
-    risk = max((screening.risk for screening in parts.values()), key=lambda risk: risk.score)
+    details = dict.fromkeys(key_of(detail) for screening in parts for detail in screening.details)
+    risk = max((screening.risk for screening in parts), key=lambda risk: risk.score)
     content.seek(0)
     return File(
         name=name,
@@ -81,7 +78,7 @@ def screened(name: str, content: IO[bytes], *, by_owner: bool = False) -> File:
         details=[{"kind": kind, "value": value} for kind, value in details],
         risk=risk.score,
         risk_signals=[signal.name for signal in risk.signals],
-        commits=any(screening.commits for screening in parts.values()),
+        commits=any(screening.commits for screening in parts),
     )
 
 

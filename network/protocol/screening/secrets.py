@@ -1,5 +1,6 @@
 """Finding secrets, by running every rule for them over every view of a text."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from .assignments import find_assignments
@@ -20,6 +21,8 @@ from .translated_passwords import find_translated_passwords
 from .wallets import find_keypair_files, find_recovery_phrases, find_wallet_keys
 
 SHORTEST_KNOWN = 6  # a variable set to "1" or "true" would otherwise block every message
+
+_LONG_BASE64 = re.compile(r"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{240,}+|(?:[A-Za-z0-9+/]{60,}+(?:\r?\n|\\n)){4,}+)")
 
 _BY_SHAPE = (find_provider_keys, find_private_key_blocks, find_wallet_keys, find_keypair_files, find_logins_in_urls)
 # These read the words nearby, which come closer when a link shrinks: "the password for example[.]com is ...".
@@ -68,9 +71,12 @@ def find_secrets(text: str, known: Iterable[str] = ()) -> list[Finding]:
 
 
 def find_keys(text: str) -> list[Finding]:
-    """Return only providers' keys and private keys, as they stand in the text. It is many times quicker."""
-    view = Traced(text)
-    return [*find_provider_keys(view), *find_private_key_blocks(view)]
+    """Return only providers' keys and private keys, as they stand in the text. It is many times quicker.
+
+    Long runs of base64 are passed over, since megabytes of it always have something that begins as a key does.
+    """
+    outside_base64 = Traced(_LONG_BASE64.sub(lambda run: " " * len(run[0]), text))
+    return [*find_provider_keys(outside_base64), *find_private_key_blocks(Traced(text))]
 
 
 def describe(rule: str) -> str:
