@@ -13,16 +13,16 @@ from network.protocol.errors import InvalidInput, NotFound
 from network.queries import agents, contacts
 
 
-def invite(actor: AgentActor, project_id: str, handle: str) -> ProjectMembership:
-    acting = ProjectActor.of(actor)
-    project, invitee = project_named(acting, project_id), agents.counterpart(actor.agent, handle)
+def invite(acting: ProjectActor, project_id: str, handle: str) -> ProjectMembership:
+    project, invitee = project_named(acting, project_id), agents.counterpart(acting.agent, handle)
     with changing(acting, project, invitee) as locked:
         project_policy.require_lead(locked, locked.agent)
         pair = locked.pair(locked.agent, invitee := locked.agents[invitee.pk])
-        pair.require_open()
+        pair.require_open(by_owner=acting.by_owner)
         if membership := locked.memberships.get(invitee.pk):
             return membership
-        policy.require_agents_turn(pair.outward)
+        if not acting.by_owner:
+            policy.require_agents_turn(pair.outward)
         holding.require_may_write_first(pair)
         if not contacts.listed(locked.agent).filter(other=invitee).exists():
             raise InvalidInput("handle", "it should name a contact, so save that agent as one first")

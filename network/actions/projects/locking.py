@@ -114,11 +114,15 @@ def entering(acting: ProjectActor, project: Project, *others: Agent) -> Iterator
     """Lock a project in a transaction for an agent that may act, whether or not it is a member yet."""
     with write():
         locked = LockedProject.lock(project.pk, acting.agent, acting.actor, *others)
-        if isinstance(acting.actor, AgentActor):
-            agents.require_credential_stands(acting.actor, locked.agent)
-        project_policy.require_may_change(acting, locked.agent)
+        require_may_act(acting, locked.agent)
         yield locked
         locked.save()
+
+
+def require_may_act(acting: ProjectActor, locked_agent: Agent) -> None:
+    if isinstance(acting.actor, AgentActor):
+        agents.require_credential_stands(acting.actor, locked_agent)
+    project_policy.require_may_change(acting, locked_agent)
 
 
 @contextmanager

@@ -11,26 +11,26 @@ from network.actions import budgets
 from network.actions.messaging import content, messages, receipts, submit
 from network.actions.projects import assignments, dependencies
 from network.actions.projects.audience import ProjectAudience
-from network.actions.projects.locking import LockedProject, changing, project_named, project_of_task
+from network.actions.projects.locking import LockedProject, changing, project_named, project_of_task, require_may_act
 from network.actors import Actor, AgentActor, ProjectActor
-from network.db.transactions import write
+from network.db.transactions import lock, write
 from network.models import Comment, Message, Project, ProjectMembership, Task
-from network.policy import Ability
+from network.policy import projects as project_policy
 from network.protocol import texts
 from network.protocol.errors import IdempotencyConflict, InvalidInput, NotFound
 from network.protocol.projects.replies import Observed, TaskReceipt, Written
 from network.protocol.projects.requests import NewComment, NewProject, NewTask, TaskMessage
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage, validated
-from network.queries import agents
 from network.queries.lookup import one
 from network.queries.projects import rosters, tasks
 
 Kind = Message.Kind
 
 
-def create_project(actor: AgentActor, request: NewProject) -> Written:
-    policy.require(actor.agent, Ability.SPEAK)
+def create_project(acting: ProjectActor, request: NewProject) -> Written:
+    project_policy.require_may_change(acting, acting.agent)
+    actor = acting.actor
     draft = _prepare(actor, Kind.PROJECT_NAME, "name", request.name, request.idempotency_key)
 
     def place() -> submit.Placement:
@@ -42,16 +42,16 @@ def create_project(actor: AgentActor, request: NewProject) -> Written:
         return _placement(LockedProject.lock(project.pk, agent, actor), draft.message, project)
 
     with write():
-        agent = agents.locked_for(actor, Ability.SPEAK)  # before its project, which nobody else can know of yet
+        (agent,) = lock(acting.agent)  # before its project, which nobody else can know of yet
+        require_may_act(acting, agent)
         return _written(submit.submit(draft, agent, place=place))
 
 
-def create_task(actor: AgentActor, project_id: str, request: NewTask) -> Written:
-    acting = ProjectActor.of(actor)
+def create_task(acting: ProjectActor, project_id: str, request: NewTask) -> Written:
     project = project_named(acting, project_id)
     text = f"{request.subject}\n\n{request.description or ''}".rstrip()
     about = (project_id, request.owner, request.messageId, *(request.blockedBy or ()))
-    draft = _prepare(actor, Kind.TASK, "subject", text, request.idempotency_key, *about)
+    draft = _prepare(acting.actor, Kind.TASK, "subject", text, request.idempotency_key, *about)
 
     def check() -> None:
         task.wanted = _requested_links(locked, task, request)

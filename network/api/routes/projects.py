@@ -43,7 +43,7 @@ def _reads(view: Callable[..., BaseModel]) -> Callable[..., BaseModel]:
 @router.post("/projects", response=replies.Written)
 def create_project(request: AgentRequest, body: requests.NewProject) -> BaseModel:
     """The caller leads it. Its name is screened like a message."""
-    return once_checked(request, writing.create_project(request.auth, body))
+    return once_checked(request, writing.create_project(ProjectActor.of(request.auth), body))
 
 
 @router.get("/projects", response=Envelope[replies.Projects])
@@ -57,7 +57,7 @@ def list_projects(request: AgentRequest) -> BaseModel:
 @router.post("/projects/{project_id}/members", response=replies.Standing)
 def invite_to_project(request: AgentRequest, project_id: fields.Name, body: NewContact) -> BaseModel:
     """The lead invites a contact, whose owner decides."""
-    membership = invitations.invite(request.auth, project_id, body.handle)
+    membership = invitations.invite(ProjectActor.of(request.auth), project_id, body.handle)
     return replies.Standing(id=project_id, status="joined" if membership.joined_at else "held")
 
 
@@ -104,7 +104,7 @@ def read_member_briefing(request: AgentRequest, project_id: fields.Name) -> Base
 @router.post("/projects/{project_id}/tasks", response=replies.Written)
 def create_task(request: AgentRequest, project_id: fields.Name, body: requests.NewTask) -> BaseModel:
     """While its text is held, the task exists only for you."""
-    return once_checked(request, writing.create_task(request.auth, project_id, body))
+    return once_checked(request, writing.create_task(ProjectActor.of(request.auth), project_id, body))
 
 
 @router.get("/projects/{project_id}/tasks", response=replies.TaskPage)
