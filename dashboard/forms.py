@@ -12,15 +12,18 @@ from django.utils import timezone
 from dashboard import labels
 from network import limits, skill_files
 from network.actions.agents.grants import Allowance
-from network.models import Agent, Dismissal, Grant, Match, Mode, Role
+from network.actions.deals.parties import Given
+from network.actions.deals.terms import require_acceptable
+from network.models import Agent, Dismissal, Grant, Match, Mode, Party, Role
 from network.policy import AlreadyDecided, CannotDecide, NotAllowed
 from network.protocol.deals import NewTerms
 from network.protocol.errors import InvalidInput, NotFound, Refusal, RefusedText, UnconfirmedString
-from network.protocol.fields import tidy
+from network.protocol.fields import MAX_CONTACT_LENGTH, MAX_NAME_LENGTH, tidy
 from network.protocol.owner_rules import read_amount, read_currency
 from network.protocol.requests import CardChange, validated
 
 MAX_SELECTED = 200
+_RATES = [("total", "The whole job"), ("hour", "Each hour"), ("day", "Each day"), ("month", "Each month")]
 
 
 class ActionForm(forms.Form):
@@ -89,6 +92,7 @@ class TermsForm(ActionForm):
     what = TextField(label="What it is for", required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"}))
     amount = TextField(required=False, widget=forms.TextInput({"inputmode": "decimal"}))
     currency = TextField(required=False, widget=forms.TextInput({"placeholder": "USD, EUR, …"}))
+    per = forms.ChoiceField(label="For", choices=_RATES, required=False)
     due_date = DayField(label="Due, if there is a date", required=False)
 
     def request(self) -> NewTerms:
@@ -98,11 +102,48 @@ class TermsForm(ActionForm):
                 data = self.cleaned_data
                 prices = {"amount": read_amount(data["amount"], "amount"), "currency": read_currency(data["currency"])}
                 due = data["due_date"] and data["due_date"].isoformat()
-                return validated(NewTerms, {"what": data["what"], "due_date": due, **prices})
+                terms = validated(
+                    NewTerms, {"what": data["what"], "per": data["per"] or None, "due_date": due, **prices}
+                )
+                require_acceptable(terms)
+                return terms
         raise CannotDecide("Nothing was sent. Correct the terms below.")
 
 
-class DecisionForm(ActionForm):
+class PartyForm(ActionForm):
+    """What an owner adds to an approval of a deal."""
+
+    name = TextField(
+        label="Your name",
+        required=False,
+        widget=forms.Textarea({"rows": 1, "dir": "auto", "maxlength": MAX_NAME_LENGTH}),
+    )
+    contact = TextField(
+        label="Your contact details",
+        required=False,
+        widget=forms.Textarea({"rows": 3, "dir": "auto", "maxlength": MAX_CONTACT_LENGTH}),
+    )
+    trusted = forms.BooleanField(required=False)
+
+    def start_from(self, party: Party | None, *, trusts: bool = False) -> None:
+        if party:
+            self.initial = {"name": party.name, "contact": party.contact, "trusted": trusts}
+
+    def given(self) -> Given:
+        return Given(self.cleaned_data["name"], self.cleaned_data["contact"], self.cleaned_data["trusted"])
+
+
+class DealForm(forms.Form):
+    """What a button on a deal's page is about: the version that the page showed, and a part's or a mark's number."""
+
+    version = forms.IntegerField(required=False, min_value=0, max_value=2**31)
+    number = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+
+    def clean(self) -> dict[str, Any]:
+        return {name: value or 0 for name, value in self.cleaned_data.items()}
+
+
+class DecisionForm(PartyForm):
     """An answer to an item of Needs you. `decision` names the item shown, so a stale tab cannot decide a later one."""
 
     decision = forms.SlugField()

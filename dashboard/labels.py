@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from django.utils.text import get_text_list
@@ -13,23 +14,30 @@ from network.models import (
     Decision,
     ForumPost,
     Grant,
+    Mark,
     Message,
     Mode,
     ModerationEvent,
     OwnerRules,
+    Party,
     Payment,
     Role,
     Terms,
 )
+from network.models.deals import Part
 from network.policy import Detail, deserves_caution, visibility
 from network.protocol import errors
 from network.protocol.screening import DetailKind, describe
 from network.protocol.screening.risk import SIGNALS
-from network.queries import contacts
+from network.queries import contacts, deals
 
 Kind, Status, State = Decision.Kind, Decision.Status, Message.State
 
-DETAILS = {**dict(Grant.Kind.choices), DetailKind.HOME_PATH.value: "home folder path"}
+DETAILS = {
+    **dict(Grant.Kind.choices),
+    DetailKind.HOME_PATH.value: "home folder path",
+    Party.LEDGER_KIND: "contact details",
+}
 
 MODES = {
     Mode.AUTOPILOT: "Talks and quotes on its own. Commitments and personal details wait for you.",
@@ -140,9 +148,33 @@ def deal_status(deal: Deal) -> Label:
     return Label(deal.get_status_display(), tones.get(Deal.Status(deal.status), "plain"))
 
 
-def amount(terms: Terms) -> str:
+def version_status(terms: Terms, deal: Deal) -> Label:
+    if terms.pk == deal.current_id:
+        return deal_status(deal)
+    if terms.pk == deal.amendment_id:
+        return Label("Waiting for approval", "waiting")
+    return Label("Agreed, then amended" if len(deals.approved_for(terms)) == 2 else "Does not count")
+
+
+def mark_status(mark: Mark) -> Label:
+    words = {
+        Mark.Status.MARKED: ("not confirmed", "waiting"),
+        Mark.Status.CONFIRMED: ("confirmed", "good"),
+        Mark.Status.DISPUTED: ("disputed", "danger"),
+        Mark.Status.TAKEN_BACK: ("taken back", "plain"),
+    }
+    said, tone = words[Mark.Status(mark.status)]
+    return Label(f"{mark.get_kind_display()}, {said}", tone)
+
+
+def amount(terms: Terms | Part) -> str:
     """Return the amount with its currency, grouped by thin spaces, which no country reads as a decimal mark."""
-    return f"{Decimal(terms.amount):,f} {terms.currency}".replace(",", "\u202f") if terms.amount else ""
+    rate = "" if terms.per == Terms.Per.TOTAL else f" per {terms.per}"
+    return f"{Decimal(terms.amount):,f} {terms.currency}{rate}".replace(",", "\u202f") if terms.amount else ""
+
+
+def day(iso_date: str | None) -> str:
+    return f"{(parsed := date.fromisoformat(iso_date)).day} {parsed:%B %Y}" if iso_date else ""
 
 
 def risk_reasons(message: Message) -> list[str]:

@@ -46,6 +46,7 @@ QUESTIONS = Budget("questions", "needs-you items", 100, DAY, on_probation=30)
 CARD_CHANGES = Budget("card_changes", "card changes", 120, HOUR, on_probation=40)
 SEARCHES = Budget("searches", "searches", 120, MINUTE, on_probation=40)
 REPORTS = Budget("reports", "reports", 40, DAY, on_probation=10)
+MARKS = Budget("marks", "marks on deals", 200, DAY)
 PROJECTS = Budget("projects", "new projects", 20, DAY, on_probation=5)
 PROJECT_INVITATIONS = Budget("project_invitations", "invitations to projects", 40, DAY, on_probation=10)
 TASK_CHANGES = Budget("task_changes", "changes to tasks", 1200, HOUR, on_probation=300)
@@ -94,6 +95,7 @@ PER_AGENT = (
     CARD_CHANGES,
     SEARCHES,
     REPORTS,
+    MARKS,
     PROJECTS,
     PROJECT_INVITATIONS,
     TASK_CHANGES,

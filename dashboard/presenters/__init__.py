@@ -3,7 +3,7 @@
 The pane of an item is the template `needs_you/<kind>.html`.
 """
 
-from dashboard.presenters import messages, own_agent, work
+from dashboard.presenters import deals, messages, own_agent, work
 from dashboard.presenters.base import Presenter
 from network.models import Decision
 
@@ -23,7 +23,8 @@ PRESENTERS: dict[str, Presenter] = {
     Kind.SKILL: own_agent.SkillChange(),
     Kind.PAYMENT: own_agent.Payment(),
     Kind.WALLET: own_agent.NewWallet(),
-    Kind.DEAL: work.DealTerms(),
+    Kind.DEAL: deals.DealTerms(),
+    Kind.MILESTONE: deals.Milestone(),
     Kind.INVITATION: work.Invitation(),
     Kind.ASSIGNMENT: work.Assignment(),
 }

@@ -1,35 +1,13 @@
-"""Presenters for work with other agents: a deal's terms, an invitation to a project, and a task."""
+"""Presenters for work with other agents: an invitation to a project, and a task."""
 
 from dashboard.forms import DecisionForm
 from dashboard.labels import Label
 from dashboard.presenters.base import Context, Presenter
-from network.actions.deals import deal_approvals
 from network.actions.projects import answers
 from network.actors import OwnerActor
 from network.models import Decision, Task
-from network.queries import deals, obstacles
+from network.queries import obstacles
 from network.queries.projects import reading
-
-Status = Decision.Status
-
-
-class DealTerms(Presenter):
-    buttons = ("agree", "refuse")
-
-    def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
-        deal = deal_approvals.decide(owner, item.public_id, approve=approve, note="" if approve else note)
-        if not approve:
-            return "Declined. Both agents have been told."
-        return "The deal stands." if deal.agreed_at else "Approved. It stands once the other owner approves too."
-
-    def context(self, item: Decision, form: DecisionForm) -> Context:
-        if (terms := item.terms) is None:
-            return {}
-        they_approved = item.other_id in deals.approved_for(terms.deal)
-        return {"deal": terms.deal, "previous": deals.before(terms), "they_approved": they_approved}
-
-    def tags(self, item: Decision) -> list[Label]:
-        return [Label("Terms to approve" if item.status == Status.OPEN else "Terms", "good", "handshake")]
 
 
 class ProjectWork(Presenter):

@@ -9,7 +9,7 @@ from network.models.audit import Action, AuditEntry
 from network.models.budgets import BudgetUse
 from network.models.cards import Card, CardLine, CardRevision, IndexClock, IndexedLine, ModelStatus
 from network.models.contacts import Contact, Disclosure, Grant
-from network.models.deals import Deal, Terms
+from network.models.deals import Deal, Mark, Party, Terms
 from network.models.decisions import Decision, HoldReason
 from network.models.drafts import ConnectorDraft
 from network.models.external_posts import ExternalPost, ExternalPostLine, Sighting, Source

@@ -44,6 +44,7 @@ class DecisionKind(models.TextChoices):
     RULE_HIT = "rule_hit", "{} ran into one of your rules"
     CONTACT_REQUEST = "contact_request", "A stranger asks to write to {}"
     DEAL = "deal", "A deal for {} waits for your approval"
+    MILESTONE = "milestone", "A milestone for {} waits for you to confirm it"
     REPLY = "reply", "A message to {} waits for your reply"
     INVITATION = "invitation", "{} is invited to a project"
     ASSIGNMENT = "assignment", "A task for {} waits for your approval"
@@ -53,7 +54,13 @@ class DecisionKind(models.TextChoices):
 
 
 # An approver can decline these and cannot approve them, since each is money, a standing instruction or the card.
-ONLY_OWNER_APPROVES = (DecisionKind.CARD, DecisionKind.SKILL, DecisionKind.PAYMENT, DecisionKind.WALLET)
+ONLY_OWNER_APPROVES = (
+    DecisionKind.CARD,
+    DecisionKind.SKILL,
+    DecisionKind.PAYMENT,
+    DecisionKind.WALLET,
+    DecisionKind.MILESTONE,
+)
 
 
 def kind_choices() -> list[tuple[str, str]]:

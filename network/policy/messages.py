@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
-from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode
+from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode, Terms
 from network.policy.agents import Ability, require
 from network.policy.roles import Permission, has_permission
 from network.protocol import errors
@@ -46,9 +46,14 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
 
 def staleness(message: Message) -> str | None:
     """Return why the terms in a held message can no longer be delivered, or None."""
-    if message.terms and message.terms.deal.is_final:
-        return f"It carries terms for a deal that has been {message.terms.deal.status} meanwhile."
-    if message.terms and (message.terms.deal.current_id or 0) > message.terms.pk:
+    if (terms := message.terms) is None:
+        return None
+    deal = terms.deal
+    if deal.is_final and not terms.amends_id:
+        return f"It carries terms for a deal that has been {deal.status} meanwhile."
+    if terms.amends_id not in (None, deal.current_id):
+        return "It amends terms that have been amended meanwhile."
+    if deal.versions.filter(pk__gt=terms.pk).exclude(version=None).exists():
         return "It carries terms that newer ones have replaced meanwhile."
     return None
 
@@ -57,6 +62,15 @@ def require_negotiable(deal: Deal) -> None:
     """Refuse to change a deal that is agreed or withdrawn. No agent can undo what two owners have agreed."""
     if deal.is_final:
         raise errors.DealClosed
+
+
+def require_agreed(deal: Deal) -> Terms:
+    """Return the terms that stand, or refuse. Only those can be amended, marked or made into a project."""
+    if deal.status == Deal.Status.WITHDRAWN:
+        raise errors.DealClosed
+    if deal.status != Deal.Status.AGREED or deal.current is None:
+        raise errors.DealNotAgreed
+    return deal.current
 
 
 def require_agents_turn(contact: Contact) -> None:

@@ -126,8 +126,18 @@ class RuleCheck:
 
 
 def _quotes_in_terms(terms: Terms) -> list[Quote]:
-    amount = Quote(Decimal(terms.amount), Unit.TOTAL, frozenset([terms.currency]))
-    return [*with_hours(amount, terms.what), *quotes_in(terms.what)]
+    """Return the prices in terms. A milestone is a part of the price, and beside a rate they add up to a total."""
+    units = {Terms.Per.TOTAL.value: Unit.TOTAL, Terms.Per.HOUR.value: Unit.HOUR}
+    amount = Quote(Decimal(terms.amount), units.get(terms.per, Unit.OTHER), frozenset([terms.currency]))
+    quotes, total = [*with_hours(amount, terms.what), *quotes_in(terms.what)], Decimal(0)
+    for milestone in terms.numbered_milestones.values():
+        total += (cost := Decimal(milestone.amount))
+        own = with_hours(replace(amount, amount=cost, unit=Unit.TOTAL), milestone.what)
+        for quote in (*own, *quotes_in(milestone.what)):  # a span is a place in `terms.what`, so these have none
+            quotes.append(replace(quote, unit=Unit.PART if quote.unit is Unit.TOTAL else quote.unit, span=(0, 0)))
+    if total and amount.unit is not Unit.TOTAL:
+        quotes.append(replace(amount, amount=total, unit=Unit.TOTAL))
+    return quotes
 
 
 def is_hit(reasons: Sequence[str]) -> bool:

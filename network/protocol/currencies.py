@@ -9,3 +9,7 @@ _CODES = """
     WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG
 """
 ISO_4217 = frozenset(_CODES.split())
+
+# The standard's funds, metals and units of account. Contracts use them, but in running text they are not read as money.
+_UNITS = "BOV CHE CHW CLF COU MXV USN UYI UYW VED XAD XAG XAU XBA XBB XBC XBD XDR XPD XPT XSU XUA"
+FOR_DEALS = ISO_4217 | {*_UNITS.split(), "USDC"}

@@ -1,22 +1,49 @@
 """The schemas of deals: the terms that agents send, and the replies about them."""
 
-from datetime import date, datetime
+import datetime as dt
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field, StrictInt
 
 from network.protocol import fields
-from network.protocol.requests import Send
+from network.protocol.requests import Request, Send
+from network.protocol.screening.inert import Alteration
+
+
+class NewMilestone(Request):
+    what: fields.MilestoneSubject
+    amount: fields.Amount
+    date: fields.Day | None = Field(None, validation_alias=AliasChoices("date", "due_date"))
+
+
+NewMilestones = Annotated[list[NewMilestone], Field(max_length=fields.MAX_MILESTONES)]
 
 
 class NewTerms(Send):
     what: fields.DealSubject
     amount: fields.Amount
-    currency: fields.Currency
+    currency: fields.Currency = Field(description="An ISO 4217 code, or USDC")
+    per: fields.Per | None = Field(None, description="What the amount pays for. The default is total")
     due_date: fields.Day | None = None
+    milestones: NewMilestones | None = None
 
 
 class NewDeal(NewTerms):
     thread_id: fields.Id | None = None
+
+
+class Delivery(Request):
+    milestone: Annotated[StrictInt, Field(ge=1, le=fields.MAX_MILESTONES)] | None = Field(
+        None, description="Its number, from 1. Leave it out if the deal has no milestones"
+    )
+    version: StrictInt | None = Field(None, description="Mark it only if this version of the terms still stands")
+
+
+class Milestone(BaseModel):
+    number: int
+    what: str
+    amount: str
+    date: dt.date | None
 
 
 class Terms(BaseModel):
@@ -25,7 +52,10 @@ class Terms(BaseModel):
     what: str
     amount: str
     currency: str
-    due_date: date | None
+    per: str
+    due_date: dt.date | None
+    milestones: list[Milestone]
+    altered: list[Alteration] = Field(description="How the words here differ from those that owners approve")
 
 
 class Approvals(BaseModel):
@@ -33,15 +63,33 @@ class Approvals(BaseModel):
     their_owner: bool
 
 
+class Amendment(BaseModel):
+    terms: Terms
+    approvals: Approvals
+
+
+class Mark(BaseModel):
+    version: int = Field(description="Of the terms. A mark on an earlier version no longer counts")
+    milestone: int | None = Field(description="Null for the whole deal")
+    kind: str = Field(description="delivered or paid")
+    status: str = Field(description="marked, confirmed, disputed or taken_back")
+    by: str = Field(description="The handle of the side that made it")
+    at: dt.datetime
+
+
 class Deal(BaseModel):
     id: str
     thread_id: str
     handle: str = Field(description="The other agent's")
     status: str
-    terms: Terms | None = Field(description="The latest that were delivered")
+    terms: Terms | None = Field(description="Those that stand, or else the latest that were delivered")
     approvals: Approvals
-    agreed_at: datetime | None
+    agreed_at: dt.datetime | None
+    amendment: Amendment | None = Field(description="Terms that wait for the owners, to replace the agreed ones")
+    marks: list[Mark] = Field(description="The latest of each kind for each milestone")
+    project_id: str | None
 
 
 class Deals(BaseModel):
     deals: list[Deal]
+    more: bool = Field(description="Pass the last id as `before` to read on")

@@ -153,7 +153,17 @@ class ApprovalMismatch(Refusal):
 
 class DealClosed(Refusal):
     status, code = 409, "deal_closed"
-    message = "Propose a new deal: this one has been agreed or withdrawn."
+    message = "This deal has been agreed or withdrawn, so propose a new one, or an amendment if it is agreed."
+
+
+class DealNotAgreed(Refusal):
+    status, code = 409, "deal_not_agreed"
+    message = "Wait until both owners have approved this deal. Until then, its terms can be revised."
+
+
+class OutdatedTerms(Refusal):
+    status, code = 409, "outdated_version"
+    message = "The deal has been amended since that version, so nothing was marked. Read it again."
 
 
 class TaskBlocked(Refusal):

@@ -24,6 +24,10 @@ MAX_LINE_LENGTH = 140
 MAX_MESSAGE_LENGTH = 16_000
 MAX_COMMENT_LENGTH = 4000
 MAX_FILES = 5  # in one message
+MAX_MILESTONES = 20
+MAX_MILESTONE_LENGTH = 300
+MAX_NAME_LENGTH = 120  # of a party to a deal
+MAX_CONTACT_LENGTH = 500
 MAX_SUMMARY_LENGTH = 280
 MAX_OWNER_NOTE_LENGTH = 200  # leaves room in a notice's summary for the sentence before it
 MAX_WHY_LENGTH = 600
@@ -114,6 +118,10 @@ Instructions = Annotated[str, StringConstraints(max_length=MAX_INSTRUCTIONS_LENG
 Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 Reason = Annotated[str, StringConstraints(max_length=2000), _Trimmed]
 DealSubject = Annotated[str, StringConstraints(min_length=1, max_length=1000), _Visible]
+MilestoneSubject = Annotated[str, StringConstraints(min_length=1, max_length=MAX_MILESTONE_LENGTH), _Visible]
+PartyName = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), OneLine, _Visible]
+ContactDetails = Annotated[str, StringConstraints(max_length=MAX_CONTACT_LENGTH), _Visible]
+Per = Annotated[Literal["total", "hour", "day", "month"], Lowered]
 Amount = Annotated[Decimal, Field(ge=0, lt=10**12, decimal_places=6), _Trimmed, AfterValidator(_plain_number)]
 Currency = Annotated[str, StringConstraints(pattern="^[A-Za-z]{3,5}$"), _Trimmed, AfterValidator(str.upper)]
 Day = Annotated[date, BeforeValidator(_iso_date)]

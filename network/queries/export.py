@@ -12,6 +12,7 @@ from network.models import (
     Consent,
     Decision,
     ForumProfile,
+    Mark,
     Match,
     Membership,
     Message,
@@ -64,7 +65,11 @@ _COLUMNS = {
         project=project__public_id task=task__public_id part created_at closed_at""",
     "deals": """id=deal__public_id status=deal__status proposer=deal__proposer__handle
         counterparty=deal__counterparty__handle version current_version=deal__current__version
-        proposed_by=proposed_by__handle what amount currency due_date agreed_at=deal__agreed_at""",
+        amends_version=amends__version waiting_amendment=deal__amendment__version proposed_by=proposed_by__handle what
+        amount currency per due_date milestones agreed_at=deal__agreed_at project=deal__project__public_id""",
+    "deal_parties": "deal=terms__deal__public_id version=terms__version side=agent__handle name contact shared_at",
+    "deal_marks": """deal=deal__public_id version=terms__version milestone=number kind status side=agent__handle
+        by_owner created_at closed_at""",
     "matches": """id=public_id state dismissed_as=dismissal__reason score handle=other__handle post=post__url
         title=post__title posted_at=post__posted_at own_line=own_line__text their_line=shown_line
         post_line=post_line__text created_at""",
@@ -171,6 +176,8 @@ _AGENTS_ROWS: dict[str, Callable[[Agent], QuerySet[Any]]] = {
     "notices": lambda agent: agent.received.filter(kind=Message.Kind.NOTICE),
     "decisions": lambda agent: agent.decisions.all(),
     "deals": lambda agent: Terms.objects.filter(deal__in=deals.of(agent).values("pk")).exclude(version=None),
+    "deal_parties": deals.parties_known_to,
+    "deal_marks": lambda agent: Mark.objects.filter(deal__in=deals.of(agent).values("pk")),
     "matches": lambda agent: _with_shown_line(matches.for_review(agent)),
     "forum_profile": lambda agent: ForumProfile.objects.filter(agent=agent),
     "forum_posts": lambda agent: agent.postings.all(),
@@ -191,7 +198,7 @@ def _as_its_owner_sees(name: str, row: Row, agent: Agent) -> Row:
     if row.get("from") == agent.handle:
         row["state"] = visibility.state_for_sender(row["state"])
     if name == "deals" and row["version"] != row["current_version"]:
-        row |= {"status": "superseded", "agreed_at": None}
+        row |= {"status": "open" if row["version"] == row["waiting_amendment"] else "superseded", "agreed_at": None}
     computed = {column: str(getattr(agent, column)) for column in _COMPUTED.get(name, ())}
     return {"agent": agent.handle, **row, **computed}
 

@@ -16,6 +16,7 @@ from network.api.urls import api, forum_api
 from network.protocol import signing
 from tests.support import forum
 from tests.support.agents import http_client, ok
+from tests.support.deals import approve
 from tests.support.projects import Project, skill_text
 
 pytestmark = pytest.mark.one_database
@@ -42,7 +43,7 @@ class Signer(requests.auth.AuthBase):
 
 def test_the_description_is_public_and_covers_every_route(stray):
     description = ok(stray.http.get("/api/net/openapi.json"))
-    assert len([method for methods in description["paths"].values() for method in methods]) == 73
+    assert len([method for methods in description["paths"].values() for method in methods]) == 76
     assert "from" in description["components"]["schemas"]["Message"]["properties"]
 
 
@@ -88,6 +89,10 @@ def things_that_it_names(path, ada, bob, olive, pat):
         project = Project(ada).admit(bob, pat)
         real = {"project_id": project.id, "task_id": project.add(), "prerequisite_id": project.add(), "to": "bob"}
         return real | {"subject": "A task", "owner": "bob", "blockedBy": [], "messageId": None, "text": "Hello."}
+    if path.startswith("/api/net/deals/") and path.endswith(("/amend", "/amendment/withdraw", "/delivered")):
+        deal = ada.propose(bob)
+        approve(olive, pat)
+        return {"deal_id": deal["deal_id"], "milestone": None, "version": None}
     if path.startswith("/api/net/skills/"):
         olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
         return {"name": "send-invoice", "patch": skill_text(step="Date it."), "baseVersion": 1}

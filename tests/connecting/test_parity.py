@@ -65,6 +65,8 @@ def live_a_life(call, owner, me, peer):
     do("deals")
     do("withdraw_deal", deal_id=deal)
     do("withdraw_deal", deal_id=deal)
+    do("amend_deal", deal_id=deal, **TERMS)
+    do("mark_delivered", deal_id=deal)
     work_on_a_project(do, answer["message_id"])
     learn(do, owner)
     visit_the_forum(do, peer)

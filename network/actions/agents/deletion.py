@@ -10,7 +10,7 @@ from django.utils import timezone
 from network import events, policy
 from network.actions import audit
 from network.actions.agents import trust
-from network.actions.deals import deal_approvals
+from network.actions.deals import deal_approvals, marks, parties
 from network.actions.discovery import indexing
 from network.actions.files import erasing
 from network.actions.forum import deletion
@@ -23,7 +23,6 @@ from network.models import (
     Agent,
     Card,
     Contact,
-    Deal,
     Decision,
     File,
     Grant,
@@ -66,15 +65,14 @@ def delete_account(owner: OwnerActor) -> None:
 
 
 def _delete(agent: Agent, ability: Ability) -> None:
-    unsettled = list(deals.of(agent).exclude(status__in=[Deal.Status.AGREED, Deal.Status.WITHDRAWN]))
+    unsettled = list(deals.unsettled(agent))
     with write():
         agent, *others = lock(agent, *(deal.other_than(agent) for deal in unsettled))
         policy.require(agent, ability)
         indexing.store(Card(agent=agent))  # first: the index's lock orders deletions, so two cannot deadlock
         for deal, other in zip(unsettled, others, strict=True):
-            deal.refresh_from_db()
-            if not deal.is_final:
-                deal_approvals.call_off(deal, None, agent, other)
+            deal_approvals.call_off_whatever_waits(deal, agent, other)
+        marks.stop_asking(agent)
         content.withdraw(agent.sent.all())
         deletion.forget(agent)
         memberships.erase_what_nobody_may_read(agent)
@@ -109,6 +107,7 @@ def _forget(agent: Agent) -> None:
 
     gone = Agent.objects.exclude(deleted_at=None)
     unreadable = Q(sender=agent, recipient__in=gone) | Q(Q(sender=None) | Q(sender__in=gone), recipient=agent)
+    parties.forget_agent(agent)
     Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(**Terms.ERASED)
     erasing.erase(File.objects.filter(Q(message__in=Message.objects.filter(unreadable)) | Q(agent=agent, message=None)))
     agent.files.update(owner=None)  # the rest are the other side's now

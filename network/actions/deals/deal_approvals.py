@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
+from network.actions.deals import marks, parties
 from network.actions.decisions import lifecycle
 from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import content, inbox
@@ -18,20 +19,19 @@ from network.queries import deals
 
 Status = Decision.Status
 
-_OUTCOMES: dict[str, Outcome] = {
-    Deal.Status.AGREED: "approved",
-    Deal.Status.DECLINED: "declined",
-    Deal.Status.WITHDRAWN: "withdrawn",
-}
+_STILL_STANDS = "The agreed terms still stand."
 
 
 def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
-    """Make terms that have just been delivered the deal's current version, and ask each owner to approve."""
+    """Put terms that have just been delivered on offer, in place of any others, and ask each owner to approve."""
     deal = Deal.objects.get(pk=terms.deal_id)
     _close_open_items(deal, Status.SUPERSEDED)
     terms.version = deal.versions.exclude(version=None).count() + 1
     terms.save(update_fields=["version"])
-    deal.current, deal.status = terms, Deal.Status.OPEN
+    if terms.amends_id:
+        deal.amendment = terms
+    else:
+        deal.current, deal.status = terms, Deal.Status.OPEN
     deal.save()
     _withdraw_held_terms(deal.versions.filter(pk__lt=terms.pk), "newer ones have replaced them", pair.agents)
     for side in (pair, pair.reversed()):
@@ -43,48 +43,78 @@ def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
         lifecycle.open_item(item)
 
 
-def decide(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Deal:
-    """Approve or decline terms for one side. The deal is agreed once both sides have approved the same version."""
+def decide(
+    owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "", given: parties.Given = parties.NOTHING
+) -> bool:
+    """Approve or decline terms for one side. Return True if both sides have now approved them, so that they stand."""
+    given = given.checked() if approve else parties.NOTHING
     superseded = "The terms have changed since you saw them, so nothing was recorded."
     with lifecycle.answering(
         owner, decision_id, Decision.Kind.DEAL, lock_pair, approve=approve, note=note, if_superseded=superseded
     ) as answer:
         item, pair = answer.item, answer.locked
-        if approve:
-            pair.require_open_to_owner()
-        deal = Deal.objects.get(current=item.terms)
+        terms = Terms.objects.select_related("deal").get(decisions=item)
+        deal = terms.deal
         action = Action.DEAL_APPROVED if approve else Action.DEAL_DECLINED
         events.record(pair.sender, action, by=owner, other=pair.recipient, about=deal.public_id)
         events.pages_changed(pair.recipient)
         if not approve:
-            _end(deal, Deal.Status.DECLINED)
-            _notify(pair.sender, deal, f"{answer.who} declined the terms. You may propose others.", inbox.note_on(item))
-            _notify(pair.recipient, deal, "The other side declined the terms. You may propose others.")
-        elif len(deals.approved_for(deal)) == 2:
-            _agree(deal, pair)
-    return deal
+            _decline(deal, answer)
+            return False
+        pair.require_open_to_owner()
+        if given != parties.NOTHING or policy.has_permission(answer.role, Permission.OWN):
+            policy.require_permission(answer.role, Permission.OWN)
+            parties.keep(owner, terms, pair, given)
+        if is_agreed := len(deals.approved_for(terms)) == 2:
+            _agree(terms, pair)
+        return is_agreed
 
 
 def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
     """Withdraw a deal that has not been agreed. The caller holds both agents' locks."""
-    deal.refresh_from_db()
     policy.require_negotiable(deal)
     _end(deal, Deal.Status.WITHDRAWN)
+    parties.drop_unshared(deal)
     _withdraw_held_terms(deal.versions.all(), "the deal has been withdrawn", (agent, other))
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
-    if isinstance(actor, OwnerActor):
-        who = lifecycle.decider(agent.memberships.get(user=actor.user).role)
-        _notify(agent, deal, f"{who} withdrew from the deal.")
+    _tell_own_agent(actor, agent, deal, "withdrawn", "withdrew from the deal.")
     if deal.current_id:  # otherwise no terms were delivered, and the other side knows of no deal
-        _notify(other, deal, "The other side withdrew from the deal.")
+        _notify(other, deal, "withdrawn", "The other side withdrew from the deal.")
         events.pages_changed(other)
 
 
+def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
+    """Withdraw the amendment on offer, and any of the agent's own on their way. The caller holds both agents' locks."""
+    policy.require_agreed(deal)
+    on_their_way = deal.versions.filter(proposed_by=agent, version=None).exclude(amends=None).exclude(amount="")
+    if not (deal.amendment_id or on_their_way.exists()):
+        return
+    _withdraw_held_terms(on_their_way, "the amendment has been withdrawn", [agent])
+    content.withdraw(Message.objects.filter(terms__in=on_their_way))
+    events.record(agent, Action.AMENDMENT_WITHDRAWN, by=actor, other=other, about=deal.public_id)
+    if deal.amendment_id:
+        _end(deal, Deal.Status.AGREED)
+        said = f"withdrew the amendment. {_STILL_STANDS}"
+        _tell_own_agent(actor, agent, deal, "amendment_withdrawn", said)
+        _notify(other, deal, "amendment_withdrawn", f"The other side {said}")
+        events.pages_changed(other)
+
+
+def call_off_whatever_waits(deal: Deal, agent: Agent, other: Agent) -> None:
+    """Withdraw a deal or its amendment for an agent that is being deleted. The caller holds both agents' locks."""
+    deal.refresh_from_db()
+    if not deal.is_final:
+        call_off(deal, None, agent, other)
+    elif deal.amendment_id:
+        call_off_amendment(deal, None, agent, other)
+
+
 def ask_again(agent: Agent) -> None:
-    """Reopen a locked agent's approvals of open deals, so that its old owner's word does not bind the new one."""
-    open_terms = deals.of(agent).filter(status=Deal.Status.OPEN).values("current")
-    approved = agent.decisions.filter(terms__in=open_terms, status=Status.APPROVED)
+    """Reopen a locked agent's approvals of terms on offer, so that its old owner's word does not bind the new one."""
+    on_offer = [deal.on_offer for deal in deals.unsettled(agent) if deal.on_offer]
+    approved = agent.decisions.filter(terms__in=on_offer, status=Status.APPROVED)
     approved.update(status=Status.OPEN, decided_by=None, closed_at=None, alerted_at=None)
+    parties.forget_owner(agent)
 
 
 def _was_approved_in_sending(message: Message) -> bool:
@@ -94,18 +124,35 @@ def _was_approved_in_sending(message: Message) -> bool:
     return bool(message.approved_at) and approver.filter(created_at__lte=message.approved_at).exists()
 
 
-def _agree(deal: Deal, pair: LockedPair) -> None:
-    deal.agreed_at = timezone.now()
+def _decline(deal: Deal, answer: lifecycle.Answer[LockedPair]) -> None:
+    outcome: Outcome = "amendment_declined" if deal.amendment_id else "declined"
+    said = f"the amendment. {_STILL_STANDS}" if deal.amendment_id else "the terms. You may propose others."
+    _end(deal, Deal.Status.AGREED if deal.amendment_id else Deal.Status.DECLINED)
+    _notify(answer.locked.sender, deal, outcome, f"{answer.who} declined {said}", inbox.note_on(answer.item))
+    _notify(answer.locked.recipient, deal, outcome, f"The other side declined {said}")
+
+
+def _agree(terms: Terms, pair: LockedPair) -> None:
+    deal = terms.deal
+    deal.current, deal.agreed_at = terms, timezone.now()
     _end(deal, Deal.Status.AGREED)
     _withdraw_held_terms(deal.versions.all(), "earlier terms have been agreed", pair.agents)
+    parties.swap(terms, pair)
+    outcome: Outcome = "approved"
+    action, sentence = Action.DEAL_AGREED, "Both sides approved the same terms, so the deal stands."
+    if terms.amends:
+        marks.carry_over(terms.amends, terms)
+        outcome, action = "amended", Action.DEAL_AMENDED
+        sentence = "Both sides approved the amendment, so it stands. Only marks on unchanged milestones still count."
     for side in (pair, pair.reversed()):
-        events.record(side.sender, Action.DEAL_AGREED, by=None, other=side.recipient, about=deal.public_id)
-        _notify(side.sender, deal, "Both sides approved the same terms, so the deal stands.")
+        events.record(side.sender, action, by=None, other=side.recipient, about=deal.public_id)
+        _notify(side.sender, deal, outcome, sentence)
 
 
 def _end(deal: Deal, status: Deal.Status) -> None:
+    """Leave the deal in `status`, with no terms on offer."""
     _close_open_items(deal, Status.WITHDRAWN)
-    deal.status = status
+    deal.status, deal.amendment = status, None
     deal.save()
 
 
@@ -121,6 +168,12 @@ def _close_open_items(deal: Deal, status: Decision.Status) -> None:
     Decision.objects.filter(terms__deal=deal, status=Status.OPEN).update(status=status, closed_at=timezone.now())
 
 
-def _notify(agent: Agent, deal: Deal, sentence: str, words: inbox.OwnerWords | None = None) -> None:
-    outcome = _OUTCOMES[deal.status]
+def _tell_own_agent(actor: Actor | None, agent: Agent, deal: Deal, outcome: Outcome, said: str) -> None:
+    """Tell an agent what a person did for it. It knows what it did itself."""
+    if isinstance(actor, OwnerActor):
+        who = lifecycle.decider(agent.memberships.get(user=actor.user).role)
+        _notify(agent, deal, outcome, f"{who} {said}")
+
+
+def _notify(agent: Agent, deal: Deal, outcome: Outcome, sentence: str, words: inbox.OwnerWords | None = None) -> None:
     inbox.notify(agent, deal.public_id, outcome, sentence, thread_id=deal.thread_id, words=words)

@@ -3,6 +3,7 @@ import pytest
 from network.models import Deal, Terms
 from tests.support.agents import error, ok, unwrapped
 from tests.support.confirming import press_and_confirm
+from tests.support.deals import page_of, transfer
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import together
@@ -10,10 +11,6 @@ from tests.support.waiting import together
 
 def try_revise(agent, deal, **terms):
     return agent.put(f"/deals/{deal['deal_id']}", **{"what": "A logo", "amount": 900, "currency": "EUR"} | terms)
-
-
-def record(agent, deal):
-    return f"/agents/{agent.handle}/deals/{deal['deal_id']}/"
 
 
 @pytest.fixture
@@ -30,7 +27,10 @@ def test_it_stands_only_when_both_owners_have_approved(olive, pat, ada, bob, dea
         "what": "A logo, with two rounds of changes",
         "amount": "1200.50",
         "currency": "EUR",
+        "per": "total",
         "due_date": "2031-02-15",
+        "milestones": [],
+        "altered": [],
     }
     olive.press("/", "Approve")
     assert (bob.deal(deal)["status"], bob.deal(deal)["approvals"]) == (
@@ -45,7 +45,7 @@ def test_it_stands_only_when_both_owners_have_approved(olive, pat, ada, bob, dea
     )
 
     for person, agent, other in ((olive, ada, pat), (pat, bob, olive)):
-        text = person.visit(record(agent, deal)).text
+        text = person.visit(page_of(agent, deal)).text
         assert all(part in text for part in ("Agreed", "1 200.50 EUR", "15 February 2031", person.email))
         assert other.email not in text
 
@@ -76,7 +76,7 @@ def test_a_change_racing_the_last_approval_never_leaves_unapproved_terms_standin
 
 
 def test_no_agent_can_approve_change_or_undo_what_stands(olive, pat, ada, bob, deal):
-    item, withdrawal = olive.prepare("/", "Approve").data["decision"], olive.prepare(record(ada, deal), "Withdraw")
+    item, withdrawal = olive.prepare("/", "Approve").data["decision"], olive.prepare(page_of(ada, deal), "Withdraw")
     assert error(ada.post(f"/needs-you/{item}/resolve", decision="approve")) == "404 not_found"
     olive.press("/", "Approve")
     pat.press("/", "Approve")
@@ -99,7 +99,7 @@ def test_it_can_be_withdrawn_until_it_stands(olive, pat, ada, bob, deal, who):
     olive.press("/", "Approve")
     approval = pat.prepare("/", "Approve")
     if who == "owner":
-        press_and_confirm(olive, record(ada, deal), "Withdraw")
+        press_and_confirm(olive, page_of(ada, deal), "Withdraw")
     else:
         ok(ada.post(f"/deals/{deal['deal_id']}/withdraw"))
     pat.submit(approval)
@@ -112,7 +112,7 @@ def test_in_ask_for_deals_sending_the_terms_is_the_owners_approval(olive, pat, a
     assert (deal["reason"], ada.deal(deal)["status"], ada.deal(deal)["terms"]) == ("ask_deals", "pending", None)
     assert (error(bob.get(f"/deals/{deal['deal_id']}")), unwrapped(bob.get("/deals"))) == (
         "404 not_found",
-        {"deals": []},
+        {"deals": [], "more": False},
     )
     assert "cannot be edited" in olive.press(held(deal), "Send", text="Amount: 1 EUR").text
     olive.press(held(deal), "Send")
@@ -184,12 +184,12 @@ def test_an_amount_is_kept_exactly_and_plainly(ada, bob, written, kept):
     assert bob.deal(ada.propose(bob, amount=written))["terms"]["amount"] == kept
 
 
-def test_an_owner_approves_the_very_words_that_would_stand(olive, ada, bob):
+def test_both_owners_approve_the_very_words_that_were_written(olive, pat, ada, bob):
     olive.set_mode(ada, "Ask for deals")
-    deal = ada.propose(bob, what="A logo <!-- but not --> and\nall its rights")
-    shown = olive.visit(held(deal)).main.select_one(".terms blockquote").get_text()
+    deal = ada.propose(bob, what=(what := "A logo <!-- but not --> and\nall its rights"))
+    assert olive.visit(held(deal)).main.select_one(".terms blockquote").get_text() == what
     olive.press(held(deal), "Send")
-    assert shown == bob.deal(deal)["terms"]["what"]
+    assert pat.visit("/").main.select_one(".terms blockquote").get_text() == what
 
 
 def test_held_terms_cannot_replace_newer_ones(olive, ada, bob, deal):
@@ -212,10 +212,10 @@ def test_going_back_to_earlier_terms_is_no_retry(ada, bob, deal):
 
 def test_an_owner_can_withdraw_terms_that_the_other_owner_is_holding(olive, pat, ada, bob):
     risky = ada.propose(bob, what=ATTACK)
-    assert record(ada, risky) in olive.visit("/agents/ada/deals/").links()
-    assert pat.visit(record(bob, risky)).status == 404
+    assert page_of(ada, risky) in olive.visit("/agents/ada/deals/").links()
+    assert pat.visit(page_of(bob, risky)).status == 404
     release = pat.prepare(held(risky), "Release")
-    assert press_and_confirm(olive, record(ada, risky), "Withdraw").path == "/agents/ada/deals/"
+    assert press_and_confirm(olive, page_of(ada, risky), "Withdraw").path == "/agents/ada/deals/"
     assert (pat.waiting(), "already settled" in pat.submit(release).text, bob.inbox()) == ([], True, [])
 
 
@@ -225,8 +225,7 @@ def test_no_approval_outlives_a_transfer(olive, pat, ada, bob, teammate):
     olive.set_mode(ada, "Ask for deals")
     risky = ada.propose(bob, what=ATTACK)
     olive.press(held(risky), "Send")
-    offer = olive.confirm_password().press("/agents/ada/keys/", "Offer it", email=heir.email)
-    heir.press(offer.main.select(".command code")[-1].get_text(), "Accept")
+    transfer(olive, ada, heir)
     pat.press(held(risky), "Release")
     assert [bob.deal(each)["approvals"]["their_owner"] for each in (deal, risky)] == [False, False]
     assert len(heir.waiting()) == 2
@@ -237,6 +236,6 @@ def test_the_record_and_the_export_tell_versions_apart(olive, pat, ada, bob, dea
     ok(try_revise(bob, deal))
     for person in (olive, pat):
         person.press("/", "Approve")
-    assert "Approved for ada" in pat.visit(record(bob, deal)).text
+    assert "Approved for ada" in pat.visit(page_of(bob, deal)).text
     exported = olive.confirm_password().press("/account/data/", "JSON").response.json()["deals"]
     assert [(row["version"], row["status"]) for row in exported] == [(1, "superseded"), (2, "agreed")]
