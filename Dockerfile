@@ -2,7 +2,7 @@ FROM python:3.13-slim AS build
 RUN python -m venv /opt/chaperone
 WORKDIR /source
 COPY . .
-# --build-arg PACKAGE='.[wallet]' adds the optional wallet.
+# --build-arg PACKAGE='.[wallet]' adds the optional wallet, '.[s3]' the S3 store for files, and '.[s3,wallet]' both.
 ARG PACKAGE=.
 RUN --mount=type=cache,target=/root/.cache/pip /opt/chaperone/bin/pip install --constraint constraints.txt "$PACKAGE"
 

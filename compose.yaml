@@ -16,7 +16,7 @@ x-chaperone: &chaperone
     DATABASE_URL: postgres://chaperone:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/chaperone
     REDIS_URL: redis://redis:6379/0
   volumes:
-    - data:/data
+    - data:/data # one volume for every service: the web server stores files in it, and the worker deletes them
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 20s
@@ -55,7 +55,7 @@ services:
     environment:
       POSTGRES_USER: chaperone
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
-    command: [postgres, -c, max_connections=200, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    command: [postgres, -c, max_connections=230, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     volumes:
       - postgres:/var/lib/postgresql/data
     shm_size: 256mb

@@ -32,7 +32,7 @@ MANAGEMENT_COMMANDS = {  # the summaries are here so that `chaperone --help` nee
     "admin": "make an account an administrator",
     "sources": "choose where public posts are read from",
     "backup": "write everything to one file, while the server runs",
-    "restore": "fill the database from a backup of either kind of database",
+    "restore": "fill the database and the file store from a backup",
     "pause": "pause the whole network",
     "resume": "resume the network, as after a restore",
 }

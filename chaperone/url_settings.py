@@ -98,7 +98,8 @@ def s3(value: str) -> dict[str, str]:
     name, example = "CHAPERONE_S3_URL", "s3://key:secret@host/bucket?region=eu-west-1"
     url = parse(name, value, ("s3", "s3+http"), example)
     bucket, _, folder = unquote(url.path).strip("/").partition("/")
-    if not (url.username and url.password and url.hostname and re.fullmatch(r"[\w.-]{3,63}", bucket, re.ASCII)):
+    has_host = re.fullmatch(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?|[0-9a-f:]+", url.hostname or "")
+    if not (url.username and url.password and has_host and re.fullmatch(r"[\w.-]{3,63}", bucket, re.ASCII)):
         raise ImproperlyConfigured(f"{name} should have an access key, its secret, a host and a bucket: {example}")
     options = dict(parse_qsl(url.query))
     region, addressing = options.pop("region", "us-east-1"), options.pop("addressing", "path")

@@ -1,20 +1,25 @@
-"""The backup file: gzipped lines of JSON, with a header, each table's heading and rows, and a checksum."""
+"""The backup file: gzipped lines of JSON, with a header, each table's rows, each file's bytes and a checksum."""
 
+import base64
+import binascii
 import gzip
 import hashlib
 import io
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Annotated, Literal, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from chaperone.backups.errors import BackupError, quoted
 from chaperone.environment import MIN_SECRET_LENGTH
+from network.protocol.files import MAX_FILE_BYTES
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".jsonl.gz"
 MAX_LINE = 16 * 2**20
+BYTES_PER_LINE = 3 * 2**16  # of a file
 _GZIP_MAGIC, _GZIP_FRAMING = b"\x1f\x8b", 16 + zlib.MAX_WBITS
 _COMPRESSION = 3  # the default takes far longer to save little
 
@@ -44,17 +49,23 @@ class Heading(BaseModel, strict=True):
     last_id: _Count | None
 
 
+class FileHeading(BaseModel, strict=True):
+    file: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,32}$")]
+    size: Annotated[int, Field(ge=0, le=MAX_FILE_BYTES)] | None  # None if the store did not have it
+
+
 class _Trailer(BaseModel, strict=True):
     sha256: str
 
 
 Section = tuple[Heading, Iterator[bytes]]
+StoredFile = tuple[str, IO[bytes] | None]
 
 
-def write(file: IO[bytes], header: Header, sections: Iterable[Section]) -> None:
+def write(file: IO[bytes], header: Header, sections: Iterable[Section], files: Iterable[StoredFile]) -> None:
     # GzipFile would end its stream neatly after a failure too, and a partial backup would then pass `gzip -t`.
     checksum, compressor = hashlib.sha256(), zlib.compressobj(_COMPRESSION, wbits=_GZIP_FRAMING)
-    for line in _lines(header, sections):
+    for line in chain(_lines(header, sections), _lines_of_files(files)):
         checksum.update(whole := line + b"\n")
         file.write(compressor.compress(whole))
     trailer = _Trailer(sha256=checksum.hexdigest()).model_dump_json().encode()
@@ -72,6 +83,16 @@ def _lines(header: Header, sections: Iterable[Section]) -> Iterator[bytes]:
             yield row
 
 
+def _lines_of_files(files: Iterable[StoredFile]) -> Iterator[bytes]:
+    for key, content in files:
+        size = None if content is None else content.seek(0, io.SEEK_END)
+        yield FileHeading(file=key, size=size).model_dump_json().encode()
+        if content is not None:
+            content.seek(0)
+            while chunk := content.read(BYTES_PER_LINE):
+                yield b'"%s"' % base64.urlsafe_b64encode(chunk)
+
+
 class ArchiveReader:
     """A reader for one pass over a seekable backup. It holds one line at a time, however large the file unpacks to."""
 
@@ -82,27 +103,45 @@ class ArchiveReader:
         file.seek(0)
         self._unpacked = io.BufferedReader(gzip.GzipFile(fileobj=file, mode="rb"))
         self._checksum, self.line_number = hashlib.sha256(), 0
+        self._heading, self._checksum_before_heading = b"", ""
         self.header = self._header(self._next())
 
     def sections(self) -> Iterator[Section]:
-        """Yield each table's heading and rows. The checksum is verified only when the iteration ends."""
-        while True:
-            expected, line = self._checksum.hexdigest(), self._next()
-            if line.startswith(b'{"sha256"'):
-                break
-            heading = self._parsed(Heading, line)
+        """Yield each table's heading and rows. `files` reads on from there."""
+        while not self._next_heading().startswith((b'{"file"', b'{"sha256"')):
+            heading = self._parsed(Heading, self._heading)
             rows = (self._next() for _ in range(heading.rows))
             yield heading, rows
             for _ in rows:  # skip the rows that the caller did not read
                 pass
-        if self._parsed(_Trailer, line).sha256 != expected:
+
+    def files(self) -> Iterator[tuple[FileHeading, Iterator[bytes]]]:
+        """Yield each file's heading and bytes. The checksum is verified only when the iteration ends."""
+        while not self._heading.startswith(b'{"sha256"'):
+            heading = self._parsed(FileHeading, self._heading)
+            lines = (self._next() for _ in range(0, heading.size or 0, BYTES_PER_LINE))
+            yield heading, map(self._decoded, lines)
+            for _ in lines:
+                pass
+            self._next_heading()
+        if self._parsed(_Trailer, self._heading).sha256 != self._checksum_before_heading:
             raise _damaged("its checksum does not match")
         if self._read():
             raise _damaged("more follows its end")
 
     def verify(self) -> None:
-        for _ in self.sections():
+        for _ in chain(self.sections(), self.files()):
             pass
+
+    def _next_heading(self) -> bytes:
+        self._checksum_before_heading, self._heading = self._checksum.hexdigest(), self._next()
+        return self._heading
+
+    def _decoded(self, line: bytes) -> bytes:
+        try:
+            return base64.urlsafe_b64decode(line.strip(b'"\n'))
+        except binascii.Error:
+            raise _damaged(f"line {self.line_number} cannot be read") from None
 
     def _header(self, line: bytes) -> Header:
         try:

@@ -9,7 +9,7 @@ from django.db import Error, connection
 
 from chaperone.server import startup
 
-MAX_QUOTED = 200
+MAX_QUOTED, MAX_LISTED = 200, 10
 
 
 class BackupError(Exception):
@@ -36,6 +36,11 @@ def exit_on_failure(command: str, verb: str, file: str) -> Iterator[None]:
 def database_name() -> str:
     """Return the words that name the database in an error. A PostgreSQL address may hold a password."""
     return str(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else "in DATABASE_URL"
+
+
+def listed(file_ids: list[str]) -> str:
+    rest = len(file_ids) - MAX_LISTED
+    return ", ".join(file_ids[:MAX_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def quoted(cause: object) -> str:

@@ -1,4 +1,4 @@
-"""Restoring a backup, in one transaction: whatever goes wrong, the database stays as it was."""
+"""Restoring a backup, in one transaction: whatever goes wrong, the database and the files stay as they were."""
 
 from datetime import datetime
 from typing import IO
@@ -9,7 +9,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 from pydantic import ValidationError
 
-from chaperone.backups import archive, engines, history, secret
+from chaperone.backups import archive, engines, history, secret, stored_files
 from chaperone.backups.engines.base import Engine
 from chaperone.backups.errors import BackupError, database_name, quoted
 from chaperone.backups.tables import Table, tables_of
@@ -19,25 +19,29 @@ from network.actors import Shell
 _FILLED_BY_MIGRATING = {"auth_permission", "django_content_type", "django_migrations"}
 
 
-def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> archive.Header:
+def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> tuple[archive.Header, list[str]]:
+    """Restore a backup, and return its header and the ids of the files whose bytes it was made without."""
     engine, first_pass = engines.current(), archive.ArchiveReader(file)
     header = first_pass.header
     if unknown := history.first_unknown(header.migrations):
         raise archive.too_new(header.release, f"the migration {unknown}")
     if not history.are_ours(header.migrations):
         raise BackupError("The backup holds no network.")
-    with secret.adopted(header.secret_key), engine.takeover():
+    files = stored_files.Restoration()
+    with secret.adopted(header.secret_key), files.following_the_database(), engine.takeover():
         existing = connection.introspection.table_names()
         _require_replaceable(engine, existing, replace=replace)
         first_pass.verify()  # before the slow part, and so that damage is not reported as whatever it breaks first
+        files.note_replaced(existing)
         for name in existing:
             engine.drop(name)
         state = history.replay(header.migrations)
-        _load(engine, archive.ArchiveReader(file), tables_of(state.apps))
+        _load(engine, reader := archive.ArchiveReader(file), tables_of(state.apps))
+        files.load(reader, state.apps, connection.introspection.table_names())
         _advance_inbox_numbers(history.catch_up(state).apps, header.taken_at)
         if paused:
             network_rules.set_paused(Shell(), paused=True)
-    return header
+    return header, files.absent
 
 
 def _require_replaceable(engine: Engine, existing: list[str], *, replace: bool) -> None:

@@ -1,21 +1,24 @@
-"""Writing a backup from one snapshot of the database."""
+"""Writing a backup from one snapshot of the database, and the files that it names."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from importlib.metadata import version
 from typing import IO
 
 from django.db import connection
 from django.utils import timezone
 
-from chaperone.backups import archive, engines, history
+from chaperone.backups import archive, engines, history, stored_files
 from chaperone.backups.engines.base import Engine
 from chaperone.backups.errors import BackupError, database_name, quoted
 from chaperone.backups.tables import Table, tables_of
 
 
-def save(file: IO[bytes], *, secret_key: str | None) -> None:
+def save(file: IO[bytes], *, secret_key: str | None) -> list[str]:
+    """Write a backup, and return the ids of the files that the store has lost."""
     engine = engines.current()
-    with engine.snapshot():
+    with ExitStack() as snapshot:
+        snapshot.enter_context(engine.snapshot())
         taken_at, migrations = timezone.now(), history.applied()
         if not history.are_ours(migrations):
             name = database_name()
@@ -31,8 +34,17 @@ def save(file: IO[bytes], *, secret_key: str | None) -> None:
             migrations=migrations,
             secret_key=secret_key,
         )
-        tables = tables_of(history.state().apps).values()
-        archive.write(file, header, ((_heading(engine, table), _lines(engine, table)) for table in tables))
+        apps = history.state().apps
+        wanted = stored_files.wanted(apps)
+        lost: list[str] = []
+
+        def tables() -> Iterator[archive.Section]:
+            for table in tables_of(apps).values():
+                yield _heading(engine, table), _lines(engine, table)
+            snapshot.close()  # files never change, and copying them can take long
+
+        archive.write(file, header, tables(), stored_files.sections(apps, wanted, lost))
+        return lost
 
 
 def _heading(engine: Engine, table: Table) -> archive.Heading:

@@ -1,4 +1,4 @@
-"""The doctor, which tries all that a server depends on, and names each fault and its cure. It changes nothing."""
+"""The doctor, which tries all that a server depends on, and names each fault and its cure. It leaves no trace."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +18,7 @@ def examine(email_to: str | None) -> int:
         "Database": services.database,
         "Migrations": services.migrations,
         "Secret key": services.same_secret_key,
+        "Files": services.file_store,
         "Redis": services.redis,
         "Worker": services.worker,
         "Email": partial(services.email, email_to),

@@ -1,5 +1,6 @@
 """The doctor's checks of the settings and services. Each returns a sentence, or raises `Fault` or `Skipped`."""
 
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.core import mail
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -19,12 +22,14 @@ from network.actions.maintenance import secret_key, stored_secrets
 from network.actions.messaging import llm_calls
 from network.actions.wallet import relay
 from network.extractor import client
+from network.file_store.folder import FolderStorage
 from network.matching import embedding
 from network.protocol.calls import ChaperoneError
-from network.queries import health
+from network.queries import files, health
 
 SECONDS = 5
 LEAST_FREE_MB = 200
+FILES_SOUGHT = 20
 LONGEST_BACKLOG_SECONDS = 600
 
 
@@ -40,9 +45,7 @@ def database() -> str:
         raise Fault(cause(error), "Start the database, or correct DATABASE_URL or CHAPERONE_DATA_DIR.") from None
     if connection.vendor == "sqlite":
         path = connection.settings_dict["NAME"]
-        if (free := shutil.disk_usage(path).free // 10**6) < LEAST_FREE_MB:
-            cure = "Make room: on a full disk every request is refused."
-            raise Fault(f"Only {free} MB are free beside {path}.", cure)
+        free = _require_free(path, "every request is refused")
         return f"SQLite at {path}, with {free:,} MB free."
     with connection.cursor() as cursor:
         cursor.execute("SELECT current_setting('transaction_read_only'), current_setting('synchronous_commit')")
@@ -68,6 +71,31 @@ def same_secret_key() -> str:
         if losses := stored_secrets.losses():
             raise Fault(str(losses), stored_secrets.RECOVERY_ADVICE)
     return "It is the one that the server uses."
+
+
+def file_store() -> str:
+    """Write, read and delete a file. Then look for the newest uploads, which another machine may have stored."""
+    is_folder, key = isinstance(default_storage, FolderStorage), f"doctor_{secrets.token_hex(8)}"
+    try:
+        default_storage.save(key, ContentFile(key.encode()))
+        try:
+            default_storage.open(key).close()
+        finally:
+            default_storage.delete(key)
+        with _skip_without_database():
+            newest = list(files.stored().order_by("-pk").values_list("public_id", flat=True)[:FILES_SOUGHT])
+        missing = sum(not default_storage.exists(key) for key in newest)
+    except OSError as error:
+        cure = "Make it writable, and make room." if is_folder else "Start it, or correct CHAPERONE_S3_URL."
+        raise Fault(f"Cannot use {default_storage}: {cause(error)}", cure) from None
+    if missing:
+        cure = "Give every machine the same CHAPERONE_S3_URL, or one shared folder. A restore moves files to a store."
+        raise Fault(f"{missing} of the {len(newest)} newest are not in {default_storage}.", cure)
+    if not is_folder:
+        return f"They are in {default_storage}."
+    free = _require_free(default_storage.path(""), "uploads are refused")
+    sharing = " Every machine must share it, or set CHAPERONE_S3_URL." if settings.REDIS_URL else ""
+    return f"They are in {default_storage}, with {free:,} MB free.{sharing}"
 
 
 def redis() -> str:
@@ -158,6 +186,12 @@ def chains_node() -> str:
         cure = f"Wait for gas to get cheaper, send {address} more ETH, or set another CHAPERONE_RELAYER_KEY."
         raise Fault("The relay takes nothing, since one of its transactions is stuck.", cure)
     return f"{node_state} The relay has {wei / 10**18:.6f} ETH."
+
+
+def _require_free(path: str, when_full: str) -> int:
+    if (free := shutil.disk_usage(path).free // 10**6) < LEAST_FREE_MB:
+        raise Fault(f"Only {free} MB are free beside {path}.", f"Make room: on a full disk {when_full}.")
+    return free
 
 
 @contextmanager

@@ -12,14 +12,14 @@ from typing import Any
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.http import HttpResponse
 
-from chaperone.server import bodies, file_threads
+from chaperone.server import bodies
 from chaperone.server.places import Places, YieldingPlaces
 from network import limits
 from network.actions.auth import authentication
 from network.actions.files import uploads
 from network.api import responses
 from network.api.exchange import Exchange
-from network.api.gateway import Gateway, write
+from network.api.gateway import Gateway, Threads, write
 from network.api.request import BODY_SHA256, UPLOADED, AgentRequest
 from network.file_store import spooling
 from network.protocol import files
@@ -28,6 +28,7 @@ from network.protocol.signing import DIGEST_HEADER
 from network.queries import agents
 
 PATH = "/api/net/files"
+THREADS = 2  # apart from the gateway's, so that a slow store delays nothing but files
 UNVERIFIED_SECONDS = 240  # less than a signature's timestamp is good for
 GAVE_WAY = f"This upload took too long, or gave way to others. Send it again, with its SHA-256 in {DIGEST_HEADER}."
 
@@ -37,6 +38,7 @@ class AgentUploads:
 
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
+        self._threads = Threads(THREADS, "uploads")
         self._verified = Places(limits.UPLOADS_AT_ONCE, limits.OWNER_UPLOADS_AT_ONCE)
         self._unverified = YieldingPlaces(limits.UNVERIFIED_UPLOADS)
 
@@ -64,7 +66,7 @@ class AgentUploads:
         with self._verified.one_for(await self._gateway.on_thread(partial(_admit, exchange.request))):
             if declared and await spool() != declared:
                 raise BadSignature(f"Send the very bytes whose SHA-256 is signed and is in {DIGEST_HEADER}.")
-            response, _ = await file_threads.run(exchange.respond)
+            response, _ = await self._threads.run(exchange.respond)
         return response
 
     async def _spool_unverified(self, head: AgentRequest, spool: Callable[[], Awaitable[str]]) -> str:

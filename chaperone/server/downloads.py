@@ -11,14 +11,14 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError
 from django.http import HttpResponse
 
-from chaperone.server import file_threads
 from chaperone.server.connections import OWN_CONNECTION
 from chaperone.server.places import Places
 from network import file_store, limits
-from network.api.gateway import Gateway, write
+from network.api.gateway import Gateway, Threads, write
 from network.file_store.serving import DOWNLOAD, Download
 from network.protocol.errors import Refusal
 
+THREADS = 4  # they only fetch from the store, and use no database
 CHUNK_BYTES = 128 * 1024
 RECHECK_SECONDS = 1
 
@@ -28,6 +28,7 @@ class Downloads:
 
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
+        self._threads = Threads(THREADS, "downloads")
         self._places = Places(limits.DOWNLOADS_AT_ONCE, limits.CALLER_DOWNLOADS_AT_ONCE)
 
     def filling(
@@ -60,7 +61,7 @@ class Downloads:
         download: Download = scope[DOWNLOAD]
         headers = [(name, value) for name, value in head["headers"] if name != b"content-length"]
         checked_at = time.monotonic()
-        with self._places.one_for(download.caller), await file_threads.run(partial(_open, download)) as content:
+        with self._places.one_for(download.caller), await self._threads.run(partial(_open, download)) as content:
             await send(head | {"headers": [*headers, (b"content-length", b"%d" % download.size)]})
             ended = asyncio.ensure_future(_until_ended(receive))
             try:

@@ -3,10 +3,13 @@
 import asyncio
 import re
 import threading
+from contextlib import closing
+from functools import partial
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 
 from dashboard.downloads import DISCONNECTED
 from network.api.request import replaying
@@ -25,7 +28,7 @@ class PageThreads:
         self._pages, self._pauses, self._exports = (
             WSGIMiddleware(django, workers=threads) for threads in (PAGE_THREADS, PAUSE_THREADS, EXPORT_THREADS)
         )
-        self.for_files: Any = WSGIMiddleware(django, workers=FORM_THREADS)
+        self.for_files: Any = WSGIMiddleware(partial(_keeping_no_connection, django), workers=FORM_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["method"] == "POST" and _PAUSE_PATH.fullmatch(scope["path"]):
@@ -45,3 +48,8 @@ class PageThreads:
             await self._exports(scope, cast("Any", replaying(body, receive)), send)
         finally:
             listening.cancel()
+
+
+def _keeping_no_connection(django: Any, environ: Any, start_response: Any) -> Any:
+    with closing(connection):
+        return django(environ, start_response)

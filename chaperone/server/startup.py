@@ -23,7 +23,7 @@ MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # Postg
 SECONDS_FOR_PREDECESSOR = 3
 M_ARENA_MAX = -8  # from glibc's malloc.h
 MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
-CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 19, 15  # the others: one worker, a backup, the doctor, a superuser
+CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 21, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
 _held_locks: list[Any] = []  # kept here so that they last as long as the process

@@ -7,7 +7,7 @@ so on the event loop, holding neither a thread nor a connection.
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -35,11 +35,21 @@ BRIEF_ROUTES = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/mess
 BRIEF_BYTES = 2048  # screening a longer text would hold up the others in its group
 
 
+class Threads:
+    """A pool whose threads keep their database connections."""
+
+    def __init__(self, count: int, name: str) -> None:
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name, initializer=_start_thread)
+
+    async def run(self, job: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_fresh_connection, _traced(job))
+
+
 class Gateway:
     """The ASGI application. It runs each view on a thread or in a group commit, and then waits if the view asks."""
 
     def __init__(self, most_waits: int) -> None:
-        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="api", initializer=_start_thread)
+        self._threads = Threads(THREADS, "api")
         self._group_commit = GroupCommit() if connection.vendor == "sqlite" else None
         self._waits = Waits(most_waits)
 
@@ -94,8 +104,8 @@ class Gateway:
                         return response
                     await news.wait()
 
-    async def on_thread(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_fresh_connection, _traced(job))
+    def on_thread(self, job: Callable[[], T]) -> Coroutine[None, None, T]:
+        return self._threads.run(job)
 
 
 async def write(response: HttpResponse, send: ASGISendCallable) -> None:

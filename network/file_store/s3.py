@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import Any
 
 from boto3.exceptions import Boto3Error
@@ -49,6 +50,10 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         with _as_os_error():
             return File(super()._open(name, mode).file)  # fetched now, where the library would wait for the first read
 
+    def exists(self, name: str) -> bool:
+        with _as_os_error():
+            return bool(super().exists(name))
+
     def delete(self, name: str) -> None:
         with _as_os_error():
             super().delete(name)
@@ -58,5 +63,8 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 def _as_os_error() -> Iterator[None]:
     try:
         yield
-    except (Boto3Error, BotoCoreError, ClientError) as error:
+    except ClientError as error:
+        is_missing = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode") == HTTPStatus.NOT_FOUND
+        raise (FileNotFoundError if is_missing else OSError)(str(error)) from error
+    except (Boto3Error, BotoCoreError) as error:
         raise OSError(str(error)) from error

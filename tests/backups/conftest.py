@@ -10,6 +10,7 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from chaperone.backups import history
@@ -42,6 +43,18 @@ def new_database(tmp_path, settings, django_db_blocker):
     settings.DATA_DIR = tmp_path
     with django_db_blocker.unblock(), ExitStack() as made:
         yield make
+
+
+@pytest.fixture
+def live(site, new_database, settings):
+    """The URL of the database behind the tests' server, marked as migrated."""
+    settings.LIMIT_SCALE = 1000
+    recorder, name = MigrationRecorder(connection), connection.settings_dict["NAME"]
+    for key in MigrationLoader(None).disk_migrations:
+        recorder.record_applied(*key)
+    is_sqlite = connection.vendor == "sqlite"
+    yield f"sqlite:///{name}" if is_sqlite else urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    recorder.flush()
 
 
 @pytest.fixture

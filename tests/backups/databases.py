@@ -74,6 +74,8 @@ def contents(packed):
     """Each table's rows, by column name. JSON is parsed, since PostgreSQL respells it."""
     tables = {}
     for line in lines_of(packed)[1:]:
+        if isinstance(line, dict) and "file" in line:
+            break
         if isinstance(line, dict):
             columns, rows = line["columns"], tables.setdefault(line["table"], [])
         else:

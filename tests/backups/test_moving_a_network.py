@@ -1,6 +1,5 @@
 """A live network is backed up and restored elsewhere, and its agents and owners carry on."""
 
-import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -10,9 +9,6 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 
 from tests.backups import databases, visiting
 from tests.backups.make_fixture import FIXTURES
@@ -22,18 +18,6 @@ from tests.support.processes import COMMAND
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def live(site, new_database, settings):
-    """The URL of the database behind the tests' server, marked as migrated."""
-    settings.LIMIT_SCALE = 1000
-    recorder, name = MigrationRecorder(connection), connection.settings_dict["NAME"]
-    for key in MigrationLoader(None).disk_migrations:
-        recorder.record_applied(*key)
-    is_sqlite = connection.vendor == "sqlite"
-    yield f"sqlite:///{name}" if is_sqlite else urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
-    recorder.flush()
 
 
 def during_sends(back_up, sender, recipient):

@@ -86,7 +86,10 @@ def test_a_wrong_or_damaged_file(good, refusal):
         (gzip.compress(plain.partition(b"\n")[0] + b"\n") + gzip.compress(bytes(2**20)) * 4096, "line 2 is too long"),
         (with_table(good, "network_agent", rows=2**62), "cut short"),
         (with_header(good, secret_key="short"), "line 1 cannot be read"),
-        (with_header(good, version=2, release="9.0\x1b[2J\n", migrations=None), "newer release: Chaperone 9.0"),
+        (
+            with_header(good, version=archive.VERSION + 1, release="9.0\x1b[2J\n", migrations=None),
+            "newer release: Chaperone 9.0",
+        ),
         (with_header(good, migrations=[*migrations, ["network", "9999_later"]]), "network.9999_later. Upgrade"),
         (with_header(good, migrations=[]), "holds no network"),
     ]:

@@ -75,7 +75,7 @@ def test_a_strangers_path_and_origin_stay_out_of_the_log(site, log):
 @pytest.mark.needs_postgres
 def test_more_web_processes_than_postgres_has_room_for_are_refused(db):
     startup.require_room_for(2)
-    with pytest.raises(ImproperlyConfigured, match="max_connections at 1231"):
+    with pytest.raises(ImproperlyConfigured, match="max_connections at 1359"):
         startup.require_room_for(64)
 
 

@@ -7,7 +7,7 @@ import pytest
 from websockets.sync.client import connect
 
 from chaperone import doctor
-from tests.support.agents import Agent
+from tests.support.agents import Agent, error
 from tests.support.certificates import self_signed
 from tests.support.owners import Owner
 from tests.support.processes import ROOT, Processes, is_listening, unused_port
@@ -77,6 +77,8 @@ def test_agents_pages_and_sockets_work_through_it(server, nginx, examine):
         agent.ask("May I?")
         assert socket.recv(timeout=20) == "changed"
     assert agent.search("caf%C3%A9%2Fbar") == []
+    assert agent.upload("rows.txt", b"A row.\n" * 300_000)["size"] == 2_100_000
+    assert error(agent.try_upload("rows.txt", b"A row.\n" * 1_500_000)) == "413 too_large"
     assert "FAULT" not in examine()
 
 

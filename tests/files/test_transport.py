@@ -17,7 +17,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from chaperone import asgi
-from chaperone.server import agent_uploads, connections, downloads, file_threads, form_uploads
+from chaperone.server import agent_uploads, connections, downloads, form_uploads
 from dashboard.views import conversations
 from network import file_store, limits
 from network.actions.agents import trust
@@ -42,7 +42,8 @@ SOME = LARGEST[: 2 * MAX_BODY_BYTES]
 
 
 @pytest.fixture(autouse=True)
-def _every_place_is_given_back(site):
+def _quick_and_tidy(site, monkeypatch):
+    monkeypatch.setattr("network.protocol.files.refuse_keys", lambda _: None)  # slow, and it has tests of its own
     yield
     pools = asgi.uploads._verified, asgi.forms._places, asgi.downloads._places
     eventually(lambda: not any(pool._taken for pool in pools) and not uploading(verified=False))
@@ -173,7 +174,7 @@ def test_an_upload_outlasts_the_deadline_only_while_its_bytes_keep_coming(site, 
     while not select.select([stalled], [], [], 0.02)[0]:  # which is after its second deadline
         slow.sendall(LARGEST[sent : (sent := sent + 8192)])
     assert answer_on(stalled) == (408, {"error": "timeout", "message": "Send a file at 8 KiB a second or more."})
-    monkeypatch.undo()
+    monkeypatch.setattr(connections, "PATIENCE_SECONDS", 30)
     slow.sendall(LARGEST[sent:])
     assert answer_on(slow)[1]["size"] == MAX_FILE_BYTES
 
@@ -217,7 +218,7 @@ def test_a_store_that_hangs_delays_nothing_but_files(ada, bob, olive, monkeypatc
     monkeypatch.setattr(file_store, "save", lambda *_: (waiting.release(), answers.wait(30)))
     with ThreadPoolExecutor(8) as pool:
         uploads = [pool.submit(ada.try_upload, "work.bin", SOME) for _ in range(8)]
-        assert all(waiting.acquire(timeout=30) for _ in range(file_threads.THREADS))
+        assert all(waiting.acquire(timeout=30) for _ in range(agent_uploads.THREADS))
         assert ada.send(bob, "Hello.")["status"] == "delivered"
         olive.set_mode(ada, "Paused")
         answers.set()

@@ -1,17 +1,21 @@
 """The programs around a deployment, each started by the test that uses it."""
 
+import json
 import os
+import secrets
 import shutil
 import signal
 import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
+import boto3
 import psycopg
 import pytest
 
-from tests.support.processes import unused_port
+from tests.support.processes import is_listening, unused_port
 from tests.support.waiting import eventually
 
 
@@ -57,3 +61,35 @@ class Postgres:
     def remove(self):
         self.crash()
         shutil.rmtree(self._folder)
+
+
+class SeaweedFS:
+    """A real S3 server on loopback, with made-up credentials and one bucket."""
+
+    def __init__(self, processes):
+        weed, folder = program("weed"), processes.folder
+        self.port, self.key, self.secret = unused_port(), secrets.token_hex(8), secrets.token_urlsafe(24) + "/+"
+        keys = [{"accessKey": self.key, "secretKey": self.secret}]
+        (folder / "s3.json").write_text(
+            json.dumps({"identities": [{"name": "tests", "credentials": keys, "actions": ["Admin"]}]})
+        )
+        options = {"dir": folder, "ip": "127.0.0.1", "s3.config": "s3.json", "s3.port": self.port, "s3.port.iceberg": 0}
+        options |= {f"{part}.port": unused_port() for part in ("master", "volume", "filer")}
+        options |= {f"{part}.port.grpc": unused_port() for part in ("master", "volume", "filer", "s3")}
+        options |= {"filer.localSocket": "filer.sock", "s3.localSocket": "s3.sock", "master.telemetry": "false"}
+        options |= {"master.peers": "none", "master.volumeSizeLimitMB": 1024, "volume.minFreeSpace": 0}
+        command = [weed, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+        self.process = processes.start(*command)
+        eventually(lambda: is_listening(self.port) or self.process.poll() is not None, seconds=90)
+        assert self.process.poll() is None, processes.log
+        address = f"http://127.0.0.1:{self.port}"
+        session = boto3.Session(self.key, self.secret, region_name="us-east-1")
+        self.bucket = session.resource("s3", endpoint_url=address).create_bucket(Bucket="files")
+        for _ in range(2):  # a new server stalls once, for longer than the product would wait, after its first write
+            self.bucket.put_object(Key="first", Body=bytes(2**19))
+
+    def url(self, folder=""):
+        return f"s3+http://{self.key}:{quote(self.secret, safe='')}@127.0.0.1:{self.port}/files/{folder}"
+
+    def keys_in(self, folder):
+        return [each.key.removeprefix(f"{folder}/") for each in self.bucket.objects.filter(Prefix=f"{folder}/")]

@@ -1,4 +1,4 @@
-"""`chaperone restore` fills the database from a backup."""
+"""`chaperone restore` fills the database and the file store from a backup."""
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from chaperone.backups import files, restoring
-from chaperone.backups.errors import BackupError, exit_on_failure
+from chaperone.backups.errors import BackupError, exit_on_failure, listed
 from chaperone.management.base import OperatorCommand
 
 _TERMINAL = "Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T."
@@ -15,6 +15,7 @@ Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on 
   Every later Pause, revocation, block, suspension and deletion is undone, and later messages are gone.
   Let ten minutes pass between the old server's stop and agents' return, or a recorded request could be replayed.
 """
+_ABSENT = "chaperone: Warning: these files were gone when the backup was made, so nobody can download them: {ids}."
 _PAUSED = """\
 The network is paused. Start the server, and let owners check their agents.
 Then resume it with `chaperone resume`, or in the console, under Rules.
@@ -39,5 +40,7 @@ class Command(OperatorCommand):
                 raise BackupError(_TERMINAL)
             source = nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb")
             with source as stream, files.seekable(stream) as backup:
-                header = restoring.restore(backup, replace=replace, paused=paused)
+                header, absent = restoring.restore(backup, replace=replace, paused=paused)
             self.stdout.write(_RESTORED.format(taken_at=header.taken_at) + (_PAUSED if paused else _NOT_PAUSED))
+            if absent:
+                self.stderr.write(_ABSENT.format(ids=listed(absent)))
