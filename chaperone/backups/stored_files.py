@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from io import BufferedReader
+from typing import IO, cast
 
 from django.apps.registry import Apps
 from django.core.files import File
@@ -113,7 +114,7 @@ def _open_if_whole(key: str, sha256: str) -> IO[bytes] | None:
 
 def _is_whole(content: IO[bytes], sha256: str) -> bool:
     content.seek(0)
-    return hashlib.file_digest(content, "sha256").hexdigest() == sha256  # type: ignore[arg-type]
+    return hashlib.file_digest(cast("BufferedReader", content), "sha256").hexdigest() == sha256
 
 
 @contextmanager

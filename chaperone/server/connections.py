@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 PATIENCE_SECONDS = 30  # to begin a request, to send all of it, and to read more of an answer
@@ -110,6 +110,7 @@ class Http(HttpToolsProtocol):
         super().__init__(**options)
         self._all = connections
         self._is_receiving = self._is_refused = self._is_upgraded = False
+        self._answering: RequestResponseCycle | None = None
         self._unanswered = 0  # requests whose headers have arrived
         self._header_bytes = 0  # all that is not body, which includes trailers and the framing of chunks
         self._unread_bytes = 0  # of the answer, when they were last counted
@@ -121,7 +122,14 @@ class Http(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.remove(self)
+        if self._answering and not self._answering.response_complete:  # uvicorn tells only the last that is pipelined
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         super().connection_lost(exc)
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
 
     def data_received(self, data: bytes) -> None:
         """Feed the parser no more than the header limit leaves room for, since it buffers each header whole."""

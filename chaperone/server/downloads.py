@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import DatabaseError
+from django.db import Error
 from django.http import HttpResponse
 
 from chaperone.server.connections import OWN_CONNECTION
@@ -71,7 +71,7 @@ class Downloads:
                         checked_at = time.monotonic()
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
                 await send({"type": "http.response.body", "body": b"", "more_body": False})
-            except (Refusal, DatabaseError, ObjectDoesNotExist, OSError):
+            except (Refusal, Error, ObjectDoesNotExist, OSError):
                 scope[OWN_CONNECTION].drop()  # once an answer has begun, this is the only way to say that it failed
                 await ended
             finally:

@@ -302,6 +302,15 @@ def test_slow_downloads_are_capped_and_hold_no_thread(site, ada, bob, pat, deliv
         response.close()
 
 
+@pytest.mark.parametrize("behind", [b"", b"GET /livez HTTP/1.1\r\nHost: localhost\r\n\r\n"], ids=["alone", "pipelined"])
+def test_a_download_whose_client_goes_away_ends_quietly(site, bob, deliver, connect, caplog, behind):
+    client = connect(site, as_bytes(bob.signed("GET", f"/files/{deliver(LARGEST)}")) + behind)
+    assert client.recv(12) == b"HTTP/1.1 200"
+    client.close()
+    eventually(lambda: not asgi.downloads._places._taken)
+    assert (bob.get("/policy").status_code, caplog.text) == (200, "")
+
+
 @pytest.fixture
 def form(ada, bob, olive):
     """Builds a post of olive's conversation form, with files."""

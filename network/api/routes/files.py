@@ -1,6 +1,7 @@
 """Routes for uploading and downloading files. `chaperone/server/` moves their bytes."""
 
 from functools import partial
+from typing import Any, cast
 
 from django.http import HttpResponse
 from pydantic import BaseModel
@@ -40,5 +41,5 @@ def upload_file(request: AgentRequest, name: str) -> BaseModel:
 def download_file(request: AgentRequest, file_id: fields.Name) -> HttpResponse:
     """A file from a contact that your owner trusts. Fewer bytes than Content-Length means that it was stopped."""
     file, recheck = downloads.for_agent(request.auth, file_id), partial(files.for_agent, request.auth, file_id)
-    name = serializers.file(file).name
-    return Download(file.public_id, name, file.size, request.auth.agent.public_id, recheck).respond(request.scope)
+    download = Download(file.public_id, serializers.file(file).name, file.size, request.auth.agent.public_id, recheck)
+    return download.respond(cast("dict[str, Any]", request.scope))
