@@ -13,6 +13,7 @@ from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.http import HttpResponse
 
 from chaperone.server import bodies
+from chaperone.server.connections import OWN_CONNECTION
 from chaperone.server.places import Places, YieldingPlaces
 from network import limits
 from network.actions.auth import authentication
@@ -52,6 +53,7 @@ class AgentUploads:
         except bodies.Disconnected:
             return
         except Exception as error:
+            scope[OWN_CONNECTION].linger()
             response = responses.refuse(error)
         await write(response, send)
 

@@ -109,7 +109,7 @@ class Http(HttpToolsProtocol):
     def __init__(self, connections: Connections, **options: Any) -> None:
         super().__init__(**options)
         self._all = connections
-        self._is_receiving = self._is_refused = self._is_upgraded = False
+        self._is_receiving = self._is_refused = self._is_upgraded = self._is_lingering = False
         self._answering: RequestResponseCycle | None = None
         self._unanswered = 0  # requests whose headers have arrived
         self._header_bytes = 0  # all that is not body, which includes trailers and the framing of chunks
@@ -174,6 +174,8 @@ class Http(HttpToolsProtocol):
         if not self._is_refused:
             super().on_message_complete()
             self._is_receiving, self._header_bytes = False, 0
+            if self._is_lingering:
+                self.shutdown()
             self._requeue()
 
     def on_response_complete(self) -> None:
@@ -217,6 +219,11 @@ class Http(HttpToolsProtocol):
             return False
         self._uploaded_bytes = 0
         return True
+
+    def linger(self) -> None:
+        """Discard the rest of the body before closing. A close with data unread would lose the client its answer."""
+        if self._is_receiving and not self.cycle.keep_alive:
+            self._is_lingering = self.cycle.keep_alive = True
 
     def drop(self) -> None:
         self._all.drop(self)

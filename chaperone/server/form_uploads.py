@@ -13,6 +13,7 @@ from django.contrib import auth
 from django.core.handlers.asgi import ASGIRequest
 
 from chaperone.server import bodies
+from chaperone.server.connections import OWN_CONNECTION
 from chaperone.server.page_threads import PageThreads
 from chaperone.server.places import Places
 from dashboard.views import errors
@@ -60,6 +61,7 @@ class FormUploads:
         except bodies.Disconnected:
             return
         except Exception as error:
+            scope[OWN_CONNECTION].linger()
             await write(errors.refusal_page(responses.as_refusal(error)), send)
 
 

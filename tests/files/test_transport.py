@@ -144,6 +144,13 @@ def test_whatever_can_be_refused_from_the_headers_is_refused_before_the_body(sit
     assert refusal(ada.signed_upload("work.bin", SOME)) == "paused"
 
 
+def test_a_client_that_asked_to_close_and_reads_only_after_sending_still_gets_its_refusal(site, stray, connect):
+    request = stray.signed_upload("work.bin", LARGEST)
+    request.headers["Connection"] = "close"
+    (client := connect(site)).sendall(as_bytes(request) + LARGEST)
+    assert (answer_on(client)[1]["error"], client.recv(1)) == ("owner_required", b"")
+
+
 def test_an_upload_that_is_cut_off_leaves_nothing(site, ada, connect, settings):
     before = set(Path(settings.DATA_DIR).rglob("*"))
     client = connect(site, as_bytes(ada.signed_upload("work.bin", SOME)) + SOME[:-1])
