@@ -3,13 +3,13 @@
 Each row has a new server, and all its callers start together. Each has its own owner. Linux only.
 """
 
+import multiprocessing
 import random
 import re
 import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -36,24 +36,31 @@ def megabytes(server, field):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1024
 
 
+def keep_pausing(pause, pipe):
+    times = []
+    while not (times and pipe.poll(0.05)):
+        pressed = time.monotonic()
+        assert pause().status_code == 302
+        times.append(1000 * (time.monotonic() - pressed))
+    pipe.send(times)
+
+
 def measured(name, server, jobs, pause):
-    """Runs the jobs together, and presses Pause again and again meanwhile."""
+    """Runs the jobs together. Another process, which their threads cannot delay, keeps pressing Pause."""
     Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # forgets the peak so far
-    before, began, pauses = megabytes(server, "VmRSS"), time.monotonic(), []
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(together, *jobs)
-        while not (pauses and running.done()):
-            pressed = time.monotonic()
-            assert pause().status_code == 302
-            pauses.append(1000 * (time.monotonic() - pressed))
-            time.sleep(0.05)
+    before, began, (ours, theirs) = megabytes(server, "VmRSS"), time.monotonic(), multiprocessing.Pipe()
+    multiprocessing.get_context("fork").Process(target=keep_pausing, args=(pause, theirs), daemon=True).start()
+    theirs.close()
+    results = together(*jobs)
+    ours.send("done")
+    pauses = ours.recv()
     seconds, growth = time.monotonic() - began, megabytes(server, "VmHWM") - before
     print(
         f"{len(jobs):3} {name:9} {seconds:5.1f} s; memory {before:.0f} MB + {growth:4.1f} at the peak; "
         f"Pause median {statistics.median(pauses):.0f} ms, worst {max(pauses):.0f} ms",
         flush=True,
     )
-    return running.result()
+    return results
 
 
 def download(owner, path):
