@@ -25,7 +25,7 @@ MOST_CONNECTIONS = 10_000
 MOST_HALF_SENT = 500  # each can hold a body's worth of memory
 LEAST_READ_BYTES = 64 * 1024  # of an answer, in each PATIENCE_SECONDS
 LEAST_UPLOAD_BYTES = 240 * 1024  # of a file, in each PATIENCE_SECONDS
-FILES_FOR_OTHER_USES = 384  # the database, Redis, static files, uploads, downloads, alerts and sources
+FILES_FOR_OTHER_USES = 256  # the database, Redis, static files, uploads, downloads, alerts and sources
 OWN_CONNECTION = "chaperone.http"  # the key of the ASGI scope that holds the request's `Http`
 
 
