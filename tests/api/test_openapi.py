@@ -93,6 +93,9 @@ def things_that_it_names(path, ada, bob, olive, pat):
         deal = ada.propose(bob)
         approve(olive, pat)
         return {"deal_id": deal["deal_id"], "milestone": None, "version": None}
+    if path.startswith("/api/net/files/"):
+        bob.send(ada, "Here it is.", files=[file_id := bob.upload("notes.txt", b"Notes")["id"]])
+        return {"file_id": file_id}
     if path.startswith("/api/net/skills/"):
         olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
         return {"name": "send-invoice", "patch": skill_text(step="Date it."), "baseVersion": 1}
