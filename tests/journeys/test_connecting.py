@@ -48,7 +48,7 @@ def meet(maker, buyer, trade):
 @pytest.mark.wheels
 def test_two_agents_meet_over_stdio(server, home):
     with Stdio("--server", server.url) as maker, TypeScript(COMMAND, "--server", server.url, "--profile", "b") as buyer:
-        assert ("Publish this?" in buyer.greeting["instructions"], len(buyer.greeting["tools"])) == (True, 12)
+        assert ("Publish this?" in buyer.greeting["instructions"], len(buyer.greeting["tools"])) == (True, 19)
         claim_url = meet(maker, buyer, "Violin repair")["claim_url"]
         owner = Owner(server.url).sign_up()
         owner.press(owner.press(claim_url, "Claim agent").path, "Paused")

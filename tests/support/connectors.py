@@ -72,7 +72,9 @@ class Stdio(_Lines):
 
     def request(self, method, **params):
         self.say(jsonrpc="2.0", id=1, method=method, params=params)
-        return self.hear()["result"]
+        while "id" not in (heard := self.hear()):
+            pass  # a notification
+        return heard["result"]
 
 
 class TypeScript(_Lines):
