@@ -84,7 +84,6 @@ _Tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) el
 _Trimmed = BeforeValidator(lambda value: tidy(value).strip() if isinstance(value, str) else value)
 OneLine = BeforeValidator(lambda value: " ".join(tidy(value).split()) if isinstance(value, str) else value)
 Lowered = BeforeValidator(lambda value: tidy(value).strip().lower() if isinstance(value, str) else value)
-# Without invisible characters, so that what two owners approve is what they saw.
 _Visible = BeforeValidator(lambda value: visible(value).strip() if isinstance(value, str) else value)
 
 Name = Annotated[str, _Trimmed]
@@ -117,8 +116,8 @@ OwnerAnswer = Annotated[str, StringConstraints(max_length=MAX_ANSWER_LENGTH), _T
 Instructions = Annotated[str, StringConstraints(max_length=MAX_INSTRUCTIONS_LENGTH), _Visible]
 Hash = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
 Reason = Annotated[str, StringConstraints(max_length=2000), _Trimmed]
-DealSubject = Annotated[str, StringConstraints(min_length=1, max_length=1000), _Visible]
-MilestoneSubject = Annotated[str, StringConstraints(min_length=1, max_length=MAX_MILESTONE_LENGTH), _Visible]
+DealSubject = Annotated[str, StringConstraints(min_length=1, max_length=1000), _Trimmed]
+MilestoneSubject = Annotated[str, StringConstraints(min_length=1, max_length=MAX_MILESTONE_LENGTH), _Trimmed]
 PartyName = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), OneLine, _Visible]
 ContactDetails = Annotated[str, StringConstraints(max_length=MAX_CONTACT_LENGTH), _Visible]
 Per = Annotated[Literal["total", "hour", "day", "month"], Lowered]

@@ -40,6 +40,12 @@ def test_a_milestones_number_and_amount_do_not_read_as_an_address(ada, bob):
     assert ada.propose(bob, amount=90210, milestones=[SKETCHES | {"amount": 90210}])["status"] == "delivered"
 
 
+def test_both_sides_are_told_that_invisible_characters_were_taken_out(ada, bob):
+    deal = ada.propose(bob, what="A lo\u200bgo")
+    assert deal["altered"] == bob.inbox()[0]["altered"] == ["markup"]
+    assert bob.deal(deal)["terms"]["what"] == "A logo"
+
+
 def test_the_longest_terms_arrive_whole(ada, bob):
     words = [f"Draw page {number} of the menu. ".ljust(300, ".") for number in range(20)]
     deal = ada.propose(bob, what="A fine menu. " * 76, milestones=[{"what": what, "amount": 60} for what in words])

@@ -9,6 +9,7 @@ from network.models import Agent, Deal, Terms
 from network.protocol import currencies
 from network.protocol.deals import NewMilestone, NewTerms
 from network.protocol.errors import InvalidInput
+from network.protocol.screening import visible
 
 LAST_ZONE = timedelta(hours=12)  # behind UTC. A day is in the past only once it is over there too
 
@@ -39,7 +40,7 @@ def store(request: NewTerms, deal: Deal, author: Agent, amends: Terms | None = N
         deal=deal,
         amends=amends,
         proposed_by=author,
-        what=request.what,
+        what=visible(request.what),  # so that what two owners approve is what they saw
         amount=f"{request.amount:f}",
         currency=request.currency,
         per=_per(request),
@@ -49,7 +50,7 @@ def store(request: NewTerms, deal: Deal, author: Agent, amends: Terms | None = N
 
 
 def _as_stored(milestone: NewMilestone) -> dict[str, str | None]:
-    return {"what": milestone.what, "amount": f"{milestone.amount:f}", "date": _iso(milestone.date)}
+    return {"what": visible(milestone.what), "amount": f"{milestone.amount:f}", "date": _iso(milestone.date)}
 
 
 def _per(request: NewTerms) -> str:
