@@ -29,6 +29,7 @@ class Downloads:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
         self._threads = Threads(THREADS, "downloads")
+        self._turn = asyncio.Lock()
         self._places = Places(limits.DOWNLOADS_AT_ONCE, limits.CALLER_DOWNLOADS_AT_ONCE)
 
     def filling(
@@ -65,7 +66,7 @@ class Downloads:
             await send(head | {"headers": [*headers, (b"content-length", b"%d" % download.size)]})
             ended = asyncio.ensure_future(_until_ended(receive))
             try:
-                while not ended.done() and (chunk := await asyncio.to_thread(content.read, CHUNK_BYTES)):
+                while not ended.done() and (chunk := await self._next_chunk(content)):
                     if time.monotonic() - checked_at >= RECHECK_SECONDS:
                         await self._gateway.on_thread(download.recheck)
                         checked_at = time.monotonic()
@@ -76,6 +77,11 @@ class Downloads:
                 await ended
             finally:
                 ended.cancel()
+
+    async def _next_chunk(self, content: IO[bytes]) -> bytes:
+        """Read in turn, so that other requests wait on the loop behind one chunk, and not one for each download."""
+        async with self._turn:
+            return await asyncio.to_thread(content.read, CHUNK_BYTES)
 
 
 def _open(download: Download) -> IO[bytes]:
