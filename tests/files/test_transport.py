@@ -42,8 +42,7 @@ SOME = LARGEST[: 2 * MAX_BODY_BYTES]
 
 
 @pytest.fixture(autouse=True)
-def _quick_and_tidy(site, monkeypatch):
-    monkeypatch.setattr("network.protocol.files.refuse_keys", lambda _: None)  # slow, and it has tests of its own
+def _every_place_is_given_back(site):
     yield
     pools = asgi.uploads._verified, asgi.forms._places, asgi.downloads._places
     eventually(lambda: not any(pool._taken for pool in pools) and not uploading(verified=False))
