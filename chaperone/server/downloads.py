@@ -19,7 +19,7 @@ from network.file_store.serving import DOWNLOAD, Download
 from network.protocol.errors import Refusal
 
 THREADS = 4  # they only fetch from the store, and use no database
-CHUNK_BYTES = 128 * 1024
+CHUNK_BYTES, CHUNKS_AT_ONCE = 128 * 1024, 6
 RECHECK_SECONDS = 1
 
 
@@ -29,7 +29,7 @@ class Downloads:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
         self._threads = Threads(THREADS, "downloads")
-        self._turn = asyncio.Lock()
+        self._turn = asyncio.Semaphore(CHUNKS_AT_ONCE)
         self._places = Places(limits.DOWNLOADS_AT_ONCE, limits.CALLER_DOWNLOADS_AT_ONCE)
 
     def filling(
@@ -79,7 +79,7 @@ class Downloads:
                 ended.cancel()
 
     async def _next_chunk(self, content: IO[bytes]) -> bytes:
-        """Read in turn, so that other requests wait on the loop behind one chunk, and not one for each download."""
+        """Read in turn, so that other requests wait on the loop behind a few chunks, not one for each download."""
         async with self._turn:
             return await asyncio.to_thread(content.read, CHUNK_BYTES)
 
