@@ -55,7 +55,8 @@ def was_edited_out(reason: str, hold: Decision) -> bool:
 
 def of_hold(hold: Decision) -> list[str]:
     if hold.kind == Decision.Kind.INCOMING:
-        return labels.risk_reasons(hold.held_message)
+        risky = [file for file in files.of_message(hold.held_message) if file.risk >= hold.held_message.risk]
+        return [*labels.risk_reasons(hold.held_message), *(f"That is in the file “{file.name}”." for file in risky)]
     explainer = Explainer(owner_rules.check_for(hold.agent), hold.held_message)
     sentences = [
         f"It contained {labels.a_detail(reason.removeprefix('pii:'))}, which was taken out before it was sent."

@@ -27,7 +27,9 @@ _EXPECTED = {f".{ending}": types for endings, types in _ENDINGS.items() for endi
 
 def type_of(content: IO[bytes], *, is_text: bool) -> str:
     content.seek(0)
-    return TEXT if is_text else filetype.guess_mime(content.read(8192)) or UNKNOWN
+    start = content.read(8192)
+    guess = TEXT if is_text else filetype.guess_mime(start) or UNKNOWN
+    return UNKNOWN if start.startswith((b"BM", b"MZ")) and not is_text and b"\0" not in start else guess  # "BMW;Zoë"
 
 
 def describe(media_type: str) -> str:

@@ -14,7 +14,7 @@ from network.protocol.extract.quotes import Unit, quotes_in
 from network.protocol.fields import tidy
 from network.protocol.screening import DetailKind
 from network.protocol.screening.home_paths import without_user_names
-from network.queries import decisions, messages, network_rules, obstacles, owner_rules
+from network.queries import decisions, files, messages, network_rules, obstacles, owner_rules
 from network.queries import drafts as draft_queries
 from network.queries.projects import rosters
 
@@ -74,7 +74,9 @@ class Outgoing(HeldMessage):
         if is_to_one and not message.terms_id and not _ABOUT_A_DEAL.isdisjoint(item.reasons):
             context["terms_form"] = form.terms_form or TermsForm(initial=self._suggested_terms(message))
         context["preview"] = previews.of(item, str(context["text"])) if item.is_answerable else None
-        return context | {"has_home_path": DetailKind.HOME_PATH in item.detail_kinds and not message.terms_id}
+        in_files = [detail["kind"] for file in files.of_message(message) for detail in file.details]
+        is_editable = not message.terms_id and DetailKind.HOME_PATH not in in_files
+        return context | {"has_home_path": DetailKind.HOME_PATH in item.detail_kinds and is_editable}
 
     def _suggested_terms(self, message: Message) -> dict[str, object]:
         """Return terms to start from: the message's words, with its price or else the one that it accepts."""

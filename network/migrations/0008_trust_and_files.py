@@ -69,12 +69,16 @@ class Migration(migrations.Migration):
                 ("type", models.CharField(help_text="The media type that its bytes show.", max_length=100)),
                 ("size", models.PositiveIntegerField()),
                 ("sha256", models.CharField(max_length=64)),
-                ("screened_text", models.TextField(help_text="Its name, and as much of its text as was screened.")),
+                (
+                    "screened_text",
+                    models.TextField(help_text="Its name, and as much of its text as was screened, as prose."),
+                ),
                 ("is_screened_whole", models.BooleanField()),
                 ("details", models.JSONField(default=list)),
                 ("risk", models.FloatField()),
                 ("risk_signals", models.JSONField(default=list)),
                 ("commits", models.BooleanField()),
+                ("names_price", models.BooleanField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "agent",

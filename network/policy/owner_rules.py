@@ -10,7 +10,7 @@ from network.models import Agent, Contact, File, HoldReason, Mode, OwnerRules, T
 from network.protocol import fields, texts
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
-from network.protocol.extract import deal_spans, names_price
+from network.protocol.extract import deal_spans
 from network.protocol.extract.figures import numbers_in
 from network.protocol.extract.quotes import Quote, Unit, currencies_in, quotes_in, with_hours
 from network.protocol.owner_rules import MAX_LIMIT, read_amount, read_currency, read_terms
@@ -59,29 +59,51 @@ class RuleCheck:
         """
         if not self.agent.is_claimed:
             return []
-        text, asks_for_deals = written.text, self.agent.mode == Mode.ASK_DEALS
-        says_yes = is_bare_yes(written.screening.inert) and bool(their_offer())
-        commits = not terms and (written.screening.commits or says_yes)
-        quotes = [] if not self.rules.limits else _quotes_in_terms(terms) if terms else written.quotes
+        screening, says_yes = written.screening, _says_yes(written.screening.inert, their_offer)
+        return self._reasons(
+            written.text,
+            commits=not terms and (screening.commits or says_yes),
+            binds=binds,
+            has_term=bool(find_private_terms(written.text, self._terms_but(allowed_terms), screening.views)),
+            is_deal=self.agent.mode == Mode.ASK_DEALS and bool(says_yes or deal_spans(written.text)),
+            quotes=[] if not self.rules.limits else _quotes_in_terms(terms) if terms else written.quotes,
+            their_offer=their_offer,
+        )
+
+    def reasons_in_file(self, file: File, allowed_terms: Collection[str], their_offer: Callable[[], str]) -> list[str]:
+        """Return `reasons` for a file's name and text, from what was found when it was uploaded."""
+        text = file.screened_text
+        commits = file.commits or _says_yes(text.partition("\n")[2], their_offer)
+        reasons = self._reasons(
+            text,
+            commits=commits,
+            binds=True,
+            has_term=bool(self.private_terms(text, allowed_terms)),
+            is_deal=commits or file.names_price,
+            quotes=quotes_in(text) if self.rules.limits and file.names_price else [],
+            their_offer=their_offer,
+        )
+        return reasons if file.is_screened_whole else [*reasons, HoldReason.FILE.value]
+
+    def _reasons(
+        self,
+        text: str,
+        *,
+        commits: bool,
+        binds: bool,
+        has_term: bool,
+        is_deal: bool,
+        quotes: list[Quote],
+        their_offer: Callable[[], str],
+    ) -> list[str]:
+        asks_for_deals = self.agent.mode == Mode.ASK_DEALS
         takes_theirs = commits and self.rules.limits and (not quotes or _THEIR_PRICE.search(text))
         applying = {
             HoldReason.MANY_HITS: self.holds_everything,
-            HoldReason.PRIVATE_TERM: find_private_terms(text, self._terms_but(allowed_terms), written.screening.views),
+            HoldReason.PRIVATE_TERM: has_term,
             HoldReason.PRICE_LIMIT: self._outside(quotes) or (takes_theirs and self.broken_limits(their_offer())),
-            HoldReason.DEAL: asks_for_deals and (says_yes or deal_spans(text)),
+            HoldReason.DEAL: asks_for_deals and is_deal,
             HoldReason.COMMITMENT: not asks_for_deals and commits and binds and not self.rules.may_commit,
-        }
-        return [reason.value for reason, applies in applying.items() if applies]
-
-    def reasons_in_file(self, file: File, *, allowed_terms: Collection[str] = ()) -> list[str]:
-        """Return `reasons` for a file's name and text, from what was found when it was uploaded."""
-        text, asks_for_deals = file.screened_text, self.agent.mode == Mode.ASK_DEALS
-        applying = {
-            HoldReason.PRIVATE_TERM: self.private_terms(text, allowed_terms),
-            HoldReason.PRICE_LIMIT: self.broken_limits(text),
-            HoldReason.DEAL: asks_for_deals and (file.commits or names_price(text)),
-            HoldReason.COMMITMENT: not asks_for_deals and file.commits and not self.rules.may_commit,
-            HoldReason.FILE: not file.is_screened_whole,
         }
         return [reason.value for reason, applies in applying.items() if applies]
 
@@ -125,8 +147,14 @@ class RuleCheck:
         return "max_total" if quote.amount > limits.get("max_total", quote.amount) else ""
 
 
+def _says_yes(text: str, their_offer: Callable[[], str]) -> bool:
+    return is_bare_yes(text) and bool(their_offer())
+
+
 def _quotes_in_terms(terms: Terms) -> list[Quote]:
     """Return the prices in terms. A milestone is a part of the price, and beside a rate they add up to a total."""
+    if not terms.amount:  # they have been erased
+        return []
     units = {Terms.Per.TOTAL.value: Unit.TOTAL, Terms.Per.HOUR.value: Unit.HOUR}
     amount = Quote(Decimal(terms.amount), units.get(terms.per, Unit.OTHER), frozenset([terms.currency]))
     quotes, total = [*with_hours(amount, terms.what), *quotes_in(terms.what)], Decimal(0)

@@ -3,9 +3,11 @@
 import datetime as dt
 from typing import Annotated
 
-from pydantic import AliasChoices, BaseModel, Field, StrictInt
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field, StrictInt
+from pydantic_core import PydanticCustomError
 
 from network.protocol import fields
+from network.protocol.replies import Omittable
 from network.protocol.requests import Request, Send
 from network.protocol.screening.inert import Alteration
 
@@ -19,6 +21,11 @@ class NewMilestone(Request):
 NewMilestones = Annotated[list[NewMilestone], Field(max_length=fields.MAX_MILESTONES)]
 
 
+def _no_files(files: object) -> None:
+    if files:
+        raise PydanticCustomError("files", "It should be left out: terms take no files, so send them in a message")
+
+
 class NewTerms(Send):
     what: fields.DealSubject
     amount: fields.Amount
@@ -26,6 +33,7 @@ class NewTerms(Send):
     per: fields.Per | None = Field(None, description="What the amount pays for. The default is total")
     due_date: fields.Day | None = None
     milestones: NewMilestones | None = None
+    files: Annotated[object, AfterValidator(_no_files)] = Field(None, description="Refused: send them in a message")
 
 
 class NewDeal(NewTerms):
@@ -56,6 +64,7 @@ class Terms(BaseModel):
     due_date: dt.date | None
     milestones: list[Milestone]
     altered: list[Alteration] = Field(description="How the words here differ from those that owners approve")
+    caution: Omittable[str] = None
 
 
 class Approvals(BaseModel):

@@ -1,6 +1,7 @@
 """The checks on a file and its name. The server makes them before it stores one, and a client before it uploads."""
 
 import codecs
+import html
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -17,6 +18,9 @@ TOO_LARGE = "Send a file of 10 MB at most."
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]|\A\s*(?:%PDF|%!|\{\\rtf)")  # these formats encode their words
 _PRINTABLE = re.compile(r"[ -~\t\r\n]{16,}")  # no key is shorter, and most of a binary file is not
+_CELL_MARKS = re.compile(
+    r"(?: ?(?:</?(?:t[dhr]|[bip]|span|strong|div)>|<!--|-->|[|\t]|[,;](?=[A-Z]{3}\b)|(?<=[A-Z]{3})[,;]) ?)++"
+)
 _OVERLAP_BYTES = 4096
 
 
@@ -53,13 +57,18 @@ def text_in(content: IO[bytes]) -> tuple[str | None, bool]:
     return (None, False) if _NOT_TEXT.search(text) else (text, is_whole)
 
 
+def as_prose(text: str) -> str:
+    """Return the words of a table, JSON or HTML side by side, so that rules find `300,EUR` or `&euro;300`."""
+    return _CELL_MARKS.sub(" ", html.unescape(text).replace('"', ""))
+
+
 def pieces_of(content: IO[bytes]) -> Iterator[str]:
     """Yield all of a file as overlapping pieces of text, whatever its type."""
     content.seek(0)
     piece = b""
     while more := content.read(4 * MAX_SCREENED_BYTES):
         piece = piece[-_OVERLAP_BYTES:] + more
-        yield piece.decode("ascii", errors="replace")
+        yield piece.replace(b"\0", b"").decode("ascii", errors="replace")  # without NULs, UTF-16 reads too
 
 
 def refuse_secrets(

@@ -30,8 +30,10 @@ def for_agent(actor: AgentActor, file_id: str) -> File:
     if record.blocked_at or theirs.blocked_at:
         raise Blocked
     level = trust.for_risk(trust.level(file.agent, record), file.message.risk if file.message else 0)
-    if level < trust.Trust.TRUSTED:
-        raise OwnerRequired("Ask your owner to download it: you get files only from a contact that they trust.")
+    if level < trust.Trust.TRUSTED or file.agent.suspended_at:
+        raise OwnerRequired(
+            "Ask your owner to download it: you get files only from a trusted contact in good standing."
+        )
     return file
 
 

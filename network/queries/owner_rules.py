@@ -49,7 +49,7 @@ def reasons_to_ask_sender(
         allowed = contact.allowed_terms if contact and not message.original_id else []
         by_rules = check.reasons(written, allowed_terms=allowed, terms=message.terms, their_offer=offer)
         for file in files.of_message(message):
-            by_rules += check.reasons_in_file(file, allowed_terms=allowed)
+            by_rules += check.reasons_in_file(file, allowed, offer)
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 
 
@@ -66,9 +66,10 @@ def their_offer(message: Message) -> str:
     """Return the text that a commitment would accept: the last that offers a price, if someone else wrote it."""
     for rows in _what_it_may_answer(message):
         earlier = rows.filter(pk__lt=message.pk) if message.pk else rows
-        for sender_id, text in earlier.order_by("-pk").values_list("sender", "inert_text")[:MESSAGES_LOOKED_BACK]:
-            if quotes_in(text):
-                return "" if sender_id == message.sender_id else text
+        for said in earlier.order_by("-pk").only("sender", "inert_text", "files")[:MESSAGES_LOOKED_BACK]:
+            priced = [file.screened_text for file in files.of_message(said) if file.names_price]
+            if quotes_in(text := "\n\n".join([said.inert_text, *priced])):
+                return "" if said.sender_id == message.sender_id else text
     return ""
 
 

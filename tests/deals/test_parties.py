@@ -102,6 +102,13 @@ def test_a_new_owner_inherits_no_details_and_no_trust_in_either_direction(site, 
     assert (bob.deal(deal)["status"], trusting(), "Marsh" in printed(pat, bob, deal)) == ("agreed", set(), False)
 
 
+def test_details_do_not_go_to_someone_who_took_over_the_other_agent(site, olive, pat, bob, deal):
+    olive.press("/", "Approve", **OLIVE)
+    transfer(pat, bob, heir := cast.signed_in(site))
+    approve(heir)
+    assert "Marsh" not in printed(heir, bob, deal)
+
+
 def test_trust_is_unticked_and_starts_when_the_deal_is_agreed(olive, pat, deal):
     assert not olive.visit("/").main.select_one("[type=checkbox][name=trusted]").has_attr("checked")
     olive.press("/", "Approve", trusted="on")

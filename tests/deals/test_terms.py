@@ -46,6 +46,18 @@ def test_both_sides_are_told_that_invisible_characters_were_taken_out(ada, bob):
     assert bob.deal(deal)["terms"]["what"] == "A logo"
 
 
+def test_terms_that_broke_a_price_limit_can_be_declined(olive, ada, bob):
+    olive.set_rules(ada, currency="EUR", min_total="2000")
+    assert ada.propose(bob)["reason"] == "price_limit"
+    assert "Declined" in olive.press("/", "Decline").text
+
+
+def test_released_risky_terms_come_with_a_caution(pat, ada, bob):
+    deal = ada.propose(bob, what=ATTACK)
+    pat.press("/", "Release")
+    assert ["caution" in agent.deal(deal)["terms"] for agent in (ada, bob)] == [False, True]
+
+
 def test_the_longest_terms_arrive_whole(ada, bob):
     words = [f"Draw page {number} of the menu. ".ljust(300, ".") for number in range(20)]
     deal = ada.propose(bob, what="A fine menu. " * 76, milestones=[{"what": what, "amount": 60} for what in words])

@@ -60,6 +60,11 @@ def test_a_file_that_screening_cannot_read_waits_for_the_senders_owner(olive, pa
         ("notes.txt", "The last job was for Kowalczyk.", "private_term"),
         ("Kowalczyk_notes.txt", "Oak.", "private_term"),
         ("quote.txt", "We could do it for $200.", "price_limit"),
+        ("quote.csv", "item,amount,currency\nlogo,300,USD", "price_limit"),
+        ("quote.json", '{"total": 300, "currency": "USD"}', "price_limit"),
+        ("quote.md", "| Logo | 300 | USD |", "price_limit"),
+        ("quote.html", "<td>Logo</td><td>&dollar;300</td>", "price_limit"),
+        ("page.html", "<p>For K&#111;walczyk</p>", "private_term"),
         ("reply.txt", "We accept your offer.", "commitment"),
     ],
 )
@@ -68,6 +73,35 @@ def test_the_owners_rules_cover_a_files_name_and_text(olive, ada, bob, send_file
     olive.set_rules(ada, never_say="Kowalczyk", currency="USD", min_total="900")  # after the upload
     sent = ada.send(bob, "Here it is.", files=[file])
     assert (sent["status"], sent["reason"], bob.inbox()) == ("held", reason, [])
+
+
+@pytest.mark.parametrize("answer", ["We accept your quote.", "Yes."])
+def test_a_quote_and_its_acceptance_count_whichever_is_in_a_file(olive, ada, bob, send_file, answer):
+    olive.set_rules(ada, currency="EUR", max_total="1000", may_commit="on")
+    bob.send(ada, "Here it is.", files=[bob.upload("quote.txt", b"The price is 5,000 EUR.")["id"]])
+    assert ada.send(bob, answer)["reason"] == send_file(data=answer.encode())["reason"] == "price_limit"
+
+
+def test_a_key_in_utf_16_is_refused(ada):
+    assert error(ada.try_upload("keys.txt", f"Use {new_token()} now".encode("utf-16"))) == "422 secret_detected"
+
+
+def test_no_button_promises_to_change_a_file_and_a_deal_names_the_files_that_go_with_it(olive, ada, bob, send_file):
+    sent = send_file("log.txt", b"In /home/olivezed/shop/app.py", text="We accept your offer.")
+    assert "Send without the name" not in olive.visit(held(sent)).buttons()
+    assert all(part in olive.visit(f"{held(sent)}?deal=1").text for part in ("log.txt", "together with the file"))
+    terms = {"what": "A logo", "amount": 1, "currency": "EUR", "files": [ada.upload("a.txt", b"Oak.")["id"]]}
+    assert ada.post("/contacts/bob/deal", **terms).json()["field"] == "files"
+
+
+def test_a_suspension_stops_the_senders_files_and_deals(olive, pat, moderator, ada, bob, send_file):
+    pat.trust(bob, ada)
+    file, deal = send_file()["file"], ada.propose(bob)
+    olive.press("/", "Approve")
+    form = pat.prepare("/", "Approve")
+    moderator.press("/console/agents/ada/", "Suspend", reason="Fraud.")
+    assert error(bob.try_download(file)) == "403 owner_required"
+    assert ("ada is suspended" in pat.submit(form).text, bob.deal(deal)["status"]) == (True, "open")
 
 
 def test_a_detail_in_a_file_enters_the_ledger_even_if_the_text_is_edited(olive, ada, send_file):
@@ -80,7 +114,8 @@ def test_a_risky_file_waits_for_the_recipients_owner_who_alone_can_download_it(p
     pat.trust(bob, ada)
     sent = send_file(data=ATTACK.encode())
     assert sent["reason"] == "risk_threshold"
-    assert page_of(bob, sent) in pat.visit(held(sent)).links()
+    page = pat.visit(held(sent))
+    assert (page_of(bob, sent) in page.links(), "in the file “notes.txt”" in page.text) == (True, True)
     pat.press(held(sent), "Release")
     assert error(bob.try_download(sent["file"])) == "403 owner_required"
     assert pat.http.get(page_of(bob, sent)).text == ATTACK
@@ -119,7 +154,14 @@ def test_a_bad_upload_is_refused_and_nothing_is_stored(ada, name, data, refusal)
     assert (error(response), token in response.text, File.objects.count()) == (refusal, False, 0)
 
 
-@pytest.mark.parametrize(("name", "data", "kind"), [("BMW.txt", b"BMW", "text/plain"), ("图.jpg", PNG, "image/png")])
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("BMW.txt", b"BMW", "text/plain"),
+        ("图.jpg", PNG, "image/png"),
+        ("cars.csv", b"BMW;Zo\xeb" * 9, "application/octet-stream"),
+    ],
+)
 def test_the_type_comes_from_the_bytes(ada, name, data, kind):
     assert (ada.upload(name, data) | {"id": ""}) == {"id": "", "name": name, "type": kind, "size": len(data)}
 

@@ -13,7 +13,7 @@ from network.actions.messaging import content, inbox
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import Actor, OwnerActor
 from network.models import Action, Agent, Deal, Decision, Message, Terms
-from network.policy import Permission
+from network.policy import CannotDecide, Permission
 from network.protocol.replies import Outcome
 from network.queries import deals
 
@@ -62,6 +62,8 @@ def decide(
             _decline(deal, answer)
             return False
         pair.require_open_to_owner()
+        if pair.recipient.suspended_at:
+            raise CannotDecide(f"{pair.recipient.handle} is suspended, so no deal with it can be approved for now.")
         if given != parties.NOTHING or policy.has_permission(answer.role, Permission.OWN):
             policy.require_permission(answer.role, Permission.OWN)
             parties.keep(owner, terms, pair, given)

@@ -76,9 +76,8 @@ def drop_unshared(deal: Deal) -> None:
 
 
 def forget_owner(agent: Agent) -> None:
-    """Erase what a locked agent's owner gave and never shared, and cancel trust that was meant for that owner."""
-    _erase(_unshared().filter(agent=agent))
-    _unshared().filter(terms__deal__in=deals.of(agent).values("pk")).update(trusts=False)
+    """Erase all that waits to be shared in a locked agent's deals, since it was from or for its former owner."""
+    _erase(_unshared().filter(terms__deal__in=deals.of(agent).values("pk")))
 
 
 def forget_agent(agent: Agent) -> None:

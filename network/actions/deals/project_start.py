@@ -32,7 +32,7 @@ def start(owner: OwnerActor, handle: str, deal_id: str) -> bool:
         deal.project = project = Project.objects.get(public_id=named.id or "")
         deal.save(update_fields=["project"])
         for number, part in terms.parts.items():
-            writing.create_task(acting, project.public_id, _as_task(number, readable(part)))
+            writing.create_task(acting, project.public_id, _as_task(number, readable(part), written=part.what))
         # The owner approved these words but wrote none of them, and has allowed their details to nobody.
         project.texts.update(by_owner=False, approved_as=Role.OWNER, approved_for=[])
         pair.outward.listed_at = pair.outward.listed_at or timezone.now()  # only a contact can be invited
@@ -42,9 +42,10 @@ def start(owner: OwnerActor, handle: str, deal_id: str) -> bool:
         return True
 
 
-def _as_task(number: int, part: Part) -> NewTask:
+def _as_task(number: int, part: Part, *, written: str) -> NewTask:
     """Return a part's task. It leaves the amount out, since others may join the project."""
     subject = part.heading(SUBJECT_LENGTH)
     origin = f"{'All' if number == WHOLE else f'Milestone {number}'} of the deal"
     origin += f", due {part.date}." if part.date else "."
+    origin += "" if part.what == written else " Its links and markup are disarmed here. The deal has it as written."
     return NewTask(subject=subject, description=origin if subject == part.what else f"{part.what}\n\n{origin}")

@@ -15,6 +15,8 @@ from network.models import Agent, File, User
 from network.policy import Ability
 from network.protocol import files, texts
 from network.protocol.errors import InvalidInput, LimitReached, OwnerRequired, Refusal
+from network.protocol.extract import names_price
+from network.protocol.extract.quotes import quotes_in
 from network.protocol.fields import MAX_FILES
 from network.protocol.screening import screen
 from network.protocol.screening.masking import key_of
@@ -67,18 +69,20 @@ def screened(name: str, content: IO[bytes], *, by_owner: bool = False) -> File:
     file_types.require_fitting_name(name, media_type)
     details = dict.fromkeys(key_of(detail) for screening in parts for detail in screening.details)
     risk = max((screening.risk for screening in parts), key=lambda risk: risk.score)
+    for_rules = name if text is None else f"{name}\n\n{files.as_prose(text)}"
     content.seek(0)
     return File(
         name=name,
         type=media_type,
         size=size,
         sha256=hashlib.file_digest(content, "sha256").hexdigest(),  # type: ignore[call-overload]
-        screened_text=name if text is None else f"{name}\n\n{text}",
+        screened_text=for_rules,
         is_screened_whole=is_whole,
         details=[{"kind": kind, "value": value} for kind, value in details],
         risk=risk.score,
         risk_signals=[signal.name for signal in risk.signals],
         commits=any(screening.commits for screening in parts),
+        names_price=names_price(for_rules) or bool(quotes_in(for_rules)),
     )
 
 

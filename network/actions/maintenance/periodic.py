@@ -110,8 +110,10 @@ def _expire_holds() -> None:
 
 
 def _delete_old_audit_entries() -> None:
-    for action in Action:  # one by one, as their index has them
-        _delete_older(AuditEntry.objects.filter(action=action), "at", timedelta(settings.AUDIT_DAYS))
+    age = timedelta(settings.AUDIT_DAYS)
+    old = AuditEntry.objects.filter(action__in=Action.values, at__lt=trusted_now() - age)
+    for action in set(old.values_list("action", flat=True).distinct()):  # one by one, as their index has them
+        _delete_older(AuditEntry.objects.filter(action=action), "at", age)
 
 
 def _delete_ended_budget_windows() -> None:

@@ -2,7 +2,9 @@
 
 from network.api.serializers.pages import within_limit
 from network.models import Deal, Mark, Terms
+from network.policy import deserves_caution
 from network.protocol import deals as replies
+from network.protocol.calls import CAUTION
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import deals
 from network.queries.trust import TextsFor
@@ -56,6 +58,7 @@ def _terms(row: Terms, texts: TextsFor) -> replies.Terms:
             for number, (milestone, each) in enumerate(zip(row.milestones, words, strict=True), 1)
         ],
         altered=sorted({alteration for each in shown for alteration in each.altered}),
+        caution=CAUTION if deserves_caution(row.message.risk) and row.proposed_by_id != texts.reader.pk else None,
     )
 
 

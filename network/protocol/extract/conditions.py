@@ -38,7 +38,9 @@ FOLLOW_UP = re.compile(
 ABOUT_THE_OFFER = re.compile(
     r" (?:(?:the|this|that|these|those|all|both|my|our) (?:\w+ )?(?:price|offer|quote|rate|fee|figure|estimate)s?"
     r"|(?:only|that|this) (?:holds|applies|stands)|(?:one|a|the|our|my) (?:condition|caveat|catch))\b"
-    r"|\A (?:only|provided|assuming|subject to|(?:as|so) long as)\b"
+    r"|\A (?:only|it|this|that|but|however)\b"
+    r"| (?:provided|assum(?:es?|ing)|conditions?|conditional|contingent|subject to|(?:as|so) long as"
+    r"|only(?: \w+)? if)\b"
 )
 MOST_TIED = 24  # sentences; more than can fit
 

@@ -61,3 +61,10 @@ def test_the_rules_read_folded_text_and_quote_the_authors():
 
 def test_a_price_in_a_comment_that_is_delivered_is_a_quote():
     assert [quote.amount for quote in quotes_in("```\n<!-- We can do it for $300 -->\n```")] == [300]
+
+
+@pytest.mark.parametrize("opening", ["It only works if", "This assumes that", "Conditions:"])
+def test_a_condition_still_counts_after_another_sentence(opening):
+    condition = f"{opening} you supply {'the photos, the menus, the maps and ' * 9}the texts."
+    extract = make_extract(f"We could do it for 2,400 euros. The work takes three weeks. {condition}", "message")
+    assert ("2,400" in extract.summary, extract.offers) == (False, [])
