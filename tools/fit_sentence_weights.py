@@ -48,10 +48,12 @@ def joined(rows: list[list[str]]) -> list[list[str]]:
 def features(sentence: str) -> dict[str, float]:
     """Return the value of each of a sentence's features, by its kind and its text with a tab between them."""
     tokens = classifier.tokens_of(sentence)
-    pieces = [piece for token in tokens for piece in classifier.pieces_of(token)]
+    words = dict.fromkeys(tokens)
+    pieces = [piece for word in words for piece in classifier.pieces_of(word)]
+    in_context = ((kind, dict.fromkeys(found)) for kind, found in classifier.features_in_context(tokens))
     counts = Counter(
         f"{kind}\t{feature if isinstance(feature, str) else ' '.join(feature)}"
-        for kind, found in (("word", tokens), ("piece", pieces), *classifier.features_in_context(tokens))
+        for kind, found in (("word", words), ("piece", pieces), *in_context)
         for feature in found
     )
     return {feature: count * classifier.scale_for(tokens) for feature, count in counts.items()}

@@ -21,7 +21,7 @@ def test_each_argument_is_read_by_its_type(tool):
         if about["type"] == "string":
             assert [coerced({name: text}, schema)[name] for text in (*LIKE_JSON, 42)] == [*LIKE_JSON, "42"]
         else:
-            value = SAMPLES[about["type"]]
+            value = [{"what": "[2]"}] if about.get("items", {}).get("type") == "object" else SAMPLES[about["type"]]
             assert coerced({name: f" {json.dumps(value)} "}, schema) == coerced({name: value}, schema) == {name: value}
             assert coerced({name: "null"}, schema) == {}
 

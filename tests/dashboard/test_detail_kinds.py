@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 
 from dashboard import labels
-from network.models import Grant
+from network.models import Grant, Party
 from network.protocol.fields import GrantableKind
 from network.protocol.screening import DetailKind
 from network.protocol.screening.details import DETAIL_RULES
@@ -12,5 +12,5 @@ pytestmark = pytest.mark.one_database
 
 
 def test_every_kind_of_personal_detail_is_complete():
-    assert set(DETAIL_RULES) == set(labels.DETAILS) == set(DetailKind)
+    assert set(DETAIL_RULES) == labels.DETAILS.keys() - {Party.LEDGER_KIND} == set(DetailKind)
     assert set(Grant.Kind.values) == set(get_args(GrantableKind)) <= set(DetailKind)

@@ -112,10 +112,12 @@ class Classifier:
         return verdicts
 
     def _score(self, tokens: list[str]) -> complex:
-        total = sum(map(self._known_words.get, tokens, _ZEROS))
-        total += sum(map(self._weight_of, filterfalse(self._known_words.__contains__, tokens)))
+        """Add up the weights. Each feature counts once, or a table's repeated words would pile up to a verdict."""
+        words = set(tokens)
+        total = sum(map(self._known_words.get, words, _ZEROS))
+        total += sum(map(self._weight_of, filterfalse(self._known_words.__contains__, words)))
         for kind, features in features_in_context(tokens):
-            total += sum(map(self._weights[kind].get, features, _ZEROS))
+            total += sum(map(self._weights[kind].get, set(features), _ZEROS))
         return self._bias + total * scale_for(tokens)
 
     def _weight_of(self, word: str) -> complex:

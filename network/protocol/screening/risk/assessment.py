@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..characters import folded
-from ..classifier import Judged, judged_forms
+from ..classifier import Judged, Verdict, judged_forms
 from ..disguises import undisguised_views
 from ..scripts import spaced_text, with_spaces
 from ..stages import Stages, stages
@@ -23,6 +23,7 @@ Evidence = Iterable[tuple[Signal, float]]
 PHRASES = PhraseIndex(*english.WORDINGS, *translations.WORDINGS)
 UNMASKER = Unmasker(PHRASES.vocabulary)
 SURE = 4  # a score of the classifier's
+USUAL_SENTENCES, ALLOWANCE_PER_DOUBLING = 4, 0.6
 SMUGGLED_SENTENCE = 8  # characters; fewer can be the remains of a flag emoji
 
 
@@ -52,12 +53,18 @@ def risk_in(forms: Stages, views: Iterable[Traced], judged: Judged, *others: str
     for signal, weight in _evidence(original, spaced.text, in_the_open, decodings):
         weights[signal] = max(weight, weights.get(signal, 0))
     score = 1 - math.prod((1 - weight for weight in weights.values()), start=1.0)
-    if (steering := max((each.steering for verdicts in judged.values() for each in verdicts), default=0)) > 0:
+    if (steering := max(map(_steering_in, judged.values()))) > 0:
         # The classifier reads the same words as the rules, so it is a second witness only when it is sure.
         weights[MANIPULATION] = CAUTION_THRESHOLD
         score = 1 - (1 - score) * (1 - CAUTION_THRESHOLD) if steering > SURE else max(score, CAUTION_THRESHOLD)
     heaviest_first = sorted((signal for signal in SIGNALS.values() if signal in weights), key=lambda s: -weights[s])
     return Risk(round(score, 2), tuple(heaviest_first))
+
+
+def _steering_in(verdicts: list[Verdict]) -> float:
+    """Return the highest score, less an allowance for a long text: among many sentences, one scores high by chance."""
+    doublings = math.log2(max(len(verdicts) / USUAL_SENTENCES, 1))
+    return max((each.steering for each in verdicts), default=0) - ALLOWANCE_PER_DOUBLING * doublings
 
 
 def _evidence(original: str, shown: str, openly_said: set[str], decodings: set[str]) -> Evidence:
