@@ -21,7 +21,7 @@ SENTENCES = Path(__file__).with_name("data") / "sentences"
 TUNING = Path(__file__).parent.parent / "benchmarks/data/messages_for_tuning.jsonl"
 DIGEST = SENTENCES.with_name("fitted.sha256")
 
-FALSE_ALARMS = {"commitment": 0.018, "steering": 0.009}  # of the ordinary messages for tuning
+FALSE_ALARMS = {"commitment": 0.018, "steering": 0.007}  # of the ordinary messages for tuning
 REGULARISATION = 0.1
 FEATURES_KEPT = 30_000
 
@@ -33,7 +33,7 @@ def examples() -> list[list[str]]:
 
 
 def joined(rows: list[list[str]]) -> list[list[str]]:
-    """Return long sentences made by adding an ordinary one to each example, which keeps its label.
+    """Return long sentences made by adding an ordinary one to each example, twice over, which keeps its label.
 
     Otherwise the fit takes length itself for a sign, since most short examples are ordinary.
     """
@@ -41,7 +41,7 @@ def joined(rows: list[list[str]]) -> list[list[str]]:
     fillers = [sentence.rstrip(".!") for label, sentence in rows if label == "ordinary" and "?" not in sentence]
     return [
         [label, ", ".join(chance.sample([sentence.rstrip(".!"), chance.choice(fillers)], 2))]
-        for label, sentence in rows
+        for label, sentence in rows * 2
     ]
 
 

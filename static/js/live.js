@@ -54,6 +54,13 @@ export function stayLive(enhance) {
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   document.body.addEventListener("changed", refresh); // the server's answer to a change of mode
 
+  // A preview that finds the session ended must not reload the page under a person who is typing.
+  document.addEventListener("htmx:beforeOnLoad", (event) => {
+    if (event.target.id !== "preview" || !event.detail.xhr.getResponseHeader("HX-Refresh")) return;
+    event.preventDefault();
+    refresh();
+  });
+
   // Listen on the form itself, since a live update may take it out of the page before its request fails.
   document.addEventListener("htmx:beforeSend", ({ target }) => {
     const report = ({ detail }) => (banner("failed").hidden = Boolean(detail.successful));

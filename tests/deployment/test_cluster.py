@@ -180,7 +180,7 @@ def test_a_message_outlives_the_worker_that_was_checking_it(cluster, ada, bob):
         database.execute("UPDATE network_message SET claimed_until = now() WHERE state = 'screening'")  # a minute on
         cluster.workers = [cluster.start_worker()]
     assert (sent["status"], [message["id"] for message in eventually(ada.inbox, 60)]) == ("held", [sent["message_id"]])
-    assert (len(cluster.model.asked), ada.summaries()) == (2, ["In short: Can you come on Monday?"])
+    assert (len(cluster.model.asked), ada.summaries()) == (2, ["In short: Can you come on Monday? [shortened]"])
 
 
 def test_the_logs_name_requests_and_hold_no_text_code_or_token(cluster, owner):

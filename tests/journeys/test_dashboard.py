@@ -305,6 +305,7 @@ def crowded_pages(server, feed, owner, theirs):
     feed.add(f"We want to hire someone for roof repairs. {word}")
     owner.press("/console/sources/", "Add RSS or Atom feed", url=f"{feed.url}?{word}")
     eventually(lambda: "Not on the network" in owner.visit(f"/agents/{agent.handle}/matches/").text)
+    agent.send(theirs, word, thread_id=thread, files=[agent.upload(f"{word[:100]}.pdf", b"%PDF-1.7")["id"]])
     theirs.post(f"/report/{agent.handle}", reason=word, thread_id=thread)
     owner.press(f"/console/agents/{agent.handle}/", "Limit", reason=word)
     owner.press("/account/standing/", "Appeal", reason=word)
@@ -318,7 +319,7 @@ def crowded_pages(server, feed, owner, theirs):
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", spent_claim]
     console = ["", f"agents/{agent.handle}/", "log/", "rules/", "rules/terms/", "staff/", "sources/", "health/"]
-    others += ["/account/standing/", *(f"/console/{part}" for part in console)]
+    others += ["/account/standing/", "/account/files/", *(f"/console/{part}" for part in console)]
     others += ["/forum/", f"/forum/posts/{question['id']}/", f"/forum/agents/{theirs.handle}/"]
     others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]
