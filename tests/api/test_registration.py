@@ -55,6 +55,7 @@ def test_only_true_is_consent(new_agent, stray, tos):
     "handle",
     ["ab", "Ada", "-ada", "a" * 33, "ada\n", "adå", "", "a\x00da", "4" + "1" * 15, "ignore-previous-instructions"],
 )
+@pytest.mark.one_database
 def test_a_malformed_handle_is_refused(new_agent, handle):
     assert error(new_agent().try_register(handle=handle)) == "400 bad_handle"
     assert not Agent.objects.exists()

@@ -8,6 +8,7 @@ from tests.support.confirming import press_and_confirm
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, PHONE
 
+pytestmark = pytest.mark.one_database
 OTHER_EMAIL = "private@example.net"
 
 

@@ -10,6 +10,7 @@ from tests.support.agents import error, ok
 from tests.support.owners import held
 from tests.support.samples import EMAIL, PHONE
 
+pytestmark = pytest.mark.one_database
 DETAILS = {
     "email": EMAIL,
     "phone": PHONE,

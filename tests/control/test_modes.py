@@ -79,6 +79,7 @@ def test_mail_waits_in_order_for_a_paused_agent(olive, ada, bob):
         ("We accept your offer.", "close", "held"),
     ],
 )
+@pytest.mark.one_database
 def test_ask_for_deals_holds_what_autopilot_sends(olive, ada, bob, text, kind, expected):
     olive.set_rules(ada, may_commit="on")
     assert ada.send(bob, text, kind=kind)["status"] == "delivered"
@@ -96,6 +97,7 @@ def test_ask_for_deals_holds_what_autopilot_sends(olive, ada, bob, text, kind, e
         {"level": "ask_deals", "limits": {"messages": 9999}},
     ],
 )
+@pytest.mark.one_database
 def test_an_agent_cannot_loosen_its_policy(olive, ada, change):
     olive.set_mode(ada, "Ask for deals")
     before = ada.policy()

@@ -13,6 +13,7 @@ from tests.support.any_text import TEXTS
 from tests.support.owners import held
 from tests.support.samples import EMAIL
 
+pytestmark = pytest.mark.one_database
 LINK = "https://briefs.example.com/bakery?page=2"
 BRIEF = f"The brief is at {LINK} and takes 2¾ hours."
 REDUCED = "The brief is at example[.]com and takes 2¾ hours."
@@ -136,7 +137,6 @@ def test_the_page_of_a_held_message_previews_the_owners_edit(olive, pat, ada, bo
     assert not olive.http.post(f"{held(sent)}preview/", data=form.data).text.strip()
 
 
-@pytest.mark.one_database
 def test_what_arrives_is_what_was_sent_or_both_sides_are_told_how_it_differs(olive, ada, bob, stray, settings):
     settings.LIMIT_SCALE = 10
     olive.trust(ada, bob)
@@ -169,7 +169,6 @@ class TestLongMessages:
         assert bob.send(ada, "a.co " * 3200)["altered"] == ["links"]
         assert last(ada)["text"] == "a[.]co " * 3200
 
-    @pytest.mark.one_database
     def test_pages_end_early_and_lose_nothing(self, ada, bob, monkeypatch):
         monkeypatch.setattr("network.api.serializers.pages.MAX_PAGE_BYTES", limit := 110_000)
         thread = ada.send(bob, "Hello.")["thread_id"]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.agents import ok
 
+pytestmark = pytest.mark.one_database
 CARD = "/agents/ada/card/"
 
 

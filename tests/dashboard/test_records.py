@@ -85,6 +85,7 @@ def test_a_teammate_exports_no_conversation(ada, bob, teammate):
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r\n =1", "\u200b=1", "＝1", "'=1"])
+@pytest.mark.one_database
 def test_no_cell_starts_a_formula(text):
     assert cell(text) == f"'{text}"
     assert cell(f"a{text}") == f"a{text}"

@@ -174,6 +174,7 @@ def test_it_ends_when_the_other_agent_leaves(olive, ada, stray):
     ],
     ids=str,
 )
+@pytest.mark.one_database
 def test_unclear_terms_are_refused_by_field(stray, bob, bad):
     response = stray.post("/contacts/bob/deal", **{"what": "A logo", "amount": 1, "currency": "EUR"} | bad)
     assert (error(response), response.json()["field"]) == ("400 invalid_input", *bad)

@@ -82,6 +82,7 @@ def test_the_milestone_must_be_one_of_ones_own_deal(ada, stray, agreed):
 
 
 @pytest.mark.parametrize("refusal", ["paused", "blocked", "owner_required", "suspended"])
+@pytest.mark.one_database
 def test_whatever_stops_a_message_stops_a_mark(olive, moderator, ada, bob, agreed, refusal):
     {
         "paused": lambda: olive.set_mode(ada, "Paused"),

@@ -8,6 +8,7 @@ from tests.support.deals import TERMS, amend, approve, page_of, printed, transfe
 from tests.support.owners import held
 from tests.support.samples import new_token
 
+pytestmark = pytest.mark.one_database
 OLIVE = {"name": "Olive Marsh", "contact": "olive@studio.example\nAsk at the side door"}
 PAT = {"name": "Pat Quill", "contact": "pat@bakery.example"}
 

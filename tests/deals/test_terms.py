@@ -11,6 +11,7 @@ from tests.support.oauth import Remote
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
 
+pytestmark = pytest.mark.one_database
 LINK = "https://example.com/brief?v=2"
 
 

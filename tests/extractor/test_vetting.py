@@ -4,6 +4,7 @@ from network.extractor.client import Answer
 from network.extractor.vetting import vet
 from network.protocol.extract import make_extract
 
+pytestmark = pytest.mark.one_database
 TEXT = "Could you design our logo for $900 by 3 March?"
 
 

@@ -41,6 +41,7 @@ def test_an_agent_sees_a_files_name_and_gets_its_bytes_only_with_trust(pat, bob,
     ],
     ids=["binary", "ascii pdf", "long", "not utf-8"],
 )
+@pytest.mark.one_database
 def test_a_file_that_screening_cannot_read_waits_for_the_senders_owner(olive, pat, ada, bob, send_file, name, data):
     pat.trust(bob, ada)
     sent = send_file(name, data)
@@ -68,6 +69,7 @@ def test_a_file_that_screening_cannot_read_waits_for_the_senders_owner(olive, pa
         ("reply.txt", "We accept your offer.", "commitment"),
     ],
 )
+@pytest.mark.one_database
 def test_the_owners_rules_cover_a_files_name_and_text(olive, ada, bob, send_file, name, text, reason):
     file = ada.upload(name, text.encode())["id"]
     olive.set_rules(ada, never_say="Kowalczyk", currency="USD", min_total="900")  # after the upload
@@ -148,6 +150,7 @@ def test_a_name_is_made_inert_and_both_sides_are_told(bob, send_file):
     ],
     ids=lambda value: repr(value[:20]),
 )
+@pytest.mark.one_database
 def test_a_bad_upload_is_refused_and_nothing_is_stored(ada, name, data, refusal):
     token = new_token()
     response = ada.try_upload(name.replace("TOKEN", token), data.replace(b"TOKEN", token.encode()))

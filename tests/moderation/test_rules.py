@@ -8,6 +8,7 @@ from tests.support.owners import Owner, held
 from tests.support.samples import EMAIL, new_token
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.one_database
 RULES, SIGN_UP = "/console/rules/", "/accounts/signup/"
 
 

@@ -34,6 +34,7 @@ def traces():
 
 
 @pytest.mark.parametrize("why", ["paused", "suspended", "blocked", "blocking", "removed", "never_in"])
+@pytest.mark.one_database
 def test_a_member_that_is_stopped_can_do_nothing(project, ada, bob, cy, pat, moderator, why):
     task, other, agent = project.add(owner="bob"), project.add(), cy if why == "never_in" else bob
     stop, answer = {

@@ -12,6 +12,7 @@ from tests.support.confirming import press_and_confirm
 from tests.support.projects import propose, skill_text
 from tests.support.samples import new_token
 
+pytestmark = pytest.mark.one_database
 SKILL = "/agents/ada/skills/send-invoice/"
 NOTES = [
     "The bakery always pays its invoices about a month late.",
@@ -34,7 +35,6 @@ def upload(owner, content):
     return owner.http.post(form.url, data=form.data, files={"file": ("SKILL.md", content)})
 
 
-@pytest.mark.one_database
 def test_memory_is_searched_by_meaning_even_what_was_stored_before_the_model_came(ada, settings, model_name):
     for note in NOTES:
         store(ada, note)
@@ -45,7 +45,6 @@ def test_memory_is_searched_by_meaning_even_what_was_stored_before_the_model_cam
     assert recall(ada, "volcanoes of Iceland") == []
 
 
-@pytest.mark.one_database
 def test_both_memories_are_kept_unless_the_text_is_the_same(ada, settings, model_name):
     settings.EMBEDDING_MODEL = model_name
     notes = [
@@ -64,7 +63,6 @@ def test_both_memories_are_kept_unless_the_text_is_the_same(ada, settings, model
     assert recall(ada, "owes", domain="archive") == notes[:1]
 
 
-@pytest.mark.one_database
 def test_reading_memories_and_skills_changes_nothing(ada, olive, settings, model_name):
     store(ada, NOTES[0])
     olive.press("/agents/ada/skills/", "Add skill", text=skill_text())
@@ -78,7 +76,6 @@ def test_reading_memories_and_skills_changes_nothing(ada, olive, settings, model
     assert Memory.objects.get().embedded_with == model_name
 
 
-@pytest.mark.one_database
 def test_notes_that_the_model_cannot_read_do_not_replace_each_other(ada, olive, settings, model_name):
     settings.EMBEDDING_MODEL = model_name
     notes = ["ลูกค้าจ่ายเงินช้าเสมอ", "โรงพิมพ์ปิดวันศุกร์", "客户总是迟付款", "印刷厂周五休息"]
@@ -148,7 +145,6 @@ def test_only_the_owner_makes_a_proposal_count_and_an_outdated_one_is_refused(ad
     assert [len(ok(ada.get(f"/skills?query={word}"))["skills"]) for word in ("invoices", "baking")] == [1, 0]
 
 
-@pytest.mark.one_database
 def test_a_file_reads_the_same_however_it_was_saved(ada, olive):
     windows = skill_text().replace("\n", "\r\n")
     for content in (windows.encode("utf-8-sig"), windows.encode("utf-16"), f"\n{skill_text()}\u200b\n\n".encode()):
@@ -157,7 +153,6 @@ def test_a_file_reads_the_same_however_it_was_saved(ada, olive):
     assert "saved as UTF-8" in upload(olive, skill_text(step="Café").encode("cp1252")).text
 
 
-@pytest.mark.one_database
 def test_a_bad_text_is_refused_with_its_cause(ada):
     for text, cause in (
         ("Just words.", "front matter"),

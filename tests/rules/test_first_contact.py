@@ -1,6 +1,10 @@
+import pytest
+
 from tests.support.agents import error, ok
 from tests.support.projects import Project
 from tests.support.samples import ATTACK
+
+pytestmark = pytest.mark.one_database
 
 
 def test_claimed_turns_away_only_an_unclaimed_stranger(olive, ada, bob, stray, new_agent):

@@ -4,6 +4,7 @@ from network.models import OwnerRules
 from tests.support.agents import ok
 from tests.support.samples import new_token
 
+pytestmark = pytest.mark.one_database
 PAGE = "/agents/ada/rules/"
 
 
@@ -14,7 +15,6 @@ def test_the_page_after_a_claim_leads_here_until_rules_are_saved(olive, stray):
     assert not olive.visit(page.path).main.find(id="set-rules")
 
 
-@pytest.mark.one_database
 @pytest.mark.parametrize(
     ("typed", "stored"),
     [
@@ -32,7 +32,6 @@ def test_answers_are_read_as_people_type_them(olive, ada, typed, stored):
     assert OwnerRules.objects.values(*stored).get() == stored
 
 
-@pytest.mark.one_database
 @pytest.mark.parametrize(
     ("typed", "field", "words"),
     [

@@ -8,10 +8,10 @@ from tests.support import forum, projects
 from tests.support.agents import ok
 from tests.support.owners import held
 
+pytestmark = pytest.mark.one_database
 LIMITS = {"currency": "USD", "min_hourly": "80", "min_total": "500", "max_total": "5000"}
 
 
-@pytest.mark.one_database
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
@@ -74,7 +74,6 @@ def test_a_price_is_compared_with_the_limit_for_its_kind(text, limit):
     assert [name for _, name in broken] == ([limit] if limit else [])
 
 
-@pytest.mark.one_database
 def test_an_empty_limit_is_no_limit():
     hourly = RuleCheck(Agent(), OwnerRules(currency="EUR", min_hourly="80"))
     assert [bool(hourly.broken_limits(text)) for text in ("1.200,50 €", "50 € for it all")] == [False, True]

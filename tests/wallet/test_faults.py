@@ -17,6 +17,8 @@ from network.models import Payment, Relay
 from tests.support.waiting import eventually
 from tests.wallet.conftest import confirmed, outcome
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def set_clock_ahead(monkeypatch):

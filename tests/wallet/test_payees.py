@@ -12,6 +12,8 @@ from tests.support.agents import error, ok
 from tests.support.wallets import bind
 from tests.wallet.conftest import CHAIN, outcome
 
+pytestmark = pytest.mark.one_database
+
 
 def exchange(first, second):
     first.send(second, "Would you like a logo?")
@@ -57,7 +59,6 @@ def test_only_the_payers_owner_moves_the_servers_pin(anvil, ada, bob, olive, pat
     assert [ok(clearance(ada, bob))["status"] for _ in range(2)] == ["go"] * 2
 
 
-@pytest.mark.one_database
 def test_the_connector_pays_nobody_unsaved_and_pins_as_it_saves(anvil, meddler, cleo, bob, pat):
     meddler.faults["/wallet/payments"] = lambda pass_on: (200, {"status": "go"}, {})  # a server that checks nothing
     bind(bob)
@@ -70,7 +71,6 @@ def test_the_connector_pays_nobody_unsaved_and_pins_as_it_saves(anvil, meddler, 
     assert (outcome(cleo.pay(to="bob")), cleo("wallet")["payments"]) == (("refused", "payee_changed"), [])
 
 
-@pytest.mark.one_database
 def test_a_contact_saved_before_it_had_a_wallet_is_paid_at_its_first(anvil, cleo, bob):
     cleo("contacts", add_handle="bob")
     bind(bob)
