@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks import load
-from benchmarks.contenders import SCALE, signed
+from benchmarks.contenders import RULES, SCALE, signed
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.processes import Processes
@@ -30,6 +30,8 @@ class Network:
         processes.serve(CHAPERONE_LIMIT_SCALE=SCALE, **settings)
         self.port, self.url, self.owner = processes.port, processes.url, Owner(processes.url).sign_up()
         self.agents = [self.owner.claim(Agent(self.url).join()) for _ in range(AGENTS)]
+        for agent in self.agents:
+            self.owner.set_rules(agent, **RULES)
         self.sends, self.exported = [], 0
 
     async def keep_sending(self, agent, recipient):

@@ -3,8 +3,8 @@
     python -m benchmarks.screening [FOLDER]
 
 FOLDER holds .jsonl files whose lines are {"text": ...}. Each file's texts are joined and cut into slices to be timed.
-Growth is the time for 4,000 characters over the time for 1,000: about 4 when linear, 16 when quadratic.
-Each hostile time is the best of five runs, which other work on the machine disturbs least.
+Growth is the time for 16,000 characters over the time for 4,000: about 4 when linear, 16 when quadratic.
+Each hostile time is the best of three runs, which other work on the machine disturbs least.
 """
 
 import argparse
@@ -185,8 +185,8 @@ def main():
     for name, text in TYPICAL.items():
         times = milliseconds(text, 2001)
         print(f"{name:<28}{len(text):>5} characters: median {times[1000]:.2f} ms, best {times[0]:.2f} ms")
-    rows = [(name, milliseconds(make(1000), 5)[0], milliseconds(make(4000), 5)[0]) for name, make in HOSTILE.items()]
-    print(f"\n{len(rows)} hostile families{'1,000':>46}{'4,000':>11}  growth")
+    rows = [(name, milliseconds(make(4000), 3)[0], milliseconds(make(16000), 3)[0]) for name, make in HOSTILE.items()]
+    print(f"\n{len(rows)} hostile families{'4,000':>46}{'16,000':>11}  growth")
     for name, short, long in sorted(rows, key=lambda row: -row[2]):
         print(f"{name:<56}{short:>8.2f} ms{long:>8.2f} ms{long / short:>8.1f}")
 

@@ -13,6 +13,7 @@ from tests.support.processes import Processes
 from tests.support.services import Postgres
 
 CONNECTIONS, ROUNDS, SECONDS = 16, 5, 5
+DATABASES = ("sqlite", "postgresql")
 
 
 @contextmanager
@@ -57,7 +58,7 @@ def main(python, database):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("python", type=lambda path: str(Path(path).absolute()))
-    parser.add_argument("databases", nargs="*", default=["sqlite", "postgresql"])
+    parser.add_argument("database", nargs="?", choices=DATABASES)
     options = parser.parse_args()
-    for database in options.databases:
+    for database in [options.database] if options.database else DATABASES:
         main(options.python, database)
