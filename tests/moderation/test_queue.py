@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.db.models import F
 from django.test import Client
@@ -7,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from network.actions.maintenance import periodic
 from network.actions.moderation import reports
-from network.models import Case, ModerationEvent, Report
+from network.models import Agent, Case, ModerationEvent, Report
 from tests.moderation.conftest import BOB, queued
 from tests.support import cast, crowd
 from tests.support.agents import error, ok
@@ -127,3 +128,13 @@ def test_the_queue_takes_as_many_queries_for_many_as_for_few(site):
             assert client.get("/console/").status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.one_database
+def test_a_review_does_not_read_an_agents_whole_audit_trail_while_it_holds_the_lock(ada):
+    with CaptureQueriesContext(connection) as queries:
+        reports.review(Agent.objects.get(handle="ada"))
+    reads = [query["sql"] for query in queries if 'FROM "network_auditentry"' in query["sql"]]
+    with connection.cursor() as cursor:
+        steps = {step[-1] for sql in reads for step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()}
+    assert steps == {"SEARCH network_auditentry USING INDEX audit_by_action (action=? AND at>?)"}

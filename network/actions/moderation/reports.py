@@ -1,9 +1,9 @@
 """What feeds the moderation queue: reports with a copy of their evidence, and automatic signals."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
 from network import events, limits, policy
@@ -175,11 +175,20 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
     return {**evidence, "profile": declared} if declared else dict(evidence)
 
 
+def _stopped_texts(agent: Agent, since: datetime) -> QuerySet[AuditEntry]:
+    """Return the entries for the agent's texts that were stopped, on its side or on a recipient's.
+
+    They are found by action and time. By agent, SQLite would read its whole history while Pause waits for the lock.
+    """
+    recent = AuditEntry.objects.filter(action__in=[*audit.STOPPED, Action.INCOMING_HELD], at__gt=since)
+    writer = Case(When(action=Action.INCOMING_HELD, then="other"), default="agent")
+    return recent.alias(writer=writer).filter(writer=agent.pk)
+
+
 def _raise_signals(agent: Agent) -> None:
     since = {signal: timezone.now() - pause for signal, pause in SIGNAL_PAUSES.items()}
-    stopped = Q(agent=agent, action__in=audit.STOPPED) | Q(other=agent, action=Action.INCOMING_HELD)
     blocks = moderation.blockers([agent]).filter(blocked_at__gt=since[Signal.BLOCKS])
-    entries = AuditEntry.objects.filter(stopped, at__gt=since[Signal.RISKY]).values_list("pk", "detail")
+    entries = _stopped_texts(agent, since[Signal.RISKY]).values_list("pk", "detail")
     risky = {detail.get("original", str(pk)) for pk, detail in entries}  # shared text counts once, on the day it is new
     old = agent.sent.filter(public_id__in=risky, created_at__lte=since[Signal.RISKY])
     counts = {
