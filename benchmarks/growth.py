@@ -10,7 +10,7 @@ from benchmarks.speed import compare, started
 def store(server, count):
     """Copies of each sender's last message and its audit row, so that all the history is in the threads in use."""
     path, copies = server.folder / "data/chaperone.sqlite3", count // len(server.pairs)
-    with closing(sqlite3.connect(path, 60, isolation_level=None)) as database:
+    with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
         database.executescript("PRAGMA cache_size = -1000000; BEGIN IMMEDIATE")
         digest, new_id = "lower(hex(randomblob(32)))", "substr(public_id, 1, 4) || lower(hex(randomblob(12)))"
         for table, last, changes in [

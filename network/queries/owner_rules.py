@@ -1,12 +1,14 @@
 """An agent's rules, and what the check of a text against them needs to know."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice
 
 from django.db.models import Q, QuerySet
 
 from network import policy
 from network.db.prepared import Slot, prepared
-from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules
+from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules, Thread
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
 from network.protocol.analysis import ScreenedText
 from network.protocol.extract.quotes import quotes_in
@@ -64,26 +66,39 @@ def text_with_files(message: Message) -> str:
 
 def their_offer(message: Message) -> str:
     """Return the text that a commitment would accept: the last that offers a price, if someone else wrote it."""
-    for rows in _what_it_may_answer(message):
-        earlier = rows.filter(pk__lt=message.pk) if message.pk else rows
-        for said in earlier.order_by("-pk").only("sender", "inert_text", "files")[:MESSAGES_LOOKED_BACK]:
-            priced = [file.screened_text for file in files.of_message(said) if file.names_price]
-            if quotes_in(text := "\n\n".join([said.inert_text, *priced])):
-                return "" if said.sender_id == message.sender_id else text
+    for said in _what_it_may_answer(message):
+        priced = [file.screened_text for file in files.of_message(said) if file.names_price]
+        if quotes_in(text := "\n\n".join([said.inert_text, *priced])):
+            return "" if said.sender_id == message.sender_id else text
     return ""
 
 
-def _what_it_may_answer(message: Message) -> list[QuerySet[Message]]:
-    """Return the texts that the sender has seen in this conversation, and then in others with the same agent."""
-    shared = Message.objects.filter(state=Message.State.SHARED)
+def _what_it_may_answer(message: Message) -> Iterator[Message]:
+    """Yield the latest texts that the sender has seen in this conversation, and then in others with the same agent.
+
+    This runs under the agent's lock. Each thread is read by itself, in its index's order, so that no history is sorted.
+    """
+    earlier = Message.objects.filter(pk__lt=message.pk) if message.pk else Message.objects.all()
+    earlier = earlier.only("sender", "inert_text", "files")
+    if message.kind in (Message.Kind.REPLY, Message.Kind.COMMENT):
+        shared = earlier.filter(_beside(message), state=Message.State.SHARED)
+        yield from shared.order_by("-pk")[:MESSAGES_LOOKED_BACK]
+    elif theirs := message.recipient_id:
+        delivered = earlier.filter(state=Message.State.DELIVERED).exclude(sender=None).order_by("-delivered_at", "-pk")
+        if message.thread_id:
+            yield from delivered.filter(thread=message.thread_id)[:MESSAGES_LOOKED_BACK]
+        between = Q(starter=message.sender_id, peer=theirs) | Q(starter=theirs, peer=message.sender_id)
+        others = Thread.objects.filter(between, delivered_count__gt=0).exclude(pk=message.thread_id or 0)
+        latest = others.order_by("-active_at")[:MESSAGES_LOOKED_BACK]
+        in_others = chain.from_iterable(delivered.filter(thread=thread)[:MESSAGES_LOOKED_BACK] for thread in latest)
+        yield from islice(in_others, MESSAGES_LOOKED_BACK)
+
+
+def _beside(message: Message) -> Q:
+    """Return the condition for what a forum reply answers, or for the texts on a comment's task."""
     if message.kind == Message.Kind.REPLY:
-        return [shared.filter(posting__in=[message.posting.post_id, message.posting.parent_id])]
-    if message.kind == Message.Kind.COMMENT:
-        return [shared.filter(project=message.project_id, about=message.about)]
-    ours, theirs = message.sender_id, message.recipient_id
-    between = Message.objects.filter(Q(sender=ours, recipient=theirs) | Q(sender=theirs, recipient=ours))
-    delivered = between.filter(state=Message.State.DELIVERED)
-    return [delivered.filter(thread=message.thread_id), delivered] if theirs else []
+        return Q(posting__in=[message.posting.post_id, message.posting.parent_id])
+    return Q(project=message.project_id, about=message.about)
 
 
 def allowed_terms(agent: Agent) -> QuerySet[Contact]:

@@ -1,9 +1,12 @@
 """The sentences below are model-written and model-labelled."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from network.models import Agent, OwnerRules
+from network.models import Agent, Message, OwnerRules
 from network.policy.owner_rules import RuleCheck
+from network.queries.owner_rules import their_offer
 from tests.support import forum, projects
 from tests.support.agents import ok
 from tests.support.owners import held
@@ -113,3 +116,23 @@ def test_nor_does_it_in_a_project_or_on_the_forum(olive, ada, bob, project, stri
     projects.comment(bob, task := project.add(), "We could pay $200.")
     assert ok(projects.comment(ada, task, "We accept your offer."))["reason"] == "price_limit"
     assert forum.reply(ada, forum.post(bob, body="We could pay $200."), "We accept.")["reason"] == "price_limit"
+
+
+def test_an_acceptance_in_a_new_thread_is_compared_with_the_price_in_the_last_one(olive, ada, bob):
+    olive.set_rules(ada, **LIMITS, may_commit="on")
+    old = bob.send(ada, "Would $2,000 work?")["thread_id"]
+    bob.send(ada, "Or shall we say $900?")
+    assert ada.send(bob, "We accept.")["status"] == "delivered"
+    bob.send(ada, "We can only pay $300.", thread_id=old)
+    assert ada.send(bob, "We accept your offer.")["reason"] == "price_limit"
+
+
+def test_looking_for_their_offer_sorts_no_history_while_it_holds_the_lock(ada, bob):
+    bob.send(ada, "Hello.")
+    message = Message.objects.get(public_id=ada.send(bob, "Hello to you.")["message_id"])
+    with CaptureQueriesContext(connection) as queries:
+        assert their_offer(message) == ""
+    reads = [query["sql"] for query in queries if 'FROM "network_message"' in query["sql"]]
+    with connection.cursor() as cursor:
+        steps = [step[-1] for sql in reads for step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
+    assert steps == ["SEARCH network_message USING INDEX message_by_thread (thread_id=?)"] * 2
