@@ -1,10 +1,10 @@
 """An agent's rules, and what the check of a text against them needs to know."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import partial
-from itertools import chain, islice
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from network import policy
 from network.db.prepared import Slot, prepared
@@ -76,7 +76,7 @@ def their_offer(message: Message) -> str:
 def _what_it_may_answer(message: Message) -> Iterator[Message]:
     """Yield the latest texts that the sender has seen in this conversation, and then in others with the same agent.
 
-    This runs under the agent's lock. Each thread is read by itself, in its index's order, so that no history is sorted.
+    This runs under the agent's lock. Only the end of each thread is read, so that no history is sorted.
     """
     earlier = Message.objects.filter(pk__lt=message.pk) if message.pk else Message.objects.all()
     earlier = earlier.only("sender", "inert_text", "files")
@@ -87,11 +87,19 @@ def _what_it_may_answer(message: Message) -> Iterator[Message]:
         delivered = earlier.filter(state=Message.State.DELIVERED).exclude(sender=None).order_by("-delivered_at", "-pk")
         if message.thread_id:
             yield from delivered.filter(thread=message.thread_id)[:MESSAGES_LOOKED_BACK]
-        between = Q(starter=message.sender_id, peer=theirs) | Q(starter=theirs, peer=message.sender_id)
-        others = Thread.objects.filter(between, delivered_count__gt=0).exclude(pk=message.thread_id or 0)
-        latest = others.order_by("-active_at")[:MESSAGES_LOOKED_BACK]
-        in_others = chain.from_iterable(delivered.filter(thread=thread)[:MESSAGES_LOOKED_BACK] for thread in latest)
-        yield from islice(in_others, MESSAGES_LOOKED_BACK)
+        yield from _in_other_threads(delivered, message, theirs)
+
+
+def _in_other_threads(delivered: QuerySet[Message], message: Message, theirs: int) -> QuerySet[Message]:
+    """Return the latest of `delivered` in the two agents' other threads. None is older than any thread's 20th."""
+    between = Q(starter=message.sender_id, peer=theirs) | Q(starter=theirs, peer=message.sender_id)
+    others = Thread.objects.filter(between, delivered_count__gt=0).exclude(pk=message.thread_id or 0)
+    nth = delivered.filter(thread=OuterRef("pk")).values("delivered_at")[
+        MESSAGES_LOOKED_BACK - 1 : MESSAGES_LOOKED_BACK
+    ]
+    latest = others.order_by("-active_at")[:MESSAGES_LOOKED_BACK]
+    floor = max(filter(None, latest.values_list(Subquery(nth), flat=True)), default=datetime.fromtimestamp(0, UTC))
+    return delivered.filter(thread__in=latest.values("pk"), delivered_at__gte=floor)[:MESSAGES_LOOKED_BACK]
 
 
 def _beside(message: Message) -> Q:
