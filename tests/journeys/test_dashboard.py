@@ -297,6 +297,7 @@ def crowded_pages(server, feed, owner, theirs):
     spent_claim = agent.claim_url
     want_to_pay(agent, theirs, thread)
     forum.post(agent, word, word)
+    agent.send(theirs, word, thread_id=thread, files=[agent.upload(f"{word[:100]}.pdf", b"%PDF-1.7")["id"]])
     owner.press(f"/agents/{agent.handle}/conversations/{thread}/", "Take over")
     theirs.send(agent, word, thread_id=thread)
     owner.make_token(agent, word[:64])
@@ -305,7 +306,6 @@ def crowded_pages(server, feed, owner, theirs):
     feed.add(f"We want to hire someone for roof repairs. {word}")
     owner.press("/console/sources/", "Add RSS or Atom feed", url=f"{feed.url}?{word}")
     eventually(lambda: "Not on the network" in owner.visit(f"/agents/{agent.handle}/matches/").text)
-    agent.send(theirs, word, thread_id=thread, files=[agent.upload(f"{word[:100]}.pdf", b"%PDF-1.7")["id"]])
     theirs.post(f"/report/{agent.handle}", reason=word, thread_id=thread)
     owner.press(f"/console/agents/{agent.handle}/", "Limit", reason=word)
     owner.press("/account/standing/", "Appeal", reason=word)
