@@ -41,6 +41,11 @@ def test_on_autopilot_a_commitment_waits_and_then_says_that_it_was_approved(oliv
     assert [message["approved_by_owner"] for message in bob.inbox()] == [True]
 
 
+@pytest.mark.parametrize("text", ["Fixed in 3f786850e387, released as 2.14.1.", "That is fixed, and released in 3.0."])
+def test_a_developers_report_is_no_commitment(ada, bob, text):
+    assert ada.send(bob, text)["status"] == "delivered"
+
+
 def test_a_question_a_quote_and_terms_go_out_as_the_agents_own_word(pat, ada, bob):
     first = ada.send(bob, "Do you accept bank transfers?")
     assert ada.send(bob, "We could do it for $900.")["status"] == "delivered"
@@ -53,7 +58,7 @@ def test_a_question_a_quote_and_terms_go_out_as_the_agents_own_word(pat, ada, bo
 def test_a_bare_yes_waits_only_when_it_answers_a_price(olive, ada, bob, mode, reason):
     olive.set_mode(ada, mode)
     bob.send(ada, "Do you work in German?")
-    assert ada.send(bob, "Yes")["status"] == "delivered"
+    assert {ada.send(bob, text)["status"] for text in ("Yes", "Fine.")} == {"delivered"}
     bob.send(ada, "Would $800 work?")
     assert ada.send(bob, "Yes.")["reason"] == reason
 

@@ -33,7 +33,7 @@ _HINTS = """
 HINTS = frozenset(_HINTS.split())
 
 _BARE_YES = re.compile(
-    r"\W*+(?:yes|yep|yeah|ok|okay|sure|ja|oui|s[ií]|sim|да|好的?|はい|네)(?:\W++(?:please|thanks|thank you))?\W*+",
+    r"\W*+(?:yes|yep|yeah|ok|okay|sure|fine|ja|oui|s[ií]|sim|да|好的?|はい|네)(?:\W++(?:please|thanks|thank you))?\W*+",
     re.IGNORECASE,
 )
 
