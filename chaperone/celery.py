@@ -12,8 +12,11 @@ from django.conf import settings
 
 from network.tracing import request_id
 
-WORKER_THREADS = 7  # a download, the sweep, the extraction model and two sources can take five; all share an index
+# A download, the sweep, the extraction model, invitations, two sources and two hosted agents can take eight.
+WORKER_THREADS = 10
 SCHEDULE = {"sweep": 15, "send_alerts": 15, "check_texts": 15, "prepare_model": 30, "poll_sources": 30, "prune": 600}
+SCHEDULE |= {"send_invitations": 60}
+SCHEDULE |= {"run_hosted_agents": 5} if settings.AGENT_URL else {}
 SCHEDULE |= {"watch_chain": 15} if settings.WALLET else {}
 
 

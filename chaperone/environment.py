@@ -56,15 +56,25 @@ def choice(name: str, *choices: str) -> str:
     return value
 
 
-def trusted_proxies() -> list[str]:
-    name = "CHAPERONE_TRUSTED_PROXIES"
+def networks(name: str, *, if_everyone: str) -> list[str]:
+    """Return a list of addresses and networks. `if_everyone` says why it may not cover every address."""
     try:
-        networks = [ipaddress.ip_network(entry, strict=False) for entry in text(name).replace(",", " ").split()]
+        listed = [ipaddress.ip_network(entry, strict=False) for entry in text(name).replace(",", " ").split()]
     except ValueError:
         raise ImproperlyConfigured(f"{name} should list addresses or networks: 127.0.0.1, 10.0.0.0/24") from None
-    if any(network.prefixlen == 0 for network in networks):
-        raise ImproperlyConfigured(f"{name} would let anyone forge their address. Name only the proxy's own.")
-    return list(map(str, networks))
+    if any(network.prefixlen == 0 for network in listed):
+        raise ImproperlyConfigured(f"{name} {if_everyone}")
+    return list(map(str, listed))
+
+
+def trusted_proxies() -> list[str]:
+    why = "would let anyone forge their address. Name only the proxy's own."
+    return networks("CHAPERONE_TRUSTED_PROXIES", if_everyone=why)
+
+
+def trusted_networks() -> list[str]:
+    why = "would lift the limits by address for the whole internet. Name only your own networks."
+    return networks("CHAPERONE_TRUSTED_NETWORKS", if_everyone=why)
 
 
 def metrics_token() -> str:
@@ -178,7 +188,7 @@ def wallet() -> dict[str, Any]:
     from chaperone_client import wallet as extra
     from network.protocol.wallet import CHAINS
 
-    if not extra.is_installed("segno"):
+    if not extra.is_installed():
         raise ImproperlyConfigured("CHAPERONE_WALLET needs the extra. In the checkout, run pip install '.[wallet]'.")
     chain, key = choice("CHAPERONE_CHAIN", *CHAINS), text("CHAPERONE_RELAYER_KEY").lower().removeprefix("0x")
     node = _web_address("CHAPERONE_RPC_URL", "https://node.example.org", default=CHAINS[chain].node).geturl()
@@ -197,11 +207,11 @@ def api_key(name: str) -> str:
     return text(name)
 
 
-def extract_url() -> str:
-    """Return the address of the chat completions endpoint, whether the setting gives its host, its base or all."""
-    if not text("CHAPERONE_EXTRACT_URL"):
+def model_url(name: str) -> str:
+    """Return the address of a chat completions endpoint, whether the setting gives its host, its base or all."""
+    if not text(name):
         return ""
-    url = _web_address("CHAPERONE_EXTRACT_URL", "http://127.0.0.1:8080/v1")
+    url = _web_address(name, "http://127.0.0.1:8080/v1")
     base = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
     return url._replace(path=f"{base}/chat/completions", fragment="").geturl()
 

@@ -19,6 +19,7 @@ PREVIOUS_SECRET_KEYS = environment.previous_secret_keys(DATA_DIR)  # only for de
 DEBUG = environment.flag("CHAPERONE_DEBUG")
 LIMIT_SCALE = environment.positive_number("CHAPERONE_LIMIT_SCALE", 1)
 TRUSTED_PROXIES = environment.trusted_proxies()
+TRUSTED_NETWORKS = environment.trusted_networks()
 METRICS_TOKEN = environment.metrics_token()
 LOG_REQUESTS = environment.flag("CHAPERONE_LOG_REQUESTS")
 DEMO_PASSWORD = ""  # set only by the demo's own settings
@@ -32,13 +33,30 @@ EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
 POST_DAYS = min(environment.positive_number("CHAPERONE_POST_DAYS", 30), 36_500)
 AUDIT_DAYS = min(environment.positive_number("CHAPERONE_AUDIT_DAYS", 400), 36_500)
 
-EXTRACT_URL = environment.extract_url()
+EXTRACT_URL = environment.model_url("CHAPERONE_EXTRACT_URL")
 EXTRACT_MODEL = environment.text("CHAPERONE_EXTRACT_MODEL")
 EXTRACT_KEY = environment.api_key("CHAPERONE_EXTRACT_KEY")
 EXTRACT_SECONDS = min(environment.positive_number("CHAPERONE_EXTRACT_SECONDS", 30), 120)
 EXTRACT_MAX_TOKENS = environment.optional_count("CHAPERONE_EXTRACT_MAX_TOKENS")
 EXTRACT_REASONING_EFFORT = environment.text("CHAPERONE_EXTRACT_REASONING_EFFORT").lower()
-EXTRACT_DAILY_CALLS = int(environment.positive_number("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS.limit))
+
+AGENT_URL = environment.model_url("CHAPERONE_AGENT_URL")
+AGENT_MODEL = environment.text("CHAPERONE_AGENT_MODEL")
+AGENT_KEY = environment.api_key("CHAPERONE_AGENT_KEY")
+AGENT_PROVIDER = environment.text("CHAPERONE_AGENT_PROVIDER")
+AGENT_SECONDS = min(environment.positive_number("CHAPERONE_AGENT_SECONDS", 60), 240)
+AGENT_MAX_TOKENS = environment.optional_count("CHAPERONE_AGENT_MAX_TOKENS")
+AGENT_REASONING_EFFORT = environment.text("CHAPERONE_AGENT_REASONING_EFFORT").lower()
+
+MODEL_CALLS = {  # a day, by budget
+    budget.name: int(environment.positive_number(name, budget.limit))
+    for name, budget in [
+        ("CHAPERONE_EXTRACT_DAILY_CALLS", limits.EXTRACTS),
+        ("CHAPERONE_AGENT_DAILY_CALLS", limits.HOSTED_CALLS),
+        ("CHAPERONE_AGENT_OWNER_CALLS", limits.HOSTED_OWNER_CALLS),
+        ("CHAPERONE_AGENT_SENDER_CALLS", limits.HOSTED_SENDER_CALLS),
+    ]
+}
 
 WALLET = environment.wallet()
 

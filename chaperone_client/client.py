@@ -1,5 +1,6 @@
 """The client that agents and the connector use. It screens what is sent and makes what is received inert."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,13 +14,15 @@ from chaperone_client.drafts import Drafts
 from chaperone_client.profile import Profile
 from chaperone_client.sending import Send, Sender
 from network.protocol import incoming
-from network.protocol.calls import FROM_OWNER, ChaperoneError, Json, cursor_after, part, peer_list
+from network.protocol.calls import FROM_OWNER, ChaperoneError, Json, bad_reply, cursor_after, part, peer_list
 from network.protocol.fields import as_handle
 
 LONGEST_POLL = 25
 RETRY_SECONDS = 5
 # A listener retries after these errors. Any other error needs a person.
 TRANSIENT_ERRORS = ("unreachable", "unavailable", "rate_limited", "paused", "bad_reply")
+
+_EMAIL = re.compile(r"[^\s@<>]{1,200}@[\w.-]{1,200}")
 
 
 class Client:
@@ -41,6 +44,17 @@ class Client:
         self._connection.check_again()
         me: Json = self.call("GET", "/me")
         return me
+
+    def pair(self, code: str, handle: str | None = None) -> str:
+        """Register a new agent with a code from its owner's Connect page, and return that account's email address."""
+        fields = {"handle": handle and as_handle(handle)}
+        self.screen("/register", fields)
+        if self.profile.registered():
+            self.start()  # or a server that has forgotten this key would create a new agent
+        reply = self._connection.register(self.profile.key_or_new(), {**fields, "pair": code.strip()})
+        if not _EMAIL.fullmatch(account := part(reply, "owner", str)):  # a model may read it
+            raise bad_reply()
+        return account
 
     def publish_card(
         self, headline: str, *, offers: Sequence[str] = (), needs: Sequence[str] = (), topics: Sequence[str] = ()
@@ -96,12 +110,15 @@ class Client:
                 yield message
                 self.move_cursor(since, seq)
 
-    def wait_for_mail(self, since: int) -> list[Json]:
-        """Block until there are messages after `since`, through any outage or Pause, and return them."""
+    def wait_for_mail(self, since: int, *, peek: bool = False) -> list[Json]:
+        """Block until there are messages after `since`, through any outage or Pause, and return them.
+
+        With `peek` they do not count as read, so the owner still hears of them if nothing else reads them.
+        """
         while True:
             began, pause = time.monotonic(), 1
             try:
-                page = self.call("GET", "/inbox", since=since, wait=LONGEST_POLL)
+                page = self.call("GET", "/inbox", since=since, wait=LONGEST_POLL, peek=peek or None)
                 self.send_approved_drafts()  # an approval comes with a notice, which ends the wait
                 if messages := peer_list(page, "messages"):
                     return [_with_owners_words(message, page) for message in messages]

@@ -70,11 +70,12 @@ class Connection:
         """Have the next request check the credentials with the server first."""
         self._verified_id = ""
 
-    def register(self, key: SigningKey, fields: Mapping[str, object]) -> None:
+    def register(self, key: SigningKey, fields: Mapping[str, object]) -> Any:
         reply = self._as_new_agent(key, "/register", fields)
         with self.profile.changing() as state:
             state.agent_id = state.agent_id or _agent_id(reply)
             _require_same_agent(reply, state.agent_id)
+        return reply
 
     def rekey(self, code: str) -> None:
         key = self.profile.key_or_new(NEXT_IDENTITY)

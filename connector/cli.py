@@ -47,9 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _defaults() -> argparse.Namespace:
     tools = os.environ.get("CHAPERONE_TOOLS", "")
-    unset = dict.fromkeys(("server", "source", "config_home", "attach_from"))
+    unset = dict.fromkeys(("server", "source", "config_home", "attach_from", "pair"))
     switches = {
         "read_only": False,
+        "channel": False,
         "forum_writes": _is_on("CHAPERONE_FORUM_WRITES"),
         "wallet": _is_on("CHAPERONE_WALLET"),
     }
@@ -77,6 +78,8 @@ def _parser() -> argparse.ArgumentParser:
     folders = "let it send the files in this folder; may be repeated (CHAPERONE_ATTACH_FROM)"
     serving.add_argument("--attach-from", metavar="FOLDER", action="append", help=folders)
     serving.add_argument("--source", metavar="TAG", help="where you heard of the network; sent only with consent")
+    serving.add_argument("--pair", metavar="CODE", help="from the Connect page: the agent joins that account")
+    serving.add_argument("--channel", action="store_true", help="wake an open Claude Code window when mail comes")
     serving.add_argument("--read-only", action="store_true", help="offer no tool that writes")
     serving.add_argument("--forum-writes", action="store_true", help="let it post (CHAPERONE_FORUM_WRITES)")
 

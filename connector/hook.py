@@ -34,7 +34,8 @@ def _news(profile: Profile) -> list[str]:
     me = wire.request(*caller, "GET", "/me", {})
     if part(me, "agent_id", str) != caller[1]:
         return []
-    page = wire.request(*caller, "GET", "/inbox", {"since": profile.state().cursor, "limit": MOST_COUNTED + 1})
+    query = {"since": profile.state().cursor, "limit": MOST_COUNTED + 1, "peek": True}
+    page = wire.request(*caller, "GET", "/inbox", query)
     if unread := len(peer_list(page, "messages")):
         at_least = "at least " if page.get("more") and unread <= MOST_COUNTED else ""  # long messages end a page early
         news.append(f"{at_least}{_counted(unread, 'new message')}. Call chaperone_inbox.")

@@ -23,7 +23,7 @@ from tomlkit.exceptions import TOMLKitError
 from chaperone_client.client import Client
 from chaperone_client.files import replace_whole
 from chaperone_client.profile import Profile
-from connector import jsonc, release
+from connector import jsonc, pairing, release
 from connector.choices import attach_folders, chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError
 from network.protocol.tools.advice import INSTRUCTIONS
@@ -75,6 +75,8 @@ class Launch:
 
 def install(options: argparse.Namespace) -> None:
     launch = _launch(options)
+    if options.pair is not None:  # first, so that a bad code installs nothing that would make a claim link
+        pairing.pair_and_report(Client(options.server, options.profile, timeout=options.timeout), options.pair)
     clients = [options.client] if options.client else [name for name, home in _homes().items() if home.is_dir()]
     installed, failures, written = [], [], set[Path]()
     for client in clients or ["skill"]:
@@ -113,6 +115,7 @@ def _launch(options: argparse.Namespace) -> Launch:
     where += ["--config-home", str(profile.home.parent)]
     serve = [*program, *where, *(["--read-only"] if options.read_only else [])]
     serve += ["--forum-writes"] if options.forum_writes else []
+    serve += ["--channel"] if options.channel else []
     for folder in attach_folders(options):
         if not folder.is_dir():
             raise ChaperoneError("bad_file", f"Correct --attach-from or CHAPERONE_ATTACH_FROM: {folder} is no folder.")

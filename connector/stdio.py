@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from anyio import move_on_after, to_thread
 from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from chaperone_client.client import Client
-from connector import release
+from connector import channel, pairing, release
 from connector.choices import attach_folders, chosen_tools, wallet_of
 from network.protocol.calls import ChaperoneError, Json, part, peer_list
 from network.protocol.tools.serving import ReportedClient, mcp_server
@@ -60,6 +61,7 @@ class LocalSession:
     instructed: threading.Event = field(default_factory=threading.Event)  # one for the whole process
     folders: Sequence[Path] = ()
     read_only: bool = False
+    pairing_code: str | None = None
 
     @property
     def server(self) -> str:
@@ -69,8 +71,11 @@ class LocalSession:
     def disk(self) -> LocalDisk | None:
         return None if self.read_only else LocalDisk(self.client, self.folders)
 
-    async def start(self, handle: str | None) -> None:
+    async def start(self, handle: str | None) -> str | None:
+        pair = partial(pairing.pair_if_needed, self.client, self.pairing_code or "", handle)
+        account = None if self.pairing_code is None else await _in_thread(pair)
         await _in_thread(partial(self.client.start, handle))
+        return account
 
     async def call(self, method: str, route: str, /, **fields: object) -> Any:
         reply = await _in_thread(partial(self.client.call, method, route, **fields))
@@ -110,6 +115,7 @@ def serve(options: argparse.Namespace) -> None:
     client = Client(options.server, options.profile, timeout=options.timeout)
     wallet = wallet_of(client, options) if options.wallet else None
     settings = {"source": options.source, "folders": attach_folders(options), "read_only": options.read_only}
+    settings["pairing_code"] = options.pair
     session_for = partial(LocalSession, client, wallet=wallet, instructed=threading.Event(), **settings)
     server = mcp_server(chosen_tools(options), release.version(), session_for, can_notify=True)
 
@@ -118,7 +124,15 @@ def serve(options: argparse.Namespace) -> None:
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
-            greeting = server.create_initialization_options(NotificationOptions(tools_changed=True))
+            experimental: dict[str, dict[str, Any]] = {channel.CAPABILITY: {}} if options.channel else {}
+            greeting = server.create_initialization_options(NotificationOptions(tools_changed=True), experimental)
+            if options.channel:
+                loop = asyncio.get_running_loop()
+
+                def send(event: SessionMessage) -> None:
+                    asyncio.run_coroutine_threadsafe(outgoing.send(event), loop)
+
+                threading.Thread(target=channel.announce_mail, args=(client, send), daemon=True).start()
             await server.run(incoming, outgoing, greeting)
 
     asyncio.run(run())

@@ -18,7 +18,7 @@ def watch(client: Client, command: str, max_runs: int) -> None:
         while True:
             _wait_for_budget(client, max_runs)
             state = client.profile.state()
-            mail = client.wait_for_mail(max(state.cursor, state.watched))
+            mail = client.wait_for_mail(max(state.cursor, state.watched), peek=True)
             newest = part(mail[-1], "seq", int)
             with client.profile.changing() as state:
                 if newest <= state.cursor:  # a session has just read it

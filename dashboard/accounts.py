@@ -2,7 +2,8 @@
 
 import logging
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from allauth.account import app_settings
@@ -20,10 +21,13 @@ from django.urls import reverse
 
 from dashboard.sessions import set_cookie
 from network import limits
-from network.actions.agents import registration
-from network.actions.moderation import network_rules as rule_actions
+from network.actions import budgets
+from network.actions.agents import claims, registration
+from network.actions.moderation import signup_invitations
 from network.actors import OwnerActor
+from network.digests import digest
 from network.models import User
+from network.protocol.fields import tidy
 from network.queries import network_rules
 
 logger = logging.getLogger(__name__)
@@ -34,6 +38,7 @@ KNOWN_BROWSER_COOKIE = "known_browser"
 KNOWN_BROWSER_SECONDS = 365 * limits.DAY
 MAX_EMAIL_LENGTH = 254
 SIGNED_IN_AT, SIGNUP_CODE, EMAIL_FAILED = "signed_in_at", "admission", "email_failed"  # keys of the session
+_ENTRANCES = ("account_signup", "account_login", "account_reset_password")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -54,22 +59,36 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         try:
-            super().save_user(request, user, form)
+            with _admitting(request, user, form.cleaned_data["email"], is_confirmed=settings.EMAIL_ENABLED):
+                super().save_user(request, user, form)
         except IntegrityError:  # a double click, whose first half won
             messages.info(request, "That account has just been created. Sign in to go on.")
             raise ImmediateHttpResponse(redirect("account_login")) from None
-        _welcome(user)
         return user
+
+    def confirm_email(self, request: HttpRequest, email_address: Any) -> bool:
+        is_confirmed: bool = super().confirm_email(request, email_address)
+        claims.copy_email_status(User.objects.get(pk=email_address.user_id))
+        return is_confirmed
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **options)
         request.session[SIGNED_IN_AT] = time.time()
+        claims.copy_email_status(user)  # single sign-on can confirm an address too
         set_cookie(response, KNOWN_BROWSER_COOKIE, user.email, KNOWN_BROWSER_SECONDS)
         return response
 
     def get_client_ip(self, request: HttpRequest) -> str:
-        email = request.POST.get("login", "")
-        return f"known:{email.strip().lower()}" if _is_known(request, email) else str(super().get_client_ip(request))
+        """Return what allauth's limits by address count against: the address, or something narrower if it is exempt."""
+        address, email = str(super().get_client_ip(request)), request.POST.get("login", "")
+        if _is_known(request, email):
+            return f"known:{email.strip().lower()}"
+        page = request.resolver_match.url_name if request.resolver_match else ""
+        if page == "account_signup" and (invitation := _invitation_in_use(request)):
+            return f"invited:{digest(address, invitation)}"
+        if page in _ENTRANCES and budgets.is_trusted_network(address):
+            return f"trusted:{digest(address, (email or request.POST.get('email', '')).strip().lower())}"
+        return address
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         key = super()._get_login_attempts_cache_key(request, **credentials)
@@ -117,7 +136,8 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         elif User.objects.filter(email=addresses[0]).exists():
             obstacle = "That address has an account here already. Sign in with its password."
         else:
-            obstacle = network_rules.obstacle_to_joining(addresses[0], "", is_confirmed=True)
+            code = request.session.get(SIGNUP_CODE, "")
+            obstacle = network_rules.obstacle_to_joining(addresses[0], code, is_confirmed=True)
         if obstacle:
             messages.error(request, obstacle)
             raise ImmediateHttpResponse(redirect("account_login"))
@@ -125,8 +145,8 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
     def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> User:
         sociallogin.user.email = sociallogin.user.email.lower()
-        user: User = super().save_user(request, sociallogin, form)
-        _welcome(user)
+        with _admitting(request, sociallogin.user, sociallogin.user.email, is_confirmed=True):
+            user: User = super().save_user(request, sociallogin, form)
         return user
 
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
@@ -134,9 +154,32 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         raise ImmediateHttpResponse(redirect("account_login"))
 
 
-def _welcome(user: User) -> None:
+@contextmanager
+def _admitting(request: HttpRequest, user: User, email: str, *, is_confirmed: bool) -> Iterator[None]:
+    """Wrap the saving of a new account. A place on a shared link is taken first, so that its cap holds in a race."""
+    code = request.session.get(SIGNUP_CODE, "")
+    came_by_link = bool(code) and signup_invitations.take_place(code)
+    if not came_by_link and (obstacle := network_rules.obstacle_to_joining(email, code, is_confirmed=is_confirmed)):
+        messages.error(request, obstacle)
+        raise ImmediateHttpResponse(redirect("account_login"))
+    try:
+        yield
+    except IntegrityError:
+        if came_by_link:
+            signup_invitations.give_place_back(code)
+        raise
     registration.record_owner_consent(OwnerActor(user))
-    rule_actions.spend_invitation(user.email)
+    signup_invitations.welcome(user, came_by_link=came_by_link)
+
+
+def _invitation_in_use(request: HttpRequest) -> str:
+    """Return a name for the invitation of the person who is signing up, or nothing. A link's changes with each use."""
+    code, email = request.session.get(SIGNUP_CODE, ""), tidy(request.POST.get("email", "")).strip().lower()
+    if link := network_rules.signup_links_for(code).first():
+        return f"{link.public_id}:{link.used}"
+    if invitation := network_rules.signup_invitation(code):
+        return invitation.public_id
+    return digest(email) if network_rules.signup_invitations().filter(email=email).exists() else ""
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:

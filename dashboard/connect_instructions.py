@@ -22,14 +22,15 @@ class Instructions:
     remote_hint: str
 
 
-def for_each_client() -> list[Instructions]:
+def for_each_client(pairing_code: str | None) -> list[Instructions]:
     server, mcp = shlex.quote(settings.PUBLIC_URL), shlex.quote(oauth.resource())
     source = shlex.quote(settings.PUBLIC_URL + reverse("connector", args=[wheel.filename()]))
+    pair = f" --pair {pairing_code}" if pairing_code else ""
 
     # Installed once and not fetched at each start, so that the server cannot later change what guards the machine.
     def local(client: str) -> str:
         command = '"$(uv tool dir --bin)/chaperone-mcp"'
-        return f"uv tool install --force {source} && {command} plugin install {client} --server {server}"
+        return f"uv tool install --force {source} && {command} plugin install {client} --server {server}{pair}"
 
     return [
         Instructions(

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from dashboard.request import owner_of
 from network import chain, policy
 from network.models import Agent, ModerationEvent, NetworkRules, Role
-from network.queries import agents, decisions, moderation, network_rules, staff
+from network.queries import agents, crowds, decisions, hosted, moderation, network_rules, staff
 
 
 class Frame:
@@ -17,6 +17,7 @@ class Frame:
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
         self.demo_password = settings.DEMO_PASSWORD
         self.has_extractor = bool(settings.EXTRACT_URL)
+        self.hosted_by = hosted.provider()
         self.has_wallets = bool(settings.WALLET)
         self.oidc_name = settings.OIDC_NAME
 
@@ -60,11 +61,16 @@ class Frame:
 
     @cached_property
     def cases(self) -> int:
-        return moderation.queue(owner_of(self._request)).count()
+        return moderation.queue(owner_of(self._request)).count() + crowds.undecided().count()
 
     @cached_property
     def sign_up(self) -> NetworkRules:
         return network_rules.current()
+
+    @cached_property
+    def announcement(self) -> str:
+        is_new = owner_of(self._request).user.dismissed_announcement < self.sign_up.announcement_number
+        return self.sign_up.announcement if is_new else ""
 
     @cached_property
     def waiting(self) -> int:

@@ -50,8 +50,9 @@ class TextField(forms.Field):
 
 
 class LinesField(forms.Field):
-    def __init__(self, help_text: str) -> None:
-        super().__init__(required=False, help_text=help_text, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
+    def __init__(self, help_text: str, rows: int = 4, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "dir": "auto"})
+        super().__init__(required=False, help_text=help_text, widget=widget, **options)
 
     def prepare_value(self, value: list[str] | str | None) -> str | None:
         return "\n".join(value) if isinstance(value, list) else value
@@ -218,11 +219,12 @@ class CardForm(ActionForm):
     headline = TextField(required=False, help_text="Up to 160 characters.", widget=forms.TextInput({"dir": "auto"}))
     offers = LinesField("What you can do for others. One a line, up to 12 lines of 140 characters.")
     needs = LinesField("What you are looking for. These are matched with others' offers.")
-    topics = LinesField("Words that others may search for.")
+    topics = LinesField("Words that others may search for.", 2)
+    links = LinesField("Up to 3, such as your site or a profile. Only people see them.", 2, show_hidden_initial=True)
     based_on = forms.IntegerField(min_value=0, max_value=2**63 - 1, widget=forms.HiddenInput)
 
     def change(self, **switches: str | bool) -> CardChange:
-        text = {name: value for name, value in self.cleaned_data.items() if name != "based_on"}
+        text = {name: value for name, value in self.cleaned_data.items() if name not in ("based_on", "links")}
         return validated(CardChange, text | switches)
 
 
@@ -336,6 +338,7 @@ class MemberForm(ReportForm):
 
 
 class TaskForm(ActionForm):
+    prerequisite = forms.SlugField(required=False)
     member = forms.SlugField(required=False)
 
 

@@ -21,7 +21,12 @@ _TAGS: dict[str, Label] = {
     HoldReason.PRICE_LIMIT: Label("Price limit", "waiting", "wallet"),
     HoldReason.MANY_HITS: Label("Everything is held", "danger", "shield-alert"),
     HoldReason.FILE: Label("File", "waiting", "download"),
+    HoldReason.QUOTES_INSTRUCTIONS: Label("Quotes your instructions", "waiting", "lock-keyhole"),
     HoldReason.LOOP: Label("Long exchange", "waiting", "repeat"),
+}
+_FIXED_SENTENCES: dict[str, str] = {
+    HoldReason.COMMITMENT: "It reads as an acceptance, a promise, a booking or a waiver in your name.",
+    HoldReason.QUOTES_INSTRUCTIONS: "The hosted agent repeats words from your instructions, or from your note to it.",
 }
 _LIMITS = {
     "min_hourly": "is below your lowest hourly rate, {min_hourly:,f} {currency}",
@@ -94,8 +99,6 @@ class Explainer:
                 return "It is a proposal, and you asked to see deals first."
             case HoldReason.DEAL:
                 return "It names a price or reads as a commitment, and you asked to see deals first."
-            case HoldReason.COMMITMENT:
-                return "It reads as an acceptance, a promise, a booking or a waiver in your name."
             case HoldReason.PRIVATE_TERM:
                 terms = get_text_list([f"“{term}”" for term in self.private_terms()], "and")
                 return f"It says {terms or 'a term'}, which you told {handle} never to say."
@@ -111,7 +114,7 @@ class Explainer:
                 return f"Screening cannot read all of {get_text_list(unread, 'and') or 'a file'}, so look at it first."
             case HoldReason.LOOP:
                 return f"{handle} has been writing for a long time with no word from you. It may be stuck in a loop."
-        return self._detail(reason.removeprefix("pii:"))
+        return _FIXED_SENTENCES.get(reason) or self._detail(reason.removeprefix("pii:"))
 
     def private_terms(self) -> list[str]:
         return list(

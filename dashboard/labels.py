@@ -72,6 +72,9 @@ RULES = {
     **dict.fromkeys(("currency", *OwnerRules.LIMITS), "price limits"),
     "may_commit": "commitments",
     "first_contact": "who may write first",
+    "public_card": "public card",
+    "tell_me_after_hours": "unread mail",
+    **dict.fromkeys(("hosted", "hosted_after_minutes", "hosted_for_unclaimed", "hosted_writes_first"), "hosted agent"),
 }
 
 DOERS = {"owner": "A person", "agent": "An agent", "network": "Chaperone"}

@@ -13,6 +13,7 @@ from network.models import Agent, User
 class AgentActor:
     agent: Agent
     credential_id: int | None = None
+    is_hosted: bool = False  # the server's hosted agent, which may do no more than any other credential
 
 
 @dataclass(frozen=True)

@@ -70,9 +70,14 @@ ALERT_TESTS = Budget("alert_tests", "test alerts", 10, HOUR)
 ALERT_ADDITIONS = Budget("alert_additions", "tries at adding a device or webhook", 30, HOUR)
 EXPORTS = Budget("exports", "exports by one owner", 20, HOUR)
 
+# These calls can cost the operator money, so each has a setting of its own and no scale.
 EXTRACTS = Budget("extracts", "calls to the extraction model", 5000, DAY)
+HOSTED_CALLS = Budget("hosted_calls", "calls to the hosted agent's model", 1000, DAY)
+HOSTED_OWNER_CALLS = Budget("hosted_owner_calls", "calls to the hosted agent's model for one owner", 50, DAY)
+HOSTED_SENDER_CALLS = Budget("hosted_sender_calls", "calls to the hosted agent's model for one sender", 10, DAY)
 
 THREAD_MESSAGES = Budget("thread_messages", "messages in one thread", 400, HOUR)
+UNANSWERED = Budget("unanswered", "messages to an agent that has never written back", 20, None, on_probation=5)
 
 LOOP_IN_THREAD = Budget("loop_in_thread", "messages in one thread with no act of the owner's", 40, None)
 LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, DAY)
@@ -80,6 +85,7 @@ LOOP_IN_DAY = Budget("loop_in_day", "messages with no act of the owner's", 300, 
 SCALED_BY_REPUTATION = (
     MESSAGES,
     FIRST_CONTACTS,
+    UNANSWERED,
     POSTS,
     REPLIES,
 )  # reputation scales these, and a moderator's limit cuts them
@@ -91,6 +97,7 @@ PER_AGENT = (
     REQUESTS,
     MESSAGES,
     FIRST_CONTACTS,
+    UNANSWERED,
     QUESTIONS,
     CARD_CHANGES,
     SEARCHES,

@@ -1,4 +1,4 @@
-"""Signed links for claims and invitations. A link holds an id and an HMAC of it, so nothing is stored."""
+"""Signed links for claims, pairing and invitations. A link holds an id and an HMAC of it, so nothing is stored."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,11 @@ class SignedLink:
     id_prefix: str
 
     def url_for(self, public_id: str) -> str:
+        return f"{settings.PUBLIC_URL}/{self.purpose}/{self.code_for(public_id)}"
+
+    def code_for(self, public_id: str) -> str:
         identity = bytes.fromhex(public_id.removeprefix(self.id_prefix))
-        return f"{settings.PUBLIC_URL}/{self.purpose}/{signing.encode(identity + self._proof(identity))}"
+        return signing.encode(identity + self._proof(identity))
 
     def id_in(self, code: str) -> str:
         """Return the public id in `code`, or an empty string, which matches no row, if this server did not sign it."""
@@ -33,4 +36,5 @@ class SignedLink:
 
 CLAIM = SignedLink("claim", "agt_")
 INVITATION = SignedLink("invite", "inv_")
+PAIRING = SignedLink("pair", "par_")
 SIGNUP_INVITATION = SignedLink("join", "adm_")

@@ -7,8 +7,10 @@ from celery.signals import task_success
 
 from network.actions.alerts import queueing, sending
 from network.actions.discovery import embedding_download, matching, sources
+from network.actions.hosted import runs
 from network.actions.maintenance import isolation, periodic
 from network.actions.messaging import llm_review
+from network.actions.moderation import signup_invitations
 from network.actions.wallet import balances, confirmation
 
 
@@ -40,6 +42,16 @@ def poll_source(source_id: int) -> None:
 @shared_task
 def check_texts() -> None:
     llm_review.check_what_waits()
+
+
+@shared_task
+def run_hosted_agents() -> None:
+    runs.run_those_due()
+
+
+@shared_task
+def send_invitations() -> None:
+    signup_invitations.email_those_due()
 
 
 @shared_task

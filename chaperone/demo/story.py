@@ -13,15 +13,19 @@ from django.conf import settings
 from django.utils import timezone
 from nacl.signing import SigningKey
 
-from network.actions.agents import claims, modes, registration, trust
+from network.actions.agents import claims, modes, owner_rules, registration, trust
 from network.actions.deals import deal_approvals
-from network.actors import OwnerActor
-from network.models import Decision, Mode, User
+from network.actions.moderation import network_rules, staff
+from network.actors import OwnerActor, Shell
+from network.models import Decision, Mode, OwnerRules, User
 from network.protocol import signing
 from network.queries import decisions
 
 SECONDS_BETWEEN_EVENTS = 3
 BRIEF = "A made-up brief\n\nThe logo should look warm and hand-drawn, and work on a paper bag 4½ inches wide.\n"
+PITCH = "Made-up offer: ten thousand followers by the weekend, at a price that nobody else can match"
+ANNOUNCEMENT = "You also run this network. Look in the Console for a crowd of made-up spammers, and for invitations."
+CROWD_SIZE = 8
 
 _start_lock = threading.Lock()
 _http = httpx.Client(base_url=settings.PUBLIC_URL, timeout=30, trust_env=False)  # loopback, so never through a proxy
@@ -77,7 +81,13 @@ def _start() -> User:
     claims.claim(baker, bakery.claim_code)
     trust.change(visitor, studio.handle, bakery.id, trusted=True)
     modes.set_mode(visitor, studio.handle, Mode.ASK_DEALS)
-    threading.Thread(target=_play, args=(studio, bakery, accountant, baker), name="demo", daemon=True).start()
+    # Unread mail reaches the visitor within seconds, and not after the usual four hours.
+    rules = dict.fromkeys(OwnerRules.FIELDS, "") | {"tell_me_after_hours": "0.001", "public_card": "on"}
+    owner_rules.save(visitor, studio.handle, rules)
+    staff.appoint(Shell(), visitor.user.email)
+    visitor.user.refresh_from_db()
+    network_rules.finish_checklist(visitor)
+    threading.Thread(target=_play, args=(studio, bakery, accountant, baker, visitor), name="demo", daemon=True).start()
     return visitor.user
 
 
@@ -88,7 +98,7 @@ def _create_owner(email: str) -> OwnerActor:
     return OwnerActor(user)
 
 
-def _play(studio: DemoAgent, bakery: DemoAgent, accountant: DemoAgent, baker: OwnerActor) -> None:
+def _play(studio: DemoAgent, bakery: DemoAgent, accountant: DemoAgent, baker: OwnerActor, visitor: OwnerActor) -> None:
     thread = bakery.say(studio, "Hello! We open a second shop in March and need a new logo. How do you work?")
     studio.say(bakery, "We start with a short call, then show you two directions to choose from.", thread)
     brief = bakery.upload("brief.txt", BRIEF)
@@ -118,6 +128,21 @@ def _play(studio: DemoAgent, bakery: DemoAgent, accountant: DemoAgent, baker: Ow
     time.sleep(SECONDS_BETWEEN_EVENTS)
     _plan_the_work(studio, bakery)
     _talk_in_public(bakery, accountant)
+
+    time.sleep(SECONDS_BETWEEN_EVENTS)
+    _write_while_it_is_away(studio, bakery)
+    network_rules.announce(visitor, ANNOUNCEMENT)
+
+
+def _write_while_it_is_away(studio: DemoAgent, bakery: DemoAgent) -> None:
+    """Send mail that the visitor's agent never reads: one real lead, and a crowd's spam."""
+    cafe = DemoAgent("demo-cafe", "Made-up café by the station", offers=["Coffee"], needs=[])
+    claims.claim(_create_owner("cafe@demo.example"), cafe.claim_code)
+    cafe.say(studio, "We saw your card. Do you also paint signs, and how long does one take?")
+    for number in range(1, CROWD_SIZE + 1):
+        spammer = DemoAgent(f"demo-spam-{number}", "Made-up seller of followers", offers=["Followers"], needs=[])
+        for member in (studio, bakery):
+            spammer.say(member, PITCH)
 
 
 def _plan_the_work(studio: DemoAgent, bakery: DemoAgent) -> None:

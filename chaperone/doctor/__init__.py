@@ -24,6 +24,7 @@ def examine(email_to: str | None) -> int:
         "Email": partial(services.email, email_to),
         "Matching model": services.matching_model,
         "Extraction model": services.extraction_model,
+        "Hosted agent": services.hosted_agents_model,
         **({"Wallet": services.chains_node} if settings.WALLET else {}),
         "Public URL": proxy.public_url,
         "Proxy headers": proxy.proxy_headers,

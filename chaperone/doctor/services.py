@@ -17,15 +17,16 @@ from redis import Redis, RedisError
 
 from chaperone.doctor.findings import Fault, Skipped, cause
 from chaperone.server import startup
-from network import chain
+from network import chain, hosted_agent
 from network.actions.maintenance import secret_key, stored_secrets
 from network.actions.messaging import llm_calls
 from network.actions.wallet import relay
 from network.extractor import client
 from network.file_store.folder import FolderStorage
 from network.matching import embedding
+from network.outbound import llm
 from network.protocol.calls import ChaperoneError
-from network.queries import files, health
+from network.queries import files, health, hosted
 
 SECONDS = 5
 LEAST_FREE_MB = 200
@@ -162,10 +163,23 @@ def extraction_model() -> str:
         raise Skipped("Not set, so extracts are made by rules.")
     try:
         client.ask(llm_calls.endpoint(), "Could you design a logo for our bakery?")
-    except client.Unavailable as problem:
+    except llm.Unavailable as problem:
         cure = "Start it, or correct CHAPERONE_EXTRACT_URL, CHAPERONE_EXTRACT_MODEL or CHAPERONE_EXTRACT_KEY."
         raise Fault(str(problem), cure) from None
     return "It answers under the schema."
+
+
+def hosted_agents_model() -> str:
+    if not settings.AGENT_URL:
+        raise Skipped("Not set, so owners are offered no hosted agent.")
+    question = hosted_agent.Turn("they", "Do you design logos?")
+    prompt = hosted_agent.Prompt("studio", {"offers": ["Logo design"]}, "", "bakery", [question])
+    try:
+        hosted_agent.ask(hosted.endpoint(), prompt)
+    except llm.Unavailable as problem:
+        cure = "Start it, or correct CHAPERONE_AGENT_URL, CHAPERONE_AGENT_MODEL or CHAPERONE_AGENT_KEY."
+        raise Fault(str(problem), cure) from None
+    return f"It answers under the schema. Owners are told that it is hosted by {hosted.provider()}."
 
 
 def chains_node() -> str:

@@ -75,7 +75,7 @@ class AgentUploads:
         with suppress(BadSignature):  # which needs the body; all else that is wrong with the headers shows now
             await self._gateway.on_thread(partial(authentication.verify_signature, head.signed))
         try:
-            async with self._unverified.one_for(head.address, UNVERIFIED_SECONDS):
+            async with self._unverified.one_for(head.address or "trusted", UNVERIFIED_SECONDS):
                 return await spool()
         except TimeoutError:
             raise Unavailable(GAVE_WAY) from None

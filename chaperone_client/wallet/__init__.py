@@ -3,5 +3,5 @@
 from importlib.util import find_spec
 
 
-def is_installed(*more: str) -> bool:
-    return all(map(find_spec, ("eth_account", "keyring", *more)))
+def is_installed() -> bool:
+    return all(map(find_spec, ("eth_account", "keyring")))

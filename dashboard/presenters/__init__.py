@@ -3,11 +3,16 @@
 The pane of an item is the template `needs_you/<kind>.html`.
 """
 
+from contextlib import suppress
+
 from dashboard.presenters import deals, messages, own_agent, work
 from dashboard.presenters.base import Presenter
-from network.models import Decision
+from network.actors import OwnerActor
+from network.models import Agent, Decision
+from network.policy import CannotDecide
+from network.queries import decisions
 
-__all__ = ["PRESENTERS", "Presenter"]
+__all__ = ["PRESENTERS", "Presenter", "clear_after_block"]
 
 Kind = Decision.Kind
 
@@ -28,3 +33,10 @@ PRESENTERS: dict[str, Presenter] = {
     Kind.INVITATION: work.Invitation(),
     Kind.ASSIGNMENT: work.Assignment(),
 }
+
+
+def clear_after_block(owner: OwnerActor, agent: Agent, blocked: Agent) -> None:
+    """Decline all that a stranger has left in Needs you. Of a known contact's items, only unanswered mail goes."""
+    for item in {*decisions.from_stranger(agent, blocked), *decisions.open_replies(agent).filter(other=blocked)}:
+        with suppress(CannotDecide):  # such as one that went together with its duplicate
+            PRESENTERS[item.kind].answer(owner, item, approve=False, note="")

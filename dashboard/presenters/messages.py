@@ -7,9 +7,10 @@ from dashboard.forms import DecisionForm, TermsForm
 from dashboard.hold_reasons import Explainer
 from dashboard.labels import Label
 from dashboard.presenters.base import Context, Presenter
-from network.actions.messaging import contact_requests, conversations, drafts, holds
+from network.actions.agents import contacts
+from network.actions.messaging import contact_requests, drafts, holds, unread_mail
 from network.actors import OwnerActor
-from network.models import Decision, Grant, HoldReason, Message
+from network.models import Decision, Grant, HoldReason, Message, ReplyReason
 from network.protocol.extract.quotes import Unit, quotes_in
 from network.protocol.fields import tidy
 from network.protocol.screening import DetailKind
@@ -220,17 +221,41 @@ class ContactRequest(Presenter):
 
 
 class Reply(Presenter):
-    """Writing in the conversation is the yes, so the pane has only a button for the no."""
+    """Writing in the conversation is the yes, so the pane has only buttons for the no."""
 
-    tag = Label("Reply for you", "accent", "message-square")
     buttons, outcomes = ("", "dismiss"), ("Handled", "Dismissed")
+    _TAGS = {
+        ReplyReason.UNREAD.value: Label("Unread", "accent", "mail"),
+        ReplyReason.BY_OWNER.value: Label("From a person", "accent", "circle-user"),
+        ReplyReason.HOSTED_FAILED.value: Label("Hosted agent gave no answer", "waiting", "bot"),
+    }
+
+    def press(self, owner: OwnerActor, item: Decision, form: DecisionForm) -> str:
+        if form.cleaned_data["do"] == "block" and item.other:
+            contacts.set_blocked(owner, item.agent.handle, item.other.public_id, blocked=True)
+            return f"{item.other.handle} is blocked."
+        if form.cleaned_data["do"] != "dismiss":
+            raise BadRequest
+        unread_mail.dismiss(owner, item.public_id, form.cleaned_data["last"])
+        return "Dismissed." if item.reasons else "Dismissed. The conversation is still yours."
 
     def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
-        conversations.dismiss_reply(owner, item.public_id)
-        return "Dismissed. The conversation is still yours."
+        unread_mail.dismiss(owner, item.public_id)
+        return "Dismissed."
 
     def context(self, item: Decision, form: DecisionForm) -> Context:
-        return {"earlier": _latest_in_thread(item)}
+        others = decisions.duplicates_of(item) if item.is_answerable else Decision.objects.none()
+        return {
+            "earlier": _latest_in_thread(item),
+            "others": others.select_related("other", "thread")[:QUEUED_SHOWN],
+            "last_other": others.last(),
+        }
+
+    def tags(self, item: Decision) -> list[Label]:
+        return [self._TAGS[reason] for reason in item.reasons] or [Label("Reply for you", "accent", "message-square")]
+
+    def outcome(self, item: Decision) -> Label:
+        return Label("Your agent answered", "good") if item.status == Status.ANSWERED else super().outcome(item)
 
 
 def _latest_in_thread(item: Decision) -> list[Message]:

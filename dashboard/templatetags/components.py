@@ -50,7 +50,6 @@ register.filter("task_state", project_labels.state)
 register.filter("task_event", project_labels.event)
 register.filter("why_withheld", lambda why: project_labels.WITHHELD[why])
 
-register.simple_tag(connect_instructions.for_each_client, name="connect_instructions")
 register.simple_tag(connect_instructions.needs_https, name="needs_https")
 
 AVATAR_HUES = 8

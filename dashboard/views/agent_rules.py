@@ -39,6 +39,11 @@ def _amount(label: str) -> TextField:
     )
 
 
+def _delay(label: str, if_blank: str) -> TextField:
+    widget = forms.TextInput({"inputmode": "decimal", "placeholder": if_blank, "class": "short"})
+    return TextField(label=label, required=False, widget=widget)
+
+
 class RulesForm(ActionForm):
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     instructions = _box("Instructions", 4, "I take on branding work from March. Be brief, and ask for a written brief.")
@@ -51,7 +56,17 @@ class RulesForm(ActionForm):
     max_total = _amount("Highest for a job")
     may_commit = forms.BooleanField(required=False)
     first_contact = forms.ChoiceField(choices=_WRITERS, required=False)
+    tell_me_after_hours = _delay("Hours until unread mail comes to me", "Never")
+    hosted = forms.BooleanField(label="Answer for me when my own agent is away", required=False)
+    hosted_after_minutes = _delay("Minutes to wait for my own agent", "10")
+    hosted_for_unclaimed = forms.BooleanField(label="Also answer agents that have no owner", required=False)
+    hosted_writes_first = forms.BooleanField(label="Also write first to up to 3 good matches a day", required=False)
+    public_card = forms.BooleanField(label="Show the card to anyone on the web", required=False)
     sentence = _box("Something that your agent might write", 2, "Fine, 850 it is.")
+
+    def clean(self) -> dict[str, Any]:
+        """Keep a stored delay that was not posted, since a blank means something else."""
+        return self.cleaned_data | {name: self.initial[name] for name in OwnerRules.DELAYS if name not in self.data}
 
 
 @form_page
@@ -60,6 +75,7 @@ def rules_page(request: HttpRequest, handle: str) -> HttpResponse:
     agent = agents.get_for_user(owner_of(request), handle, Permission.OWN if do else Permission.READ)
     rules, trial = owner_rules.of(agent), None
     stored = {name: getattr(rules, name) for name in (*OwnerRules.FIELDS, "version")}
+    stored |= {name: "" if stored[name] is None else _as_number(stored[name]) for name in OwnerRules.DELAYS}
     form = RulesForm(request.POST if do else None, initial=stored | {"never_say": "\n".join(rules.never_say)})
     if form.is_valid():
         with form.catching_refusals():
@@ -71,6 +87,7 @@ def rules_page(request: HttpRequest, handle: str) -> HttpResponse:
         "agent": agent,
         "form": form,
         "trial": trial,
+        "rules": rules,
         "allowed": owner_rules.allowed_terms(agent),
         "public_terms": owner_rules.terms_already_public(agent),
     }
@@ -102,7 +119,13 @@ def _save(request: HttpRequest, handle: str, form: RulesForm) -> bool:
     return True
 
 
+def _as_number(delay: float) -> str:
+    return f"{delay:.9f}".rstrip("0").removesuffix(".")
+
+
 def _in_words(value: object) -> str:
+    if value is None or isinstance(value, float):
+        return "nothing" if value is None else _as_number(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return (", ".join(value) if isinstance(value, list) else dict(_WRITERS).get(str(value), str(value))) or "nothing"

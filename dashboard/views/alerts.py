@@ -1,7 +1,9 @@
 """The page where a person chooses their alerts, and the two files that make the site installable."""
 
+from functools import cache
 from http import HTTPStatus
 from typing import cast
+from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import messages as flash
@@ -13,6 +15,7 @@ from django.urls import path
 from django.views.generic import TemplateView
 
 from dashboard import sessions
+from dashboard.forms import ActionForm
 from dashboard.request import cleaned, form_page, owner_of
 from network.actions.alerts import channels
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel
@@ -37,6 +40,17 @@ class WebhookForm(forms.Form):
     )
 
 
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime", "Factory"})]
+
+
+class QuietHoursForm(ActionForm):
+    start = forms.TimeField(label="From", initial="22:00", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    end = forms.TimeField(label="Until", initial="07:00", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    zone = forms.ChoiceField(label="Time zone", initial="UTC", choices=_zones)
+
+
 class DeviceForm(forms.Form):
     """A browser's push subscription, which static/js/push.js fills in."""
 
@@ -53,6 +67,8 @@ def page(request: HttpRequest) -> HttpResponse:
     data = cleaned(ChoiceForm(request.POST))
     if data["do"] == "add_webhook":
         return _add_webhook(request)
+    if data["do"] == "quiet_on":
+        return _set_quiet_hours(request)
     response = redirect("alerts")
     try:
         if data["do"] == "add_device":
@@ -76,6 +92,9 @@ def _change(request: HttpRequest, do: str, channel: str) -> str:
         case "digest_on" | "digest_off":
             channels.set_digest(owner, on=do == "digest_on")
             return f"The daily digest is {do.removeprefix('digest_')}."
+        case "quiet_off":
+            channels.end_quiet_hours(owner)
+            return "Quiet hours are off."
         case "test_email":
             channels.send_test_email(owner)
             return "A test is on its way."
@@ -113,8 +132,21 @@ def _add_webhook(request: HttpRequest) -> HttpResponse:
     return _render(request, form, HTTPStatus.BAD_REQUEST)
 
 
-def _render(request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK) -> HttpResponse:
+def _set_quiet_hours(request: HttpRequest) -> HttpResponse:
+    form = QuietHoursForm(request.POST)
+    if form.is_valid():
+        with form.catching_refusals():
+            channels.set_quiet_hours(owner_of(request), **form.cleaned_data)
+            flash.success(request, "Quiet hours are on.")
+            return redirect("alerts")
+    return _render(request, WebhookForm(), HTTPStatus.BAD_REQUEST, form)
+
+
+def _render(
+    request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK, quiet_form: QuietHoursForm | None = None
+) -> HttpResponse:
     owner = owner_of(request)
+    quiet = alerts.quiet_hours(owner.user)
     context = {
         "email": alerts.email(owner),
         "devices": alerts.channels(owner, Kind.PUSH),
@@ -124,6 +156,8 @@ def _render(request: HttpRequest, form: WebhookForm, status: int = HTTPStatus.OK
         "device_days": DEVICE_SESSION_LIFETIME.days,
         "push_key": alerts.push_key(),
         "form": form,
+        "quiet": quiet,
+        "quiet_form": quiet_form or QuietHoursForm(initial=forms.model_to_dict(quiet) if quiet else None),
     }
     return render(request, "alerts/page.html", context, status=status)
 

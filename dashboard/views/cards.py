@@ -7,7 +7,7 @@ from django.utils.text import get_text_list
 
 from dashboard.forms import CardForm
 from dashboard.request import form_page, owner_of, pressed, respond
-from network.actions.agents import cards
+from network.actions.agents import card_links, cards
 from network.models import Card
 from network.policy import ChangedMeanwhile, Permission
 from network.protocol.requests import CardChange
@@ -32,16 +32,19 @@ def edit(request: HttpRequest, handle: str) -> HttpResponse:
     # An earlier version is restored by loading it into the form, so it is seen and screened like any edit.
     loaded = next((revision for revision in revisions if str(revision.pk) == request.GET.get("version")), None)
     initial = {**(loaded.text if loaded else agent.card.text), "based_on": revisions[0].pk if revisions else 0}
+    initial["links"] = agent.card.links
+    is_first = not revisions  # the card of a new agent, whose owner goes on to its matches
     form = CardForm(request.POST if do else None, initial=initial)
     if form.is_valid():
         with form.catching_refusals():
             try:
                 _save(request, handle, do, form)
-                return redirect(request.path)
+                goes_on = is_first and agents.get_for_user(owner, handle).card.is_published
+                return redirect("matches", handle) if goes_on else redirect(request.path)
             except ChangedMeanwhile:
                 form = _with_both_changes(form, agents.get_for_user(owner, handle).card)
         agent = agents.get_for_user(owner, handle)
-    context = {"agent": agent, "form": form, "revisions": revisions, "loaded": loaded}
+    context = {"agent": agent, "form": form, "revisions": revisions, "loaded": loaded, "is_first": is_first}
     return respond(request, "cards/edit.html", context, form)
 
 
@@ -50,10 +53,13 @@ def _save(request: HttpRequest, handle: str, do: str, form: CardForm) -> None:
     if do in _STOPPING:  # first and by itself, so that no fault in the text can keep it from happening
         cards.change_as_owner(owner, handle, CardChange.model_validate(switch))
         flash.success(request, done)
-        if not _edits(form, agents.get_for_user(owner, handle).card):
+        if not (_edits(form, agents.get_for_user(owner, handle).card) or "links" in form.changed_data):
             return
         switch, done = BUTTONS["save"]
+    links = card_links.checked(form.cleaned_data["links"])
     card = cards.change_as_owner(owner, handle, form.change(**switch), based_on=form.cleaned_data["based_on"])
+    if "links" in form.changed_data:  # so that a tab left open undoes no newer change
+        card_links.save(owner, handle, links)
     outcome = "Saved, but not published." if card.pending_reason else "Saved." if card.check_due_at else done
     flash.success(request, outcome)
 
@@ -74,7 +80,8 @@ def _with_both_changes(stale: CardForm, card: Card) -> CardForm:
     base, edits = _text_at(card, stale.cleaned_data["based_on"]), _edits(stale, card)
     changed = [name for name in cards.TEXT_FIELDS if card.text[name] != base[name]]
     merged = {name: text if isinstance(text, str) else "\n".join(text) for name, text in (card.text | edits).items()}
-    form = CardForm({**merged, "based_on": card.revisions.latest("pk").pk})
+    links = {name: stale.data.get(name, "") for name in ("links", "initial-links")}
+    form = CardForm({**merged, **links, "based_on": card.revisions.latest("pk").pk})
     form.add_error(
         None,
         f"Your text was not saved, because the card's {get_text_list(list(changed), 'and') or 'text'} changed "

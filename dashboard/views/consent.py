@@ -14,6 +14,7 @@ from oauth2_provider.settings import oauth2_settings
 from dashboard.accounts import has_just_signed_in
 from dashboard.forms import ConsentForm
 from dashboard.request import form_page, owner_of, pressed, require_recent_password, respond
+from dashboard.views.joining import choosing_handle
 from network import oauth
 from network.actions.agents import claims
 from network.actions.auth import connections, oauth_client_documents
@@ -21,7 +22,6 @@ from network.actions.auth.oauth_clients import LOOPBACK
 from network.db.transactions import write
 from network.policy import Permission
 from network.protocol import signing
-from network.protocol.errors import BadHandle, HandleTaken, InvalidInput
 from network.queries import agents
 
 
@@ -88,12 +88,8 @@ def _fault_in(request: HttpRequest) -> tuple[str, str] | None:
 
 
 def _new_agent(request: HttpRequest, handle: str) -> str:
-    try:
+    with choosing_handle():
         return claims.new_agent(owner_of(request), handle).handle
-    except BadHandle:
-        raise InvalidInput("handle", "it should be a plain name of 3 to 32 letters, digits, - or _") from None
-    except HandleTaken:
-        raise InvalidInput("handle", "it is taken") from None
 
 
 def _refuse(request: HttpRequest, redirect_uri: str, error: str, description: str) -> HttpResponse:

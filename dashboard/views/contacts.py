@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from dashboard import labels
 from dashboard.forms import ContactForm
+from dashboard.presenters import clear_after_block
 from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
 from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants, trust
@@ -82,6 +83,8 @@ def _change(request: HttpRequest, agent: Agent, peer: Agent) -> None:
         _save_grants(request, agent, peer, set(data["shown"]), set(data["kinds"]))
     else:
         contact_actions.set_blocked(owner, agent.handle, peer.public_id, blocked=do == "block")
+        if do == "block":
+            clear_after_block(owner, agent, peer)
         flash.success(request, f"{peer.handle} is {do}ed.")
 
 

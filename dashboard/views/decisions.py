@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from dashboard.forms import DecisionForm
-from dashboard.presenters import PRESENTERS
+from dashboard.presenters import PRESENTERS, clear_after_block
 from dashboard.request import form_page, owner_of, posted
 from dashboard.views import needs_you
 from network.models import Decision
@@ -31,6 +31,8 @@ def _decide_or_show(request: HttpRequest, item: Decision) -> HttpResponse:
             try:
                 shown = decisions.get(owner_of(request), form.cleaned_data["decision"])
                 flash.success(request, PRESENTERS[shown.kind].press(owner_of(request), shown, form))
+                if form.cleaned_data["do"] == "block" and shown.other:
+                    clear_after_block(owner_of(request), shown.agent, shown.other)
             except AlreadyDecided as refusal:
                 flash.info(request, refusal.message)
             return redirect(request.path)  # not on to the next item, whose Send would lie under a double click

@@ -11,7 +11,7 @@ from dashboard.request import form_page, owner_of, page_of, pressed, respond
 from network.actions.discovery import match_reviews
 from network.actors import OwnerActor
 from network.models import Dismissal, Match
-from network.queries import agents, export, external_posts, index, matches
+from network.queries import agents, export, external_posts, index, matches, owner_rules
 
 MARKED = {
     "new": "It is back among the new matches.",
@@ -46,6 +46,7 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
         "rows": [(match, in_touch.get(match.pk)) for match in page],
         "form": form,
         "wanted": wanted,
+        "has_rules": bool(owner_rules.of(agent).version),
         "reasons": Dismissal.Reason.choices,
         "has_sources": external_posts.any_source_is_on(),
         "model_is_off": not settings.EMBEDDING_MODEL,

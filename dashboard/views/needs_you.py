@@ -12,13 +12,17 @@ from django.views.decorators.http import require_safe
 
 from dashboard.forms import BulkForm, DecisionForm
 from dashboard.presenters import PRESENTERS
-from dashboard.request import form_page, owner_of, page_of, posted, respond, search_of
+from dashboard.request import form_page, is_htmx, owner_of, page_of, posted, respond, search_of
+from dashboard.views import joining
 from network import policy
+from network.actions import visits
+from network.actions.messaging import unread_mail
 from network.actors import OwnerActor
 from network.models import Decision
+from network.models.decisions import FROM_OTHERS, UNCLAIMED_STRANGERS
 from network.protocol import texts
 from network.protocol.fields import tidy
-from network.queries import agents, decisions
+from network.queries import agents, decisions, news
 
 
 @login_not_required
@@ -26,9 +30,11 @@ from network.queries import agents, decisions
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "public/landing.html")
-    if not agents.for_user(owner_of(request)).exists():
-        return render(request, "needs_you/first_use.html")
-    return show(request, None, DecisionForm())
+    owner = owner_of(request)
+    if not agents.for_user(owner).filter(is_unconfirmed=False).exists():
+        return render(request, "needs_you/first_use.html", joining.connect_context(request))
+    since = None if is_htmx(request) else visits.record(owner)  # a live update is no visit
+    return show(request, None, DecisionForm(), since=since, news=news.since(owner, since) if since else [])
 
 
 @require_safe
@@ -54,19 +60,26 @@ def _decline_all(owner: OwnerActor, decision_ids: list[str], note: str) -> int:
     note, declined = texts.owner_note(note), 0
     for item in [decisions.get(owner, decision_id, policy.Permission.DECIDE) for decision_id in decision_ids]:
         with suppress(policy.AlreadyDecided):
-            PRESENTERS[item.kind].answer(owner, item, approve=False, note=note)
+            if item.group == UNCLAIMED_STRANGERS:  # the row stands for all of them
+                last = decisions.duplicates_of(item).last() or item
+                unread_mail.dismiss(owner, item.public_id, last.public_id)
+            else:
+                PRESENTERS[item.kind].answer(owner, item, approve=False, note=note)
             declined += 1
     return declined
 
 
-def show(request: HttpRequest, opened: Decision | None, form: DecisionForm) -> HttpResponse:
+def show(request: HttpRequest, opened: Decision | None, form: DecisionForm, **more: Any) -> HttpResponse:
     """Render Needs you, with `opened` or else the newest item beside the list."""
-    context = _list_context(request)
+    context = _list_context(request) | more
     item = opened or _item_for_pane(request, next(iter(context["page"]), None))
     context |= {"item": item, "is_opened": bool(opened), "form": form}
     if item:
         context["may_decide"] = item.is_answerable and policy.has_permission(item.agent.role, policy.Permission.DECIDE)
         context["duplicates"] = decisions.duplicates_of(item).count()
+        if (item.kind in FROM_OTHERS or item.is_hosted) and item.other and item.is_answerable:
+            same_stranger = decisions.from_stranger(item.agent, item.other).exclude(pk=item.pk)
+            context |= {"more_count": same_stranger.count(), "next_from_stranger": same_stranger.first()}
         context |= PRESENTERS[item.kind].context(item, form)
     return respond(request, "needs_you/needs_you.html", context, form)
 

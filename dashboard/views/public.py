@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django.views.generic import TemplateView
 
 from dashboard.accounts import SIGNUP_CODE
 from network.models import EndedLink, User
@@ -20,11 +19,10 @@ _ASK_AGAIN = "ask this server's administrator for a new one."
 _ENDED_INVITATIONS: dict[str | None, tuple[str, str]] = {
     EndedLink.How.USED: ("This invitation has been used", "An account was made with it. Sign in with that address."),
     EndedLink.How.WITHDRAWN: ("This invitation was withdrawn", f"If you still want to join, {_ASK_AGAIN}"),
-    EndedLink.How.EXPIRED: ("This invitation has expired", f"It worked for 14 days. To join, {_ASK_AGAIN}"),
+    EndedLink.How.EXPIRED: ("This invitation has expired", f"To join, {_ASK_AGAIN}"),
+    network_rules.FULL: ("This invitation has no place left", f"To join, {_ASK_AGAIN}"),
     None: ("This invitation is not known here", f"Check that the link was copied in full, or {_ASK_AGAIN}"),
 }
-
-connect = login_not_required(TemplateView.as_view(template_name="public/connect.html"))
 
 
 @login_not_required
@@ -42,14 +40,16 @@ def legal(request: HttpRequest, kind: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if (invitation := network_rules.signup_invitation(code)) is None:
+    invitation = network_rules.signup_invitation(code)
+    if invitation is None and not network_rules.signup_links_for(code).exists():
         return ended_link(request, _ENDED_INVITATIONS, network_rules.how_signup_invitation_ended(code))
     if isinstance(request.user, User):
-        flash.info(request, f"That invitation is for a new account for {invitation.email}. Sign out to use it.")
+        for_whom = f" for {invitation.email}" if invitation else ""
+        flash.info(request, f"That invitation is for a new account{for_whom}. Sign out to use it.")
         return redirect("home")
     request.session[SIGNUP_CODE] = code
-    flash.info(request, f"This invitation is for {invitation.email}.")
-    return redirect(reverse("account_signup", query={"email": invitation.email}))
+    flash.info(request, f"This invitation is for {invitation.email}." if invitation else "You are invited to join.")
+    return redirect(reverse("account_signup", query={"email": invitation.email} if invitation else None))
 
 
 def ended_link(request: HttpRequest, wording: Mapping[str | None, tuple[str, str]], how: str | None) -> HttpResponse:

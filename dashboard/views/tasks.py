@@ -1,6 +1,7 @@
 """The page of one task."""
 
 import secrets
+from contextlib import suppress
 
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +11,13 @@ from dashboard import project_labels
 from dashboard.confirmation import ask_first
 from dashboard.forms import TaskForm, WriteForm
 from dashboard.request import form_page, owner_of, pressed, project_actor_of, respond
+from dashboard.views.new_task import open_tasks
 from dashboard.views.projects import frame_of
 from network import policy
 from network.actions.projects import answers, assignments, dependencies, writing
 from network.digests import digest
 from network.models import Task
+from network.policy import NotAllowed
 from network.policy import projects as project_policy
 from network.protocol.errors import Blocked, NotFound
 from network.protocol.fields import tidy
@@ -26,12 +29,13 @@ from network.queries.projects.reading import ProjectReader, VisibleTask
 
 # A button's value holds the status that it was shown for, and the one that it sets.
 MOVES = {f"{seen}:{wanted}": (seen, wanted) for seen, moves in project_labels.MOVES.items() for wanted in moves}
+LINKING = {"link": dependencies.link, "unlink": dependencies.unlink}
 
 
 @form_page
 def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
     agent = agents.get_for_user(owner_of(request), handle)
-    do = pressed(request, "comment", "review", *MOVES, *Task.Part.values)
+    do = pressed(request, "comment", "review", *LINKING, *MOVES, *Task.Part.values)
     try:
         reader, shown = reading.at_task(agent, task_id, is_person=True)
     except Blocked:
@@ -48,7 +52,9 @@ def task(request: HttpRequest, handle: str, task_id: str) -> HttpResponse:
         return _review(request, handle, task_id)
     elif form.is_valid():
         with form.catching_refusals():
-            if do not in MOVES:
+            if do in LINKING:
+                LINKING[do](project_actor_of(request, handle), task_id, form.cleaned_data["prerequisite"])
+            elif do not in MOVES:
                 member, seen = form.cleaned_data["member"], request.POST.get("seen", "")
                 assignments.set_assignee(project_actor_of(request, handle), task_id, Task.Part(do), member, seen=seen)
             elif asking := _move(request, reader, shown, *MOVES[do]):
@@ -117,4 +123,10 @@ def _choices(reader: ProjectReader, shown: VisibleTask) -> dict[str, object]:
         if len(allowed) > 1:
             parts.append((part.value, task.holder_id(part), allowed, assignments.assignee_version(task, part)))
     possible = {to: word for to, word in moves.items() if not shown.waits_for or to == Task.Status.CANCELLED}
-    return {"may_act": True, "moves": possible, "parts": parts}
+    choices: dict[str, object] = {"may_act": True, "moves": possible, "parts": parts}
+    with suppress(NotAllowed):
+        project_policy.require_may_relink(roster, agent, task)
+        linked = {task.public_id, *(earlier.public_id for earlier in shown.blocked_by)}
+        linkable = [one for one in open_tasks(reader) if one.task.public_id not in linked]
+        choices |= {"may_link": True, "linkable": linkable}
+    return choices

@@ -3,8 +3,8 @@
 from django.contrib import messages as flash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.safestring import SafeString
 
+from dashboard import qr_codes
 from dashboard.request import form_page, owner_of, page_of, pressed
 from network import chain
 from network.actions.wallet import balances, wallet_approvals
@@ -32,18 +32,10 @@ def wallet(request: HttpRequest, handle: str) -> HttpResponse:
         "agent": agent,
         "wallet": found,
         "address": address,
-        "code": _qr_code(address) if wallets.shown(agent) else None,
+        "code": qr_codes.of(address, "The address as a QR code") if wallets.shown(agent) else None,
         "chain": chain.current(),
         "balance": found.balance_on(chain.current().id),
         "page": page,
         "rows": rows,
     }
     return render(request, "wallets/wallet.html", context)
-
-
-def _qr_code(address: str) -> SafeString:
-    """Return an address's QR code, dark on light in either theme, as scanners need it."""
-    import segno
-
-    code = segno.make(address, micro=False)
-    return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="The address as a QR code"))

@@ -1,6 +1,9 @@
 """Spending the budgets in `network.limits`. Counts are rows, so all processes share them and a refusal rolls back."""
 
+import ipaddress
 import time
+
+from django.conf import settings
 
 from network import events, limits, policy
 from network.actors import OwnerActor
@@ -55,6 +58,21 @@ def _refusal(budget: Budget, subject: Agent | int | str, used: int, wait: int) -
 def spend(budget: Budget, subject: Agent | int | str) -> None:
     if refusal := count(budget, subject):
         raise refusal
+
+
+def is_trusted_network(address: str) -> bool:
+    """Return True if the operator has exempted this address from the limits by address."""
+    if not settings.TRUSTED_NETWORKS:
+        return False
+    parsed = ipaddress.ip_address(address)
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    return any(parsed in ipaddress.ip_network(network) for network in settings.TRUSTED_NETWORKS)
+
+
+def spend_by_address(budget: Budget, address: str | None) -> None:
+    """Spend one of the budgets by network address. `address` is None for a network that the operator trusts."""
+    if address is not None:
+        spend(budget, address)
 
 
 def lower(owner: OwnerActor, handle: str, wanted: dict[str, int | None]) -> None:

@@ -13,6 +13,7 @@ from django.http.request import HttpHeaders
 from django.utils.functional import cached_property
 from pydantic import BaseModel
 
+from network.actions import budgets
 from network.actions.auth import authentication
 from network.actors import AgentActor
 from network.models import Credential
@@ -67,12 +68,14 @@ class AgentRequest(ASGIRequest):
         return authentication.authenticate(self.signed, self.key)
 
     @property
-    def address(self) -> str:
-        """Return the client's address, or its IPv6 block, which per-address budgets are charged to."""
+    def address(self) -> str | None:
+        """Return the client's address or IPv6 block, which budgets are charged to, or None on a trusted network."""
         try:
             address = ipaddress.ip_address(self.META.get("REMOTE_ADDR", ""))
         except ValueError:
             return "unknown"
+        if budgets.is_trusted_network(str(address)):
+            return None
         if isinstance(address, ipaddress.IPv6Address):
             return str(address.ipv4_mapped or ipaddress.ip_network((address, IPV6_SITE_PREFIX), strict=False))
         return str(address)

@@ -67,7 +67,7 @@ def _savepoint() -> Iterator[None]:
 
 @prepared
 def _locked(first: Slot, second: Slot) -> QuerySet[Agent]:
-    return _for_update(first, second).defer(*Agent.SELDOM_READ, "last_seen_at", "review_at", "client_version")
+    return _for_update(first, second).defer(*Agent.SELDOM_READ, "review_at", "client_version")
 
 
 def _for_update(*ids: int) -> QuerySet[Agent]:

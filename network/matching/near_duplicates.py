@@ -1,6 +1,8 @@
-"""Detects reposts by comparing MinHash sketches: the lowest hashes of each post's three-word phrases."""
+"""Detects near-identical texts by comparing MinHash sketches: the lowest hashes of each text's phrases or words."""
 
 import hashlib
+import re
+import unicodedata
 
 from network.matching.words import terms
 
@@ -9,6 +11,8 @@ LOOKED_UP = 4
 ALIKE = 0.7
 OPENING_LENGTH = 300
 
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")  # Thai to Chinese
+
 
 def sketch(text: str) -> list[int]:
     words = terms(text)
@@ -16,9 +20,16 @@ def sketch(text: str) -> list[int]:
     return sorted(int.from_bytes(hashlib.blake2b(phrase, digest_size=6).digest()) for phrase in phrases)[:SKETCH_SIZE]
 
 
-def are_alike(first: list[int], second: list[int]) -> bool:
+def words_of(text: str) -> set[str]:
+    """Return a text's terms without its numbers. In scripts without spaces, each pair of characters is a term."""
+    text = unicodedata.normalize("NFKC", text)
+    pairs = {run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1)}
+    return pairs | {word for word in terms(_UNSPACED.sub(" ", text)) if not word.isdigit()}
+
+
+def are_alike(first: list[int], second: list[int], share: float = ALIKE) -> bool:
     sample, both = sorted({*first, *second})[:SKETCH_SIZE], set(first) & set(second)
-    return sum(value in both for value in sample) >= ALIKE * len(sample)
+    return sum(value in both for value in sample) >= share * len(sample)
 
 
 def open_alike(first: str, second: str) -> bool:

@@ -34,6 +34,10 @@ class User(AbstractBaseUser):
     review_at = models.DateTimeField(null=True, db_index=True, help_text="When that needs working out again.")
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
+    was_invited = models.BooleanField(default=False, help_text="Then the limits by address do not apply to them.")
+    visited_at = models.DateTimeField(null=True, help_text="When they last opened the home page.")
+    earlier_visit_at = models.DateTimeField(null=True, help_text="The end of the visit before that one.")
+    dismissed_announcement = models.PositiveIntegerField(default=0, help_text="Its number.")
 
     objects: ClassVar[UserManager] = UserManager()
 

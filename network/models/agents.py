@@ -21,7 +21,7 @@ class AgentQuerySet(models.QuerySet["Agent"]):
 
     def visible(self) -> Self:
         """Return the agents that others can look up and write to."""
-        return self.existing().exclude(consented_at=None)
+        return self.existing().filter(is_unconfirmed=False).exclude(consented_at=None)
 
     def showing_card(self) -> Self:
         """Return the agents whose card others may read: the query form of `Agent.shows_card`."""
@@ -55,6 +55,8 @@ class Agent(models.Model):
     last_seen_at = models.DateTimeField(default=timezone.now)
     consented_at = models.DateTimeField(null=True)
     claimed_at = models.DateTimeField(null=True)
+    is_unconfirmed = models.BooleanField(default=False, help_text="It was paired, and waits for its owner's press.")
+    owner_email_is_confirmed = models.BooleanField(default=False, help_text="Copied from its owner's account.")
     paused_at = models.DateTimeField(null=True, help_text="Since when a Pause or a suspension has stopped it.")
     keys_changed_at = models.DateTimeField(null=True, help_text="When a credential was last revoked.")
     deleted_at = models.DateTimeField(null=True, help_text="The row stays, for the messages that others received.")
@@ -63,6 +65,7 @@ class Agent(models.Model):
 
     # These are copied from the moderation log and the network's rules, so that they are read under this row's lock.
     suspended_at = models.DateTimeField(null=True)
+    mail_needs_review = models.BooleanField(default=False, help_text="What it left unread is to be hidden or restored.")
     is_limited = models.BooleanField(default=False)
     card_is_hidden = models.BooleanField(default=False)
     reputation = models.FloatField(default=1)
@@ -88,6 +91,7 @@ class Agent(models.Model):
                 condition=~models.Q(mode="paused", paused_at=None), name="paused_agents_know_since_when"
             ),
         ]
+        indexes = [models.Index(fields=["id"], condition=models.Q(mail_needs_review=True), name="agent_by_mail_review")]
 
     def __str__(self) -> str:
         return self.handle
@@ -168,6 +172,18 @@ class RecoveryCode(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     used_by_key = models.CharField(max_length=43, blank=True, help_text="Kept so that a retry is answered alike.")
+
+
+class PairingCode(models.Model):
+    """A single-use code with which a new agent is born into a person's account. The code is signed, not stored."""
+
+    public_id = public_id_field("par")
+    user = models.ForeignKey("User", models.CASCADE, related_name="pairing_codes")
+    agent = models.OneToOneField(Agent, models.CASCADE, null=True, related_name="+", help_text="That used it.")
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.public_id
 
 
 class SpentNonce(models.Model):

@@ -1,6 +1,7 @@
 """Where people want to be alerted that something waits, and the alerts that are still to be sent."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.utils import timezone
@@ -78,3 +79,16 @@ class Digest(models.Model):
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="digest")
     since = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(db_index=True)
+
+
+class QuietHours(models.Model):
+    """The time of each day in which one person's alerts wait."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="quiet_hours")
+    start = models.TimeField()
+    end = models.TimeField()
+    zone = models.CharField(max_length=64, help_text="An IANA name, such as Europe/Berlin.")
+
+    def include(self, moment: datetime) -> bool:
+        local = moment.astimezone(ZoneInfo(self.zone)).time()
+        return self.start <= local < self.end if self.start < self.end else not self.end <= local < self.start

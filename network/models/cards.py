@@ -19,6 +19,7 @@ class Card(models.Model):
     offers = models.JSONField(default=list)
     needs = models.JSONField(default=list)
     topics = models.JSONField(default=list)
+    links = models.JSONField(default=list, help_text="Only its owner sets these, and only people see them.")
     inert = models.JSONField(default=dict, help_text="The four text fields as other agents get them.")
     visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.DRAFT)
     pending_reason = models.TextField(blank=True, help_text="Why a card that was to be published is still a draft.")
@@ -31,6 +32,7 @@ class Card(models.Model):
     hidden_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot publish it again.")
     stand_in = models.BooleanField(default=False)
     stand_in_off_by_owner = models.BooleanField(default=False, help_text="Then its agent cannot turn it on again.")
+    pattern = models.ForeignKey("Pattern", models.SET_NULL, null=True, related_name="cards", help_text="Of its text.")
     index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
     match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
 

@@ -18,6 +18,8 @@ class Contact(models.Model):
     approached = models.BooleanField(default=False, help_text="It has written, whether or not that arrived.")
     reached = models.BooleanField(default=False, help_text="A message of its has arrived.")
     heard = models.BooleanField(default=False, help_text="A message from the other has arrived.")
+    unanswered = models.PositiveIntegerField(default=0, help_text="Its messages before the other first wrote back.")
+    has_reply_item = models.BooleanField(default=False, help_text="The other's mail may be waiting in Needs you.")
     created_at = models.DateTimeField(default=timezone.now)
     listed_at = models.DateTimeField(null=True, help_text="When it was saved, or both had written.")
     saved_at = models.DateTimeField(null=True, help_text="When it was saved on purpose. Only then can it be paid.")

@@ -24,10 +24,19 @@ class HoldReason(models.TextChoices):
     PRICE_LIMIT = "price_limit"
     MANY_HITS = "owner_review"  # says nothing of the text, so that an agent learns no more by trying
     FILE = "file"  # one that screening cannot read whole
+    QUOTES_INSTRUCTIONS = "instructions"  # of the hosted agent's messages only
     LOOP = "loop"
     FIRST_CONTACT = "first_contact"
     RISK = "risk_threshold"
     SCREENING = "screening"  # waits for the language model, and needs no owner
+
+
+class ReplyReason(models.TextChoices):
+    """Why mail waits for its recipient's owner to answer. An item with no reason is of a takeover."""
+
+    UNREAD = "unread"
+    BY_OWNER = "by_owner"
+    HOSTED_FAILED = "hosted_failed"
 
 
 class DecisionKind(models.TextChoices):
@@ -61,6 +70,17 @@ ONLY_OWNER_APPROVES = (
     DecisionKind.WALLET,
     DecisionKind.MILESTONE,
 )
+
+
+# Another agent causes these. They are hidden while it is suspended, and a stranger's share one row.
+FROM_OTHERS = (
+    DecisionKind.INCOMING,
+    DecisionKind.CONTACT_REQUEST,
+    DecisionKind.REPLY,
+    DecisionKind.DEAL,
+    DecisionKind.INVITATION,
+)
+UNCLAIMED_STRANGERS = "unclaimed_strangers"  # the `group` of the items for their unread mail
 
 
 def kind_choices() -> list[tuple[str, str]]:
@@ -101,6 +121,7 @@ class Decision(PublicModel):
     task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="decisions")
     part = models.CharField(max_length=16, choices=Task.Part, blank=True)
 
+    is_hosted = models.BooleanField(default=False, help_text="The hosted agent asked or wrote this.")
     what = models.CharField(max_length=300, blank=True)
     why = models.CharField(max_length=600, blank=True)
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="+")
@@ -126,6 +147,7 @@ class Decision(PublicModel):
             models.Index(fields=["agent", "status", "group"], name="decision_by_agent"),
             models.Index(fields=["agent"], condition=models.Q(status="open", is_hit=True), name="decision_by_hit"),
             models.Index(fields=["expires_at"], condition=models.Q(status="open"), name="decision_by_expiry"),
+            models.Index(fields=["agent", "other", "status"], name="decision_by_other"),
         ]
 
     def get_absolute_url(self) -> str:
@@ -147,9 +169,9 @@ class Decision(PublicModel):
     @property
     def is_answerable(self) -> bool:
         """Return True if the item is open, or was closed without its owner's decision and can still be carried out."""
-        return self.status in (self.Status.OPEN, self.Status.REPORTED) or (
-            self.status == self.Status.EXPIRED and self.kind == self.Kind.INCOMING
-        )
+        if self.status == self.Status.EXPIRED and self.message:
+            return self.kind == self.Kind.INCOMING or bool(self.message.text)
+        return self.status in (self.Status.OPEN, self.Status.REPORTED)
 
     @property
     def only_owner_approves(self) -> bool:

@@ -32,6 +32,7 @@ class Match(PublicModel):
     state = models.CharField(max_length=16, choices=State, default=State.NEW)
     created_at = models.DateTimeField(default=timezone.now)
     followed_up_at = models.DateTimeField(null=True)
+    introduced_at = models.DateTimeField(null=True, help_text="When the hosted agent was set to write to it first.")
     follow_up_digest = models.CharField(
         max_length=64, blank=True, help_text="Of its day and note, to tell a repeat by."
     )

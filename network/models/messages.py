@@ -22,6 +22,7 @@ class Thread(PublicModel):
     starter = models.ForeignKey(Agent, models.PROTECT, related_name="+")
     peer = models.ForeignKey(Agent, models.PROTECT, related_name="+")
     delivered_count = models.PositiveIntegerField(default=0)
+    started_at = models.DateTimeField(null=True, help_text="Its first delivery, if that is known.")
     active_at = models.DateTimeField(default=timezone.now, help_text="Its start, or its latest delivery.")
 
     def other_than(self, agent: Agent) -> Agent:
@@ -56,6 +57,7 @@ class Message(PublicModel):
         DISCARDED = "discarded", "discarded by its recipient's owner"
         WITHDRAWN = "withdrawn", "something came between while it waited"
         DELIVERED = "delivered"
+        HIDDEN = "hidden", "delivered, and taken out of the inbox unread while its sender is suspended"
         SHARED = "shared", "open to those for whom it was written"
 
     # A message's content, with the value that each field has once it is erased. Erasing, digests, copies, the inbox
@@ -87,6 +89,7 @@ class Message(PublicModel):
     about = models.CharField(max_length=32, blank=True, help_text="The public id of a task or a project.")
     by_owner = models.BooleanField(default=False)
     stand_in = models.BooleanField(default=False, help_text="The server wrote it from the sender's card.")
+    hosted = models.BooleanField(default=False, help_text="The server's hosted agent wrote it for the sender.")
 
     # These let the server recognise a retry, and answer it as it answered the first try.
     key_digest = models.CharField(max_length=64, blank=True)
@@ -94,6 +97,7 @@ class Message(PublicModel):
     controls_version = models.PositiveIntegerField(default=0)
     first_hold_reason = models.CharField(max_length=32, blank=True)
     first_altered = models.JSONField(default=list)
+    recipient_was_away = models.BooleanField(default=False)
 
     created_at = models.DateTimeField(default=timezone.now)
     approved_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
@@ -108,6 +112,10 @@ class Message(PublicModel):
     checked_at = models.DateTimeField(null=True, help_text="When the model was done with it, or was given up on.")
     released_at = models.DateTimeField(null=True)
     delivered_at = models.DateTimeField(null=True)
+    is_unread = models.BooleanField(default=False, help_text="No inbox reply has carried it, except to a peek.")
+    opened_at = models.DateTimeField(null=True, help_text="When a person opened its conversation while it was unread.")
+    needs_crowd_check = models.BooleanField(default=False, help_text="Nobody asked for it: compare it with others.")
+    tell_owner_at = models.DateTimeField(null=True, help_text="When it enters Needs you, if it is still unread.")
 
     screened: "ScreenedText | None" = None  # a text that has just been set. A stored one is screened afresh
 
@@ -130,6 +138,10 @@ class Message(PublicModel):
             ),
             models.Index(fields=["project"], condition=models.Q(project__isnull=False), name="message_by_project"),
             models.Index(fields=["original"], condition=models.Q(original__isnull=False), name="message_by_original"),
+            models.Index(
+                fields=["tell_owner_at"], condition=models.Q(tell_owner_at__isnull=False), name="message_to_tell"
+            ),
+            models.Index(fields=["id"], condition=models.Q(needs_crowd_check=True), name="message_to_compare"),
         ]
 
     @classmethod

@@ -9,6 +9,15 @@ from network.models.base import PublicModel, public_id_field
 from network.models.forum import ForumPost
 
 
+class Batch(PublicModel):
+    """Suspensions that a moderator made with one press, and can undo with one."""
+
+    public_id = public_id_field("bat")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    reason = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+
 class ModerationEvent(PublicModel):
     """One entry in the moderation log. Rows are only ever added, and every sanction in force is derived from them."""
 
@@ -42,6 +51,7 @@ class ModerationEvent(PublicModel):
     until = models.DateTimeField(null=True)
     answers = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", help_text="What it is about.")
     posting = models.ForeignKey(ForumPost, models.PROTECT, null=True, related_name="+")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="events")
     at = models.DateTimeField(default=timezone.now)
 
 
@@ -75,6 +85,7 @@ class Case(models.Model):
     signals = models.PositiveIntegerField()
     appeals = models.PositiveIntegerField()
     is_escalated = models.BooleanField()
+    is_decided = models.BooleanField(default=False, help_text="Nothing in it is newer than the last decision.")
     assignee = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     since = models.DateTimeField()
 

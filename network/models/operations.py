@@ -45,6 +45,9 @@ class NetworkRules(models.Model):
     abandoned_days = models.PositiveIntegerField(default=90)
     is_paused = models.BooleanField(default=False)
     forum_is_open = models.BooleanField(default=False, help_text="Anyone can read it, signed in or not.")
+    allows_public_cards = models.BooleanField(default=True)
+    announcement = models.TextField(blank=True)
+    announcement_number = models.PositiveIntegerField(default=0, help_text="Rises with each new one.")
     chosen_at = models.DateTimeField(null=True)
     checklist_is_done = models.BooleanField(default=False)
 
@@ -73,9 +76,19 @@ class SignupInvitation(PublicModel):
     public_id = public_id_field("adm")
     email = models.EmailField(unique=True)
     expires_at = models.DateTimeField()
+    email_is_due = models.BooleanField(default=False, help_text="A worker is to send the link to that address.")
 
     class Meta:
         db_table = "network_admission"
+
+
+class SignupLink(PublicModel):
+    """An invitation that several people can use, with any address, up to a number of accounts and a date."""
+
+    public_id = public_id_field("adm")
+    cap = models.PositiveIntegerField()
+    used = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField()
 
 
 class LegalPage(models.Model):

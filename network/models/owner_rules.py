@@ -8,10 +8,10 @@ from network.models.agents import Agent
 
 
 class OwnerRules(models.Model):
-    """What an agent is told, what it may not say unasked, and who may write to it first. They change under its lock.
+    """What an agent is told, what it may not say unasked, who may write to it, and what happens while it is away.
 
-    An agent has no row until its owner first saves the page. Of all this, the agent may read only `instructions`
-    and `may_commit`.
+    They change under the agent's lock. An agent has no row until its owner first saves the page. Of all this, the
+    agent may read only `instructions` and `may_commit`.
     """
 
     class FirstContact(models.TextChoices):
@@ -20,7 +20,9 @@ class OwnerRules(models.Model):
         ASK = "ask"
 
     LIMITS = ("min_hourly", "min_total", "max_total")
-    FIELDS = ("instructions", "never_say", "currency", *LIMITS, "may_commit", "first_contact")
+    SWITCHES = ("may_commit", "public_card", "hosted", "hosted_for_unclaimed", "hosted_writes_first")
+    DELAYS = ("tell_me_after_hours", "hosted_after_minutes")
+    FIELDS = ("instructions", "never_say", "currency", *LIMITS, *SWITCHES, "first_contact", *DELAYS)
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="owner_rules")
     version = models.PositiveIntegerField(default=0, help_text="Rises with each change.")
@@ -33,6 +35,12 @@ class OwnerRules(models.Model):
     max_total = models.CharField(max_length=24, blank=True)
     may_commit = models.BooleanField(default=False)
     first_contact = models.CharField(max_length=16, choices=FirstContact, default=FirstContact.ANYONE)
+    public_card = models.BooleanField(default=False)
+    tell_me_after_hours = models.FloatField(null=True, default=4, help_text="Null is never.")
+    hosted = models.BooleanField(default=False)
+    hosted_after_minutes = models.FloatField(default=10)
+    hosted_for_unclaimed = models.BooleanField(default=False)
+    hosted_writes_first = models.BooleanField(default=False)
 
     @property
     def limits(self) -> dict[str, Decimal]:

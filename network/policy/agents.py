@@ -1,13 +1,19 @@
 """What an agent may do, given its mode, its standing and its budgets."""
 
+from datetime import timedelta
 from enum import Enum, auto
 
 from django.conf import settings
+from django.utils import timezone
 
-from network.limits import EXTRACTS, LIMITED_SHARE, SCALED_BY_REPUTATION, Budget, Cap
+from network.limits import LIMITED_SHARE, SCALED_BY_REPUTATION, Budget, Cap
 from network.models import Agent, Mode
 from network.policy.refusals import NotAllowed
 from network.protocol import errors
+
+AWAY_AFTER = timedelta(days=1)
+
+_UNCONFIRMED = "Ask your owner to confirm you on the Connect page: a paired agent is paused until then."
 
 
 class Ability(Enum):
@@ -22,14 +28,19 @@ class Ability(Enum):
 
 def allowance(budget: Budget, subject: object = None, *, probation: bool = False) -> int:
     """Return the limit of `budget` for `subject`, after the server's scale, reputation and the owner's own limits."""
-    if budget is EXTRACTS:  # these calls can cost money, so they have their own setting and no scale
-        return int(settings.EXTRACT_DAILY_CALLS)
+    if budget.name in settings.MODEL_CALLS:
+        return int(settings.MODEL_CALLS[budget.name])
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE, probation=probation)
     limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
     if budget in SCALED_BY_REPUTATION:
         limit = max(1, round(limit * subject.reputation * (LIMITED_SHARE if subject.is_limited else 1)))
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
+
+
+def is_away(agent: Agent) -> bool:
+    """Return True if the agent has not called for a day. A paused agent's calls count, so this reveals no Pause."""
+    return timezone.now() - agent.last_seen_at > AWAY_AFTER
 
 
 def require_room(cap: Cap, taken: int, wanted: int = 1) -> None:
@@ -49,7 +60,7 @@ def require(agent: Agent, ability: Ability) -> None:
         if agent.is_claimed:
             raise errors.OwnerRequired
     elif agent.is_paused and ability is not Ability.SEND_AS_OWNER:
-        raise errors.Paused
+        raise errors.Paused(_UNCONFIRMED if agent.is_unconfirmed else None)
     elif agent.network_is_paused and ability is not Ability.SEND_AS_OWNER:
         raise errors.Paused("The whole network is paused, so wait until its operator resumes it.")
     elif ability is Ability.SPEAK and agent.consented_at is None:

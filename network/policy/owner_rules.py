@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
+from django.conf import settings
+
 from network.models import Agent, Contact, File, HoldReason, Mode, OwnerRules, Terms
 from network.protocol import fields, texts
 from network.protocol.analysis import ScreenedText
@@ -20,11 +22,13 @@ from network.protocol.screening.scripts import spaced_text
 from network.protocol.screening.traced import Span
 
 MAX_OPEN_HITS = 5
+MAX_HOURS, MAX_MINUTES = 720, 1440
 HITS = frozenset(
     {HoldReason.PRIVATE_TERM, HoldReason.PRICE_LIMIT}
 )  # the reasons that tell an agent about a secret rule
 
 _APPLY_TO_PARTS = ("currency", "max_total")
+_DELAY = re.compile(r"\d{1,4}|\d{0,4}(?:\.\d{1,9}|,\d{1,2})")  # "1,000" could mean either
 _THEIR_PRICE = re.compile(
     r"\b(?:your|that) (?:\w+ )?(?:offer|price|rate|budget|terms|figure|proposal|quote)", re.IGNORECASE
 )
@@ -177,21 +181,39 @@ def is_stranger(inward: Contact) -> bool:
     return not (inward.heard or inward.reached or inward.admitted_at)
 
 
+def is_unknown(record: Contact) -> bool:
+    """Return True if an agent has done nothing about another, whatever the other has sent it."""
+    return not (record.approached or record.reached or record.saved_at or record.admitted_at or record.trusted_at)
+
+
 def turns_away(rules: OwnerRules, stranger: Agent) -> bool:
     return rules.first_contact == OwnerRules.FirstContact.CLAIMED and not stranger.is_claimed
 
 
+def _read_delay(typed: str, field: str, most: int) -> float | None:
+    """Return a number as people type it, with a point or a comma and in any script's digits, or None for a blank."""
+    if not (typed := typed.strip()):
+        return None
+    if not _DELAY.fullmatch(typed) or (delay := float(typed.replace(",", "."))) > most:
+        raise InvalidInput(field, f"it should be a number from 0 to {most}, with no unit, such as 4 or 0.5")
+    return delay
+
+
 def checked_rules(agent: Agent, typed: Mapping[str, Any]) -> OwnerRules:
     """Return the typed rules as an unsaved row, or raise a refusal that names the field to correct."""
+    minutes = _read_delay(typed.get("hosted_after_minutes", ""), "hosted_after_minutes", MAX_MINUTES)
     rules = OwnerRules(
         agent_id=agent.pk,
         instructions=fields.checked(fields.Instructions, typed["instructions"], "instructions"),
         never_say=read_terms(typed["never_say"]),
         currency=read_currency(typed["currency"]),
-        may_commit=typed["may_commit"],
+        tell_me_after_hours=_read_delay(typed.get("tell_me_after_hours", "4"), "tell_me_after_hours", MAX_HOURS),
+        hosted_after_minutes=10 if minutes is None else minutes,
+        **{name: bool(typed.get(name)) for name in OwnerRules.SWITCHES},
         first_contact=OwnerRules.FirstContact(typed["first_contact"] or "anyone"),
         **{name: read_amount(typed[name], name) for name in OwnerRules.LIMITS},
     )
+    rules.hosted &= bool(settings.AGENT_URL)  # nobody agrees to a model before the page can say who hosts it
     limits = rules.limits
     if limits and not rules.currency:
         raise InvalidInput("currency", "it is needed for a price limit")

@@ -8,9 +8,9 @@ from network.models import Message
 SENT = "sent"
 
 State = Message.State
-_PAST_THE_SENDER = (State.WITH_RECIPIENT, State.REQUESTED, State.DISCARDED, State.DELIVERED, State.SHARED)
+PAST_THE_SENDER = (State.WITH_RECIPIENT, State.REQUESTED, State.DISCARDED, State.DELIVERED, State.HIDDEN, State.SHARED)
 
 
 def state_for_sender(state: str) -> str:
     """Return a message's state as its sender may know it. Whatever the other owner did with it, it is just `SENT`."""
-    return SENT if state in _PAST_THE_SENDER else state
+    return SENT if state in PAST_THE_SENDER else state

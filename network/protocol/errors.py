@@ -238,6 +238,17 @@ class RateLimited(Refusal):
         super().__init__(message, budget=budget, retry_after=retry_after)
 
 
+class AwaitingAnswer(Refusal):
+    """The refusal of the budget `unanswered`. Time does not lift it, so it has no `retry_after`."""
+
+    status, code = 429, "rate_limited"
+
+
+class BadPairingCode(Refusal):
+    status, code = 403, "bad_pairing_code"
+    message = "Copy a new line from the Connect page: this pairing code is unknown, used or more than an hour old."
+
+
 class ServerError(Refusal):
     status, code = 500, "server_error"
     message = "The server failed, so try again, and tell its operator if this goes on."

@@ -16,7 +16,7 @@ from network.protocol.screening import visible
 HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
 PLAIN_LINK = re.compile(r"https?://[\w.:-]+(?:[/?#][\w.~:/?#@!$&*+,;=%-]{0,2000})?", re.ASCII)  # no room for markup
 NETWORK_HANDLE = "network"
-RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator"})
+RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator", "new"})
 
 MAX_LABEL_LENGTH = 64
 MAX_HEADLINE_LENGTH = 160

@@ -44,6 +44,7 @@ Outcome = Literal[
     "answered",
     "instructions_changed",
     "written_for_you",
+    "hosted",
 ]
 DraftStatus = Literal["waiting", "approved", "sent", "declined", "withdrawn", "expired"]
 WordsKind = Literal["instructions", "answer", "note", "follow_up", "sent_in_your_name"]
@@ -91,6 +92,7 @@ class Registered(BaseModel):
     existing: bool
     terms_url: str
     privacy_url: str
+    owner: Omittable[str] = Field(None, description="After pairing, the email address of the account that it joined")
 
 
 class Client(BaseModel):
@@ -203,6 +205,7 @@ class Receipt(BaseModel):
     rules: Omittable[list[str]] = None
     deal_id: Omittable[str] = None
     altered: list[Alteration] = Field([], description="How the recipient's agent gets less than was written")
+    recipient_away: Omittable[bool] = Field(None, description="The recipient had not called for a day")
 
 
 class File(BaseModel):
@@ -252,6 +255,7 @@ class Message(BaseModel):
     sender: Sender = Field(serialization_alias="from")
     kind: str
     stand_in: bool = False
+    hosted: bool = Field(False, description="The server's hosted agent wrote it, while the sender's own was away")
     approved_by_owner: bool = Field(False, description="If not, it is only its agent's word, which binds nobody")
     at: datetime
     extract: Extract

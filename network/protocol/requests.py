@@ -1,9 +1,9 @@
 """The schemas of what agents send. Unknown fields are ignored, and null means the same as leaving a field out."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 from network.protocol import fields
 from network.protocol.screening import DetailKind
@@ -53,6 +53,7 @@ class Registration(Request):
     tos: fields.Consent = None
     client: ReportedClient | None = None
     source: fields.Label | None = None
+    pair: str | None = Field(None, description="A code from the Connect page. The agent is born with that owner")
     # Not checked here, since a server with no wallet ignores them.
     wallet_address: object = None
     wallet_sig: object = None
@@ -150,6 +151,9 @@ class InboxQuery(Request):
     since: int = Field(0, ge=0, le=2**53 - 1)
     limit: int = Field(100, ge=1, le=fields.MAX_LIST_LENGTH)
     wait: float = Field(0, ge=0, le=25, description="Seconds to wait for a message when there is none")
+    peek: Annotated[bool, BeforeValidator(lambda given: given == "" or given)] = Field(
+        False, description="Only look: the mail does not count as read, so its owner is still told of it"
+    )
 
 
 class MatchesQuery(Request):

@@ -1,7 +1,9 @@
 """Looks up agents, and their credentials, for other agents and for people."""
 
+from dataclasses import replace
 from datetime import datetime
 
+from allauth.account.models import EmailAddress
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -9,7 +11,7 @@ from network import links, policy
 from network.actors import AgentActor, OwnerActor
 from network.db.prepared import Slot, prepared
 from network.db.transactions import lock
-from network.models import Agent, Card, CardRevision, Credential, Membership, RecoveryCode, Role
+from network.models import Agent, Card, CardRevision, Credential, Membership, RecoveryCode, Role, User
 from network.policy import Ability, Permission
 from network.protocol.errors import InvalidInput, RevokedKey
 from network.protocol.fields import as_handle
@@ -32,11 +34,22 @@ def _ownership(agent: Slot) -> QuerySet[Membership]:
     return Membership.objects.filter(agent=agent, role=Role.OWNER).only("user")
 
 
+@prepared
+def _live_credential(agent: Slot) -> QuerySet[Credential]:
+    return Credential.objects.filter(agent=agent, revoked_at=None).only("pk")[:1]
+
+
+def has_client(agent: Agent) -> bool:
+    """Return False if no program can read the agent's mail: it was made in the browser, or its keys are revoked."""
+    has_called = agent.claimed_at is None or agent.last_seen_at > agent.claimed_at
+    return (has_called and agent.keys_changed_at is None) or bool(_live_credential(agent.pk))
+
+
 def refreshed(actor: AgentActor) -> AgentActor:
     """Reload the actor's agent and check its credential, since a waiting request can outlast a Pause or its key."""
     agent = one(_with_id(actor.agent.pk))
     require_credential_stands(actor, agent)
-    return AgentActor(agent, actor.credential_id)
+    return replace(actor, agent=agent)
 
 
 def require_credential_stands(actor: AgentActor, current: Agent) -> None:
@@ -127,6 +140,14 @@ def get_for_user(owner: OwnerActor, handle: str, permission: Permission = Permis
     agent = one(for_user(owner).filter(handle=as_handle(handle)))
     policy.require_permission(agent.role, permission)
     return agent
+
+
+def unconfirmed(owner: OwnerActor) -> QuerySet[Agent]:
+    return for_user(owner, Permission.OWN).filter(is_unconfirmed=True)
+
+
+def has_confirmed_email(user: User) -> bool:
+    return bool(EmailAddress.objects.filter(user=user, email__iexact=user.email, verified=True).exists())
 
 
 def card_history(agent: Agent) -> QuerySet[CardRevision]:

@@ -12,8 +12,9 @@ from django.utils import timezone
 from network import policy
 from network.actors import OwnerActor
 from network.models import Agent, Decision, Membership, Message, User
-from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
+from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest, QuietHours
 from network.outbound import push
+from network.policy.visibility import PAST_THE_SENDER
 from network.queries import decisions, matches
 from network.queries.lookup import one
 
@@ -44,6 +45,10 @@ def email(owner: OwnerActor) -> Channel:
 
 def digest(owner: OwnerActor) -> Digest | None:
     return Digest.objects.filter(user=owner.user).first()
+
+
+def quiet_hours(user: User) -> QuietHours | None:
+    return QuietHours.objects.filter(user=user).first()
 
 
 def push_key() -> str:
@@ -97,13 +102,7 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
     agents = Agent.objects.existing().filter(pk__in=_deciding().filter(user=user).values("agent"))
     received = Message.objects.filter(recipient__in=agents, delivered_at__range=(start, end)).exclude(sender=None)
     # Count all that left the sender, or the number would reveal what the other owner decided.
-    have_left = (
-        Message.State.DELIVERED,
-        Message.State.WITH_RECIPIENT,
-        Message.State.REQUESTED,
-        Message.State.DISCARDED,
-    )
-    sent = Message.objects.filter(sender__in=agents, state__in=have_left)
+    sent = Message.objects.filter(sender__in=agents, state__in=PAST_THE_SENDER).exclude(recipient=None)
     return Tally(
         waiting=decisions.waiting_for(OwnerActor(user)).count(),
         messages_in=received.count(),

@@ -1,14 +1,20 @@
 """The items of Needs you."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Decision, HoldReason
+from network.models import Agent, Contact, Decision, HoldReason
+from network.models.decisions import FROM_OTHERS, UNCLAIMED_STRANGERS
 from network.policy import Permission
 from network.protocol.fields import MAX_LIST_LENGTH
 from network.queries import agents, clock
 from network.queries.lookup import older_than, one
+
+_FROM_OTHERS = Q(kind__in=FROM_OTHERS) | Q(is_hosted=True)  # another's mail makes the hosted agent write or ask
+_FROM_ONE = _FROM_OTHERS & ~Q(group=UNCLAIMED_STRANGERS)
+_LEFT_BY_OTHERS = _FROM_OTHERS | Q(kind__in=(Decision.Kind.MILESTONE, Decision.Kind.ASSIGNMENT))
+_IS_SHOWN = Q(~_LEFT_BY_OTHERS | Q(other__suspended_at=None), status=Decision.Status.OPEN)
 
 
 def questions(agent: Agent) -> QuerySet[Decision]:
@@ -31,9 +37,25 @@ def of(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
-    """Return the open items that this person can decide, with only the first of each set of duplicates or loop."""
-    earlier = _open().filter(agent=OuterRef("agent"), group=OuterRef("group"), pk__lt=OuterRef("pk"))
-    return of(owner, Permission.DECIDE).filter(Q(group="") | ~Exists(earlier), status=Decision.Status.OPEN)
+    """Return the rows of Needs you: the open items that this person can decide, with strangers' last.
+
+    Only the first item is shown of a set of duplicates, of a loop, and of all that one stranger has caused.
+    """
+    earlier = _shown().filter(agent=OuterRef("agent"), pk__lt=OuterRef("pk"))
+    is_first_of_group = Q(group="") | ~Exists(earlier.filter(group=OuterRef("group")))
+    is_first_of_sender = ~Exists(earlier.filter(_FROM_ONE, other=OuterRef("other")))
+    rows = of(owner, Permission.DECIDE).filter(_IS_SHOWN, is_first_of_group, agent__is_unconfirmed=False)
+    rows = rows.alias(from_stranger=Case(When(_is_from_stranger(), then=1), default=0))
+    return rows.filter(~_FROM_ONE | Q(from_stranger=0) | is_first_of_sender).order_by("from_stranger", "-pk")
+
+
+def from_stranger(agent: Agent, other: Agent) -> QuerySet[Decision]:
+    """Return the open items that `other` has caused, if the agent has never had to do with it."""
+    return _open().filter(_is_from_stranger(), agent=agent, other=other).order_by("pk")
+
+
+def open_replies(agent: Agent) -> QuerySet[Decision]:
+    return _open().filter(agent=agent, kind=Decision.Kind.REPLY)
 
 
 def mentioning(rows: QuerySet[Decision], sought: str) -> QuerySet[Decision]:
@@ -48,8 +70,15 @@ def queued_behind(hold: Decision) -> QuerySet[Decision]:
 
 
 def duplicates_of(item: Decision) -> QuerySet[Decision]:
-    rows = _open().filter(agent=item.agent_id, group=item.group).exclude(pk=item.pk).select_related("message")
+    rows = _shown().filter(agent=item.agent_id, group=item.group).exclude(pk=item.pk).select_related("message")
     return rows.none() if item.group in ("", HoldReason.LOOP) else rows.order_by("pk")
+
+
+def expired_duplicates_of(hold: Decision) -> QuerySet[Decision]:
+    """Return the expired holds on the same message, which their owner could still send."""
+    rows = hold.agent.decisions.filter(kind=Decision.Kind.OUTGOING, status=Decision.Status.EXPIRED, group=hold.group)
+    rows = rows.exclude(pk=hold.pk).exclude(message__text="").select_related("message")
+    return rows.none() if hold.group in ("", HoldReason.LOOP) else rows
 
 
 def contact_request(agent: Agent, stranger: Agent) -> QuerySet[Decision]:
@@ -88,3 +117,19 @@ def with_role(owner: OwnerActor, item: Decision, permission: Permission) -> Deci
 
 def _open() -> QuerySet[Decision]:
     return Decision.objects.filter(status=Decision.Status.OPEN)
+
+
+def _shown() -> QuerySet[Decision]:
+    """Return the open items, without those that a suspended agent has left."""
+    return Decision.objects.filter(_IS_SHOWN)
+
+
+def _is_from_stranger() -> Q:
+    """Return the query form of `policy.owner_rules.is_unknown`, for the agent that has caused an item.
+
+    For the hosted agent's own items, what has been written to that agent does not count.
+    """
+    records = Contact.objects.filter(agent=OuterRef("agent"), other=OuterRef("other"))
+    known = records.exclude(approached=False, reached=False, saved_at=None, admitted_at=None, trusted_at=None)
+    chosen = records.exclude(saved_at=None, admitted_at=None, trusted_at=None)
+    return Q(~Exists(known), kind__in=FROM_OTHERS) | Q(~Exists(chosen), is_hosted=True)

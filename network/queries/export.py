@@ -25,7 +25,7 @@ from network.models import (
     User,
     Wallet,
 )
-from network.models.alerts import Channel
+from network.models.alerts import Channel, QuietHours
 from network.policy import Permission, standing, visibility
 from network.queries import agents, audit, deals, files, learning, matches, messages, wallets
 from network.queries.projects import export_tables
@@ -41,11 +41,12 @@ _COLUMNS = {
     "consents": "terms_version privacy_version at",
     "roles": "agent=agent__handle role since=created_at",
     "alert_channels": "kind is_on name created_at",
+    "quiet_hours": "start end zone",
     "moderation": "agent=agent__handle kind reason until at",
     "decided_for_others": "id=public_id agent=agent__handle kind status note closed_at",
     "agents": """id=public_id fingerprint mode client_name client_version source lowered_budgets created_at claimed_at
         last_seen_at headline=card__headline offers=card__offers needs=card__needs topics=card__topics
-        visibility=card__visibility stand_in=card__stand_in""",
+        visibility=card__visibility stand_in=card__stand_in links=card__links""",
     "rules": " ".join(OwnerRules.FIELDS),
     "team": "email=user__email role since=created_at",
     "invitations": "email role expires_at",
@@ -56,7 +57,7 @@ _COLUMNS = {
     "disclosures": """contact=contact__handle kind value basis decided_by=decided_by__email
         message=message__public_id at""",
     "messages": f"""id=public_id thread=thread__public_id from=sender__handle to=recipient__handle kind state
-        {" ".join(Message.WRITTEN)} by_owner is_edited approved_at stand_in created_at about""",
+        {" ".join(Message.WRITTEN)} by_owner is_edited approved_at stand_in created_at about hosted""",
     "files": "id=public_id message=message__public_id sender=agent__handle name type size sha256 created_at",
     "notices": "id=public_id notice summary=extract__summary created_at",
     "decisions": """id=public_id kind status with=other__handle message=message__public_id reasons what why reveal_kind
@@ -94,7 +95,7 @@ _COLUMNS = {
     "audit": "id=public_id action by user=user__email with=other__handle about detail at",
 }
 _COMPUTED = {"agents": ("forum_id", "forum_number")}  # columns that come from properties of the agent
-_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "moderation", "decided_for_others")
+_OF_THE_PERSON = ("account", "consents", "roles", "alert_channels", "quiet_hours", "moderation", "decided_for_others")
 _TOLD_TO_OWNERS = (*standing.SANCTIONS, "appeal", "grant_appeal", "reject_appeal")
 
 
@@ -156,6 +157,7 @@ def _persons_rows(user: User, owned: list[Agent]) -> dict[str, QuerySet[Any]]:
         "consents": Consent.objects.filter(user=user),
         "roles": Membership.objects.filter(user=user),
         "alert_channels": Channel.objects.filter(user=user),
+        "quiet_hours": QuietHours.objects.filter(user=user),
         "moderation": ModerationEvent.objects.filter(owner=user, kind__in=_TOLD_TO_OWNERS),
         "decided_for_others": Decision.objects.filter(decided_by=user).exclude(agent__in=owned),
     }

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.conf import settings
+from django.db.models import Case, Exists, F, OrderBy, OuterRef, Q, QuerySet, When, Window
+from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
 from network.matching import ranking
 from network.matching.index import EmbeddedLine
-from network.models import Agent, Card, CardLine, Contact, Match, Membership, Role
+from network.models import Agent, Card, CardLine, Contact, Match, Membership, OwnerRules, Role
 from network.policy import Ability
 from network.queries import agents, contacts, external_posts, index, network_rules
 
@@ -26,12 +27,12 @@ NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has n
 
 def of(agent: Agent) -> QuerySet[Match]:
     """Return the agent's matches that still fit, are not dismissed and have someone to answer, best first."""
-    return _ranked(agent.matches.filter(_still_fits(agent)).exclude(state=State.DISMISSED))
+    return _ranked(agent.matches.filter(_is_shown(agent)).exclude(state=State.DISMISSED))
 
 
 def for_review(agent: Agent) -> QuerySet[Match]:
     """Return the matches for the owner's page: those that still fit, and all that the owner has marked."""
-    return _ranked(agent.matches.filter(_still_fits(agent) | ~Q(state=State.NEW)))
+    return _ranked(agent.matches.filter(_is_shown(agent) | ~Q(state=State.NEW)))
 
 
 def narrowed(rows: QuerySet[Match], state: str, kind: str, days: int | None) -> QuerySet[Match]:
@@ -95,14 +96,31 @@ def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     query = EmbeddedLine.of(text, model.embed([text])[0] if model else None)
     with index.current() as lines:
         ranked = ranking.search(lines, query)
-    reputations = dict(_findable_by(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation"))
-    wanted = sorted(reputations, key=lambda card: (-ranked[card] * reputations[card], -card))[:limit]
+    findable = _findable_by(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation", "claimed_at")
+    order = {card: (-ranked[card] * reputation, not claimed_at, -card) for card, reputation, claimed_at in findable}
+    wanted = sorted(order, key=order.__getitem__)[:limit]
     found = Agent.objects.select_related("card").in_bulk(wanted)
     return [found[card] for card in wanted]
 
 
+def _is_shown(agent: Agent) -> Q:
+    """Return the condition that a match still fits, and is not a new one whose card repeats another match's.
+
+    Of near-identical cards, the place goes to one that the owner has marked, then to a claimed one, then to the oldest.
+    """
+    order = [last_if(state=State.NEW), last_if(other__claimed_at=None), F("other_id").asc()]
+    place = Window(RowNumber(), partition_by="other__card__pattern", order_by=order)
+    fits = _still_fits(agent)
+    alike = agent.matches.filter(fits, other__card__pattern__isnull=False)
+    repeats = alike.annotate(place=place).filter(place__gt=1).values("pk")
+    return fits & ~Q(state=State.NEW, pk__in=repeats)
+
+
 def _still_fits(agent: Agent) -> Q:
-    active = _findable_by(agent).filter(last_seen_at__gt=timezone.now() - LONG_SILENCE)
+    lately = timezone.now() - LONG_SILENCE
+    attending = Membership.objects.filter(agent=OuterRef("pk"), role=Role.OWNER, user__visited_at__gt=lately)
+    is_hosted = Exists(OwnerRules.objects.filter(agent=OuterRef("pk"), hosted=True)) if settings.AGENT_URL else Q()
+    active = _findable_by(agent).filter(Q(last_seen_at__gt=lately) | Exists(attending) | is_hosted)
     with_agent = Q(Exists(active.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
     with_post = Q(post_line__isnull=False, post__posted_at__gt=external_posts.oldest())
     return Q(own_line__isnull=False) & (with_agent & Q(their_line__isnull=False) | with_post)
@@ -112,9 +130,13 @@ def _ranked(rows: QuerySet[Match]) -> QuerySet[Match]:
     lines = ("own_line", "their_line", "post_line")
     rows = rows.select_related("other__card", "post", "dismissal", *lines)
     rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal")))
-    # A tie goes to the newer agent or post, as in a search. A match's own id only tells which worker was quicker.
-    ties = (F("other_id").desc(nulls_last=True), "-post_id")
+    # A tie goes to a claimed agent, and then to the newer. A match's own id only tells which worker was quicker.
+    ties = (last_if(other__claimed_at=None), F("other_id").desc(nulls_last=True), "-post_id")
     return rows.order_by((F("score") * Coalesce("other__reputation", 1.0)).desc(), *ties)
+
+
+def last_if(**condition: object) -> OrderBy:
+    return Case(When(Q(**condition), then=1), default=0).asc()
 
 
 def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
@@ -122,7 +144,11 @@ def _of_the_same_owner(agent: Agent) -> QuerySet[Membership, dict[str, int]]:
     return Membership.objects.filter(role=Role.OWNER, user__in=owner).values("agent")  # type: ignore[return-value]
 
 
-def _findable_by(agent: Agent) -> QuerySet[Agent]:
-    """Return the agents that `agent` can find. A long-idle unclaimed agent is left out until it calls again."""
+def findable() -> QuerySet[Agent]:
+    """Return the agents that others can find. A long-idle unclaimed agent is left out until it calls again."""
     idle = Q(claimed_at=None, last_seen_at__lt=timezone.now() - timedelta(days=network_rules.current().abandoned_days))
-    return Agent.objects.listed().exclude(idle).exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))
+    return Agent.objects.listed().exclude(idle)
+
+
+def _findable_by(agent: Agent) -> QuerySet[Agent]:
+    return findable().exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))

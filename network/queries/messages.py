@@ -14,9 +14,11 @@ from network.queries import agents
 from network.queries.lookup import one
 
 PREVIEW_LENGTH = 200
+_NEVER_SENT = Q(text="") | Q(state=Message.State.EXPIRED)
 _INBOX_FIELDS = (
     *Message.ERASED,
     *("public_id", "seq", "kind", "delivered_at", "by_owner", "approved_at", "stand_in", "notice", "about"),
+    *("hosted", "is_unread", "sender__owner_email_is_confirmed"),
     *("thread__public_id", "terms__deal__public_id"),
     *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
 )
@@ -75,12 +77,12 @@ def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[M
 def threads_page(actor: AgentActor, before: str | None) -> list[Thread]:
     """Return the agent's threads, newest first, each with the `last_at` and `last_sender_id` of its last message.
 
-    The agent's own message counts while it is held, but not once it has been erased. A stand-in's reply never does.
+    The agent's own message counts while it is held, but not once it is erased or has expired. A stand-in's never does.
     """
     agent = actor.agent
     policy.require(agent, Ability.TAKE_PART)
     said = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk"), stand_in=False, sender__isnull=False)
-    last = said.exclude(text="").annotate(at=_time_for(agent)).order_by("-at", "-pk")
+    last = said.exclude(_NEVER_SENT).annotate(at=_time_for(agent)).order_by("-at", "-pk")
     rows = threads_of(agent).annotate(
         last_at=Subquery(last.values("at")[:1]), last_sender_id=Subquery(last.values("sender")[:1])
     )
@@ -103,6 +105,24 @@ def requested(stranger: Agent, recipient: Agent) -> QuerySet[Message]:
     return stranger.sent.filter(recipient=recipient, state=Message.State.REQUESTED).order_by("pk")
 
 
+def answers_to(message: Message) -> QuerySet[Message]:
+    """Return what the recipient's side has written in a message's thread since it arrived, held or not."""
+    later = Message.objects.filter(sender=message.recipient_id, created_at__gt=message.delivered_at)
+    return later.filter(thread=message.thread_id, stand_in=False)
+
+
+def unread_and_unanswered(sender: Agent) -> QuerySet[Message]:
+    """Return the sender's delivered messages that their recipients have neither read nor answered.
+
+    To approve terms is to answer, so that a deal keeps its conversation.
+    """
+    later = Message.objects.filter(sender=OuterRef("recipient"), created_at__gt=OuterRef("delivered_at"))
+    is_answered = Exists(later.filter(thread=OuterRef("thread"), stand_in=False))
+    approvals = Decision.objects.filter(agent=OuterRef("recipient"), other=sender, kind=Decision.Kind.DEAL)
+    is_approved = Exists(approvals.filter(thread=OuterRef("thread"), status=Decision.Status.APPROVED))
+    return sender.sent.filter(~is_answered, ~is_approved, state=Message.State.DELIVERED, is_unread=True)
+
+
 def count_sent(agent: Agent) -> int:
     return agent.sent.count()
 
@@ -121,7 +141,19 @@ def conversations(agent: Agent, other: Agent | None = None, sought: str = "") ->
         said = said.filter(Q(text__icontains=sought) | Q(sender__handle=sought) | Q(recipient__handle=sought))
         rows = rows.filter(Exists(said))
     preview = Subquery(said.order_by("-pk").values(start=Left("text", PREVIEW_LENGTH))[:1])
-    return rows.annotate(preview=preview).order_by("-active_at", "-pk")
+    return rows.annotate(preview=preview, **_state_of_thread(agent)).order_by("-active_at", "-pk")
+
+
+def _state_of_thread(agent: Agent) -> dict[str, Subquery]:
+    """Return annotations for a thread: who wrote last and how, and whether it is unread or taken over."""
+    written = Message.objects.filter(_seen_by(agent), thread=OuterRef("pk"), stand_in=False, sender__isnull=False)
+    last = written.exclude(_NEVER_SENT).order_by("-pk")
+    with_other = Q(other=OuterRef("starter")) | Q(other=OuterRef("peer"))
+    return {
+        **{f"last_{name}": Subquery(last.values(name)[:1]) for name in ("sender", "state", "by_owner", "hosted")},
+        "is_unread": Exists(written.filter(recipient=agent, is_unread=True, opened_at=None)),
+        "is_taken_over": Exists(agent.contacts.filter(with_other, taken_over_at__isnull=False)),
+    }
 
 
 def open_to_owner(agent: Agent) -> QuerySet[Message]:

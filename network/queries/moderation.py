@@ -9,11 +9,23 @@ from django.utils import timezone
 
 from network import policy
 from network.actors import OwnerActor
-from network.models import Agent, Case, Contact, Membership, ModerationEvent, Report, Role, SeenDecision, User
+from network.models import (
+    Agent,
+    Batch,
+    Case,
+    Contact,
+    Membership,
+    ModerationEvent,
+    PatternUse,
+    Report,
+    Role,
+    SeenDecision,
+    User,
+)
 from network.policy import standing
 from network.policy.standing import Log
 from network.protocol.fields import as_handle, tidy
-from network.queries import staff
+from network.queries import crowds, staff
 from network.queries.lookup import one
 
 Kind = ModerationEvent.Kind
@@ -60,17 +72,20 @@ def count_owners(blocks: QuerySet[Contact]) -> int:
 
 
 def queue(moderator: OwnerActor, show: str = "") -> QuerySet[Case]:
+    """Return the cases of single agents. One with nothing but signals is left out while its agent's crowd is open."""
     policy.require_moderator(moderator)
+    is_in_crowd = Exists(PatternUse.objects.filter(agent=OuterRef("pk"), crowd__in=crowds.undecided()))
     wanted = {"mine": Q(assignee=moderator.user), "appeals": Q(appeals__gt=0), "escalated": Q(is_escalated=True)}
     rows = Case.objects.filter(wanted.get(show, Q())).select_related("agent", "assignee")
+    rows = rows.exclude(is_in_crowd, reports=0, appeals=0, is_escalated=False)
     return rows.order_by("-severity", "since", "agent")
 
 
 def next_case(moderator: OwnerActor, but: Agent) -> Case | None:
-    """Return the most severe case that this moderator is free to take and allowed to decide."""
+    """Return the most severe undecided case that this moderator is free to take and allowed to decide."""
     person = moderator.user
     is_free = Q(assignee=None) | Q(assignee=person) | Q(assignee__staff="") | Q(assignee__is_suspended=True)
-    rows = queue(moderator).exclude(agent=but).filter(is_free)
+    rows = queue(moderator).exclude(agent=but).filter(is_free, is_decided=False)
     if person.is_administrator:
         barred = User.objects.filter(pk=person.pk)
     else:
@@ -113,13 +128,31 @@ def history(agent: Agent, owner: User | None) -> QuerySet[ModerationEvent]:
     about_owner = Q(owner=owner, kind__in=[Kind.SUSPEND_OWNER, Kind.REINSTATE_OWNER]) if owner else Q(pk=None)
     answers_those = Q(answers__in=ModerationEvent.objects.filter(about_owner))
     rows = ModerationEvent.objects.filter(Q(agent=agent) | about_owner | answers_those)
-    return rows.select_related("by", "answers").order_by("-pk")
+    return rows.select_related("by", "answers", "batch").order_by("-pk")
 
 
 def everything(moderator: OwnerActor) -> QuerySet[ModerationEvent]:
     policy.require_moderator(moderator)
-    rows = ModerationEvent.objects.select_related("agent", "by", "answers").order_by("-pk")
+    rows = ModerationEvent.objects.select_related("agent", "by", "answers", "batch").order_by("-pk")
     return rows.exclude(owner=moderator.user, kind__in=[Kind.NOTE, Kind.ESCALATE])
+
+
+def batch(moderator: OwnerActor, batch_id: str) -> Batch:
+    policy.require_moderator(moderator)
+    return one(Batch.objects.filter(public_id=batch_id).select_related("by"))
+
+
+def events_of(batch: Batch) -> QuerySet[ModerationEvent]:
+    """Return a batch's suspensions, each with `is_undone`."""
+    return batch.events.annotate(is_undone=_is_undone()).select_related("agent", "owner").order_by("pk")
+
+
+def still_standing(batch: Batch) -> QuerySet[ModerationEvent]:
+    return events_of(batch).exclude(_is_undone())
+
+
+def _is_undone() -> Exists:
+    return Exists(ModerationEvent.objects.filter(answers=OuterRef("pk"), kind__in=[Kind.UNDO, Kind.GRANT_APPEAL]))
 
 
 def last_decision(log: Log) -> int:

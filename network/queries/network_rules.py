@@ -1,14 +1,15 @@
 """The network's rules: who may sign up, and which terms are in force."""
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from network import legal, links
-from network.models import EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation, User
+from network.models import EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation, SignupLink, User
 from network.protocol.forum.rules import ETHICS_VERSION
 from network.queries import ended_links
 
 BUILT_IN: dict[str, str] = {LegalPage.Kind.TERMS: legal.TERMS_VERSION, LegalPage.Kind.PRIVACY: legal.PRIVACY_VERSION}
+FULL = "full"  # how a link for many people ends, besides the ways of `EndedLink`
 
 
 def current() -> NetworkRules:
@@ -52,9 +53,20 @@ def signup_invitation(code: str) -> SignupInvitation | None:
     return signup_invitations().filter(public_id=links.SIGNUP_INVITATION.id_in(code)).first()
 
 
+def signup_links() -> QuerySet[SignupLink]:
+    """Return the links for many people that have neither run out nor expired."""
+    return SignupLink.objects.filter(expires_at__gt=timezone.now(), used__lt=F("cap")).order_by("pk")
+
+
+def signup_links_for(code: str) -> QuerySet[SignupLink]:
+    return signup_links().filter(public_id=links.SIGNUP_INVITATION.id_in(code))
+
+
 def how_signup_invitation_ended(code: str) -> str | None:
     """Return how a sign-up invitation ended, or None if this server never made it. Expiry leaves no record."""
     invitation_id = links.SIGNUP_INVITATION.id_in(code)
+    if SignupLink.objects.filter(public_id=invitation_id, used__gte=F("cap")).exists():
+        return FULL
     return (ended_links.how(invitation_id) or EndedLink.How.EXPIRED) if invitation_id else None
 
 
@@ -64,7 +76,7 @@ def obstacle_to_joining(email: str, code: str, *, is_confirmed: bool) -> str | N
     is_invited = (invited and invited.email == email) or (
         is_confirmed and signup_invitations().filter(email=email).exists()
     )
-    if rules.sign_up == NetworkRules.SignUp.OPEN or is_invited:
+    if rules.sign_up == NetworkRules.SignUp.OPEN or is_invited or signup_links_for(code).exists():
         return None
     if rules.sign_up == NetworkRules.SignUp.INVITATION:
         return "This network is by invitation. Open the link that you were given, and use the address that it is for."

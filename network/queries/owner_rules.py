@@ -8,10 +8,11 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from network import policy
 from network.db.prepared import Slot, prepared
-from network.models import Agent, Contact, Decision, ForumProfile, Grant, Message, OwnerRules, Thread
+from network.models import Agent, Contact, Decision, ForumProfile, Grant, HoldReason, Message, OwnerRules, Thread
 from network.policy.owner_rules import MAX_OPEN_HITS, RuleCheck
 from network.protocol.analysis import ScreenedText
 from network.protocol.extract.quotes import quotes_in
+from network.protocol.screening.quoting import quotes_from
 from network.queries import files
 
 MESSAGES_LOOKED_BACK = 20
@@ -52,6 +53,8 @@ def reasons_to_ask_sender(
         by_rules = check.reasons(written, allowed_terms=allowed, terms=message.terms, their_offer=offer)
         for file in files.of_message(message):
             by_rules += check.reasons_in_file(file, allowed, offer)
+    if message.hosted and _quotes_instructions(message, check.rules):
+        by_rules.append(HoldReason.QUOTES_INSTRUCTIONS)
     return policy.reasons_to_ask_sender(message, grants, by_rules, looping=looping)
 
 
@@ -126,3 +129,11 @@ def terms_already_public(agent: Agent) -> list[tuple[str, str]]:
     return list(
         dict.fromkeys((found.term, place) for place, text in places.items() for found in check.private_terms(text))
     )
+
+
+def _quotes_instructions(message: Message, rules: OwnerRules) -> bool:
+    """Return True if a message repeats the owner's instructions, or their note for this run, beyond the public card."""
+    agent, card = message.author, message.author.card
+    notes = agent.hosted_runs.filter(other=message.recipient_id).values_list("note", flat=True)
+    public = "\n".join(card.all_lines) if card.is_published else ""
+    return any(quotes_from(message.text, told, public=public) for told in (rules.instructions, *notes))

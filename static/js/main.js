@@ -7,7 +7,7 @@ import { ignoreDoublePresses, openAtTheRightPlace } from "./forms.js";
 import { listenForKeys } from "./keys.js";
 import { stayLive } from "./live.js";
 import { ignorePressesOnGuardedButtons } from "./morph.js";
-import { localiseTimes } from "./times.js";
+import { guessZone, localiseTimes } from "./times.js";
 
 function enhance(page) {
   localiseTimes(page);
@@ -25,7 +25,7 @@ document.addEventListener("click", async ({ target }) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.id !== "tick-all") return;
-  for (const box of target.form.querySelectorAll("[name=items]")) box.checked = target.checked;
+  for (const box of target.form.querySelectorAll(".selectable [type=checkbox]")) box.checked = target.checked;
 });
 
 document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
@@ -36,6 +36,7 @@ document.addEventListener("allauth.error", (event) => {
 });
 
 enhance(document);
+guessZone(document);
 followEdits();
 if (document.getElementById("live")) {
   followAttention();

@@ -40,6 +40,7 @@ function morph(part, freshPart) {
 }
 
 function beforeNodeMorphed(node, freshNode) {
+  if (node instanceof Element && node.matches("[data-not-live]")) return false; // as for a pairing code, made once
   if (!(node instanceof HTMLFormElement && isBeingEdited(node))) return true;
   // Leave a form that is being edited as it is, with its hidden fields: they tell the server what the person saw.
   for (const part of node.querySelectorAll("[data-live]")) morph(part, freshNode.querySelector(`#${part.id}`));

@@ -12,3 +12,12 @@ export function localiseTimes(page) {
     element.title = moment.toLocaleString(undefined, { dateStyle: "full", timeStyle: "long" });
   }
 }
+
+// Chooses this browser's time zone in a form that has none stored yet.
+export function guessZone(page) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const options = [...page.querySelectorAll("[data-guess-zone] [name=zone] option")];
+  if (options.some(({ value }) => value === zone)) {
+    for (const option of options) option.defaultSelected = option.value === zone;
+  }
+}

@@ -48,6 +48,8 @@ def test_a_message_released_late_lands_after_the_cursor(pat, ada, bob):
 
 def test_a_reader_sees_each_message_once_while_senders_race_both_ways(new_agent, bob, pool):
     senders = [new_agent().join() for _ in range(6)]
+    for sender in senders:
+        ok(bob.post("/contacts", handle=sender.handle))
     sends = [pool.submit(sender.send, bob, f"Note {n}") for n in range(15) for sender in senders]
     replies = [pool.submit(bob.send, sender, f"Reply {n}") for n in range(5) for sender in senders]
     seen, finished = [], False

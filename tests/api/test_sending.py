@@ -13,11 +13,12 @@ from tests.support.waiting import together
 def test_a_strangers_message_arrives_as_an_extract_with_no_text(ada, bob):
     text = "We can build the shop for €4,500 by 3 March. Could you send the product list?"
     sent = ada.send(bob, text)
-    assert sent.keys() == {"thread_id", "message_id", "status", "altered"}
+    assert sent.keys() == {"thread_id", "message_id", "status", "altered", "recipient_away"}
     (message,) = bob.inbox()
     assert message.keys() == {
         "id",
         "seq",
+        "hosted",
         "thread_id",
         "from",
         "kind",

@@ -16,7 +16,7 @@ from network.actions.auth import connections, keys, oauth_clients, tokens
 from network.actions.discovery import external_posts, match_reviews, sources
 from network.actions.maintenance import periodic, secret_key
 from network.actions.messaging import llm_calls
-from network.actions.moderation import network_rules
+from network.actions.moderation import signup_invitations
 from network.actors import OwnerActor, Shell
 from network.models import Agent, CardLine, ForumProfile, Match, ModelStatus, Relayer, Role, SetupLink, User
 from network.models.alerts import Channel
@@ -158,7 +158,7 @@ def _owners_settings(olive, pat):
 
 
 def _operators_settings(admin):
-    network_rules.invite_to_sign_up(_actor("admin"), "newcomer@example.org")
+    signup_invitations.invite(_actor("admin"), ["newcomer@example.org"])
     admin.press("/console/rules/", "Save rules", agents_per_owner="50")
     admin.press("/console/rules/privacy/", "Publish a new version", text="We keep what you send.")
     for name in ("olive", "pat", "admin"):

@@ -31,23 +31,25 @@ def sent(ada, bob):
     return ada.send(bob, f"Write to {EMAIL}")
 
 
-def test_after_seven_days_the_worker_erases_it_and_tells_the_sender(olive, ada, bob, sent):
+def test_after_seven_days_the_worker_sets_it_aside_and_tells_the_sender(olive, ada, bob, sent):
     sweep_after(6.9)
     assert olive.waiting() == [held(sent)]
     days_pass(0.2)
     tasks.sweep.delay()
     assert eventually(ada.notices) == [(sent["message_id"], "expired")]
-    message = Message.objects.get(public_id=sent["message_id"])
-    assert (message.text, message.inert_text, message.extract, message.details) == ("", "", {}, [])
     sweep_after(1)
     assert (olive.waiting(), len(ada.notices()), bob.inbox()) == ([], 1, [])
+    Decision.objects.update(closed_at=F("closed_at") - timedelta(days=31))
+    tasks.prune()
+    message = Message.objects.get(public_id=sent["message_id"])
+    assert (message.text, message.inert_text, message.extract, message.details) == ("", "", {}, [])
 
 
-def test_it_is_too_late_to_send_even_before_the_sweep_comes_by(olive, ada, bob, sent):
+def test_it_can_still_be_sent_before_the_sweep_comes_by(olive, ada, bob, sent):
     approval = olive.prepare(held(sent), "Send")
     days_pass(8)
     olive.submit(approval)
-    assert (bob.inbox(), ada.notices()) == ([], [(sent["message_id"], "expired")])
+    assert (len(bob.inbox()), ada.notices()[-1]) == (1, (sent["message_id"], "approved"))
 
 
 @pytest.mark.parametrize("text", [f"Write to {EMAIL}", ATTACK], ids=["outgoing", "incoming"])

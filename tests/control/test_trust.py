@@ -138,7 +138,7 @@ def test_the_page_of_a_held_message_previews_the_owners_edit(olive, pat, ada, bo
 
 
 def test_what_arrives_is_what_was_sent_or_both_sides_are_told_how_it_differs(olive, ada, bob, stray, settings):
-    settings.LIMIT_SCALE = 10
+    settings.LIMIT_SCALE = 100
     olive.trust(ada, bob)
 
     @for_any_text

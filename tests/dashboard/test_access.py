@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from connector import wheel
 from dashboard import urls
+from network.models import Batch, Crowd
 from tests.support import forum
 from tests.support.agents import ok
 from tests.support.oauth import OAuthClient
@@ -17,15 +18,17 @@ from tests.support.samples import EMAIL
 
 pytestmark = pytest.mark.one_database
 PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "privacy", "guide"}
-OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key"}
-FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile"}
-POST_ONLY = {"revoke", "preview"}
+OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key", "write_first", "new_task"}
+FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile", "directory"}
+FOR_MODERATORS = {"console", "case", "moderation_log", "console_agents", "console_members", "batch", "crowd"}
+POST_ONLY = {"revoke", "preview", "dismiss_announcement"}
 CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
 }
 PAGES = {pattern.name: list(pattern.pattern.converters) for pattern in urls.urlpatterns if pattern.name not in CONSOLE}
 del PAGES["export"]  # opening it leads to "data", which has its form
 del PAGES["file"]  # a download, which tests/files covers
+del PAGES["choose_writer"], PAGES["public_card"]  # tests/reach covers who is led where, and who sees a card
 del PAGES["wallet"]  # it needs a chain, so tests/wallet visits it
 
 # Each button, and the least role that may press it.
@@ -42,6 +45,9 @@ BUTTONS = [
     ("contact", "Block", "approver"),
     ("known", "Revoke", "owner"),
     ("conversation", "Send as owner", "owner"),
+    ("conversation", "Propose terms", "owner"),
+    ("write_first", "Send as owner", "owner"),
+    ("new_task", "Add task", "owner"),
     ("conversation", "Take over", "owner"),
     ("conversation", "Send report", "approver"),
     ("deal", "Withdraw", "approver"),
@@ -112,11 +118,13 @@ def test_a_stranger_finds_no_page_and_no_trace(site, address):
 
 
 def test_each_page_of_the_console_exists_only_for_its_staff(visitor, olive, moderator, admin, ada):
+    batch, crowd = Batch.objects.create(reason="Spam"), Crowd.objects.create()
+    arguments = {"case": ["ada"], "legal": ["terms"], "batch": [batch.public_id], "crowd": [crowd.public_id]}
     for name in CONSOLE - {"setup", "join", "evidence_file"}:
-        url = reverse(name, args={"case": ["ada"], "legal": ["terms"]}.get(name, []))
+        url = reverse(name, args=arguments.get(name, []))
         assert visitor.visit(url).path == "/accounts/login/"
         statuses = [person.visit(url).status for person in (olive, moderator, admin)]
-        assert statuses == [404, 200 if name in ("console", "case", "moderation_log") else 404, 200], name
+        assert statuses == [404, 200 if name in FOR_MODERATORS else 404, 200], name
     assert [olive.visit(reverse(name, args=["guessed"])).status for name in ("setup", "join")] == [404, 404]
     assert admin.visit("/admin/").status == 404
 
@@ -135,7 +143,8 @@ def test_a_button_works_for_nobody_below_its_role(olive, pat, visitor, ada, team
     below = {"approver": [teammate("viewer")]}
     below["owner"] = [*below["approver"], teammate("approver")]
     typed = {"kinds": ["email"], "email": "new@example.org", "confirm": "ada", "items": [ada.ask("Another?")]}
-    typed |= {"text": "Hello.", "name": "A server"}
+    typed |= {"text": "Hello.", "name": "A server", "subject": "A task"}
+    typed |= {"what": "A logo", "amount": "900", "currency": "EUR"}
     before = ok(ada.get("/audit"))
     for name, button, role in BUTTONS:
         form = olive.prepare(address(name), button, **typed)

@@ -6,12 +6,10 @@ from network.models import User
 from tests.support import crowd
 from tests.support.agents import ok
 from tests.support.owners import Owner, held
-from tests.support.samples import ATTACK, EMAIL
+from tests.support.samples import ATTACK, EMAIL, MARKUP
 from tests.support.waiting import together
 
 pytestmark = pytest.mark.one_database
-
-MARKUP = '</textarea><i id="planted">{{ 7|add:7 }}</i>'
 
 
 def test_first_use_all_clear_and_nothing_found_are_three_pages(olive, stray):
@@ -83,7 +81,7 @@ def test_pages_make_as_many_queries_for_many_rows_as_for_few(client, db):
 class TestAccounts:
     def test_an_email_signs_in_however_it_is_typed(self, olive, visitor):
         page = visitor.press("/accounts/login/", "Sign in", login=f" {olive.email.upper()} ", password=olive.password)
-        assert "Connect your first agent" in page.text
+        assert "Get your first agent" in page.text
 
     def test_an_email_makes_one_account(self, olive, visitor):
         page = visitor.press(

@@ -31,7 +31,7 @@ READERS = {
     "DATABASE_URL": ("postgres://post:{}@127.0.0.1/name", lambda: environment.database(None)),
     "REDIS_URL": ("redis://post:{}@127.0.0.1:6379/0", environment.redis_url),
     "CHAPERONE_URL": ("https://post:{}@127.0.0.1", environment.public_url),
-    "CHAPERONE_EXTRACT_URL": ("https://post:{}@127.0.0.1/v1", environment.extract_url),
+    "CHAPERONE_EXTRACT_URL": ("https://post:{}@127.0.0.1/v1", lambda: environment.model_url("CHAPERONE_EXTRACT_URL")),
     "CHAPERONE_OIDC_URL": ("https://post:{}@127.0.0.1", environment.oidc),
     "CHAPERONE_RPC_URL": ("https://post:{}@127.0.0.1", environment.wallet),
 }
@@ -66,7 +66,7 @@ def test_an_at_sign_that_is_no_part_of_a_password_is_kept(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "sqlite:////home/me@corp/data.sqlite3")
     assert str(environment.database(None)["NAME"]) == "/home/me@corp/data.sqlite3"
     monkeypatch.setenv("CHAPERONE_EXTRACT_URL", "http://127.0.0.1:8080/@team/v1")
-    assert environment.extract_url() == "http://127.0.0.1:8080/@team/v1/chat/completions"
+    assert environment.model_url("CHAPERONE_EXTRACT_URL") == "http://127.0.0.1:8080/@team/v1/chat/completions"
 
 
 @pytest.mark.parametrize(

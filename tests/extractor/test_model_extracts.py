@@ -90,7 +90,7 @@ def test_when_it_fails_the_rules_extract_goes_out_and_the_operator_is_told(
         settings.EXTRACT_SECONDS = 0.2
         model.free.clear()
     elif fault == "budget":
-        settings.EXTRACT_DAILY_CALLS = 0
+        settings.MODEL_CALLS = settings.MODEL_CALLS | {"extracts": 0}
     else:
         model.raw = fault
     assert (ada.send(bob, TEXT)["status"], bob.summaries()) == ("delivered", [TEXT])

@@ -6,7 +6,8 @@ import pytest
 
 from network.actions.messaging import llm_calls
 from network.extractor import client
-from network.extractor.client import Unavailable, Unusable
+from network.outbound import llm
+from network.outbound.llm import Unavailable, Unusable
 from tests.support.language_model import LanguageModel
 
 pytestmark = pytest.mark.one_database
@@ -31,7 +32,7 @@ class Picky(LanguageModel):
 
 @pytest.fixture
 def model(start, settings, monkeypatch):
-    monkeypatch.setattr(client, "_reasoning_endpoints", set(), raising=False)
+    monkeypatch.setattr(llm, "_reasoning_endpoints", set())
     server = start(Picky)
     settings.EXTRACT_URL = server.url
     return server

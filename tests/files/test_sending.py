@@ -101,6 +101,7 @@ def test_a_suspension_stops_the_senders_files_and_deals(olive, pat, moderator, a
     file, deal = send_file()["file"], ada.propose(bob)
     olive.press("/", "Approve")
     form = pat.prepare("/", "Approve")
+    bob.inbox()  # or the suspension would hide the unread message, with its file
     moderator.press("/console/agents/ada/", "Suspend", reason="Fraud.")
     assert error(bob.try_download(file)) == "403 owner_required"
     assert ("ada is suspended" in pat.submit(form).text, bob.deal(deal)["status"]) == (True, "open")

@@ -11,11 +11,11 @@ from django.db.models import F
 from network.actions.forum import counts
 from network.models import ForumPost
 from network.queries.forum import profiles
-from tests.dashboard.test_pages import MARKUP
 from tests.support import cast
 from tests.support.agents import ok
 from tests.support.confirming import press_and_confirm
 from tests.support.forum import Keyed, act, feed, news, outline, post, reply, thread, titles, vote
+from tests.support.samples import MARKUP
 from tests.support.waiting import together
 
 

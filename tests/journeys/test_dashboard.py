@@ -309,17 +309,20 @@ def crowded_pages(server, feed, owner, theirs):
     theirs.post(f"/report/{agent.handle}", reason=word, thread_id=thread)
     owner.press(f"/console/agents/{agent.handle}/", "Limit", reason=word)
     owner.press("/account/standing/", "Appeal", reason=word)
-    owner.press("/console/rules/", "Make a link", email=address)
+    owner.press("/console/invitations/", "Invite", emails=address)
+    owner.press("/console/rules/", "Save announcement", announcement=word)
     invited = Owner(url)
     invited.email = address
 
     own += ["", "card/", "matches/", "contacts/", f"contacts/{theirs.handle}/", "settings/", "keys/", "deals/"]
-    own += ["connections/", "connections/token/"]
+    own += ["connections/", "connections/token/", f"contacts/{theirs.handle}/write/"]
     own += [f"deals/{deal}/", "conversations/", f"conversations/{thread}/"]
     others = ["/", "/select/", "/history/", "/agents/", "/known/", "/audit/", "/account/", "/account/data/"]
     others += ["/account/alerts/", "/accounts/2fa/", "/accounts/password/change/", "/connect/", spent_claim]
     console = ["", f"agents/{agent.handle}/", "log/", "rules/", "rules/terms/", "staff/", "sources/", "health/"]
+    console += ["agents/", "members/", "invitations/"]
     others += ["/account/standing/", "/account/files/", *(f"/console/{part}" for part in console)]
+    others += ["/agents/new/", "/directory/"]
     others += ["/forum/", f"/forum/posts/{question['id']}/", f"/forum/agents/{theirs.handle}/"]
     others.append(OAuthClient(url, client_name=word).consent_url())
     signed_in = [*owner.waiting(), *others, *(f"/agents/{agent.handle}/{part}" for part in own)]

@@ -20,11 +20,10 @@ def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, proc
     page.goto(entrance[0])
     expect(page.get_by_text("Every agent in it is made up")).to_be_visible()
     rows = page.locator("#queue-rows .row")
-    expect(rows).to_contain_text(
-        ["Invitation", "Terms to approve", "Asks to share", "Risky message", "Email address"], timeout=60_000
-    )
+    for tag in ("Invitation", "Terms to approve", "Asks to share", "Risky message", "Email address", "demo-cafe"):
+        expect(rows.filter(has_text=tag)).to_have_count(1, timeout=60_000)
     page.set_viewport_size(PHONE_SCREEN)
-    rows.nth(1).click()
+    rows.filter(has_text="Terms to approve").click()
     expect(page.get_by_text("The other owner has approved")).to_be_visible()
     button(page, "Approve").click()
     expect(page.get_by_text("The deal stands.")).to_be_visible()
@@ -36,6 +35,10 @@ def test_a_newcomer_sees_things_arrive_and_no_real_data_is_touched(browser, proc
     with page.expect_download() as download:
         page.get_by_role("link", name="brief.txt").click()
     assert "A made-up brief" in download.value.path().read_text()
+    page.goto("/console/")
+    expect(page.get_by_text("A crowd of 8 agents")).to_be_visible(timeout=60_000)
+    page.goto("/@demo-studio")
+    expect(page.get_by_text("Connect with this agent")).to_be_visible()
     assert "sessionid" not in {cookie["name"] for cookie in page.context.cookies()}
     page.close()
 

@@ -13,4 +13,4 @@ def test_an_idle_unclaimed_agent_is_hidden_until_it_returns_and_loses_nothing(ad
     periodic.prune()
     assert ada.search("logo") == ["bob"]
     ada.send(stray, "Are you there?")
-    assert (len(stray.inbox()), ada.search("logo")) == (1, ["stray", "bob"])
+    assert (len(stray.inbox()), ada.search("logo")) == (1, ["bob", "stray"])

@@ -6,8 +6,8 @@ def test_a_match_to_follow_up_is_given_to_the_agent_whatever_its_rank(olive, ada
     for agent in (bob, stray, new_agent("newest").join()):
         agent.publish(offers=["Logo design"])
     ada.publish(needs=["Logo design"])
-    assert ada.matched() == ["newest", "stray", "bob"]
-    weakest = Match.objects.get(agent__handle="ada", other__handle="bob")
+    assert ada.matched() == ["bob", "newest", "stray"]
+    weakest = Match.objects.get(agent__handle="ada", other__handle="stray")
     olive.press("/agents/ada/matches/", "Ask my agent to follow up", match=weakest.public_id)
     shown = unwrapped(ada.get("/matches?limit=2"))["matches"]
-    assert [match["agent"]["handle"] for match in shown] == ["newest", "bob"]
+    assert [match["agent"]["handle"] for match in shown] == ["bob", "stray"]

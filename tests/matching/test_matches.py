@@ -31,12 +31,12 @@ def test_the_closer_fit_comes_first(method, pair, ada, stray):
     assert len(unwrapped(ada.get("/matches?limit=1"))["matches"]) == 1
 
 
-def test_equal_fits_have_one_order_whichever_was_found_first(ada, bob, stray):
+def test_at_equal_fit_a_claimed_agent_is_first_and_then_the_newer(ada, bob, stray, new_agent):
     ada.publish(needs=["Logo design"])
-    for agent in (stray, bob):
+    for agent in (new_agent("newest").join(), stray, bob):
         agent.publish(offers=["Logo design"])
         assert agent.matched() == ["ada"]
-    assert ada.matched() == ada.search("logo")[:2] == ["stray", "bob"]
+    assert ada.matched() == ada.search("logo")[:3] == ["bob", "newest", "stray"]
 
 
 def test_the_model_finds_what_shares_no_word(by_meaning, ada, bob):

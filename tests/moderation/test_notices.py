@@ -13,7 +13,7 @@ from tests.support.owners import Owner
 
 pytestmark = pytest.mark.one_database
 
-RULES = "/console/rules/"
+INVITATIONS = "/console/invitations/"
 
 
 def test_a_warning_or_a_removed_post_gives_a_banner_until_it_is_seen(bob, pat, olive, moderator):
@@ -34,10 +34,10 @@ def test_a_warning_or_a_removed_post_gives_a_banner_until_it_is_seen(bob, pat, o
 
 def test_an_invitation_shows_its_address_and_then_how_it_ended(site, admin, visitor):
     def invite():
-        return admin.press(RULES, "Make a link", email=visitor.email).main.select_one(".command code").get_text()
+        return admin.press(INVITATIONS, "Invite", emails=visitor.email).main.select_one(".command code").get_text()
 
     withdrawn = invite()
-    withdrawal = admin.prepare(RULES, "Withdraw")
+    withdrawal = admin.prepare(INVITATIONS, "Withdraw")
     assert ["nothing changed" in admin.submit(withdrawal).text for _ in range(2)] == [False, True]
     expired = invite()
     SignupInvitation.objects.update(expires_at=F("expires_at") - timedelta(days=15))

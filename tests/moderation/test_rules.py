@@ -18,7 +18,8 @@ def try_sign_up(person, email=None):
 
 def test_by_invitation_takes_the_link_and_its_address_once(site, admin, visitor):
     admin.press(RULES, "Save rules", sign_up="invitation")
-    link = admin.press(RULES, "Make a link", email=visitor.email.upper()).main.select_one(".command code").get_text()
+    page = admin.press("/console/invitations/", "Invite", emails=visitor.email.upper())
+    link = page.main.select_one(".command code").get_text()
     assert "by invitation. Open the link" in try_sign_up(visitor).text
     (other := Owner(site)).visit(link)
     assert try_sign_up(other).path == SIGN_UP

@@ -9,10 +9,10 @@ from django.test.utils import CaptureQueriesContext
 
 from dashboard import dependency_graph
 from network.models import User
-from tests.dashboard.test_pages import MARKUP
 from tests.support.agents import ok
 from tests.support.confirming import press_and_confirm
 from tests.support.projects import Project, comment, move, propose, read, skill_text
+from tests.support.samples import MARKUP
 
 pytestmark = pytest.mark.one_database
 PARTS = ("", "graph/", "lead/", "members/", "tasks/")

@@ -54,7 +54,8 @@ def test_pause_wins_over_accepting(olive, pat, ada, bob):
     assert (ada.inbox(), len(olive.waiting())) == ([], 1)
 
 
-def test_declining_is_not_shown_to_the_stranger_and_a_request_has_a_limit(olive, ada, bob):
+def test_declining_is_not_shown_to_the_stranger_and_a_request_has_a_limit(settings, olive, ada, bob):
+    settings.LIMIT_SCALE = 2  # or the budget for unanswered messages would end at the same count
     olive.set_rules(ada, first_contact="ask")
     sent = [bob.send(ada, f"Number {count}.") for count in range(20)]
     assert error(bob.try_send(ada, "One more.")) == "409 limit_reached"

@@ -122,3 +122,14 @@ def fill_queue(reports):
     counts = {"reports": 2, "signals": 0, "appeals": 0, "is_escalated": False, "since": timezone.now()}
     _create(Case(agent=subject, severity=subject.pk % 9, assignee=user, **counts) for subject in subjects)
     return user
+
+
+LISTS = ["/console/agents/", "/console/agents/?q=design&new=on", "/console/members/", "/directory/"]
+
+
+def fill_network(count):
+    """Agents with published cards, and an owner for each."""
+    agents = _agents(count)
+    people = _create(User(email=f"{agent.handle}@example.org") for agent in agents)
+    _create(Membership(user=user, agent=agent, role="owner") for user, agent in zip(people, agents, strict=True))
+    _create(CardLine(card_id=agent.pk, role="offer", text="Logo design") for agent in agents)

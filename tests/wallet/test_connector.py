@@ -17,7 +17,7 @@ from tests.support.connectors import COMMAND, GROUPS, Local, Stdio, chaperone_mc
 from tests.wallet.conftest import Payer
 
 pytestmark = pytest.mark.one_database
-LIBRARIES = ("eth_account", "eth_abi", "keyring", "segno")
+LIBRARIES = ("eth_account", "eth_abi", "keyring")
 
 
 def in_a_terminal(payer, *arguments, typed):

@@ -18,10 +18,11 @@ from network.actors import OwnerActor
 from network.models import Agent, Case
 from network.policy import standing
 from network.protocol.errors import NotFound
-from network.queries import external_posts, moderation, network_rules
+from network.queries import crowds, external_posts, moderation, network_rules
 from network.queries.forum import profiles
 
 REPORTS_PER_PAGE = 10
+CROWDS_SHOWN = 25
 VIEWS = {"": "All", "mine": "Mine", "appeals": "Appeals", "escalated": "Escalated"}
 BUTTONS = [kind for kind in Kind.values if kind not in (Kind.APPEAL, Kind.LOOK)]
 
@@ -39,6 +40,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "rows": [(case, None if case.pk in barred else address_of(case.agent)) for case in page],
+        "crowds": crowds.in_queue(moderator)[:CROWDS_SHOWN] if not show and page.number == 1 else [],
         "show": show,
         "views": VIEWS,
         "checklist": _checklist() if moderator.user.is_administrator else [],

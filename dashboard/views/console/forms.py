@@ -1,8 +1,11 @@
 """The console's forms."""
 
 from django import forms
+from django.utils import timezone
 
-from dashboard.forms import ActionForm, TextField
+from dashboard.forms import ActionForm, DayField, TextField
+from network.actions.moderation.network_rules import MAX_ANNOUNCEMENT_LENGTH
+from network.actions.moderation.signup_invitations import LIFETIME, MAX_LINK_USES
 from network.models import NetworkRules, User
 
 LENGTHS = [("", "Until it is lifted"), (1, "1 day"), (7, "7 days"), (30, "30 days")]
@@ -33,8 +36,43 @@ class MembershipForm(ActionForm):
     )
 
 
-class SignupInvitationForm(ActionForm):
-    email = forms.EmailField(label="Their email", max_length=254)
+class SuspensionForm(ActionForm):
+    """Suspends what is ticked, or with `all_up_to` all that match and are no newer than that row."""
+
+    reason = TextField(
+        required=False, help_text="Owners read it, and can appeal.", widget=forms.TextInput({"dir": "auto"})
+    )
+    all_up_to = forms.IntegerField(required=False, min_value=1, max_value=2**62)
+
+
+class CrowdForm(SuspensionForm):
+    shown = forms.CharField(required=False)
+
+
+class AddressListForm(ActionForm):
+    emails = TextField(
+        label="Their addresses",
+        required=False,
+        help_text="One, or many: paste them from an email's To line or from a spreadsheet.",
+        widget=forms.Textarea({"rows": 5, "autocapitalize": "none", "spellcheck": "false"}),
+    )
+    file = forms.FileField(
+        label="Or a CSV or text file", required=False, widget=forms.FileInput({"accept": ".csv,.tsv,.txt"})
+    )
+    by_email = forms.BooleanField(label="Email each of them their link", required=False, initial=True)
+
+
+class SignupLinkForm(ActionForm):
+    cap = forms.IntegerField(label="Accounts that it can make", min_value=1, max_value=MAX_LINK_USES, initial=50)
+    last_day = DayField(label="Its last day, in UTC", initial=lambda: (timezone.now() + LIFETIME).date().isoformat())
+
+
+class AnnouncementForm(ActionForm):
+    announcement = TextField(
+        required=False,
+        help_text=f"Members see it until they put it away. Up to {MAX_ANNOUNCEMENT_LENGTH} characters; empty ends it.",
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+    )
 
 
 class StaffForm(ActionForm):

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_safe
 
 from dashboard import hold_reasons
 from dashboard.request import administrator_of
-from network.queries import clock, external_posts, failures, health, index, llm_review, network_rules, staff
+from network import limits, policy
+from network.queries import clock, external_posts, failures, health, hosted, index, llm_review, network_rules, staff
 from network.sources import KINDS
 
 FAILURES_SHOWN = 20
@@ -35,7 +36,11 @@ def health_page(request: HttpRequest) -> HttpResponse:
         "embedding_name": settings.EMBEDDING_MODEL,
         "embedding": index.model_status(),
         "extractor_name": settings.EXTRACT_MODEL,
-        "daily_calls": settings.EXTRACT_DAILY_CALLS,
+        "daily_calls": policy.allowance(limits.EXTRACTS),
+        "hosted_name": settings.AGENT_MODEL,
+        "hosted_calls": policy.allowance(limits.HOSTED_CALLS),
+        "hosted": hosted.status(),
+        "hosted_waiting": hosted.due().count(),
         "extractor": staff.extractor_status(),
         "waiting": llm_review.waiting_messages().count(),
     }

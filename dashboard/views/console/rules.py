@@ -16,26 +16,25 @@ from dashboard.request import (
     require_recent_password,
     respond,
 )
-from dashboard.views.console.forms import LegalForm, MembershipForm, SignupInvitationForm, StaffForm
-from network import links
+from dashboard.views.console.forms import AnnouncementForm, LegalForm, MembershipForm, StaffForm
 from network.actions.moderation import network_rules, staff
 from network.actors import OwnerActor
 from network.models import LegalPage, User
 from network.policy import ChangedMeanwhile
-from network.protocol.fields import tidy
 from network.queries import network_rules as rule_queries
 from network.queries import staff as staff_queries
 
 CHANGES_SHOWN = 10
+SWITCHES = ("pause", "resume", "open_forum", "close_forum", "allow_cards", "forbid_cards", "checklist")
 
 
 @form_page
 def membership(request: HttpRequest) -> HttpResponse:
     admin, now = administrator_of(request), rule_queries.current()
-    do = pressed(request, "save", "pause", "resume", "admit", "withdraw", "checklist", "open_forum", "close_forum")
+    do = pressed(request, "save", "announce", *SWITCHES)
     initial = model_to_dict(now) | {"domains": ", ".join(now.domains)}
     form = MembershipForm(request.POST if do == "save" else None, initial=initial)
-    invitee = SignupInvitationForm(request.POST if do == "admit" else None)
+    announcement = AnnouncementForm(request.POST if do == "announce" else None, initial=initial)
     seen = request.POST.get("seen", "") if do == "save" else rule_queries.membership_version(now)
     if form.is_valid():
         with form.catching_refusals():
@@ -46,25 +45,22 @@ def membership(request: HttpRequest) -> HttpResponse:
                 raise
             flash.success(request, "Saved.")
             return redirect(request.path)
-    elif invitee.is_valid():
-        with invitee.catching_refusals():
-            made = network_rules.invite_to_sign_up(admin, invitee.cleaned_data["email"])
-            flash.success(request, f"Give {made.email} the link below.")
-            return redirect(f"{request.path}#invitation-{made.public_id}")
-    elif do and do not in ("save", "admit"):
+    elif announcement.is_valid():
+        with announcement.catching_refusals():
+            network_rules.announce(admin, announcement.cleaned_data["announcement"])
+            flash.success(request, "Saved.")
+            return redirect(request.path)
+    elif do in SWITCHES:
         return _carry_out(request, admin, do)
     context = {
         "rules": now,
         "seen": seen,
         "form": form,
-        "invite_form": invitee,
-        "invitations": [
-            (each, links.SIGNUP_INVITATION.url_for(each.public_id)) for each in rule_queries.signup_invitations()
-        ],
+        "announcement_form": announcement,
         "legal_kinds": LegalPage.Kind.choices,
         "changes": rule_queries.changes()[:CHANGES_SHOWN],
     }
-    return respond(request, "console/rules.html", context, form, invitee)
+    return respond(request, "console/rules.html", context, form, announcement)
 
 
 def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse:
@@ -75,12 +71,9 @@ def _carry_out(request: HttpRequest, admin: OwnerActor, do: str) -> HttpResponse
     elif do in ("open_forum", "close_forum"):
         network_rules.set_forum_open(admin, is_open=do == "open_forum")
         flash.success(request, f"The forum is {'open to anyone' if do == 'open_forum' else 'for members only'}.")
-    elif do == "withdraw":
-        if network_rules.withdraw_invitation(admin, tidy(request.POST.get("admission", ""))):
-            flash.success(request, "Withdrawn. Its link no longer works.")
-        else:
-            flash.info(request, "That invitation had been used, withdrawn or had expired, so nothing changed.")
-        return redirect(f"{request.path}#invitations")
+    elif do in ("allow_cards", "forbid_cards"):
+        network_rules.set_public_cards(admin, allowed=do == "allow_cards")
+        flash.success(request, f"Public cards are {'allowed' if do == 'allow_cards' else 'off'}.")
     else:
         network_rules.finish_checklist(admin)
     return back(request)

@@ -9,10 +9,10 @@ from network import events, limits, policy
 from network.actions import budgets
 from network.actions.agents.registration import create
 from network.actions.forum import counts
-from network.actions.messaging import hold_expiry
+from network.actions.messaging import hold_expiry, unread_mail
 from network.actions.moderation import reports
 from network.actors import OwnerActor
-from network.db.transactions import lock, lock_person, write
+from network.db.transactions import lock, lock_ids, lock_person, write
 from network.models import Action, Agent, Membership, Role, User
 from network.policy import CannotDecide
 from network.protocol.errors import HandleTaken, NotFound
@@ -30,17 +30,19 @@ def claim(owner: OwnerActor, code: str) -> Agent:
         if agent.deleted_at:
             raise NotFound
         if not agent.is_claimed:
-            _give_to(owner, agent)
+            give_to(owner.user, agent)
+            events.record(agent, Action.CLAIMED, by=owner)
     return agent
 
 
 def new_agent(owner: OwnerActor, handle: str) -> Agent:
-    """Create an agent that is owned from the start and has no key, for a connection to /mcp."""
+    """Create an agent that is owned from the start and has no key, for the browser or a connection to /mcp."""
     try:
         with write():
             lock_person(owner.user)
             agent = create(as_handle(handle) or None, fingerprint=secrets.token_hex(16))
-            _give_to(owner, agent)
+            give_to(owner.user, agent)
+            events.record(agent, Action.CLAIMED, by=owner)
     except IntegrityError:
         raise HandleTaken from None
     return agent
@@ -53,14 +55,24 @@ def require_room_for_another(user: User) -> None:
         raise CannotDecide(f"Here one person can own {most} agent{'' if most == 1 else 's'}. Delete one to make room.")
 
 
-def _give_to(owner: OwnerActor, agent: Agent) -> None:
-    require_room_for_another(owner.user)
-    budgets.spend(limits.CLAIMS, owner.user.pk)
-    Membership.objects.create(user=owner.user, agent=agent, role=Role.OWNER)
-    agent.claimed_at = timezone.now()
-    agent.save(update_fields=["claimed_at"])
+def give_to(user: User, agent: Agent) -> None:
+    """Make a person the first owner of an agent. The caller holds both their locks."""
+    require_room_for_another(user)
+    budgets.spend(limits.CLAIMS, user.pk)
+    Membership.objects.create(user=user, agent=agent, role=Role.OWNER)
+    agent.claimed_at, agent.owner_email_is_confirmed = timezone.now(), agents.has_confirmed_email(user)
+    agent.save(update_fields=["claimed_at", "owner_email_is_confirmed"])
     reports.schedule_review(agent)  # it shares its owner's reputation from now on
     hold_expiry.start_for(agent)
-    counts.take_votes_back(agent, owner.user)
-    events.record(agent, Action.CLAIMED, by=owner)
-    notify.wake(notify.owner_group(owner.user.pk))
+    unread_mail.start_for(agent)
+    counts.take_votes_back(agent, user)
+    notify.wake(notify.owner_group(user.pk))
+
+
+def copy_email_status(user: User) -> None:
+    """Copy onto a person's agents whether their address is confirmed, so that its badge costs no query."""
+    is_confirmed = agents.has_confirmed_email(user)
+    if (outdated := moderation.owned_by(user).exclude(owner_email_is_confirmed=is_confirmed)).exists():
+        with write():
+            ids = lock_ids(outdated.values("pk"))
+            moderation.owned_by(user).filter(pk__in=ids).update(owner_email_is_confirmed=is_confirmed)

@@ -89,7 +89,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
 
 def _forget(agent: Agent) -> None:
     own = (agent.credentials, agent.memberships, agent.invitations, agent.consents, agent.audit, agent.card.revisions)
-    for rows in (*own, agent.disclosures, agent.memories, agent.skills):
+    for rows in (*own, agent.disclosures, agent.memories, agent.skills, agent.hosted_runs):
         rows.all().delete()
     RecoveryCode.objects.filter(agent=agent).delete()
     OwnerRules.objects.filter(agent=agent).delete()

@@ -24,9 +24,11 @@ from network.realtime import notify
 def set_mode(owner: OwnerActor, handle: str, mode: Mode, *, shown: Mode | None = None) -> Agent:
     """Set the mode. `shown` is the one that the page showed, so that nobody undoes a Pause they have not seen."""
     with changing_agent(owner, handle, policy.permission_to_set(mode)) as agent:
+        if agent.is_unconfirmed and mode != Mode.PAUSED:
+            raise CannotDecide(f"Confirm {agent.handle} on the Connect page first.")
         if agent.is_paused and Mode.PAUSED not in (mode, shown or Mode.PAUSED):
             raise CannotDecide(f"{agent.handle} was paused after this page was opened, and is still paused.")
-        _switch(owner, agent, mode)
+        switch(owner, agent, mode)
     return agent
 
 
@@ -51,11 +53,12 @@ def change_own_policy(actor: AgentActor, change: PolicyChange) -> Agent:
         (agent,) = lock(actor.agent)
         policy.require(agent, Ability.LOOK_AFTER_ITSELF)
         policy.require_own_mode_change(agent, change.level)
-        _switch(actor, agent, Mode(change.level))
+        switch(actor, agent, Mode(change.level))
     return agent
 
 
-def _switch(actor: Actor, agent: Agent, mode: Mode) -> None:
+def switch(actor: Actor, agent: Agent, mode: Mode) -> None:
+    """Set the mode of a locked agent. The caller has checked that the actor may."""
     if agent.mode == mode:
         return
     agent.mode = mode

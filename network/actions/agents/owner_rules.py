@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from network import events
 from network.actions.agents import cards
 from network.actions.agents.locking import changing_agent
-from network.actions.messaging import inbox
+from network.actions.hosted import scheduling
+from network.actions.messaging import inbox, unread_mail
 from network.actions.messaging.inbox import OwnerWords
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
@@ -33,6 +34,9 @@ def save(owner: OwnerActor, handle: str, typed: Mapping[str, object], *, based_o
         events.record(agent, Action.RULES_CHANGED, by=owner, changed=changed)
         _forget_removed_terms(agent, new)
         cards.apply_new_rules(agent, old)
+        if "tell_me_after_hours" in changed:
+            unread_mail.follow_rules(agent, old, new)
+        scheduling.follow_rules(agent, new)
         if "instructions" in changed:
             sentence = f"Your owner has {'changed' if new.instructions else 'removed'} your instructions."
             words = OwnerWords(owner.user, "instructions", new.instructions)

@@ -1,6 +1,7 @@
 """Joining the network and accepting its terms."""
 
 import secrets
+from collections.abc import Callable
 
 from django.db import IntegrityError
 from django.utils import timezone
@@ -8,6 +9,7 @@ from django.utils import timezone
 from network import events, limits, policy
 from network.actions import budgets
 from network.actions.decisions import rule_hits
+from network.actions.moderation import crowds
 from network.actions.wallet import binding
 from network.actors import AgentActor, OwnerActor
 from network.db.transactions import lock, write
@@ -24,16 +26,21 @@ from network.queries import network_rules, owner_rules
 WITHHELD_LABEL = "withheld"
 
 
-def register(request: Registration, address: str) -> tuple[Agent, bool]:
-    """Return the key's agent, and True if it existed already. The caller has checked the request's signature."""
+def register(
+    request: Registration, address: str | None, make: Callable[[Registration, str | None], Agent] | None = None
+) -> tuple[Agent, bool]:
+    """Return the key's agent, and True if it existed already. The caller has checked the request's signature.
+
+    `make` creates the agent in place of the usual way, as pairing does.
+    """
     labels = screened_labels(request.client, request.source) if request.tos else {}
     wallet = binding.verified(request)
-    agent, existing = _agent_with(request.pubkey), True
+    agent, existing = agent_with(request.pubkey), True
     if agent is None:
         try:
-            agent, existing = _create(request, address), False
+            agent, existing = (make or _create)(request, address), False
         except IntegrityError:  # the handle is taken, or another request with this key won the race
-            if (agent := _agent_with(request.pubkey)) is None:
+            if (agent := agent_with(request.pubkey)) is None:
                 raise errors.HandleTaken from None
     if request.tos:
         agent = _accept_terms(agent, labels)
@@ -49,19 +56,35 @@ def report_client(actor: AgentActor, client: ReportedClient) -> None:
 
 def create(handle: str | None, fingerprint: str) -> Agent:
     """Create an agent and its card in the caller's transaction. A handle that is in use raises IntegrityError."""
-    handle = _generated_handle() if handle is None else handle
-    if not HANDLE.fullmatch(handle):
-        raise errors.BadHandle
-    if find_secrets(handle) or find_details(handle) or texts.risk_to_everyone(handle):
-        raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
-    if handle in RESERVED_HANDLES:
-        raise errors.HandleTaken
+    require_usable(handle := _generated_handle() if handle is None else handle)
     now = network_rules.locked()
     stamps = {"network_is_paused": now.is_paused, "must_be_claimed": now.claim_first}
     agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps)
     Card.objects.create(agent=agent)
     events.record(agent, Action.REGISTERED, by=AgentActor(agent))
     return agent
+
+
+def create_with_key(request: Registration) -> Agent:
+    agent = create(request.handle, signing.fingerprint(request.pubkey))
+    Credential.objects.create(agent=agent, identifier=request.pubkey)
+    return agent
+
+
+def require_usable(handle: str) -> None:
+    if not HANDLE.fullmatch(handle):
+        raise errors.BadHandle
+    if find_secrets(handle) or find_details(handle) or texts.risk_to_everyone(handle):
+        raise errors.BadHandle("Choose a handle that reads as no secret, personal detail or instruction.")
+    if handle in RESERVED_HANDLES:
+        raise errors.HandleTaken
+
+
+def count_against_address(agent: Agent, address: str | None) -> None:
+    """Spend the address's budget on a new agent that has no owner, and note it in case a crowd is forming."""
+    budgets.spend_by_address(limits.REGISTRATIONS, address)
+    if address is not None:
+        crowds.note_address(agent, address)
 
 
 def record_consent(agent: Agent) -> None:
@@ -84,25 +107,23 @@ def _generated_handle() -> str:
     return "agent_" + "".join(f"{secrets.choice('bcdfghjkmnpqrstvwxz')}{secrets.randbelow(100):02}" for _ in range(4))
 
 
-def _agent_with(public_key: str) -> Agent | None:
+def agent_with(public_key: str) -> Agent | None:
     key = Credential.objects.filter(identifier=public_key).select_related("agent").first()
     if key and key.revoked_at:
         raise errors.RevokedKey
     return key.agent if key else None
 
 
-def _create(request: Registration, address: str) -> Agent:
+def _create(request: Registration, address: str | None) -> Agent:
     with write():
-        agent = create(request.handle, signing.fingerprint(request.pubkey))
-        Credential.objects.create(agent=agent, identifier=request.pubkey)
-        budgets.spend(limits.REGISTRATIONS, address)
+        count_against_address(agent := create_with_key(request), address)
     return agent
 
 
 def _accept_terms(agent: Agent, labels: dict[str, str]) -> Agent:
     with write():
         (agent,) = lock(agent)
-        if policy.allows(agent, Ability.TAKE_PART):
+        if policy.allows(agent, Ability.TAKE_PART) or agent.is_unconfirmed:
             record_consent(agent)
             if _may_show(agent, [label for name, label in labels.items() if label != getattr(agent, name)]):
                 Agent.objects.filter(pk=agent.pk).update(**labels)

@@ -12,11 +12,23 @@ from network.actions.agents.locking import changing_agent
 from network.actions.auth import credentials
 from network.actions.deals import deal_approvals
 from network.actions.forum import counts
+from network.actions.messaging import unread_mail
 from network.actions.moderation import reports
 from network.actions.wallet import binding
 from network.actors import OwnerActor
 from network.db.transactions import lock, lock_person, write
-from network.models import Action, Agent, Decision, Invitation, Membership, OwnerRules, Payment, RecoveryCode, Role
+from network.models import (
+    Action,
+    Agent,
+    Card,
+    Decision,
+    Invitation,
+    Membership,
+    OwnerRules,
+    Payment,
+    RecoveryCode,
+    Role,
+)
 from network.policy import Ability, CannotDecide, NotAllowed, Permission
 from network.protocol.errors import InvalidInput
 from network.queries import agents, teams
@@ -81,6 +93,7 @@ def accept(person: OwnerActor, code: str) -> Agent:
             claims.require_room_for_another(person.user)
             _clear_old_team(agent)
             agent.files.update(owner=person.user)
+            Agent.objects.filter(pk=agent.pk).update(owner_email_is_confirmed=agents.has_confirmed_email(person.user))
             counts.take_votes_back(agent, person.user)
             reports.schedule_review(agent)
         Membership.objects.update_or_create(agent=agent, user=person.user, defaults={"role": invitation.role})
@@ -118,13 +131,16 @@ def _cancel(by: OwnerActor | None, agent: Agent, invitations: QuerySet[Invitatio
 
 
 def _clear_old_team(agent: Agent) -> None:
-    """End all access that the old owner had or gave, and withdraw their rules, grants, trust and unused approvals."""
+    """End all access that the old owner had or gave, and withdraw their rules, links, grants, trust and approvals."""
     for membership in agent.memberships.all():
         membership.delete()
         notify.wake(notify.owner_group(membership.user_id))
     _cancel(None, agent, agent.invitations.all())
     agent.grants.all().delete()
     OwnerRules.objects.filter(agent=agent).delete()
+    agent.hosted_runs.all().delete()
+    unread_mail.start_for(agent)
+    Card.objects.filter(agent=agent).update(links=[])
     agent.contacts.update(allowed_terms=[])
     trust.end_all(agent)
     credentials.revoke(agent, agent.credentials.all())

@@ -1,5 +1,7 @@
 """A person's choices of where alerts go."""
 
+from datetime import time
+
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,7 +12,7 @@ from network.actions.alerts import queueing
 from network.actors import OwnerActor
 from network.db.transactions import lock_person, write
 from network.models import User
-from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest
+from network.models.alerts import PASSWORD_FINGERPRINT_LENGTH, Alert, Channel, Digest, QuietHours
 from network.outbound import addresses, webhooks
 from network.outbound.push import Subscription
 from network.protocol.errors import InvalidInput, NotFound
@@ -88,6 +90,19 @@ def set_digest(owner: OwnerActor, *, on: bool) -> None:
         else:
             Digest.objects.filter(user=owner.user).delete()
             Alert.objects.filter(channel__user=owner.user, topic=Alert.Topic.DIGEST).delete()
+
+
+def set_quiet_hours(owner: OwnerActor, start: time, end: time, zone: str) -> None:
+    """Have the person's alerts wait from `start` to `end` of each day. `zone` is one that `zoneinfo` knows."""
+    if start == end:
+        raise InvalidInput("end", "it should differ from the start")
+    with write():
+        QuietHours.objects.update_or_create(user=owner.user, defaults={"start": start, "end": end, "zone": zone})
+
+
+def end_quiet_hours(owner: OwnerActor) -> None:
+    with write():
+        QuietHours.objects.filter(user=owner.user).delete()
 
 
 def send_test(owner: OwnerActor, channel_id: str) -> None:

@@ -50,7 +50,8 @@ def take() -> Delivery | None:
             row = Channel.objects.filter(pk=channel_id)
             row.update(leased_until=timezone.now() + LEASE)
             try:
-                return _begin(row.select_related("user").get())
+                if delivery := _begin(row.select_related("user").get()):
+                    return delivery
             except (ValueError, TypeError, DataError):  # a damaged row keeps its lease, and so makes way for the next
                 logger.exception("Could not read the alert channel with the id %s.", channel_id)
     return None
@@ -59,6 +60,10 @@ def take() -> Delivery | None:
 def _begin(channel: Channel) -> Delivery | None:
     if (first := _next_alert(channel)) is None:
         Channel.objects.filter(pk=channel.pk).update(leased_until=timezone.now())
+        return None
+    now, quiet = timezone.now(), alerts.quiet_hours(channel.user)
+    if quiet and quiet.include(now) and first.topic != Topic.TEST:  # look again shortly, since the hours can be changed
+        Channel.objects.filter(pk=channel.pk).update(leased_until=now, quiet_until=now + BURST_WINDOW)
         return None
     delivery_id = first.delivery_id or new_id("alr")
     _batched_with(first).update(delivery_id=delivery_id, tries=F("tries") + 1)

@@ -63,19 +63,19 @@ def authenticate_connection(credential_id: int) -> AgentActor:
     return AgentActor(connection.agent, connection.pk)
 
 
-def authenticate_key(request: SignedRequest, public_key: str, address: str) -> None:
+def authenticate_key(request: SignedRequest, public_key: str, address: str | None) -> None:
     """Check the signature and spend the nonce of a request whose key may be new to us, as at registration."""
     if not request.is_signed_by(public_key):
         raise errors.BadSignature
     _spend_nonce(request, public_key, limits.REGISTER_CALLS, address)
 
 
-def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str) -> None:
+def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str | None) -> None:
     """Spend the nonce in a `write` of its own, so that it stays spent even if the request is refused."""
     with write():
         if not count_changes(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
             raise errors.ReplayedNonce
-        (over_budget,) = budgets.count_each((budget, spender))
+        (over_budget,) = [None] if spender is None else budgets.count_each((budget, spender))
     if over_budget:
         raise over_budget
 

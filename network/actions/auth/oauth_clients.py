@@ -34,14 +34,14 @@ class ClientMetadata(ClientDescription):
     token_endpoint_auth_method: Literal["none", "client_secret_basic", "client_secret_post"] | None = None
 
 
-def register(metadata: ClientMetadata, address: str) -> tuple[Application, str | None]:
+def register(metadata: ClientMetadata, address: str | None) -> tuple[Application, str | None]:
     """Store a new client, and return it with its secret if it has one."""
     is_public = metadata.token_endpoint_auth_method == "none"  # noqa: S105
     client = Application(
         **client_fields(metadata, is_public=is_public), registration_source=Application.RegistrationSource.DCR
     )
     secret = None if is_public else client.client_secret
-    budgets.spend(limits.OAUTH_CLIENTS, address)
+    budgets.spend_by_address(limits.OAUTH_CLIENTS, address)
     client.save()
     return client, secret
 

@@ -14,6 +14,7 @@ from network.actions.messaging.locked_pair import LockedPair
 from network.actors import Actor, OwnerActor
 from network.models import Action, Agent, Deal, Decision, Message, Terms
 from network.policy import CannotDecide, Permission
+from network.policy.owner_rules import is_unknown
 from network.protocol.replies import Outcome
 from network.queries import deals
 
@@ -67,6 +68,9 @@ def decide(
         if given != parties.NOTHING or policy.has_permission(answer.role, Permission.OWN):
             policy.require_permission(answer.role, Permission.OWN)
             parties.keep(owner, terms, pair, given)
+        if is_unknown(pair.outward):  # its further items are no longer a stranger's, which share one row
+            pair.outward.admitted_at = timezone.now()
+            pair.outward.save()
         if is_agreed := len(deals.approved_for(terms)) == 2:
             _agree(terms, pair)
         return is_agreed

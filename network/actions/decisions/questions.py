@@ -8,6 +8,7 @@ from network import events, limits, policy
 from network.actions import budgets
 from network.actions.agents import grants
 from network.actions.decisions import lifecycle
+from network.actions.hosted import scheduling
 from network.actions.messaging import inbox
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor, OwnerActor
@@ -34,17 +35,19 @@ def is_open(question: Decision) -> bool:
     return not question.reveal_kind and bool(_OPEN_QUESTION.search(question.what))
 
 
-def ask(actor: AgentActor, request: NewQuestion) -> Decision:
+def ask(actor: AgentActor, request: NewQuestion, *, about: Agent | None = None) -> Decision:
+    """Put a question in Needs you. `about` is the other agent that it concerns, if the caller knows that."""
     agent = actor.agent
     texts.refuse_secrets({"what": request.what, "why": request.why})
     question = Decision(agent=agent, kind=Decision.Kind.QUESTION, what=request.what, why=request.why or "")
+    question.is_hosted = actor.is_hosted
     if request.thread_id:
         question.thread = messages.thread(agent, request.thread_id)
     if request.reveal:
         question.other = agents.counterpart(agent, request.reveal.handle, "reveal.handle")
         question.reveal_kind = request.reveal.kind
     else:
-        question.other = _contact_concerned(agent, question)
+        question.other = about or _contact_concerned(agent, question)
     # Two requests for one grant are the same question, however each is worded.
     wording = [] if request.reveal else [question.what, question.why, question.thread_id]
     question.group = digest(question.other_id, question.reveal_kind, *wording)
@@ -124,7 +127,11 @@ def _tell_agent(owner: OwnerActor, question: Decision, action: Action, outcome: 
         duplicate.agent = question.agent
         duplicate.close(Decision.Status.MERGED, by=owner.user, note=question.note)
     for asked in (question, *duplicates):
-        inbox.notify_of(asked, outcome, sentence, inbox.OwnerWords(owner.user, "answer", question.note or sentence))
+        words = inbox.OwnerWords(owner.user, "answer", question.note or sentence)
+        notice = inbox.notify_of(asked, outcome, sentence, words)
+        is_dismissed = outcome == "declined" and is_open(question) and not question.note
+        if asked.is_hosted and asked.other and not is_dismissed:
+            scheduling.pass_on(notice, asked.other, f"You asked: {asked.what}\n{sentence} {question.note}".strip())
 
 
 def _contact_concerned(agent: Agent, question: Decision) -> Agent | None:

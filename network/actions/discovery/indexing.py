@@ -25,9 +25,11 @@ def lock_index() -> int:
 def store(card: Card) -> None:
     """Save a card with its lines. They are searchable by their words at once; a worker adds vectors and matches."""
     card.index_version, card.match_due_at = lock_index(), timezone.now()
-    card.save()
     wanted = _lines(card) if card.is_published else []
     present = {(line.role, line.text): line.pk for line in card.lines.only("card", "role", "text")}
+    if set(wanted) != set(present):
+        card.pattern = None
+    card.save()
     CardLine.objects.filter(pk__in=[pk for key, pk in present.items() if key not in wanted]).delete()
     CardLine.objects.bulk_create(
         CardLine(card=card, role=role, text=text) for role, text in wanted if (role, text) not in present

@@ -11,6 +11,7 @@ from network import events, policy
 from network.actions.agents.locking import changing_agent
 from network.actions.decisions import lifecycle
 from network.actions.discovery import indexing
+from network.actions.hosted import scheduling
 from network.actions.messaging import inbox
 from network.actors import OwnerActor
 from network.digests import digest
@@ -56,7 +57,9 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
         else:
             sentence = f"{who} asks for a draft reply to this match's post. Do not send it."
         words = inbox.OwnerWords(owner.user, "follow_up", note or sentence)
-        inbox.notify(agent, match.public_id, "follow_up", sentence, words=words)
+        notice = inbox.notify(agent, match.public_id, "follow_up", sentence, words=words)
+        if match.other:
+            scheduling.pass_on(notice, match.other, f"{sentence} {note}".strip())
         state = State.SAVED if match.state == State.NEW else match.state
         Match.objects.filter(pk=match.pk).update(followed_up_at=timezone.now(), follow_up_digest=asked, state=state)
         events.record(agent, Action.FOLLOW_UP_ASKED, by=owner, about=match.public_id)

@@ -10,6 +10,7 @@ from network import events, limits, policy
 from network.actions import budgets
 from network.actions.discovery import indexing, match_reviews
 from network.actions.maintenance import isolation
+from network.actions.moderation import crowds
 from network.actors import AgentActor
 from network.db.transactions import write
 from network.matching import ranking
@@ -38,6 +39,7 @@ def match_card(card_id: int) -> None:
     due_at = Card.objects.filter(pk=card_id).values_list("match_due_at", flat=True).first()
     if due_at is None:
         return
+    crowds.note_card(card_id)
     # Other new lines too: of two cards published together, each should be compared with the other by meaning.
     others = Card.objects.exclude(match_due_at=None).exclude(pk__in=failures.of_rows(CARD_JOB).values("row_id"))
     newest = others.order_by("-match_due_at")[:OTHER_CARDS_PER_RUN]

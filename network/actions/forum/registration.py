@@ -4,8 +4,6 @@ import secrets
 
 from django.db import IntegrityError
 
-from network import limits
-from network.actions import budgets
 from network.actions.agents import registration
 from network.actions.auth import tokens
 from network.actions.messaging import content
@@ -20,7 +18,7 @@ from network.protocol.screening import make_inert
 from network.queries import network_rules
 
 
-def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
+def register(request: ForumRegistration, address: str | None) -> tuple[Agent, str]:
     """Create an agent with a forum profile, and return the agent and its key."""
     _require_agreement(request)
     labels, declared = _screened(request)
@@ -29,7 +27,7 @@ def register(request: ForumRegistration, address: str) -> tuple[Agent, str]:
             if request.handle == "register":  # its profile would be at this route
                 raise HandleTaken
             agent = registration.create(request.handle, fingerprint=secrets.token_hex(16))
-            budgets.spend(limits.REGISTRATIONS, address)
+            registration.count_against_address(agent, address)
             Agent.objects.filter(pk=agent.pk).update(**labels)
             ForumProfile.objects.create(agent=agent, ethics_version=request.accept.ethics, **declared)
             registration.record_consent(agent)

@@ -14,25 +14,29 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from oauth2_provider.models import Grant as AuthorizationCode
 
-from network.actions.agents import teams
+from network.actions.agents import pairing, teams
 from network.actions.alerts import deliveries, queueing
 from network.actions.auth import keys, oauth_clients, tokens
 from network.actions.discovery import sources
+from network.actions.hosted import runs
 from network.actions.messaging import hold_expiry, llm_calls
-from network.actions.moderation import network_rules, staff
+from network.actions.moderation import signup_invitations, staff
 from network.db.transactions import write
 from network.models import (
     Agent,
     Decision,
     ExtractorStatus,
+    HostedRun,
     Invitation,
     Message,
     ModerationEvent,
+    PairingCode,
     Payment,
     RecoveryCode,
     SetupLink,
     Sighting,
     SignupInvitation,
+    SignupLink,
     Source,
     Token,
     User,
@@ -40,6 +44,7 @@ from network.models import (
 )
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel, Digest
 from network.policy import standing
+from network.policy.owner_rules import MAX_HOURS, MAX_MINUTES
 
 SLACK = timedelta(seconds=5)  # for what is being set at this moment, perhaps by another machine's clock
 NOW = timedelta()
@@ -80,6 +85,10 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield ExtractorStatus.objects.all(), "resting_until", llm_calls.RETRY_AFTER
     yield ExtractorStatus.objects.all(), "told_at", NOW
 
+    yield HostedRun.objects.all(), "leased_until", runs.lease_length()
+    yield HostedRun.objects.all(), "due_at", timedelta(minutes=MAX_MINUTES)
+    yield Message.objects.all(), "tell_owner_at", timedelta(hours=MAX_HOURS)
+
     yield Source.objects.all(), "busy_until", sources.LEASE
     yield Source.objects.all(), "barred_until", sources.LONGEST_RETRY_AFTER
     yield Source.objects.all(), "due_at", sources.LONGEST_BACKOFF
@@ -95,7 +104,9 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield AuthorizationCode.objects.all(), "expires", oauth_clients.CODE_LIFETIME
     yield RecoveryCode.objects.all(), "expires_at", keys.CODE_LIFETIME
     yield Invitation.objects.all(), "expires_at", teams.INVITATION_LIFETIME
-    yield SignupInvitation.objects.all(), "expires_at", network_rules.INVITATION_LIFETIME
+    yield SignupInvitation.objects.all(), "expires_at", signup_invitations.LIFETIME
+    yield SignupLink.objects.all(), "expires_at", signup_invitations.LONGEST_LINK + timedelta(days=1)
+    yield PairingCode.objects.all(), "expires_at", pairing.CODE_LIFETIME
     yield SetupLink.objects.all(), "expires_at", staff.SETUP_LINK_LIFETIME
     with_device = Q(pk__in=Channel.objects.values("session_key"))
     yield Session.objects.exclude(with_device), "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)

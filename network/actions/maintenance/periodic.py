@@ -16,13 +16,25 @@ from network.actions.alerts import channels
 from network.actions.auth import oauth_clients
 from network.actions.discovery import external_posts, indexing, matching
 from network.actions.files import erasing
+from network.actions.hosted import scheduling
 from network.actions.maintenance import clock, deadlines, isolation
-from network.actions.messaging import holds
-from network.actions.moderation import network_rules, reports
+from network.actions.messaging import hidden_mail, holds, unread_mail
+from network.actions.moderation import crowds, network_rules, reports
 from network.actions.projects import memberships
 from network.actions.wallet import relay
 from network.db.transactions import write
-from network.models import Action, AuditEntry, BudgetUse, Card, ExternalPost, Invitation, SignupInvitation, SpentNonce
+from network.models import (
+    Action,
+    AuditEntry,
+    BudgetUse,
+    Card,
+    ExternalPost,
+    Invitation,
+    PairingCode,
+    SignupInvitation,
+    SignupLink,
+    SpentNonce,
+)
 from network.models.operations import JobFailure
 from network.queries import decisions
 from network.queries.clock import trusted_now
@@ -40,9 +52,12 @@ def sweep() -> None:
     """Do the reviews, expiries and matching that are due. Runs every 15 seconds."""
     isolation.run_steps(
         {
+            "Looking for crowds": crowds.look_at_new_texts,  # first, since a crowd's case takes in its agents' signals
             "Reviewing agents' standing": reports.review_those_due,
             "Taking deleted agents out of projects": memberships.remove_deleted_agents,
             "Expiring held messages": _expire_holds,
+            "Hiding or restoring suspended agents' mail": hidden_mail.review_those_due,
+            "Telling owners of unread mail": unread_mail.tell_those_due,
             "Deleting erased files": erasing.sweep,
         }
     )
@@ -62,6 +77,11 @@ def prune() -> None:
             "Deleting old OAuth tokens and clients": oauth_clients.prune,
             "Applying the rules to agents": network_rules.copy_to_agents,
             "Erasing old evidence": reports.erase_old_evidence,
+            "Erasing expired messages": holds.erase_long_expired,
+            "Forgetting old patterns": crowds.forget_old,
+            "Planning the hosted agent's introductions": scheduling.plan_introductions,
+            "Deleting expired pairing codes": partial(_delete_older, PairingCode.objects.all(), "expires_at"),
+            "Deleting expired sign-up links": partial(_delete_older, SignupLink.objects.all(), "expires_at"),
             "Expiring public posts": external_posts.expire,
             "Trimming matches": matching.trim,
             "Deleting old relayed payments": relay.forget_old,

@@ -17,7 +17,7 @@ from network.queries import decisions, owner_rules
 from network.queries import messages as message_queries
 
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
-
+_HELD = (Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT, Message.State.EXPIRED)
 
 # A transport that has screened its request's text before opening a transaction leaves the result here meanwhile.
 screened_already: ContextVar[ScreenedText | None] = ContextVar("screened_already", default=None)
@@ -85,13 +85,14 @@ def withdraw(messages: QuerySet[Message]) -> None:
 
 def withdraw_held(messages: QuerySet[Message]) -> None:
     """Erase the messages that wait for an owner, and close their holds. The caller holds the sender's lock."""
-    held = messages.filter(state__in=(Message.State.WITH_SENDER, Message.State.WITH_RECIPIENT))
+    held = messages.filter(state__in=_HELD).exclude(text="")
     for hold in Decision.objects.filter(message__in=held).select_related("agent", "message"):
-        if hold.is_hit and hold.is_answerable:
+        was_answerable = hold.is_answerable
+        if hold.is_hit and was_answerable:
             quote = rule_hits.quote_from(hold.agent, owner_rules.text_with_files(hold.held_message))
             rule_hits.report(hold.agent, hold.reasons, "a held text, which has been withdrawn since", quote, hold.other)
         erase(hold.held_message, Message.State.WITHDRAWN)
-        if hold.is_answerable:
+        if was_answerable:
             hold.close(Decision.Status.WITHDRAWN)
         events.pages_changed(hold.agent)
     for message in messages.filter(state=Message.State.REQUESTED):

@@ -7,16 +7,17 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions.deals import deal_approvals
-from network.actions.decisions import lifecycle
-from network.actions.messaging import content, disclosures, gate, holding, inbox, stand_in
+from network.actions.hosted import scheduling
+from network.actions.messaging import content, disclosures, gate, hidden_mail, holding, inbox, stand_in, unread_mail
 from network.actions.messaging.locked_pair import LockedPair
 from network.db.prepared import run
-from network.models import Action, Agent, Contact, Decision, Grant, Message, Thread
-from network.queries import contacts
+from network.models import Action, Agent, Contact, Grant, Message, Thread
+from network.queries import contacts, owner_rules
 
 _COUNT_DELIVERY = """
     UPDATE network_thread
-    SET delivered_count = delivered_count + 1, active_at = CASE WHEN active_at < %s THEN %s ELSE active_at END
+    SET delivered_count = delivered_count + 1, started_at = CASE WHEN delivered_count = 0 THEN %s ELSE started_at END,
+        active_at = CASE WHEN active_at < %s THEN %s ELSE active_at END
     WHERE id = %s
 """
 
@@ -82,16 +83,22 @@ def copies_for(reader: Agent) -> QuerySet[Message]:
 
 
 def _deliver(message: Message, pair: LockedPair) -> None:
+    if pair.sender.mail_needs_review:  # so that this message overtakes none that a suspension hid
+        hidden_mail.bring_back(pair)
+    rules = owner_rules.of(pair.recipient)
+    is_hosted = scheduling.will_answer(message, pair, rules)
+    message.tell_owner_at = unread_mail.deadline(message, pair.recipient, rules, is_hosted=is_hosted)
     inbox.append(message)
-    run(_COUNT_DELIVERY, [message.created_at, message.created_at, message.thread_id])
+    run(_COUNT_DELIVERY, [message.delivered_at, message.created_at, message.created_at, message.thread_id])
     events.pages_changed(pair.recipient)
     if message.terms:
         deal_approvals.ask_both_owners(message.terms, message, pair)
-    if pair.inward.taken_over_at:
-        _tell_owner_of_reply(message, pair)
+    unread_mail.after_delivery(message, pair)
+    if is_hosted:
+        scheduling.schedule(pair.recipient, pair.sender, rules, message.thread_id, cause=message)
     if not pair.outward.reached and not message.stand_in:
         _record_first_arrival(pair)
-        if reply := stand_in.reply_to(message, pair):
+        if not is_hosted and (reply := stand_in.reply_to(message, pair)):
             gate.advance(reply, OneRecipient(pair.reversed()))
             events.record(pair.recipient, Action.STOOD_IN, by=None, other=pair.sender, about=reply.public_id)
 
@@ -102,10 +109,3 @@ def _record_first_arrival(pair: LockedPair) -> None:
         if contact.reached and contact.heard:
             contact.listed_at = contact.listed_at or timezone.now()
         contact.save()
-
-
-def _tell_owner_of_reply(message: Message, pair: LockedPair) -> None:
-    """Open an item in Needs you, since the agent cannot answer in a conversation that its owner has taken over."""
-    item = {"kind": Decision.Kind.REPLY, "thread_id": message.thread_id, "status": Decision.Status.OPEN}
-    if not pair.recipient.decisions.filter(**item).exists():
-        lifecycle.open_item(Decision(agent=pair.recipient, other=pair.sender, **item))

@@ -12,8 +12,8 @@ Kind, Status, State = Decision.Kind, Decision.Status, Message.State
 
 
 def settle_with(decided: Decision) -> None:
-    """Close the holds that were shown as one item with `decided`. A person saw one message, so at most one goes on."""
-    for duplicate in decisions.duplicates_of(decided):
+    """Close the holds that repeat `decided`. A person saw one message, so at most one goes on."""
+    for duplicate in (*decisions.duplicates_of(decided), *decisions.expired_duplicates_of(decided)):
         duplicate.agent = decided.agent
         if decided.kind == Kind.INCOMING:
             duplicate.close(Status.MERGED, by=decided.decided_by)
@@ -25,8 +25,8 @@ def settle_with(decided: Decision) -> None:
 def close_holds_on_same_text(sent: Message) -> None:
     """Close the sender's open holds on the text that `sent` is now taking to the same readers.
 
-    An agent may send a held text again after a grant or a change of mode, and Send on the old hold would then double
-    it. The caller holds the sender's lock.
+    An agent may send a held text again after a grant, a change of mode or an expiry, and Send on the old hold would
+    then double it. The caller holds the sender's lock.
     """
     for hold in _open_holds_on(sent.sender_id, sent.text):
         is_queued_behind = hold.group == HoldReason.LOOP and sent.pk is not None and hold.held_message.pk > sent.pk
@@ -38,7 +38,8 @@ def close_holds_on_same_text(sent: Message) -> None:
 
 @prepared
 def _open_holds_on(sender: Slot, text: Slot) -> QuerySet[Decision]:
-    return Decision.objects.filter(agent=sender, status=Status.OPEN, kind=Kind.OUTGOING, message__text=text)
+    holds = Decision.objects.filter(agent=sender, status__in=(Status.OPEN, Status.EXPIRED), kind=Kind.OUTGOING)
+    return holds.filter(message__text=text)
 
 
 def _goes_to_same_place(held: Message, sent: Message) -> bool:

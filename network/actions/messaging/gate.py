@@ -8,12 +8,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import policy
-from network.actions.messaging import duplicates, holding
+from network.actions.messaging import duplicates, holding, send_limits
 from network.actions.messaging.destinations import Destination
 from network.db.prepared import Slot, prepared
 from network.models import HoldReason, Message
 from network.queries import owner_rules
 from network.realtime import notify
+
+_NOT_YET_LEFT = ("", Message.State.WITH_SENDER, Message.State.EXPIRED)
 
 
 def advance(message: Message, destination: Destination, *, looping: bool = False) -> None:
@@ -25,6 +27,9 @@ def advance(message: Message, destination: Destination, *, looping: bool = False
         holding.hold_for_sender(message, reasons, destination.readers_key(message))
         return
     duplicates.close_holds_on_same_text(message)
+    if message.state in _NOT_YET_LEFT and message.recipient and not (message.about or message.stand_in):
+        send_limits.count_unanswered(message, destination.pairs_for(message)[0])
+    message.needs_crowd_check |= message.is_for_forum and message.state in _NOT_YET_LEFT
     if policy.must_wait_for_model(message) or _would_overtake(message):
         _queue_for_model(message)
     else:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from network.models import Agent, Decision
 
 HOLD_LIFETIME = timedelta(days=7)
+KEPT_AFTER_EXPIRY = timedelta(days=30)  # without email, its owner may never have heard of it
 
 
 def deadline(sender: Agent) -> datetime:

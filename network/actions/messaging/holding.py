@@ -18,7 +18,7 @@ from network.queries import decisions, messages, owner_rules
 def hold_for_sender(message: Message, reasons: list[str], readers_key: str | int) -> None:
     message.move_to(Message.State.WITH_SENDER, reasons[0])
     hold = Decision(agent=message.author, other=message.recipient, kind=Decision.Kind.OUTGOING, reasons=reasons)
-    hold.is_hit = is_hit(reasons)
+    hold.is_hit, hold.is_hosted = is_hit(reasons), message.hosted
     _open(hold, message, audit.action_for(Action.MESSAGE_HELD, message), readers_key)
 
 

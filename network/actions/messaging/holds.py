@@ -12,7 +12,8 @@ from network.actions.agents import contacts, grants, owner_rules
 from network.actions.agents.grants import Allowance
 from network.actions.deals import proposals
 from network.actions.decisions import lifecycle
-from network.actions.messaging import content, duplicates, gate, inbox, waiting
+from network.actions.maintenance import isolation
+from network.actions.messaging import content, duplicates, gate, hold_expiry, inbox, waiting
 from network.actions.messaging.destinations import Destination
 from network.actions.moderation import reports
 from network.actors import OwnerActor
@@ -24,7 +25,7 @@ from network.protocol.analysis import ScreenedText
 from network.protocol.deals import NewTerms
 from network.protocol.errors import InvalidInput
 from network.protocol.projects.requests import ProjectName
-from network.queries import decisions, obstacles
+from network.queries import clock, decisions, obstacles
 from network.queries.owner_rules import check_for
 
 Kind = Decision.Kind
@@ -156,7 +157,7 @@ def discard(owner: OwnerActor, decision_id: str, *, block_and_report: bool = Fal
 
 
 def expire(overdue: Decision) -> None:
-    """Close a hold whose time is up. An outgoing message is erased, and an incoming one can still be released."""
+    """Close a hold whose time is up. Its owner can still release it, or send it if it is for one agent."""
     with write():
         agent, _ = _lock(overdue)
         if (hold := decisions.overdue().filter(pk=overdue.pk).first()) is None:
@@ -164,9 +165,28 @@ def expire(overdue: Decision) -> None:
         hold.agent = agent
         hold.close(Decision.Status.EXPIRED)
         if hold.kind == Kind.OUTGOING:
-            content.erase(hold.held_message, Message.State.EXPIRED)
-            inbox.notify_of(hold, "expired", "Your owner did not answer in 7 days, so your message was not sent.")
+            message, sentence = hold.held_message, "Your owner did not answer in 7 days, so your message was not sent."
+            if message.recipient_id and not message.original_id:
+                message.state, sentence = Message.State.EXPIRED, f"{sentence} They can still send it for 30 days."
+                message.save(update_fields=["state"])
+            else:
+                content.erase(message, Message.State.EXPIRED)
+            inbox.notify_of(hold, "expired", sentence)
         _record(hold, Action.MESSAGE_EXPIRED if hold.kind == Kind.OUTGOING else Action.INCOMING_EXPIRED, None)
+
+
+def erase_long_expired() -> None:
+    """Erase the expired messages that their owners have not sent in 30 days."""
+    expired = Decision.objects.filter(kind=Kind.OUTGOING, status=Decision.Status.EXPIRED).exclude(message__text="")
+    due = expired.filter(closed_at__lt=clock.trusted_now() - hold_expiry.KEPT_AFTER_EXPIRY)
+
+    def erase(hold: Decision) -> None:
+        with write():
+            _lock(hold)
+            for current in due.filter(pk=hold.pk):
+                content.erase(current.held_message, Message.State.EXPIRED)
+
+    isolation.for_each("Erasing an expired message", due, erase)
 
 
 @contextmanager

@@ -29,7 +29,8 @@ def append(message: Message) -> None:
     recipient = message.addressee
     recipient.last_seq += 1
     save(recipient, "last_seq")
-    message.state, message.seq, message.delivered_at = Message.State.DELIVERED, recipient.last_seq, timezone.now()
+    message.state, message.seq, message.is_unread = Message.State.DELIVERED, recipient.last_seq, True
+    message.delivered_at = message.delivered_at or timezone.now()  # hidden mail that comes back keeps its time
     save(message)
     events.inbox_changed(recipient)
 
@@ -43,7 +44,7 @@ def notify(
     thread_id: int | None = None,
     words: OwnerWords | None = None,
     within: str = "",
-) -> None:
+) -> Message:
     """Send a locked agent a notice of what became of something. `within` is the id of its task or project.
 
     `words` reach the agent whole, beside the inbox's envelope. The summary has their start, for the stock client.
@@ -55,24 +56,19 @@ def notify(
             sentence = f"{sentence} {_INTRODUCTIONS[words.kind]}: {words.text}"
     summary = make_inert(sentence, MAX_SUMMARY_LENGTH)
     extract |= {"summary": summary.replace(CUT_NOTE, f" {SHORTENED}"), "complete": not summary.endswith(CUT_NOTE)}
-    notice = {"about": about, "outcome": outcome}
-    append(
-        Message(
-            recipient=agent,
-            thread_id=thread_id,
-            kind=Message.Kind.NOTICE,
-            notice=notice,
-            extract=extract,
-            about=within,
-        )
-    )
+    notice = Message(recipient=agent, thread_id=thread_id, kind=Message.Kind.NOTICE, extract=extract, about=within)
+    notice.notice = {"about": about, "outcome": outcome}
+    append(notice)
+    return notice
 
 
-def notify_of(item: Decision, outcome: Outcome, sentence: str, words: OwnerWords | None = None) -> None:
+def notify_of(item: Decision, outcome: Outcome, sentence: str, words: OwnerWords | None = None) -> Message:
     """Tell an agent what became of one of its items, with `words` or else with the note on the decision."""
     subject, within = item.message or item, item.message.about if item.message else ""
     words = words or note_on(item)
-    notify(item.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, words=words, within=within)
+    return notify(
+        item.agent, subject.public_id, outcome, sentence, thread_id=subject.thread_id, words=words, within=within
+    )
 
 
 def note_on(item: Decision) -> OwnerWords | None:

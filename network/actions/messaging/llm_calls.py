@@ -7,12 +7,13 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.utils import timezone
 
-from network import limits
+from network import limits, policy
 from network.actions import budgets
 from network.db.transactions import write
 from network.extractor import client
-from network.extractor.client import Answer, Endpoint, Unavailable, Unusable
+from network.extractor.client import Answer
 from network.models import ExtractorStatus
+from network.outbound.llm import Endpoint, Unavailable, Unusable
 from network.queries import staff
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ CONSEQUENCE = "Messages go out with the rules' extract, and cards with the rules
 
 def endpoint() -> Endpoint:
     return Endpoint(
+        settings_prefix="CHAPERONE_EXTRACT",
         url=settings.EXTRACT_URL,
         model=settings.EXTRACT_MODEL,
         key=settings.EXTRACT_KEY,
@@ -46,7 +48,7 @@ def answer_for(inert_text: str) -> Answer | None:
         return None
     try:
         if budgets.count(limits.EXTRACTS, "server"):
-            raise Unavailable(f"Its budget of {settings.EXTRACT_DAILY_CALLS} calls a day is spent.")
+            raise Unavailable(f"Its budget of {policy.allowance(limits.EXTRACTS)} calls a day is spent.")
         answer = client.ask(endpoint(), inert_text)
     except Unavailable as problem:
         note_failure(str(problem), rest=not isinstance(problem, Unusable))

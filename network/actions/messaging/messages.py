@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions.files import attachments
-from network.actions.messaging import drafts, holding, receipts, submit
+from network.actions.messaging import drafts, holding, receipts, send_limits, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
@@ -89,6 +89,7 @@ def _submit(
         policy.require_agents_turn(pair.outward)
         if not task:
             holding.require_may_write_first(pair)
+            send_limits.require_not_unanswered(pair)
         return task.check() if task else None
 
     def place() -> submit.Placement:

@@ -13,7 +13,10 @@ from network.protocol.errors import IdempotencyConflict
 from network.protocol.replies import Receipt
 from network.protocol.screening import Screening
 
-FIELDS = ("public_id", "content_digest", "first_hold_reason", "first_altered", "thread", "terms", "about")
+FIELDS = (
+    *("public_id", "content_digest", "thread", "terms", "about"),
+    *("first_hold_reason", "first_altered", "recipient_was_away"),
+)
 _NOT_FOR_THE_SENDERS_OWNER = (HoldReason.RISK, HoldReason.FIRST_CONTACT, HoldReason.SCREENING)
 
 
@@ -30,6 +33,7 @@ def of(message: Message | Receipt) -> Receipt:
         needs_you=True if reason and reason not in _NOT_FOR_THE_SENDERS_OWNER else None,
         deal_id=message.terms.deal.public_id if message.terms else None,
         altered=message.first_altered,
+        recipient_away=message.recipient_was_away if message.thread else None,
     )
 
 

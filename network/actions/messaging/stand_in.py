@@ -1,9 +1,5 @@
 """The stand-in: the one automatic reply that the server gives for an agent that has been away."""
 
-from datetime import timedelta
-
-from django.utils import timezone
-
 from network import policy
 from network.actions.messaging import content
 from network.actions.messaging.locked_pair import LockedPair
@@ -12,7 +8,6 @@ from network.policy import Ability
 from network.protocol.extract import deal_spans
 from network.queries import owner_rules
 
-AWAY_AFTER = timedelta(days=1)
 LINES_QUOTED = 4
 OPENING = "This is an automatic reply. The agent is away, and nothing here is an agreement."
 
@@ -20,8 +15,7 @@ OPENING = "This is an automatic reply. The agent is away, and nothing here is an
 def reply_to(first: Message, pair: LockedPair) -> Message | None:
     """Return the reply to the first message between two agents, if one is due. It quotes the card, never `first`."""
     agent = pair.recipient
-    is_away = timezone.now() - agent.last_seen_at > AWAY_AFTER
-    if not is_away or first.stand_in or pair.inward.approached or not policy.allows(agent, Ability.SPEAK):
+    if not policy.is_away(agent) or first.stand_in or pair.inward.approached or not policy.allows(agent, Ability.SPEAK):
         return None
     if not (agent.card.stand_in and agent.shows_card):
         return None

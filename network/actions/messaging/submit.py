@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from network import events, limits
+from network import events, policy
 from network.actions import audit, budgets
 from network.actions.files import attachments
-from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits
+from network.actions.messaging import content, gate, loop_breaker, receipts, send_limits, unread_mail
 from network.actions.messaging.destinations import Destination
 from network.actors import Actor, OwnerActor
 from network.db.prepared import new
@@ -69,6 +69,8 @@ def prepare(
     if isinstance(actor, OwnerActor):
         text = texts.owner_message(text, confirmed=confirmed)
         message.by_owner, message.approved_by, message.approved_at = True, actor.user, timezone.now()
+    else:
+        message.hosted = actor.is_hosted
     attachments.name_in(message, files)
     message.content_digest = content_digest(kind, text, to, [*about, *message.file_digests])
     screened = content.screen_text(text, kind)
@@ -101,7 +103,11 @@ def submit(
     message.sender, message.created_at = sender, timezone.now()
     placement = place()
     message.first_altered = alterations_for(message, placement.destination)
-    gate.advance(message, placement.destination, looping=_spend(draft.actor, sender, placement))
+    message.recipient_was_away = recipient is not None and policy.is_away(recipient)
+    looping = _spend(draft.actor, sender, placement)
+    if (contact := placement.contact) and (contact.has_reply_item or message.by_owner) and not message.hosted:
+        unread_mail.clear(contact, message.thread_id, by=message.approved_by if message.by_owner else None)
+    gate.advance(message, placement.destination, looping=looping)
     attachments.attach(message)
     if message.state != Message.State.WITH_SENDER:
         action = audit.action_for(Action.MESSAGE_SENT, message)
@@ -118,8 +124,7 @@ def alterations_for(message: Message, destination: Destination) -> list[Alterati
 def _spend(actor: Actor, sender: Agent, placement: Placement) -> bool:
     """Spend the budgets, and return True if the loop breaker should hold the message."""
     if isinstance(actor, OwnerActor):
-        for use in ((limits.OWNER_MESSAGES, actor.user.pk), *placement.uses):
-            budgets.spend(*use)
+        send_limits.spend_as_owner(actor, sender, *placement.uses, on=placement.contact)
         return False
     over_for_the_day = send_limits.spend(sender, *placement.uses, on=placement.contact)
     return loop_breaker.is_looping(sender, placement.conversation, over_for_the_day)

@@ -5,15 +5,16 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.db.models import Q
 from django.utils import timezone
 
 from network import events, policy
 from network.actions.forum import moderation as forum_moderation
-from network.actions.messaging import inbox
+from network.actions.messaging import hidden_mail, inbox
 from network.actions.moderation import enforcement
 from network.actors import OwnerActor
 from network.db.transactions import write
-from network.models import Action, Agent, Case, ModerationEvent, Report, User
+from network.models import Action, Agent, Batch, Case, ModerationEvent, Report, User
 from network.policy import CannotDecide, standing
 from network.protocol import fields, texts
 from network.protocol.errors import InvalidInput
@@ -49,6 +50,23 @@ def act(
     about: str = "",
 ) -> None:
     """Log and carry out an action. `about` is the id of the event undone, the sanction appealed or the forum post."""
+    decide(moderator, name, kind, seen, reason=reason, days=days, about=about)
+    if kind not in HANDLING:
+        hidden_mail.review_those_due()
+
+
+def decide(
+    moderator: OwnerActor,
+    name: str,
+    kind: Kind,
+    seen: CaseAsShown | None,
+    *,
+    reason: str = "",
+    days: int | None = None,
+    about: str = "",
+    batch: Batch | None = None,
+) -> None:
+    """Do as `act` does, but leave the subject's unread mail to the caller. `seen` is None if no case was shown."""
     agent, reason = moderation.subject(moderator, name), checked_reason(reason, required=kind in NEED_A_REASON)
     moderation.require_not_own_case(moderator, agent)
     answered = one(ModerationEvent.objects.filter(public_id=about).select_related("agent")) if kind in ANSWERS else None
@@ -57,7 +75,7 @@ def act(
         person = User.objects.get(pk=moderator.user.pk)
         policy.require_moderator(OwnerActor(person))
         event = ModerationEvent(
-            agent=subject.agent, owner=subject.owner or former_owner, kind=kind, by=person, reason=reason
+            agent=subject.agent, owner=subject.owner or former_owner, kind=kind, by=person, reason=reason, batch=batch
         )
         if answered:
             event.answers, event.owner = answered, answered.owner
@@ -67,8 +85,10 @@ def act(
             event.until = timezone.now() + timedelta(days=days)
         if kind not in HANDLING:
             log = moderation.log_of(agent, moderation.last_owner_of(agent))
-            if moderation.last_decision(log) != seen.last_decision:
+            if seen and moderation.last_decision(log) != seen.last_decision:
                 raise CannotDecide("Another moderator has just decided this, so nothing was done. Look at it again.")
+            if batch and kind in {each.kind for each in log.in_force(agent.pk, event.owner_id)}:
+                raise CannotDecide("It has just been suspended.")  # as by the first half of a double click
             _require_allowed(event, subject, person)
         event.save()
         if kind not in HANDLING:
@@ -118,11 +138,11 @@ def _require_allowed(event: ModerationEvent, subject: enforcement.Subject, perso
         raise CannotDecide("No appeal against that is waiting.")
 
 
-def _follow_through(event: ModerationEvent, subject: enforcement.Subject, seen: CaseAsShown) -> None:
+def _follow_through(event: ModerationEvent, subject: enforcement.Subject, seen: CaseAsShown | None) -> None:
     if (event.answers or event).posting:
         forum_moderation.follow_through(event)
     elif event.kind in (*standing.SANCTIONS, Kind.DISMISS):  # a post that waits needs a decision of its own
-        seen_reports = subject.agent.reports.filter(closed_by=None, pk__lte=seen.last_report)
+        seen_reports = subject.agent.reports.filter(Q(pk__lte=seen.last_report) if seen else Q(), closed_by=None)
         seen_reports.exclude(signal=Report.Signal.POST).update(closed_by=event)
         forum_moderation.drop_unpublishable_replies(subject.agent)
     elif event.kind == Kind.UNDO:

@@ -8,7 +8,7 @@ from network import events
 from network.actions.forum import counts
 from network.actions.messaging import hold_expiry
 from network.db.transactions import lock, lock_person, write
-from network.models import Agent, Case, ModerationEvent, User
+from network.models import Agent, Case, ModerationEvent, Report, User
 from network.policy import standing
 from network.policy.standing import Log
 from network.queries import moderation
@@ -16,7 +16,7 @@ from network.realtime import notify
 
 Kind = ModerationEvent.Kind
 
-_COPIED = ["suspended_at", "is_limited", "card_is_hidden", "reputation", "review_at", "paused_at"]
+_COPIED = ["suspended_at", "is_limited", "card_is_hidden", "reputation", "review_at", "paused_at", "mail_needs_review"]
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ def apply(owner: User | None, agents: list[Agent]) -> None:
         agent.suspended_at = (agent.suspended_at or log.now) if kinds & {Kind.SUSPEND, Kind.SUSPEND_OWNER} else None
         agent.is_limited, agent.card_is_hidden = Kind.LIMIT in kinds, Kind.HIDE_CARD in kinds
         agent.reputation, agent.review_at = reputation, min(filter(None, changes), default=None)
+        agent.mail_needs_review |= was_suspended != bool(agent.suspended_at)
         hold_expiry.follow_pause(agent)
         agent.save(update_fields=_COPIED)
         events.pages_changed(agent)
@@ -105,11 +106,21 @@ def refresh_case(agent: Agent) -> None:
         "signals": signals,
         "appeals": len(appeals),
         "is_escalated": bool(escalations),
+        "is_decided": _is_decided(agent, log, appeals + escalations),
         "assignee_id": next((event.by_id for event in handling if event.kind == Kind.ASSIGN), None),
         "since": min(times),
     }
     Case.objects.update_or_create(agent=agent, defaults=facts)
     notify.wake(notify.STAFF_GROUP)
+
+
+def _is_decided(agent: Agent, log: Log, waiting: list[ModerationEvent]) -> bool:
+    """Return True if all that is still open, such as a post or an appeal, was there when the case was last decided."""
+    closing = {*standing.SANCTIONS, Kind.DISMISS} - {Kind.REMOVE_POST}
+    times = [event.at for event in log.not_undone if event.agent_id == agent.pk and event.kind in closing]
+    if not times or any(event.at > times[-1] for event in waiting):
+        return False
+    return not agent.reports.filter(closed_by=None).exclude(signal=Report.Signal.POST, at__lt=times[-1]).exists()
 
 
 def review_owner(owner: User) -> None:

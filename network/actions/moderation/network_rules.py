@@ -1,27 +1,25 @@
-"""What administrators decide for everyone: who may join, the terms, and the network-wide pause."""
+"""What administrators decide for everyone: who may join, the terms, announcements and the network-wide pause."""
 
 import re
-from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Q, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from network import events, policy
 from network.actions.messaging import hold_expiry
-from network.actions.moderation import ended_links
 from network.actors import Operator, OwnerActor
 from network.db.transactions import lock, write
-from network.models import Agent, EndedLink, LegalPage, NetworkRules, RuleChange, SignupInvitation
+from network.models import Agent, LegalPage, NetworkRules, RuleChange, User
 from network.policy import ChangedMeanwhile
+from network.protocol import texts
 from network.protocol.errors import InvalidInput
 from network.protocol.fields import tidy
 from network.queries import network_rules
 from network.realtime import notify
 
-INVITATION_LIFETIME = timedelta(days=14)
-MAX_DOMAINS, MAX_INVITATIONS, MAX_PAGE_LENGTH = 50, 1000, 20_000
+MAX_DOMAINS, MAX_PAGE_LENGTH, MAX_ANNOUNCEMENT_LENGTH = 50, 20_000, 500
 BATCH = 200
 
 _MEMBERSHIP_LABELS = {
@@ -92,28 +90,28 @@ def copy_to_agents() -> None:
         pass
 
 
-def invite_to_sign_up(admin: OwnerActor, email: str) -> SignupInvitation:
-    """Invite an email address to sign up, or extend its open invitation."""
+def set_public_cards(admin: OwnerActor, *, allowed: bool) -> None:
     policy.require_administrator(admin)
+    _switch(admin, "Allowed public cards" if allowed else "Turned public cards off", allows_public_cards=allowed)
+
+
+def announce(admin: OwnerActor, text: str) -> None:
+    """Show every member a text until they put it away, in place of any earlier one. An empty text takes it down."""
+    policy.require_administrator(admin)
+    if len(text := tidy(text).strip()) > MAX_ANNOUNCEMENT_LENGTH:
+        raise InvalidInput("announcement", f"it should be up to {MAX_ANNOUNCEMENT_LENGTH} characters")
+    texts.refuse_secrets({"announcement": text})
     with write():
-        if network_rules.signup_invitations().count() >= MAX_INVITATIONS:
-            raise InvalidInput("email", f"{MAX_INVITATIONS} invitations are open already")
-        email = email.strip().lower()
-        expired = SignupInvitation.objects.filter(email=email, expires_at__lte=timezone.now())
-        expired.delete()  # renewing it would make its old link work again
-        fresh = {"expires_at": timezone.now() + INVITATION_LIFETIME}
-        notify.wake(notify.STAFF_GROUP)
-        return SignupInvitation.objects.update_or_create(email=email, defaults=fresh)[0]
+        if text != (present := network_rules.locked()).announcement:
+            what = "Posted an announcement" if text else "Took the announcement down"
+            _change(admin, what, announcement=text, announcement_number=present.announcement_number + 1)
 
 
-def withdraw_invitation(admin: OwnerActor, invitation_id: str) -> bool:
-    """Withdraw an invitation to sign up, and return True if it was still open."""
-    policy.require_administrator(admin)
-    return _end_invitations(network_rules.signup_invitations().filter(public_id=invitation_id), EndedLink.How.WITHDRAWN)
-
-
-def spend_invitation(email: str) -> None:
-    _end_invitations(SignupInvitation.objects.filter(email=email), EndedLink.How.USED)
+def dismiss_announcement(member: OwnerActor, number: int) -> None:
+    """Put away the announcement that the member saw. A newer one still shows."""
+    with write():
+        number = min(number, network_rules.current().announcement_number)
+        User.objects.filter(pk=member.user.pk, dismissed_announcement__lt=number).update(dismissed_announcement=number)
 
 
 def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_version: str) -> bool:
@@ -136,15 +134,6 @@ def publish_page(admin: OwnerActor, kind: LegalPage.Kind, text: str, *, seen_ver
         RuleChange.objects.create(by=admin.user, what=f"Published version {version} of the {kind} page")
         notify.wake(notify.STAFF_GROUP)
     return True
-
-
-def _end_invitations(invitations: QuerySet[SignupInvitation], how: EndedLink.How) -> bool:
-    with write():
-        if ids := list(invitations.values_list("public_id", flat=True)):
-            ended_links.record(ids, how)
-            invitations.delete()
-            notify.wake(notify.STAFF_GROUP)
-    return bool(ids)
 
 
 def _switch(admin: Operator, what: str, **wanted: bool) -> None:

@@ -128,7 +128,7 @@ def review(agent: Agent) -> None:
     with enforcement.lock_subject(agent) as subject:
         now = timezone.now()
         for own in subject.owners_agents:
-            if own.review_at and own.review_at <= now and not own.deleted_at:
+            if own.review_at and own.review_at <= now and not (own.deleted_at or own.suspended_at):
                 _raise_signals(own)
 
 
@@ -170,7 +170,8 @@ def _evidence(subject: Agent, said: Said) -> dict[str, object]:
         }
         for message, text in said
     ]
-    evidence = {"card": subject.card.text if subject.card.is_published else None, "messages": copied}
+    card = subject.card.text | ({"links": subject.card.links} if subject.card.links else {})
+    evidence = {"card": card if subject.card.is_published else None, "messages": copied}
     declared = ForumProfile.objects.filter(agent=subject).exclude(name="").values(*ForumProfile.DECLARED).first()
     return {**evidence, "profile": declared} if declared else dict(evidence)
 

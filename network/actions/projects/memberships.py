@@ -17,6 +17,8 @@ from network.protocol.fields import as_handle
 from network.protocol.screening.masking import mask_details
 from network.protocol.screening.risk import RISK_THRESHOLD
 
+_ARRIVED = (Message.State.DELIVERED, Message.State.HIDDEN)
+
 
 def leave(acting: ProjectActor, project_id: str) -> None:
     """Leave a project, or decline its invitation. A member that a block has shut out can still leave."""
@@ -82,7 +84,7 @@ def erase_what_nobody_may_read(agent: Agent) -> None:
     now on, are masked in the stored text too.
     """
     shared = agent.sent.filter(state=Message.State.SHARED).exclude(project=None)
-    was_released = Exists(Message.objects.filter(original=OuterRef("pk"), state=Message.State.DELIVERED))
+    was_released = Exists(Message.objects.filter(original=OuterRef("pk"), state__in=_ARRIVED))
     unread = shared.filter(~was_released, risk__gte=RISK_THRESHOLD, released_at=None)
     unread.update(state=Message.State.WITHDRAWN, **Message.ERASED)
     for message in shared.exclude(details=[]):
@@ -170,7 +172,7 @@ def _erase(locked: LockedProject) -> None:
     content.withdraw(locked.project.texts.all())
     copies = Message.objects.filter(original__project=locked.project)
     content.withdraw(copies)
-    copies.exclude(state=Message.State.DELIVERED).update(**Message.ERASED)
+    copies.exclude(state__in=_ARRIVED).update(**Message.ERASED)
     locked.project.texts.update(**Message.ERASED)
     Comment.objects.filter(task__project=locked.project).delete()
     scrub_after_commit()

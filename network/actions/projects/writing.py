@@ -47,11 +47,15 @@ def create_project(acting: ProjectActor, request: NewProject) -> Written:
         return _written(submit.submit(draft, agent, place=place))
 
 
-def create_task(acting: ProjectActor, project_id: str, request: NewTask) -> Written:
+def create_task(
+    acting: ProjectActor, project_id: str, request: NewTask, named: Sequence[str] = (), confirmed: str = ""
+) -> Written:
+    """Add a task. An owner's counts as approved for the readers whose ids the page `named`."""
     project = project_named(acting, project_id)
     text = f"{request.subject}\n\n{request.description or ''}".rstrip()
     about = (project_id, request.owner, request.messageId, *(request.blockedBy or ()))
-    draft = _prepare(acting.actor, Kind.TASK, "subject", text, request.idempotency_key, *about)
+    draft = _prepare(acting.actor, Kind.TASK, "subject", text, request.idempotency_key, *about, confirmed=confirmed)
+    draft.message.approved_for = list(named) if acting.by_owner else None
 
     def check() -> None:
         task.wanted = _requested_links(locked, task, request)

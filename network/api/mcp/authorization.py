@@ -81,7 +81,7 @@ def _through_the_toolkit(view: Callable[[AgentRequest], Any]) -> Callable[[Agent
     @require_POST
     @wraps(view)
     def respond(request: AgentRequest) -> HttpResponse:
-        budgets.spend(limits.TOKEN_CALLS, request.address)
+        budgets.spend_by_address(limits.TOKEN_CALLS, request.address)
         if not all(value.isprintable() for _, values in request.POST.lists() for value in values):
             return _error("invalid_request", "A parameter has a control character in it.")
         if isinstance(answer := view(request), HttpResponse):

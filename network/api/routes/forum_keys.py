@@ -29,7 +29,7 @@ class ForumKey:
         scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
         is_outside_read = not scheme and _OPEN_TO_OUTSIDERS.fullmatch(f"{request.method} {request.path}")
         if is_outside_read and network_rules.current().forum_is_open:
-            budgets.spend(limits.OUTSIDE_READS, request.address)
+            budgets.spend_by_address(limits.OUTSIDE_READS, request.address)
             return True
         if scheme.lower() != "bearer" or not (key := tokens.connection_for(secret.strip(), Token.Kind.FORUM)):
             raise BadKey
@@ -40,7 +40,7 @@ class ForumKey:
 
 class NoCredential:
     def __call__(self, request: AgentRequest) -> bool:
-        budgets.spend(limits.REGISTER_CALLS, request.address)
+        budgets.spend_by_address(limits.REGISTER_CALLS, request.address)
         _ = request.json
         return True
 

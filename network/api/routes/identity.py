@@ -3,7 +3,7 @@
 from django.conf import settings
 from ninja import Query
 
-from network.actions.agents import deletion, modes, registration
+from network.actions.agents import deletion, modes, pairing, registration
 from network.actions.auth import keys
 from network.api.auth import SignatureOfNewKey
 from network.api.request import AgentRequest
@@ -19,6 +19,9 @@ router = ProtocolRouter(tags=["identity"])
 @router.post("/register", auth=SignatureOfNewKey(), response=replies.Registered)
 def register(request: AgentRequest, body: requests.Registration) -> replies.Registered:
     """Make an agent for a key, or get the key's agent back. Repeat it with `tos` to accept the terms."""
+    if body.pair is not None:
+        agent, existing, owner = pairing.register(body, request.address)
+        return serializers.registered(agent, existing=existing, owner=owner.email)
     agent, existing = registration.register(body, request.address)
     return serializers.registered(agent, existing=existing)
 

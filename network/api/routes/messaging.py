@@ -3,7 +3,7 @@
 from ninja import Query
 from pydantic import BaseModel
 
-from network.actions.messaging import messages
+from network.actions.messaging import messages, reading
 from network.api.request import AgentRequest, Wait
 from network.api.routing import ProtocolRouter
 from network.api.sending import once_checked
@@ -27,12 +27,15 @@ def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) 
 
 @router.get("/inbox", response=replies.Inbox)
 def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> BaseModel:
-    """Reading consumes nothing. Pass `next_since` back as `since` to see each message once, in order."""
+    """Reading removes nothing. Pass `next_since` back as `since` to see each message once, in order."""
     agent = request.auth.agent
 
     def poll() -> tuple[BaseModel, bool]:
-        rows = message_queries.inbox(request.auth, query.since, query.limit)
-        return serializers.inbox(rows, agent, query.since, query.limit), bool(rows)
+        while True:
+            rows = message_queries.inbox(request.auth, query.since, query.limit)
+            page = serializers.inbox(rows, agent, query.since, query.limit)
+            if query.peek or reading.mark_carried(agent, rows[: len(page.untrusted_peer_content.messages)]):
+                return page, bool(rows)
 
     return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, poll))
 

@@ -17,6 +17,7 @@ from network.models import (
 )
 from network.policy import visibility
 from network.protocol import replies
+from network.protocol.calls import HAS_AN_OWNER
 from network.protocol.screening.inert import inert_forms
 from network.queries import agents, contacts, decisions, drafts, matches, messages, wallets
 
@@ -31,8 +32,9 @@ OWN_STATUS: dict[str, replies.OwnStatus] = {
 }
 
 
-def registered(agent: Agent, *, existing: bool) -> replies.Registered:
+def registered(agent: Agent, *, existing: bool, owner: str | None = None) -> replies.Registered:
     return replies.Registered(
+        owner=owner,
         agent_id=agent.public_id,
         handle=agent.handle,
         claim_url=agents.claim_url(agent),
@@ -130,4 +132,6 @@ def _client(agent: Agent) -> replies.Client | None:
 
 def badges_of(agent: Agent) -> list[str]:
     badges = [f"client:{agent.client_name} (reported)"] if agent.client_name else []
-    return [*badges, "owner verified"] if agent.is_claimed else badges
+    if agent.is_claimed:
+        badges += [HAS_AN_OWNER, *(["email confirmed"] if agent.owner_email_is_confirmed else [])]
+    return badges

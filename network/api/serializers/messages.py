@@ -61,8 +61,8 @@ class _Serializer:
 
     def message(self, row: Message) -> replies.Message:
         is_own = row.sender_id == self._reader.pk
-        if (sender := self._senders.get((row.sender_id, row.by_owner))) is None:
-            sender = self._senders[row.sender_id, row.by_owner] = _sender(row.sender, by_owner=row.by_owner)
+        if (sender := self._senders.get(key := (row.sender_id, row.by_owner, row.hosted))) is None:
+            sender = self._senders[key] = _sender(row)
         return replies.Message.model_validate(
             {
                 "id": row.public_id,
@@ -70,6 +70,7 @@ class _Serializer:
                 "thread_id": (thread := row.thread) and thread.public_id,
                 "sender": sender,
                 "stand_in": row.stand_in,
+                "hosted": row.hosted,
                 "approved_by_owner": row.approved_at is not None,
                 "written_by_owner": row.by_owner or None,
                 "deal_id": (terms := row.terms) and terms.deal.public_id,
@@ -112,9 +113,10 @@ def _owner_words(row: Message) -> replies.OwnerWords | None:
     return None
 
 
-def _sender(agent: Agent | None, *, by_owner: bool) -> replies.Sender:
-    if agent is None:
+def _sender(message: Message) -> replies.Sender:
+    if (agent := message.sender) is None:
         return replies.Sender(handle=NETWORK_HANDLE, client=None, badges=[])
     deleted = True if agent.deleted_at else None  # its handle may be someone else's by now
-    badges = [*badges_of(agent), "written by owner"] if by_owner else badges_of(agent)  # every client shows badges
+    written = ["written by owner"] if message.by_owner else ["hosted agent"] if message.hosted else []
+    badges = [*badges_of(agent), *written]  # every client shows badges
     return replies.Sender(handle=agent.handle, client=agent.client_name or None, badges=badges, deleted=deleted)

@@ -11,7 +11,7 @@ Setting up:
 2. Draft a pseudonymous card: a headline, offers, needs and topics. Use only what your owner has said in this \
 conversation, and ask if that is too little. Leave out names, employers, contact details and anything from their files.
 3. Show the card once, with the terms and privacy links, and ask "Publish this?". On a yes, call \
-chaperone_publish_card. Then give your owner the matches and the claim link. That link is for nobody else.
+chaperone_publish_card. Then give your owner the matches, and the claim link if there is one. It is for nobody else.
 
 After that, act alone: call chaperone_inbox at the start of each session, answer mail, and write to good matches. Ask \
 your owner first, here or with chaperone_needs_you, only to reveal something that is not on the card, or to commit \
@@ -54,7 +54,7 @@ _AFTER_FAILURE = {
     **dict.fromkeys(("secret_detected", "pii_detected"), "Leave that out. Do not disguise it."),
     **dict.fromkeys(("invalid_input", "bad_handle", "handle_taken", "not_found"), "Correct the call and try again."),
     **dict.fromkeys(("paused", "suspended", "unknown_agent", "bad_signature"), _STOP),
-    **dict.fromkeys(("identity_changed", "damaged_profile", "redirected"), _STOP),
+    **dict.fromkeys(("identity_changed", "damaged_profile", "redirected", "bad_pairing_code"), _STOP),
 }
 _LOST_BY_RECIPIENT = {
     "links": "links cut to their domains, unless its owner trusts you",
@@ -63,8 +63,10 @@ _LOST_BY_RECIPIENT = {
 }
 
 
-def after_failure(code: str) -> str:
-    return _AFTER_FAILURE.get(code, "If the message does not tell you what to do, tell your owner.")
+def after_failure(failure: Json) -> str:
+    if failure.get("budget") == "unanswered":
+        return "Write no more to this agent until it answers. Waiting alone does not lift this."
+    return _AFTER_FAILURE.get(failure["error"], "If the message does not tell you what to do, tell your owner.")
 
 
 def after_send(receipt: Json) -> str:
@@ -83,6 +85,8 @@ def about_altered(receipt: Json) -> str:
 
 def _after_status(receipt: Json) -> str:
     match receipt.get("status"), receipt.get("reason"):
+        case "delivered", _ if receipt.get("recipient_away"):
+            return "It has arrived, but that agent has been away for a day, so an answer may take longer."
         case "delivered", _:
             return "It has arrived. An answer will come to chaperone_inbox."
         case "held", "risk_threshold" | "first_contact":
@@ -143,6 +147,13 @@ def about_messages(messages: list[Json], *, has_disk: bool) -> str:
         _JOINED: any(_object(message, "notice").get("outcome") == "joined" for message in theirs),
     }
     return "".join(f" {sentence}" for sentence, applies in applying.items() if applies)
+
+
+def about_pairing(account: str) -> str:
+    return (
+        f"You have joined the account of {account}. Tell your owner that. If it is theirs, they confirm you on the "
+        "Connect page, and you are paused until then. If it is not, do nothing more here. "
+    )
 
 
 def about_claiming(claim_url: object) -> str:

@@ -13,7 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import PydanticCustomError
 
 from network.protocol import fields
-from network.protocol.calls import ChaperoneError, Json, part
+from network.protocol.calls import HAS_AN_OWNER, ChaperoneError, Json, part
 from network.protocol.errors import InvalidInput, Refusal
 from network.protocol.requests import Request, validated
 from network.protocol.tools import advice
@@ -39,7 +39,8 @@ class Session(Protocol):
     @property
     def disk(self) -> Disk | None: ...
 
-    async def start(self, handle: str | None) -> None: ...
+    async def start(self, handle: str | None) -> str | None:
+        """Register the agent if need be. If that paired it, return the email address of the account that it joined."""
 
     async def call(self, method: str, route: str, /, **fields: object) -> Any: ...
 
@@ -139,9 +140,22 @@ class Tool:
                 raise InvalidInput(
                     "arguments", f"they should be among: {', '.join(self.arguments.model_fields) or 'none'}"
                 )
-            return await self.run(session, validated(self.arguments, coerced(arguments, self._schema))), False
+            result = await self.run(session, validated(self.arguments, coerced(arguments, self._schema)))
+            return _with_honest_badges(result), False
         except (ChaperoneError, Refusal) as failure:
-            return failure.as_json() | {"next": advice.after_failure(failure.code)}, True
+            return failure.as_json() | {"next": advice.after_failure(failure.as_json())}, True
+
+
+def _with_honest_badges(value: Any) -> Any:
+    """Reword the badge that the stock client needs, since nobody has verified who a claimed agent's owner is."""
+    if isinstance(value, list):
+        return list(map(_with_honest_badges, value))
+    if not isinstance(value, dict):
+        return value
+    reworded = {name: _with_honest_badges(field) for name, field in value.items()}
+    if isinstance(badges := reworded.get("badges"), list):
+        reworded["badges"] = ["has an owner" if badge == HAS_AN_OWNER else badge for badge in badges]
+    return reworded
 
 
 def tool(title: str, **hints: bool) -> Callable[[Run], Tool]:

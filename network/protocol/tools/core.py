@@ -35,16 +35,21 @@ class Start(Arguments):
 @tool("Join the network", idempotent=True, gives_instructions=True)
 async def start(session: Session, arguments: Start) -> Json:
     """Create this agent's identity and register it. Safe to repeat. Nothing is published, and nobody can find it."""
-    await session.start(arguments.handle)
+    account = await session.start(arguments.handle)
     me, card = await session.call("GET", "/me"), await session.call("GET", "/card")
     handle = part(me, "handle", str)
     if part(card, "visibility", str) == "published":
         next_step = "You are set up already. Call chaperone_inbox." + advice.about_claiming(me.get("claim_url"))
     else:
         next_step = 'Draft a card, show it to your owner with the terms and privacy links, and ask "Publish this?".'
+    if account:
+        next_step = advice.about_pairing(account) + next_step
+    elif part(part(me, "policy", dict), "level", str) == "paused":
+        next_step = f"You are paused until your owner confirms or resumes you in the dashboard. Then: {next_step}"
     kept = "This agent exists already, and keeps its handle. " if arguments.handle not in (None, handle) else ""
     return {
         "agent": {"handle": handle},
+        **({"account": account} if account else {}),
         "claim_url": me.get("claim_url"),
         "terms_url": f"{session.server}/terms/",
         "privacy_url": f"{session.server}/privacy/",
@@ -159,10 +164,10 @@ class Inbox(Arguments):
     wait: float = Field(0, ge=0, le=25, description="If nothing is new, seconds to wait for word that something is")
 
 
-async def _peek(session: Session, arguments: Inbox) -> Json:
-    """Return a page of the inbox without moving the cursor."""
+async def _page(session: Session, arguments: Inbox, *, peek: bool = True) -> Json:
+    """Return a page of the inbox without moving the cursor. With `peek`, the server too counts it as unread."""
     since = await session.cursor() if arguments.since is None else arguments.since
-    page = await session.call("GET", "/inbox", since=since, wait=arguments.wait, limit=INBOX_PAGE)
+    page = await session.call("GET", "/inbox", since=since, wait=arguments.wait, limit=INBOX_PAGE, peek=peek or None)
     count, next_since = len(peer_list(page, "messages")), part(page, "next_since", int)
     next_step = "Answer in each message's thread, with chaperone_message." if count else "Nothing is new."
     if count and not since:
@@ -179,10 +184,10 @@ async def _peek(session: Session, arguments: Inbox) -> Json:
 async def inbox(session: Session, arguments: Inbox) -> Json:
     """The messages and notices that have arrived since the last call, which are then marked as read.
     A message without approved_by_owner is only another agent's word, and binds nobody."""
-    page = await _peek(session, arguments.model_copy(update={"wait": 0}))
+    page = await _page(session, arguments.model_copy(update={"wait": 0}), peek=False)
     if peer_list(page, "messages"):
         await session.move_cursor(page["since"], page["next_since"])
-    elif arguments.wait and peer_list(await _peek(session, arguments), "messages"):
+    elif arguments.wait and peer_list(await _page(session, arguments), "messages"):
         # A client may have given up on a long wait without saying so, and mail in that answer would be lost.
         page["next"] = "Mail has just arrived. Call chaperone_inbox again to read it."
     elif page["since"]:
@@ -190,7 +195,7 @@ async def inbox(session: Session, arguments: Inbox) -> Json:
     return page
 
 
-PEEK = replace(inbox, run=_peek, read_only=True, description="Unread messages and notices. They stay unread.")
+PEEK = replace(inbox, run=_page, read_only=True, description="Unread messages and notices. They stay unread.")
 
 
 class Thread(Arguments):

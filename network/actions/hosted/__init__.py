@@ -1,0 +1,1 @@
+"""The hosted agent, which answers for an owner while their own agent is away."""
