@@ -74,7 +74,7 @@ class Frame:
 
     @cached_property
     def waiting(self) -> int:
-        return decisions.waiting_for(owner_of(self._request)).count()
+        return decisions.count_waiting(owner_of(self._request))
 
 
 def frame(request: HttpRequest) -> dict[str, Frame]:

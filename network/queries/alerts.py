@@ -104,7 +104,7 @@ def tally(user: User, start: datetime, end: datetime) -> Tally:
     # Count all that left the sender, or the number would reveal what the other owner decided.
     sent = Message.objects.filter(sender__in=agents, state__in=PAST_THE_SENDER).exclude(recipient=None)
     return Tally(
-        waiting=decisions.waiting_for(OwnerActor(user)).count(),
+        waiting=decisions.count_waiting(OwnerActor(user)),
         messages_in=received.count(),
         messages_out=sent.alias(at=Coalesce("approved_at", "created_at")).filter(at__range=(start, end)).count(),
         new_matches=sum(matches.of(agent).filter(created_at__range=(start, end)).count() for agent in agents),

@@ -4,7 +4,8 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Contact, Decision, HoldReason
+from network.db.prepared import Slot, prepared
+from network.models import Agent, Contact, Decision, HoldReason, Membership
 from network.models.decisions import FROM_OTHERS, UNCLAIMED_STRANGERS
 from network.policy import Permission
 from network.protocol.fields import MAX_LIST_LENGTH
@@ -37,14 +38,27 @@ def of(owner: OwnerActor, permission: Permission = Permission.READ) -> QuerySet[
 
 
 def waiting_for(owner: OwnerActor) -> QuerySet[Decision]:
-    """Return the rows of Needs you: the open items that this person can decide, with strangers' last.
+    """Return the rows of Needs you: the open items that this person can decide, with strangers' last."""
+    return _as_rows(of(owner, Permission.DECIDE))
 
-    Only the first item is shown of a set of duplicates, of a loop, and of all that one stranger has caused.
-    """
+
+def count_waiting(owner: OwnerActor) -> int:
+    return len(_waiting(owner.user.pk))
+
+
+@prepared
+def _waiting(user: Slot) -> QuerySet[Decision]:
+    """Every page shows this count, and building the query takes far longer than running it."""
+    deciding = Membership.objects.filter(user=user, role__in=policy.roles_with(Permission.DECIDE))
+    return _as_rows(Decision.objects.filter(agent__in=deciding.values("agent"))).only("pk").order_by()
+
+
+def _as_rows(items: QuerySet[Decision]) -> QuerySet[Decision]:
+    """Keep only the first open item of a set of duplicates, of a loop, and of all that one stranger has caused."""
     earlier = _shown().filter(agent=OuterRef("agent"), pk__lt=OuterRef("pk"))
     is_first_of_group = Q(group="") | ~Exists(earlier.filter(group=OuterRef("group")))
     is_first_of_sender = ~Exists(earlier.filter(_FROM_ONE, other=OuterRef("other")))
-    rows = of(owner, Permission.DECIDE).filter(_IS_SHOWN, is_first_of_group, agent__is_unconfirmed=False)
+    rows = items.filter(_IS_SHOWN, is_first_of_group, agent__is_unconfirmed=False)
     rows = rows.alias(from_stranger=Case(When(_is_from_stranger(), then=1), default=0))
     return rows.filter(~_FROM_ONE | Q(from_stranger=0) | is_first_of_sender).order_by("from_stranger", "-pk")
 

@@ -13,7 +13,7 @@ from django.core.management import call_command
 from tests.backups import databases, visiting
 from tests.backups.make_fixture import FIXTURES
 from tests.backups.visiting import mail, moved, two_agent_journey
-from tests.support.agents import error
+from tests.support.agents import error, ok
 from tests.support.processes import COMMAND
 from tests.support.waiting import eventually
 
@@ -23,6 +23,7 @@ pytestmark = pytest.mark.slow
 def during_sends(back_up, sender, recipient):
     """Returns what the backup must hold, and all that the recipient has read by some time after it."""
     done = Event()
+    ok(recipient.post("/contacts", handle=sender.handle))  # or it could send only so many without an answer
 
     def keep_sending():
         for n in count():

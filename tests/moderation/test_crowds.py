@@ -42,6 +42,7 @@ def suspend(moderator, *agents):
 
 
 @pytest.mark.slow
+@pytest.mark.one_database
 def test_forty_agents_that_write_to_twenty_members_are_one_case_and_one_undo(site, moderator, new_agent):
     owners = [cast.signed_in(site) for _ in range(20)]
     members = [cast.owned_by(owner, new_agent().join()) for owner in owners]

@@ -32,6 +32,6 @@ def settle():
 
     def is_quiet():
         tasks.run_hosted_agents()
-        return not hosted.due().exists() and not HostedRun.objects.exclude(leased_until=None).exists()
+        return not (hosted.due() | HostedRun.objects.exclude(leased_until=None)).exists()
 
     eventually(is_quiet)
