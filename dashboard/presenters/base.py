@@ -1,5 +1,6 @@
 """The interface between Needs you and each kind of decision."""
 
+from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from django.core.exceptions import BadRequest
@@ -13,16 +14,16 @@ Status = Decision.Status
 Context = dict[str, Any]
 
 
-class Presenter:
+class Presenter(ABC):
     """How Needs you shows one kind of decision. A subclass sets the attributes below, and implements `answer`."""
 
     tag: ClassVar[Label]  # why the item is in the list
     buttons: ClassVar[tuple[str, str]]  # the values of the button that approves, and of the one that declines
     outcomes: ClassVar[tuple[str, str]] = ("Approved", "Declined")
 
+    @abstractmethod
     def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
         """Carry out a yes or a no, and return the sentence that the page then shows."""
-        raise NotImplementedError
 
     def press(self, owner: OwnerActor, item: Decision, form: DecisionForm) -> str:
         """Carry out the button that was pressed. A kind with more than a yes and a no overrides this."""

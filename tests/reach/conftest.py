@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hosted import AgentModel
+from tests.support.hosted import AgentModel, host
 
 
 @pytest.fixture
@@ -12,3 +12,8 @@ def model(site, settings):
     model.free.set()
     model.shutdown()
     model.server_close()
+
+
+@pytest.fixture
+def hosting(model, olive, ada):
+    host(olive, ada)

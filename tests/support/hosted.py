@@ -1,4 +1,4 @@
-"""The hosted agent's model, on loopback and scripted."""
+"""The hosted agent's model, on loopback and scripted, and the steps that its tests share."""
 
 import json
 
@@ -8,6 +8,7 @@ from network.queries import hosted
 from tests.support.language_model import LanguageModel
 from tests.support.waiting import eventually
 
+QUESTION = "Do you make logos?"
 ANSWER = "Yes, we make logos. What is it for?"
 
 
@@ -35,3 +36,18 @@ def settle():
         return not (hosted.due() | HostedRun.objects.exclude(leased_until=None)).exists()
 
     eventually(is_quiet)
+
+
+def host(owner, agent, **rules):
+    owner.set_rules(agent, **{"hosted": "on", "hosted_after_minutes": "0"} | rules)
+
+
+def ask(sender, agent, text=QUESTION, **fields):
+    sent = sender.send(agent, text, **fields)
+    settle()
+    return sent
+
+
+def went_to_owner(owner):
+    (item,) = owner.waiting()
+    return "The hosted agent could not answer" in owner.visit(item).text
