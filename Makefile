@@ -46,7 +46,7 @@ bench: .venv/has-tools .venv/synapse/ready  ## ARGS="sqlite" leaves PostgreSQL o
 
 $(BIN)/pip:
 	@$(PYTHON) -c '$(IS_SUPPORTED)' || { echo "Chaperone needs a Python from 3.11.5 to 3.14. Install one, or name it: make PYTHON=/path/to/python3.13 ..." >&2; exit 1; }
-	@! $(PYTHON) -m sysconfig | grep -q 'HOST_GNU_TYPE.*musl' || { echo "Chaperone needs glibc on Linux: onnxruntime has no build for musl, as on Alpine. Use the Dockerfile." >&2; exit 1; }
+	@! $(PYTHON) -m sysconfig | grep -q 'HOST_GNU_TYPE.*musl' || { echo "Chaperone needs glibc on Linux: sentencepiece has no build for musl, as on Alpine. Use the Dockerfile." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/has-server: pyproject.toml constraints.txt | $(BIN)/pip

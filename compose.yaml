@@ -50,7 +50,7 @@ services:
     command: [beat]
 
   postgres:
-    image: postgres:17
+    image: pgvector/pgvector:pg17-trixie # postgres:17, with the extension that holds the search index
     restart: unless-stopped
     environment:
       POSTGRES_USER: chaperone

@@ -1,124 +1,119 @@
-"""Fits the weights in network/matching/scoring.py: python -m benchmarks.calibration [MODEL]
+"""Fits the weights in network/matching/scoring.py: python -m benchmarks.calibration HIRING_POSTS
 
-It uses the posts set aside for fitting, and every other need of the pairs. Each set of posts is also scored by weights
-fitted on the others, and the rest of the pairs test the weights that the product has now.
+HIRING_POSTS is the file of real posts that benchmarks/leads.py describes. Nothing that is held out is read.
 """
 
-import json
 import sys
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from benchmarks.database import MODEL
-from network.matching import embedding, leads
-from network.matching.index import EmbeddedLine, LineIndex
+from benchmarks.database import download_model
+from benchmarks.examples import SOFTWARE_CARDS, hiring_posts, read, rounds
+from network.matching import trades
+from network.matching.lines import Line, Part
 from network.matching.requests import request_in
 from network.matching.scoring import CARDS, POSTS
-from network.matching.trades import Trades
 
-SETS = [f"posts_for_fitting_{number}" for number in (1, 2, 3, 4)]
-OWN_TRADES_WITHIN, UNLISTED_WEIGHT = 0.3, 0.3
-
-
-def read(name):
-    return list(map(json.loads, (Path(__file__).with_name("data") / f"{name}.jsonl").read_text("utf-8").splitlines()))
-
-
-def fit(cases, start=(1.0,)):
-    """Logistic regression by Newton's method. A case has figures, a truth and a weight, and counts by its best pair."""
-    figures, truth, counts = zip(*cases, strict=True)
-    pairs = [np.insert(each.reshape(-1, each.shape[-1]), 0, 1, axis=1) for each in figures]
-    weights = np.zeros(pairs[0].shape[1])
-    weights[1 : 1 + len(start)] = start
-    for _ in range(8):
-        best = np.array([each[np.argmax(each @ weights)] for each in pairs])
-        weights = np.zeros_like(weights)
-        for _ in range(25):
-            chance = 1 / (1 + np.exp(-best @ weights))
-            curvature = best.T * (chance * (1 - chance) * counts) @ best + 0.01 * np.eye(len(weights))
-            weights -= np.linalg.solve(curvature, best.T @ ((chance - truth) * counts) + 0.01 * weights)
-    return tuple(weights.round(1).tolist())
+# A score is the chance of a fit at these odds: for every 4 offers that fit a need, 1 is close but wrong and 75 are
+# from other fields. The sets have four or five times as many of each, so those count for less.
+NEAR_WEIGHT, OTHER_WEIGHT = 0.25, 0.2
+# The hiring posts' cards are mostly for software, and a network's are not. So a lead for another field counts more.
+OTHER_FIELD_WEIGHT = 6
+PLAIN_GROUPS, PLAIN_WEIGHT = slice(8, None), 5  # those whose needs name the trade
+PENALTY = 0.05
 
 
-def by_meaning(index, scale, cases):
-    return [(scale.meaning_of(index, needs, offers), fits, 1) for needs, offers, fits in cases]
+def fit(cases, start):
+    """Return the weights of a logistic regression. A case has features, a truth and a weight, and its best pair counts.
+
+    Only an intercept may be negative, or texts that are more alike than any example could score lower.
+    """
+    pairs, truth, counts = (list(each) for each in zip(*cases, strict=True))
+    weights, signs = np.array(start, dtype=float), np.where(truth, 1, -1)
+    is_intercept = np.isin(np.concatenate(pairs), (0, 1)).all(axis=0) & np.concatenate(pairs).any(axis=0)
+    for _ in range(6):
+        best = np.array([each[np.argmax(each @ weights)] for each in pairs]) * signs[:, None]
+
+        def loss(weights, best=best):
+            margins = best @ weights
+            value = counts @ np.logaddexp(0, -margins) + PENALTY * weights @ weights
+            return value, 2 * PENALTY * weights - (counts * expit(-margins)) @ best
+
+        weights = minimize(loss, weights, jac=True, bounds=[(None if free else 0, None) for free in is_intercept]).x
+    return tuple(weights.round(2).tolist())
 
 
-def by_words(index, scale, cases):
+def lines(model, texts, parts=(), document=None):
+    """Return the lines of one document or, if none is named, of a document each."""
+    vectors = trades.embed(model, texts, parts) if model else [None] * len(texts)
     return [
-        (np.array([[scale.share_of(index.vocabulary, need, offer)] for need in needs for offer in offers]), fits, 1)
-        for needs, offers, fits in cases
+        Line(text, vectors[at], 0, at if document is None else document, parts[at] if parts else "")
+        for at, text in enumerate(texts)
     ]
 
 
-def as_if_unlisted(index, wants, offers, fits):
-    """The case without the card's own trades, since every card for fitting is of a built-in trade."""
-    post = leads.read_posts(index.trades, wants, np.stack([line.vector for line in wants]))
-    card = leads.read_cards(index.trades, offers, np.stack([line.vector for line in offers]))
-    others = card.nearness.max(axis=0) <= card.nearness.max() - OWN_TRADES_WITHIN
-    figures = leads.figures(*(each._replace(nearness=each.nearness[:, others]) for each in (post, card)))
-    return np.stack(figures, axis=-1), fits, UNLISTED_WEIGHT
-
-
-def post_cases(lines, name):
-    header, *posts = read(name)
-    cards = {card: lines(offers) for card, offers in header["cards"].items()}
-    asking = [(lines(asked.wants), post) for post in posts if (asked := request_in(post["title"], post["text"]))]
-    return [(wants, cards[card], card in post["fits"]) for wants, post in asking for card in cards]
-
-
-def pair_cases(lines, rows):
-    made = [(lines([row["need"]]), lines(row["fits"] + row["misses"])) for row in rows]
-    return [
-        (need, [offer], need is theirs and at < 2)
-        for row, (need, _) in enumerate(made)
-        for column, (theirs, offers) in enumerate(made)
-        for at, offer in enumerate(offers)
-        if (row - column) % 5 == 0
+def groups_of_needs(*, with_unreadable):
+    """Return groups of needs, each with its offers. An offer fits (True), is unrelated (False) or is close (None)."""
+    groups = [
+        [(row["need"], {row["fit"]: True, row["near"]: None, row["unrelated"]: False}) for row in rows]
+        for rows in rounds("needs_for_fitting")
     ]
+    pairs, unreadable = read("pairs")[1::2], read("needs_unreadable")[1::2]
+    groups.append([(row["need"], dict.fromkeys(row["fits"], True) | dict.fromkeys(row["misses"])) for row in pairs])
+    return groups + [[(row["need"], {row["fit"]: True}) for row in unreadable]] * with_unreadable
 
 
-def report(name, scores, truth, floor):
-    scores, truth = np.array(scores), np.array(truth)
-    shown = scores >= floor
-    print(f"{name}: {truth[shown].sum()} of {shown.sum()} shown fit, of {truth.sum()} that do")
-    for low, high in ((0.1, floor), (floor, 0.8), (0.8, 1.01)):
-        within = (scores >= low) & (scores < high)
-        print(f"  scored from {low}: {truth[within].sum()} of {within.sum()} fit")
+def card_cases(regression, model, groups, part=""):
+    """Yield each need with its own offers, and with the fitting and unrelated offers of the rest of its group."""
+    for group in groups:
+        written = [(need, text, fits) for need, offered in group for text, fits in offered.items()]
+        needs = readable(lines(model, [need for need, _ in group], [part] * len(group)), model)
+        offers = readable(lines(model, [text for _, text, _ in written]), model)
+        features = np.stack(regression.features(needs, offers), axis=-1)
+        columns = {offer.text: column for column, offer in enumerate(offers)}
+        for need, row in zip(needs, features, strict=True):
+            for owner, text, fits in (each for each in written if each[1] in columns):
+                if owner == need.text and fits is not False:
+                    yield row[None, columns[text]], bool(fits), 1 if fits else NEAR_WEIGHT
+                elif fits is not None:
+                    yield row[None, columns[text]], False, OTHER_WEIGHT
 
 
-def calibrate_posts(index, sets):
-    plain = {name: by_meaning(index, POSTS, cases) for name, cases in sets.items()}
-    both = {name: plain[name] + [as_if_unlisted(index, *case) for case in cases] for name, cases in sets.items()}
-
-    def fit_without(left_out):
-        return fit([case for name in sets if name != left_out for case in both[name]], POSTS.by_meaning[1:])
-
-    print("POSTS", fit_without(None), fit([case for cases in sets.values() for case in by_words(index, POSTS, cases)]))
-    for name, cases in plain.items():
-        base, *weights = fit_without(name)
-        scores = [1 / (1 + np.exp(-base - (figures @ weights).max())) for figures, *_ in cases]
-        report(f"{name}, left out", scores, [fits for _, fits, _ in cases], POSTS.floor)
+def readable(found, model):
+    return [line for line in found if line.vector is not None or model is None]
 
 
-def main(model):
-    index = LineIndex()
-    index.trades = Trades(model)
+def post_cases(regression, model, cards, posts):
+    """Yield every pair of a card and a post that is read as asking."""
+    offers = [(name, line) for card, name in enumerate(cards) for line in lines(model, cards[name], document=card)]
+    other_fields = list(cards)[SOFTWARE_CARDS:]
+    names = np.array([name for name, _ in offers])
+    for post in posts:
+        request = request_in(post["title"], post["text"], model)
+        if wants := request and readable(lines(model, list(request.wants), list(request.wants.values()), 0), model):
+            features = np.stack(regression.features(wants, [line for _, line in offers]), axis=-1)
+            for name in cards:
+                fits = name in post["fits"]
+                weight = OTHER_FIELD_WEIGHT if name in other_fields and not fits else 1
+                yield features[:, names == name].reshape(-1, features.shape[-1]), fits, weight
 
-    def lines(texts):
-        made = [EmbeddedLine.of(*each) for each in zip(texts, model.embed(texts), strict=True)]
-        for line in made:
-            index.vocabulary.count(line.terms, 1)
-        return made
 
-    calibrate_posts(index, {name: post_cases(lines, name) for name in SETS})
-    _, *pairs = read("pairs")
-    fitting, held_out = pair_cases(lines, pairs[::2]), pair_cases(lines, pairs[1::2])
-    print("CARDS", fit(by_meaning(index, CARDS, fitting)), fit(by_words(index, CARDS, fitting)))
-    scores = [CARDS.scores(index, needs, offers).max() for needs, offers, _ in held_out]
-    report("Held-out pairs", scores, [fits for *_, fits in held_out], CARDS.floor)
+def main(real_posts):
+    sets = [(heading["cards"], posts) for heading, *posts in (read(f"posts_for_fitting_{n}") for n in range(1, 9))]
+    sets.append(hiring_posts(real_posts, held_out=False))
+    for method, model in (("by_meaning", download_model()), ("by_words", None)):
+        cards, posts = getattr(CARDS, method), getattr(POSTS, method)
+        groups = groups_of_needs(with_unreadable=model is None)
+        print(f"CARDS.{method}", fit(list(card_cases(cards, model, groups)), cards.weights))
+        cases = [case for each in sets for case in post_cases(posts, model, *each)]
+        if model:  # the posts have few roles outside software, so plain needs stand in for them
+            plain = card_cases(posts, model, groups[PLAIN_GROUPS], Part.ROLE)
+            cases += [(features, fits, PLAIN_WEIGHT * weight) for features, fits, weight in plain]
+        print(f"POSTS.{method}", fit(cases, posts.weights))
 
 
 if __name__ == "__main__":
-    main(embedding.load(sys.argv[1] if len(sys.argv) > 1 else MODEL))
+    main(Path(sys.argv[1]))

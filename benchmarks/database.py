@@ -8,9 +8,16 @@ from contextlib import contextmanager
 import django
 from nacl.signing import SigningKey
 
+from network.matching import embedding, model_files
 from network.protocol import calls, signing
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
+MODEL = model_files.NAME
+
+
+def download_model():
+    if embedding.load(MODEL) is None:
+        model_files.download(lambda percent: None)
+    return embedding.load(MODEL)
 
 
 @contextmanager
@@ -21,12 +28,11 @@ def throwaway(model=""):
     from django.test.utils import setup_databases, teardown_databases
 
     from chaperone.cli import OBJECTS_PER_COLLECTION
-    from network.matching import embedding
     from network.realtime import notify
 
     gc.set_threshold(OBJECTS_PER_COLLECTION)  # as the server does
-    if model and embedding.load(model) is None:
-        embedding.download(model, lambda percent: None)
+    if model == MODEL:
+        download_model()
     settings.EMBEDDING_MODEL, settings.LIMIT_SCALE = model, 1000
     notify.run_task = lambda *_: None  # no worker runs: a benchmark does that work itself
     databases = setup_databases(verbosity=0, interactive=False)

@@ -1,19 +1,23 @@
-"""Which leads are shown, from posts to matches: python -m benchmarks.leads [SET] [--real FILE]
+"""Which leads are shown, from posts to matches: python -m benchmarks.leads [SET | --real FILE [--fitting]]
 
-FILE has a JSON object on each line, whose `text` is a real hiring post.
+FILE holds the 538 Hacker News hiring posts of gaganpreet/hn-hiring-mapped that data/hiring_labels.jsonl labels, as a
+JSON object with a `text` on each line. Only the held-out ones are used, unless --fitting asks for the others.
 """
 
 import argparse
-import json
+import re
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.calibration import read
 from benchmarks.database import MODEL, new_agent, throwaway
+from benchmarks.examples import SOFTWARE_CARDS, hiring_posts, read
 from network.matching.scoring import POSTS
 
+NAMED_SKILLS = ["django", "rust", "rails", "ios"]
 
-def main(name):
+
+def match(cards, posts):
+    """Return the indices of the posts that were kept, and the score of each lead by its card and post."""
     from django.utils import timezone
 
     from network.actions.discovery import external_posts
@@ -22,50 +26,57 @@ def main(name):
     from network.queries import matches
     from network.sources import Item
 
-    header, *written = read(name)
-    cards = {name: new_agent(offers=offers) for name, offers in header["cards"].items()}
-    source = Source.objects.create(kind="rss", url="https://example.org/feed")
-    for key, post in enumerate(written):
-        external_posts.take_in(
-            source, Item(str(key), f"https://example.org/{key}", post["title"], post["text"], timezone.now())
-        )
+    agents = {name: new_agent(offers=offers).agent for name, offers in cards.items()}
     periodic.match_what_is_due()
+    source = Source.objects.create(kind="rss", url="https://example.org/feed")
+    for key, post in enumerate(posts):
+        item = Item(str(key), f"https://example.org/{key}", post["title"], post["text"], timezone.now())
+        external_posts.take_in(source, item)
+    periodic.match_what_is_due()
+    kept = {int(key): post for post, key in Sighting.objects.values_list("post", "key")}  # repeats share a post
+    scores = {name: dict(matches.of(agent).values_list("post", "score")) for name, agent in agents.items()}
+    return kept, {(name, at): scores[name][kept[at]] for name in cards for at in kept if kept[at] in scores[name]}
 
-    kept = {post: written[int(key)] for post, key in Sighting.objects.values_list("post", "key")}
-    print("Kept as asking:", dict(Counter(post["stance"] for post in kept.values())))
-    print("Written:       ", dict(Counter(post["stance"] for post in written)))
-    shown = [
-        (match.score, "fits" if name in kept[match.post_id]["fits"] else kept[match.post_id]["stance"])
-        for name, actor in cards.items()
-        for match in matches.best(actor, 100)
-        if match.post_id
-    ]
-    fitting = sum(len(post["fits"]) for post in written)
+
+def report_precision(posts, leads):
+    fitting = sum(len(post["fits"]) for post in posts)
     for floor in (POSTS.floor, 0.8, 0.9):
-        leads = Counter(kind for score, kind in shown if score >= floor)
-        precision, recall = leads["fits"] / leads.total(), leads["fits"] / fitting
-        print(
-            f"Scored {floor} or more: {precision:.0%} of leads fit, {recall:.0%} of {fitting} are shown. {dict(leads)}"
-        )
+        fit = [name in posts[at]["fits"] for (name, at), score in leads.items() if score >= floor]
+        print(f"Scored {floor} or more: {sum(fit)} of {len(fit)} leads fit, of the {fitting} that there are")
 
 
-def real_posts(path):
-    from network.matching import embedding, stance
+def written(name):
+    heading, *posts = read(name)
+    kept, leads = match(heading["cards"], posts)
+    print("Written:       ", dict(Counter(post["stance"] for post in posts)))
+    print("Kept as asking:", dict(Counter(posts[at]["stance"] for at in kept)))
+    report_precision(posts, leads)
 
-    texts = [json.loads(line)["text"] for line in path.read_text("utf-8-sig").splitlines()]
-    model = embedding.load(MODEL)
-    asking = sum(stance.is_asking(text, model) for text in texts)
-    print(
-        f"{asking} of {len(texts)} real posts read as asking ({asking / len(texts):.1%}), with no hint of their thread"
-    )
+
+def real(path, *, held_out):
+    cards, posts = hiring_posts(path, held_out=held_out)
+    kept, leads = match(cards, posts)
+    print(f"{len(kept)} of {len(posts)} posts were kept as asking, with no hint of their thread")
+    report_precision(posts, leads)
+    unwanted = set(list(cards)[SOFTWARE_CARDS:]).difference(*(post["fits"] for post in posts))
+    wrong = Counter(name for name, _ in leads if name in unwanted)
+    print(f"{len(unwanted)} trades that no post wants get {wrong.total()} leads: {dict(wrong)}")
+    naming = [(name, at) for name in NAMED_SKILLS for at, post in enumerate(posts) if names(post, name)]
+    print(f"{sum(each in leads for each in naming)} of {len(naming)} posts that name {NAMED_SKILLS} reach that card")
+
+
+def names(post, skill):
+    return re.search(rf"\b{skill}\b", post["text"], re.IGNORECASE)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("set", nargs="?", default="posts_held_out")
     parser.add_argument("--real", type=Path)
+    parser.add_argument("--fitting", action="store_true")
     options = parser.parse_args()
     with throwaway(MODEL):
-        main(options.set)
-    if options.real:
-        real_posts(options.real)
+        if options.real:
+            real(options.real, held_out=not options.fitting)
+        else:
+            written(options.set)

@@ -6,18 +6,19 @@ Each made-up, model-labelled note has a question in other words.
 import csv
 from pathlib import Path
 
-from benchmarks.database import MODEL, throwaway
+from benchmarks.database import download_model
+from network.matching import recall
 
 NOTES = Path(__file__).with_name("data") / "memories.tsv"
 
 
 def main():
-    from network.matching import embedding, recall
-
-    model = embedding.load(MODEL)
+    model = download_model()
     with NOTES.open(encoding="utf-8") as lines:
         written = list(csv.DictReader(lines, delimiter="\t"))
-    rows = [{name: recall.EmbeddedText(text, model.embed([text])[0]) for name, text in row.items()} for row in written]
+    rows = [
+        {name: recall.EmbeddedText(text, *recall.embed(model, [text])) for name, text in row.items()} for row in written
+    ]
     fits = [[recall.relevance(row["question"], other["note"]) for other in rows] for row in rows]
     found = sum(own[n] >= recall.RELEVANT for n, own in enumerate(fits))
     first = sum(own[n] == max(own) >= recall.RELEVANT for n, own in enumerate(fits))
@@ -25,5 +26,4 @@ def main():
 
 
 if __name__ == "__main__":
-    with throwaway(MODEL):
-        main()
+    main()

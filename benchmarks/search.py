@@ -17,6 +17,7 @@ def main(folder):
     from network.models import CardLine
     from network.protocol.errors import Refusal
     from network.protocol.requests import SearchQuery
+    from network.queries import index
 
     def rows(name):
         return [line.split("\t") for line in (folder / name).read_text("utf-8-sig").splitlines() if line]
@@ -27,7 +28,8 @@ def main(folder):
             titles[new_agent(offers=[title]).agent.pk] = key
         except Refusal as refusal:
             print(f"No card could say {title!r}: {refusal.code}")
-    indexing.embed(list(CardLine.objects.all()))
+    indexing.embed(CardLine.objects.all())
+    index.current()
     for query, _, key, _ in rows("annotations.tsv"):
         relevant[query].add(key)
 

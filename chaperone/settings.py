@@ -7,6 +7,7 @@ from csp.constants import NONE, SELF
 
 from chaperone import environment
 from network import limits
+from network.matching import model_files
 from network.protocol.bodies import MAX_BODY_BYTES
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -28,7 +29,7 @@ MCP_ORIGINS = environment.mcp_origins()
 MCP_CLIENT_DOCUMENTS = environment.flag("CHAPERONE_MCP_CLIENT_DOCUMENTS", default=True)
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
 
-_model = environment.text("CHAPERONE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+_model = environment.text("CHAPERONE_EMBEDDING_MODEL", model_files.NAME)
 EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
 POST_DAYS = min(environment.positive_number("CHAPERONE_POST_DAYS", 30), 36_500)
 AUDIT_DAYS = min(environment.positive_number("CHAPERONE_AUDIT_DAYS", 400), 36_500)

@@ -24,6 +24,7 @@ from playwright.sync_api import expect, sync_playwright
 from chaperone.cli import OBJECTS_PER_COLLECTION
 from chaperone.server.startup import allow_many_connections
 from network import tasks
+from network.matching import model_files
 from network.models import Card, ExternalPost
 from network.queries import alerts, index
 from tests.sources.providers import Provider
@@ -34,7 +35,6 @@ from tests.support.processes import Processes
 from tests.support.waiting import eventually
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-MODEL = "Xenova/all-MiniLM-L6-v2"
 SLOW_FIXTURES = {"browser", "model_name", "_anvil"}  # Chromium, a download and Node.js
 
 
@@ -210,14 +210,12 @@ def processes(tmp_path):
 @pytest.fixture(scope="session")
 def model_name():
     """The real embedding model, downloaded if this machine lacks it."""
-    from network.matching import embedding
-
-    if embedding.load(MODEL) is None:
+    if model_files.find(model_files.NAME) is None:
         try:
-            embedding.download(MODEL, lambda percent: None)
+            model_files.download(lambda percent: None)
         except Exception as error:
-            pytest.skip(f"needs the model {MODEL}, which could not be downloaded: {type(error).__name__}")
-    return MODEL
+            pytest.skip(f"needs the model {model_files.NAME}, which could not be downloaded: {type(error).__name__}")
+    return model_files.NAME
 
 
 @pytest.fixture(scope="module")

@@ -23,6 +23,7 @@ def examine(email_to: str | None) -> int:
         "Worker": services.worker,
         "Email": partial(services.email, email_to),
         "Matching model": services.matching_model,
+        "Search index": services.search_index,
         "Extraction model": services.extraction_model,
         "Hosted agent": services.hosted_agents_model,
         **({"Wallet": services.chains_node} if settings.WALLET else {}),

@@ -21,9 +21,10 @@ from network import chain, hosted_agent
 from network.actions.maintenance import secret_key, stored_secrets
 from network.actions.messaging import llm_calls
 from network.actions.wallet import relay
+from network.db import pgvector_index
 from network.extractor import client
 from network.file_store.folder import FolderStorage
-from network.matching import embedding
+from network.matching import embedding, model_files
 from network.outbound import llm
 from network.protocol.calls import ChaperoneError
 from network.queries import files, health, hosted
@@ -145,17 +146,33 @@ def email(to: str | None) -> str:
 def matching_model() -> str:
     if not (name := settings.EMBEDDING_MODEL):
         raise Skipped("It is off, so cards are matched by their words.")
-    if not embedding.has_runtime():
-        raise Skipped("onnxruntime is not installed, so cards are matched by their words.")
+    if not model_files.is_calibrated(name):
+        cure = f"Remove CHAPERONE_EMBEDDING_MODEL, or name a folder with a whole copy of {model_files.NAME}."
+        raise Fault(f"Scores are not calibrated for {name}, so cards are matched by their words.", cure)
     try:
         model = embedding.load(name)
     except Exception as error:
-        cure = "Restart the server, which downloads damaged files again, or name another model."
-        raise Fault(f"{name} does not load: {cause(error)}", cure) from None
+        raise Fault(f"{name} does not load: {cause(error)}", "Restart the server, which downloads it again.") from None
     if model is None:
         cure = "Let the running server reach huggingface.co, or name a folder in CHAPERONE_EMBEDDING_MODEL."
         raise Fault(f"{name} is not on this machine yet, so cards are matched by their words.", cure)
-    return f"{name} gives vectors of {len(model.embed(['A test'])[0])}."
+    return f"{name} gives vectors of {len(model.embed_any(['A test'])[0])}."
+
+
+def search_index() -> str:
+    if connection.vendor == "sqlite":
+        return "The server keeps it in memory."
+    with _skip_without_database():
+        installed, is_available = pgvector_index.installed_version(), pgvector_index.is_available()
+    if installed and installed >= pgvector_index.OLDEST_VERSION:
+        return f"PostgreSQL holds it, with pgvector {'.'.join(map(str, installed))}."
+    if installed:
+        cure = "Install pgvector 0.8 or later, and run ALTER EXTENSION vector UPDATE"
+    elif is_available:
+        cure = "Run CREATE EXTENSION vector in this database, as a superuser"
+    else:
+        cure = "Install it on the PostgreSQL server"
+    raise Skipped(f"Without pgvector each process loads a copy, of about 1 GB for 100,000 cards. {cure}, and restart.")
 
 
 def extraction_model() -> str:

@@ -22,7 +22,7 @@ from chaperone.server import connections
 from network.actions.discovery import embedding_download
 from network.api.request import AgentRequest
 from network.protocol.screening import warm_up
-from network.queries import index
+from network.queries import embeddings, index
 from network.realtime import heartbeat
 
 GRACE_SECONDS = 5
@@ -98,11 +98,12 @@ class EmbeddedWorker:
 
 
 def _load_the_index() -> None:
-    """Load the search index in advance, since on a large network the first search would wait a long time."""
-    with suppress(DatabaseError), closing(connection), index.current():
-        pass
+    """Load the model and the search index in advance, or the first search would wait for them."""
+    with suppress(DatabaseError), closing(connection):
+        embeddings.embedder()
+        index.for_request()
     # Search needs the model here, and the workers may all be on other machines.
-    while settings.REDIS_URL and settings.EMBEDDING_MODEL and index.embedder() is None:
+    while settings.REDIS_URL and embeddings.is_wanted() and embeddings.embedder() is None:
         with suppress(DatabaseError), closing(connection):
             embedding_download.fetcher.prepare()
         time.sleep(SCHEDULE["prepare_model"])

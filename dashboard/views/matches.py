@@ -11,7 +11,7 @@ from dashboard.request import form_page, owner_of, page_of, pressed, respond
 from network.actions.discovery import match_reviews
 from network.actors import OwnerActor
 from network.models import Dismissal, Match
-from network.queries import agents, export, external_posts, index, matches, owner_rules
+from network.queries import agents, embeddings, export, external_posts, lines, matches, owner_rules
 
 MARKED = {
     "new": "It is back among the new matches.",
@@ -50,7 +50,9 @@ def matches_page(request: HttpRequest, handle: str) -> HttpResponse:
         "reasons": Dismissal.Reason.choices,
         "has_sources": external_posts.any_source_is_on(),
         "model_is_off": not settings.EMBEDDING_MODEL,
-        "model": index.model_status(),
+        "model_is_wanted": embeddings.is_wanted(),
+        "model": embeddings.status(),
+        "unreadable": lines.unreadable_on(agent.card),
     }
     return respond(request, "matches/index.html", context, form)
 

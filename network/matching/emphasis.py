@@ -4,7 +4,7 @@ import re
 
 from network.matching.words import terms
 
-ASKED_FOR, ASIDE = 1.7, 0.3
+ASKED_FOR, FOR_WHOM, ASIDE = 1.7, 0.4, 0.3
 
 _WORD = r"[^\s.,;!?]{1,40}"
 _ASKED_FOR = re.compile(
@@ -13,6 +13,7 @@ _ASKED_FOR = re.compile(
        | (?<!\S)(?:{_WORD}[ ]){{1,3}}(?:wanted|needed|required|sought)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FOR_WHOM = re.compile(r"(?<!looking)(?<!searching) (?:for|für|para|pour|для) ", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|\s(?:and|but|so)\s")
 _ASIDE = re.compile(
     r"""^(?:(?:i'm|i[ ]am|we're|we[ ]are|as|being|(?:i|we)[ ](?:run|own))[ ]an?
@@ -31,3 +32,16 @@ def of(passage: str) -> dict[str, float]:
         weight = ASIDE if _ASIDE.search(clause.strip()) else 1
         weights |= {term: max(weight, weights.get(term, 0)) for term in terms(clause)}
     return weights | dict.fromkeys(terms(" ".join(_ASKED_FOR.findall(passage))), ASKED_FOR)
+
+
+def on_card(line: str) -> dict[str, float]:
+    """Return a weight for each term: lower for those that say whom the work is for: "Bookkeeping for florists"."""
+    work = _FOR_WHOM.split(line, maxsplit=1)[0]
+    return dict.fromkeys(terms(line), FOR_WHOM) | dict.fromkeys(terms(work), 1)
+
+
+def without_asides(passage: str) -> str:
+    """Return the passage without its clauses about the author or finished work, unless they are most of it."""
+    clauses = _CLAUSE_END.split(passage.replace("’", "'"))
+    kept = ", ".join(clause for clause in clauses if _ASKED_FOR.search(clause) or not _ASIDE.search(clause.strip()))
+    return kept if 0.3 * len(passage) < len(kept) and any(_ASIDE.search(each.strip()) for each in clauses) else passage

@@ -1,104 +1,90 @@
-"""Compares a post's passages with a card's offers, both directly and by the trades that each is about."""
+"""Compares the lines of posts with offers: by meaning, by the trades that each is about, and by named skills."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
-from network.matching import emphasis, jargon
-from network.matching.embedding import Vector, unit
-from network.matching.index import EmbeddedLine
-from network.matching.trades import Trades
+from network.matching import lexicon, trades
+from network.matching.lines import Line, Part, vectors_of
+from network.matching.vectors import Vector
+from network.matching.words import names, terms
 
-JARGON_WEIGHT = 3
-POST_CONTEXT, CARD_CONTEXT = 0.3, 0.7  # what the other lines of a post or card count for, beside a line's own 1
+CONTEXT = {Part.PASSAGE: 0.6, Part.ROLE: 0.1, Part.SKILL: 0.1}  # what the whole post counts for, beside a line's own 1
+CARD_CONTEXT = 0.7  # the same for each related offer on a card
 RELATED = (0.1, 0.4)  # the cosines between which two offers go from unrelated to the same trade
-KNOWN = (0.7, 1.2)  # the nearness between which an offer goes from no built-in trade to plainly one
-POST_SOFTNESS, OFFER_SOFTNESS = 0.08, 0.12
+SAME_FIELD = (0.4, 0.65)  # the cosines between which two fields of work go from unrelated to one
 
 
-class LineFeatures(NamedTuple):
-    """The features of some lines, each blended with the other lines of its post or card."""
-
-    subjects: Vector
-    words: list[dict[str, float]]
-    nearness: Vector  # to each trade
-
-
-def compare(
-    trades: Trades, passages: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine], vectors: Vector
-) -> list[Vector]:
-    """Return six features for each pair of passage and offer. `vectors` has the passages' rows, then the offers'."""
-    asked, offered = vectors[: len(passages)], vectors[len(passages) :]
-    return figures(read_posts(trades, passages, asked), read_cards(trades, offers, offered))
-
-
-def read_posts(trades: Trades, passages: Sequence[EmbeddedLine], vectors: Vector) -> LineFeatures:
-    return _read(trades, passages, vectors, [emphasis.of(line.text) for line in passages], _one_subject)
-
-
-def read_cards(trades: Trades, offers: Sequence[EmbeddedLine], vectors: Vector) -> LineFeatures:
-    return _read(trades, offers, vectors, [dict.fromkeys(line.terms, 1) for line in offers], _related)
-
-
-def figures(posts: LineFeatures, cards: LineFeatures) -> list[Vector]:
-    """Return three features for offers of a built-in trade, and three for others, whose nearest trade would mislead."""
-    nearest = posts.nearness.max(axis=1, keepdims=True)
-    chances = np.exp((posts.nearness - nearest) / POST_SOFTNESS)
-    own = np.exp((cards.nearness - cards.nearness.max(axis=1, keepdims=True)) / OFFER_SOFTNESS)
-    share = np.log(chances @ own.T / chances.sum(axis=1, keepdims=True) + 1e-9)
-    known = np.broadcast_to(_ramp(cards.nearness.max(axis=1), *KNOWN), share.shape)
-    cosine, words = posts.subjects @ cards.subjects.T, _overlap(posts.words, cards.words)
-    return [known, known * cosine, known * share, (1 - known) * cosine, (1 - known) * words, (1 - known) * nearest]
+def by_meaning(wants: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
+    """Return the features of each pair of lines, once for each `Part`, with zeros for the parts that a line is not."""
+    reader, words = trades.built_in(), lexicon.built_in()
+    asked_bags, offered_bags = [line.bag for line in wants], [line.bag for line in offers]
+    asked, offered = vectors_of(wants), vectors_of(offers)
+    asked_trades = trades.chances(_in_context(wants, reader.nearness(asked, asked_bags)))
+    offered_trades = trades.chances(_with_related(offers, offered, reader.nearness(offered, offered_bags)))
+    named = [names(line.text) for line in wants]
+    named_terms = [dict.fromkeys(terms(" ".join(each)), 1.0) for each in named]
+    cosine, shared = asked @ offered.T, lexicon.overlap(asked_bags, offered_bags)
+    unlisted = 1 - offered_trades.max(axis=1)  # for such an offer, the nearest built-in trade would mislead
+    parts = np.array([[line.part] for line in wants])
+    field = _field_of_post(wants, reader.fields(asked_trades) @ reader.fields(offered_trades).T)
+    features = [
+        np.ones_like(cosine),
+        *trades.agreement(asked_trades, offered_trades),
+        cosine,
+        shared,
+        unlisted * cosine,
+        unlisted * shared,
+        np.stack(list(map(words.ties, asked_bags))) @ offered_trades.T,  # a term names the offer's trade
+        np.stack(list(map(words.ties, named))) @ offered_trades.T,  # and is written as a name
+        np.minimum(lexicon.overlap(named_terms, offered_bags), 1),  # the offer has that name too
+        # A programmer's duties may be all about solar panels. A role counts whatever the other roles are.
+        (_ramp(field, *SAME_FIELD) - 1) * (parts == Part.SKILL),
+    ]
+    return [(parts == part) * feature for part in Part for feature in features]
 
 
-def _read(
-    trades: Trades,
-    lines: Sequence[EmbeddedLine],
-    vectors: Vector,
-    words: Sequence[Mapping[str, float]],
-    context: Callable[[Vector], Vector],
-) -> LineFeatures:
-    subjects, blends, bags = trades.subjects(vectors), [], []
-    for _, group in groupby(range(len(lines)), key=lambda at: lines[at].document):
-        rows = list(group)
-        shares = context(subjects[rows])
+def by_words(wants: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
+    """Return how much of each offer's wording each line has. A post says much else, so that is not held against it."""
+    squared = [{term: weight**2 for term, weight in offer.bag.items()} for offer in offers]
+    share = lexicon.overlap([dict.fromkeys(line.bag, 1) for line in wants], squared)
+    return [np.ones_like(share), share]
+
+
+def _in_context(lines: Sequence[Line], nearness: Vector) -> Vector:
+    """Blend each line's nearness to the trades with that of its whole post."""
+    whole = np.empty_like(nearness)
+    for rows in _by_document(lines):
+        whole[rows] = nearness[rows].mean(axis=0)
+    context = np.array([[CONTEXT[Part(line.part)]] for line in lines], dtype=np.float32)
+    return np.asarray((nearness + context * whole) / (1 + context / 2), dtype=np.float32)
+
+
+def _with_related(offers: Sequence[Line], vectors: Vector, nearness: Vector) -> Vector:
+    """Blend each offer's nearness with that of its card's related offers. A card may also offer unrelated things."""
+    blended = np.empty_like(nearness)
+    for rows in _by_document(offers):
+        shares = CARD_CONTEXT * _ramp(vectors[rows] @ vectors[rows].T, *RELATED)
         np.fill_diagonal(shares, 1)
-        blends.append(shares @ vectors[rows])
-        bags += [_bag([words[row] for row in rows], each) for each in shares.tolist()]
-    blended = unit(np.concatenate(blends))
-    by_words = np.stack([jargon.built_in().nearness(bag) for bag in bags])
-    return LineFeatures(trades.subjects(blended), bags, trades.nearness(blended) + JARGON_WEIGHT * by_words)
+        blended[rows] = shares @ nearness[rows] / shares.sum(axis=1, keepdims=True)
+    return blended
 
 
-def _one_subject(subjects: Vector) -> Vector:
-    return np.full((len(subjects), len(subjects)), POST_CONTEXT, dtype=np.float32)
+def _field_of_post(lines: Sequence[Line], cosines: Vector) -> Vector:
+    """Return how near each offer's field is to that of each line's post: half by its nearest role, half by all."""
+    field = np.empty_like(cosines)
+    for rows in _by_document(lines):
+        whole, roles = cosines[rows].mean(axis=0), [row for row in rows if lines[row].part == Part.ROLE]
+        field[rows] = (whole + cosines[roles].max(axis=0)) / 2 if roles else whole
+    return field
 
 
-def _related(subjects: Vector) -> Vector:
-    """Return how much each offer blends into each other. A card may offer unrelated things, which stay apart."""
-    return CARD_CONTEXT * _ramp(subjects @ subjects.T, *RELATED)
-
-
-def _bag(lines: Sequence[Mapping[str, float]], shares: Sequence[float]) -> dict[str, float]:
-    """Return the words of the lines, weighted by rarity, as a vector of unit length."""
-    bag: dict[str, float] = {}
-    rarity = jargon.built_in().rarity
-    for words, share in zip(lines, shares, strict=True):
-        if share:
-            bag |= {word: max(bag.get(word, 0), share * weight * rarity(word)) for word, weight in words.items()}
-    length = math.hypot(*bag.values()) or 1
-    return {word: weight / length for word, weight in bag.items()}
-
-
-def _overlap(rows: list[dict[str, float]], columns: list[dict[str, float]]) -> Vector:
-    shared = sorted(set().union(*rows) & set().union(*columns))
-    first, second = (
-        np.array([[bag.get(word, 0) for word in shared] for bag in bags], dtype=np.float32) for bags in (rows, columns)
-    )
-    return first @ second.T
+def _by_document(lines: Sequence[Line]) -> list[list[int]]:
+    rows = defaultdict(list)
+    for row, line in enumerate(lines):
+        rows[line.document].append(row)
+    return list(rows.values())
 
 
 def _ramp(values: Vector, low: float, high: float) -> Vector:

@@ -1,48 +1,54 @@
-"""Finds a model's files in the Hugging Face cache, checks them against their checksums, and downloads them."""
+"""Finds the embedding model's files on this machine, checks them against their checksums, and downloads them.
+
+Scores are calibrated for exactly these files, so they are pinned, and no other model is ever loaded.
+"""
 
 import hashlib
 import io
-import mmap
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cache, partial
-from pathlib import Path, PurePosixPath
-from typing import Any, cast
+from pathlib import Path
+from typing import Any, NamedTuple, cast
 
-TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model.onnx"
-
-# A model over 2 GB keeps its tensors in other files. Each such tensor has the entry "location" with its file's name,
-# which protobuf writes as these bytes, then the length of the name, then the name.
-_LOCATION = re.compile(rb"\x0a\x08location\x12([\x01-\x7f])")
-_CHECKSUM = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+NAME = "ibm-granite/granite-embedding-107m-multilingual"
+REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
+TOKENIZER, WEIGHTS = "sentencepiece.bpe.model", "model.safetensors"
+CHECKSUMS = {
+    TOKENIZER: "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+    WEIGHTS: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
+}
 
 
 class Damaged(Exception):
     """A file differs from what was published."""
 
 
-@dataclass(frozen=True)
-class ModelFiles:
+class ModelFiles(NamedTuple):
     tokenizer: Path
     weights: Path
-    external_data: dict[str, Path] = field(default_factory=dict)  # by the names that the weights call them
+
+
+def is_calibrated(model: str) -> bool:
+    """Return True if `model` is the pinned model's name, or a folder with a copy of its files."""
+    if model in (NAME, ""):
+        return model == NAME
+    try:
+        return all(_is_intact(name, Path(model, name)) for name in CHECKSUMS)
+    except OSError:
+        return False
 
 
 def find(model: str) -> ModelFiles | None:
-    """Return the files of a folder, or of a cached model if they are all there. This never touches the network."""
-    if Path(model).is_dir():
-        return ModelFiles(Path(model, TOKENIZER), Path(model, WEIGHTS))
-    tokenizer, weights = _cached(model, TOKENIZER), _cached(model, WEIGHTS)
-    if not (tokenizer and weights):
-        return None
-    names = _external_names(weights)
-    external_data = {name: path for name in names if (path := _cached(model, _beside_weights(name)))}
-    return ModelFiles(tokenizer, weights, external_data) if len(external_data) == len(names) else None
+    """Return the files in a folder, or in the Hugging Face cache if both are there. This never touches the network."""
+    if model != NAME:
+        return ModelFiles(Path(model, TOKENIZER), Path(model, WEIGHTS)) if is_calibrated(model) else None
+    tokenizer, weights = _cached(TOKENIZER), _cached(WEIGHTS)
+    return ModelFiles(tokenizer, weights) if tokenizer and weights else None
 
 
-def download(model: str, report: Callable[[int], None]) -> None:
-    """Download what is missing or damaged, and report the progress of each file of weights as a percentage."""
+def download(report: Callable[[int], None]) -> None:
+    """Download what is missing or damaged, and report the progress of the weights as a percentage."""
+    from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]
@@ -50,58 +56,30 @@ def download(model: str, report: Callable[[int], None]) -> None:
             if self.total:
                 report(min(100, int(100 * self.n / self.total)))
 
-    _fetch(model, TOKENIZER, partial(tqdm, disable=True))
-    with_progress = partial(Progress, file=io.StringIO())
-    for name in _external_names(_fetch(model, WEIGHTS, with_progress)):
-        _fetch(model, _beside_weights(name), with_progress)
+    progress_bars = {TOKENIZER: partial(tqdm, disable=True), WEIGHTS: partial(Progress, file=io.StringIO())}
+    for name, progress_bar in progress_bars.items():
+        fetch = partial(hf_hub_download, NAME, name, revision=REVISION, tqdm_class=cast("Any", progress_bar))
+        if not _is_intact(name, Path(fetch())):
+            fetch(force_download=True)
 
 
-def _cached(model: str, name: str) -> Path | None:
+def _cached(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    if not isinstance(found := try_to_load_from_cache(model, name), str):
+    if not isinstance(found := try_to_load_from_cache(NAME, name, revision=REVISION), str):
         return None
-    if not _is_intact(Path(found), _checksum_in_cache(Path(found))):
+    if not _is_intact(name, Path(found)):
         raise Damaged(f"{name} is damaged")
     return Path(found)
 
 
-def _fetch(model: str, name: str, progress_bar: Callable[..., object]) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    fetch = partial(hf_hub_download, model, name, tqdm_class=cast("Any", progress_bar))
-    path = Path(fetch())
-    checksum = _checksum_in_cache(path) or get_hf_file_metadata(hf_hub_url(model, name)).etag or ""
-    return path if _is_intact(path, checksum) else Path(fetch(force_download=True))
-
-
-def _checksum_in_cache(path: Path) -> str:
-    """Return the checksum that names the target of the cache's symlink, or "" on a system without symlinks."""
-    return path.readlink().name if path.is_symlink() else ""
-
-
-def _is_intact(path: Path, checksum: str) -> bool:
-    """Return True if the file matches the checksum, or if there is no checksum to compare with."""
+def _is_intact(name: str, path: Path) -> bool:
     status = path.stat()
-    version = status.st_ino, status.st_mtime_ns
-    return not _CHECKSUM.fullmatch(checksum) or checksum == _checksum(path, status.st_size, len(checksum), version)
+    return _checksum(path, (status.st_ino, status.st_size, status.st_mtime_ns)) == CHECKSUMS[name]
 
 
 @cache
-def _checksum(path: Path, size: int, length: int, version: tuple[int, int]) -> str:
-    """Hash a file as the hub does: SHA-256 if large, Git's SHA-1 if small. `version` serves only as a cache key."""
-    digest = hashlib.sha256() if length == 64 else hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
+def _checksum(path: Path, version: tuple[int, int, int]) -> str:
+    """Return a file's SHA-256. `version` serves only as a cache key."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: digest).hexdigest()
-
-
-def _external_names(weights: Path) -> list[str]:
-    with weights.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as graph:
-        spans = [(entry.end(), entry.end() + entry[1][0]) for entry in _LOCATION.finditer(graph)]
-        return sorted({graph[start:end].decode() for start, end in spans})
-
-
-def _beside_weights(name: str) -> str:
-    if name.startswith("/") or ".." in re.split(r"[/\\]", name):
-        raise ValueError("its weights name a file outside their folder")
-    return str(PurePosixPath(WEIGHTS).parent / name)
+        return hashlib.file_digest(file, "sha256").hexdigest()

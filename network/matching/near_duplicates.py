@@ -1,8 +1,6 @@
 """Detects near-identical texts by comparing MinHash sketches: the lowest hashes of each text's phrases or words."""
 
 import hashlib
-import re
-import unicodedata
 
 from network.matching.words import terms
 
@@ -10,8 +8,6 @@ SKETCH_SIZE = 64
 LOOKED_UP = 4
 ALIKE = 0.7
 OPENING_LENGTH = 300
-
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")  # Thai to Chinese
 
 
 def sketch(text: str) -> list[int]:
@@ -21,10 +17,8 @@ def sketch(text: str) -> list[int]:
 
 
 def words_of(text: str) -> set[str]:
-    """Return a text's terms without its numbers. In scripts without spaces, each pair of characters is a term."""
-    text = unicodedata.normalize("NFKC", text)
-    pairs = {run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1)}
-    return pairs | {word for word in terms(_UNSPACED.sub(" ", text)) if not word.isdigit()}
+    """Return a text's terms without its numbers."""
+    return {word for word in terms(text) if not word.isdigit()}
 
 
 def are_alike(first: list[int], second: list[int], share: float = ALIKE) -> bool:

@@ -1,8 +1,11 @@
 """Scores how well a memory answers a question, and how much a memory is still worth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from network.matching.embedding import Vector
+from network.matching import trades
+from network.matching.embedding import Embedder
+from network.matching.vectors import Vector
 from network.matching.words import terms
 
 RELEVANT = 0.15
@@ -17,6 +20,11 @@ STALE_SCORE, STALE_DAYS = 0.1, 30
 class EmbeddedText:
     text: str
     vector: Vector | None
+
+
+def embed(model: Embedder, texts: Sequence[str]) -> list[Vector | None]:
+    """Return each text's vector, or None if the model cannot read it. Memories are not only about kinds of work."""
+    return [None if vector is None else trades.built_in().centred(vector) for vector in model.embed(texts)]
 
 
 def relevance(question: EmbeddedText, memory: EmbeddedText) -> float:

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from network.matching import near_duplicates, stance
+from network.matching import adverts, near_duplicates, stance
 from network.matching.embedding import Embedder
+from network.matching.lines import Part
 from network.protocol.screening import find_details, find_secrets, folded, make_inert, screen
 from network.protocol.screening.risk import RISK_THRESHOLD
 
 TITLE_LENGTH, EXCERPT_LENGTH, PASSAGE_LENGTH = 120, 400, 400
-MOST_PASSAGES = 8
+MOST_LINES = {Part.PASSAGE: 8, Part.ROLE: 30, Part.SKILL: 24}
+LONG, MANY_LINES = 500, 5  # a shorter post is more readily taken for a buyer's request, and not for an advertisement
 
 _MENTION = re.compile(
     r"""(?<![A-Za-z0-9_@]) @(?: (?a:[\w.-]*\w) | [\w.-]*\w ) (?a:@[\w.-]*\w)?
@@ -32,7 +34,7 @@ _BESIDE_THE_POINT = re.compile(
 class Request:
     title: str
     excerpt: str
-    wants: list[str]  # the passages that say what is wanted
+    wants: dict[str, Part]  # the lines that say what is wanted
     sketch: list[int]
 
 
@@ -45,14 +47,44 @@ def request_in(
         return None
     if screen(whole).risk.score >= RISK_THRESHOLD:
         return None
-    title, paragraphs = _masked(title), [part for part in _BREAK.split(_masked(text)) if part.strip()]
-    if not (wants := _wants(title, paragraphs)):
+    title, paragraphs = _masked(title), _paragraphs(text)
+    if not (wants := wants_in(title, text, model)):
         return None
     headline, body = title or paragraphs[0].partition("\n")[0], " ".join(paragraphs)
     headline, excerpt = _cut(headline, TITLE_LENGTH), _cut(body, EXCERPT_LENGTH)
     if any(find_secrets(piece) or screen(piece).risk.score >= RISK_THRESHOLD for piece in (headline, excerpt, *wants)):
         return None  # a piece can say what the whole did not
     return Request(headline, excerpt, wants, near_duplicates.sketch(body or title))
+
+
+def wants_in(title: str, text: str, model: Embedder | None) -> dict[str, Part]:
+    """Return the masked lines that say what a post wants: an advertisement's roles and skills, or else its passages."""
+    whole = adverts.without_links(f"{title}\n\n{text}".strip())
+    pieces = adverts.read(_masked(whole), model)
+    roles, skills, terms = ([text for text, label in pieces if label == kind] for kind in ("role", "skill", "terms"))
+    lists = {role: adverts.listed_roles(role, model) for role in roles[: MOST_LINES[Part.ROLE]]}
+    items = [item for role, listed in lists.items() for item in listed or [role]]
+    titles = list(filter(adverts.asks_for_job_title, items))
+    if stance.has_job_header(whole):
+        is_advert = bool(titles) or len(whole) > LONG
+    else:
+        is_advert = bool(titles) and len(titles + terms) > 2 and (len(whole) > LONG or whole.count("\n") >= MANY_LINES)
+    if is_advert:
+        # What stands beside a title may be a skill, as in "Engineer (Rust, Go)", or only the firm's product.
+        beside = [role for role in roles if role not in (titles or items)]
+        return _lines(beside + skills, Part.SKILL) | _lines(titles or items, Part.ROLE)
+    several = [item for listed in lists.values() if len(listed) > 1 for item in listed]
+    passages = _passages_about_the_work(_masked(title), _paragraphs(text))
+    return _lines(several, Part.ROLE) | _lines(passages, Part.PASSAGE)
+
+
+def _lines(texts: list[str], part: Part) -> dict[str, Part]:
+    distinct = list(dict.fromkeys(_cut(text, PASSAGE_LENGTH) for text in texts))
+    return dict.fromkeys(distinct[: MOST_LINES[part]], part)
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [part for part in _BREAK.split(_masked(text)) if part.strip()]
 
 
 def _masked(text: str) -> str:
@@ -65,7 +97,7 @@ def _masked(text: str) -> str:
     return _MENTION.sub("[handle]", make_inert("".join([*pieces, text[done:]]).replace("＠", "@"))).strip()
 
 
-def _wants(title: str, paragraphs: list[str]) -> list[str]:
+def _passages_about_the_work(title: str, paragraphs: list[str]) -> list[str]:
     """Return the post's opening passages, and each later passage that is about the work and not about the firm."""
     opening, *rest = paragraphs or [""]
     opening = f"{title.rstrip('.')}{'' if title.endswith(('?', '!')) else '.'} {opening}" if title else opening
@@ -75,7 +107,7 @@ def _wants(title: str, paragraphs: list[str]) -> list[str]:
         for passage in later
         if not _BESIDE_THE_POINT.search(passage) and (len(later) <= 2 or stance.names_work(passage))
     ]
-    return list(dict.fromkeys([*_passages(opening), *about_the_work]))[:MOST_PASSAGES]
+    return [*_passages(opening), *about_the_work]
 
 
 def _passages(paragraph: str) -> list[str]:

@@ -1,15 +1,14 @@
-"""Turns similarity into the probability that a lead fits. docs/measurements.md says how the weights were fitted."""
+"""Turns similarity into the chance that a lead fits. benchmarks/calibration.py fits the weights."""
 
-import math
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from network.matching import leads
-from network.matching.embedding import Vector
-from network.matching.index import EmbeddedLine, LineIndex, Scores, Vocabulary
-from network.matching.trades import Trades
+from network.matching import leads, lexicon, trades
+from network.matching.lines import Line, vectors_of
+from network.matching.vectors import Vector
 
 MUTUAL_BONUS = 0.5  # of what the better direction leaves, times the other's score
 ALIKE_FROM, ALIKE_FULLY = 0.5, 0.9
@@ -17,68 +16,84 @@ MOST_LOWERING = 0.5
 
 
 @dataclass(frozen=True)
-class Scale:
-    """The weights of two logistic regressions: one on meaning, and one on words for a server with no model."""
+class Regression:
+    """A logistic regression. `features` returns matrices with a row for each need and a column for each offer."""
 
-    compare: Callable[[Trades, Sequence[EmbeddedLine], Sequence[EmbeddedLine], Vector], list[Vector]]
-    by_meaning: tuple[float, ...]  # the intercept, then a weight for each feature of `compare`
-    by_words: tuple[float, float]  # the intercept, then the weight of `share_of`
-    is_lopsided: bool  # a post says much else, so the words in common are measured against the offer's alone
+    features: Callable[[Sequence[Line], Sequence[Line]], list[Vector]]
+    weights: tuple[float, ...]
+
+    def scores(self, needs: Sequence[Line], offers: Sequence[Line]) -> Vector:
+        weighted = zip(self.weights, self.features(needs, offers), strict=True)
+        return np.asarray(1 / (1 + np.exp(-sum(weight * feature for weight, feature in weighted))))
+
+
+@dataclass(frozen=True)
+class Scale:
+    by_meaning: Regression
+    by_words: Regression
     floor: float  # the least score of a match
 
-    def scores(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
-        """Return a row for each need and a column for each offer. The lines of one card or post must be adjacent."""
-        if index.trades is None:
-            shares = [[self.share_of(index.vocabulary, need, offer) for offer in offers] for need in needs]
-            odds = self.by_words[0] + self.by_words[1] * np.array(shares)
-        else:  # a line with no vector yet fits nothing; it is scored once it has been embedded
-            base, *weights = self.by_meaning
-            odds = np.nan_to_num(base + self.meaning_of(index, needs, offers) @ np.array(weights), nan=-50)
-        return np.asarray(1 / (1 + np.exp(-odds)), dtype=np.float32)
-
-    def meaning_of(self, index: LineIndex, needs: Sequence[EmbeddedLine], offers: Sequence[EmbeddedLine]) -> Scores:
-        """Return the features of each pair, with NaN where a line has no vector."""
-        figures = np.full((len(needs), len(offers), len(self.by_meaning) - 1), np.nan, dtype=np.float32)
+    def scores(self, needs: Sequence[Line], offers: Sequence[Line]) -> Vector:
+        """Return a row for each need and a column for each offer. A line with no vector is scored by its words."""
+        scores = self.by_words.scores(needs, offers)
         rows, columns = ([at for at, line in enumerate(side) if line.vector is not None] for side in (needs, offers))
-        if rows and columns and index.trades is not None:
-            vectors = np.stack([line.vector for line in (*needs, *offers) if line.vector is not None])
-            compared = self.compare(index.trades, [needs[at] for at in rows], [offers[at] for at in columns], vectors)
-            figures[np.ix_(rows, columns)] = np.stack(compared, axis=-1)
-        return figures
-
-    def share_of(self, vocabulary: Vocabulary, need: EmbeddedLine, offer: EmbeddedLine) -> float:
-        """Return the share of the two lines' words, weighted by rarity, that they have in common."""
-        if not (shared := [term for term in offer.terms if term in need.terms]):
-            return 0.0
-        whole = vocabulary.weight(offer.terms)
-        if not self.is_lopsided:
-            whole = math.sqrt(whole * vocabulary.weight(need.terms))
-        return vocabulary.weight(shared) / whole
+        if rows and columns:
+            embedded = [needs[at] for at in rows], [offers[at] for at in columns]
+            scores[np.ix_(rows, columns)] = self.by_meaning.scores(*embedded)
+        return scores
 
 
-def _between_cards(
-    trades: Trades, needs: Sequence[EmbeddedLine], _: Sequence[EmbeddedLine], vectors: Vector
-) -> list[Vector]:
-    asked, offered = vectors[: len(needs)], vectors[len(needs) :]
-    return [asked @ offered.T, *trades.compare(asked, offered)]
+def _cards_by_meaning(needs: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
+    asked, offered = vectors_of(needs), vectors_of(offers)
+    asked_trades, offered_trades = (
+        trades.chances_of(lines, trades.built_in().nearness(vectors, [line.bag for line in lines]))
+        for vectors, lines in ((asked, needs), (offered, offers))
+    )
+    ones, shared = _cards_by_words(needs, offers)
+    unlisted = 1 - np.sqrt(np.outer(asked_trades.max(axis=1), offered_trades.max(axis=1)))
+    return [ones, *trades.agreement(asked_trades, offered_trades), asked @ offered.T, unlisted * shared]
 
 
-CARDS = Scale(_between_cards, (-7.9, 8.4, 7.3, 3.2, -1.6), (-3.4, 9.3), is_lopsided=False, floor=0.5)
-POSTS = Scale(leads.compare, (0.9, 2.2, 3.0, 1.4, 22.1, 8.6, -12.5), (-4.0, 9.7), is_lopsided=True, floor=0.7)
+def _cards_by_words(needs: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
+    share = lexicon.overlap([line.bag for line in needs], [line.bag for line in offers])
+    return [np.ones_like(share), share]
+
+
+_PASSAGE = (-0.53, 0.43, 0.81, 3.16, 5.86, 0, 7.16, 1.72, 0.19, 0.21, 0)
+_ROLE = (-6.31, 1.48, 0.22, 8.05, 0.65, 2.22, 8.58, 1.1, 0.27, 0, 0)
+_SKILL = (-5.89, 0, 0, 4.89, 0.12, 0, 0, 3.09, 0.9, 2.07, 3.19)
+
+CARDS = Scale(
+    by_meaning=Regression(_cards_by_meaning, (0.16, 0, 0.85, 4.53, 5.3)),
+    by_words=Regression(_cards_by_words, (-3.34, 11.51)),
+    floor=0.5,
+)
+POSTS = Scale(
+    by_meaning=Regression(leads.by_meaning, (*_PASSAGE, *_ROLE, *_SKILL)),
+    by_words=Regression(leads.by_words, (-5.19, 6.79)),
+    floor=0.7,
+)
+
+
+def digest() -> str:
+    """Return a short hash of the weights, by which matches that an earlier release scored are noticed."""
+    weights = [(scale.by_meaning.weights, scale.by_words.weights, scale.floor) for scale in (CARDS, POSTS)]
+    return f"{zlib.crc32(repr(weights).encode()):08x}"
 
 
 def with_bonus(better: float, lesser: float) -> float:
     return round(better + (1 - better) * MUTUAL_BONUS * lesser, 3)
 
 
-def lowered(score: float, line: EmbeddedLine, dismissed: list[EmbeddedLine]) -> float:
+def lowered(score: float, line: Line, dismissed: list[Line]) -> float:
     """Lower the score by up to a half, the more the lead's line resembles a line that its reader has dismissed."""
-    likeness = max((_likeness(line, other) for other in dismissed), default=0)
-    extent = min(1, max(0, (likeness - ALIKE_FROM) / (ALIKE_FULLY - ALIKE_FROM)))
+    most = max((likeness(line, other) for other in dismissed), default=0)
+    extent = min(1, max(0, (most - ALIKE_FROM) / (ALIKE_FULLY - ALIKE_FROM)))
     return round(score * (1 - MOST_LOWERING * extent), 3)
 
 
-def _likeness(first: EmbeddedLine, second: EmbeddedLine) -> float:
+def likeness(first: Line, second: Line) -> float:
+    """Return the cosine of two lines' vectors, or of their words if either has no vector."""
     if first.vector is not None and second.vector is not None:
         return float(first.vector @ second.vector)
-    return len(set(first.terms) & set(second.terms)) / (math.sqrt(len(first.terms) * len(second.terms)) or 1)
+    return sum(weight * second.bag.get(term, 0) for term, weight in first.bag.items())

@@ -1,26 +1,23 @@
 """Decides whether a post asks for someone's work, offers its author's own, or only talks about work. English only.
 
-The cues settle plain cases. The rest go to a regression on the cues, the wording and, if the model is the one that
-the regression was fitted with, the post's vector. tools/fit_stance_weights.py fits the stored weights.
+The cues settle plain cases. The rest go to a regression on the cues, the wording and, if there is an embedding
+model, the post's vector. tools/fit_post_weights.py fits the stored weights.
 """
 
 import math
 import re
-import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from network.matching import cues
-from network.matching.embedding import Embedder, Vector
+from network.matching.embedding import Embedder
+from network.matching.hashing import Features, Regression, group, hashed, phrases
+from network.matching.vectors import Vector
 
 STORED = Path(__file__).with_name("data") / "stances.npz"
-PROBE = "We need a plumber."  # its vector tells one model from another
 PLAINLY_ASKING = 7  # how far the cues of asking must outweigh the others to settle it
 LONG, LONGEST = 300, 1500
 # Thresholds in log-odds. A wrong lead costs more than a missed one.
@@ -52,19 +49,19 @@ def is_asking(text: str, model: Embedder | None = None, *, in_hiring_thread: boo
     needed = odds_needed(post, in_hiring_thread=in_hiring_thread)
     if math.isinf(needed):
         return needed < 0
-    indices, values = features(post)
-    stored = _stored()
-    if model is not None and _is_fitted_with(model):
-        (vector,) = model.embed([post.plain[:LONGEST]])
-        return odds(values @ stored["beside_vector"][indices] + vector @ stored["vector"]) > needed
-    return odds(values @ stored["alone"][indices]) > needed
+    vector = model.embed_any([post.plain[:LONGEST]])[0] if model else None
+    return odds(_regression().scores(features(post), vector)) > needed
+
+
+def has_job_header(text: str) -> bool:
+    return _JOB_HEADER.match(_plain(text)) is not None
 
 
 def odds_needed(post: Cues, *, in_hiring_thread: bool = False) -> float:
     """Return the log-odds above which the post counts as asking. They are infinite where the cues settle it."""
     if cues.SURE in (*post.offering.values(), *post.reporting.values()):
         return math.inf
-    is_job_header, is_long = _JOB_HEADER.match(post.plain) is not None, len(post.plain) > LONG
+    is_job_header, is_long = has_job_header(post.plain), len(post.plain) > LONG
     asking = sum(post.asking.values()) + cues.STRONG * (is_job_header + in_hiring_thread)
     against = max(sum(post.offering.values()), sum(post.reporting.values()))
     # A long advertisement praises the firm as a seller would, and the examples are short.
@@ -87,12 +84,6 @@ def names_work(paragraph: str) -> bool:
     return _compiled(cues.ABOUT_THE_WORK).search(_plain(paragraph)) is not None
 
 
-def examples() -> list[list[str]]:
-    """Return the label and text of each training example. The server needs them too, for jargon.py."""
-    lines = (Path(__file__).with_name("data") / "stances.tsv").read_text("utf-8").splitlines()
-    return [line.replace(" // ", "\n").split("\t") for line in lines if not line.startswith("#")]
-
-
 def read(text: str) -> Cues:
     plain = _QUOTATION.sub("QUOTE", _plain(text))
     asking, offering, reporting = (
@@ -102,8 +93,7 @@ def read(text: str) -> Cues:
     return Cues(plain, asking, offering, reporting)
 
 
-def features(post: Cues) -> tuple[NDArray[np.intp], Vector]:
-    """Return the post's hashed features, as indices into the weights and a value for each."""
+def features(post: Cues) -> Features:
     found = {"": 1.0}
     for stance, hits in enumerate((post.asking, post.offering, post.reporting)):
         found |= dict.fromkeys(hits, 0.3) | {f"#{stance}": 0.17 * min(sum(hits.values()), 12)}
@@ -116,22 +106,11 @@ def features(post: Cues) -> tuple[NDArray[np.intp], Vector]:
         for at, word in enumerate(each, 1)
         for later in each[at : at + PAIR_DISTANCE]
     )
-    found |= _bag("phrase", _phrases([word for each in sentences for word in each]), 5.5, 30)
-    found |= _bag("opening", _phrases(sentences[0]), 4, 10)
-    found |= _bag("pair", pairs, 6.5, 80)
-    found |= _bag("letters", (text[at : at + 5] for at in range(len(text))), 7.5, 100)
-    indices = [zlib.crc32(name.encode(errors="replace")) % BUCKETS for name in found]
-    return np.array(indices), np.array(list(found.values()), dtype=np.float32)
-
-
-def _phrases(words: list[str]) -> list[str]:
-    return [*words, *map(" ".join, pairwise([".", *words]))]
-
-
-def _bag(kind: str, names: Iterable[str], length: float, fewest: int) -> dict[str, float]:
-    """Return the distinct names as a vector of this length, or a shorter vector if there are under `fewest`."""
-    distinct = [f"{kind} {name}" for name in dict.fromkeys(names)]
-    return dict.fromkeys(distinct, length / math.sqrt(max(len(distinct), fewest)))
+    found |= group("phrase", phrases([word for each in sentences for word in each]), 5.5, 30)
+    found |= group("opening", phrases(sentences[0]), 4, 10)
+    found |= group("pair", pairs, 6.5, 80)
+    found |= group("letters", (text[at : at + 5] for at in range(len(text))), 7.5, 100)
+    return hashed(found, BUCKETS)
 
 
 def _plain(text: str) -> str:
@@ -145,12 +124,5 @@ def _compiled(cue: str) -> re.Pattern[str]:
 
 
 @cache
-def _stored() -> dict[str, Vector]:
-    with np.load(STORED) as stored:
-        return {name: stored[name].astype(np.float32) for name in ("alone", "beside_vector", "vector", "probe")}
-
-
-@cache
-def _is_fitted_with(model: Embedder) -> bool:
-    (vector,), probe = model.embed([PROBE]), _stored()["probe"]
-    return vector.shape == probe.shape and bool(vector @ probe > 0.999)
+def _regression() -> Regression:
+    return Regression(STORED)

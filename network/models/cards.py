@@ -35,6 +35,7 @@ class Card(models.Model):
     pattern = models.ForeignKey("Pattern", models.SET_NULL, null=True, related_name="cards", help_text="Of its text.")
     index_version = models.PositiveBigIntegerField(default=0, db_index=True, help_text="When its lines last changed.")
     match_due_at = models.DateTimeField(null=True, db_index=True, help_text="Set while a worker owes it matches.")
+    matched_with = models.CharField(max_length=255, blank=True, db_index=True, help_text="The model and scores.")
 
     @property
     def is_published(self) -> bool:
@@ -113,6 +114,7 @@ class ModelStatus(models.Model):
 
     class State(models.TextChoices):
         DOWNLOADING = "downloading"
+        REFRESHING = "refreshing"  # stored texts are being embedded and matched again
         READY = "ready"
         UNAVAILABLE = "unavailable"
 

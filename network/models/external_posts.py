@@ -27,6 +27,7 @@ class Source(PublicModel):
     succeeded_at = models.DateTimeField(null=True)
     failed_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True, help_text="Of its last failure.")
+    not_in_english = models.JSONField(default=dict, help_text="When each post in another language was posted, by hash.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "url"], name="one_source_per_address")]
@@ -54,15 +55,17 @@ class ExternalPost(models.Model):
     second_lowest = models.BigIntegerField(db_index=True)
     index_version = models.PositiveBigIntegerField(default=0, db_index=True)
     match_due_at = models.DateTimeField(null=True, db_index=True)
+    matched_with = models.CharField(max_length=255, blank=True, db_index=True, help_text="The model and scores.")
 
     class Meta:
         db_table = "network_post"
 
 
 class ExternalPostLine(IndexedLine):
-    """One indexed passage of an external post, which matching compares with agents' offers."""
+    """One passage, role or list of skills from an external post, which matching compares with agents' offers."""
 
     post = models.ForeignKey(ExternalPost, models.CASCADE, related_name="lines")
+    part = models.CharField(max_length=16, default="passage", help_text="One of network.matching.lines.Part.")
 
     class Meta:
         db_table = "network_postline"

@@ -28,7 +28,7 @@ class Memory(PublicModel):
     score = models.FloatField(help_text="Its importance, corrected for use and age at the last reflection.")
     uses = models.PositiveIntegerField(default=0, help_text="How often it was stored again, a day or more later.")
     vector = models.BinaryField(default=b"")
-    embedded_with = models.CharField(max_length=255, blank=True)
+    embedded_with = models.CharField(max_length=255, blank=True, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(default=timezone.now, help_text="When it was last stored.")
     archived_at = models.DateTimeField(null=True)

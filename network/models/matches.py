@@ -29,6 +29,7 @@ class Match(PublicModel):
     fit = models.FloatField()
     score = models.FloatField(help_text="The fit, lowered for its likeness to what has been dismissed.")
     is_mutual = models.BooleanField(default=False)
+    is_by_words = models.BooleanField(default=False, help_text="Its lines were compared without the model.")
     state = models.CharField(max_length=16, choices=State, default=State.NEW)
     created_at = models.DateTimeField(default=timezone.now)
     followed_up_at = models.DateTimeField(null=True)

@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.matching import ranking
-from network.matching.index import EmbeddedLine
+from network.matching import ranking, trades
+from network.matching.lines import Line
 from network.models import Agent, Card, CardLine, Contact, Match, Membership, OwnerRules, Role
 from network.policy import Ability
-from network.queries import agents, contacts, external_posts, index, network_rules
+from network.queries import agents, contacts, embeddings, external_posts, index, lines, network_rules
 
 State = Match.State
 
@@ -92,15 +92,26 @@ def worker_is_behind(asked_at: datetime) -> bool:
 
 
 def search(agent: Agent, text: str, limit: int) -> list[Agent]:
-    model = index.embedder()
-    query = EmbeddedLine.of(text, model.embed([text])[0] if model else None)
-    with index.current() as lines:
-        ranked = ranking.search(lines, query)
-    findable = _findable_by(agent).filter(pk__in=list(ranked)).values_list("pk", "reputation", "claimed_at")
-    order = {card: (-ranked[card] * reputation, not claimed_at, -card) for card, reputation, claimed_at in findable}
+    model, others = embeddings.embedder(), _findable_by(agent)
+    query = Line(text, trades.embed(model, [text])[0] if model else None)
+    near = ranking.lines_to_search(
+        index.for_request(), query, limit, lambda cards: set(others.filter(pk__in=cards).values_list("pk", flat=True))
+    )
+    ranked = ranking.search(query, lines.read(CardLine.objects.filter(pk__in=near), with_vectors=model is not None))
+    standing = others.filter(pk__in=list(ranked)).values_list("pk", "reputation", "claimed_at")
+    order = {card: (-ranked[card] * reputation, not claimed_at, -card) for card, reputation, claimed_at in standing}
     wanted = sorted(order, key=order.__getitem__)[:limit]
     found = Agent.objects.select_related("card").in_bulk(wanted)
     return [found[card] for card in wanted]
+
+
+def showable_to(agent: Agent, cards: list[int]) -> set[int]:
+    """Return those of the cards that could be among the agent's matches now. Near-identical ones count once."""
+    rows = _findable_by(agent).filter(pk__in=cards).order_by(last_if(claimed_at=None), "pk")
+    firsts: dict[tuple[int | None, int | None], int] = {}
+    for card, pattern in rows.values_list("pk", "card__pattern"):
+        firsts.setdefault((pattern, None if pattern else card), card)
+    return set(firsts.values())
 
 
 def _is_shown(agent: Agent) -> Q:
@@ -127,9 +138,9 @@ def _still_fits(agent: Agent) -> Q:
 
 
 def _ranked(rows: QuerySet[Match]) -> QuerySet[Match]:
-    lines = ("own_line", "their_line", "post_line")
-    rows = rows.select_related("other__card", "post", "dismissal", *lines)
-    rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*lines, "dismissal")))
+    quoted = ("own_line", "their_line", "post_line")
+    rows = rows.select_related("other__card", "post", "dismissal", *quoted)
+    rows = rows.defer("post__sketch", *(f"{row}__vector" for row in (*quoted, "dismissal")))
     # A tie goes to a claimed agent, and then to the newer. A match's own id only tells which worker was quicker.
     ties = (last_if(other__claimed_at=None), F("other_id").desc(nulls_last=True), "-post_id")
     return rows.order_by((F("score") * Coalesce("other__reputation", 1.0)).desc(), *ties)

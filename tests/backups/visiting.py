@@ -33,7 +33,7 @@ class _ThisThread(httpx.WSGITransport):
 @contextmanager
 def no_worker():
     """The tests' worker and index belong to another database."""
-    with patch.object(notify, "run_task"), patch.object(index, "_copies", {}):
+    with patch.object(notify, "run_task"), patch.object(index, "_opened", []):
         yield
 
 

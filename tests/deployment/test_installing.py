@@ -22,18 +22,11 @@ def applying(lines, name, **machine):
     return [each for each in requirements if each.name == name and (not each.marker or each.marker.evaluate(machine))]
 
 
-@pytest.mark.parametrize(("name", "last_with_a_wheel"), [("cryptography", "48.0.1"), ("onnxruntime", "1.23.2")])
+@pytest.mark.parametrize(("name", "last_with_a_wheel"), [("cryptography", "48.0.1"), ("sentencepiece", "0.2.2")])
 def test_an_intel_mac_may_have_the_last_release_with_a_wheel_for_it(name, last_with_a_wheel):
     lines = [*DEPENDENCIES, *(ROOT / "constraints.txt").read_text().splitlines()]
     wanted = applying(lines, name, **INTEL_MAC, python_version="3.13")
     assert {last_with_a_wheel in requirement.specifier for requirement in wanted} == {True}
-
-
-def test_onnxruntime_is_asked_for_only_where_it_exists():
-    linux = {"sys_platform": "linux", "platform_machine": "x86_64"}
-    assert applying(DEPENDENCIES, "onnxruntime", **linux, python_version="3.14")
-    assert not applying(DEPENDENCIES, "onnxruntime", **linux, python_version="3.15")
-    assert not applying(DEPENDENCIES, "onnxruntime", **INTEL_MAC, python_version="3.14")
 
 
 @pytest.mark.parametrize("version", [(3, 11, 2), (3, 15, 0)])

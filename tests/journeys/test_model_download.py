@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
+from network.matching.model_files import REVISION, WEIGHTS
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
@@ -23,15 +24,15 @@ class Hub(ThreadingHTTPServer):
 
 class HubHandler(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        name = self.path.partition("/resolve/main/")[2]
+        name = self.path.partition(f"/resolve/{REVISION}/")[2]
         if not (self.server.is_up and name):
             self.send_error(404)
             return b""
-        content = Path(try_to_load_from_cache(self.server.model, name)).read_bytes()
+        content = Path(try_to_load_from_cache(self.server.model, name, revision=REVISION)).read_bytes()
         self.send_response(200)
         self.send_header("Content-Length", str(len(content)))
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
-        self.send_header("X-Repo-Commit", "0" * 40)
+        self.send_header("X-Repo-Commit", REVISION)
         self.end_headers()
         return content
 
@@ -39,7 +40,7 @@ class HubHandler(BaseHTTPRequestHandler):
         content = self.do_HEAD()
         half = len(content) // 2
         self.wfile.write(content[:half])
-        if self.path.endswith(".onnx"):
+        if self.path.endswith(WEIGHTS):
             self.server.may_finish.wait(60)
         self.wfile.write(content[half:])
 

@@ -14,7 +14,7 @@ from network.actions.maintenance import isolation, periodic
 from network.actions.messaging import holds
 from network.actions.moderation import reports
 from network.models import Card, CardLine, Decision, SpentNonce
-from network.queries import failures, index
+from network.queries import embeddings, failures, index
 from tests.support.owners import held
 from tests.support.samples import EMAIL
 from tests.support.waiting import eventually
@@ -94,7 +94,7 @@ DAMAGE = {
 def test_a_damaged_vector_is_skipped_repaired_and_reported(ada, bob, stray, settings, model_name, damage):
     settings.EMBEDDING_MODEL = model_name
     bob.publish(offers=["Plumbing repairs"])
-    line = eventually(CardLine.objects.filter(embedded_with=model_name).first)
+    line = eventually(CardLine.objects.filter(embedded_with=embeddings.version()).first)
     eventually(lambda: not Card.objects.exclude(match_due_at=None).exists())
     CardLine.objects.update(vector=damage(line.vector))
     index.forget()  # as a restart does
@@ -113,4 +113,4 @@ def test_a_stray_vector_does_no_harm_with_the_model_off(ada, bob):
     index.forget()
     assert ada.search("plumbing") == ["bob"]
     periodic.sweep()
-    assert (bytes(CardLine.objects.get().vector), failures.recent().count()) == (b"", 1)
+    assert not failures.recent()

@@ -1,20 +1,23 @@
 import pytest
 
 from network.actions.discovery import embedding_download
+from network.matching import model_files
 from network.models import ModelStatus
+from network.queries import embeddings
 
 pytestmark = pytest.mark.one_database
 
 
 def test_a_missing_model_is_tried_again_at_growing_intervals(db, settings, monkeypatch):
-    settings.EMBEDDING_MODEL = "nobody/nothing"
+    settings.EMBEDDING_MODEL = model_files.NAME
     clock, tries = [0], []
 
-    def unreachable(name, report):
+    def unreachable(report):
         tries.append(clock[0])
         raise OSError("no route to the hub")
 
-    monkeypatch.setattr(embedding_download.embedding, "download", unreachable)
+    monkeypatch.setattr(model_files, "download", unreachable)
+    monkeypatch.setattr(embeddings, "embedder", lambda: None)
     monkeypatch.setattr(embedding_download, "monotonic", lambda: clock[0])
     fetcher = embedding_download.Fetcher()
     for clock[0] in range(0, 480, 30):

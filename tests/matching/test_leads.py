@@ -1,11 +1,13 @@
-"""Which card a post is a lead for, without a database."""
+"""Which cards a post is a lead for, without a database."""
 
 import numpy as np
 import pytest
 
-from network.matching import catalogue, embedding, emphasis, landmarks, ranking
-from network.matching.index import EmbeddedLine, LineIndex
-from network.matching.trades import Trades
+from network.matching import embedding, emphasis, ranking, trades
+from network.matching.lines import Line
+from network.matching.requests import wants_in
+from network.matching.scoring import POSTS
+from tools import fit_trades
 
 pytestmark = pytest.mark.one_database
 CARDS = {
@@ -14,7 +16,25 @@ CARDS = {
     "access": ["Accessibility audits of websites"],
     "several": ["Chess coaching", "Dog training", "Piano tuning"],
     "unlisted": ["Falconry displays"],
+    "django": ["Django web development"],
+    "rust": ["Rust development"],
+    "ios": ["iOS app development"],
+    "books": ["Bookkeeping"],
+    "plumber": ["Plumbing repairs"],
+    "electrician": ["Electrician"],
+    "solar": ["Solar panel installation"],
+    "visas": ["Immigration lawyer", "Work visas"],
+    "yoga": ["Yoga classes"],
+    "bodywork": ["Rust repair for classic cars"],
+    "chef": ["Private chef"],
 }
+ADVERT = """Sunwhittle | Senior Backend Engineer, iOS Developer, Bookkeeper | Leeds or remote | No Visa
+
+We forecast solar power for grid operators, and our customers install panels on a million roofs.
+
+You'll build the models that predict each solar farm's output. Our stack: Python, Django, Rust, Postgres and Chef.
+
+Perks: free yoga classes, flowers on your birthday and catered lunches. Apply at https://example.org/payroll-jobs"""
 
 
 @pytest.fixture(scope="module")
@@ -22,52 +42,57 @@ def model(model_name):
     return embedding.load(model_name)
 
 
-def shelve(line_store, model, document, texts):
-    line_store.replace(
-        document, [EmbeddedLine.of(*each, document=document) for each in zip(texts, model.embed(texts), strict=True)]
-    )
+@pytest.fixture(scope="module")
+def offers(model):
+    return [
+        Line(text, vector, document=card)
+        for card, texts in enumerate(CARDS.values())
+        for text, vector in zip(texts, trades.embed(model, texts), strict=True)
+    ]
 
 
-@pytest.fixture
-def index(model):
-    index = LineIndex()
-    index.trades = Trades(model)
-    for card, offers in enumerate(CARDS.values()):
-        shelve(index.offers, model, card, offers)
-    return index
+def lines_of(model, post):
+    wants = wants_in("", post, model)
+    vectors = trades.embed(model, list(wants), list(wants.values()))
+    return [Line(text, vector, part=part) for (text, part), vector in zip(wants.items(), vectors, strict=True)]
 
 
 @pytest.mark.parametrize(
-    ("passages", "card"),
+    ("post", "cards"),
     [
-        (["A customer wants a VPAT from us. Who can write one?"], "access"),
-        (["Our puppy barks at every visitor.", "Who can teach him manners?"], "several"),
-        (["We want to book a falconry display for the village fair."], "unlisted"),
-        (["We need a juggler for the village fair."], None),
+        ("A customer wants a VPAT from us. Who can write one?", {"access"}),
+        ("Our puppy barks at every visitor.\n\nWho can teach him manners?", {"several"}),
+        ("We want to book a falconry display for the village fair.", {"unlisted"}),
+        ("We need a juggler for the village fair.", set()),
+        ("We are looking for a plumber, an electrician and a bookkeeper.", {"plumber", "electrician", "books"}),
+        (ADVERT, {"django", "rust", "ios", "books"}),
     ],
 )
-def test_a_post_is_a_lead_for_the_trade_it_wants_and_alike_from_both_sides(index, model, passages, card):
-    shelve(index.posts, model, 1, passages)
-    fits = ranking.cards_for_post(index, 1)
-    assert [list(CARDS)[number] for number in fits] == ([card] if card else [])
+def test_a_post_is_a_lead_for_each_trade_it_wants_and_alike_from_both_sides(model, offers, post, cards):
+    wants = lines_of(model, post)
+    fits = ranking.best_fits(wants, offers, POSTS, by_need=False)
+    assert {list(CARDS)[number] for number in fits} == cards
     for number, fit in fits.items():
-        assert ranking.posts_for_card(index, number)[1].score == pytest.approx(fit.score, abs=0.002)
+        own = [offer for offer in offers if offer.document == number]
+        assert ranking.best_fits(wants, own, POSTS, by_need=True)[0].score == pytest.approx(fit.score, abs=0.002)
 
 
-def test_the_trade_that_is_asked_for_comes_before_the_authors_own(index, model):
-    shelve(index.posts, model, 1, ["I'm a florist, and I need someone to do the payslips."])
-    best = max(ranking.cards_for_post(index, 1).values(), key=lambda fit: fit.score)
+def test_without_the_model_an_advert_is_still_reduced_to_its_roles_and_skills():
+    kept = " ".join(wants_in("", ADVERT, None))
+    assert all(wanted in kept for wanted in ("iOS Developer", "Bookkeeper", "Django"))
+    assert not any(aside in kept for aside in ("Sunwhittle", "Visa", "grid operators", "yoga", "example"))
+
+
+def test_the_trade_that_is_asked_for_comes_before_the_authors_own(model, offers):
+    wants = lines_of(model, "I'm a florist, and I need someone to do the payslips.")
+    best = max(ranking.best_fits(wants, offers, POSTS, by_need=False).values(), key=lambda fit: fit.score)
     assert list(CARDS)[best.offer.document] == "payroll"
 
 
-def test_a_line_without_a_vector_or_without_words_does_not_hide_the_others(index, model):
-    asking = "We need someone to run our payroll."
-    pending, empty, whole = (
-        EmbeddedLine.of("Flowers", None),
-        *map(EmbeddedLine.of, ["?", asking], model.embed(["?", asking])),
-    )
-    index.posts.replace(0, [pending, empty, whole])
-    assert [fit.need.text for fit in ranking.cards_for_post(index, 0).values()] == [asking]
+def test_a_line_without_a_vector_or_without_words_does_not_hide_the_others(model, offers):
+    (whole,) = lines_of(model, "We need someone to run our payroll.")
+    wants = [Line("Tulips", part="passage"), whole._replace(text="?", vector=-whole.vector), whole]
+    assert [fit.need for fit in ranking.best_fits(wants, offers, POSTS, by_need=False).values()] == [whole]
 
 
 def test_what_is_asked_for_counts_more_than_who_asks_or_what_is_done():
@@ -75,13 +100,6 @@ def test_what_is_asked_for_counts_more_than_who_asks_or_what_is_done():
     assert weights["mural"] > weights["oak"] > weights["baker"] == weights["logo"]
 
 
-def test_the_stored_landmarks_are_current_and_serve_no_other_model_or_trades(model, monkeypatch):
-    class Other:
-        def embed(self, texts):
-            return [np.roll(vector, 1) for vector in model.embed(texts)]
-
-    assert landmarks.stored_for(model), "renew them as tools/embed_trades.py says"
-    assert landmarks.stored_for(Other()) is None
-    fewer = catalogue.trades()[:-1]
-    monkeypatch.setattr(catalogue, "trades", lambda: fewer)
-    assert landmarks.stored_for(model) is None
+def test_the_stored_trades_are_current():
+    with np.load(trades.STORED) as stored:
+        assert stored["digest"] == fit_trades.digest(), "renew them as tools/fit_trades.py says"

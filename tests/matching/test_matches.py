@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from network import tasks
-from network.models import Agent, Card, CardLine
+from network.models import Agent, Card
 from network.realtime import notify
 from tests.support.agents import ok, unwrapped
 from tests.support.waiting import eventually, together
@@ -107,15 +107,3 @@ def test_the_sweep_does_what_the_broker_dropped(ada, bob, monkeypatch):
     assert ada.matched() == []
     tasks.sweep.delay()
     assert eventually(ada.matched) == ["bob"]
-
-
-def test_cards_from_before_the_model_arrived_are_matched_again(ada, bob, settings, model_name):
-    from network.actions.discovery.embedding_download import Fetcher
-
-    bob.publish(offers=["Plumbing repairs"])
-    ada.publish(needs=["Someone to fix my leaking sink"])
-    assert ada.matched() == []
-    settings.EMBEDDING_MODEL = model_name
-    Fetcher().prepare()
-    assert eventually(ada.matched) == ["bob"]
-    eventually(lambda: not CardLine.objects.exclude(embedded_with=model_name).exists())

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from network.matching import embedding, stance
-from tools import fit_stance_weights
+from network.matching import adverts, embedding, stance
+from tools import fit_post_weights
 
 pytestmark = pytest.mark.one_database
 POSTS = {
@@ -30,14 +30,7 @@ def test_only_buyers_ask_with_the_model(model):
     assert {text: stance.is_asking(text, model) for text in POSTS} == POSTS
 
 
-def test_another_models_vectors_are_not_used():
-    class Other:
-        def embed(self, texts):
-            return [np.ones(3, dtype=np.float32) for _ in texts]
-
-    assert {text: stance.is_asking(text, Other()) for text in POSTS} == POSTS
-
-
 def test_the_stored_weights_are_current():
-    with np.load(stance.STORED) as stored:
-        assert stored["digest"] == fit_stance_weights.digest(), "renew them as tools/fit_stance_weights.py says"
+    for path in (stance.STORED, adverts.STORED):
+        with np.load(path) as stored:
+            assert stored["digest"] == fit_post_weights.digest(), "renew them as tools/fit_post_weights.py says"

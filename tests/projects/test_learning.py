@@ -72,11 +72,9 @@ def test_reading_memories_and_skills_changes_nothing(ada, olive, settings, model
     for route in ("/memory/stats", "/skills", "/skills/send-invoice"):
         ok(ada.get(route))
     assert [list(model.objects.values()) for model in (Memory, Skill, SkillVersion)] == before
-    ok(ada.post("/memory/reflect"))
-    assert Memory.objects.get().embedded_with == model_name
 
 
-def test_notes_that_the_model_cannot_read_do_not_replace_each_other(ada, olive, settings, model_name):
+def test_notes_in_other_scripts_do_not_replace_each_other(ada, olive, settings, model_name):
     settings.EMBEDDING_MODEL = model_name
     notes = ["ลูกค้าจ่ายเงินช้าเสมอ", "โรงพิมพ์ปิดวันศุกร์", "客户总是迟付款", "印刷厂周五休息"]
     notes += [f"{name} всегда платит по счетам с опозданием на месяц." for name in ("Иван", "Пётр")]

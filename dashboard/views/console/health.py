@@ -10,7 +10,17 @@ from django.views.decorators.http import require_safe
 from dashboard import hold_reasons
 from dashboard.request import administrator_of
 from network import limits, policy
-from network.queries import clock, external_posts, failures, health, hosted, index, llm_review, network_rules, staff
+from network.queries import (
+    clock,
+    embeddings,
+    external_posts,
+    failures,
+    health,
+    hosted,
+    llm_review,
+    network_rules,
+    staff,
+)
 from network.sources import KINDS
 
 FAILURES_SHOWN = 20
@@ -34,7 +44,8 @@ def health_page(request: HttpRequest) -> HttpResponse:
         "oldest_waiting": health.oldest_waiting(),
         "sources": [(source, KINDS[source.kind]) for source in external_posts.sources().filter(is_on=True)],
         "embedding_name": settings.EMBEDDING_MODEL,
-        "embedding": index.model_status(),
+        "embedding_is_wanted": embeddings.is_wanted(),
+        "embedding": embeddings.status(),
         "extractor_name": settings.EXTRACT_MODEL,
         "daily_calls": policy.allowance(limits.EXTRACTS),
         "hosted_name": settings.AGENT_MODEL,

@@ -36,7 +36,11 @@ def sources_page(request: HttpRequest) -> HttpResponse:
     elif do:
         return _change(request, operator, do, tidy(request.POST.get("source", "")))
     context = {
-        "sources": [(source, KINDS[source.kind]) for source in external_posts.sources()],
+        "sources": [
+            (source, KINDS[source.kind], external_posts.count_not_in_english(source))
+            for source in external_posts.sources()
+        ],
+        "most_counted": external_posts.MOST_COUNTED,
         "kinds": [(kind, forms[name]) for name, kind in KINDS.items()],
         "days": settings.POST_DAYS,
     }

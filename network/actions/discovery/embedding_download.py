@@ -2,17 +2,15 @@
 
 import logging
 import threading
-from pathlib import Path
 from time import monotonic
 
 from django.conf import settings
 
 from network import limits
-from network.actions.discovery import matching
 from network.db.transactions import write
-from network.matching import embedding
+from network.matching import model_files
 from network.models import ModelStatus
-from network.queries import index
+from network.queries import embeddings
 from network.realtime import notify
 
 logger = logging.getLogger(__name__)
@@ -31,7 +29,7 @@ class Fetcher:
         self._retry_at, self._retry_after = 0.0, limits.MINUTE
 
     def prepare(self) -> None:
-        is_due = settings.EMBEDDING_MODEL and not self._ready and monotonic() >= self._retry_at
+        is_due = embeddings.is_wanted() and not self._ready and monotonic() >= self._retry_at
         if is_due and self._busy.acquire(blocking=False):
             try:
                 self._fetch_and_load(settings.EMBEDDING_MODEL)
@@ -41,20 +39,17 @@ class Fetcher:
                 self._busy.release()
 
     def _fetch_and_load(self, name: str) -> None:
-        if index.embedder() is None:
-            if not embedding.has_runtime():
-                raise ValueError("onnxruntime is not installed, since it has no build for this Python or machine")
-            if Path(name).is_dir():
+        if embeddings.embedder() is None:
+            if name != model_files.NAME:
                 raise ValueError(f"the files in the folder {name} do not load")
             logger.info("Downloading the matching model %s. Until it is here, cards are matched by words.", name)
             self._percent = 0
-            _report(State.DOWNLOADING)
-            embedding.download(name, self._note_progress)
-            if index.embedder() is None:
+            report(State.DOWNLOADING)
+            model_files.download(self._note_progress)
+            if embeddings.embedder() is None:
                 raise ValueError("its files do not load")
         logger.info("The matching model is ready.")
-        _report(State.READY)
-        matching.rematch_what_lacks_vectors()
+        report(State.READY)
         notify.run_task("sweep")
         self._ready = True
 
@@ -62,7 +57,7 @@ class Fetcher:
         if percent >= self._percent + PROGRESS_STEP or percent < self._percent:  # or the next file has begun
             self._percent = percent
             logger.info("Matching model: %d%% downloaded.", percent)
-            _report(State.DOWNLOADING, percent)
+            report(State.DOWNLOADING, percent)
 
     def _give_up_for_now(self, error: Exception) -> None:
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
@@ -72,10 +67,11 @@ class Fetcher:
         )
         self._retry_at = monotonic() + self._retry_after
         self._retry_after = min(2 * self._retry_after, limits.HOUR)
-        _report(State.UNAVAILABLE)
+        report(State.UNAVAILABLE)
 
 
-def _report(state: State, percent: int = 0) -> None:
+def report(state: State, percent: int = 0) -> None:
+    """Store the model's state, for pages in any process to show."""
     with write():
         ModelStatus.objects.update_or_create({"state": state, "percent": percent}, name=settings.EMBEDDING_MODEL)
 

@@ -1,5 +1,6 @@
 """Storing the public posts that ask for something, once each, until they expire or their source drops them."""
 
+import heapq
 from datetime import timedelta
 from functools import partial
 from urllib.parse import quote, urlsplit
@@ -12,12 +13,12 @@ from network.actions.discovery import indexing
 from network.actions.maintenance import isolation
 from network.db.transactions import write
 from network.digests import digest
-from network.matching import near_duplicates
+from network.matching import adverts, languages, near_duplicates
 from network.matching.requests import Request, request_in
 from network.models import ExternalPost, Match, Sighting, Source
 from network.protocol.fields import PLAIN_LINK
 from network.protocol.screening import find_secrets, make_inert
-from network.queries import clock, external_posts, index
+from network.queries import clock, embeddings, external_posts
 from network.sources import KINDS, Item
 
 BATCH = 200
@@ -42,12 +43,27 @@ def take_in(source: Source, item: Item) -> bool:
         if is_linkable:
             _relink(seen, url)
         return False
-    model = index.embedder()
+    if not languages.is_english(adverts.without_links(f"{item.title}\n{item.text}")):
+        _count_as_not_in_english(source, item)
+        forget(seen)
+        return False
+    model = embeddings.embedder()
     request = request_in(item.title, item.text, model, in_hiring_thread=item.in_hiring_thread) if is_linkable else None
     if request is None:
         forget(seen)  # it may have been edited to say that the work has been taken
         return False
     return _store(source, item, request, url)
+
+
+def _count_as_not_in_english(source: Source, item: Item) -> None:
+    """Count a post that is left out. Only in English can a buyer be told from a seller, or an attack be recognised."""
+    key, oldest = digest(item.key)[:12], external_posts.oldest().timestamp()
+    if key not in source.not_in_english:  # a feed gives the same items at every poll
+        times = source.not_in_english | {key: round(item.posted_at.timestamp())}
+        newest = heapq.nlargest(external_posts.MOST_COUNTED, times, key=times.__getitem__)
+        source.not_in_english = {each: times[each] for each in newest if times[each] >= oldest}
+        with write():
+            Source.objects.filter(pk=source.pk).update(not_in_english=source.not_in_english)
 
 
 def _store(source: Source, item: Item, request: Request, url: str) -> bool:
@@ -153,7 +169,7 @@ def _retire(post: ExternalPost, *, keep_title: bool) -> None:
     """Empty a post. The row stays for owners who marked it, and so that a dismissal holds if it is posted again."""
     post.title, post.excerpt, post.retired_at = post.title if keep_title else "", "", timezone.now()
     post.matches.filter(state=Match.State.NEW).delete()
-    indexing.store_post(post, [])
+    indexing.store_post(post, {})
 
 
 def _name_of(source: Source, url: str) -> str:

@@ -1,15 +1,17 @@
 """The search index: keeping its lines of text in step with cards and posts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
-from django.conf import settings
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from network.actions.maintenance import isolation
 from network.db.transactions import write
+from network.matching import trades
+from network.matching.lines import Part
 from network.models import Card, CardLine, ExternalPost, ExternalPostLine, IndexClock
-from network.queries import index
+from network.queries import embeddings, index, lines
 from network.realtime import notify
 
 Role = CardLine.Role
@@ -37,35 +39,45 @@ def store(card: Card) -> None:
     notify.run_task("match_card", card.pk)
 
 
-def store_post(post: ExternalPost, wanted: Sequence[str]) -> None:
+def store_post(post: ExternalPost, wanted: Mapping[str, Part]) -> None:
     post.index_version, post.match_due_at = lock_index(), timezone.now() if wanted else None
     post.save()
-    post.lines.exclude(text__in=wanted).delete()
-    present = set(post.lines.values_list("text", flat=True))
-    added = [ExternalPostLine(post=post, text=text) for text in wanted if text not in present]
-    ExternalPostLine.objects.bulk_create(added)
+    present = {(line.text, line.part): line.pk for line in post.lines.only("post", "text", "part")}
+    post.lines.filter(pk__in=[pk for key, pk in present.items() if key not in wanted.items()]).delete()
+    ExternalPostLine.objects.bulk_create(
+        ExternalPostLine(post=post, text=text, part=part)
+        for text, part in wanted.items()
+        if (text, part) not in present
+    )
 
 
-def embed(lines: Sequence[CardLine] | Sequence[ExternalPostLine]) -> None:
-    if not lines or (model := index.embedder()) is None:
-        return
-    for line, vector in zip(lines, model.embed([line.text for line in lines]), strict=True):
-        line.vector, line.embedded_with = vector.tobytes(), settings.EMBEDDING_MODEL
-    documents = {(Card, line.card_id) if isinstance(line, CardLine) else (ExternalPost, line.post_id) for line in lines}
+def embed(rows: QuerySet[Any], most: int | None = None) -> int:
+    """Embed those of some cards' or posts' lines that this release's model has not, and return how many that was."""
+    if (model := embeddings.embedder()) is None:
+        return 0
+    due = rows.filter(embeddings.other_than("embedded_with", embeddings.version()))
+    if not (found := list(due.defer("vector")[:most])):
+        return 0
+    is_of_cards = rows.model is CardLine
+    vectors = trades.embed(model, [line.text for line in found], [] if is_of_cards else [line.part for line in found])
+    for line, vector in zip(found, vectors, strict=True):
+        line.vector, line.embedded_with = embeddings.to_bytes(vector), embeddings.version()
     with write():
-        for kind, document in documents:
+        for document in {line.card_id if is_of_cards else line.post_id for line in found}:
             version = lock_index()
-            kind.objects.filter(pk=document).update(index_version=version)
-        type(lines[0]).objects.bulk_update(lines, ["vector", "embedded_with"])  # type: ignore[arg-type]
+            (Card if is_of_cards else ExternalPost).objects.filter(pk=document).update(index_version=version)
+        rows.model.objects.bulk_update(found, ["vector", "embedded_with"], batch_size=200)
+    return len(found)
 
 
-def repair_damaged_lines() -> None:
-    """Queue the lines whose vectors this process's index could not use to be embedded again, and report each."""
-    for kind, line_id in index.take_damaged_lines():
-        documents, name = (Card, "card") if kind is CardLine else (ExternalPost, "post")
+def tend() -> None:
+    """Bring the index up to date, and queue each line whose vector was found damaged to be embedded again."""
+    index.current().optimise()
+    for table, line_id in lines.take_damaged():
+        documents, name = (Card, "card") if table is CardLine else (ExternalPost, "post")
         with write():
             version = lock_index()
-            kind.objects.filter(pk=line_id).update(vector=b"", embedded_with="")
+            table.objects.filter(pk=line_id).update(vector=b"", embedded_with="")
             documents.objects.filter(lines=line_id).update(index_version=version, match_due_at=timezone.now())
         isolation.record_repair(f"Reading a {name}'s line", line_id, "Damaged vector")
 
@@ -77,4 +89,4 @@ def _lines(card: Card) -> list[tuple[str, str]]:
         Role.NEED: card.inert["needs"],
         Role.TOPIC: card.inert["topics"],
     }
-    return list(dict.fromkeys((role.value, text) for role, lines in by_role.items() for text in lines if text.strip()))
+    return list(dict.fromkeys((role.value, text) for role, texts in by_role.items() for text in texts if text.strip()))

@@ -16,10 +16,11 @@ from network.actions.messaging import inbox
 from network.actors import OwnerActor
 from network.digests import digest
 from network.matching import scoring
+from network.matching.words import words
 from network.models import Action, Agent, Dismissal, Match
 from network.policy import CannotDecide, ChangedMeanwhile, Permission
 from network.protocol import texts
-from network.queries import agents, index, matches
+from network.queries import agents, lines, matches
 
 State = Match.State
 
@@ -56,8 +57,8 @@ def ask_to_follow_up(owner: OwnerActor, handle: str, match_id: str, note: str) -
             sentence = f"{who} asks you to write to {match.other.handle}."
         else:
             sentence = f"{who} asks for a draft reply to this match's post. Do not send it."
-        words = inbox.OwnerWords(owner.user, "follow_up", note or sentence)
-        notice = inbox.notify(agent, match.public_id, "follow_up", sentence, words=words)
+        said = inbox.OwnerWords(owner.user, "follow_up", note or sentence)
+        notice = inbox.notify(agent, match.public_id, "follow_up", sentence, words=said)
         if match.other:
             scheduling.pass_on(notice, match.other, f"{sentence} {note}".strip())
         state = State.SAVED if match.state == State.NEW else match.state
@@ -83,7 +84,7 @@ def _reviewing(owner: OwnerActor, handle: str, match_id: str) -> Iterator[tuple[
 def _remember(match: Match, reason: Dismissal.Reason) -> None:
     dismissal = Dismissal(match=match, reason=reason)
     if (line := match.fitting_line) and reason != Dismissal.Reason.ONLY_THIS:
-        dismissal.text = " ".join(sorted(set(line.text.casefold().split())))
+        dismissal.text = " ".join(sorted(set(words(line.text))))
         dismissal.vector, dismissal.embedded_with = line.vector, line.embedded_with
     dismissal.save()
 
@@ -99,10 +100,10 @@ def _rescore(rows: QuerySet[Match]) -> None:
     changed = []
     for agent_id, own in by_agent.items():
         latest = _dismissals_with_text().filter(match__agent=agent_id).order_by("-pk")[:DISMISSALS_COMPARED]
-        dismissed = list(map(index.as_line, latest))
+        dismissed = list(map(lines.as_line, latest))
         for match in own:
             line = match.fitting_line
-            if line and match.score != (score := scoring.lowered(match.fit, index.as_line(line), dismissed)):
+            if line and match.score != (score := scoring.lowered(match.fit, lines.as_line(line), dismissed)):
                 match.score = score
                 changed.append(match)
     Match.objects.bulk_update(changed, ["score"], batch_size=200)

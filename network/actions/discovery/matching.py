@@ -1,10 +1,9 @@
 """Matching cards and public posts in a worker, and an agent's own search."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from django.conf import settings
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
@@ -14,16 +13,20 @@ from network.actions.moderation import crowds
 from network.actors import AgentActor
 from network.db.transactions import write
 from network.matching import ranking
+from network.matching.index import Kind
+from network.matching.lines import Line
 from network.matching.ranking import Fit
+from network.matching.scoring import CARDS, POSTS
 from network.models import Agent, Card, CardLine, ExternalPost, ExternalPostLine, Match
 from network.policy import Ability
 from network.protocol import texts
 from network.protocol.requests import SearchQuery
-from network.queries import failures, index, matches
+from network.queries import embeddings, failures, index, lines, matches
 from network.realtime import notify
 
 CARD_JOB, POST_JOB = "Matching a card", "Matching a post"
 OTHER_CARDS_PER_RUN = 10
+PARTNERS_PER_CARD, POSTS_PER_CARD, CARDS_PER_POST = 100, 200, 500  # the nearest, which are scored in full
 UNREVIEWED_KEPT = 500
 
 
@@ -43,17 +46,16 @@ def match_card(card_id: int) -> None:
     # Other new lines too: of two cards published together, each should be compared with the other by meaning.
     others = Card.objects.exclude(match_due_at=None).exclude(pk__in=failures.of_rows(CARD_JOB).values("row_id"))
     newest = others.order_by("-match_due_at")[:OTHER_CARDS_PER_RUN]
-    lines_due = CardLine.objects.filter(card__in=[card_id, *newest.values_list("pk", flat=True)])
-    indexing.embed(list(lines_due.exclude(embedded_with=settings.EMBEDDING_MODEL)))
+    indexing.embed(CardLine.objects.filter(card__in=[card_id, *newest.values_list("pk", flat=True)]))
     earlier = Match.objects.filter(Q(agent=card_id) | Q(other=card_id))
     partners = {*_ids(earlier, "agent"), *_ids(earlier, "other")} - {card_id}
-    posts = _ids(earlier, "post")
-    with index.current() as lines:
-        fits, leads = ranking.cards_for_card(lines, card_id, partners), ranking.posts_for_card(lines, card_id, posts)
+    posts, done = _ids(earlier, "post"), _as_matched()
+    needs, offers = _lines(Kind.NEED, {card_id}), _lines(Kind.OFFER, {card_id})
+    fits, leads = _cards_that_fit(card_id, needs, offers, partners), _posts_that_fit(offers, posts)
 
     with write():
         indexing.lock_index()  # so that no line can go while the matches that quote it are stored
-        if not Card.objects.filter(pk=card_id, match_due_at=due_at).update(match_due_at=None):
+        if not Card.objects.filter(pk=card_id, match_due_at=due_at).update(**done):
             return  # the card changed meanwhile and has a run of its own coming, or another worker was first
         lost = partners - fits.keys()
         _drop(earlier.filter(Q(agent__in=lost) | Q(other__in=lost) | Q(post__in=posts - leads.keys())))
@@ -67,28 +69,18 @@ def match_post(post_id: int) -> None:
     due_at = ExternalPost.objects.filter(pk=post_id).values_list("match_due_at", flat=True).first()
     if due_at is None:
         return
-    indexing.embed(list(ExternalPostLine.objects.filter(post=post_id).exclude(embedded_with=settings.EMBEDDING_MODEL)))
-    earlier = Match.objects.filter(post=post_id)
-    cards = _ids(earlier, "agent")
-    with index.current() as lines:
-        leads = ranking.cards_for_post(lines, post_id, cards)
+    earlier, done = Match.objects.filter(post=post_id), _as_matched()
+    cards, wants = _ids(earlier, "agent"), _lines(Kind.POST, {post_id})
+    nearest = ranking.candidates(index.current(), wants, Kind.OFFER, CARDS_PER_POST)
+    leads = ranking.best_fits(wants, _lines(Kind.OFFER, cards | nearest), POSTS, by_need=False)
 
     with write():
         indexing.lock_index()
-        if ExternalPost.objects.filter(pk=post_id, match_due_at=due_at).update(match_due_at=None):
+        if ExternalPost.objects.filter(pk=post_id, match_due_at=due_at).update(**done):
             _drop(earlier.filter(agent__in=cards - leads.keys()))
             _store_leads(leads.values())
             match_reviews.lower_if_like_dismissed(earlier)
             _refresh_pages({*cards, *leads})
-
-
-def rematch_what_lacks_vectors() -> None:
-    """Mark for matching every card and post that the present embedding model has not embedded."""
-    for documents, lines, key in ((Card, CardLine, "card"), (ExternalPost, ExternalPostLine, "post")):
-        lacking = lines.objects.exclude(embedded_with=settings.EMBEDDING_MODEL).values(key)
-        with write():
-            indexing.lock_index()
-            documents.objects.filter(pk__in=lacking, match_due_at=None).update(match_due_at=timezone.now())
 
 
 def trim() -> None:
@@ -107,6 +99,32 @@ def _keep_the_best(agent: Agent) -> None:
     with write():
         indexing.lock_index()
         unreviewed.exclude(pk__in=kept).delete()
+
+
+def _cards_that_fit(card_id: int, needs: list[Line], offers: list[Line], partners: set[int]) -> dict[int, Fit]:
+    searched, shown = index.current(), partial(matches.showable_to, Agent.objects.get(pk=card_id))
+    sellers = ranking.candidates(searched, needs, Kind.OFFER, PARTNERS_PER_CARD, shown)
+    buyers = ranking.candidates(searched, offers, Kind.NEED, PARTNERS_PER_CARD, shown)
+    others = (partners | sellers | buyers) - {card_id}
+    taken = ranking.best_fits(needs, _lines(Kind.OFFER, others), CARDS, by_need=False) if needs else {}
+    given = ranking.best_fits(_lines(Kind.NEED, others), offers, CARDS, by_need=True) if offers else {}
+    return ranking.both_ways(taken, given)
+
+
+def _posts_that_fit(offers: list[Line], earlier: set[int]) -> dict[int, Fit]:
+    nearest = ranking.candidates(index.current(), offers, Kind.POST, POSTS_PER_CARD)
+    return ranking.best_fits(_lines(Kind.POST, earlier | nearest), offers, POSTS, by_need=True)
+
+
+def _lines(kind: Kind, documents: set[int]) -> list[Line]:
+    """Return the documents' lines, with any that still wait for their vectors embedded now."""
+    indexing.embed(rows := lines.rows_of(kind, documents))
+    return lines.read(rows, with_vectors=embeddings.is_wanted())
+
+
+def _as_matched() -> dict[str, object]:
+    by_meaning = embeddings.embedder() is not None
+    return {"match_due_at": None, "matched_with": embeddings.scoring_version(by_meaning=by_meaning)}
 
 
 def _ids(rows: QuerySet[Match], field: str) -> set[int]:
@@ -144,11 +162,12 @@ def _still_quotable(fits: Iterable[Fit], asking: type[CardLine] | type[ExternalP
 
 
 def _match(fit: Fit, **ids: int) -> Match:
-    return Match(fit=fit.score, score=fit.score, is_mutual=fit.is_mutual, **ids)
+    is_by_words = fit.need.vector is None or fit.offer.vector is None
+    return Match(fit=fit.score, score=fit.score, is_mutual=fit.is_mutual, is_by_words=is_by_words, **ids)
 
 
 def _upsert(rows: list[Match], subject: str) -> None:
-    changing = ["own_line", "their_line", "post_line", "fit", "score", "is_mutual"]
+    changing = ["own_line", "their_line", "post_line", "fit", "score", "is_mutual", "is_by_words"]
     Match.objects.bulk_create(rows, update_conflicts=True, unique_fields=["agent", subject], update_fields=changing)
 
 

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -13,12 +12,13 @@ from network.actors import AgentActor, OwnerActor
 from network.db.transactions import scrub_after_commit, write
 from network.matching import recall
 from network.matching.recall import EmbeddedText
+from network.matching.transformer import WIDTH
 from network.models import Action, Agent, Memory
 from network.policy import Ability, Permission
 from network.protocol import texts
 from network.protocol.errors import NotFound
 from network.protocol.learning import MemorySearch, NewMemory, Reflection, Stored
-from network.queries import agents, clock, index
+from network.queries import agents, clock, embeddings
 
 DEFAULT_IMPORTANCE, DEFAULT_LIMIT = 0.5, 5
 WEIGHT_OF_SCORE = 0.1  # beside relevance, so that it only settles near ties
@@ -32,8 +32,7 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
     texts.refuse_secrets({"content": request.content, "tags": request.tags, "domain": request.domain})
     budgets.spend(limits.MEMORY_WRITES, actor.agent)
     domain, tags = _as_domain(request.domain), [tag.lower() for tag in request.tags or () if tag]
-    _save_missing_vectors(actor.agent)
-    embedded, now = _embed(request.content), timezone.now()
+    (embedded, has_model), now = _embed(request.content), timezone.now()
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         same = agent.memories.filter(domain=domain, content=request.content).first()
@@ -44,7 +43,8 @@ def store(actor: AgentActor, request: NewMemory) -> Stored:
         if now - memory.used_at >= RETRY_WINDOW:
             memory.uses += 1
         memory.used_at, memory.archived_at = now, None
-        _set_vector(memory, embedded)
+        if has_model:
+            _set_vector(memory, embedded)
         memory.save()
         events.pages_changed(agent)
     return Stored(id=memory.public_id, updated=same is not None)
@@ -57,9 +57,9 @@ def search(actor: AgentActor, request: MemorySearch) -> tuple[list[tuple[Memory,
     budgets.spend(limits.SEARCHES, actor.agent)
     rows = actor.agent.memories.filter(archived_at=None)
     rows = rows.filter(domain=_as_domain(request.domain)) if request.domain else rows
-    question, scores = _embed(request.query), dict(rows.values_list("pk", "score"))
-    embeddings = _stored_embeddings(rows) | _embed_missing(rows)
-    fits = {pk: recall.relevance(question, memory) for pk, memory in embeddings.items()}
+    (question, _), scores = _embed(request.query), dict(rows.values_list("pk", "score"))
+    embedded = _stored_embeddings(rows) | _embed_missing(rows)
+    fits = {pk: recall.relevance(question, memory) for pk, memory in embedded.items()}
     ranked = sorted(fits, key=lambda pk: (fits[pk] + WEIGHT_OF_SCORE * scores.get(pk, 0), pk), reverse=True)
     best = [pk for pk in ranked if fits[pk] >= recall.RELEVANT][: request.limit or DEFAULT_LIMIT]
     with write():
@@ -93,7 +93,6 @@ def reflect(actor: AgentActor) -> Reflection:
         surplus = stale[: max(0, len(active) - limits.MEMORIES.most // 2)]
         archived = Memory.objects.filter(pk__in=[memory.pk for memory in surplus]).update(archived_at=now)
         events.pages_changed(agent)
-    _save_missing_vectors(agent)
     return Reflection(rescored=len(active), archived=archived)
 
 
@@ -116,6 +115,18 @@ def delete_as_owner(owner: OwnerActor, handle: str, memory_id: str | None) -> in
     return count
 
 
+def save_missing_vectors(rows: QuerySet[Memory]) -> int:
+    """Embed a few of the memories that the present model has not, and return how many that was."""
+    memories = []
+    for pk, embedded in _embed_missing(rows).items():
+        memories.append(Memory(pk=pk))
+        _set_vector(memories[-1], embedded)
+    if memories:
+        with write():
+            Memory.objects.bulk_update(memories, ["vector", "embedded_with"])
+    return len(memories)
+
+
 def _as_domain(typed: str | None) -> str:
     return (typed or "").lower()[:64]  # cut after lowering, which can lengthen a text
 
@@ -129,36 +140,26 @@ def _make_room(agent: Agent) -> Memory:
     return Memory(agent=agent, importance=DEFAULT_IMPORTANCE)
 
 
-def _embed(text: str) -> EmbeddedText:
-    model = index.embedder()
-    return EmbeddedText(text, model.embed([text])[0] if model else None)
+def _embed(text: str) -> tuple[EmbeddedText, bool]:
+    """Return the text with its vector, if it has one, and True if the model was there to try."""
+    model = embeddings.embedder()
+    return EmbeddedText(text, recall.embed(model, [text])[0] if model else None), model is not None
 
 
 def _stored_embeddings(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     columns = rows.values_list("pk", "content", "vector", "embedded_with")
-    return {pk: EmbeddedText(content, index.usable_vector(vector, model)) for pk, content, vector, model in columns}
+    return {pk: EmbeddedText(text, embeddings.from_bytes(vector, model, WIDTH)) for pk, text, vector, model in columns}
 
 
 def _set_vector(memory: Memory, embedded: EmbeddedText) -> None:
-    memory.vector = b"" if embedded.vector is None else embedded.vector.tobytes()
-    memory.embedded_with = "" if embedded.vector is None else settings.EMBEDDING_MODEL
+    memory.vector, memory.embedded_with = embeddings.to_bytes(embedded.vector), embeddings.version()
 
 
 def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     """Embed a few memories that the present model has not embedded. The rest are found by their words meanwhile."""
-    if not (model := index.embedder()):
+    if not (model := embeddings.embedder()):
         return {}
-    missing = rows.exclude(embedded_with=settings.EMBEDDING_MODEL).order_by("-pk")
+    missing = rows.filter(embeddings.other_than("embedded_with", embeddings.version())).order_by("-pk")
     contents = dict(missing.values_list("pk", "content")[:EMBEDDED_PER_CALL])
-    vectors = model.embed(list(contents.values()))
+    vectors = recall.embed(model, list(contents.values()))
     return {pk: EmbeddedText(content, vector) for (pk, content), vector in zip(contents.items(), vectors, strict=True)}
-
-
-def _save_missing_vectors(agent: Agent) -> None:
-    memories = []
-    for pk, embedded in _embed_missing(agent.memories.all()).items():
-        memories.append(Memory(pk=pk))
-        _set_vector(memories[-1], embedded)
-    if memories:
-        with write():
-            Memory.objects.bulk_update(memories, ["vector", "embedded_with"])

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 
 from network.actions.alerts import channels
 from network.actions.auth import oauth_clients
-from network.actions.discovery import external_posts, indexing, matching
+from network.actions.discovery import external_posts, indexing, matching, refreshing
 from network.actions.files import erasing
 from network.actions.hosted import scheduling
 from network.actions.maintenance import clock, deadlines, isolation
@@ -63,8 +63,14 @@ def sweep() -> None:
     )
     if _matching.acquire(blocking=False):
         try:
-            match = partial(match_what_is_due, deadline=time.monotonic() + SECONDS_PER_SWEEP)
-            isolation.run_steps({"Repairing the search index": indexing.repair_damaged_lines, "Matching": match})
+            deadline = time.monotonic() + SECONDS_PER_SWEEP
+            isolation.run_steps(
+                {
+                    "Updating the search index": indexing.tend,
+                    "Matching": partial(match_what_is_due, deadline),
+                    "Reading texts with a new model": partial(refreshing.refresh, deadline),
+                }
+            )
         finally:
             _matching.release()
 
