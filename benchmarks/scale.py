@@ -35,13 +35,14 @@ def fill(count, texts):
     from network.queries import embeddings, index
 
     random, now = np.random.default_rng(0), timezone.now()
+    paused = {"mode": "paused", "paused_at": now}
     embedded = dict(zip(texts, trades.embed(embeddings.embedder(), texts), strict=True))
     texts = [text for text in texts if embedded[text] is not None]
     vectors = np.stack([embedded[text] for text in texts])
     for start in range(0, count, BATCH):
         with write():
             made = Agent.objects.bulk_create(
-                Agent(handle=f"a{n}", fingerprint="0", consented_at=now, mode="paused" if n % 10 == 0 else "autopilot")
+                Agent(handle=f"a{n}", fingerprint="0", consented_at=now, **(paused if n % 10 == 0 else {}))
                 for n in range(start, start + BATCH)
             )
             cards = Card.objects.bulk_create(
@@ -112,6 +113,7 @@ def recall(agent, queries):
 
 def main(count):
     from django.db import connection
+    from django.utils import timezone
 
     from network.actions.discovery import matching
     from network.models import Agent, Contact
@@ -128,7 +130,9 @@ def main(count):
     assert filler.exitcode == 0
     searcher = new_agent()
     blocked = Agent.objects.order_by("pk").values_list("pk", flat=True)[:count][3::20]
-    Contact.objects.bulk_create((Contact(agent=searcher.agent, other_id=pk, blocked=True) for pk in blocked), 500)
+    Contact.objects.bulk_create(
+        (Contact(agent=searcher.agent, other_id=pk, blocked_at=timezone.now()) for pk in blocked), 500
+    )
 
     def search():
         return matching.search(searcher, SearchQuery(q=next(fresh)))

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 from django.core.management import call_command
 
+from network.db import pgvector_index
+from network.queries import index
 from tests.backups import databases, visiting
 from tests.backups.make_fixture import FIXTURES
 from tests.backups.visiting import mail, moved, two_agent_journey
@@ -98,3 +100,30 @@ def test_the_move_from_sqlite_to_postgresql(switch, quick_schema, tmp_path):
     assert bob.http.send(recorded).json()["error"] == "replayed_nonce"
     assert (mail(ada), mail(bob)) == (adas, bobs)
     two_agent_journey(olive, ada, bob, adas_cursor=adas[-1]["seq"], bobs_cursor=bobs[-1]["seq"])
+
+
+@pytest.mark.needs_postgres
+def test_cards_are_found_after_a_move_out_of_pgvector_and_back(live, ada, bob, switch, quick_schema, tmp_path):
+    def publish_and_back_up(offer, name):
+        ok(bob.put("/card", offers=[offer], visibility="published", tos=True))
+        assert ada.search(offer) == ["bob"]
+        assert databases.run("backup", tmp_path / name) is None
+
+    def restore(name, **options):
+        assert databases.run("restore", tmp_path / name, **options) is None
+        index._opened.clear()  # a restore is followed by a new start
+
+    if not pgvector_index.is_available():
+        pytest.skip("needs pgvector")
+    publish_and_back_up("Staircase repair", "first")
+    assert not any("network_index_" in table for table in databases.contents((tmp_path / "first").read_bytes()))
+    switch("sqlite")
+    restore("first")
+    assert moved(ada).search("staircase") == ["bob"]
+    moved(bob)
+    publish_and_back_up("Chimney sweeping", "second")
+    switch("postgresql")
+    restore("first")
+    assert (ada.search("staircase"), type(index.current())) == (["bob"], pgvector_index.PgvectorIndex)
+    restore("second", replace=True)
+    assert (ada.search("staircase"), ada.search("chimney")) == ([], ["bob"])

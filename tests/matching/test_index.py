@@ -1,11 +1,14 @@
 """The same tests for the index in memory and for the one in PostgreSQL."""
 
 import threading
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
+from chaperone.doctor import services
+from chaperone.doctor.findings import Skipped
 from network.db import pgvector_index
 from network.db.pgvector_index import PgvectorIndex
 from network.matching import memory_index, ranking
@@ -60,7 +63,7 @@ def test_after_any_edits_the_hits_are_those_of_an_exact_search(index):
     for query, hits in zip(queries, index.nearest(Kind.OFFER, queries, 5), strict=True):
         exact = sorted(((entry.vector @ query, entry) for entry in entries if entry.vector is not None), reverse=True)
         assert hits == [(entry.line, entry.document, pytest.approx(cosine, abs=1e-3)) for cosine, entry in exact[:5]]
-    weights = {"logo": 0.8, "tax": 0.6, "unknown": 1}
+    weights = {"logo": 0.8, "tax": 0.6, "unknown": 1.0}
     (hits,) = index.sharing_words(Kind.OFFER, [weights], 100)
     shared = {entry.line: sum(weights.get(term, 0) for term in entry.terms) for entry in entries}
     assert {hit.line: round(hit.score, 2) for hit in hits} == {line: each for line, each in shared.items() if each}
@@ -133,9 +136,14 @@ def test_with_pgvector_no_process_loads_the_index_and_a_search_does_not_wait_for
 
 
 @pytest.mark.needs_postgres
-def test_a_postgresql_without_pgvector_keeps_the_index_in_memory(site, ada, bob, monkeypatch):
-    monkeypatch.setattr(pgvector_index, "installed_version", lambda: None)
-    monkeypatch.setattr(pgvector_index, "is_available", lambda: False)
-    indexes.forget()
-    bob.publish(offers=["Staircase repair"])
-    assert (ada.search("staircase"), type(indexes.current())) == (["bob"], MemoryIndex)
+def test_a_role_that_may_not_install_pgvector_keeps_the_index_in_memory_and_the_doctor_says_so(site, caplog):
+    open_pgvector()
+    assert "with pgvector 0" in services.search_index()
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("DROP EXTENSION vector CASCADE; SET LOCAL ROLE pg_read_all_data")
+        with patch.object(indexes, "_opened", []):
+            assert type(indexes.current()) is MemoryIndex
+        with pytest.raises(Skipped, match=r"each process loads a copy.*CREATE EXTENSION vector"):
+            services.search_index()
+        transaction.set_rollback(True)
+    assert "permission denied" in caplog.text

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from network import tasks
+from network.actions.discovery import matching
 from network.models import Agent, Card
 from network.realtime import notify
 from tests.support.agents import ok, unwrapped
@@ -107,3 +108,17 @@ def test_the_sweep_does_what_the_broker_dropped(ada, bob, monkeypatch):
     assert ada.matched() == []
     tasks.sweep.delay()
     assert eventually(ada.matched) == ["bob"]
+
+
+def test_blocked_paused_and_copied_cards_do_not_crowd_out_a_match(ada, bob, stray, pat, new_agent, monkeypatch):
+    monkeypatch.setattr(matching, "PARTNERS_PER_CARD", 2)
+    for agent in (bob, stray):
+        agent.publish(offers=["Staircase repair"])
+    for _ in range(3):
+        new_agent().join().publish(headline="Cheap quick friendly joiners", offers=["Staircase repair"])
+    new_agent("further").join().publish(offers=["Oak staircase repair"])
+    pat.set_mode(bob, "Paused")
+    ok(ada.post("/block/stray"))
+    eventually(lambda: not Card.objects.exclude(match_due_at=None).exists())
+    ada.publish(needs=["Staircase repair"])
+    assert (len(ada.matched()), "further" in ada.matched()) == (2, True)

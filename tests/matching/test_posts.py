@@ -169,3 +169,14 @@ def test_an_operator_turns_a_source_on_and_off_on_its_page(start, admin, olive, 
     admin.press(page, "Turn off")
     press_and_confirm(admin, page, "Remove")
     assert leads(designer) == []
+
+
+def test_posts_in_other_languages_are_left_out_and_counted_once(start, designer, admin):
+    (provider := start(Feed)).add("Wir suchen jemanden für das Logo-Design unserer Bäckerei und zahlen gut.")
+    provider.add("パン屋のロゴをデザインしてくれるフリーランスの方を探しています。")
+    provider.add(WANTED)
+    add(provider)
+    assert poll() == [1]
+    provider.add("We are looking for a plumber to fit a boiler. Paid, of course.")
+    assert (poll(), len(leads(designer))) == ([1], 1)
+    assert "2 left out as not in English" in admin.visit("/console/sources/").text
