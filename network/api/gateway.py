@@ -11,7 +11,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.db import DatabaseError, close_old_connections, connection
@@ -22,7 +22,7 @@ from network.api import responses
 from network.api.exchange import Exchange
 from network.api.request import AgentRequest, Wait
 from network.api.waits import Waits
-from network.db.group_commit import GroupCommit
+from network.db.group_commit import LeftOut, PostgresGroupCommit, SqliteGroupCommit
 from network.protocol.errors import RateLimited
 from network.realtime.listen import listen
 from network.tracing import request_id
@@ -39,10 +39,10 @@ class Threads:
     """A pool whose threads keep their database connections."""
 
     def __init__(self, count: int, name: str) -> None:
-        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name, initializer=_start_thread)
+        self.pool = ThreadPoolExecutor(count, thread_name_prefix=name, initializer=_start_thread)
 
     async def run(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_fresh_connection, _traced(job))
+        return await asyncio.get_running_loop().run_in_executor(self.pool, _with_fresh_connection, _traced(job))
 
 
 class Gateway:
@@ -50,7 +50,9 @@ class Gateway:
 
     def __init__(self, most_waits: int) -> None:
         self._threads = Threads(THREADS, "api")
-        self._group_commit = GroupCommit() if connection.vendor == "sqlite" else None
+        self._group_commit = (
+            SqliteGroupCommit() if connection.vendor == "sqlite" else PostgresGroupCommit(self._threads.pool)
+        )
         self._waits = Waits(most_waits)
 
     async def __call__(
@@ -61,14 +63,8 @@ class Gateway:
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
         exchange = Exchange(scope, body)
         is_brief = len(body) <= BRIEF_BYTES and BRIEF_ROUTES.fullmatch(f"{scope['method']} {scope['path']}")
-        response: HttpResponse
         try:
-            if self._group_commit and is_brief:
-                before = [_traced(exchange.verify_signature), _traced(exchange.screen_text)]
-                inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
-                response, wait = await self._group_commit.run(before, inside)
-            else:
-                response, wait = await self.on_thread(exchange.respond)
+            response, wait = await (self._in_group(exchange) if is_brief else self.on_thread(exchange.respond))
         except DatabaseError as error:
             return responses.refuse(error)
         if wait is None:
@@ -80,6 +76,13 @@ class Gateway:
         except RateLimited as refusal:
             return responses.refuse(refusal)
         return await self._wait(wait, receive, inbox=wait.group)
+
+    async def _in_group(self, exchange: Exchange) -> tuple[HttpResponse, Wait | None]:
+        before = [_traced(exchange.verify_signature), _traced(exchange.screen_text)]
+        inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
+        with suppress(LeftOut):
+            return cast("tuple[HttpResponse, Wait | None]", await self._group_commit.run(before, inside))
+        return await self.on_thread(exchange.respond)
 
     @property
     def waiting(self) -> int:

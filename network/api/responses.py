@@ -10,6 +10,7 @@ from ninja.errors import ValidationError
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from network.db.group_commit import met_a_lock
 from network.protocol import errors, fields
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,8 @@ def reply(body: BaseModel | list[BaseModel]) -> HttpResponse:
 
 
 def refuse(error: Exception) -> HttpResponse:
+    if met_a_lock(error):  # the group commit leaves this request out, and the gateway then runs it alone
+        raise error
     refusal = as_refusal(error)
     response = JsonResponse(refusal.as_json(), status=refusal.status)
     if isinstance(refusal, errors.RateLimited | errors.Unavailable):

@@ -3,13 +3,13 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
-from django.db import OperationalError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
-from network.db.prepared import Slot, database, prepared, run
+from network.db.prepared import Slot, batching, database, finish_writes, prepared, queue, run
 from network.models import Agent, Membership, User
 from network.protocol.errors import NotFound
 
@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 # SQLite has one writer at a time. Waiting here is fair and prompt; its own busy handler sleeps and retries.
 _sqlite_writer, _turnstile = threading.Lock(), threading.Lock()
 _checkpointing = threading.Lock()  # a checkpoint gives up at once if it meets another
+_SAVEPOINT_NAMES = 256  # far more than are open at once, and few enough not to flood pg_stat_statements
 
 
 def write() -> AbstractContextManager[None]:
@@ -30,7 +31,7 @@ def write() -> AbstractContextManager[None]:
 
 @contextmanager
 def _transaction() -> Iterator[None]:
-    with _turn_to_write() if database().vendor == "sqlite" else nullcontext(), transaction.atomic():
+    with _turn_to_write() if database().vendor == "sqlite" else nullcontext(), transaction.atomic(), batching():
         yield
 
 
@@ -48,21 +49,36 @@ def _turn_to_write() -> Iterator[None]:
 def _savepoint() -> Iterator[None]:
     """Do what a nested `atomic` does, at a fifth of its cost."""
     db = database()
-    hooks = len(db.run_on_commit)
-    run("SAVEPOINT part")
+    hooks, name = len(db.run_on_commit), _savepoint_name()
+    finish_writes()
+    queue(f"SAVEPOINT {name}")
     try:
         yield
+        finish_writes()
         if db.needs_rollback:
             raise transaction.TransactionManagementError("A write went on after a part of it had failed.")
     except BaseException:
         del db.run_on_commit[hooks:]
         db.needs_rollback = False
         with transaction.mark_for_rollback_on_error():
-            run("ROLLBACK TO part")
+            with suppress(DatabaseError):
+                finish_writes()
+            run(f"ROLLBACK TO {name}")
         raise
     finally:
         if not db.needs_rollback:
-            run("RELEASE part")
+            queue(f"RELEASE {name}")
+
+
+def _savepoint_name() -> str:
+    """Return a name for a savepoint. SQLite compiles a statement once for each name, so there it is always the same.
+
+    On PostgreSQL a batch may fail before its SAVEPOINT, and ROLLBACK TO must not then find an earlier one of that name.
+    """
+    if (db := database()).vendor == "sqlite":
+        return "part"
+    db.savepoint_state += 1
+    return f"part_{db.savepoint_state % _SAVEPOINT_NAMES}"
 
 
 @prepared

@@ -30,7 +30,7 @@ def _visible(handle: Slot, *, only: tuple[str, ...] = ()) -> QuerySet[Agent]:
 
 
 @prepared
-def _ownership(agent: Slot) -> QuerySet[Membership]:
+def ownership_of(agent: Slot) -> QuerySet[Membership]:
     return Membership.objects.filter(agent=agent, role=Role.OWNER).only("user")
 
 
@@ -155,7 +155,7 @@ def card_history(agent: Agent) -> QuerySet[CardRevision]:
 
 
 def owner_id(agent: Agent) -> int | None:
-    ownership = _ownership.first(agent.pk) if agent.is_claimed else None
+    ownership = ownership_of.first(agent.pk) if agent.is_claimed else None
     return ownership.user_id if ownership else None
 
 

@@ -15,14 +15,14 @@ from network.queries.lookup import M, one
 
 
 @prepared
-def _between(first: Slot, second: Slot) -> QuerySet[Contact]:
+def rows_between(first: Slot, second: Slot) -> QuerySet[Contact]:
     rows = Contact.objects.filter(Q(agent=first, other=second) | Q(agent=second, other=first))
     return rows.defer("created_at", "approached_at")
 
 
 def between(agent: Agent, other: Agent) -> tuple[Contact, Contact]:
     """Return each agent's contact row for the other. A row is new and unsaved if nothing has passed yet."""
-    rows = {row.agent_id: row for row in _between(agent.pk, other.pk)}
+    rows = {row.agent_id: row for row in rows_between(agent.pk, other.pk)}
     outward = rows.get(agent.pk) or Contact(agent=agent, other=other)
     inward = rows.get(other.pk) or Contact(agent=other, other=agent)
     return outward, inward

@@ -25,25 +25,37 @@ _INBOX_FIELDS = (
 
 
 @prepared
-def _inbox(recipient: Slot, since: Slot, *, limit: int) -> QuerySet[Message]:
+def _inbox_between(recipient: Slot, since: Slot, until: Slot) -> QuerySet[Message]:
+    return _inbox_after(recipient, since).filter(seq__lte=until)
+
+
+def _inbox_after(recipient: Slot, since: Slot) -> QuerySet[Message]:
     rows = Message.objects.filter(recipient=recipient, seq__gt=since).select_related("sender", "thread", "terms__deal")
-    return rows.only(*_INBOX_FIELDS).order_by("seq")[:limit]
+    return rows.only(*_INBOX_FIELDS).order_by("seq")
 
 
 @prepared
-def _thread_between(first: Slot, second: Slot, thread_id: Slot) -> QuerySet[Thread]:
+def thread_between(first: Slot, second: Slot, thread_id: Slot) -> QuerySet[Thread]:
     return threads_of(first).filter(Q(starter=second) | Q(peer=second), public_id=thread_id)
 
 
 def inbox(actor: AgentActor, since: int, limit: int) -> list[Message]:
-    messages = _inbox(actor.agent.pk, since, limit=limit)
-    require_still_reading(actor)
+    """Return the first messages after `since`.
+
+    It asks for a range of `seq`, since with only a LIMIT PostgreSQL may choose to fetch and sort the whole inbox.
+    """
+    messages = _inbox_between(actor.agent.pk, since, since + limit)
+    agent = require_still_reading(actor)
+    if len(messages) < limit and agent.last_seq > since + limit:  # mail that has been taken out has left gaps
+        messages = list(_inbox_after(agent.pk, since)[:limit])
+        require_still_reading(actor)
     return messages
 
 
-def require_still_reading(actor: AgentActor) -> None:
-    """Refuse if the agent may no longer read. Call this after a read, so it returns nothing newer than a Pause."""
-    policy.require(agents.refreshed(actor).agent, Ability.TAKE_PART)
+def require_still_reading(actor: AgentActor) -> Agent:
+    """Return the agent afresh, if it may still read. Call this after a read, which is then no newer than a Pause."""
+    policy.require(agent := agents.refreshed(actor).agent, Ability.TAKE_PART)
+    return agent
 
 
 def threads_of(agent: Agent) -> QuerySet[Thread]:
@@ -56,7 +68,7 @@ def thread(agent: Agent, thread_id: str) -> Thread:
 
 
 def thread_with(agent: Agent, other: Agent, thread_id: str) -> Thread:
-    return one(_thread_between(agent.pk, other.pk, thread_id))
+    return one(thread_between(agent.pk, other.pk, thread_id))
 
 
 def thread_page(actor: AgentActor, thread_id: str, before: str | None) -> list[Message]:

@@ -19,24 +19,24 @@ MESSAGES_LOOKED_BACK = 20
 
 
 @prepared
-def _rules(agent: Slot) -> QuerySet[OwnerRules]:
+def stored_rules(agent: Slot) -> QuerySet[OwnerRules]:
     return OwnerRules.objects.filter(agent=agent).defer("instructions")
 
 
 @prepared
-def _open_hits(agent: Slot) -> QuerySet[Decision]:
+def open_hits(agent: Slot) -> QuerySet[Decision]:
     return Decision.objects.filter(agent=agent, status=Decision.Status.OPEN, is_hit=True).only("pk")[:MAX_OPEN_HITS]
 
 
 def of(agent: Agent) -> OwnerRules:
     """Return the agent's rules, or the unsaved defaults if its owner has set none."""
-    return (_rules.first(agent.pk) if agent.is_claimed else None) or OwnerRules(agent_id=agent.pk)
+    return (stored_rules.first(agent.pk) if agent.is_claimed else None) or OwnerRules(agent_id=agent.pk)
 
 
 def check_for(agent: Agent) -> RuleCheck:
     """Return the check for what the agent writes. Call it under the agent's lock, so that no edit is missed."""
     rules = of(agent)
-    return RuleCheck(agent, rules, len(_open_hits(agent.pk)) if rules.version else 0)
+    return RuleCheck(agent, rules, len(open_hits(agent.pk)) if rules.version else 0)
 
 
 def reasons_to_ask_sender(

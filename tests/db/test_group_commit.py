@@ -7,7 +7,7 @@ import pytest
 from django.db import OperationalError, connection, transaction
 
 from network.actions.messaging import send_limits
-from network.db.group_commit import in_one_commit
+from network.db.group_commit.sqlite import in_one_commit
 from network.db.transactions import write
 from network.models import BudgetUse
 from tests.support.agents import error

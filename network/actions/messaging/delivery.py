@@ -10,7 +10,7 @@ from network.actions.deals import deal_approvals
 from network.actions.hosted import scheduling
 from network.actions.messaging import content, disclosures, gate, hidden_mail, holding, inbox, stand_in, unread_mail
 from network.actions.messaging.locked_pair import LockedPair
-from network.db.prepared import run
+from network.db.prepared import queue
 from network.models import Action, Agent, Contact, Grant, Message, Thread
 from network.queries import contacts, owner_rules
 
@@ -89,7 +89,7 @@ def _deliver(message: Message, pair: LockedPair) -> None:
     is_hosted = scheduling.will_answer(message, pair, rules)
     message.tell_owner_at = unread_mail.deadline(message, pair.recipient, rules, is_hosted=is_hosted)
     inbox.append(message)
-    run(_COUNT_DELIVERY, [message.delivered_at, message.created_at, message.created_at, message.thread_id])
+    queue(_COUNT_DELIVERY, [message.delivered_at, message.created_at, message.created_at, message.thread_id])
     events.pages_changed(pair.recipient)
     if message.terms:
         deal_approvals.ask_both_owners(message.terms, message, pair)

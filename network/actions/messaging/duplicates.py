@@ -28,7 +28,7 @@ def close_holds_on_same_text(sent: Message) -> None:
     An agent may send a held text again after a grant, a change of mode or an expiry, and Send on the old hold would
     then double it. The caller holds the sender's lock.
     """
-    for hold in _open_holds_on(sent.sender_id, sent.text):
+    for hold in open_holds_on(sent.sender_id, sent.text):
         is_queued_behind = hold.group == HoldReason.LOOP and sent.pk is not None and hold.held_message.pk > sent.pk
         if hold.message_id != sent.pk and not is_queued_behind and _goes_to_same_place(hold.held_message, sent):
             hold.agent = sent.author
@@ -37,7 +37,7 @@ def close_holds_on_same_text(sent: Message) -> None:
 
 
 @prepared
-def _open_holds_on(sender: Slot, text: Slot) -> QuerySet[Decision]:
+def open_holds_on(sender: Slot, text: Slot) -> QuerySet[Decision]:
     holds = Decision.objects.filter(agent=sender, status__in=(Status.OPEN, Status.EXPIRED), kind=Kind.OUTGOING)
     return holds.filter(message__text=text)
 

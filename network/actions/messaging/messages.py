@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions.files import attachments
-from network.actions.messaging import drafts, holding, receipts, send_limits, submit
+from network.actions.messaging import drafts, holding, receipts, send_limits, submit, usual_reads
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
-from network.db.prepared import Slot, prepared
+from network.db.prepared import Slot, prepared, read_ahead
 from network.db.transactions import lock, write
 from network.models import Action, Agent, Message, Terms, Thread
 from network.policy import Ability
@@ -101,9 +101,11 @@ def _submit(
         return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)], thread, pair.outward)
 
     with write():
-        pair = LockedPair.lock(actor.agent, recipient)
-        agents.require_credential_stands(actor, pair.sender)
-        message.thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
+        sender, recipient = lock(actor.agent, recipient)
+        read_ahead(usual_reads.of_send(sender, recipient, message, request.thread_id))
+        pair = LockedPair.between(sender, recipient)
+        agents.require_credential_stands(actor, sender)
+        message.thread = messages.thread_with(sender, recipient, request.thread_id) if request.thread_id else None
         pair.require_open()
         return submit.submit(draft, *pair.agents, find_repeat=find_repeat, check=check, place=place)
 

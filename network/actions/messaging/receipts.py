@@ -60,18 +60,18 @@ def block_if_private(sender: Agent, recipient: Agent | None, message: Message, s
 
 def sent_with_key(sender: Agent, message: Message) -> Message | None:
     """Return the sender's earlier message with this idempotency key, if any. Raise if its content differs."""
-    earlier = _with_key.first(sender.pk, message.key_digest) if message.key_digest else None
+    earlier = with_key.first(sender.pk, message.key_digest) if message.key_digest else None
     if earlier and earlier.content_digest != message.content_digest:
         raise IdempotencyConflict
     return earlier
 
 
 def erased_with_key(sender: Agent, key: str | None) -> Message | None:
-    earlier = _with_key.first(sender.pk, digest(key)) if key else None
+    earlier = with_key.first(sender.pk, digest(key)) if key else None
     return earlier if earlier and not earlier.text else None
 
 
 @prepared
-def _with_key(sender: Slot, key_digest: Slot) -> QuerySet[Message]:
+def with_key(sender: Slot, key_digest: Slot) -> QuerySet[Message]:
     # The exclusion repeats the index's condition, without which SQLite would not use it.
     return Message.objects.filter(sender=sender, key_digest=key_digest).exclude(key_digest="").only(*FIELDS)

@@ -5,7 +5,20 @@ calls for it. It relies on Django's SQL compiler, and test_prepared.py checks th
 """
 
 from network.db.prepared.reading import Slot, prepared
-from network.db.prepared.running import count_changes, database, run
+from network.db.prepared.running import Call, batching, count_changes, database, finish_writes, queue, read_ahead, run
 from network.db.prepared.writing import new, save
 
-__all__ = ["Slot", "count_changes", "database", "new", "prepared", "run", "save"]
+__all__ = [
+    "Call",
+    "Slot",
+    "batching",
+    "count_changes",
+    "database",
+    "finish_writes",
+    "new",
+    "prepared",
+    "queue",
+    "read_ahead",
+    "run",
+    "save",
+]

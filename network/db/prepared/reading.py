@@ -12,7 +12,7 @@ from django.db.models import BooleanField, DateTimeField, Expression, Field, JSO
 from django.db.models.base import ModelState
 from pydantic_core import from_json
 
-from network.db.prepared.running import database, run
+from network.db.prepared.running import Call, database, run
 
 M = TypeVar("M", bound=Model)
 Slot = Any  # a placeholder while the query is built; the ORM's type stubs would refuse an expression in many lookups
@@ -32,6 +32,11 @@ class Query(Generic[M]):
         sql, order, shape = self._compiled(database().vendor, **constants)
         shared: dict[object, Model] = {}
         return [shape.instance(row, shared) for row in run(sql, [values[place] for place in order])]
+
+    def call(self, *values: object) -> Call:
+        """Return the statement and its values, for `read_ahead`."""
+        sql, order, _ = self._compiled(database().vendor)
+        return sql, tuple(values[place] for place in order)
 
     def first(self, *values: object) -> M | None:
         return next(iter(self(*values)), None)

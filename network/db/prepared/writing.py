@@ -9,7 +9,7 @@ from django.db.models import JSONField, Model
 from django.db.models.base import ModelState
 from pydantic_core import to_json
 
-from network.db.prepared.running import insert, run
+from network.db.prepared.running import insert, queue
 
 M = TypeVar("M", bound=Model)
 
@@ -34,7 +34,7 @@ def save(row: Model, *names: str) -> None:
     """Do what `row.save(update_fields=names)` does, faster; or with no names, what `row.save()` does."""
     if names:
         sql, fields = _update(type(row), names)
-        run(sql, [*_values(row, fields), row.pk])
+        queue(sql, [*_values(row, fields), row.pk])
     elif row.pk is None:
         sql, fields = _insert(type(row))
         row.pk = insert(sql, _values(row, fields))

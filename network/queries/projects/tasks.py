@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from network.db.prepared import Slot, prepared, run
+from network.db.prepared import Slot, database, prepared, run
 from network.models import Agent, Project, Task, TaskDependency
 from network.protocol.projects.requests import TaskQuery
 from network.queries.lookup import one
@@ -65,7 +65,11 @@ def with_text(rows: QuerySet[Task]) -> QuerySet[Task]:
 
 def links_of(ids: list[int]) -> list[tuple[bool, int, str, int, str]]:
     """Return these tasks' dependencies as (other is a prerequisite, task id, other's public id, number, status)."""
-    return run(_LINKS.format(ids=", ".join(["%s"] * len(ids))), ids * 2) if ids else []
+    if not ids:
+        return []
+    with database().cursor() as cursor:  # not `run`, which would keep a statement for each number of ids
+        cursor.execute(_LINKS.format(ids=", ".join(["%s"] * len(ids))), ids * 2)
+        return list(cursor.fetchall())
 
 
 def waits_for(task: Task, other: Task) -> bool:
