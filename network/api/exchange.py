@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from network.actions.messaging import content
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
+from network.api.responses import Body
 from network.models import Message
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import NotFound
@@ -37,7 +38,13 @@ class Exchange:
             with suppress(Exception):  # the view meets the same error, and responds to it
                 body = self.request.json  # if validating tidies it, the result will not match and goes unused
                 kind = Message.kind_for(body.get("kind"), body.get("thread_id"))
-                self._screened = content.screen_text(body["text"], kind)
+                _ = (screened := ScreenedText(body["text"], kind)).screening
+                self._screened = screened
+
+    def make_extract(self) -> None:
+        if self._screened:
+            with suppress(Exception):  # as above
+                _ = self._screened.extract
 
     def spend_nonce(self) -> None:
         self._try(lambda: self.request.actor)
@@ -49,7 +56,7 @@ class Exchange:
         except Exception as error:
             self._refusal = responses.refuse(error)
 
-    def respond(self) -> tuple[HttpResponse, Wait | None]:
+    def respond(self) -> tuple[HttpResponse, Wait[Body] | None]:
         content.screened_already.set(self._screened)
         try:
             match = _resolve(self._scope["path"])

@@ -21,6 +21,7 @@ from django.urls import set_urlconf
 from network.api import responses
 from network.api.exchange import Exchange
 from network.api.request import AgentRequest, Wait
+from network.api.responses import Body
 from network.api.waits import Waits
 from network.db.group_commit import LeftOut, PostgresGroupCommit, SqliteGroupCommit
 from network.protocol.errors import RateLimited
@@ -77,11 +78,11 @@ class Gateway:
             return responses.refuse(refusal)
         return await self._wait(wait, receive, inbox=wait.group)
 
-    async def _in_group(self, exchange: Exchange) -> tuple[HttpResponse, Wait | None]:
-        before = [_traced(exchange.verify_signature), _traced(exchange.screen_text)]
+    async def _in_group(self, exchange: Exchange) -> tuple[HttpResponse, Wait[Body] | None]:
+        before = [_traced(exchange.verify_signature), _traced(exchange.screen_text), _traced(exchange.make_extract)]
         inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
         with suppress(LeftOut):
-            return cast("tuple[HttpResponse, Wait | None]", await self._group_commit.run(before, inside))
+            return cast("tuple[HttpResponse, Wait[Body] | None]", await self._group_commit.run(before, inside))
         return await self.on_thread(exchange.respond)
 
     @property
@@ -92,7 +93,7 @@ class Gateway:
         """Make every waiting request respond now, so that a shutdown need not cut it off."""
         self._waits.end_all()
 
-    async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
+    async def _wait(self, wait: Wait[Body], receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
         """Poll at each notification, until the reply is final or the wait ends."""
         # This task ends at the timeout, when the caller disconnects, or when it is cancelled for room or shutdown.
         over = asyncio.create_task(_until_disconnect(receive, wait.seconds))
@@ -145,7 +146,7 @@ def _start_thread() -> None:
     set_urlconf(AgentRequest.urlconf)
 
 
-def _poll(wait: Wait) -> tuple[HttpResponse, bool]:
+def _poll(wait: Wait[Body]) -> tuple[HttpResponse, bool]:
     try:
         reply, is_final = wait.poll()
     except Exception as error:

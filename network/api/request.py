@@ -5,17 +5,17 @@ import io
 import ipaddress
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent
 from django.core.handlers.asgi import ASGIRequest
 from django.http.request import HttpHeaders
 from django.utils.functional import cached_property
-from pydantic import BaseModel
 
 from network.actions import budgets
 from network.actions.auth import authentication
 from network.actors import AgentActor
+from network.api.responses import Body
 from network.models import Credential
 from network.protocol import bodies
 from network.protocol.signing import HEADERS, SignedRequest
@@ -26,20 +26,22 @@ UPLOADED, BODY_SHA256 = "chaperone.uploaded", "chaperone.body_sha256"
 IPV6_SITE_PREFIX = 64  # one machine is often given a whole block of this size
 _SIGNATURE_HEADERS = {name: HttpHeaders.to_wsgi_name(name) for name in HEADERS}
 
+B = TypeVar("B", bound=Body, covariant=True)
+
 
 @dataclass(frozen=True)
-class Wait:
+class Wait(Generic[B]):
     """A route's request to be polled whenever `group` is notified. `poll` returns a reply and whether it is final."""
 
     group: str
     seconds: float
-    poll: Callable[[], tuple[BaseModel, bool]]
+    poll: Callable[[], tuple[B, bool]]
 
 
 class AgentRequest(ASGIRequest):
     urlconf = "network.api.urls"
     auth: AgentActor
-    wait: Wait | None = None
+    wait: Wait[Body] | None = None
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
@@ -80,7 +82,7 @@ class AgentRequest(ASGIRequest):
             return str(address.ipv4_mapped or ipaddress.ip_network((address, IPV6_SITE_PREFIX), strict=False))
         return str(address)
 
-    def answer_when_ready(self, wait: Wait) -> BaseModel:
+    def answer_when_ready(self, wait: Wait[B]) -> B:
         """Return the reply as it stands. If it is not final, have the gateway wait for a better one on its loop."""
         reply, is_final = wait.poll()
         if not is_final and wait.seconds:

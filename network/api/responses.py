@@ -15,9 +15,15 @@ from network.protocol import errors, fields
 
 logger = logging.getLogger(__name__)
 
+Body = BaseModel | bytes  # a reply, or its JSON
 
-def reply(body: BaseModel | list[BaseModel]) -> HttpResponse:
-    return HttpResponse(to_json(body, by_alias=True), content_type="application/json")
+
+def reply(body: Body | list[BaseModel]) -> HttpResponse:
+    return HttpResponse(body if isinstance(body, bytes) else as_json(body), content_type="application/json")
+
+
+def as_json(body: BaseModel | list[BaseModel]) -> bytes:
+    return to_json(body, by_alias=True)
 
 
 def refuse(error: Exception) -> HttpResponse:

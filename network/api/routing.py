@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from ninja import Router
-from pydantic import BaseModel
 
 from network.api import responses
 from network.protocol.replies import Error
@@ -22,7 +21,7 @@ class ProtocolRouter(Router):
         super().add_api_operation(path, methods, _serialising(view_func), **options)
 
 
-def _serialising(view: Callable[..., BaseModel | HttpResponse]) -> Callable[..., HttpResponse]:
+def _serialising(view: Callable[..., responses.Body | HttpResponse]) -> Callable[..., HttpResponse]:
     """Wrap `view` so that pydantic writes its JSON in one pass, where Ninja would take two."""
 
     @wraps(view)

@@ -1,6 +1,8 @@
 """The schemas of the server's replies. A reply may gain fields in any release, and never loses one."""
 
 from datetime import datetime
+from functools import partial
+from operator import is_
 from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
@@ -51,7 +53,7 @@ WordsKind = Literal["instructions", "answer", "note", "follow_up", "sent_in_your
 OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
 
 T = TypeVar("T")
-Omittable = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+Omittable = Annotated[T | None, Field(exclude_if=partial(is_, None))]  # a lambda would slow every reply
 
 
 class Envelope(BaseModel, Generic[T]):

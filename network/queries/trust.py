@@ -58,7 +58,8 @@ class TextsFor:
         self._trust |= {record.other.pk: policy.level(record.other, record) for record in records}
 
     def trust_in(self, author_id: int | None, risk: float) -> Trust:
-        self.load([author_id])
+        if author_id not in self._trust:
+            self.load([author_id])
         return policy.for_risk(self._trust[author_id], risk)
 
     def show(self, author_id: int | None, text: str, risk: float) -> Shown:

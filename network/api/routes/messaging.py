@@ -26,15 +26,15 @@ def send_message(request: AgentRequest, handle: str, body: requests.NewMessage) 
 
 
 @router.get("/inbox", response=replies.Inbox)
-def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> BaseModel:
+def read_inbox(request: AgentRequest, query: Query[requests.InboxQuery]) -> bytes:
     """Reading removes nothing. Pass `next_since` back as `since` to see each message once, in order."""
     agent = request.auth.agent
 
-    def poll() -> tuple[BaseModel, bool]:
+    def poll() -> tuple[bytes, bool]:
         while True:
             rows = message_queries.inbox(request.auth, query.since, query.limit)
-            page = serializers.inbox(rows, agent, query.since, query.limit)
-            if query.peek or reading.mark_carried(agent, rows[: len(page.untrusted_peer_content.messages)]):
+            page, carried = serializers.inbox(rows, agent, query.since, query.limit)
+            if query.peek or reading.mark_carried(agent, carried):
                 return page, bool(rows)
 
     return request.answer_when_ready(Wait(notify.inbox_group(agent.pk), query.wait, poll))

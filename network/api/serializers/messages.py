@@ -1,8 +1,10 @@
 """Serializers for messages. Their text is inert, and as whole as the reader's trust in its author allows."""
 
+from collections.abc import Callable
 from typing import Any
 
 from network import policy
+from network.api import responses
 from network.api.serializers import pages
 from network.api.serializers.core import OWN_STATUS, badges_of
 from network.models import Agent, Message, Thread
@@ -13,16 +15,32 @@ from network.protocol.fields import MAX_LIST_LENGTH, NETWORK_HANDLE
 from network.protocol.screening.risk import SIGNALS
 from network.queries.trust import TextsFor
 
+# These are `model_validate` and `model_dump_json` without their wrappers, which cost a third as much again.
+_validate_message: Callable[[dict[str, Any]], replies.Message] = replies.Message.__pydantic_validator__.validate_python
+_dump_message = replies.Message.__pydantic_serializer__.to_json
 
-def inbox(rows: list[Message], reader: Agent, since: int, limit: int) -> replies.Inbox:
+
+def inbox(rows: list[Message], reader: Agent, since: int, limit: int) -> tuple[bytes, list[Message]]:
+    """Return a `replies.Inbox` as JSON, and the rows that fit in it.
+
+    Each message is turned into JSON to be measured. Those bytes are put into the reply, to save doing that twice.
+    """
     serializer = _Serializer(reader, rows)
-    page = pages.within_limit((serializer.message(row), _owner_words(row)) for row in rows)
-    return replies.Inbox(
-        untrusted_peer_content=replies.Messages(messages=[message for message, _ in page]),
+    entries = ((_dump_message(serializer.message(row), by_alias=True), _owner_words(row)) for row in rows)
+    page = pages.within_limit(entries, _size_of_entry)
+    envelope = replies.Inbox(
+        untrusted_peer_content=replies.Messages(messages=[]),
         from_your_owner=[words for _, words in page if words],
-        next_since=page[-1][0].seq or 0 if page else since,
+        next_since=rows[len(page) - 1].seq or 0 if page else since,
         more=len(page) < len(rows) or len(rows) == limit,
     )
+    messages = b'"messages":[%b]' % b",".join([message for message, _ in page])
+    return responses.as_json(envelope).replace(b'"messages":[]', messages, 1), rows[: len(page)]
+
+
+def _size_of_entry(entry: tuple[bytes, replies.OwnerWords | None]) -> int:
+    message, words = entry
+    return len(message) + (len(responses.as_json(words)) + 1 if words else 0)
 
 
 def thread(thread_id: str, newest_first: list[Message], reader: Agent) -> replies.Thread:
@@ -55,15 +73,15 @@ class _Serializer:
     """Serializes messages for one reader, and works out once what is the same for all of a sender's."""
 
     def __init__(self, reader: Agent, rows: list[Message]) -> None:
-        self._reader, self._texts = reader, TextsFor(reader)
+        self._reader, self._reader_id, self._texts = reader, reader.pk, TextsFor(reader)
         self._senders: dict[object, replies.Sender] = {}
-        self._texts.load(row.sender_id for row in rows)
+        self._texts.load({row.sender_id for row in rows})
 
     def message(self, row: Message) -> replies.Message:
-        is_own = row.sender_id == self._reader.pk
+        is_own = row.sender_id == self._reader_id
         if (sender := self._senders.get(key := (row.sender_id, row.by_owner, row.hosted))) is None:
             sender = self._senders[key] = _sender(row)
-        return replies.Message.model_validate(
+        return _validate_message(
             {
                 "id": row.public_id,
                 "seq": None if is_own else row.seq,
@@ -100,7 +118,7 @@ def _findings(row: Message, *, is_own: bool) -> dict[str, object]:
     findings: dict[str, object] = {"shared": row.details[:MAX_LIST_LENGTH]}
     if is_own:
         return findings | {"requests_sensitive": None}
-    reason = " ".join(SIGNALS[name].reason for name in row.risk_signals)
+    reason = " ".join([SIGNALS[name].reason for name in row.risk_signals])
     findings |= {"injection_risk": row.risk, "reason": reason}
     if policy.deserves_caution(row.risk):  # in the reason too, since the stock client shows no other field
         findings |= {"caution": CAUTION, "reason": f"{reason} {CAUTION}"}

@@ -67,7 +67,7 @@ class Session:
             statement = self._prepare(sql)
             if self._queued or self._must_begin:
                 return statement.read(self._send(statement.literally(values)))
-            parameters = statement.transformer.dump_sequence(values, [PyFormat.TEXT] * len(values))
+            parameters: Any = statement.transformer.dump_sequence(values, [PyFormat.TEXT] * len(values))
             return statement.read(self._checked(self._pgconn.exec_prepared(statement.name, parameters)))
 
     @contextmanager

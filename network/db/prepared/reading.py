@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, partial
 from inspect import Parameter, signature
 from typing import Any, Generic, TypeVar
@@ -39,12 +39,14 @@ class Query(Generic[M]):
         return sql, tuple(values[place] for place in order)
 
     def first(self, *values: object) -> M | None:
-        return next(iter(self(*values)), None)
+        return rows[0] if (rows := self(*values)) else None
 
-    def _compile(self, _vendor: str, **constants: object) -> tuple[str, list[int], "_Shape"]:
+    def _compile(self, vendor: str, **constants: object) -> tuple[str, list[int], "_Shape"]:
         count = sum(one.kind is not Parameter.KEYWORD_ONLY for one in signature(self.build).parameters.values())
         compiler: Any = self.build(*map(_Slot, range(count)), **constants).query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()
+        if vendor == "sqlite":
+            sql = _with_times_as_text(sql, compiler)
         # Constants are inlined, since the database cannot plan to use a partial index on a parameter.
         quote = database().schema_editor().quote_value
         sql %= tuple("%s" if isinstance(param, _Slot) else quote(param) for param in params)
@@ -95,15 +97,26 @@ class _Shape:
         for name, convert in self.converters:
             if (value := fields[name]) is not None:
                 fields[name] = convert(value)
-        state = fields["_state"] = ModelState()
-        state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, {}
+        related: dict[str, Model | None] = {}
         for name, shape in self.related:
-            if (key := row[shape.key]) is not None and (shape, key) not in shared:
-                shared[shape, key] = shape.instance(row, shared)
-            state.fields_cache[name] = shared.get((shape, key))
+            if (key := row[shape.key]) is None:
+                related[name] = None
+            else:
+                related[name] = shared.get((shape, key)) or shared.setdefault((shape, key), shape.instance(row, shared))
+        state = fields["_state"] = ModelState()
+        state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, related
         instance = object.__new__(self.model)
         instance.__dict__ = fields
         return instance
+
+
+def _with_times_as_text(sql: str, compiler: Any) -> str:
+    """Have SQLite give each time as text with its offset. Django's converter for the plain column is much slower."""
+    columns = [name for column, (name, _), _ in compiler.select if isinstance(column.target, DateTimeField)]
+    selected, rest = sql.split(" FROM ", 1)
+    for name in columns:
+        selected = selected.replace(name, f"{name} || '+00:00'")
+    return f"{selected} FROM {rest}"
 
 
 def _converters(column: Any, compiler: Any) -> list[Callable[[Any], object]]:
@@ -111,7 +124,7 @@ def _converters(column: Any, compiler: Any) -> list[Callable[[Any], object]]:
     if isinstance(column.target, JSONField):
         return [from_json]
     if compiler.connection.vendor == "sqlite" and isinstance(column.target, DateTimeField):
-        return [lambda naive: datetime.combine(naive, naive.time(), UTC)]
+        return [datetime.fromisoformat]
     if isinstance(column.target, BooleanField):
         return []
     steps, _ = compiler.get_converters([column]).get(0, ([], None))

@@ -103,7 +103,8 @@ def _session() -> "Session | None":
 
 
 def _direct_session() -> "Session | None":
-    return None if _needs_djangos_cursor(_thread.database) else _session()
+    db = _thread.database
+    return None if db.vendor == "sqlite" or _needs_djangos_cursor(db) else _session()
 
 
 def _needs_djangos_cursor(db: BaseDatabaseWrapper) -> bool:
@@ -114,7 +115,7 @@ def _needs_djangos_cursor(db: BaseDatabaseWrapper) -> bool:
 def _execute(sql: str, values: Sequence[Any], read: Callable[[Any], T]) -> T:
     db = _thread.database
     if db.vendor == "sqlite":
-        values = [str(value.astimezone(UTC))[:-6] if type(value) is datetime else value for value in values]
+        values = [value.astimezone(UTC).isoformat(" ")[:-6] if type(value) is datetime else value for value in values]
         if db.connection and not _needs_djangos_cursor(db):
             try:  # Django's cursor would cost as much again as the statement
                 return read(db.connection.execute(_for_sqlite(sql), values))
