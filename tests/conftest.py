@@ -115,7 +115,7 @@ def new_agent(site):
 
 @pytest.fixture
 def unbatched(monkeypatch):
-    """On SQLite a brief send is screened within its transaction, where nothing can come between. A long one is not."""
+    """A brief send shares a commit, and holds up the other brief requests meanwhile. A long one does not."""
     monkeypatch.setattr("network.api.gateway.BRIEF_BYTES", -1)
 
 

@@ -25,7 +25,7 @@ _IS_OVER = f"use.resets_at <= %s OR use.resets_at > excluded.resets_at + {CLOCK_
 _COUNT = f"""
     INSERT INTO network_budgetuse AS use (key, used, resets_at) VALUES {{rows}}
     ON CONFLICT (key) DO UPDATE SET
-        used = CASE WHEN {_IS_OVER} THEN 1 ELSE use.used + 1 END,
+        used = CASE WHEN {_IS_OVER} THEN 0 ELSE use.used END + excluded.used,
         resets_at = CASE WHEN {_IS_OVER} THEN excluded.resets_at ELSE use.resets_at END
     RETURNING key, used, resets_at
 """  # noqa: S608  # made of constants
@@ -40,12 +40,22 @@ def count(budget: Budget, subject: Agent | int | str) -> RateLimited | None:
 
 
 def count_each(*uses: Use) -> list[RateLimited | None]:
-    """Count one use of each budget in the caller's transaction, and return a refusal or None for each."""
-    now, keyed = int(time.time()), {BudgetUse.key_for(*use): use for use in uses}
-    values = [value for key, (budget, _) in keyed.items() for value in (key, now + (budget.seconds or 0))]
-    rows = run(_COUNT.format(rows=", ".join(["(%s, 1, %s)"] * len(uses))), [*values, now, now])
+    """Count one use of each budget in the caller's transaction, and return a refusal or None for each.
+
+    Several uses of one budget count in the order given.
+    """
+    if not uses:
+        return []
+    now, keys = int(time.time()), [BudgetUse.key_for(*use) for use in uses]
+    ends = {key: now + (budget.seconds or 0) for key, (budget, _) in zip(keys, uses, strict=True)}
+    values = [value for key in sorted(ends) for value in (key, keys.count(key), ends[key])]  # one order of locks
+    rows = run(_COUNT.format(rows=", ".join(["(%s, %s, %s)"] * len(ends))), [*values, now, now])
     counted = {key: (used, max(1, resets_at - now)) for key, used, resets_at in rows}
-    return [_refusal(*use, *counted[key]) for key, use in keyed.items()]
+    refusals = []
+    for place, (key, use) in enumerate(zip(keys, uses, strict=True)):
+        used, wait = counted[key]
+        refusals.append(_refusal(*use, used - keys[place + 1 :].count(key), wait))
+    return refusals
 
 
 def _refusal(budget: Budget, subject: Agent | int | str, used: int, wait: int) -> RateLimited | None:

@@ -1,6 +1,5 @@
 """Runs one API request synchronously, from its bytes to its view's response."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -9,20 +8,23 @@ from django.http import HttpResponse
 from django.urls import ResolverMatch, resolve
 from django.utils.functional import cached_property
 
+from network.actions.auth import authentication
 from network.actions.messaging import content
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
 from network.api.responses import Body
+from network.db.group_commit import Stages
 from network.models import Message
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import NotFound
+from network.tracing import request_id
 
 
 class Exchange:
     """One request. `respond` handles all of it. The other steps let a group commit do some of the work earlier."""
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
-        self._scope, self._body = scope, body
+        self._scope, self._body, self._request_id = scope, body, request_id.get()
         self._refusal: HttpResponse | None = None
         self._screened: ScreenedText | None = None
 
@@ -30,33 +32,52 @@ class Exchange:
     def request(self) -> AgentRequest:
         return AgentRequest(self._scope, self._body)
 
-    def verify_signature(self) -> None:
-        self._try(lambda: self._scope.get(CONNECTION) or self.request.key)
+    @staticmethod
+    def prepare_all(group: list["Exchange"]) -> None:
+        """Take each step for the whole group before the next, since code that repeats stays in the CPU's caches."""
+        for step in (Exchange._verify_signature, Exchange._screen_text, Exchange._make_extract):
+            for exchange in group:
+                step(exchange)
 
-    def screen_text(self) -> None:
+    def _verify_signature(self) -> None:
+        request_id.set(self._request_id)
+        try:
+            _ = self._scope.get(CONNECTION) or self.request.key
+        except Exception as error:
+            self._refusal = responses.refuse(error)
+
+    def _screen_text(self) -> None:
         if self._body and self._refusal is None:
             with suppress(Exception):  # the view meets the same error, and responds to it
                 body = self.request.json  # if validating tidies it, the result will not match and goes unused
-                kind = Message.kind_for(body.get("kind"), body.get("thread_id"))
-                _ = (screened := ScreenedText(body["text"], kind)).screening
+                screened = ScreenedText(body["text"], Message.kind_for(body.get("kind"), body.get("thread_id")))
+                _ = screened.screening
                 self._screened = screened
 
-    def make_extract(self) -> None:
+    def _make_extract(self) -> None:
         if self._screened:
             with suppress(Exception):  # as above
                 _ = self._screened.extract
 
-    def spend_nonce(self) -> None:
-        self._try(lambda: self.request.actor)
+    @staticmethod
+    def spend_nonces(group: list["Exchange"]) -> None:
+        """Spend the nonce and the budget of each request whose signature `prepare_all` has verified."""
+        signed = [one for one in group if one._refusal is None and not one._scope.get(CONNECTION)]
+        refusals = authentication.spend_each([(one.request.signed, one.request.key) for one in signed])
+        for exchange, refusal in zip(signed, refusals, strict=True):
+            if refusal:
+                exchange._refusal = responses.refuse(refusal)
+            else:
+                exchange.request.has_spent_nonce = True
 
-    def _try(self, step: Callable[[], object]) -> None:
-        try:
-            if self._refusal is None:
-                step()
-        except Exception as error:
-            self._refusal = responses.refuse(error)
+    def respond_again(self) -> tuple[HttpResponse, Wait[Body] | None]:
+        """Respond after a rollback, which may have undone what authenticating wrote. The nonce stays spent."""
+        if self._refusal is None:
+            vars(self.request).pop("actor", None)
+        return self.respond()
 
     def respond(self) -> tuple[HttpResponse, Wait[Body] | None]:
+        request_id.set(self._request_id)
         content.screened_already.set(self._screened)
         try:
             match = _resolve(self._scope["path"])
@@ -69,6 +90,9 @@ class Exchange:
         if response.status_code == 405:  # the protocol has no such status: a method is part of a route
             return responses.refuse(NotFound()), None
         return response, None if self._refusal else self.request.wait
+
+
+IN_GROUP = Stages(Exchange.prepare_all, Exchange.spend_nonces, Exchange.respond)
 
 
 @lru_cache(1024)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
 from django.db import DatabaseError, close_old_connections, connection
@@ -19,7 +19,7 @@ from django.http import HttpResponse
 from django.urls import set_urlconf
 
 from network.api import responses
-from network.api.exchange import Exchange
+from network.api.exchange import IN_GROUP, Exchange
 from network.api.request import AgentRequest, Wait
 from network.api.responses import Body
 from network.api.waits import Waits
@@ -52,7 +52,9 @@ class Gateway:
     def __init__(self, most_waits: int) -> None:
         self._threads = Threads(THREADS, "api")
         self._group_commit = (
-            SqliteGroupCommit() if connection.vendor == "sqlite" else PostgresGroupCommit(self._threads.pool)
+            SqliteGroupCommit(IN_GROUP)
+            if connection.vendor == "sqlite"
+            else PostgresGroupCommit(IN_GROUP, self._threads.pool)
         )
         self._waits = Waits(most_waits)
 
@@ -79,11 +81,9 @@ class Gateway:
         return await self._wait(wait, receive, inbox=wait.group)
 
     async def _in_group(self, exchange: Exchange) -> tuple[HttpResponse, Wait[Body] | None]:
-        before = [_traced(exchange.verify_signature), _traced(exchange.screen_text), _traced(exchange.make_extract)]
-        inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
         with suppress(LeftOut):
-            return cast("tuple[HttpResponse, Wait[Body] | None]", await self._group_commit.run(before, inside))
-        return await self.on_thread(exchange.respond)
+            return await self._group_commit.run(exchange)
+        return await self.on_thread(exchange.respond_again)
 
     @property
     def waiting(self) -> int:

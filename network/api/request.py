@@ -42,6 +42,7 @@ class AgentRequest(ASGIRequest):
     urlconf = "network.api.urls"
     auth: AgentActor
     wait: Wait[Body] | None = None
+    has_spent_nonce = False  # along with those of the other requests in a group commit
 
     def __init__(self, scope: dict[str, Any], body: bytes) -> None:
         super().__init__(scope, io.BytesIO(body))
@@ -67,7 +68,7 @@ class AgentRequest(ASGIRequest):
         """Authenticate the request and return its agent. The first access spends the nonce."""
         if connection_id := self.scope.get(CONNECTION):
             return authentication.authenticate_connection(connection_id)
-        return authentication.authenticate(self.signed, self.key)
+        return authentication.authenticate(self.signed, self.key, has_spent_nonce=self.has_spent_nonce)
 
     @property
     def address(self) -> str | None:

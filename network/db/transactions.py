@@ -2,14 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
-from network.db.prepared import Slot, batching, database, finish_writes, prepared, queue, run
+from network.db.prepared import Call, Slot, batching, database, finish_writes, prepared, queue, read_ahead, run
 from network.models import Agent, Membership, User
 from network.protocol.errors import NotFound
 
@@ -90,17 +90,25 @@ def _for_update(*ids: int) -> QuerySet[Agent]:
     return Agent.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
 
 
-def lock(*agents: Agent) -> list[Agent]:
+def lock(*agents: Agent, then_read: Iterable[Call] = ()) -> list[Agent]:
     """Lock the agents until the transaction ends, in id order to rule out deadlock, and return fresh copies.
 
     Raise NotFound if an agent was fetched through a person's role, and that role ended during the wait for the lock.
+    `then_read` are queries to `read_ahead` under the locks of two agents, in the round trip that takes them.
     """
     ids = [agent.pk for agent in agents]
+    if then_read and len(ids) == 2:
+        read_ahead(_lock_first(ids, then_read))
     current = {agent.pk: agent for agent in (_locked(*ids) if len(ids) == 2 else _for_update(*ids))}
     for agent in agents:
         if agent.role and not Membership.objects.filter(pk=agent.membership_id, role=agent.role).exists():
             raise NotFound
     return [current[agent.pk] for agent in agents]
+
+
+def _lock_first(ids: list[int], then_read: Iterable[Call]) -> Iterator[Call]:
+    yield _locked.call(*ids)
+    yield from then_read
 
 
 def lock_ids(ids: QuerySet[Agent, Any]) -> list[int]:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 
 from network import policy
+from network.db.prepared import Slot, prepared
 from network.models import Agent, Card, Contact, Message
 from network.policy import Ability
 
@@ -39,3 +40,10 @@ def next_waiting(sender: Agent, beside: Message, contacts: list[Contact]) -> Mes
     elif any(contact.taken_over_at for contact in contacts):
         rows = rows.exclude(approved_at=None)
     return rows.first()
+
+
+@prepared
+def waiting_in(thread_id: Slot, sender: Slot) -> QuerySet[Message]:
+    """Return one of the sender's messages that wait for the model in a thread, if any does."""
+    waiting = Message.objects.filter(state=Message.State.SCREENING, sender=sender)
+    return waiting.filter(thread__public_id=thread_id).only("pk")[:1]

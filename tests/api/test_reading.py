@@ -6,6 +6,7 @@ from django.db import connection
 
 from chaperone.asgi import gateway
 from network.api.gateway import THREADS
+from network.models import Message
 from network.queries import audit, contacts, decisions
 from tests.support.agents import error, ok, unwrapped
 from tests.support.owners import held
@@ -22,6 +23,13 @@ def pool():
     with ThreadPoolExecutor(4 * THREADS) as threads:
         yield threads
         gateway.end_waits()
+
+
+def test_a_page_is_filled_from_beyond_a_gap(ada, bob):
+    sent = [ada.send(bob, f"Note {n}")["message_id"] for n in range(5)]
+    Message.objects.filter(public_id__in=sent[:2]).update(state="hidden", seq=None)
+    page = ok(bob.get("/inbox?limit=2"))
+    assert (ids(page["untrusted_peer_content"]["messages"]), page["next_since"], page["more"]) == (sent[2:4], 4, True)
 
 
 def test_the_cursor_pages_and_reading_consumes_nothing(ada, bob):

@@ -9,11 +9,11 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.test import Client
 from django.urls import set_urlconf
 
-from network.api.exchange import Exchange
 from network.models import Agent as AgentRow
 from network.models import Credential, User
 from network.queries import index
 from network.realtime import notify
+from tests.db.groups import exchange_of
 from tests.support.agents import Agent, error, http_client
 from tests.support.owners import Owner, held
 from tests.support.samples import PHONE
@@ -23,9 +23,7 @@ class _ThisThread(httpx.WSGITransport):
     def handle_request(self, request):
         if not request.url.path.startswith("/api/net/"):
             return super().handle_request(request)
-        scope = {"method": request.method, "path": request.url.path, "query_string": request.url.query}
-        scope |= {"raw_path": request.url.path.encode(), "headers": [(n.lower(), v) for n, v in request.headers.raw]}
-        response, _ = Exchange(scope, request.read()).respond()
+        response, _ = exchange_of(request).respond()
         set_urlconf(None)
         return httpx.Response(response.status_code, content=response.content)
 

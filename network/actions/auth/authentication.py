@@ -1,6 +1,8 @@
 """Authenticating a signed request or a connection to /mcp, which gives an `AgentActor`."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -9,9 +11,8 @@ from network import limits
 from network.actions import budgets
 from network.actions.moderation import reports
 from network.actors import AgentActor
-from network.db.prepared import Slot, count_changes, prepared
+from network.db.prepared import Slot, prepared, run
 from network.db.transactions import write
-from network.limits import Budget
 from network.models import Agent, Credential
 from network.protocol import errors
 from network.protocol.fields import tidy
@@ -20,7 +21,16 @@ from network.protocol.signing import SignedRequest
 KEYS_TRIED = 3  # the newest, so that a caller with a lately revoked key is told so
 LAST_SEEN_PRECISION = timedelta(minutes=1)
 
-_SPEND_NONCE = "INSERT INTO network_spentnonce (public_key, nonce, spent_at) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
+_SPEND_NONCES = """
+    INSERT INTO network_spentnonce (public_key, nonce, spent_at) VALUES {rows}
+    ON CONFLICT DO NOTHING RETURNING public_key, nonce
+"""
+
+
+class _Call(NamedTuple):
+    public_key: str
+    nonce: str
+    use: budgets.Use | None
 
 
 @prepared
@@ -43,11 +53,17 @@ def verify_signature(request: SignedRequest) -> Credential:
     return key
 
 
-def authenticate(request: SignedRequest, key: Credential) -> AgentActor:
-    """Spend the nonce and the budget of a request that `verify_signature` has passed, and return its actor."""
-    _spend_nonce(request, key.identifier, limits.REQUESTS, key.agent)
+def authenticate(request: SignedRequest, key: Credential, *, has_spent_nonce: bool = False) -> AgentActor:
+    """Return the actor of a request that `verify_signature` has passed, once `spend_each` has passed it too."""
+    if not has_spent_nonce and (refusal := spend_each([(request, key)])[0]):
+        raise refusal
     _note_seen(key.agent)
     return AgentActor(key.agent, key.pk)
+
+
+def spend_each(verified: Sequence[tuple[SignedRequest, Credential]]) -> list[errors.Refusal | None]:
+    """Spend the nonce and the budget of each request, and return a refusal or None for each."""
+    return _spend([_Call(key.identifier, request.nonce, (limits.REQUESTS, key.agent)) for request, key in verified])
 
 
 def authenticate_connection(credential_id: int) -> AgentActor:
@@ -67,17 +83,28 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str | Non
     """Check the signature and spend the nonce of a request whose key may be new to us, as at registration."""
     if not request.is_signed_by(public_key):
         raise errors.BadSignature
-    _spend_nonce(request, public_key, limits.REGISTER_CALLS, address)
+    use = None if address is None else (limits.REGISTER_CALLS, address)
+    if refusal := _spend([_Call(public_key, request.nonce, use)])[0]:
+        raise refusal
 
 
-def _spend_nonce(request: SignedRequest, public_key: str, budget: Budget, spender: Agent | str | None) -> None:
-    """Spend the nonce in a `write` of its own, so that it stays spent even if the request is refused."""
+def _spend(calls: Sequence[_Call]) -> list[errors.Refusal | None]:
+    """Spend the nonces in a `write` of their own, so that they stay spent even if a request is refused.
+
+    Of several calls with one nonce, only the first can pass. A replay spends no budget.
+    """
+    if not calls:
+        return []
+    first_with: dict[tuple[str, str], int] = {}
+    for place, call in enumerate(calls):
+        first_with.setdefault((call.public_key, call.nonce), place)
+    now, rows = timezone.now(), ", ".join(["(%s, %s, %s)"] * len(first_with))
+    values = [value for nonce in sorted(first_with) for value in (*nonce, now)]  # every process locks in one order
     with write():
-        if not count_changes(_SPEND_NONCE, [public_key, request.nonce, timezone.now()]):
-            raise errors.ReplayedNonce
-        (over_budget,) = [None] if spender is None else budgets.count_each((budget, spender))
-    if over_budget:
-        raise over_budget
+        fresh = sorted(first_with[nonce] for nonce in run(_SPEND_NONCES.format(rows=rows), values))
+        uses = {place: use for place in fresh if (use := calls[place].use)}
+        over_budget = dict(zip(uses, budgets.count_each(*uses.values()), strict=True))
+    return [over_budget.get(place) if place in fresh else errors.ReplayedNonce() for place in range(len(calls))]
 
 
 def _note_seen(agent: Agent) -> None:

@@ -4,15 +4,13 @@ This module is the sender's half: may the text leave? The recipient's half, may 
 `receive`. A new message, an owner's decision on a hold and the end of the language model's review all call `advance`.
 """
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import policy
 from network.actions.messaging import duplicates, holding, send_limits
 from network.actions.messaging.destinations import Destination
-from network.db.prepared import Slot, prepared
 from network.models import HoldReason, Message
-from network.queries import owner_rules
+from network.queries import llm_review, owner_rules
 from network.realtime import notify
 
 _NOT_YET_LEFT = ("", Message.State.WITH_SENDER, Message.State.EXPIRED)
@@ -38,14 +36,9 @@ def advance(message: Message, destination: Destination, *, looping: bool = False
 
 def _would_overtake(message: Message) -> bool:
     """Return True if earlier messages of the thread still wait for a language model that has been turned off."""
-    if message.checked_at or message.released_at or message.stand_in:
+    if message.checked_at or message.released_at or message.stand_in or message.thread is None:
         return False
-    return bool(_waiting_for_model(message.thread_id, message.sender_id))
-
-
-@prepared
-def _waiting_for_model(thread: Slot, sender: Slot) -> QuerySet[Message]:
-    return Message.objects.filter(state=Message.State.SCREENING, thread=thread, sender=sender).only("pk")[:1]
+    return bool(llm_review.waiting_in(message.thread.public_id, message.sender_id))
 
 
 def _queue_for_model(message: Message) -> None:

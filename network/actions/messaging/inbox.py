@@ -28,10 +28,10 @@ def append(message: Message) -> None:
     """Deliver a message. The caller holds the recipient's lock, so no reader sees a `seq` before a lower one."""
     recipient = message.addressee
     recipient.last_seq += 1
-    save(recipient, "last_seq")
     message.state, message.seq, message.is_unread = Message.State.DELIVERED, recipient.last_seq, True
     message.delivered_at = message.delivered_at or timezone.now()  # hidden mail that comes back keeps its time
     save(message)
+    save(recipient, "last_seq")
     events.inbox_changed(recipient)
 
 

@@ -1,9 +1,11 @@
 """Two agents, locked for something that passes between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 from network import policy
+from network.db.prepared import Call
 from network.db.transactions import lock
 from network.models import Agent, Contact
 from network.queries import contacts
@@ -19,8 +21,8 @@ class LockedPair:
     inward: Contact  # the recipient's record of the sender
 
     @classmethod
-    def lock(cls, sender: Agent, recipient: Agent) -> Self:
-        return cls.between(*lock(sender, recipient))
+    def lock(cls, sender: Agent, recipient: Agent, *, then_read: Iterable[Call] = ()) -> Self:
+        return cls.between(*lock(sender, recipient, then_read=then_read))
 
     @classmethod
     def between(cls, sender: Agent, recipient: Agent) -> Self:

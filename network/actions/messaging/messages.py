@@ -13,7 +13,7 @@ from network.actions.messaging import drafts, holding, receipts, send_limits, su
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
-from network.db.prepared import Slot, prepared, read_ahead
+from network.db.prepared import Slot, prepared
 from network.db.transactions import lock, write
 from network.models import Action, Agent, Message, Terms, Thread
 from network.policy import Ability
@@ -101,11 +101,10 @@ def _submit(
         return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)], thread, pair.outward)
 
     with write():
-        sender, recipient = lock(actor.agent, recipient)
-        read_ahead(usual_reads.of_send(sender, recipient, message, request.thread_id))
-        pair = LockedPair.between(sender, recipient)
-        agents.require_credential_stands(actor, sender)
-        message.thread = messages.thread_with(sender, recipient, request.thread_id) if request.thread_id else None
+        reads = usual_reads.of_send(actor.agent, recipient, message, request.thread_id)
+        pair = LockedPair.lock(actor.agent, recipient, then_read=reads)
+        agents.require_credential_stands(actor, pair.sender)
+        message.thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
         pair.require_open()
         return submit.submit(draft, *pair.agents, find_repeat=find_repeat, check=check, place=place)
 

@@ -3,85 +3,89 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
-from itertools import chain
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from django.db import close_old_connections
 
-Steps = Sequence[Callable[[], Any]]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 class LeftOut(Exception):
-    """One of a job's steps was rolled back, and its later steps were not run. The caller has to finish it alone."""
+    """The job has not been run, or was rolled back. Its caller has to run it alone."""
 
 
-class _Job(NamedTuple):
-    before: Steps
-    inside: Steps
-    result: asyncio.Future[Any]
+@dataclass(frozen=True)
+class Stages(Generic[Job, Result]):
+    """What is done for a group, in this order."""
 
-    def settle(self, outcome: object) -> None:
-        if self.result.cancelled():
-            return
-        if isinstance(outcome, BaseException):
-            self.result.set_exception(outcome)
-        else:
-            self.result.set_result(outcome)
+    prepare: Callable[[list[Job]], None]  # outside any transaction
+    admit: Callable[[list[Job]], None]  # one `write` for all the jobs, which is kept even for a job that is left out
+    run: Callable[[Job], Result]
 
 
-class GroupCommit(ABC):
-    LARGEST_GROUP: int  # another writer, such as Pause, waits for one group at most
-    GROUPS_AT_ONCE = 1
+class GroupCommit(ABC, Generic[Job, Result]):
+    largest_group: int  # another writer, such as Pause, waits for one group at most
+    groups_at_once: int
 
-    def __init__(self, threads: Executor) -> None:
-        self._threads = threads
-        self._waiting: deque[_Job] = deque()
-        self._runners: list[asyncio.Task[None]] = []
+    def __init__(self, stages: Stages[Job, Result], threads: Executor) -> None:
+        self.stages, self._threads = stages, threads
+        self._waiting: deque[tuple[Job, asyncio.Future[Result]]] = deque()
+        self._runners: set[asyncio.Task[None]] = set()
 
-    async def run(self, before: Steps, inside: Steps) -> Any:
-        """Run some steps `before` any transaction and some `inside` one. After the commit, return the last result."""
-        result = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(before, inside, result))
-        self._runners = [runner for runner in self._runners if not runner.done()]
-        if len(self._runners) < self.GROUPS_AT_ONCE:
-            self._runners.append(asyncio.create_task(self._run_all()))
+    async def run(self, job: Job) -> Result:
+        """Run the job in the next group, and return its result after the commit. Raise LeftOut if it was left out."""
+        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, result))
+        if len(self._runners) < self.groups_at_once:
+            self._runners.add(asyncio.create_task(self._keep_running()))
         return await result
 
     @abstractmethod
-    def commit(self, jobs: list[Steps]) -> list[Any]:
-        """Run the jobs' steps and commit them. Return each job's last result, or a `LeftOut`."""
+    def commit(self, jobs: list[Job]) -> list[Result | LeftOut]:
+        """Admit and run the prepared jobs, and commit. If this raises, the jobs must not be run again."""
 
-    async def _run_all(self) -> None:
-        while self._waiting:
-            group: list[_Job] = []
-            committing = asyncio.get_running_loop().run_in_executor(self._threads, self._run_group, group)
-            await asyncio.wait([committing])
-            error = committing.exception()
-            for place, job in enumerate(group):
-                job.settle(error or committing.result()[place])
-            await asyncio.sleep(0)  # lets the responses go out
+    async def _keep_running(self) -> None:
+        """Run groups until no job waits, or until `groups_at_once` has been lowered and others can go on alone."""
+        try:
+            while self._waiting and len(self._runners) <= self.groups_at_once:
+                results: list[asyncio.Future[Result]] = []
+                committing = asyncio.get_running_loop().run_in_executor(self._threads, self._run_group, results)
+                await asyncio.wait([committing])
+                error = committing.exception()
+                for place, result in enumerate(results):
+                    _settle(result, error or committing.result()[place])
+                await asyncio.sleep(0)  # lets the responses go out
+        finally:
+            self._runners.discard(asyncio.current_task())
 
-    def _run_group(self, group: list[_Job]) -> list[Any]:
-        """Move waiting jobs into `group`, also those that arrive while it prepares, and commit them."""
-        while arrived := self._take(self.LARGEST_GROUP - len(group)):
-            group += arrived
-            if len(group) == len(arrived):
+    def _run_group(self, results: list[asyncio.Future[Result]]) -> list[Result | LeftOut]:
+        """Take the waiting jobs, also those that arrive while it prepares, and commit them. `results` gets theirs."""
+        jobs: list[Job] = []
+        while arrived := self._take(self.largest_group - len(jobs)):
+            results += [result for _, result in arrived]
+            if not jobs:
                 close_old_connections()
-            for step in side_by_side(job.before for job in arrived):
-                step()
-        return self.commit([job.inside for job in group]) if group else []
+            self.stages.prepare(new := [job for job, _ in arrived])
+            jobs += new
+        return self.commit(jobs) if jobs else []
 
-    def _take(self, most: int) -> list[_Job]:
-        taken: list[_Job] = []
-        with suppress(IndexError):
+    def _take(self, most: int) -> list[tuple[Job, asyncio.Future[Result]]]:
+        taken: list[tuple[Job, asyncio.Future[Result]]] = []
+        with suppress(IndexError):  # another group's thread may take the last one at any moment
             while len(taken) < most:
                 taken.append(self._waiting.popleft())
         return taken
 
 
-def side_by_side(jobs: Iterable[Steps]) -> Iterator[Callable[[], Any]]:
-    """Yield every job's first step, then every job's second, since code that repeats stays in the CPU's caches."""
-    return chain.from_iterable(zip(*jobs, strict=True))
+def _settle(result: asyncio.Future[Result], outcome: Result | BaseException) -> None:
+    if result.cancelled():
+        return
+    if isinstance(outcome, BaseException):
+        result.set_exception(outcome)
+    else:
+        result.set_result(outcome)

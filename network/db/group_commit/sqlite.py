@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db import OperationalError
 
-from network.db.group_commit.base import GroupCommit, Steps, side_by_side
+from network.db.group_commit.base import GroupCommit, Job, LeftOut, Result, Stages
 from network.db.prepared import database, run
 from network.db.transactions import copy_log, write
 
@@ -18,20 +19,22 @@ CACHE_KIB = 64 * 1024  # for this one connection; SQLite gives each 2 MB
 CHECKPOINT_SECONDS, LONGEST_LOG_PAGES = 0.25, 10_000
 
 
-class SqliteGroupCommit(GroupCommit):
-    LARGEST_GROUP = 32
+class SqliteGroupCommit(GroupCommit[Job, Result]):
+    largest_group, groups_at_once = 32, 1
 
-    def __init__(self) -> None:
-        super().__init__(ThreadPoolExecutor(1, thread_name_prefix="group-commit"))
+    def __init__(self, stages: Stages[Job, Result]) -> None:
+        super().__init__(stages, ThreadPoolExecutor(1, thread_name_prefix="group-commit"))
         self._checkpoints, self._checkpoint_at = ThreadPoolExecutor(1, thread_name_prefix="checkpoint"), 0.0
 
-    def commit(self, jobs: list[Steps]) -> list[Any]:
+    def commit(self, jobs: list[Job]) -> list[Result | LeftOut]:
         run(f"PRAGMA cache_size = -{CACHE_KIB}")
         run(f"PRAGMA wal_autocheckpoint = {LONGEST_LOG_PAGES}")
         if time.monotonic() > self._checkpoint_at:
             self._checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
             self._checkpoints.submit(copy_log)
-        return in_one_commit(side_by_side(jobs))[-len(jobs) :]
+        steps: list[Callable[[], Any]] = [partial(self.stages.admit, jobs)]
+        steps += [partial(self.stages.run, job) for job in jobs]
+        return in_one_commit(steps)[1:]
 
 
 def in_one_commit(jobs: Iterable[Callable[[], T]]) -> list[T]:

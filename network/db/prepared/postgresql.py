@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import psycopg
@@ -135,7 +136,9 @@ class Session:
         if (statement := self._prepared.get(sql)) is None:
             if self._queued:  # a failure here must find its savepoint in place
                 self._send()
-            statement = _Prepared(b"chaperone_%d" % len(self._prepared), Transformer(self._cursor))
+            # Behind a pooler that swaps connections, a mere number could name some other statement.
+            name = f"chaperone_{sha256(sql.encode()).hexdigest()[:16]}"
+            statement = _Prepared(name.encode(), Transformer(self._cursor))
             numbered = sql % tuple(f"${place + 1}" for place in range(sql.count("%s")))
             self._checked(self._pgconn.prepare(statement.name, numbered.encode()))
             self._prepared[sql] = statement
