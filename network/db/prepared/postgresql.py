@@ -40,7 +40,9 @@ class _Prepared(NamedTuple):
 
     def read(self, result: PGresult) -> Result:
         self.transformer.set_pgresult(result, set_loaders=self.transformer.pgresult is None)
-        return Result(self.transformer.load_rows(0, result.ntuples, tuple), result.command_tuples or 0)
+        loaded = Result(self.transformer.load_rows(0, result.ntuples, tuple), result.command_tuples or 0)
+        result.clear()  # or the transformer would keep these rows in memory until the statement's next use
+        return loaded
 
 
 class Session:
