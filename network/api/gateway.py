@@ -19,10 +19,11 @@ from django.http import HttpResponse
 from django.urls import set_urlconf
 
 from network.api import responses
-from network.api.exchange import Exchange
+from network.api.exchange import IN_GROUP, Exchange
 from network.api.request import AgentRequest, Wait
+from network.api.responses import Body
 from network.api.waits import Waits
-from network.db.group_commit import GroupCommit
+from network.db.group_commit import LeftOut, PostgresGroupCommit, SqliteGroupCommit
 from network.protocol.errors import RateLimited
 from network.realtime.listen import listen
 from network.tracing import request_id
@@ -39,10 +40,10 @@ class Threads:
     """A pool whose threads keep their database connections."""
 
     def __init__(self, count: int, name: str) -> None:
-        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name, initializer=_start_thread)
+        self.pool = ThreadPoolExecutor(count, thread_name_prefix=name, initializer=_start_thread)
 
     async def run(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, _with_fresh_connection, _traced(job))
+        return await asyncio.get_running_loop().run_in_executor(self.pool, _with_fresh_connection, _traced(job))
 
 
 class Gateway:
@@ -50,7 +51,11 @@ class Gateway:
 
     def __init__(self, most_waits: int) -> None:
         self._threads = Threads(THREADS, "api")
-        self._group_commit = GroupCommit() if connection.vendor == "sqlite" else None
+        self._group_commit = (
+            SqliteGroupCommit(IN_GROUP)
+            if connection.vendor == "sqlite"
+            else PostgresGroupCommit(IN_GROUP, self._threads.pool)
+        )
         self._waits = Waits(most_waits)
 
     async def __call__(
@@ -61,14 +66,8 @@ class Gateway:
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
         exchange = Exchange(scope, body)
         is_brief = len(body) <= BRIEF_BYTES and BRIEF_ROUTES.fullmatch(f"{scope['method']} {scope['path']}")
-        response: HttpResponse
         try:
-            if self._group_commit and is_brief:
-                before = [_traced(exchange.verify_signature), _traced(exchange.screen_text)]
-                inside = [_traced(exchange.spend_nonce), _traced(exchange.respond)]
-                response, wait = await self._group_commit.run(before, inside)
-            else:
-                response, wait = await self.on_thread(exchange.respond)
+            response, wait = await (self._in_group(exchange) if is_brief else self.on_thread(exchange.respond))
         except DatabaseError as error:
             return responses.refuse(error)
         if wait is None:
@@ -81,6 +80,11 @@ class Gateway:
             return responses.refuse(refusal)
         return await self._wait(wait, receive, inbox=wait.group)
 
+    async def _in_group(self, exchange: Exchange) -> tuple[HttpResponse, Wait[Body] | None]:
+        with suppress(LeftOut):
+            return await self._group_commit.run(exchange)
+        return await self.on_thread(exchange.respond_again)
+
     @property
     def waiting(self) -> int:
         return len(self._waits)
@@ -89,7 +93,7 @@ class Gateway:
         """Make every waiting request respond now, so that a shutdown need not cut it off."""
         self._waits.end_all()
 
-    async def _wait(self, wait: Wait, receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
+    async def _wait(self, wait: Wait[Body], receive: ASGIReceiveCallable, *, inbox: str | None) -> HttpResponse:
         """Poll at each notification, until the reply is final or the wait ends."""
         # This task ends at the timeout, when the caller disconnects, or when it is cancelled for room or shutdown.
         over = asyncio.create_task(_until_disconnect(receive, wait.seconds))
@@ -142,7 +146,7 @@ def _start_thread() -> None:
     set_urlconf(AgentRequest.urlconf)
 
 
-def _poll(wait: Wait) -> tuple[HttpResponse, bool]:
+def _poll(wait: Wait[Body]) -> tuple[HttpResponse, bool]:
     try:
         reply, is_final = wait.poll()
     except Exception as error:

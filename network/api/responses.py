@@ -10,16 +10,25 @@ from ninja.errors import ValidationError
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from network.db.group_commit import met_a_lock
 from network.protocol import errors, fields
 
 logger = logging.getLogger(__name__)
 
+Body = BaseModel | bytes  # a reply, or its JSON
 
-def reply(body: BaseModel | list[BaseModel]) -> HttpResponse:
-    return HttpResponse(to_json(body, by_alias=True), content_type="application/json")
+
+def reply(body: Body | list[BaseModel]) -> HttpResponse:
+    return HttpResponse(body if isinstance(body, bytes) else as_json(body), content_type="application/json")
+
+
+def as_json(body: BaseModel | list[BaseModel]) -> bytes:
+    return to_json(body, by_alias=True)
 
 
 def refuse(error: Exception) -> HttpResponse:
+    if met_a_lock(error):  # the group commit leaves this request out, and the gateway then runs it alone
+        raise error
     refusal = as_refusal(error)
     response = JsonResponse(refusal.as_json(), status=refusal.status)
     if isinstance(refusal, errors.RateLimited | errors.Unavailable):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions.files import attachments
-from network.actions.messaging import drafts, holding, receipts, send_limits, submit
+from network.actions.messaging import drafts, holding, receipts, send_limits, submit, usual_reads
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
@@ -101,7 +101,8 @@ def _submit(
         return submit.Placement(OneRecipient(pair), [(limits.THREAD_MESSAGES, thread.pk)], thread, pair.outward)
 
     with write():
-        pair = LockedPair.lock(actor.agent, recipient)
+        reads = usual_reads.of_send(actor.agent, recipient, message, request.thread_id)
+        pair = LockedPair.lock(actor.agent, recipient, then_read=reads)
         agents.require_credential_stands(actor, pair.sender)
         message.thread = messages.thread_with(pair.sender, recipient, request.thread_id) if request.thread_id else None
         pair.require_open()
