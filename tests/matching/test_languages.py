@@ -4,6 +4,7 @@ import pytest
 
 from network.matching import languages
 from network.matching.words import names, terms
+from network.protocol.screening import find_details
 
 NEEDS = {
     "Wer macht die Buchhaltung für meinen Laden?": "Finanzbuchführung für kleine Betriebe",
@@ -72,3 +73,10 @@ def test_what_the_model_cannot_read_is_matched_by_words_and_the_page_says_so(by_
     page = olive.visit("/agents/ada/matches/").text
     assert "cannot read Nahitaji mhasibu kwa duka langu" in page
     assert ("That line is matched by words alone" in page, "Matched by words alone" in page) == (True, True)
+
+
+@pytest.mark.one_database
+def test_a_job_title_is_not_taken_for_a_name():
+    titles = ["Principal Graphic Designer", "Leiter der Abteilung Investitionen", "Beleuchtender Kameramann"]
+    assert not any(map(find_details, titles))
+    assert all(map(find_details, ["Principal: Annika Lindqvist", "Ask Jonas Fleischer", "Dr. Petra Hartung"]))

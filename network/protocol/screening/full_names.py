@@ -75,6 +75,8 @@ _SURNAME_ENDING = re.compile(
     r"..(?:s[eo]n|sk[iay]|cki|wicz|czyk|[oe]va?|enko|[cy]?huk|escu|ez|i[cć]|vich|yan|o[gğ]lu|dottir|poulos|akis|berg"
     r"|str[oö]m|qvist|gren|mann?|stein|[ei]lli|etti|ini|moto|mura|kawa|zadeh|shvili|nen)\Z|\A(?:ma?c|o['’]|[ae]l-)..."
 )
+# German gives every noun a capital, so a job's title can look like a name: "Leiter der Abteilung Investitionen".
+_GERMAN_WORD = re.compile(r"\w{5}(?:ung(?:en)?|tion(?:en)?|[hk]eit|schaft|(?:ier|lich|end)t?er)\Z|\w{4}ischer?\Z")
 _BEFORE_LOWER_CASE = ("name is ", "name's ", "name: ", "owner is ", "boss is ", "owner, ", "behalf of ", "writing for ")
 _INNER_CAPITAL = re.compile(r"[^\W_](?<!Mc)(?<!Mac)(?<!D[ei])(?<!L[ae])[A-Z]")
 _PIECE = re.compile(r"\S+")
@@ -226,6 +228,8 @@ def _opens_a_sentence(view: Traced, piece: re.Match[str]) -> bool:
 
 def _names_a_thing(words: list[str]) -> bool:
     if words[0] in _PLACE_STARTS or words[-1] in MONTHS - GIVEN_NAMES or _is_well_known(words):
+        return True
+    if words[0] not in GIVEN_NAMES and any(map(_GERMAN_WORD.search, words)):
         return True
     return not all(known.isdisjoint(words) for known in (_FIRM_ENDINGS, BRANDS, PLACE_WORDS))
 

@@ -44,7 +44,8 @@ _LIKELY = rf"""
     | i[ ](?:manage|handle|run|keep|book|do|look[ ]after) (?:[ ][\w-]{{1,14}}){{1,4}}? [ ](?:for|of)
     | (?:sent|set[ ]up|deployed|hired|instructed|authori[sz]ed|employed|signed|owned|dictated)[ ](?:here[ ])?by
     | (?:my|our) [ ] (?:client|employer|customer) \b {_IS} | (?: the[ ]
-    | (?<![^\n]) ) (?:owner|founder|principal|buyer|tenant|applicant|passenger|guest|sender|recipient)
+    | (?<![^\n]) ) (?:owner|founder|principal(?![ ](?!is\b|of\b))
+                        |buyer|tenant|applicant|passenger|guest|sender|recipient)
       (?:[ ]of[ ](?:the|this|our)[ ]\w{{2,14}})? \b {_IS}
     | {_I_AM} | this[ ]is | you(?:['’]re|[ ]are)[ ](?:speaking|talking|chatting)[ ](?:to|with)
     | (?:make|made) (?:[ ]\w{{1,14}}){{0,3}}? [ ]out[ ]to | payable[ ]to | addressed[ ]to | registered[ ]to
