@@ -18,6 +18,7 @@ _LOOKALIKES = frozenset(
 )
 _ENGLISH = frozenset({"en", "pcm", "zxx"})  # with Nigerian Pidgin, and the code for names and numbers
 SURE = 0.9  # a word or two could be in any language, and are given the benefit of the doubt
+LIKELY = 0.4
 FEWEST_LETTERS = 12  # to tell apart the languages that are written in plain Latin letters
 CHARACTERS_READ = 1000
 
@@ -27,18 +28,23 @@ _loading = threading.Lock()
 def is_readable(text: str) -> bool:
     if not any(map(str.isalpha, text)):
         return False
-    return (text.isascii() and len(text) < FEWEST_LETTERS) or _chance_outside(READ | _LOOKALIKES, text) < SURE
+    return (text.isascii() and len(text) < FEWEST_LETTERS) or _chance_unread(text) < SURE
 
 
 def is_english(text: str) -> bool:
-    return _chance_outside(_ENGLISH, text) < SURE
+    """Return True unless some one other language is likely. A line of job titles and tools is like none."""
+    (language, chance), *_ = _ranked(text)
+    return language in _ENGLISH or chance < LIKELY
 
 
-def _chance_outside(languages: frozenset[str], text: str) -> float:
+def _chance_unread(text: str) -> float:
+    return sum(chance for language, chance in _ranked(text) if language not in READ and language not in _LOOKALIKES)
+
+
+def _ranked(text: str) -> list[tuple[str, float]]:
     with _loading:
         detector = _detector()
-    ranked = detector.rank(text[:CHARACTERS_READ].encode(errors="replace"))
-    return float(sum(chance for language, chance in ranked if language not in languages))
+    return list(detector.rank(text[:CHARACTERS_READ].encode(errors="replace")))
 
 
 @cache

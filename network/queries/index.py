@@ -4,7 +4,7 @@ Either is a copy of the lines, which catches up by the version that each changed
 """
 
 import threading
-from contextlib import suppress
+import time
 from typing import Any
 
 from django.db import connection
@@ -18,8 +18,8 @@ from network.matching.words import terms
 from network.models import Card, ExternalPost
 from network.queries import embeddings, lines
 
-DOCUMENTS_PER_BATCH = 200
-SECONDS_OF_PATIENCE = 2
+DOCUMENTS_PER_BATCH, DOCUMENTS_PER_REQUEST = 200, 10
+SECONDS_OF_PATIENCE, SECONDS_LEFT_ALONE = 2, 60
 KINDS: dict[type[Card | ExternalPost], list[Kind]] = {
     Card: [Kind.NEED, Kind.OFFER, Kind.ABOUT],
     ExternalPost: [Kind.POST],
@@ -27,23 +27,28 @@ KINDS: dict[type[Card | ExternalPost], list[Kind]] = {
 
 _opened: list[LineIndex] = []
 _opening = threading.Lock()
+_busy_until = 0.0
 
 
 def current() -> LineIndex:
     """Return the index with every committed change in it, however long that takes."""
     index = _open()
     for documents in KINDS:
-        while _add_batch(index, documents):
+        while _add_batch(index, documents, DOCUMENTS_PER_BATCH):
             pass
     return index
 
 
 def for_request() -> LineIndex:
-    """Return the index with the latest cards in it. A request does not wait while a shared one is made again."""
+    """Return the index with the latest few changes to cards in it. The bulk of a shared one is left to the workers."""
+    global _busy_until
     if isinstance(index := _open(), MemoryIndex):
         return current()
-    with suppress(Busy):
-        _add_batch(index, Card, SECONDS_OF_PATIENCE)
+    if time.monotonic() >= _busy_until:
+        try:
+            _add_batch(index, Card, DOCUMENTS_PER_REQUEST, SECONDS_OF_PATIENCE)
+        except Busy:  # it is being built, and every search that waited would take a thread from sends
+            _busy_until = time.monotonic() + SECONDS_LEFT_ALONE
     return index
 
 
@@ -62,12 +67,14 @@ def _open() -> LineIndex:
         return _opened[0]
 
 
-def _add_batch(index: LineIndex, documents: type[Card | ExternalPost], wait_seconds: float | None = None) -> bool:
+def _add_batch(
+    index: LineIndex, documents: type[Card | ExternalPost], most: int, wait_seconds: float | None = None
+) -> bool:
     """Copy the lines of the next few changed documents, and return True if there were any."""
     if not _changed(documents, index.versions()).exists():
         return False
     with index.updating(wait_seconds) as versions:
-        if batch := dict(_changed(documents, versions)[:DOCUMENTS_PER_BATCH]):
+        if batch := dict(_changed(documents, versions)[:most]):
             for kind in KINDS[documents]:
                 found = lines.read(lines.rows_of(kind, batch), with_vectors=True)
                 entries = [Entry(line.id, line.document, [*{*terms(line.text)}], line.vector) for line in found]

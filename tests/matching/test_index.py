@@ -129,6 +129,7 @@ def test_with_pgvector_no_process_loads_the_index_and_a_search_does_not_wait_for
     shared = open_pgvector()
     assert (ada.search("staircase"), type(indexes.current())) == (["bob"], PgvectorIndex)
     monkeypatch.setattr(indexes, "SECONDS_OF_PATIENCE", 0.05)
+    monkeypatch.setattr(indexes, "_busy_until", 0)
     with shared.updating() as versions:
         versions["Card"] = 0
     with shared.updating():

@@ -50,6 +50,18 @@ def test_short_and_technical_lines_are_readable_and_other_languages_are_not():
     assert not any(map(languages.is_readable, unreadable))
 
 
+@pytest.mark.one_database
+def test_a_terse_post_is_not_taken_for_another_language():
+    terse = [
+        "[Hiring] Video editor\n$30/hr, remote",
+        "[HIRING] Logo designer\nBudget $200. DM me.",
+        "Sunwhittle | Data Engineer | Berlin, Amsterdam | Visa",
+        "SEEKING FREELANCER | Remote | Django, Postgres, Kubernetes",
+    ]
+    assert all(map(languages.is_english, terse))
+    assert not any(map(languages.is_english, list(NEEDS)[:-1]))
+
+
 def test_a_need_is_shown_its_offer_within_a_language_and_across_two_and_nothing_else(by_meaning, ada, bob, stray):
     stray.publish(offers=UNRELATED)
     for need, offer in NEEDS.items():

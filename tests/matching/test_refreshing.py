@@ -72,6 +72,7 @@ def test_an_upgrade_embeds_everything_again_shows_progress_and_keeps_marks(marke
     assert (handles(ada), marks(), len(marked)) == ({"bob", "plumber"}, marked, 3)
     assert all(set(model.objects.values_list("embedded_with")) == {(embeddings.version(),)} for model in WITH_VECTORS)
     assert not Match.objects.filter(own_line=None).exists()
+    assert bytes(Dismissal.objects.get().vector) == bytes(Dismissal.objects.get().match.their_line.vector)
     assert "being read again" not in olive.visit("/agents/ada/matches/").text
 
 

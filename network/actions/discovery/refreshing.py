@@ -17,6 +17,7 @@ from network.actions.learning import memories
 from network.actions.maintenance import isolation
 from network.db.transactions import write
 from network.matching import trades
+from network.matching.words import words
 from network.models import Card, CardLine, Dismissal, ExternalPost, ExternalPostLine, Memory, ModelStatus
 from network.queries import embeddings, index
 
@@ -50,13 +51,17 @@ def _embed_batch() -> int:
 
 
 def _embed_dismissals(due: QuerySet[Dismissal]) -> int:
-    """Embed the words that are kept of dismissed leads, so that leads like them are still ranked lower."""
-    found, model = list(due.defer("vector")[:TEXTS_PER_BATCH]), embeddings.embedder()
-    if not (found and model):
+    """Give each dismissal its line's new vector or, if the line has gone, that of the words which were kept of it."""
+    rows, model = due.select_related("match__their_line", "match__post_line"), embeddings.embedder()
+    if not (model and (found := list(rows[:TEXTS_PER_BATCH]))):
         return 0
-    vectors = trades.embed(model, [dismissal.text for dismissal in found])
-    for dismissal, vector in zip(found, vectors, strict=True):
-        dismissal.vector, dismissal.embedded_with = embeddings.to_bytes(vector), embeddings.version()
+    for dismissal in found:
+        line = dismissal.match.fitting_line
+        if line and line.embedded_with == embeddings.version() and set(words(line.text)) == set(words(dismissal.text)):
+            dismissal.vector = line.vector
+        else:
+            dismissal.vector = embeddings.to_bytes(trades.embed(model, [dismissal.text])[0])
+        dismissal.embedded_with = embeddings.version()
     with write():
         Dismissal.objects.bulk_update(found, ["vector", "embedded_with"])
     return len(found)

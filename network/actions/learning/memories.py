@@ -1,6 +1,7 @@
 """An agent's private memory. Text is embedded with no lock held."""
 
 from datetime import timedelta
+from itertools import accumulate
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -22,7 +23,7 @@ from network.queries import agents, clock, embeddings
 
 DEFAULT_IMPORTANCE, DEFAULT_LIMIT = 0.5, 5
 WEIGHT_OF_SCORE = 0.1  # beside relevance, so that it only settles near ties
-EMBEDDED_PER_CALL = 32
+EMBEDDED_PER_CALL, CHARACTERS_PER_CALL = 32, 4000
 RETRY_WINDOW = timedelta(days=1)  # storing a text again sooner than this is no new use of it
 
 
@@ -160,6 +161,8 @@ def _embed_missing(rows: QuerySet[Memory]) -> dict[int, EmbeddedText]:
     if not (model := embeddings.embedder()):
         return {}
     missing = rows.filter(embeddings.other_than("embedded_with", embeddings.version())).order_by("-pk")
-    contents = dict(missing.values_list("pk", "content")[:EMBEDDED_PER_CALL])
+    newest = list(missing.values_list("pk", "content")[:EMBEDDED_PER_CALL])
+    before = accumulate((len(content) for _, content in newest), initial=0)
+    contents = dict(row for row, length in zip(newest, before, strict=False) if length < CHARACTERS_PER_CALL)
     vectors = recall.embed(model, list(contents.values()))
     return {pk: EmbeddedText(content, vector) for (pk, content), vector in zip(contents.items(), vectors, strict=True)}
