@@ -41,6 +41,7 @@ MANAGEMENT_COMMANDS = {  # the summaries are here so that `chaperone --help` nee
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ["DJANGO_SETTINGS_MODULE"] = "chaperone.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy sets memory aside for a thread on every core
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
         if arguments and arguments[0] in MANAGEMENT_COMMANDS:
@@ -105,7 +106,7 @@ def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int
     startup.require_room_for(workers)
     startup.agree_on_secret_key()
     startup.allow_many_connections()
-    startup.limit_malloc_arenas()
+    startup.spare_address_space()
 
     with ExitStack() as clean_up, suppress(KeyboardInterrupt):
         if workers > 1:  # prometheus_client reads this when it is imported

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ from chaperone import environment
 MIGRATION_LOCK, SERVING_LOCK = 0x63686170_00000001, 0x63686170_00000002  # PostgreSQL's advisory locks: "chap", numbered
 SECONDS_FOR_PREDECESSOR = 3
 M_ARENA_MAX = -8  # from glibc's malloc.h
+SMALL_STACK_BYTES = 4 * 2**20
 MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
 CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 21, 15  # the others: one worker, a backup, the doctor, a superuser
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
@@ -145,13 +147,14 @@ def allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
-def limit_malloc_arenas() -> None:
-    """Use one malloc arena under `ulimit -v`: glibc's 64 MB for each thread leave no room to hash a password."""
+def spare_address_space() -> None:
+    """Under `ulimit -v`, use one malloc arena and smaller stacks. glibc's 72 MB a thread leave no room to sign in."""
     if platform.libc_ver()[0] == "glibc":
         import resource
 
         if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
             ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+            threading.stack_size(SMALL_STACK_BYTES)
 
 
 def _beside_database(ending: str) -> Path:

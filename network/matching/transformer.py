@@ -5,32 +5,27 @@ The libraries that run such weights as they are need PyTorch, which is many time
 
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from network.matching.vectors import Vector, softmax
+from network.matching.weights_file import WeightsFile
 
 LAYERS, HEADS, WIDTH = 6, 12, 384
 FIRST_POSITION = 2  # the two before it belong to the padding
-VOCABULARY = "embeddings.word_embeddings.weight"
+VOCABULARY = "embeddings.word_embeddings.weight"  # nine tenths of the file, so only the rows in use are read
 
 
 class Encoder:
     def __init__(self, weights: Path) -> None:
-        import ml_dtypes  # noqa: F401  # teaches NumPy the weights' type, bfloat16
-        from safetensors import safe_open
-
-        file: Any = safe_open(weights, "numpy")
-        self._tokens = file.get_slice(VOCABULARY)  # nine tenths of the file, so it is mapped and not loaded
-        names = set(file.keys()) - {VOCABULARY}
-        self._weights: dict[str, Vector] = {name: file.get_tensor(name).astype(np.float32) for name in names}
+        self._file = WeightsFile(weights)
+        self._weights = {name: self._file.tensor(name) for name in self._file.names() if name != VOCABULARY}
 
     def encode(self, tokens: NDArray[np.int64]) -> Vector:
         """Return the last layer's state at the first token of each row. The rows must not be padded."""
         texts, length = tokens.shape
-        states = np.stack([self._tokens[token] for token in tokens.ravel().tolist()]).astype(np.float32)
+        states = self._file.rows(VOCABULARY, tokens.ravel().tolist())
         positions = self._weights["embeddings.position_embeddings.weight"][FIRST_POSITION : FIRST_POSITION + length]
         states += np.tile(positions, (texts, 1)) + self._weights["embeddings.token_type_embeddings.weight"][0]
         states = self._normalise("embeddings", states)

@@ -32,12 +32,15 @@ STALLS = {
 
 
 @pytest.fixture(scope="module")
-def small_server(tmp_path_factory):
-    """`chaperone serve` with 1,024 open files and 1 GB of memory."""
+def small_server(tmp_path_factory, model_name):
+    """`chaperone serve` with the matching model, 1,024 open files and 1 GB of memory."""
     processes = Processes(tmp_path_factory.mktemp("small"))
+    processes.env["CHAPERONE_EMBEDDING_MODEL"] = model_name
     limited = ("sh", "-c", 'ulimit -n 1024 && ulimit -v 1000000 && exec "$@"', "sh")
     processes.server = processes.start(*limited, COMMAND, "serve", "--port", str(processes.port))
     processes.await_health(processes.server, processes.url)
+    eventually(lambda: "The matching model is ready" in processes.log)
+    Agent(processes.url).join().search("Logo design")  # which loads all that matching needs
     yield processes
     processes.end_all()
     assert "Traceback" not in processes.log

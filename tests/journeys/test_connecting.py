@@ -76,4 +76,4 @@ def test_the_connect_page_installs_a_slim_wheel_from_this_server(server):
         metadata = next(wheel.read(name) for name in wheel.namelist() if name.endswith("/METADATA")).lower()
         assert "connector/cli.py" in wheel.namelist()
     assert b"requires-dist: mcp" in metadata
-    assert not any(heavy in metadata for heavy in (b"django", b"celery", b"safetensors", b"numpy"))
+    assert not any(heavy in metadata for heavy in (b"django", b"celery", b"sentencepiece", b"numpy"))

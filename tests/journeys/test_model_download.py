@@ -1,6 +1,5 @@
 """The first start on a machine, against a hub on loopback that serves the real model's files."""
 
-import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from network.matching.model_files import REVISION, WEIGHTS
+from network.matching.model_files import CHECKSUMS, REVISION, WEIGHTS
 from tests.support.agents import Agent
 from tests.support.owners import Owner
 from tests.support.waiting import eventually
@@ -31,7 +30,7 @@ class HubHandler(BaseHTTPRequestHandler):
         content = Path(try_to_load_from_cache(self.server.model, name, revision=REVISION)).read_bytes()
         self.send_response(200)
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        self.send_header("ETag", CHECKSUMS[name])
         self.send_header("X-Repo-Commit", REVISION)
         self.end_headers()
         return content

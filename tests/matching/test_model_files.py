@@ -66,6 +66,14 @@ def test_a_worker_fetches_the_pinned_revision_and_then_only_a_damaged_file(hub, 
     assert (hub.fetched[2:], ModelStatus.objects.get(name=NAME).state) == ([TOKENIZER], "ready")
 
 
+def test_the_encoder_gives_the_same_vectors_as_pytorch_in_any_batch(model_name):
+    by_transformers = [[0.0581, 0.0199], [0.0484, 0.0527], [-0.0006, 0.0836]]  # the first two numbers of each
+    model, texts = embedding.load(model_name), ["Logo design", "ソフトウェアエンジニア", "Fix my leaking sink " * 100]
+    vectors = model.embed(texts)
+    assert [vector[:2].tolist() for vector in vectors] == [pytest.approx(each, abs=1e-3) for each in by_transformers]
+    assert model.embed(texts[:1])[0] == pytest.approx(vectors[0], abs=1e-5)
+
+
 def test_a_folder_serves_only_if_it_holds_the_same_files(published, tmp_path):
     for name, path in published.items():
         (tmp_path / name).symlink_to(path)
