@@ -32,9 +32,9 @@ def is_readable(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    """Return True unless some one other language is likely. A line of job titles and tools is like none."""
-    (language, chance), *_ = _ranked(text)
-    return language in _ENGLISH or chance < LIKELY
+    """Return True unless a few other languages are likely together. A line of job titles and tools is like none."""
+    likeliest = dict(_ranked(text)[:3])  # since a language shares its chance with its dialects
+    return not _ENGLISH.isdisjoint(likeliest) or sum(likeliest.values()) < LIKELY
 
 
 def _chance_unread(text: str) -> float:
