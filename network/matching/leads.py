@@ -13,6 +13,7 @@ from network.matching.words import names, terms
 CONTEXT = {Part.PASSAGE: 0.6, Part.ROLE: 0.1, Part.SKILL: 0.1}  # what the whole post counts for, beside a line's own 1
 CARD_CONTEXT = 0.7  # the same for each related offer on a card
 RELATED = (0.1, 0.4)  # the cosines between which two offers go from unrelated to the same trade
+NAMED_COSINE = 0.65  # usual between an offer and a line that is about its skill alone
 SAME_FIELD = (0.4, 0.65)  # the cosines between which two fields of work go from unrelated to one
 
 
@@ -29,6 +30,11 @@ def by_meaning(wants: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
     unlisted = 1 - offered_trades.max(axis=1)  # for such an offer, the nearest built-in trade would mislead
     parts = np.array([[line.part] for line in wants])
     field = _field_of_post(wants, reader.fields(asked_trades) @ reader.fields(offered_trades).T)
+    names_trade = np.stack(list(map(words.ties, asked_bags))) @ offered_trades.T
+    shares_name = np.minimum(lexicon.overlap(named_terms, offered_bags), 1)
+    # One name in a long list of tools hardly moves the line's vector, so the line counts as being about it.
+    is_named = _ramp(names_trade, 0.6, 0.9) * _ramp(shares_name, 0.4, 0.7) * _ramp(field, *SAME_FIELD)
+    cosine = np.maximum(cosine, is_named - (1 - NAMED_COSINE))
     features = [
         np.ones_like(cosine),
         *trades.agreement(asked_trades, offered_trades),
@@ -36,9 +42,9 @@ def by_meaning(wants: Sequence[Line], offers: Sequence[Line]) -> list[Vector]:
         shared,
         unlisted * cosine,
         unlisted * shared,
-        np.stack(list(map(words.ties, asked_bags))) @ offered_trades.T,  # a term names the offer's trade
-        np.stack(list(map(words.ties, named))) @ offered_trades.T,  # and is written as a name
-        np.minimum(lexicon.overlap(named_terms, offered_bags), 1),  # the offer has that name too
+        names_trade,
+        np.stack(list(map(words.ties, named))) @ offered_trades.T,  # with a word that is written as a name
+        shares_name,
         # A programmer's duties may be all about solar panels. A role counts whatever the other roles are.
         (_ramp(field, *SAME_FIELD) - 1) * (parts == Part.SKILL),
     ]

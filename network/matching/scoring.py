@@ -59,12 +59,12 @@ def _cards_by_words(needs: Sequence[Line], offers: Sequence[Line]) -> list[Vecto
     return [np.ones_like(share), share]
 
 
-_PASSAGE = (-0.53, 0.43, 0.81, 3.16, 5.86, 0, 7.16, 1.72, 0.19, 0.21, 0)
-_ROLE = (-6.31, 1.48, 0.22, 8.05, 0.65, 2.22, 8.58, 1.1, 0.27, 0, 0)
-_SKILL = (-5.89, 0, 0, 4.89, 0.12, 0, 0, 3.09, 0.9, 2.07, 3.19)
+_PASSAGE = (-0.5, 0.41, 0.81, 3.18, 5.9, 0, 7.23, 1.69, 0.19, 0.01, 0)
+_ROLE = (-6.35, 1.51, 0.22, 8.15, 0.64, 2.17, 8.63, 1.05, 0.17, 0, 0)
+_SKILL = (-5.95, 0, 0, 5.2, 0.14, 0, 0, 2.95, 0.9, 1.91, 3.13)
 
 CARDS = Scale(
-    by_meaning=Regression(_cards_by_meaning, (0.16, 0, 0.85, 4.53, 5.3)),
+    by_meaning=Regression(_cards_by_meaning, (0.17, 0, 0.85, 4.53, 5.3)),
     by_words=Regression(_cards_by_words, (-3.34, 11.51)),
     floor=0.5,
 )

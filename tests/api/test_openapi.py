@@ -93,6 +93,8 @@ def things_that_it_names(path, ada, bob, olive, pat):
         deal = ada.propose(bob)
         approve(olive, pat)
         return {"deal_id": deal["deal_id"], "milestone": None, "version": None}
+    if path == "/api/net/files":
+        return {"name": "notes.txt"}
     if path.startswith("/api/net/files/"):
         bob.send(ada, "Here it is.", files=[file_id := bob.upload("notes.txt", b"Notes")["id"]])
         return {"file_id": file_id}
@@ -124,6 +126,8 @@ def fuzz(operation, site, signer, real):
         for part in (case.path_parameters, case.query, case.body):
             if isinstance(part, dict):
                 part.update({name: real[name] for name in part.keys() & real if name == "wait" or not keep_made_up_ids})
+        if case.headers and not keep_made_up_ids:
+            case.headers.pop(signing.DIGEST_HEADER, None)  # a made-up one is never the body's
         checks = [not_a_server_error, content_type_conformance, response_schema_conformance]
         response = case.call(base_url=site, auth=signer, session=session)
         if response.headers.get("content-type") == ["application/json"] or response.status_code >= 500:

@@ -25,7 +25,7 @@ CARDS = {
     "solar": ["Solar panel installation"],
     "visas": ["Immigration lawyer", "Work visas"],
     "yoga": ["Yoga classes"],
-    "bodywork": ["Rust repair for classic cars"],
+    "bodywork": ["Car bodywork and rust removal"],
     "chef": ["Private chef"],
 }
 ADVERT = """Sunwhittle | Senior Backend Engineer, iOS Developer, Bookkeeper | Leeds or remote | No Visa
