@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from celery.worker import state as worker_state
 
 from network.actions.discovery import match_reviews, refreshing, sources
 from network.actions.discovery.embedding_download import Fetcher
@@ -48,7 +49,10 @@ def marked(start, ada, bob, stray, new_agent):
         needs=["Staircase repair", "Tax returns", "Fix my leaking sink", "Contract review"], offers=["Logo design"]
     )
     (provider := start(Mastodon)).add("We are looking for a freelancer to do logo design for our bakery.")
+    sweeps = worker_state.total_count["network.tasks.sweep"]
     sources.poll(sources.add(Shell(), provider.kind, provider.url).pk)
+    # The poll queues a sweep. One that was still running would make a test's own sweep skip its matching.
+    eventually(lambda: worker_state.total_count["network.tasks.sweep"] > sweeps and not worker_state.active_requests)
     periodic.match_what_is_due()
     eventually(lambda: Match.objects.filter(agent__handle="ada").count() == 4)
     ok(ada.post("/memories", content="The bakery pays its invoices late.", type="pattern"))
