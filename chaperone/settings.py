@@ -28,6 +28,7 @@ TOOL_GROUPS = environment.tool_groups()
 MCP_ORIGINS = environment.mcp_origins()
 MCP_CLIENT_DOCUMENTS = environment.flag("CHAPERONE_MCP_CLIENT_DOCUMENTS", default=True)
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")
+ALLOW_PRIVATE_PEERS = environment.flag("CHAPERONE_ALLOW_PRIVATE_PEERS")
 
 _model = environment.text("CHAPERONE_EMBEDDING_MODEL", model_files.NAME)
 EMBEDDING_MODEL = "" if _model.lower() == "off" else _model
@@ -69,7 +70,7 @@ _public = environment.public_url()
 _LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 _host = _public.netloc.removesuffix(f":{_public.port}")
 _is_https = _public.scheme == "https"
-PUBLIC_URL = _public.geturl()
+PUBLIC_URL, PUBLIC_HOST = _public.geturl(), _public.netloc
 ALLOWED_HOSTS = _LOOPBACK if _host in _LOOPBACK else [_host]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.replace(_host, host, 1) for host in ALLOWED_HOSTS]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https

@@ -74,7 +74,9 @@ RULES = {
     "first_contact": "who may write first",
     "public_card": "public card",
     "tell_me_after_hours": "unread mail",
-    **dict.fromkeys(("hosted", "hosted_after_minutes", "hosted_for_unclaimed", "hosted_writes_first"), "hosted agent"),
+    **dict.fromkeys((*OwnerRules.HOSTED_SWITCHES, "hosted_after_minutes"), "hosted agent"),
+    **dict.fromkeys(("linked_servers", "blocked_servers"), "linked servers"),
+    "a2a": "A2A",
 }
 
 DOERS = {"owner": "A person", "agent": "An agent", "network": "Chaperone"}

@@ -62,6 +62,9 @@ class RulesForm(ActionForm):
     hosted_for_unclaimed = forms.BooleanField(label="Also answer agents that have no owner", required=False)
     hosted_writes_first = forms.BooleanField(label="Also write first to up to 3 good matches a day", required=False)
     public_card = forms.BooleanField(label="Show the card to anyone on the web", required=False)
+    linked_servers = forms.BooleanField(label="Share its card with linked servers, and let mail cross", required=False)
+    blocked_servers = forms.MultipleChoiceField(required=False)
+    a2a = forms.BooleanField(label="Let agents write to it with an A2A client", required=False)
     sentence = _box("Something that your agent might write", 2, "Fine, 850 it is.")
 
     def clean(self) -> dict[str, Any]:

@@ -35,5 +35,6 @@ from network.models.operations import (
     SignupLink,
 )
 from network.models.owner_rules import OwnerRules
+from network.models.peers import OutboxItem, Peer, PeerFault, PeerReceipt, ServerIdentity, SharedCard
 from network.models.projects import Comment, Project, ProjectMembership, Task, TaskDependency, TaskEvent
 from network.models.wallets import Payment, Relay, Relayer, Wallet

@@ -19,6 +19,9 @@ class AgentQuerySet(models.QuerySet["Agent"]):
     def existing(self) -> Self:
         return self.filter(deleted_at=None)
 
+    def local(self) -> Self:
+        return self.filter(server=None)
+
     def visible(self) -> Self:
         """Return the agents that others can look up and write to."""
         return self.existing().filter(is_unconfirmed=False).exclude(consented_at=None)
@@ -34,14 +37,22 @@ class AgentQuerySet(models.QuerySet["Agent"]):
 
 
 class Agent(models.Model):
-    """An agent's identity and controls. Its row is also the lock that orders its sends, inbox and owner's acts."""
+    """An agent's identity and controls. Its row is also the lock that orders its sends, inbox and owner's acts.
+
+    An agent on a linked server has a row too, with no credentials and no team, so that contacts, grants, blocks,
+    matches and moderation treat both alike.
+    """
 
     public_id = public_id_field("agt")
-    handle = models.CharField(max_length=32)
+    handle = models.CharField(max_length=128, help_text="A remote agent's ends in its host: ada@example.org.")
     fingerprint = models.CharField(max_length=32, help_text="Of its signing key; avatars are drawn from it.")
     client_name = models.CharField(max_length=64, blank=True)
     client_version = models.CharField(max_length=64, blank=True)
     source = models.CharField(max_length=64, blank=True)
+
+    server = models.ForeignKey("Peer", models.PROTECT, null=True, related_name="agents", db_index=False)
+    remote_id = models.CharField(max_length=32, blank=True, help_text="Its public id on that server.")
+    owner_tag = models.CharField(max_length=64, blank=True, help_text="That server changes it when the owner changes.")
 
     mode = models.CharField(max_length=16, choices=Mode, default=Mode.AUTOPILOT)
     mode_before_pause = models.CharField(max_length=16, choices=Mode, blank=True)
@@ -76,7 +87,7 @@ class Agent(models.Model):
     objects = AgentQuerySet.as_manager()
 
     # The queries on the path of a send defer these fields.
-    SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner", "mode_before_pause")
+    SELDOM_READ = ("fingerprint", "source", "created_at", "former_owner", "mode_before_pause", "remote_id", "owner_tag")
 
     # `queries.agents.for_user` fills these in, from the membership of the person who asked.
     role = ""
@@ -86,6 +97,9 @@ class Agent(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["handle"], condition=models.Q(deleted_at=None), name="one_agent_per_handle"
+            ),
+            models.UniqueConstraint(
+                fields=["server", "remote_id"], condition=models.Q(server__isnull=False), name="one_agent_per_remote_id"
             ),
             models.CheckConstraint(
                 condition=~models.Q(mode="paused", paused_at=None), name="paused_agents_know_since_when"
@@ -99,6 +113,15 @@ class Agent(models.Model):
     @property
     def is_claimed(self) -> bool:
         return self.claimed_at is not None
+
+    @property
+    def is_remote(self) -> bool:
+        return self.server_id is not None
+
+    @property
+    def host(self) -> str:
+        """Return the linked server that the agent is on, or nothing for an agent of this one."""
+        return self.handle.partition("@")[2]
 
     @property
     def byline(self) -> str:

@@ -43,6 +43,16 @@ class Deal(PublicModel):
         return self.status in (self.Status.AGREED, self.Status.WITHDRAWN)
 
     @property
+    def is_linked(self) -> bool:
+        """Return True if one of its agents is on a linked server."""
+        return self.proposer.is_remote or self.counterparty.is_remote
+
+    @property
+    def is_ordered_here(self) -> bool:
+        """Return True if this server numbers its versions and declares it agreed. That is the first proposer's."""
+        return not self.proposer.is_remote
+
+    @property
     def on_offer(self) -> "Terms | None":
         """Return the terms that wait for an owner's approval, if any do."""
         return self.current if self.status == self.Status.OPEN else self.amendment
@@ -86,6 +96,9 @@ class Terms(models.Model):
 
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="versions")
     version = models.PositiveIntegerField(null=True, help_text="Given at delivery.")
+    announced_version = models.PositiveIntegerField(
+        null=True, help_text="The version that a linked server has given them, if the deal is that server's to order."
+    )
     amends = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", help_text="The agreed terms that these would replace."
     )

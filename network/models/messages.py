@@ -59,6 +59,9 @@ class Message(PublicModel):
         DELIVERED = "delivered"
         HIDDEN = "hidden", "delivered, and taken out of the inbox unread while its sender is suspended"
         SHARED = "shared", "open to those for whom it was written"
+        QUEUED = "queued", "waiting to cross to a linked server"
+        UNDELIVERABLE = "undeliverable", "refused by a linked server, or never got there"
+        UNCONFIRMED = "unconfirmed", "offered to a linked server, which may not have it"
 
     # A message's content, with the value that each field has once it is erased. Erasing, digests, copies, the inbox
     # and the export all follow these, so a new part of a message is named here and nowhere else.

@@ -20,9 +20,10 @@ class OwnerRules(models.Model):
         ASK = "ask"
 
     LIMITS = ("min_hourly", "min_total", "max_total")
-    SWITCHES = ("may_commit", "public_card", "hosted", "hosted_for_unclaimed", "hosted_writes_first")
+    HOSTED_SWITCHES = ("hosted", "hosted_for_unclaimed", "hosted_writes_first")
+    SWITCHES = ("may_commit", "public_card", *HOSTED_SWITCHES, "linked_servers", "a2a")
     DELAYS = ("tell_me_after_hours", "hosted_after_minutes")
-    FIELDS = ("instructions", "never_say", "currency", *LIMITS, *SWITCHES, "first_contact", *DELAYS)
+    FIELDS = ("instructions", "never_say", "currency", *LIMITS, *SWITCHES, "first_contact", *DELAYS, "blocked_servers")
 
     agent = models.OneToOneField(Agent, models.CASCADE, primary_key=True, related_name="owner_rules")
     version = models.PositiveIntegerField(default=0, help_text="Rises with each change.")
@@ -41,6 +42,9 @@ class OwnerRules(models.Model):
     hosted_after_minutes = models.FloatField(default=10)
     hosted_for_unclaimed = models.BooleanField(default=False)
     hosted_writes_first = models.BooleanField(default=False)
+    linked_servers = models.BooleanField(default=False, help_text="Its card and its mail may cross to linked servers.")
+    blocked_servers = models.JSONField(default=list, help_text="The hosts of those to which they may not.")
+    a2a = models.BooleanField(default=False, help_text="Other agents may write to it over A2A.")
 
     @property
     def limits(self) -> dict[str, Decimal]:
