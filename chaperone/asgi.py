@@ -16,13 +16,13 @@ from dashboard.consumers import sockets
 from dashboard.views.errors import refusal_page
 from network import oauth
 from network.api import responses
-from network.api.gateway import Gateway, write
+from network.api.gateway import PEERS_PREFIX, Gateway, write
 from network.api.mcp.endpoint import Endpoint
 from network.api.request import replaying
 from network.protocol.errors import TooLarge, Unavailable
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
-GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
+GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/", PEERS_PREFIX)
 
 gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)
@@ -47,6 +47,8 @@ async def application(scope: dict[str, Any], receive: ASGIReceiveCallable, send:
         except bodies.Disconnected:
             return
         except (TooLarge, Unavailable) as refusal:
+            if isinstance(refusal, TooLarge):
+                await gateway.note_too_large(scope)
             await write(responses.refuse(refusal), send)
 
 

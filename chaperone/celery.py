@@ -73,7 +73,7 @@ def name_the_task_in_logs(task: Any, task_id: str, **_: object) -> None:
 @worker_ready.connect
 def catch_up(**_: object) -> None:
     """Send the tasks that pick up the work which was left while no worker ran."""
-    for name in ("prepare_model", "sweep", "check_texts"):
+    for name in ("greet_peers", "prepare_model", "sweep", "check_texts"):
         app.send_task(f"network.tasks.{name}")
 
 

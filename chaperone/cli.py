@@ -31,6 +31,7 @@ MANAGEMENT_COMMANDS = {  # the summaries are here so that `chaperone --help` nee
     "doctor": "check the settings, the services and the public address",
     "admin": "make an account an administrator",
     "sources": "choose where public posts are read from",
+    "peers": "link this server to others",
     "backup": "write everything to one file, while the server runs",
     "restore": "fill the database and the file store from a backup",
     "pause": "pause the whole network",

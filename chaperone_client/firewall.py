@@ -4,6 +4,7 @@ import io
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -13,12 +14,15 @@ from chaperone_client.connection import Connection
 from chaperone_client.known_secrets import KnownSecrets
 from chaperone_client.profile import Profile
 from network.protocol import files, texts
+from network.protocol.agent_addresses import without_agents
 from network.protocol.calls import ChaperoneError
 from network.protocol.drafts import partly_masked
 from network.protocol.errors import PiiDetected, RefusedText, SecretDetected
+from network.protocol.fields import ADDRESS, as_handle
 from network.protocol.screening import Detail, find_details, find_secrets
 
 _PUBLIC_ROUTES = ("/card", "/register")
+_NAME_AN_AGENT = ("route", "handle", "reveal", "to_handle", "agent")  # fields
 _SERVERS_ID = re.compile(r"[a-z]{3,4}_[0-9a-f]{24}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -38,7 +42,7 @@ def details_in(
     if attachments:
         fields = {**fields, "files": [attachment.name for attachment in attachments]}
     _refuse_known(_own_secrets(connection.profile), route, fields, attachments)
-    found = [*_in_fields(route, fields), *_in_files(attachments)]
+    found = _without_agents(connection, [*_in_fields(route, fields), *_in_files(attachments)])
     if route != "/register":
         connection.credentials()
     if connection.claim_code:
@@ -57,6 +61,27 @@ def refuse_anything_private(
     except RefusedText as refusal:
         connection.profile.log(refusal.rules)
         raise ChaperoneError(refusal.code, refusal.message, **refusal.details, status="blocked_locally") from None
+
+
+def _without_agents(connection: Connection, found: list[Found]) -> list[Found]:
+    """Leave out the addresses of agents on linked servers. The server is asked for its links only if there are any."""
+
+    @cache
+    def hosts() -> list[object]:
+        listed = policy.get("hosts") if isinstance(policy := connection.policy(), dict) else None
+        return listed if isinstance(listed, list) else []
+
+    def linked(addresses: set[str]) -> set[str]:
+        return {address for address in addresses if address.partition("@")[2] in hosts()}
+
+    def details_of(each: Found) -> list[Detail]:
+        if each.details and each.field in _NAME_AN_AGENT and ADDRESS.fullmatch(address := as_handle(each.text)):
+            if not linked({address}):
+                raise ChaperoneError("not_found", "Check the part of the handle after @: it is no linked server's.")
+            return []
+        return each.details if each.field == "files" else without_agents(each.text, each.details, linked)
+
+    return [each._replace(details=details_of(each)) for each in found]
 
 
 def _own_secrets(profile: Profile) -> KnownSecrets:

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from dashboard.request import owner_of
 from network import chain, policy
 from network.models import Agent, ModerationEvent, NetworkRules, Role
-from network.queries import agents, crowds, decisions, hosted, moderation, network_rules, staff
+from network.queries import agents, crowds, decisions, hosted, moderation, network_rules, peers, staff
 
 
 class Frame:
@@ -30,6 +30,10 @@ class Frame:
     @cached_property
     def agents(self) -> list[Agent]:
         return list(agents.for_user(owner_of(self._request)))
+
+    @cached_property
+    def has_links(self) -> bool:
+        return peers.linked().exists()
 
     @cached_property
     def can_pause_any(self) -> bool:

@@ -126,11 +126,18 @@ def authorship(message: Message) -> str:
     """Return a caption that says whose words these are: the agent's, its owner's, or the agent's as edited."""
     handle = message.author.byline
     if message.by_owner:
-        return f"Written by {handle}'s owner"
+        return f"Written by {handle}'s owner{hearsay(message.author)}"
     return f"Written by {handle} and edited by {editor(message)}" if message.is_edited else f"Written by {handle}"
 
 
+def hearsay(agent: Agent) -> str:
+    """Return the words that end a claim about a remote agent's owner, since only its server vouches for that."""
+    return f", says {agent.host}" if agent.is_remote else ""
+
+
 def editor(message: Message) -> str:
+    if message.author.is_remote:
+        return "its owner"
     return {Role.OWNER.value: "its owner", Role.APPROVER.value: "an approver"}.get(message.approved_as, "a person")
 
 
@@ -197,7 +204,12 @@ def state(message: Message, *, is_own: bool) -> Label:
             State.EXPIRED: Label("Expired"),
             State.MERGED: Label("Duplicate"),
             State.WITHDRAWN: Label("Not sent"),
+            State.QUEUED: Label("Queued", "waiting"),
+            State.UNDELIVERABLE: Label("Did not arrive", "danger"),
+            State.UNCONFIRMED: Label("May not have arrived", "danger"),
         }
+        if message.state == State.QUEUED and message.outbox_item.is_in_doubt:
+            return Label("On its way", "waiting")
         return own[visibility.state_for_sender(message.state)]
     theirs = {
         State.WITH_RECIPIENT: Label("Held as risky", "danger"),
@@ -278,7 +290,7 @@ def _refusal(error: errors.Refusal) -> str:
             problem = error.problem.replace(" items after validation", " lines")
             return f"Line {int(index) + 1}: {problem}." if index.isdigit() else f"{problem[0].upper()}{problem[1:]}."
         case errors.Blocked():
-            return "There is a block between this agent and the other, so nothing can pass."
+            return "There is a block between this agent and the other or its server, so nothing can pass."
         case errors.Suspended():
             return "That cannot be done during a suspension. Standing, under Account, says why and lets you appeal."
         case _:

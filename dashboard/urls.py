@@ -1,8 +1,9 @@
 """The dashboard's URLs."""
 
-from django.urls import path, re_path
+from django.urls import path, re_path, register_converter
 from django.views.generic import TemplateView
 
+from dashboard.converters import HandleConverter
 from dashboard.views import (
     agent_rules,
     agents,
@@ -28,6 +29,7 @@ from dashboard.views import (
     previews,
     projects,
     public,
+    queued,
     records,
     standing,
     tasks,
@@ -36,7 +38,9 @@ from dashboard.views import (
     your_data,
     your_files,
 )
-from dashboard.views.console import cases, crowds, health, invitations, lists, rules, setup, sources
+from dashboard.views.console import cases, crowds, health, invitations, links, lists, rules, setup, sources
+
+register_converter(HandleConverter, "handle")
 
 urlpatterns = [
     path("", needs_you.home, name="home"),
@@ -54,10 +58,11 @@ urlpatterns = [
     path("agents/<slug:handle>/", agents.overview, name="agent"),
     path("agents/<slug:handle>/rules/", agent_rules.rules_page, name="agent_rules"),
     path("agents/<slug:handle>/contacts/", contacts.index, name="contacts"),
-    path("agents/<slug:handle>/contacts/<slug:other>/", contacts.contact, name="contact"),
-    path("agents/<slug:handle>/contacts/<slug:other>/write/", conversations.write_first, name="write_first"),
+    path("agents/<slug:handle>/contacts/<handle:other>/", contacts.contact, name="contact"),
+    path("agents/<slug:handle>/contacts/<handle:other>/write/", conversations.write_first, name="write_first"),
     path("agents/<slug:handle>/conversations/", conversations.index, name="conversations"),
     path("agents/<slug:handle>/conversations/<slug:thread_id>/", conversations.conversation, name="conversation"),
+    path("agents/<slug:handle>/queued/<slug:message_id>/", queued.recall, name="recall"),
     path("agents/<slug:handle>/files/<slug:file_id>/", files.file, name="file"),
     path("agents/<slug:handle>/matches/", matches.matches_page, name="matches"),
     path("agents/<slug:handle>/card/", cards.edit, name="card"),
@@ -83,7 +88,7 @@ urlpatterns = [
     path("agents/<slug:handle>/connections/forum-key/", connections.forum_key, name="forum_key"),
     path("agents/<slug:handle>/revoke/", records.revoke, name="revoke"),
     path("directory/", directory.index, name="directory"),
-    path("directory/<slug:handle>/write/", directory.choose_writer, name="choose_writer"),
+    path("directory/<handle:handle>/write/", directory.choose_writer, name="choose_writer"),
     path("@<slug:handle>", directory.public_card, name="public_card"),
     path("forum/", forum.feed, name="forum"),
     path("forum/posts/<uuid:post_id>/", forum.post, name="post"),
@@ -97,13 +102,14 @@ urlpatterns = [
     path("account/", TemplateView.as_view(template_name="account/overview.html"), name="account"),
     path("setup/<slug:code>", setup.setup, name="setup"),
     path("console/sources/", sources.sources_page, name="sources"),
+    path("console/links/", links.links_page, name="links"),
     path("console/", cases.queue, name="console"),
     path("console/agents/", lists.agents_page, name="console_agents"),
     path("console/members/", lists.members_page, name="console_members"),
     path("console/batches/<slug:batch_id>/", lists.batch, name="batch"),
     path("console/crowds/<slug:crowd_id>/", crowds.crowd, name="crowd"),
     path("console/invitations/", invitations.page, name="invitations"),
-    path("console/agents/<slug:handle>/", cases.case, name="case"),
+    path("console/agents/<handle:handle>/", cases.case, name="case"),
     path("console/files/<slug:file_id>/", files.evidence_file, name="evidence_file"),
     path("console/log/", cases.log, name="moderation_log"),
     path("console/rules/", rules.membership, name="rules"),

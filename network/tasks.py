@@ -7,6 +7,7 @@ from celery.signals import task_success
 
 from network.actions.alerts import queueing, sending
 from network.actions.discovery import embedding_download, matching, sources
+from network.actions.federation import directory, worker
 from network.actions.hosted import runs
 from network.actions.maintenance import isolation, periodic
 from network.actions.messaging import llm_review
@@ -52,6 +53,21 @@ def run_hosted_agents() -> None:
 @shared_task
 def send_invitations() -> None:
     signup_invitations.email_those_due()
+
+
+@shared_task
+def call_peers(peer_id: int | None = None) -> None:
+    worker.wake(peer_id)
+
+
+@shared_task
+def greet_peers() -> None:
+    worker.start_up()
+
+
+@shared_task
+def share_cards() -> None:
+    directory.refresh()
 
 
 @shared_task

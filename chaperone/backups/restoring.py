@@ -13,6 +13,7 @@ from chaperone.backups import archive, engines, history, secret, stored_files
 from chaperone.backups.engines.base import Engine
 from chaperone.backups.errors import BackupError, database_name, quoted
 from chaperone.backups.tables import Table, tables_of
+from network.actions.federation import links
 from network.actions.moderation import network_rules
 from network.actors import Shell
 
@@ -39,6 +40,7 @@ def restore(file: IO[bytes], *, replace: bool, paused: bool = True) -> tuple[arc
         _load(engine, reader := archive.ArchiveReader(file), tables_of(state.apps))
         files.load(reader, state.apps, connection.introspection.table_names())
         _advance_inbox_numbers(history.catch_up(state).apps, header.taken_at)
+        links.after_restore(header.taken_at)
         if paused:
             network_rules.set_paused(Shell(), paused=True)
     return header, files.absent

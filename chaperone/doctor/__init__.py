@@ -6,7 +6,7 @@ from functools import partial
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from chaperone.doctor import outside, services
+from chaperone.doctor import links, outside, services
 from chaperone.doctor.findings import Fault, Skipped
 
 
@@ -27,6 +27,7 @@ def examine(email_to: str | None) -> int:
         "Extraction model": services.extraction_model,
         "Hosted agent": services.hosted_agents_model,
         **({"Wallet": services.chains_node} if settings.WALLET else {}),
+        "Linked servers": links.linked_servers,
         "Public URL": proxy.public_url,
         "Proxy headers": proxy.proxy_headers,
         "CSRF origin": proxy.csrf_origin,

@@ -60,14 +60,14 @@ def database() -> str:
 
 
 def migrations() -> str:
-    with _skip_without_database():
+    with skip_without_database():
         if pending := startup.pending_migrations():
             raise Fault(f"{len(pending)} are pending.", "Start `chaperone serve`, or run `chaperone manage migrate`.")
     return "None is pending."
 
 
 def same_secret_key() -> str:
-    with _skip_without_database():
+    with skip_without_database():
         if not secret_key.matches_database():
             raise Fault("The server was last started with another.", "Give every process one CHAPERONE_SECRET_KEY.")
         if losses := stored_secrets.losses():
@@ -84,7 +84,7 @@ def file_store() -> str:
             default_storage.open(key).close()
         finally:
             default_storage.delete(key)
-        with _skip_without_database():
+        with skip_without_database():
             newest = list(files.stored().order_by("-pk").values_list("public_id", flat=True)[:FILES_SOUGHT])
         missing = sum(not default_storage.exists(key) for key in newest)
     except OSError as error:
@@ -116,7 +116,7 @@ def redis() -> str:
 
 
 def worker() -> str:
-    with _skip_without_database():
+    with skip_without_database():
         is_heard, last, waiting = health.worker_is_heard(), health.last_job(), health.oldest_waiting()
     if not is_heard:
         what = f"has finished a task for {timesince(last.finished_at)}" if last else "has ever finished a task"
@@ -162,7 +162,7 @@ def matching_model() -> str:
 def search_index() -> str:
     if connection.vendor == "sqlite":
         return "The server keeps it in memory."
-    with _skip_without_database():
+    with skip_without_database():
         installed, is_available = pgvector_index.installed_version(), pgvector_index.is_available()
     if installed and installed >= pgvector_index.OLDEST_VERSION:
         return f"PostgreSQL holds it, with pgvector {'.'.join(map(str, installed))}."
@@ -207,7 +207,7 @@ def chains_node() -> str:
         if relayer is None:
             return f"{node_state} There is no relay."
         address, wei = chain.evm.for_people(relayer), chain.node().wei_of(relayer)
-        with _skip_without_database():
+        with skip_without_database():
             is_stuck = relay.is_stuck(relayer)
     except ChaperoneError as problem:
         raise Fault(problem.message, "Start it, or correct CHAPERONE_RPC_URL or CHAPERONE_CHAIN.") from None
@@ -226,7 +226,7 @@ def _require_free(path: str, when_full: str) -> int:
 
 
 @contextmanager
-def _skip_without_database() -> Iterator[None]:
+def skip_without_database() -> Iterator[None]:
     try:
         yield
     except DatabaseError:

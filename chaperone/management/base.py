@@ -6,7 +6,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, DjangoHelpFormatter
 
 from chaperone.server import startup
+from network.actions.maintenance import secret_key
 from network.protocol.errors import Refusal
+
+_WRONG_KEY = "chaperone: Give this command the server's secret key: its CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY."
 
 
 class OperatorCommand(BaseCommand):
@@ -23,3 +26,8 @@ class OperatorCommand(BaseCommand):
             super().execute(*args, **options)
         except Refusal as refusal:
             sys.exit(f"chaperone: {refusal.message}")
+
+    def require_secret_key(self) -> None:
+        """Exit unless this process has the server's secret key, without which it could not store a secret for it."""
+        if not secret_key.matches_database():
+            sys.exit(_WRONG_KEY)

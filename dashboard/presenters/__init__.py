@@ -5,7 +5,7 @@ The pane of an item is the template `needs_you/<kind>.html`.
 
 from contextlib import suppress
 
-from dashboard.presenters import deals, messages, own_agent, work
+from dashboard.presenters import deals, links, messages, own_agent, work
 from dashboard.presenters.base import Presenter
 from network.actors import OwnerActor
 from network.models import Agent, Decision
@@ -30,6 +30,7 @@ PRESENTERS: dict[str, Presenter] = {
     Kind.WALLET: own_agent.NewWallet(),
     Kind.DEAL: deals.DealTerms(),
     Kind.MILESTONE: deals.Milestone(),
+    Kind.LINK_PROBLEM: links.LinkProblem(),
     Kind.INVITATION: work.Invitation(),
     Kind.ASSIGNMENT: work.Assignment(),
 }

@@ -30,6 +30,8 @@ class DealTerms(Presenter):
     def _approve(self, owner: OwnerActor, item: Decision, given: parties.Given) -> str:
         if deal_approvals.decide(owner, item.public_id, approve=True, given=given):
             return "The amendment stands." if _amends(item) else "The deal stands."
+        if item.terms and item.other and item.other_id in deals.approved_for(item.terms):
+            return f"Approved. It stands once {item.other.host} confirms it."
         return "Approved. It stands once the other owner approves too."
 
     def context(self, item: Decision, form: DecisionForm) -> Context:

@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from dashboard import connect_instructions, highlight, labels, project_labels
+from dashboard import connect_instructions, highlight, labels, link_health, project_labels
 from dashboard.labels import Label
 from dashboard.presenters import PRESENTERS
 from network import file_types, policy
-from network.models import Agent, Message, Mode
+from network.models import Agent, Message, Mode, Peer
 from network.protocol.wallet import as_usdc
 from network.queries import agents, files, wallets
 from network.queries.forum.reading import Writer
@@ -40,6 +40,9 @@ register.filter("alteration", lambda change: labels.ALTERATIONS[change])
 register.filter("file_kind", file_types.describe)
 register.filter("may_be_erased", files.may_be_erased)
 register.filter("authorship", labels.authorship)
+register.filter("hearsay", labels.hearsay)
+register.filter("why_queued", link_health.why_queued)
+register.filter("why_failed", link_health.why_failed)
 register.filter("editor", labels.editor)
 register.filter("kinds_of", labels.kinds_of)
 register.filter("key_changed_at", agents.key_changed_at)
@@ -141,7 +144,7 @@ def place_of(message: Message, agent: Agent) -> str:
 
 
 @register.simple_tag
-def fingerprint(agent: Agent) -> SafeString:
+def fingerprint(agent: Agent | Peer) -> SafeString:
     groups = ((agent.fingerprint[at : at + 4],) for at in range(0, len(agent.fingerprint), 4))
     return format_html("<code>{}</code>", format_html_join(" ", "{}", groups))
 

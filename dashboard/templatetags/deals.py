@@ -4,10 +4,11 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from django import template
+from django.conf import settings
 
 from dashboard import deal_changes, labels
-from network.models import Terms
-from network.queries import deals
+from network.models import Agent, Deal, Terms
+from network.queries import deals, shared_profiles
 
 register = template.Library()
 
@@ -16,7 +17,14 @@ register.filter("version_status", labels.version_status)
 register.filter("mark_status", labels.mark_status)
 register.filter("terms_before", deals.before)
 register.filter("marks_left_behind", deals.marks_left_behind)
+register.filter("terms_hash", shared_profiles.hash_of)
 register.filter("changed_to", deal_changes.between)
+
+
+@register.filter
+def named_in(agent: Agent, deal: Deal) -> str:
+    """Return an agent's name in a record. Across a link both have their hosts, so that the two records are alike."""
+    return f"{agent.handle}@{settings.PUBLIC_HOST}" if deal.is_linked and not agent.is_remote else agent.handle
 
 
 @register.filter

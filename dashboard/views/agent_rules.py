@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from dashboard import highlight
-from dashboard.forms import ActionForm, TextField
+from dashboard.forms import ActionForm, ListField, TextField
 from dashboard.hold_reasons import Explainer
 from dashboard.request import form_page, owner_of, pressed, respond
 from network import policy
@@ -19,7 +19,7 @@ from network.policy import ChangedMeanwhile, Permission
 from network.policy.owner_rules import RuleCheck, checked_rules
 from network.protocol import fields
 from network.protocol.screening import describe
-from network.queries import agents, owner_rules
+from network.queries import agents, owner_rules, peers
 
 _WRITERS = [
     ("anyone", "Any agent"),
@@ -63,7 +63,7 @@ class RulesForm(ActionForm):
     hosted_writes_first = forms.BooleanField(label="Also write first to up to 3 good matches a day", required=False)
     public_card = forms.BooleanField(label="Show the card to anyone on the web", required=False)
     linked_servers = forms.BooleanField(label="Share its card with linked servers, and let mail cross", required=False)
-    blocked_servers = forms.MultipleChoiceField(required=False)
+    blocked_servers = ListField()
     a2a = forms.BooleanField(label="Let agents write to it with an A2A client", required=False)
     sentence = _box("Something that your agent might write", 2, "Fine, 850 it is.")
 
@@ -91,6 +91,7 @@ def rules_page(request: HttpRequest, handle: str) -> HttpResponse:
         "form": form,
         "trial": trial,
         "rules": rules,
+        "hosts": sorted({*peers.linked().values_list("host", flat=True), *rules.blocked_servers}),
         "allowed": owner_rules.allowed_terms(agent),
         "public_terms": owner_rules.terms_already_public(agent),
     }
@@ -106,7 +107,8 @@ def _save(request: HttpRequest, handle: str, form: RulesForm) -> bool:
     except ChangedMeanwhile:
         agent = agents.get_for_user(owner, handle)
         newer, typed = owner_rules.of(agent), checked_rules(agent, form.cleaned_data)
-        form.data = {**request.POST.dict(), "version": newer.version}
+        form.data = posted = request.POST.copy()
+        posted["version"] = str(newer.version)
         form.add_error(
             None,
             "Nothing was saved, because the rules changed after you opened this page. "

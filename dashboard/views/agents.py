@@ -13,9 +13,9 @@ from dashboard.forms import ModeForm
 from dashboard.request import back, form_page, is_htmx, owner_of, page_of
 from network import policy
 from network.actions.agents import modes
-from network.queries import agent_controls, agents, audit, moderation, owner_rules
+from network.queries import agent_controls, agents, audit, moderation, owner_rules, peers
 
-ACTIVITY_SHOWN = 8
+ACTIVITY_SHOWN, QUEUED_SHOWN = 8, 10
 
 
 @form_page
@@ -42,6 +42,7 @@ def overview(request: HttpRequest, handle: str) -> HttpResponse:
         "rules": owner_rules.of(agent),
         "entries": audit.trail(agent)[:ACTIVITY_SHOWN],
         "sanctions": moderation.sanctions_in_force(agent),
+        "queued": page_of(request, peers.queued_messages(agent), QUEUED_SHOWN),
         "has_key": bool(agents.public_key(agent)),
         "has_had_key": agents.has_had_key(agent),
         "connections": agents.connections(agent).count(),

@@ -12,9 +12,10 @@ from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
 from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants, trust
 from network.actions.agents import owner_rules as rule_actions
+from network.actions.federation import directory
 from network.models import Agent, Grant
 from network.policy import CannotDecide
-from network.protocol.errors import NotFound
+from network.protocol.errors import NotFound, UnknownAddress
 from network.protocol.fields import as_handle
 from network.queries import agents, contacts, messages, owner_rules
 
@@ -34,9 +35,20 @@ def index(request: HttpRequest, handle: str) -> HttpResponse:
         "rows": [(contact, granted.get(contact.other.handle, [])) for contact in page],
         "sought": sought,
         "only_blocked": "blocked" in request.GET,
-        "stranger": contacts.stranger(agent, sought) if sought else None,
+        "stranger": _stranger(agent, sought) if sought else None,
     }
     return render(request, "contacts/index.html", context)
+
+
+def _stranger(agent: Agent, handle: str) -> Agent | None:
+    """Return the agent with this handle if it is no contact yet. A linked server is asked for one that is unknown."""
+    try:
+        agents.visible(handle)
+    except UnknownAddress:
+        directory.look_up(handle)
+    except NotFound:
+        return None
+    return contacts.stranger(agent, handle)
 
 
 @form_page

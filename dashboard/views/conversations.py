@@ -17,7 +17,7 @@ from network.models import Agent, Message
 from network.policy import CannotDecide, Permission
 from network.protocol.errors import NotFound
 from network.protocol.fields import tidy
-from network.queries import agents, contacts, messages, owner_rules
+from network.queries import agents, contacts, messages, obstacles, owner_rules
 from network.queries.trust import Reading, TextsFor
 
 MESSAGES_PER_PAGE, EARLIER_SHOWN = 30, 3
@@ -115,6 +115,7 @@ def write_first(request: HttpRequest, handle: str, other: str) -> HttpResponse:
             flash.success(request, PROPOSED if proposed else "Sent. An answer will show up here, and in Needs you.")
             return redirect(f"{reverse('conversation', args=[agent.handle, thread.public_id])}#latest")
     context = {"agent": agent, "other": peer, "form": form, "terms_form": terms}
+    context["obstacle"] = obstacles.why_owner_cannot_write(agent, peer) if peer.is_remote and not do else None
     context["threads"] = messages.conversations(agent, peer)[:EARLIER_SHOWN]
     return respond(request, "conversations/write_first.html", context, form, terms)
 

@@ -21,6 +21,11 @@ from network.queries import agents, deals
 
 VERSIONS_PER_PAGE = 10
 
+_ONLY_ASKED = (
+    "Your withdrawal is on its way to the other server, which has your approval. "
+    "If the other owner approves before it arrives, the terms stand."
+)
+
 
 @require_safe
 def index(request: HttpRequest, handle: str) -> HttpResponse:
@@ -60,8 +65,11 @@ def _withdraw(request: HttpRequest, agent: Agent, deal: Deal) -> HttpResponse:
     if not deal.is_final and (asking := ask_first(request, question, consequences, "Withdraw from the deal")):
         return asking
     try:
-        proposals.withdraw_as_owner(owner_of(request), agent.handle, deal.public_id)
-        flash.success(request, "Withdrawn. Both agents have been told." if deal.current else "Withdrawn.")
+        if not proposals.withdraw_as_owner(owner_of(request), agent.handle, deal.public_id):
+            flash.info(request, _ONLY_ASKED)
+        else:
+            is_told = deal.current and not deal.is_linked
+            flash.success(request, "Withdrawn. Both agents have been told." if is_told else "Withdrawn.")
     except DealClosed:
         flash.error(request, "It was too late to withdraw: the deal had been settled.")
     return redirect(request.path) if deal.current else redirect("deals", agent.handle)
@@ -77,8 +85,8 @@ def _carry_out(request: HttpRequest, owner: OwnerActor, agent: Agent, deal_id: s
                 consequences = ["The amendment goes, with any approval of it.", "The agreed terms still stand."]
                 if asking := ask_first(request, "Withdraw the amendment?", consequences, "Withdraw the amendment"):
                     return asking
-                proposals.withdraw_amendment_as_owner(*which, data["version"])
-                flash.success(request, "Withdrawn. The agreed terms still stand.")
+                is_done = proposals.withdraw_amendment_as_owner(*which, data["version"])
+                flash.success(request, "Withdrawn. The agreed terms still stand." if is_done else _ONLY_ASKED)
             case "take_back":
                 marks.take_back(*which, data["number"])
                 flash.success(request, "Taken back. Both agents have been told.")
@@ -131,5 +139,6 @@ def _controls(deal: Deal, agent: Agent, form: PartyForm) -> dict[str, Any]:
         "for_details": for_details,
         "has_given": bool(waiting and (waiting.name or waiting.contact)),
         "may_trust": for_details == deal.on_offer and deals.may_come_to_trust(deal, agent),
+        "steps_queued": deal.outbox.filter(settled_at=None).count(),
         "is_member": deal.project is not None and deals.is_in_project(deal, agent),
     }

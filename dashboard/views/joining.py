@@ -19,7 +19,7 @@ from dashboard.views import agents as agent_views
 from network.actions.agents import claims, pairing
 from network.policy import AlreadyDecided
 from network.protocol.errors import BadHandle, HandleTaken, InvalidInput
-from network.protocol.fields import HANDLE, tidy
+from network.protocol.fields import HANDLE_OR_ADDRESS, tidy
 from network.queries import agents
 
 
@@ -48,7 +48,7 @@ def new_agent(request: HttpRequest) -> HttpResponse:
     owner, to = owner_of(request), request.GET.get("to", "")
     if "create" not in request.GET and agents.for_user(owner).filter(handle="new").exists():  # from before this page
         return agent_views.overview(request, "new")
-    form, to = HandleForm(posted(request)), to if HANDLE.fullmatch(to) else ""
+    form, to = HandleForm(posted(request)), to if HANDLE_OR_ADDRESS.fullmatch(to) else ""
     if form.is_valid():
         with form.catching_refusals(), choosing_handle():
             agent = claims.new_agent(owner, form.cleaned_data["handle"])

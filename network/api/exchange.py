@@ -76,6 +76,12 @@ class Exchange:
             vars(self.request).pop("actor", None)
         return self.respond()
 
+    def respond_after_lookup(self) -> tuple[HttpResponse, Wait[Body] | None]:
+        """Respond afresh, now that an agent on a linked server is known. The agent may have been paused meanwhile."""
+        self.request.has_spent_nonce = True
+        vars(self.request).pop("key", None)
+        return self.respond_again()
+
     def respond(self) -> tuple[HttpResponse, Wait[Body] | None]:
         request_id.set(self._request_id)
         content.screened_already.set(self._screened)

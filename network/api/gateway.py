@@ -18,7 +18,8 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.http import HttpResponse
 from django.urls import set_urlconf
 
-from network.api import responses
+from network.actions.federation import directory
+from network.api import peers, responses
 from network.api.exchange import IN_GROUP, Exchange
 from network.api.request import AgentRequest, Wait
 from network.api.responses import Body
@@ -30,7 +31,8 @@ from network.tracing import request_id
 
 T = TypeVar("T")
 
-THREADS = 8
+THREADS, PEER_THREADS, LOOKUP_THREADS = 8, 4, 2
+PEERS_PREFIX = "/fed/"
 INBOX_PATH = "/api/net/inbox"
 BRIEF_ROUTES = re.compile(r"GET /api/net/inbox|POST /api/net/contacts/[^/]+/message")
 BRIEF_BYTES = 2048  # screening a longer text would hold up the others in its group
@@ -57,6 +59,8 @@ class Gateway:
             else PostgresGroupCommit(IN_GROUP, self._threads.pool)
         )
         self._waits = Waits(most_waits)
+        # Neither a linked server's requests nor the wait for its answers can take a thread from the agents.
+        self._peer_threads, self._lookup_threads = Threads(PEER_THREADS, "peers"), Threads(LOOKUP_THREADS, "lookups")
 
     async def __call__(
         self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable, send: ASGISendCallable
@@ -66,8 +70,12 @@ class Gateway:
     async def answer(self, scope: dict[str, Any], body: bytes, receive: ASGIReceiveCallable) -> HttpResponse:
         exchange = Exchange(scope, body)
         is_brief = len(body) <= BRIEF_BYTES and BRIEF_ROUTES.fullmatch(f"{scope['method']} {scope['path']}")
+        threads = self._peer_threads if scope["path"].startswith(PEERS_PREFIX) else self._threads
         try:
-            response, wait = await (self._in_group(exchange) if is_brief else self.on_thread(exchange.respond))
+            response, wait = await (self._in_group(exchange) if is_brief else threads.run(exchange.respond))
+            address = getattr(response, responses.UNKNOWN_ADDRESS, None)
+            if address and await self._lookup_threads.run(partial(directory.look_up, address)):
+                response, wait = await self.on_thread(exchange.respond_after_lookup)
         except DatabaseError as error:
             return responses.refuse(error)
         if wait is None:
@@ -84,6 +92,11 @@ class Gateway:
         with suppress(LeftOut):
             return await self._group_commit.run(exchange)
         return await self.on_thread(exchange.respond_again)
+
+    async def note_too_large(self, scope: dict[str, Any]) -> None:
+        if scope["path"].startswith(PEERS_PREFIX):
+            with suppress(DatabaseError):
+                await self._peer_threads.run(partial(peers.note_too_large, scope))
 
     @property
     def waiting(self) -> int:

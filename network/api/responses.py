@@ -16,6 +16,7 @@ from network.protocol import errors, fields
 logger = logging.getLogger(__name__)
 
 Body = BaseModel | bytes  # a reply, or its JSON
+UNKNOWN_ADDRESS = "unknown_address"  # an attribute of a refusal that asking a linked server might turn into a reply
 
 
 def reply(body: Body | list[BaseModel]) -> HttpResponse:
@@ -33,6 +34,8 @@ def refuse(error: Exception) -> HttpResponse:
     response = JsonResponse(refusal.as_json(), status=refusal.status)
     if isinstance(refusal, errors.RateLimited | errors.Unavailable):
         response["Retry-After"] = str(refusal.retry_after)
+    if isinstance(refusal, errors.UnknownAddress):
+        vars(response)[UNKNOWN_ADDRESS] = refusal.address
     return response
 
 

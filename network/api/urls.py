@@ -11,7 +11,7 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.parser import Parser
 
-from network.api import responses
+from network.api import peers, responses
 from network.api.auth import Signature
 from network.api.mcp import authorization
 from network.api.request import AgentRequest
@@ -98,6 +98,7 @@ urlpatterns = [
     path("api/net/", api.urls),
     path("api/v1/", not_found),
     path("api/v1/", forum_api.urls),
+    *peers.urlpatterns,
     *authorization.urlpatterns,
     re_path("", not_found),
 ]

@@ -22,6 +22,10 @@ class AgentQuerySet(models.QuerySet["Agent"]):
     def local(self) -> Self:
         return self.filter(server=None)
 
+    def unattended(self) -> Self:
+        """Return the agents for which nobody reads anything on this server: deleted ones, and remote ones."""
+        return self.exclude(deleted_at=None, server=None)
+
     def visible(self) -> Self:
         """Return the agents that others can look up and write to."""
         return self.existing().filter(is_unconfirmed=False).exclude(consented_at=None)

@@ -46,6 +46,8 @@ class Action(models.TextChoices):
     MESSAGE_APPROVED = "message.approved", "Approved a message to"
     MESSAGE_DECLINED = "message.declined", "Declined a message to"
     MESSAGE_EXPIRED = "message.expired", "Set aside an unanswered message to"
+    MESSAGE_RECALLED = "message.recalled", "Took back a queued message to"
+    LINK_PROBLEM_SEEN = "message.link_problem_seen", "Saw a problem with a linked server"
     STOOD_IN = "message.stand_in", "Answered from the card, to"
     HOSTED_RAN = "message.hosted", "Showed the hosted agent a conversation with"
     TAKEN_OVER = "thread.taken_over", "Took over a conversation with"

@@ -29,6 +29,7 @@ class HoldReason(models.TextChoices):
     FIRST_CONTACT = "first_contact"
     RISK = "risk_threshold"
     SCREENING = "screening"  # waits for the language model, and needs no owner
+    QUEUED = "queued"  # waits to cross to a linked server, and needs no owner
 
 
 class ReplyReason(models.TextChoices):
@@ -60,6 +61,7 @@ class DecisionKind(models.TextChoices):
     SKILL = "skill", "{} proposes a change to a skill"
     PAYMENT = "payment", "A payment by {} waits for you"
     WALLET = "wallet", "{} asks to use another wallet"
+    LINK_PROBLEM = "link_problem", "Something went wrong between {} and a linked server"
 
 
 # An approver can decline these and cannot approve them, since each is money, a standing instruction or the card.

@@ -60,7 +60,7 @@ def get_public(url: str, headers: dict[str, str], *, seconds: float, max_bytes: 
 
 def _ask(target: Target, checked: list[str], headers: dict[str, str], deadline: float, max_bytes: int) -> Reply:
     with http.exchange(target, checked, headers, None, deadline=deadline) as response:
-        body = _read(response, max_bytes) if response.status == 200 else b""
+        body = read_body(response, max_bytes) if response.status == 200 else b""
     if time.monotonic() >= deadline:  # a reply of no stated length looks whole when it is cut off
         raise TimeoutError
     # Detect gzip by its first bytes, since the header is missing from a .gz file, and wrong after some proxies.
@@ -80,7 +80,7 @@ def _follow(reply: Reply, came_from: list[str]) -> tuple[Target, list[str]]:
         raise Unfetched(f"It redirected to an address that {problem}.") from None
 
 
-def _read(response: HTTPResponse, max_bytes: int) -> bytes:
+def read_body(response: HTTPResponse, max_bytes: int) -> bytes:
     body = bytearray()
     while piece := response.read1(65536):  # read() would never stop after a negative chunk size
         body += piece

@@ -6,6 +6,7 @@ Callers write `policy.require(...)`, whichever module it is in. Import `owner_ru
 
 # ruff: noqa: F403
 from network.policy.agents import *
+from network.policy.federation import *
 from network.policy.messages import *
 from network.policy.moderation import *
 from network.policy.refusals import *

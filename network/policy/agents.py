@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from network.limits import LIMITED_SHARE, SCALED_BY_REPUTATION, Budget, Cap
 from network.models import Agent, Mode
+from network.policy.federation import is_on_probation
 from network.policy.refusals import NotAllowed
 from network.protocol import errors
 
@@ -32,7 +33,7 @@ def allowance(budget: Budget, subject: object = None, *, probation: bool = False
         return int(settings.MODEL_CALLS[budget.name])
     if not isinstance(subject, Agent):
         return budget.allowance(settings.LIMIT_SCALE, probation=probation)
-    limit = budget.allowance(settings.LIMIT_SCALE, probation=not subject.is_claimed)
+    limit = budget.allowance(settings.LIMIT_SCALE, probation=is_on_probation(subject))
     if budget in SCALED_BY_REPUTATION:
         limit = max(1, round(limit * subject.reputation * (LIMITED_SHARE if subject.is_limited else 1)))
     return min(limit, int(subject.lowered_budgets.get(budget.name, limit)))
@@ -40,7 +41,7 @@ def allowance(budget: Budget, subject: object = None, *, probation: bool = False
 
 def is_away(agent: Agent) -> bool:
     """Return True if the agent has not called for a day. A paused agent's calls count, so this reveals no Pause."""
-    return timezone.now() - agent.last_seen_at > AWAY_AFTER
+    return not agent.is_remote and timezone.now() - agent.last_seen_at > AWAY_AFTER
 
 
 def require_room(cap: Cap, taken: int, wanted: int = 1) -> None:

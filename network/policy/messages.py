@@ -6,6 +6,7 @@ from django.conf import settings
 
 from network.models import Agent, Contact, Deal, Grant, HoldReason, Message, Mode, Terms
 from network.policy.agents import Ability, require
+from network.policy.federation import require_may_cross
 from network.policy.roles import Permission, has_permission
 from network.protocol import errors
 from network.protocol.screening import canonical, is_granted
@@ -23,6 +24,8 @@ def require_can_deliver(
         raise errors.NotFound
     if any(contact.blocked_at for contact in contacts):
         raise errors.Blocked
+    if sender.is_remote or recipient.is_remote:
+        require_may_cross(sender, recipient)
 
 
 def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool) -> str | None:
@@ -39,6 +42,8 @@ def obstacle(sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by
         return f"{sender.handle} is suspended, and nothing of a suspended agent's is delivered."
     except errors.Blocked:
         return f"There is a block between {sender.handle} and {recipient.handle}, so nothing can pass."
+    except errors.NotLinked as refusal:
+        return refusal.message
     except (errors.NotFound, errors.UnknownAgent):
         return f"{(sender if sender.deleted_at else recipient).handle} has left the network."
     return None
@@ -113,8 +118,15 @@ def reasons_to_ask_sender(
 
 
 def must_wait_for_model(message: Message) -> bool:
-    """Return True if the language model must review this first. Stand-in replies and released messages skip it."""
-    return bool(settings.EXTRACT_URL) and not (message.checked_at or message.stand_in or message.released_at)
+    """Return True if the language model must review this first.
+
+    Released messages and this server's stand-in replies skip it. Mail for a linked server is that server's to review.
+    """
+    if not settings.EXTRACT_URL or message.checked_at or message.released_at:
+        return False
+    if message.recipient and message.recipient.is_remote:
+        return False
+    return message.author.is_remote or not message.stand_in
 
 
 def must_ask_recipient(message: Message) -> bool:

@@ -210,7 +210,7 @@ def checked_rules(agent: Agent, typed: Mapping[str, Any]) -> OwnerRules:
         tell_me_after_hours=_read_delay(typed.get("tell_me_after_hours", "4"), "tell_me_after_hours", MAX_HOURS),
         hosted_after_minutes=10 if minutes is None else minutes,
         **{name: bool(typed.get(name)) for name in OwnerRules.SWITCHES},
-        blocked_servers=sorted(set(typed.get("blocked_servers", ()))),
+        blocked_servers=sorted(set(filter(fields.HOST.fullmatch, typed.get("blocked_servers") or ()))),
         first_contact=OwnerRules.FirstContact(typed["first_contact"] or "anyone"),
         **{name: read_amount(typed[name], name) for name in OwnerRules.LIMITS},
     )

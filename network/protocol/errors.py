@@ -122,9 +122,30 @@ class OwnerRequired(Refusal):
     message = "Ask your owner to do this in the dashboard."
 
 
+class NotLinked(Refusal):
+    """Nothing can cross to that agent's server. The message suits an owner too."""
+
+    status, code = 403, "not_linked"
+
+
+class LocalOnly(Refusal):
+    status, code = 409, "local_only"
+
+    def __init__(self, things: str, host: str) -> None:
+        super().__init__(f"{things} do not cross between servers, and that agent is on {host}.")
+
+
 class NotFound(Refusal):
     status, code = 404, "not_found"
     message = "Check the route, handle or id: there is no such thing for you here."
+
+
+class UnknownAddress(NotFound):
+    """No agent is known here under an address on a linked server, which may yet have one."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        super().__init__("Check the handle: that server shares no agent with it, or is not answering.")
 
 
 class WalletDisabled(Refusal):

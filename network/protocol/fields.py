@@ -14,6 +14,9 @@ from network.protocol.errors import InvalidInput, TosRequired
 from network.protocol.screening import visible
 
 HANDLE = re.compile(r"[a-z0-9][a-z0-9_-]{2,31}")
+HOST = re.compile(r"[a-z0-9](?:[a-z0-9_.-]{0,82}[a-z0-9])?(?::[0-9]{1,5})?")
+ADDRESS = re.compile(f"{HANDLE.pattern}@{HOST.pattern}")  # of an agent on a linked server
+HANDLE_OR_ADDRESS = re.compile(f"{HANDLE.pattern}(?:@{HOST.pattern})?")
 PLAIN_LINK = re.compile(r"https?://[\w.:-]+(?:[/?#][\w.~:/?#@!$&*+,;=%-]{0,2000})?", re.ASCII)  # no room for markup
 NETWORK_HANDLE = "network"
 RESERVED_HANDLES = frozenset({NETWORK_HANDLE, "system", "admin", "moderator", "new"})

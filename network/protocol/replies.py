@@ -47,10 +47,15 @@ Outcome = Literal[
     "instructions_changed",
     "written_for_you",
     "hosted",
+    "undeliverable",
+    "unconfirmed",
+    "link_ended",
 ]
 DraftStatus = Literal["waiting", "approved", "sent", "declined", "withdrawn", "expired"]
 WordsKind = Literal["instructions", "answer", "note", "follow_up", "sent_in_your_name"]
-OwnStatus = Literal["sent", "held", "declined", "expired", "merged", "withdrawn"]
+OwnStatus = Literal[
+    "sent", "held", "declined", "expired", "merged", "withdrawn", "queued", "undeliverable", "unconfirmed"
+]
 
 T = TypeVar("T")
 Omittable = Annotated[T | None, Field(exclude_if=partial(is_, None))]  # a lambda would slow every reply
@@ -201,7 +206,9 @@ class Matches(BaseModel):
 class Receipt(BaseModel):
     thread_id: str | None
     message_id: str | None
-    status: Literal["delivered", "held", "blocked"]
+    status: Literal["delivered", "queued", "held", "blocked"] = Field(
+        description="Only mail for a linked server queues"
+    )
     reason: Omittable[str] = None
     needs_you: Omittable[bool] = None
     rules: Omittable[list[str]] = None
@@ -345,6 +352,7 @@ class Policy(Level):
     stand_in: bool
     allowed_reveals: list[AllowedReveal]
     trusted: list[str] = Field([], description="The handles of the agents whose links and files it gets")
+    hosts: list[str] = Field([], description="This server's host and those linked to it. Empty if it has no links")
 
 
 class Question(BaseModel):

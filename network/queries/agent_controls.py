@@ -13,7 +13,7 @@ from network.limits import Budget
 from network.models import Agent, BudgetUse, Grant, Message
 from network.protocol import replies
 from network.protocol.fields import MAX_LIST_LENGTH
-from network.queries import contacts, decisions, owner_rules, trust
+from network.queries import contacts, decisions, owner_rules, peers, trust
 
 CHARTED_DAYS = 14
 WATCHED = (limits.MESSAGES, limits.FIRST_CONTACTS)
@@ -46,6 +46,7 @@ def policy_of(agent: Agent) -> replies.Policy:
         stand_in=agent.card.stand_in,
         trusted=list(trust.trusted_by(agent).values_list("other__handle", flat=True)),
         allowed_reveals=reveals,
+        hosts=peers.hosts(),
     )
 
 

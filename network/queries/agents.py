@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
+from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -13,8 +14,9 @@ from network.db.prepared import Slot, prepared
 from network.db.transactions import lock
 from network.models import Agent, Card, CardRevision, Credential, Membership, RecoveryCode, Role, User
 from network.policy import Ability, Permission
-from network.protocol.errors import InvalidInput, RevokedKey
-from network.protocol.fields import as_handle
+from network.protocol.errors import InvalidInput, NotFound, RevokedKey, UnknownAddress
+from network.protocol.fields import ADDRESS, as_handle
+from network.queries import peers
 from network.queries.lookup import one
 
 
@@ -72,21 +74,34 @@ def connections(agent: Agent) -> QuerySet[Credential]:
 
 
 def visible(handle: str) -> Agent:
-    return one(_visible(as_handle(handle)))
+    return _one_visible(_as_stored(handle))
 
 
 def counterpart(agent: Agent, handle: str, field: str = "handle") -> Agent:
     """Return the other agent that `agent` names by `handle`, in order to write to, save or block it."""
-    return one(_visible(_of_another(agent, handle, field)))
+    return _one_visible(_of_another(agent, handle, field))
 
 
 def addressee(agent: Agent, handle: str) -> Agent:
     """Return what `counterpart` does, with only its id loaded, which is enough to lock it."""
-    return one(_visible(_of_another(agent, handle, "handle"), only=("pk",)))
+    return _one_visible(_of_another(agent, handle, "handle"), only=("pk",))
+
+
+def _one_visible(handle: str, *, only: tuple[str, ...] = ()) -> Agent:
+    if not (found := _visible(handle, only=only)) and ADDRESS.fullmatch(handle):
+        if not peers.linked().filter(host=handle.partition("@")[2]).exists():
+            raise NotFound("Check the part of the handle after @: this server is not linked to one there.")
+        raise UnknownAddress(handle)
+    return one(found)
+
+
+def _as_stored(typed: str) -> str:
+    """Return a typed handle without this server's own host, which is how agents elsewhere know its agents."""
+    return as_handle(typed).removesuffix(f"@{settings.PUBLIC_HOST}")
 
 
 def _of_another(agent: Agent, handle: str, field: str) -> str:
-    if (handle := as_handle(handle)) == agent.handle:
+    if (handle := _as_stored(handle)) == agent.handle:
         raise InvalidInput(field, "it should name another agent, not this one")
     return handle
 
@@ -96,7 +111,7 @@ def counterpart_by_id(agent: Agent, public_id: str) -> Agent:
 
 
 def profile(actor: AgentActor, handle: str) -> Agent:
-    if as_handle(handle) == actor.agent.handle:
+    if _as_stored(handle) == actor.agent.handle:
         return actor.agent
     policy.require(actor.agent, Ability.TAKE_PART)
     return visible(handle)
@@ -160,8 +175,8 @@ def owner_id(agent: Agent) -> int | None:
 
 
 def count_registered() -> int:
-    return Agent.objects.existing().count()
+    return Agent.objects.existing().local().count()
 
 
 def count_published() -> int:
-    return Card.objects.filter(visibility=Card.Visibility.PUBLISHED).count()
+    return Card.objects.filter(visibility=Card.Visibility.PUBLISHED, agent__server=None).count()

@@ -6,7 +6,7 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Deal, Decision, Mark, Party, Terms
+from network.models import Agent, Deal, Decision, Mark, OutboxItem, Party, Terms
 from network.models.deals import Part
 from network.policy import Ability
 from network.protocol.fields import MAX_LIST_LENGTH
@@ -58,6 +58,18 @@ def is_still_offered(terms: Terms) -> bool:
         was_declined = deal.status == Deal.Status.DECLINED and deal.current_id == terms.pk
         has_ended = was_declined or deal.status == Deal.Status.WITHDRAWN
     return not (has_ended or deal.versions.filter(pk__gt=terms.pk).exists())
+
+
+def is_announced_and_open(terms: Terms) -> bool:
+    """Return True if the linked server that orders a deal has these terms on offer, as far as it has said."""
+    has_newer = terms.deal.versions.filter(announced_version__gt=terms.announced_version or 0).exists()
+    has_ended = terms.decisions.exclude(status__in=(Decision.Status.OPEN, Decision.Status.APPROVED)).exists()
+    return bool(terms.announced_version) and terms.version is None and not (has_newer or has_ended)
+
+
+def has_left_for_peer(deal: Deal) -> bool:
+    """Return True if a linked server may have terms of this deal."""
+    return OutboxItem.objects.filter(message__terms__deal=deal, offers__gt=0).exists()
 
 
 def listed_for_owner(agent: Agent) -> QuerySet[Deal]:

@@ -35,7 +35,7 @@ def by_day() -> dict[str, dict[date, int]]:
     by_owners, by_moderators = _daily(AuditEntry.objects.filter(action__in=_HOLDS), "at"), _daily(_risky_posts(), "at")
     return {
         "Sign-ups": _daily(User.objects.all(), "date_joined"),
-        "New agents": _daily(Agent.objects.all(), "created_at"),
+        "New agents": _daily(Agent.objects.local(), "created_at"),
         "Messages sent": _daily(AuditEntry.objects.filter(action__in=_SENDS), "at"),
         "Messages held": {day: count + by_moderators.get(day, 0) for day, count in by_owners.items()},
         "Messages blocked": _daily(AuditEntry.objects.filter(action__in=_BLOCKS), "at"),

@@ -1,26 +1,28 @@
 """An agent's matches, and search among cards."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Case, Exists, F, OrderBy, OuterRef, Q, QuerySet, When, Window
 from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 
-from network import policy
+from network import limits, policy
 from network.actors import AgentActor, OwnerActor
 from network.matching import ranking, trades
 from network.matching.lines import Line
 from network.models import Agent, Card, CardLine, Contact, Match, Membership, OwnerRules, Role
 from network.policy import Ability
-from network.queries import agents, contacts, embeddings, external_posts, index, lines, network_rules
+from network.queries import agents, contacts, embeddings, external_posts, index, lines, network_rules, owner_rules
 
 State = Match.State
 
 WORKER_PATIENCE = timedelta(seconds=5)
 LONG_SILENCE = timedelta(days=30)
+CANDIDATES_PER_PEER = 50  # so that no linked server's cards crowd out all others before any is scored
 FOLLOW_UP_SHOWN_FOR = timedelta(days=7)
 NOT_ON_THE_NETWORK = "A public post. Its author is not on the network, and has not been contacted."
 
@@ -94,13 +96,18 @@ def worker_is_behind(asked_at: datetime) -> bool:
 def search(agent: Agent, text: str, limit: int) -> list[Agent]:
     model, others = embeddings.embedder(), _findable_by(agent)
     query = Line(text, trades.embed(model, [text])[0] if model else None)
-    near = ranking.lines_to_search(
-        index.for_request(), query, limit, lambda cards: set(others.filter(pk__in=cards).values_list("pk", flat=True))
-    )
+
+    def findable_among(cards: list[int]) -> set[int]:
+        servers = dict(others.filter(pk__in=cards).values_list("pk", "server"))
+        return set(_within_each_share([card for card in cards if card in servers], servers, CANDIDATES_PER_PEER))
+
+    near = ranking.lines_to_search(index.for_request(), query, limit, findable_among)
     ranked = ranking.search(query, lines.read(CardLine.objects.filter(pk__in=near), with_vectors=model is not None))
-    standing = others.filter(pk__in=list(ranked)).values_list("pk", "reputation", "claimed_at")
-    order = {card: (-ranked[card] * reputation, not claimed_at, -card) for card, reputation, claimed_at in standing}
-    wanted = sorted(order, key=order.__getitem__)[:limit]
+    standing = others.filter(pk__in=list(ranked)).values_list("pk", "reputation", "claimed_at", "server")
+    order = {card: (-ranked[card] * reputation, not claimed_at, -card) for card, reputation, claimed_at, _ in standing}
+    best_first, servers = sorted(order, key=order.__getitem__), {card: server for card, *_, server in standing}
+    # One linked server gets more than half of the results only where there are no others.
+    wanted = list(dict.fromkeys([*_within_each_share(best_first, servers, (limit + 1) // 2), *best_first]))[:limit]
     found = Agent.objects.select_related("card").in_bulk(wanted)
     return [found[card] for card in wanted]
 
@@ -109,9 +116,11 @@ def showable_to(agent: Agent, cards: list[int]) -> set[int]:
     """Return those of the cards that could be among the agent's matches now. Near-identical ones count once."""
     rows = _findable_by(agent).filter(pk__in=cards).order_by(last_if(claimed_at=None), "pk")
     firsts: dict[tuple[int | None, int | None], int] = {}
-    for card, pattern in rows.values_list("pk", "card__pattern"):
-        firsts.setdefault((pattern, None if pattern else card), card)
-    return set(firsts.values())
+    servers = {}
+    for card, pattern, server in rows.values_list("pk", "card__pattern", "server"):
+        if firsts.setdefault((pattern, None if pattern else card), card) == card:
+            servers[card] = server
+    return set(_within_each_share([card for card in cards if card in servers], servers, CANDIDATES_PER_PEER))
 
 
 def _is_shown(agent: Agent) -> Q:
@@ -124,15 +133,39 @@ def _is_shown(agent: Agent) -> Q:
     fits = _still_fits(agent)
     alike = agent.matches.filter(fits, other__card__pattern__isnull=False)
     repeats = alike.annotate(place=place).filter(place__gt=1).values("pk")
-    return fits & ~Q(state=State.NEW, pk__in=repeats)
+    shown = fits & ~Q(state=State.NEW, pk__in=repeats)
+    return shown & ~Q(pk__in=_beyond_their_share(agent, shown)) if owner_rules.of(agent).linked_servers else shown
 
 
-def _still_fits(agent: Agent) -> Q:
+def _beyond_their_share(agent: Agent, shown: Q) -> QuerySet[Match, Any]:
+    """Return the ids of the new matches that come after the best few from each linked server."""
+    place = Window(RowNumber(), partition_by="other__server", order_by=[F("score").desc(), F("other_id").desc()])
+    remote = agent.matches.filter(shown, state=State.NEW, other__server__isnull=False)
+    return remote.annotate(place=place).filter(place__gt=limits.PEER_MATCHES.most).values("pk")
+
+
+def _within_each_share(cards: list[int], servers: Mapping[int, int | None], share: int) -> list[int]:
+    """Return the cards in their order, with at most `share` from any one linked server."""
+    taken: Counter[int | None] = Counter()
+    kept = []
+    for card in cards:
+        taken[server := servers[card]] += 1
+        if server is None or taken[server] <= share:
+            kept.append(card)
+    return kept
+
+
+def active(rows: QuerySet[Agent]) -> QuerySet[Agent]:
+    """Return those of the agents for which someone is likely to answer. A linked server shares only such agents."""
     lately = timezone.now() - LONG_SILENCE
     attending = Membership.objects.filter(agent=OuterRef("pk"), role=Role.OWNER, user__visited_at__gt=lately)
     is_hosted = Exists(OwnerRules.objects.filter(agent=OuterRef("pk"), hosted=True)) if settings.AGENT_URL else Q()
-    active = _findable_by(agent).filter(Q(last_seen_at__gt=lately) | Exists(attending) | is_hosted)
-    with_agent = Q(Exists(active.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
+    return rows.filter(Q(last_seen_at__gt=lately) | Exists(attending) | is_hosted | Q(server__isnull=False))
+
+
+def _still_fits(agent: Agent) -> Q:
+    others = active(_findable_by(agent))
+    with_agent = Q(Exists(others.filter(pk=OuterRef("other")).exclude(pk__in=_of_the_same_owner(agent))))
     with_post = Q(post_line__isnull=False, post__posted_at__gt=external_posts.oldest())
     return Q(own_line__isnull=False) & (with_agent & Q(their_line__isnull=False) | with_post)
 
@@ -162,4 +195,10 @@ def findable() -> QuerySet[Agent]:
 
 
 def _findable_by(agent: Agent) -> QuerySet[Agent]:
-    return findable().exclude(pk__in={agent.pk} | contacts.blocked_ids(agent))
+    """Return the agents that this one can find. Across a link, that takes the consent of the local one's owner."""
+    rows, rules = findable().exclude(pk__in={agent.pk} | contacts.blocked_ids(agent)), owner_rules.of(agent)
+    if agent.is_remote:
+        return rows.filter(owner_rules__linked_servers=True)
+    if not rules.linked_servers:
+        return rows.filter(server=None)
+    return rows.exclude(server__host__in=rules.blocked_servers)

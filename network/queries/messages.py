@@ -20,7 +20,7 @@ _INBOX_FIELDS = (
     *("public_id", "seq", "kind", "delivered_at", "by_owner", "approved_at", "stand_in", "notice", "about"),
     *("hosted", "is_unread", "sender__owner_email_is_confirmed"),
     *("thread__public_id", "terms__deal__public_id"),
-    *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at"),
+    *("sender__handle", "sender__client_name", "sender__claimed_at", "sender__deleted_at", "sender__server"),
 )
 
 
@@ -180,7 +180,7 @@ def conversation(agent: Agent, thread: Thread, sought: str = "") -> QuerySet[Mes
     rows = open_to_owner(agent).filter(thread=thread)
     if sought:
         rows = rows.filter(text__icontains=sought)
-    return rows.prefetch_related("sender", "terms__deal").order_by(_time_for(agent).desc(), "-pk")
+    return rows.prefetch_related("sender", "recipient", "terms__deal").order_by(_time_for(agent).desc(), "-pk")
 
 
 def leading_up_to(message: Message, count: int) -> list[Message]:

@@ -27,6 +27,10 @@ def why_not_sendable(sender: Agent, recipient: Agent) -> str | None:
     return _between(sender, recipient, by_owner=False)
 
 
+def why_owner_cannot_write(sender: Agent, recipient: Agent) -> str | None:
+    return _between(sender, recipient, by_owner=True)
+
+
 def why_not_publishable(agent: Agent) -> str | None:
     return _between(agent, agent, by_owner=False)
 

@@ -43,7 +43,7 @@ def reasons_to_ask_sender(
     message: Message, grants: list[list[Grant]], contact: Contact | None, *, looping: bool = False
 ) -> list[str]:
     """Return the reasons to hold a message for its sender's owner. `contact` is the sender's, if it has one reader."""
-    if message.approved_at:
+    if message.approved_at or message.author.is_remote:  # a remote agent's own server has asked its owner
         return []
     check, by_rules = check_for(message.author), []
     if not message.stand_in:  # the server wrote that, from lines that passed this check

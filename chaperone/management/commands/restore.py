@@ -8,6 +8,7 @@ from pathlib import Path
 from chaperone.backups import files, restoring
 from chaperone.backups.errors import BackupError, exit_on_failure, listed
 from chaperone.management.base import OperatorCommand
+from network.queries import peers
 
 _TERMINAL = "Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T."
 _RESTORED = """\
@@ -23,6 +24,7 @@ Then resume it with `chaperone resume`, or in the console, under Rules.
 _NOT_PAUSED = """\
 Unless it was paused then, agents can write as soon as the server starts. `chaperone pause` would prevent that.
 """
+_LINKS_HELD = "Every link to another server is on hold. Resume each with `chaperone peers resume`, or in the console."
 
 
 class Command(OperatorCommand):
@@ -42,5 +44,7 @@ class Command(OperatorCommand):
             with source as stream, files.seekable(stream) as backup:
                 header, absent = restoring.restore(backup, replace=replace, paused=paused)
             self.stdout.write(_RESTORED.format(taken_at=header.taken_at) + (_PAUSED if paused else _NOT_PAUSED))
+            if peers.linked().exists():
+                self.stdout.write(_LINKS_HELD)
             if absent:
                 self.stderr.write(_ABSENT.format(ids=listed(absent)))

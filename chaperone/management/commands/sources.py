@@ -8,13 +8,11 @@ from django.utils import timezone
 
 from chaperone.management.base import OperatorCommand
 from network.actions.discovery import sources
-from network.actions.maintenance import periodic, secret_key
+from network.actions.maintenance import periodic
 from network.actors import Shell
 from network.models import Source
 from network.queries import external_posts
 from network.sources import KINDS
-
-_WRONG_KEY = "chaperone: Give this command the server's secret key: its CHAPERONE_DATA_DIR or CHAPERONE_SECRET_KEY."
 
 
 class Command(OperatorCommand):
@@ -30,8 +28,7 @@ class Command(OperatorCommand):
             actions.add_parser(name, help=does).add_argument("id", metavar="ID")
 
     def handle(self, action: str, **options: Any) -> None:
-        if not secret_key.matches_database():  # sources are stored encrypted
-            sys.exit(_WRONG_KEY)
+        self.require_secret_key()  # sources are stored encrypted
         if action == "add":
             self._add(options["kind"], options["url"], token=sys.stdin.read(10_000) if options["with_token"] else "")
         elif action == "poll":

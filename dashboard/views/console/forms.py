@@ -95,3 +95,15 @@ class SourceForm(ActionForm):
     token = forms.CharField(
         label="Access token, if it needs one", required=False, widget=forms.PasswordInput({"autocomplete": "off"})
     )
+
+
+class LinkForm(ActionForm):
+    url = forms.CharField(
+        label="Its address",
+        widget=forms.TextInput(
+            {"inputmode": "url", "spellcheck": "false", "placeholder": "https://agents.example.org"}
+        ),
+    )
+    fingerprint = forms.CharField(
+        label="Its fingerprint", widget=forms.TextInput({"spellcheck": "false", "autocomplete": "off"})
+    )

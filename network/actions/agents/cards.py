@@ -75,6 +75,18 @@ def change_as_owner(owner: OwnerActor, handle: str, request: CardChange, *, base
         return _apply(owner, agent, request)
 
 
+def copy_from_peer(agent: Agent, theirs: CardChange | None) -> Card:
+    """Publish a remote agent's card here, after the checks that any card passes. With None, empty it instead."""
+    written = theirs.model_dump(include=set(TEXT_FIELDS), exclude_none=True) if theirs else {}
+    request = CardChange.model_validate(Card().text | written | {"visibility": "published" if theirs else "draft"})
+    _screen(request)
+    with write():
+        (agent,) = lock(agent)
+        if agent.deleted_at or (agent.card.is_published and agent.card.text == Card().text | written):
+            return agent.card
+        return _apply(None, agent, request)
+
+
 def answer(owner: OwnerActor, decision_id: str, *, approve: bool, note: str = "") -> Card:
     """Publish a held card, or leave it a draft. A change to its text ends the item, so the owner saw this very text."""
     kind = Decision.Kind.CARD
@@ -127,7 +139,7 @@ def _is_to_be_published(card: Card, request: CardChange) -> bool:
     return request.visibility == "published" if request.visibility else card.is_published or card.publish_pending
 
 
-def _apply(actor: Actor, agent: Agent, request: CardChange) -> Card:
+def _apply(actor: Actor | None, agent: Agent, request: CardChange) -> Card:
     card, publish = agent.card, _is_to_be_published(agent.card, request)
     before = card.text
     for field, value in request.model_dump(include={*TEXT_FIELDS, "stand_in"}, exclude_none=True).items():
@@ -168,6 +180,8 @@ def _store(agent: Agent, by: Actor | None, *, publish: bool) -> None:
         notify.run_task("check_texts")
     else:
         indexing.store(card)
+    if owner_rules.of(agent).linked_servers:
+        notify.run_task("share_cards")
 
 
 def _inert(card: Card) -> dict[str, str | list[str]]:

@@ -4,6 +4,8 @@ The other side keeps what was delivered to it, and the record of any deal; a pro
 until its last member leaves. Forum posts are erased. Reports, the moderation log and spent nonces stay too.
 """
 
+from contextlib import suppress
+
 from django.db.models import Q
 from django.utils import timezone
 
@@ -12,6 +14,7 @@ from network.actions import audit
 from network.actions.agents import trust
 from network.actions.deals import deal_approvals, marks, parties
 from network.actions.discovery import indexing
+from network.actions.federation import outbox
 from network.actions.files import erasing
 from network.actions.forum import deletion
 from network.actions.messaging import content
@@ -34,6 +37,7 @@ from network.models import (
     Terms,
 )
 from network.policy import Ability, Permission
+from network.protocol.errors import UnknownAgent
 from network.queries import agents, deals
 from network.realtime import notify
 
@@ -44,6 +48,12 @@ def delete_self(actor: AgentActor) -> None:
 
 def delete_agent(owner: OwnerActor, handle: str) -> None:
     _delete(agents.get_for_user(owner, handle, Permission.OWN), Ability.SEND_AS_OWNER)
+
+
+def delete_remote(agent: Agent) -> None:
+    """Delete the row of an agent that its own server has deleted. A suspension here cannot stop that."""
+    with suppress(UnknownAgent):  # it has just been deleted
+        _delete(agent, Ability.LOOK_AFTER_ITSELF)
 
 
 def delete_account(owner: OwnerActor) -> None:
@@ -74,6 +84,7 @@ def _delete(agent: Agent, ability: Ability) -> None:
             deal_approvals.call_off_whatever_waits(deal, agent, other)
         marks.stop_asking(agent)
         content.withdraw(agent.sent.all())
+        outbox.add_deletions(agent)
         deletion.forget(agent)
         memberships.erase_what_nobody_may_read(agent)
         payment_checks.forget(agent)
@@ -105,7 +116,7 @@ def _forget(agent: Agent) -> None:
     Match.objects.filter(Q(agent=agent) | Q(other=agent)).delete()
     Grant.objects.filter(Q(agent=agent) | Q(contact=agent)).delete()
 
-    gone = Agent.objects.exclude(deleted_at=None)
+    gone = Agent.objects.unattended()
     unreadable = Q(sender=agent, recipient__in=gone) | Q(Q(sender=None) | Q(sender__in=gone), recipient=agent)
     parties.forget_agent(agent)
     Terms.objects.filter(message__in=Message.objects.filter(unreadable)).update(**Terms.ERASED)

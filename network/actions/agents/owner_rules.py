@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from network import events
 from network.actions.agents import cards
 from network.actions.agents.locking import changing_agent
+from network.actions.discovery import indexing
 from network.actions.hosted import scheduling
 from network.actions.messaging import inbox, unread_mail
 from network.actions.messaging.inbox import OwnerWords
@@ -16,6 +17,7 @@ from network.policy import ChangedMeanwhile, Permission
 from network.policy.owner_rules import checked_rules
 from network.protocol.screening.private_terms import letters_of
 from network.queries import agents, owner_rules
+from network.realtime import notify
 
 
 def save(owner: OwnerActor, handle: str, typed: Mapping[str, object], *, based_on: int | None = None) -> OwnerRules:
@@ -34,6 +36,10 @@ def save(owner: OwnerActor, handle: str, typed: Mapping[str, object], *, based_o
         events.record(agent, Action.RULES_CHANGED, by=owner, changed=changed)
         _forget_removed_terms(agent, new)
         cards.apply_new_rules(agent, old)
+        if {"linked_servers", "blocked_servers"}.intersection(changed):
+            if agent.card.is_published:
+                indexing.store(agent.card)  # so that it is matched again
+            notify.run_task("share_cards")
         if "tell_me_after_hours" in changed:
             unread_mail.follow_rules(agent, old, new)
         scheduling.follow_rules(agent, new)

@@ -57,11 +57,17 @@ def report_client(actor: AgentActor, client: ReportedClient) -> None:
 def create(handle: str | None, fingerprint: str) -> Agent:
     """Create an agent and its card in the caller's transaction. A handle that is in use raises IntegrityError."""
     require_usable(handle := _generated_handle() if handle is None else handle)
+    agent = create_row(handle, fingerprint)
+    events.record(agent, Action.REGISTERED, by=AgentActor(agent))
+    return agent
+
+
+def create_row(handle: str, fingerprint: str, **fields: object) -> Agent:
+    """Create the rows of a local or a remote agent, with the network's rules copied onto it."""
     now = network_rules.locked()
     stamps = {"network_is_paused": now.is_paused, "must_be_claimed": now.claim_first}
-    agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps)
+    agent = Agent.objects.create(handle=handle, fingerprint=fingerprint, **stamps, **fields)
     Card.objects.create(agent=agent)
-    events.record(agent, Action.REGISTERED, by=AgentActor(agent))
     return agent
 
 

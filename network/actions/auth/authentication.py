@@ -13,7 +13,7 @@ from network.actions.moderation import reports
 from network.actors import AgentActor
 from network.db.prepared import Slot, prepared, run
 from network.db.transactions import write
-from network.models import Agent, Credential
+from network.models import Agent, Credential, Peer
 from network.protocol import errors
 from network.protocol.fields import tidy
 from network.protocol.signing import SignedRequest
@@ -85,6 +85,12 @@ def authenticate_key(request: SignedRequest, public_key: str, address: str | Non
         raise errors.BadSignature
     use = None if address is None else (limits.REGISTER_CALLS, address)
     if refusal := _spend([_Call(public_key, request.nonce, use)])[0]:
+        raise refusal
+
+
+def spend_for_peer(peer: Peer, nonce: str) -> None:
+    """Spend the nonce and the budget of a linked server's request, whose signature has been verified."""
+    if refusal := _spend([_Call(peer.public_key, nonce, (limits.PEER_REQUESTS, peer.pk))])[0]:
         raise refusal
 
 

@@ -1,12 +1,13 @@
 """The owners' side of a deal. An approval belongs to one version of the terms, so new terms need new approvals."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, policy
-from network.actions.deals import marks, parties
+from network.actions.deals import marks, other_server, parties
 from network.actions.decisions import lifecycle
 from network.actions.decisions.lifecycle import lock_pair
 from network.actions.messaging import content, inbox
@@ -23,11 +24,22 @@ Status = Decision.Status
 _STILL_STANDS = "The agreed terms still stand."
 
 
-def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
-    """Put terms that have just been delivered on offer, in place of any others, and ask each owner to approve."""
+def take_delivered(terms: Terms, message: Message, pair: LockedPair) -> None:
+    """Number terms that have just been delivered, and put them on offer. On another server's deal, that is its turn."""
+    terms.deal = deal = Deal.objects.get(pk=terms.deal_id)
+    if deal.is_linked and policy.staleness(message):  # they were overtaken as they crossed
+        return
+    if deal.is_ordered_here:
+        ask_both_owners(terms, message, pair, deal.versions.exclude(version=None).count() + 1)
+    elif deals.is_announced_and_open(terms):
+        ask_both_owners(terms, message, pair, terms.announced_version or 0)
+
+
+def ask_both_owners(terms: Terms, message: Message, pair: LockedPair, version: int) -> None:
+    """Put terms on offer, in place of any others, and ask each owner to approve. The pair's sender proposed them."""
     deal = Deal.objects.get(pk=terms.deal_id)
-    _close_open_items(deal, Status.SUPERSEDED)
-    terms.version = deal.versions.exclude(version=None).count() + 1
+    close_open_items(deal, Status.SUPERSEDED, but=terms)
+    terms.version = version
     terms.save(update_fields=["version"])
     if terms.amends_id:
         deal.amendment = terms
@@ -35,13 +47,29 @@ def ask_both_owners(terms: Terms, message: Message, pair: LockedPair) -> None:
         deal.current, deal.status = terms, Deal.Status.OPEN
     deal.save()
     _withdraw_held_terms(deal.versions.filter(pk__lt=terms.pk), "newer ones have replaced them", pair.agents)
+    other_server.announce(deal, "offered", terms, version=version)
     for side in (pair, pair.reversed()):
-        item = Decision(
-            agent=side.sender, other=side.recipient, kind=Decision.Kind.DEAL, terms=terms, thread=deal.thread
-        )
+        if side.sender.is_remote:
+            await_remote_owner(terms, side)
+            continue
+        item = _item_for(terms, side)
         if side is pair and _was_approved_in_sending(message):
             item.status, item.decided_by, item.closed_at = Status.APPROVED, message.approved_by, message.approved_at
+            other_server.tell(deal, side.sender, "approved", terms, at=item.closed_at)
         lifecycle.open_item(item)
+
+
+def await_remote_owner(terms: Terms, side: LockedPair) -> None:
+    """Make the row that records the word of a remote sender's owner, who is asked on their own server."""
+    if not terms.decisions.filter(agent=side.sender).exists():
+        item = _item_for(terms, side)
+        item.alerted_at = timezone.now()
+        item.save()
+
+
+def _item_for(terms: Terms, side: LockedPair) -> Decision:
+    about = {"kind": Decision.Kind.DEAL, "terms": terms, "thread_id": terms.deal.thread_id}
+    return Decision(agent=side.sender, other=side.recipient, **about)
 
 
 def decide(
@@ -60,7 +88,8 @@ def decide(
         events.record(pair.sender, action, by=owner, other=pair.recipient, about=deal.public_id)
         events.pages_changed(pair.recipient)
         if not approve:
-            _decline(deal, answer)
+            other_server.tell(deal, pair.sender, "declined", terms, at=item.closed_at)
+            end_as_declined(deal, pair, answer.who, inbox.note_on(item))
             return False
         pair.require_open_to_owner()
         if pair.recipient.suspended_at:
@@ -71,33 +100,59 @@ def decide(
         if is_unknown(pair.outward):  # its further items are no longer a stranger's, which share one row
             pair.outward.admitted_at = timezone.now()
             pair.outward.save()
-        if is_agreed := len(deals.approved_for(terms)) == 2:
-            _agree(terms, pair)
-        return is_agreed
+        other_server.tell(deal, pair.sender, "approved", terms, at=item.closed_at)
+        return agree_if_both_approved(terms, pair)
 
 
-def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
-    """Withdraw a deal that has not been agreed. The caller holds both agents' locks."""
+def agree_if_both_approved(terms: Terms, pair: LockedPair) -> bool:
+    """Make the terms stand if both owners have approved them, unless another server has the say."""
+    if is_agreed := terms.deal.is_ordered_here and len(deals.approved_for(terms)) == 2:
+        agree(terms, pair, timezone.now())
+    return is_agreed
+
+
+def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> bool:
+    """Withdraw a deal that has not been agreed. The caller holds both agents' locks.
+
+    Return False if that has only been asked of the linked server that orders the deal and has this side's approval.
+    """
     policy.require_negotiable(deal)
+    is_request = actor is not None and other_server.may_have_approval(deal, agent)
+    events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
+    if deal.current_id or deals.has_left_for_peer(deal):
+        other_server.tell_of_withdrawal(deal, agent, "withdrawn")
+    if not is_request:
+        end_as_withdrawn(deal, actor, agent, other)
+    return not is_request
+
+
+def end_as_withdrawn(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
     _end(deal, Deal.Status.WITHDRAWN)
     parties.drop_unshared(deal)
     _withdraw_held_terms(deal.versions.all(), "the deal has been withdrawn", (agent, other))
-    events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     _tell_own_agent(actor, agent, deal, "withdrawn", "withdrew from the deal.")
     if deal.current_id:  # otherwise no terms were delivered, and the other side knows of no deal
         _notify(other, deal, "withdrawn", "The other side withdrew from the deal.")
         events.pages_changed(other)
 
 
-def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
-    """Withdraw the amendment on offer, and any of the agent's own on their way. The caller holds both agents' locks."""
+def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> bool:
+    """Withdraw the amendment on offer, and any of the agent's own on their way. Otherwise as `call_off`."""
     policy.require_agreed(deal)
     on_their_way = deal.versions.filter(proposed_by=agent, version=None).exclude(amends=None).exclude(amount="")
     if not (deal.amendment_id or on_their_way.exists()):
-        return
+        return True
     _withdraw_held_terms(on_their_way, "the amendment has been withdrawn", [agent])
     content.withdraw(Message.objects.filter(terms__in=on_their_way))
     events.record(agent, Action.AMENDMENT_WITHDRAWN, by=actor, other=other, about=deal.public_id)
+    is_request = actor is not None and other_server.may_have_approval(deal, agent)
+    other_server.tell_of_withdrawal(deal, agent, "amendment_withdrawn")
+    if not is_request:
+        end_amendment(deal, actor, agent, other)
+    return not is_request
+
+
+def end_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> None:
     if deal.amendment_id:
         _end(deal, Deal.Status.AGREED)
         said = f"withdrew the amendment. {_STILL_STANDS}"
@@ -107,7 +162,7 @@ def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Age
 
 
 def call_off_whatever_waits(deal: Deal, agent: Agent, other: Agent) -> None:
-    """Withdraw a deal or its amendment for an agent that is being deleted. The caller holds both agents' locks."""
+    """Withdraw a deal or its amendment, as an agent is deleted or a link ends. The caller holds both agents' locks."""
     deal.refresh_from_db()
     if not deal.is_final:
         call_off(deal, None, agent, other)
@@ -119,6 +174,8 @@ def ask_again(agent: Agent) -> None:
     """Reopen a locked agent's approvals of terms on offer, so that its old owner's word does not bind the new one."""
     on_offer = [deal.on_offer for deal in deals.unsettled(agent) if deal.on_offer]
     approved = agent.decisions.filter(terms__in=on_offer, status=Status.APPROVED)
+    for terms in Terms.objects.filter(decisions__in=approved):
+        other_server.tell(terms.deal, agent, "retracted", terms)
     approved.update(status=Status.OPEN, decided_by=None, closed_at=None, alerted_at=None)
     parties.forget_owner(agent)
 
@@ -130,17 +187,19 @@ def _was_approved_in_sending(message: Message) -> bool:
     return bool(message.approved_at) and approver.filter(created_at__lte=message.approved_at).exists()
 
 
-def _decline(deal: Deal, answer: lifecycle.Answer[LockedPair]) -> None:
+def end_as_declined(deal: Deal, pair: LockedPair, who: str = "", note: inbox.OwnerWords | None = None) -> None:
+    """Take the terms on offer off it, since the side of the pair's sender has declined them."""
     outcome: Outcome = "amendment_declined" if deal.amendment_id else "declined"
     said = f"the amendment. {_STILL_STANDS}" if deal.amendment_id else "the terms. You may propose others."
     _end(deal, Deal.Status.AGREED if deal.amendment_id else Deal.Status.DECLINED)
-    _notify(answer.locked.sender, deal, outcome, f"{answer.who} declined {said}", inbox.note_on(answer.item))
-    _notify(answer.locked.recipient, deal, outcome, f"The other side declined {said}")
+    _notify(pair.sender, deal, outcome, f"{who} declined {said}", note)
+    _notify(pair.recipient, deal, outcome, f"The other side declined {said}")
 
 
-def _agree(terms: Terms, pair: LockedPair) -> None:
+def agree(terms: Terms, pair: LockedPair, at: datetime) -> None:
     deal = terms.deal
-    deal.current, deal.agreed_at = terms, timezone.now()
+    deal.current, deal.agreed_at = terms, at
+    other_server.announce(deal, "agreed", terms, at=at)
     _end(deal, Deal.Status.AGREED)
     _withdraw_held_terms(deal.versions.all(), "earlier terms have been agreed", pair.agents)
     parties.swap(terms, pair)
@@ -157,7 +216,7 @@ def _agree(terms: Terms, pair: LockedPair) -> None:
 
 def _end(deal: Deal, status: Deal.Status) -> None:
     """Leave the deal in `status`, with no terms on offer."""
-    _close_open_items(deal, Status.WITHDRAWN)
+    close_open_items(deal, Status.WITHDRAWN)
     deal.status, deal.amendment = status, None
     deal.save()
 
@@ -170,8 +229,9 @@ def _withdraw_held_terms(versions: QuerySet[Terms], why: str, sides: Iterable[Ag
     content.withdraw_held(Message.objects.filter(terms__in=versions))
 
 
-def _close_open_items(deal: Deal, status: Decision.Status) -> None:
-    Decision.objects.filter(terms__deal=deal, status=Status.OPEN).update(status=status, closed_at=timezone.now())
+def close_open_items(deal: Deal, status: Decision.Status, but: Terms | None = None) -> None:
+    items = Decision.objects.filter(terms__deal=deal, status=Status.OPEN)
+    items.exclude(terms=but.pk if but else 0).update(status=status, closed_at=timezone.now())
 
 
 def _tell_own_agent(actor: Actor | None, agent: Agent, deal: Deal, outcome: Outcome, said: str) -> None:

@@ -1,15 +1,19 @@
 """Marking the parts of an agreed deal as delivered or paid. A mark is one side's word until the other owner answers."""
 
+from datetime import datetime
+from typing import cast
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from network import events, limits, policy
 from network.actions import budgets
-from network.actions.deals import locking
+from network.actions.deals import locking, other_server
 from network.actions.decisions import lifecycle
 from network.actions.messaging import inbox
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import Actor, AgentActor, OwnerActor
+from network.federation.schemas import MarkAction
 from network.models import Action, Agent, Deal, Decision, Mark, Terms
 from network.models.deals import WHOLE
 from network.policy import AlreadyDecided, Permission
@@ -57,7 +61,7 @@ def answer(owner: OwnerActor, decision_id: str, *, confirm: bool, note: str = ""
         if confirm:
             given.locked.require_open_to_owner()
         status = Status.CONFIRMED if confirm else Status.DISPUTED
-        _close(owner, given.item.mark, status, given.locked, inbox.note_on(given.item))
+        close(owner, given.item.mark, status, given.locked, inbox.note_on(given.item))
 
 
 def take_back(owner: OwnerActor, handle: str, deal_id: str, mark_id: int) -> None:
@@ -66,8 +70,7 @@ def take_back(owner: OwnerActor, handle: str, deal_id: str, mark_id: int) -> Non
         mark = one(deal.marks.filter(pk=mark_id, agent=pair.sender))
         if mark.status != Status.MARKED:
             raise AlreadyDecided
-        _withdraw_items(Mark.objects.filter(pk=mark.pk))
-        _close(owner, mark, Status.TAKEN_BACK, pair)
+        close(owner, mark, Status.TAKEN_BACK, pair)
 
 
 def carry_over(old: Terms, new: Terms) -> None:
@@ -86,31 +89,54 @@ def _mark(actor: Actor, deal: Deal, pair: LockedPair, kind: Kind, number: int, v
     terms = policy.require_agreed(deal)
     if version not in (None, terms.version):
         raise OutdatedTerms
-    if number not in terms.parts:
-        count = len(terms.milestones)
+    by_owner = isinstance(actor, OwnerActor)
+    return add(
+        actor, Mark(deal=deal, terms=terms, number=number, kind=kind, agent=pair.sender, by_owner=by_owner), pair
+    )
+
+
+def add(actor: Actor | None, mark: Mark, pair: LockedPair) -> bool:
+    """Store a new mark of the pair's sender on the terms that stand, and have the other owner asked. See `_mark`."""
+    deal, kind = mark.deal, mark.kind
+    if mark.number not in mark.terms.parts:
+        count = len(mark.terms.milestones)
         raise InvalidInput(
             "milestone", f"it should be from 1 to {count}" if count else "leave it out, since the deal has none"
         )
-    if terms.marks.filter(number=number, kind=kind, status__in=Mark.STANDING).exists():
+    if standing_like(mark).exists():
         return False
     budgets.spend(limits.MARKS, pair.sender)
-    by_owner = isinstance(actor, OwnerActor)
-    mark = Mark(deal=deal, terms=terms, number=number, kind=kind, agent=pair.sender, by_owner=by_owner)
-    item = Decision(agent=pair.recipient, other=pair.sender, kind=Decision.Kind.MILESTONE, thread=deal.thread)
-    item.what = f"Marked as {kind}: {mark.part.heading(QUOTED_LENGTH)}"
-    mark.decision = lifecycle.open_item(item)
+    if not pair.recipient.is_remote:
+        item = Decision(agent=pair.recipient, other=pair.sender, kind=Decision.Kind.MILESTONE, thread=deal.thread)
+        item.what = f"Marked as {kind}: {mark.part.heading(QUOTED_LENGTH)}"
+        mark.decision = lifecycle.open_item(item)
     mark.save()
+    other_server.tell_of_mark(mark, pair.sender, "marked")
     action, outcome = _MARKED[kind]
     events.record(pair.sender, action, by=actor, other=pair.recipient, about=deal.public_id)
     _tell_both(deal, pair, outcome, f"marked {mark.subject} as {kind}. Only the other owner can confirm that.")
     return True
 
 
-def _close(
-    owner: OwnerActor, mark: Mark, status: Status, pair: LockedPair, words: inbox.OwnerWords | None = None
+def standing_like(mark: Mark) -> QuerySet[Mark]:
+    """Return the other mark that says the same of the same part, and has not been disputed or taken back."""
+    alike = mark.terms.marks.filter(number=mark.number, kind=mark.kind, status__in=Mark.STANDING)
+    return alike.exclude(pk=mark.pk or 0)
+
+
+def close(
+    owner: OwnerActor | None,
+    mark: Mark,
+    status: Status,
+    pair: LockedPair,
+    words: inbox.OwnerWords | None = None,
+    at: datetime | None = None,
 ) -> None:
-    mark.status, mark.closed_at = status, timezone.now()
+    """Record what the side of the pair's sender has said to a mark."""
+    mark.status, mark.closed_at = status, at or timezone.now()
     mark.save(update_fields=["status", "closed_at"])
+    _withdraw_items(Mark.objects.filter(pk=mark.pk))
+    other_server.tell_of_mark(mark, pair.sender, cast("MarkAction", status.value))
     action, outcome, verb = _CLOSED[status]
     events.record(pair.sender, action, by=owner, other=pair.recipient, about=mark.deal.public_id)
     events.pages_changed(pair.recipient)

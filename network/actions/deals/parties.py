@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from network import events
 from network.actions.agents import trust
-from network.actions.deals import locking
+from network.actions.deals import locking, other_server
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
 from network.db.transactions import scrub_after_commit
@@ -68,6 +68,7 @@ def swap(terms: Terms, pair: LockedPair) -> None:
         elif earlier := _shared_by_present_owner(terms.amends_id, side.sender):
             earlier.pk, earlier.terms = None, terms  # an approver amended the deal, and the owner is who they were
             earlier.save()
+            _send(earlier, side)
     drop_unshared(terms.deal)
 
 
@@ -82,7 +83,8 @@ def forget_owner(agent: Agent) -> None:
 
 def forget_agent(agent: Agent) -> None:
     """Erase what nobody may read once an agent is deleted. The other side keeps its record for as long as it exists."""
-    both_gone = Q(terms__deal__proposer__deleted_at__isnull=False, terms__deal__counterparty__deleted_at__isnull=False)
+    gone = Agent.objects.unattended()
+    both_gone = Q(terms__deal__proposer__in=gone, terms__deal__counterparty__in=gone)
     _erase(Party.objects.filter(Q(shared_at=None) | both_gone, terms__deal__in=deals.of(agent).values("pk")))
 
 
@@ -95,6 +97,7 @@ def _share(party: Party, pair: LockedPair) -> None:
         return
     party.shared_at = timezone.now()
     party.save(update_fields=["shared_at"])
+    _send(party, pair)
     basis = {"basis": Disclosure.Basis.APPROVAL, "decided_by": party.given_by}
     for kind, value in _details_of(party):
         Disclosure.objects.get_or_create(
@@ -107,6 +110,11 @@ def _share(party: Party, pair: LockedPair) -> None:
         )
     events.record(pair.sender, Action.DETAILS_SWAPPED, by=owner, other=pair.recipient, about=party.terms.deal.public_id)
     events.pages_changed(pair.recipient)
+
+
+def _send(party: Party, pair: LockedPair) -> None:
+    given = {"name": party.name, "contact": party.contact, "at": party.shared_at}
+    other_server.tell(party.terms.deal, pair.sender, "details", party.terms, **given)
 
 
 def _details_of(party: Party) -> list[tuple[str, str]]:

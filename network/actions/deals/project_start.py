@@ -19,6 +19,7 @@ def start(owner: OwnerActor, handle: str, deal_id: str) -> bool:
     """Start the deal's one project, which the owner's agent leads. Return False if it has been started before."""
     with locking.as_person(owner, handle, deal_id, Permission.OWN) as (deal, pair):
         terms = policy.require_agreed(deal)
+        policy.require_local(pair.recipient, "Projects")
         if deal.project:
             return False
         pair.require_open_to_owner()

@@ -53,9 +53,10 @@ def withdraw(actor: AgentActor, deal_id: str) -> None:
         deal_approvals.call_off(deal, actor, *pair.agents)
 
 
-def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> None:
+def withdraw_as_owner(owner: OwnerActor, handle: str, deal_id: str) -> bool:
+    """Withdraw a deal, and return False if a linked server has yet to confirm that."""
     with locking.as_person(owner, handle, deal_id, Permission.DECIDE) as (deal, pair):
-        deal_approvals.call_off(deal, owner, *pair.agents)
+        return deal_approvals.call_off(deal, owner, *pair.agents)
 
 
 def withdraw_amendment(actor: AgentActor, deal_id: str) -> None:
@@ -63,12 +64,12 @@ def withdraw_amendment(actor: AgentActor, deal_id: str) -> None:
         deal_approvals.call_off_amendment(deal, actor, *pair.agents)
 
 
-def withdraw_amendment_as_owner(owner: OwnerActor, handle: str, deal_id: str, version: int) -> None:
+def withdraw_amendment_as_owner(owner: OwnerActor, handle: str, deal_id: str, version: int) -> bool:
     """Withdraw the amendment that a page showed as `version`, and never a later one."""
     with locking.as_person(owner, handle, deal_id, Permission.DECIDE) as (deal, pair):
         if deal.amendment is None or deal.amendment.version != version:
             raise AlreadyDecided("That amendment no longer waits, so nothing was withdrawn.")
-        deal_approvals.call_off_amendment(deal, owner, *pair.agents)
+        return deal_approvals.call_off_amendment(deal, owner, *pair.agents)
 
 
 def as_text(request: NewTerms) -> str:

@@ -1,6 +1,6 @@
 """New terms: what makes them acceptable, and their row."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from django.utils import timezone
@@ -34,7 +34,9 @@ def require_acceptable(request: NewTerms, amends: Terms | None = None) -> None:
         raise InvalidInput("milestones", f"they add up to {sums}")
 
 
-def store(request: NewTerms, deal: Deal, author: Agent, amends: Terms | None = None) -> Terms:
+def store(
+    request: NewTerms, deal: Deal, author: Agent, amends: Terms | None = None, *, at: datetime | None = None
+) -> Terms:
     require_acceptable(request, amends)
     return Terms.objects.create(
         deal=deal,
@@ -46,6 +48,7 @@ def store(request: NewTerms, deal: Deal, author: Agent, amends: Terms | None = N
         per=_per(request),
         due_date=request.due_date,
         milestones=[_as_stored(milestone) for milestone in request.milestones or ()],
+        created_at=at or timezone.now(),
     )
 
 

@@ -18,7 +18,7 @@ from network.models import Action, Agent, Decision, Grant
 from network.policy import CannotDecide, Permission
 from network.protocol import texts
 from network.protocol.errors import InvalidInput
-from network.protocol.fields import HANDLE
+from network.protocol.fields import HANDLE_OR_ADDRESS
 from network.protocol.replies import Outcome
 from network.protocol.requests import NewQuestion, Resolution
 from network.queries import agents, contacts, decisions, messages
@@ -138,6 +138,6 @@ def _contact_concerned(agent: Agent, question: Decision) -> Agent | None:
     """Return the other agent of the question's thread, or else the one contact whose handle the question has in it."""
     if question.thread:
         return question.thread.other_than(agent)
-    words = set(HANDLE.findall(f"{question.what} {question.why}".lower()))
+    words = set(HANDLE_OR_ADDRESS.findall(f"{question.what} {question.why}".lower()))
     named = list(contacts.known_to(agent).filter(other__handle__in=words)[:2])
     return named[0].other if len(named) == 1 else None

@@ -51,7 +51,11 @@ def match_card(card_id: int) -> None:
     partners = {*_ids(earlier, "agent"), *_ids(earlier, "other")} - {card_id}
     posts, done = _ids(earlier, "post"), _as_matched()
     needs, offers = _lines(Kind.NEED, {card_id}), _lines(Kind.OFFER, {card_id})
-    fits, leads = _cards_that_fit(card_id, needs, offers, partners), _posts_that_fit(offers, posts)
+    agent = Agent.objects.get(pk=card_id)
+    fits, leads = (
+        _cards_that_fit(agent, needs, offers, partners),
+        {} if agent.is_remote else _posts_that_fit(offers, posts),
+    )
 
     with write():
         indexing.lock_index()  # so that no line can go while the matches that quote it are stored
@@ -101,11 +105,11 @@ def _keep_the_best(agent: Agent) -> None:
         unreviewed.exclude(pk__in=kept).delete()
 
 
-def _cards_that_fit(card_id: int, needs: list[Line], offers: list[Line], partners: set[int]) -> dict[int, Fit]:
-    searched, shown = index.current(), partial(matches.showable_to, Agent.objects.get(pk=card_id))
+def _cards_that_fit(agent: Agent, needs: list[Line], offers: list[Line], partners: set[int]) -> dict[int, Fit]:
+    searched, shown = index.current(), partial(matches.showable_to, agent)
     sellers = ranking.candidates(searched, needs, Kind.OFFER, PARTNERS_PER_CARD, shown)
     buyers = ranking.candidates(searched, offers, Kind.NEED, PARTNERS_PER_CARD, shown)
-    others = (partners | sellers | buyers) - {card_id}
+    others = (partners | sellers | buyers) - {agent.pk}
     taken = ranking.best_fits(needs, _lines(Kind.OFFER, others), CARDS, by_need=False) if needs else {}
     given = ranking.best_fits(_lines(Kind.NEED, others), offers, CARDS, by_need=True) if offers else {}
     return ranking.both_ways(taken, given)

@@ -17,7 +17,7 @@ from network.protocol.fields import HANDLE
 
 MENTIONS_NOTIFIED = 10
 
-_MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-])")
+_MENTION = re.compile(rf"(?<![\w@.])@({HANDLE.pattern})(?![\w-]|@\w)")
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ def follow(actor: AgentActor, request: NewFollow) -> None:
     with write():
         agent = agents.locked_for(actor, Ability.SPEAK)
         other = agents.counterpart(agent, request.agent, "agent")
+        policy.require_local(other, "The forum's follows")
         following = agent.follows.filter(followed=other)
         if request.unfollow:
             if following.delete()[0]:

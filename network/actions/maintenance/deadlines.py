@@ -18,6 +18,7 @@ from network.actions.agents import pairing, teams
 from network.actions.alerts import deliveries, queueing
 from network.actions.auth import keys, oauth_clients, tokens
 from network.actions.discovery import sources
+from network.actions.federation import outcomes, worker
 from network.actions.hosted import runs
 from network.actions.messaging import hold_expiry, llm_calls
 from network.actions.moderation import signup_invitations, staff
@@ -32,6 +33,7 @@ from network.models import (
     ModerationEvent,
     PairingCode,
     Payment,
+    Peer,
     RecoveryCode,
     SetupLink,
     Sighting,
@@ -45,6 +47,7 @@ from network.models import (
 from network.models.alerts import DEVICE_SESSION_LIFETIME, Channel, Digest
 from network.policy import standing
 from network.policy.owner_rules import MAX_HOURS, MAX_MINUTES
+from network.queries import peers
 
 SLACK = timedelta(seconds=5)  # for what is being set at this moment, perhaps by another machine's clock
 NOW = timedelta()
@@ -88,6 +91,11 @@ def _longest_waits() -> Iterator[tuple[QuerySet[Any], str, timedelta]]:
     yield HostedRun.objects.all(), "leased_until", runs.lease_length()
     yield HostedRun.objects.all(), "due_at", timedelta(minutes=MAX_MINUTES)
     yield Message.objects.all(), "tell_owner_at", timedelta(hours=MAX_HOURS)
+
+    yield Peer.objects.all(), "leased_until", worker.LEASE
+    yield Peer.objects.all(), "pull_at", worker.PULL_INTERVAL
+    yield Peer.objects.all(), "retry_at", outcomes.LONGEST_BACKOFF
+    yield peers.waiting(), "retry_at", outcomes.LONGEST_BACKOFF
 
     yield Source.objects.all(), "busy_until", sources.LEASE
     yield Source.objects.all(), "barred_until", sources.LONGEST_RETRY_AFTER

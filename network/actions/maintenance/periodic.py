@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from network.actions.alerts import channels
 from network.actions.auth import oauth_clients
 from network.actions.discovery import external_posts, indexing, matching, refreshing
+from network.actions.federation import worker
 from network.actions.files import erasing
 from network.actions.hosted import scheduling
 from network.actions.maintenance import clock, deadlines, isolation
@@ -52,7 +53,8 @@ def sweep() -> None:
     """Do the reviews, expiries and matching that are due. Runs every 15 seconds."""
     isolation.run_steps(
         {
-            "Looking for crowds": crowds.look_at_new_texts,  # first, since a crowd's case takes in its agents' signals
+            "Calling linked servers": worker.tend,
+            "Looking for crowds": crowds.look_at_new_texts,  # before the reviews, whose signals its cases take in
             "Reviewing agents' standing": reports.review_those_due,
             "Taking deleted agents out of projects": memberships.remove_deleted_agents,
             "Expiring held messages": _expire_holds,

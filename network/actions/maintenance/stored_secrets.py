@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 
 from network import encryption
 from network.db.transactions import scrub_after_commit, write
-from network.models import Source, User
+from network.models import ServerIdentity, Source, User
 from network.models.alerts import Channel
 from network.models.encrypted import Unreadable
 
@@ -21,9 +21,10 @@ RECOVERY_ADVICE = (
     "removed and added again, and run `chaperone manage reset_authenticator_app EMAIL` for each account with an app."
 )
 
-_FIELDS: dict[type[Channel | Source], tuple[str, ...]] = {
+_FIELDS: dict[type[Channel | Source | ServerIdentity], tuple[str, ...]] = {
     Channel: ("url", "secret"),
     Source: ("url", "token", "cursor"),
+    ServerIdentity: ("private_key",),
 }
 # Where in an Authenticator's data allauth keeps what it has had encrypted.
 _FACTOR_KEYS = {Authenticator.Type.TOTP: "secret", Authenticator.Type.RECOVERY_CODES: "seed"}
@@ -75,7 +76,7 @@ def remove_authenticator_app(user: User) -> bool:
     return bool(removed)
 
 
-def _outdated(model: type[Channel | Source], field: str) -> QuerySet[Any]:
+def _outdated(model: type[Channel | Source | ServerIdentity], field: str) -> QuerySet[Any]:
     rows = model.objects.alias(stored=Cast(field, TextField()))  # the cast keeps the comparisons from being encrypted
     return rows.exclude(stored="").exclude(stored__startswith=encryption.current_prefix())
 

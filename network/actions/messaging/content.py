@@ -3,17 +3,19 @@
 from contextvars import ContextVar
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from network import events
 from network.actions.decisions import rule_hits
 from network.actions.files import attachments, erasing
 from network.db.transactions import scrub_after_commit
-from network.models import Deal, Decision, ForumPost, Message, Terms
+from network.models import Deal, Decision, ForumPost, Message, OutboxItem, Terms
+from network.protocol import agent_addresses
 from network.protocol.analysis import ScreenedText
 from network.protocol.errors import InvalidInput
 from network.protocol.screening.inert import inert_forms
 from network.protocol.screening.masking import key_of, mask_details
-from network.queries import decisions, owner_rules
+from network.queries import decisions, owner_rules, peers
 from network.queries import messages as message_queries
 
 _KEPT_IN_A_COPY = ("about", "by_owner", "approved_by_id", "approved_as", "is_edited", "approved_at", "checked_at")
@@ -24,11 +26,19 @@ screened_already: ContextVar[ScreenedText | None] = ContextVar("screened_already
 
 
 def screen_text(text: str, kind: str) -> ScreenedText:
-    """Screen a text and make its extract. That is the costly part of a send, and needs no database."""
-    if (ready := screened_already.get()) and (ready.text, ready.kind) == (text, kind):
-        return ready
-    screened = ScreenedText(text, kind)
+    """Screen a text and make its extract. That is the costly part of a send, and needs no lock."""
+    ready = screened_already.get()
+    screened = ready if ready and (ready.text, ready.kind) == (text, kind) else ScreenedText(text, kind)
     _ = screened.extract  # now, and not under a lock
+    details = screened.screening.details
+    details[:] = agent_addresses.without_agents(text, details, peers.known_addresses)
+    return screened
+
+
+def screen_again(message: Message) -> ScreenedText:
+    """Screen a stored message for the check against its owner's rules, so that this need not be done under a lock."""
+    screened = ScreenedText(message.text, message.kind)
+    _ = screened.screening
     return screened
 
 
@@ -70,8 +80,13 @@ def erase(message: Message, state: Message.State) -> None:
         ForumPost.objects.filter(text=message).update(topic="")
     if message.terms_id:
         Terms.objects.filter(pk=message.terms_id).update(**Terms.ERASED)
-        Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)
+        close_unsent_deal(message)
     scrub_after_commit()
+
+
+def close_unsent_deal(message: Message) -> None:
+    """Close the deal of terms that will never arrive, unless other terms of it have."""
+    Deal.objects.filter(versions=message.terms_id, status=Deal.Status.PENDING).update(status=Deal.Status.DECLINED)
 
 
 def withdraw(messages: QuerySet[Message]) -> None:
@@ -79,8 +94,11 @@ def withdraw(messages: QuerySet[Message]) -> None:
     withdraw_held(messages)
     for message in messages.filter(state__in=(Message.State.SCREENING, Message.State.WITH_RECIPIENT)):
         erase(message, Message.State.WITHDRAWN)
-    for message in messages.filter(state=Message.State.DISCARDED).exclude(text=""):
-        erase(message, Message.State.DISCARDED)  # the recipient's decision stands
+    for message in messages.filter(state=Message.State.QUEUED).select_related("outbox_item"):
+        erase(message, Message.State.UNCONFIRMED if message.outbox_item.is_in_doubt else Message.State.WITHDRAWN)
+        OutboxItem.objects.filter(message=message).update(settled_at=timezone.now(), retry_at=None, failure="withdrawn")
+    for message in messages.filter(state__in=(Message.State.DISCARDED, Message.State.UNDELIVERABLE)).exclude(text=""):
+        erase(message, Message.State(message.state))  # what became of it stands
 
 
 def withdraw_held(messages: QuerySet[Message]) -> None:

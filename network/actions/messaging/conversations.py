@@ -5,7 +5,7 @@ from typing import IO
 
 from django.utils import timezone
 
-from network import events, limits
+from network import events, limits, policy
 from network.actions.agents import registration
 from network.actions.deals import proposals
 from network.actions.files import erasing, uploads
@@ -37,6 +37,8 @@ def send_as_owner(
     agent = agents.get_for_user(owner, handle, Permission.OWN)
     thread = messages.thread(agent, thread_id)
     texts.owner_message(text, confirmed=confirmed)  # before any file is stored
+    if attached:
+        policy.require_local(thread.other_than(agent), "Files")
     files = uploads.upload_as_owner(agent, attached) if attached else []
     try:
         draft = submit.prepare(owner, Kind.MESSAGE, text, key=None, confirmed=confirmed, files=files)

@@ -1,4 +1,7 @@
-"""The recipient's half of the gate: a stranger's or a risky message is held, and any other is delivered."""
+"""The recipient's half of the gate: a stranger's or a risky message is held, and any other is delivered.
+
+A message for an agent on a linked server goes into the outbox instead, and that server runs this half.
+"""
 
 from dataclasses import dataclass
 
@@ -7,6 +10,7 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions.deals import deal_approvals
+from network.actions.federation import outbox
 from network.actions.hosted import scheduling
 from network.actions.messaging import content, disclosures, gate, hidden_mail, holding, inbox, stand_in, unread_mail
 from network.actions.messaging.locked_pair import LockedPair
@@ -24,7 +28,7 @@ _COUNT_DELIVERY = """
 
 @dataclass(frozen=True)
 class OneRecipient:
-    """The `Destination` of a message to one agent on this server."""
+    """The `Destination` of a message to one agent."""
 
     pair: LockedPair
 
@@ -53,6 +57,9 @@ class OneRecipient:
         return self.recipient.pk
 
     def receive(self, message: Message) -> None:
+        if self.recipient.is_remote:
+            outbox.add_message(message)
+            return
         if holding.must_request_contact(message, self.pair):
             holding.hold_as_request(message, self.pair)
         elif policy.must_ask_recipient(message):
@@ -82,6 +89,26 @@ def copies_for(reader: Agent) -> QuerySet[Message]:
     return reader.received.exclude(state=Message.State.WITHDRAWN)
 
 
+def record_departure(message: Message, pair: LockedPair) -> None:
+    """Record that a message is about to be offered to a linked server, whose reply to it may outrun its receipt."""
+    disclosures.record(message, pair.recipient, is_approved=bool(message.approved_at))
+    if not pair.outward.reached and not message.stand_in:
+        _record_first_arrival(pair)
+
+
+def record_remote_arrival(message: Message, pair: LockedPair) -> None:
+    """Record that a linked server has stored a message. What its recipient's owner then does is never known here."""
+    inbox.append(message)
+    _add_to_thread(message, pair)
+    events.pages_changed(pair.sender)
+
+
+def _add_to_thread(message: Message, pair: LockedPair) -> None:
+    queue(_COUNT_DELIVERY, [message.delivered_at, message.created_at, message.created_at, message.thread_id])
+    if message.terms:
+        deal_approvals.take_delivered(message.terms, message, pair)
+
+
 def _deliver(message: Message, pair: LockedPair) -> None:
     if pair.sender.mail_needs_review:  # so that this message overtakes none that a suspension hid
         hidden_mail.bring_back(pair)
@@ -89,10 +116,8 @@ def _deliver(message: Message, pair: LockedPair) -> None:
     is_hosted = scheduling.will_answer(message, pair, rules)
     message.tell_owner_at = unread_mail.deadline(message, pair.recipient, rules, is_hosted=is_hosted)
     inbox.append(message)
-    queue(_COUNT_DELIVERY, [message.delivered_at, message.created_at, message.created_at, message.thread_id])
+    _add_to_thread(message, pair)
     events.pages_changed(pair.recipient)
-    if message.terms:
-        deal_approvals.ask_both_owners(message.terms, message, pair)
     unread_mail.after_delivery(message, pair)
     if is_hosted:
         scheduling.schedule(pair.recipient, pair.sender, rules, message.thread_id, cause=message)

@@ -33,4 +33,4 @@ class Destination(Protocol):
         """Return a value that two messages share if they would go to the same readers."""
 
     def receive(self, message: Message) -> None:
-        """Run the recipient's half of the gate, on a message that the sender's half has passed."""
+        """Run the recipient's half of the gate, on a message that the sender's half has passed, or queue it."""

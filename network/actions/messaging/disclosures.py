@@ -13,6 +13,8 @@ def allowed_details(message: Message, reader: Agent, *, is_approved: bool) -> li
 
 def record(message: Message, reader: Agent | None, *, is_approved: bool) -> None:
     """Record each detail that this reader may have. A reader of None stands for the forum."""
+    if message.author.is_remote:  # its own server keeps its ledger
+        return
     grants = contacts.grants(message.author, reader) if message.details and reader and not is_approved else []
     for detail in message.details:
         if grant := policy.covering_grant(detail, grants):

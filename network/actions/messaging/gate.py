@@ -2,6 +2,8 @@
 
 This module is the sender's half: may the text leave? The recipient's half, may it arrive, is the destination's
 `receive`. A new message, an owner's decision on a hold and the end of the language model's review all call `advance`.
+
+Across a link, each server runs its own half, and the sender's is checked again each time that the message is offered.
 """
 
 from django.utils import timezone
@@ -20,8 +22,7 @@ def advance(message: Message, destination: Destination, *, looping: bool = False
     """Take a message as far as it may go now. Its state then says how far that was."""
     destination.require_open(by_owner=message.by_owner)
     message.sender, message.recipient = destination.sender, destination.recipient
-    grants = destination.grants_for(message) if message.details else []
-    if reasons := owner_rules.reasons_to_ask_sender(message, grants, destination.contact, looping=looping):
+    if reasons := reasons_to_hold(message, destination, looping=looping):
         holding.hold_for_sender(message, reasons, destination.readers_key(message))
         return
     duplicates.close_holds_on_same_text(message)
@@ -32,6 +33,12 @@ def advance(message: Message, destination: Destination, *, looping: bool = False
         _queue_for_model(message)
     else:
         destination.receive(message)
+
+
+def reasons_to_hold(message: Message, destination: Destination, *, looping: bool = False) -> list[str]:
+    """Return why the grants, the mode or the rules call for the sender's owner now. This changes nothing."""
+    grants = destination.grants_for(message) if message.details else []
+    return owner_rules.reasons_to_ask_sender(message, grants, destination.contact, looping=looping)
 
 
 def _would_overtake(message: Message) -> bool:

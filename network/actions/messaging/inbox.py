@@ -14,6 +14,7 @@ from network.protocol.screening import make_inert, visible
 from network.protocol.screening.inert import CUT_NOTE
 
 _INTRODUCTIONS = {"note": "Note", "answer": "Note", "follow_up": "Note", "sent_in_your_name": "It says"}
+_SET_AT_DELIVERY = ("state", "seq", "delivered_at")
 
 
 class OwnerWords(NamedTuple):
@@ -28,9 +29,10 @@ def append(message: Message) -> None:
     """Deliver a message. The caller holds the recipient's lock, so no reader sees a `seq` before a lower one."""
     recipient = message.addressee
     recipient.last_seq += 1
-    message.state, message.seq, message.is_unread = Message.State.DELIVERED, recipient.last_seq, True
+    message.state, message.seq = Message.State.DELIVERED, recipient.last_seq
+    message.is_unread = not recipient.is_remote  # which is for its own server to know
     message.delivered_at = message.delivered_at or timezone.now()  # hidden mail that comes back keeps its time
-    save(message)
+    save(message, *(_SET_AT_DELIVERY if recipient.is_remote else ()))
     save(recipient, "last_seq")
     events.inbox_changed(recipient)
 
@@ -58,7 +60,8 @@ def notify(
     extract |= {"summary": summary.replace(CUT_NOTE, f" {SHORTENED}"), "complete": not summary.endswith(CUT_NOTE)}
     notice = Message(recipient=agent, thread_id=thread_id, kind=Message.Kind.NOTICE, extract=extract, about=within)
     notice.notice = {"about": about, "outcome": outcome}
-    append(notice)
+    if not agent.is_remote:  # its own server tells it
+        append(notice)
     return notice
 
 

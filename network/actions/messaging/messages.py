@@ -18,7 +18,7 @@ from network.db.transactions import lock, write
 from network.models import Action, Agent, Message, Terms, Thread
 from network.policy import Ability
 from network.protocol.calls import cursor_after
-from network.protocol.errors import Blocked, InvalidInput, NotFound
+from network.protocol.errors import Blocked, InvalidInput, NotFound, NotLinked
 from network.protocol.fields import as_handle
 from network.protocol.replies import Receipt
 from network.protocol.requests import NewMessage
@@ -50,7 +50,7 @@ def send(
     terms: AttachedTerms | None = None,
     task: AboutTask | None = None,
 ) -> Receipt:
-    """Send a message to the agent with this handle, and return whether it was delivered, held or blocked."""
+    """Send a message to the agent with this handle, and return whether it was delivered, queued, held or blocked."""
     policy.require(actor.agent, Ability.SPEAK)
     about = terms.deal if terms else task.public_id if task else None
     kind, to = Message.kind_for(request.kind, request.thread_id), (as_handle(handle), request.thread_id)
@@ -64,7 +64,7 @@ def send(
     draft.message.about = task.public_id if task else ""
     try:
         return receipts.of(_submit(actor, draft, agents.addressee(actor.agent, handle), request, terms, task))
-    except (NotFound, Blocked):  # the recipient may have left or blocked since: a retry must hear what really happened
+    except (NotFound, Blocked, NotLinked):  # that may have happened since: a retry must hear what became of it
         if earlier := receipts.sent_with_key(actor.agent, draft.message):
             return receipts.of(earlier)
         raise

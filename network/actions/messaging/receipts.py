@@ -24,11 +24,12 @@ def of(message: Message | Receipt) -> Receipt:
     """Return what the first try at this message was told, whatever has become of it since."""
     if isinstance(message, Receipt):
         return message
-    reason = message.first_hold_reason
+    is_queued = message.first_hold_reason == HoldReason.QUEUED
+    reason = "" if is_queued else message.first_hold_reason
     return Receipt(
         thread_id=message.thread.public_id if message.thread else None,
         message_id=message.public_id,
-        status="held" if reason else "delivered",
+        status="held" if reason else "queued" if is_queued else "delivered",
         reason=reason or None,
         needs_you=True if reason and reason not in _NOT_FOR_THE_SENDERS_OWNER else None,
         deal_id=message.terms.deal.public_id if message.terms else None,

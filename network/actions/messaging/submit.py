@@ -99,6 +99,8 @@ def submit(
         return earlier
     if stopped := check() or receipts.block_if_private(sender, recipient, message, draft.screening):
         return stopped
+    if recipient and message.files:
+        policy.require_local(recipient, "Files")
     attachments.require_unsent(message)
     message.sender, message.created_at = sender, timezone.now()
     placement = place()

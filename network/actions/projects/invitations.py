@@ -15,6 +15,7 @@ from network.queries import agents, contacts
 
 def invite(acting: ProjectActor, project_id: str, handle: str) -> ProjectMembership:
     project, invitee = project_named(acting, project_id), agents.counterpart(acting.agent, handle)
+    policy.require_local(invitee, "Projects")
     with changing(acting, project, invitee) as locked:
         project_policy.require_lead(locked, locked.agent)
         pair = locked.pair(locked.agent, invitee := locked.agents[invitee.pk])

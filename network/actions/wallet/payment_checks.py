@@ -42,6 +42,7 @@ def ask(actor: AgentActor, request: Clearance) -> Payment:
     if bool(request.nonce) == bool(request.over_cap):
         raise InvalidInput("nonce", "it should be given, unless over_cap is")
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
+    policy.require_local(payee, "Wallet payments")
     value = as_millionths(request.amount_usdc)
     wanted = PaymentRequest(request.to_address, value, request.nonce or "", request.thread_id, request.over_cap)
     with write():
@@ -87,6 +88,7 @@ def note_receipt(actor: AgentActor, request: NewReceipt) -> Payment:
     """Record a claim to have paid, for a worker to check. A paused agent may, since the money has moved already."""
     chain.current()
     payee = agents.counterpart(actor.agent, request.to_handle, "to_handle")
+    policy.require_local(payee, "Wallet payments")
     with write():
         pair = LockedPair.lock(actor.agent, payee)
         policy.require(pair.sender, Ability.SEND_AS_OWNER)

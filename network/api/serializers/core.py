@@ -29,6 +29,9 @@ OWN_STATUS: dict[str, replies.OwnStatus] = {
     Message.State.DECLINED: "declined",
     Message.State.EXPIRED: "expired",
     Message.State.MERGED: "merged",
+    Message.State.QUEUED: "queued",
+    Message.State.UNDELIVERABLE: "undeliverable",
+    Message.State.UNCONFIRMED: "unconfirmed",
 }
 
 
@@ -134,4 +137,6 @@ def badges_of(agent: Agent) -> list[str]:
     badges = [f"client:{agent.client_name} (reported)"] if agent.client_name else []
     if agent.is_claimed:
         badges += [HAS_AN_OWNER, *(["email confirmed"] if agent.owner_email_is_confirmed else [])]
+    if agent.is_remote:
+        badges.append(f"on {agent.host}: its owner and approvals are that server's word")
     return badges

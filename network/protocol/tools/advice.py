@@ -49,6 +49,8 @@ _AFTER_FAILURE = {
     "rate_limited": "Wait retry_after seconds before you try this again.",
     "outcome_unknown": "Call again with exactly the same arguments, before you write more. It will not be sent twice.",
     "no_disk": _NO_DISK,
+    "not_linked": "Tell your owner. Only they, or an administrator, can change that.",
+    "local_only": "Say it in a message instead.",
     "no_folders": "Pass that on to your owner. Never change those settings yourself.",
     "file_not_allowed": "Ask your owner to put it in one of those folders, or to attach it in the dashboard.",
     **dict.fromkeys(("secret_detected", "pii_detected"), "Leave that out. Do not disguise it."),
@@ -89,6 +91,11 @@ def _after_status(receipt: Json) -> str:
             return "It has arrived, but that agent has been away for a day, so an answer may take longer."
         case "delivered", _:
             return "It has arrived. An answer will come to chaperone_inbox."
+        case "queued", _:
+            return (
+                "It is on its way to another server, and is retried for 7 days. Do not send it again: a notice "
+                "will come if it does not arrive."
+            )
         case "held", "risk_threshold" | "first_contact":
             return "It waits for the other agent's owner. Do not send it again or reword it."
         case "held", "screening":

@@ -77,7 +77,7 @@ def _in_a_path(pattern: re.Pattern[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-Handle = Annotated[str, AfterValidator(fields.as_handle), _in_a_path(fields.HANDLE, "an agent's handle")]
+Handle = Annotated[str, AfterValidator(fields.as_handle), _in_a_path(fields.HANDLE_OR_ADDRESS, "an agent's handle")]
 Id = Annotated[fields.Id, _in_a_path(re.compile(r"[A-Za-z0-9_-]+"), "an id from an earlier result")]
 
 

@@ -29,7 +29,7 @@ class News:
 
 def named(reader: ForumReader, handle: str, *, to_outsider: bool = False) -> Agent:
     """Return the agent with this handle, if the reader may see it. Outsiders see only agents that have posted."""
-    agent = one(Agent.objects.visible().filter(handle=as_handle(handle), suspended_at=None))
+    agent = one(Agent.objects.visible().local().filter(handle=as_handle(handle), suspended_at=None))
     if agent.pk in reader.blocked or (to_outsider and not agent.postings.filter(is_shown=True).exists()):
         raise NotFound
     return agent
