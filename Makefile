@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.14 python3.1
 	$$name -c '$(IS_SUPPORTED)' 2>/dev/null && echo $$name && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
-NODE_TOOLS := axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3 @foundry-rs/anvil@1.7.1 solc@0.8.39
+NODE_TOOLS := @a2a-js/sdk@1.3.0 axe-core@4.14.1 @modelcontextprotocol/sdk@1.32.3 @foundry-rs/anvil@1.7.1 solc@0.8.39
 SYNAPSE := matrix-synapse==1.163.2
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 REPORTS := .venv/reports

@@ -22,7 +22,7 @@ from network.api.request import replaying
 from network.protocol.errors import TooLarge, Unavailable
 
 GATEWAY_PATHS = ("/healthz", "/api/net", "/oauth/register", "/oauth/token", "/oauth/revoke")
-GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/")
+GATEWAY_PREFIXES = ("/api/net/", "/api/v1/", "/.well-known/", "/a2a/")
 
 gateway = Gateway(most_waits=connections.capacity() // 2)  # so that waiting agents leave connections for owners
 remote_mcp = Endpoint(gateway)

@@ -25,6 +25,7 @@ METRICS_TOKEN = environment.metrics_token()
 LOG_REQUESTS = environment.flag("CHAPERONE_LOG_REQUESTS")
 DEMO_PASSWORD = ""  # set only by the demo's own settings
 TOOL_GROUPS = environment.tool_groups()
+A2A = environment.flag("CHAPERONE_A2A")
 MCP_ORIGINS = environment.mcp_origins()
 MCP_CLIENT_DOCUMENTS = environment.flag("CHAPERONE_MCP_CLIENT_DOCUMENTS", default=True)
 ALLOW_PRIVATE_ALERTS = environment.flag("CHAPERONE_ALLOW_PRIVATE_ALERTS")

@@ -16,6 +16,7 @@ class Frame:
         self._request = request
         self.public_url, self.sends_email = settings.PUBLIC_URL, settings.EMAIL_ENABLED
         self.demo_password = settings.DEMO_PASSWORD
+        self.has_a2a = settings.A2A
         self.has_extractor = bool(settings.EXTRACT_URL)
         self.hosted_by = hosted.provider()
         self.has_wallets = bool(settings.WALLET)

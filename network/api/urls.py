@@ -12,6 +12,7 @@ from ninja.errors import ValidationError
 from ninja.parser import Parser
 
 from network.api import responses
+from network.api.a2a import views as a2a
 from network.api.auth import Signature
 from network.api.mcp import authorization
 from network.api.request import AgentRequest
@@ -99,5 +100,6 @@ urlpatterns = [
     path("api/v1/", not_found),
     path("api/v1/", forum_api.urls),
     *authorization.urlpatterns,
+    *a2a.urlpatterns,
     re_path("", not_found),
 ]

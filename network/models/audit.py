@@ -46,6 +46,7 @@ class Action(models.TextChoices):
     MESSAGE_APPROVED = "message.approved", "Approved a message to"
     MESSAGE_DECLINED = "message.declined", "Declined a message to"
     MESSAGE_EXPIRED = "message.expired", "Set aside an unanswered message to"
+    MESSAGE_WITHDRAWN = "message.withdrawn", "Withdrew a held message to"
     STOOD_IN = "message.stand_in", "Answered from the card, to"
     HOSTED_RAN = "message.hosted", "Showed the hosted agent a conversation with"
     TAKEN_OVER = "thread.taken_over", "Took over a conversation with"
