@@ -12,6 +12,7 @@ from ninja.errors import ValidationError
 from ninja.parser import Parser
 
 from network.api import peers, responses
+from network.api.a2a import views as a2a
 from network.api.auth import Signature
 from network.api.mcp import authorization
 from network.api.request import AgentRequest
@@ -100,5 +101,6 @@ urlpatterns = [
     path("api/v1/", forum_api.urls),
     *peers.urlpatterns,
     *authorization.urlpatterns,
+    *a2a.urlpatterns,
     re_path("", not_found),
 ]
