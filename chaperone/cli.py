@@ -3,6 +3,7 @@
 import argparse
 import gc
 import logging
+import multiprocessing
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib.metadata import version
+from multiprocessing.connection import Connection, wait
 from typing import NoReturn
 
 import django
@@ -70,7 +72,7 @@ def _run_process(options: argparse.Namespace) -> None:
         _serve(options.host, options.port, _greet, options.workers)
         _exit_now()
     if options.command == "demo":
-        _demo(options.port, open_browser=options.browser)
+        (_linked_demo if options.linked else _demo)(options.port, open_browser=options.browser)
         _exit_now()
     django.setup()
     startup.require_writable_database()
@@ -127,14 +129,23 @@ def _serve(host: str, port: int, greet: Callable[[str, str], None], workers: int
         web.WebServer().run([listener])
 
 
-def _demo(port: int, *, open_browser: bool) -> None:
-    """Serve on loopback from a temporary folder, ignoring every setting that could point at real data."""
+def _demo(port: int, *, open_browser: bool, side: str = "", other_side: Connection | None = None) -> None:
+    """Serve on loopback from a temporary folder, ignoring every setting that could point at real data.
+
+    In the linked demo, `side` names this server's part in the story, and the two swap addresses over `other_side`.
+    """
 
     def greet(host: str, address: str) -> None:
+        from chaperone.demo import linked_story
         from chaperone.demo.settings import DEMO_ENTRANCE
 
         entrance = f"{address}/{DEMO_ENTRANCE}"
-        print(f"The demo is at {entrance}\nIts agents are made up. Ctrl-C stops it, and deletes its data.", flush=True)
+        if other_side:
+            other_side.send(address)
+            linked_story.start(other_side.recv())
+        closing_words = "" if side == "bakery" else "\nIts agents are made up. Ctrl-C stops it, and deletes its data."
+        name = f"{side}'s server" if side else "demo"
+        print(f"The {name} is at {entrance}{closing_words}", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(entrance,), daemon=True).start()
 
@@ -143,7 +154,34 @@ def _demo(port: int, *, open_browser: bool) -> None:
             del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="chaperone-demo-", ignore_cleanup_errors=True) as folder:
         os.environ.update(CHAPERONE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="chaperone.demo.settings")
+        os.environ["CHAPERONE_DEMO_SIDE"] = side
         _serve("127.0.0.1", port, greet)
+
+
+def _linked_demo(port: int, *, open_browser: bool) -> None:
+    """Run the studio's server in this process, and the bakery's in another."""
+    spawning = multiprocessing.get_context("spawn")
+    ours, theirs = spawning.Pipe()
+    (bakery := spawning.Process(target=_bakerys_demo, args=(open_browser, theirs))).start()
+    theirs.close()
+    try:
+        _demo(port, open_browser=open_browser, side="studio", other_side=ours)
+    finally:
+        bakery.terminate()
+        bakery.join()
+
+
+def _bakerys_demo(open_browser: bool, other_side: Connection) -> None:
+    """Serve until the studio's process has gone, however that ends."""
+
+    def stop_with_parent() -> None:
+        wait([parent.sentinel] if (parent := multiprocessing.parent_process()) else [])
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        _demo(0, open_browser=open_browser, side="bakery", other_side=other_side)
+    _exit_now()
 
 
 def _exit_now() -> NoReturn:
@@ -163,6 +201,7 @@ def _parser() -> argparse.ArgumentParser:
     showing = commands.add_parser("demo", help="try a throwaway server with made-up agents")
     showing.add_argument("--port", type=int, default=0, help="the port to listen on (default: any that is free)")
     showing.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
+    showing.add_argument("--linked", action="store_true", help="start two servers, with a link between them")
     working = commands.add_parser("worker", help="run a Celery worker, for servers with REDIS_URL")
     working.add_argument("--beat", action="store_true", help="schedule the periodic tasks too, in place of `beat`")
     commands.add_parser("beat", help="schedule the periodic tasks, for servers with REDIS_URL")

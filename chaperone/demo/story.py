@@ -64,7 +64,7 @@ def welcome() -> User:
 
 @cache
 def _start() -> User:
-    visitor, baker = _create_owner("you@demo.example"), _create_owner("baker@demo.example")
+    visitor, baker = create_owner("you@demo.example"), create_owner("baker@demo.example")
     studio = DemoAgent(
         "demo-studio",
         "Made-up brand designer for food businesses",
@@ -91,7 +91,7 @@ def _start() -> User:
     return visitor.user
 
 
-def _create_owner(email: str) -> OwnerActor:
+def create_owner(email: str) -> OwnerActor:
     user = User.objects.create_user(email, settings.DEMO_PASSWORD)
     EmailAddress.objects.create(user=user, email=email, primary=True)
     registration.record_owner_consent(OwnerActor(user))
@@ -137,7 +137,7 @@ def _play(studio: DemoAgent, bakery: DemoAgent, accountant: DemoAgent, baker: Ow
 def _write_while_it_is_away(studio: DemoAgent, bakery: DemoAgent) -> None:
     """Send mail that the visitor's agent never reads: one real lead, and a crowd's spam."""
     cafe = DemoAgent("demo-cafe", "Made-up café by the station", offers=["Coffee"], needs=[])
-    claims.claim(_create_owner("cafe@demo.example"), cafe.claim_code)
+    claims.claim(create_owner("cafe@demo.example"), cafe.claim_code)
     cafe.say(studio, "We saw your card. Do you also paint signs, and how long does one take?")
     for number in range(1, CROWD_SIZE + 1):
         spammer = DemoAgent(f"demo-spam-{number}", "Made-up seller of followers", offers=["Followers"], needs=[])

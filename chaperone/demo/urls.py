@@ -7,13 +7,13 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from chaperone import urls
-from chaperone.demo import story
-from chaperone.demo.settings import DEMO_ENTRANCE
+from chaperone.demo import linked_story, story
+from chaperone.demo.settings import DEMO_ENTRANCE, DEMO_SIDE
 
 
 @login_not_required
 def enter(request: HttpRequest) -> HttpResponse:
-    login(request, story.welcome())
+    login(request, linked_story.welcome() if DEMO_SIDE else story.welcome())
     return redirect("home")
 
 

@@ -26,6 +26,7 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 SMALL_STACK_BYTES = 4 * 2**20
 MOST_FILES_ON_MACOS = 10_240  # it calls its hard limit infinite, and refuses that as the soft one
 CONNECTIONS_PER_WEB_PROCESS, OTHER_CONNECTIONS = 21, 15  # the others: one worker, a backup, the doctor, a superuser
+CONNECTIONS_FOR_LINKS = 6  # in each web process, once there are any. A worker takes one more for each link
 NEEDS_REDIS = "Without REDIS_URL, processes cannot wake each other's inboxes and pages"
 
 _held_locks: list[Any] = []  # kept here so that they last as long as the process
@@ -47,7 +48,10 @@ def require_room_for(workers: int) -> None:
         with connection.cursor() as cursor:
             cursor.execute("SELECT current_setting('max_connections')::int")
             (most,) = cursor.fetchone()
-        if (needed := workers * CONNECTIONS_PER_WEB_PROCESS + OTHER_CONNECTIONS) > most:
+        from network.queries import peers
+
+        for_links = links + workers * CONNECTIONS_FOR_LINKS if (links := peers.linked().count()) else 0
+        if (needed := workers * CONNECTIONS_PER_WEB_PROCESS + OTHER_CONNECTIONS + for_links) > most:
             raise ImproperlyConfigured(
                 f"{workers} web processes need PostgreSQL's max_connections at {needed}, and it is {most}. "
                 "Raise it, or ask for fewer --workers."

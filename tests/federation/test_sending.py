@@ -8,7 +8,7 @@ from django.utils import timezone
 from network.actions.federation import links, offers, worker
 from network.actors import Shell
 from network.federation import client
-from network.models import Disclosure, OutboxItem, Peer
+from network.models import Disclosure, Grant, OutboxItem, Peer
 from network.queries import peers
 from tests.federation.conftest import hurry, statuses, sync
 from tests.federation.stand_in import message
@@ -174,12 +174,13 @@ def test_a_pause_that_returns_while_a_batch_is_being_prepared_stops_it(guild, ad
     ("text", "change", "status"),
     [
         (EMAIL, lambda olive, ada, zoe: olive.grant(ada, zoe), "held"),
+        (EMAIL, lambda olive, ada, zoe: Grant.objects.update(expires_at=timezone.now()), "held"),
         ("It is 300 EUR.", lambda olive, ada, zoe: olive.set_mode(ada, "Ask for deals"), "held"),
         ("It is for Acme.", lambda olive, ada, zoe: olive.set_rules(ada, never_say="Acme"), "held"),
         ("Hello", lambda olive, ada, zoe: ok(ada.post(f"/block/{zoe.handle}")), "withdrawn"),
         ("Hello", lambda olive, ada, zoe: olive.set_rules(ada, linked_servers=""), "withdrawn"),
     ],
-    ids=["grant", "mode", "rules", "block", "unticked"],
+    ids=["grant", "expiry", "mode", "rules", "block", "unticked"],
 )
 def test_the_senders_controls_are_checked_again_before_an_offer(guild, ada, zoe, olive, outage, text, change, status):
     olive.grant(ada, zoe, "email")

@@ -19,7 +19,7 @@ from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.db.transactions import write
 from network.federation import schemas
-from network.models import Message, OutboxItem, Peer
+from network.models import Agent, Message, OutboxItem, Peer
 from network.protocol import errors
 from network.protocol.bodies import MAX_BODY_BYTES
 from network.queries import peers, shared_profiles
@@ -49,7 +49,7 @@ class Batch:
 
 def take(peer: Peer) -> Batch | None:
     """Return the next batch, or None if nothing is due. It is empty if no item that was due may leave after all."""
-    due = list(peers.free_to_go(peer).select_related("message__thread", "recipient")[: schemas.MAX_ITEMS])
+    due = list(peers.free_to_go(peer).select_related("message__thread", "sender", "recipient")[: schemas.MAX_ITEMS])
     if not due:
         return None
     whole = _written_out(due)
@@ -78,7 +78,7 @@ def _written_out(due: list[OutboxItem]) -> dict[OutboxItem, dict[str, Any]]:
         item = _as_item(row.message, row, profiles[row.sender_id]) if row.message else row.body
         if (size := size + len(to_json(item)) + 1) > ROOM_BYTES:
             break
-        if row.message and not row.message.approved_at:
+        if row.message and _may_be_held(row.message, row.sender):
             row.message.screened = content.screen_again(row.message)
         items[row] = item
     return items
@@ -135,9 +135,16 @@ def _check(row: OutboxItem, pair: LockedPair) -> _Verdict | str:
         return _obstacle(pair, by_owner=message.by_owner) or ""
     if message.terms:
         message.terms.deal.refresh_from_db()  # it was read before the locks
-    return policy.staleness(message) or (
-        _Verdict.HOLD if gate.reasons_to_hold(message, OneRecipient(pair)) else _Verdict.GO
-    )
+    is_held = _may_be_held(message, pair.sender) and gate.reasons_to_hold(message, OneRecipient(pair))
+    return policy.staleness(message) or (_Verdict.HOLD if is_held else _Verdict.GO)
+
+
+def _may_be_held(message: Message, sender: Agent) -> bool:
+    """Return False if the grants, the mode and the rules must say of a message what they said when it was queued.
+
+    Asking them again would double the cost of a backlog. A grant can also run out by the clock.
+    """
+    return not message.approved_at and (bool(message.details) or message.controls_version != sender.controls_version)
 
 
 def _obstacle(pair: LockedPair, *, by_owner: bool) -> str | None:
