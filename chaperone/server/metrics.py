@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_late
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from network.queries import agents, clock, failures, health
+from network.queries import agents, clock, failures, health, peers
 from network.realtime import heartbeat
 
 _process_registry = CollectorRegistry()
@@ -45,6 +45,8 @@ class _NetworkCollector(Collector):
                 ("open_decisions", "Items that wait for an owner", health.count_open_decisions()),
                 ("failing_jobs", "Background jobs, or single rows, that fail", failures.ongoing().count()),
                 ("recent_failures", "Those, and any that ended in the last week", failures.recent().count()),
+                ("failing_links", "Links to other servers that are on hold or fail", peers.not_working().count()),
+                ("outbox_items", "Messages and other items that wait for a linked server", peers.waiting().count()),
                 ("clock_doubt_seconds", "Time that counts toward no expiry yet", clock.time_in_doubt().total_seconds()),
                 ("worker_silence_seconds", "Since any worker finished a task", silence),
                 ("oldest_job_seconds", "The longest wait for a worker", longest_wait),

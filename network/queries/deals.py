@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
@@ -44,7 +44,8 @@ def for_owner(owner: OwnerActor, handle: str, deal_id: str) -> Deal:
 
 
 def versions(deal: Deal) -> QuerySet[Terms]:
-    decided = Prefetch("decisions", Decision.objects.select_related("agent", "decided_by").order_by("pk"))
+    proposers_first = Case(When(agent=F("terms__proposed_by"), then=0), default=1)  # alike on two servers
+    decided = Prefetch("decisions", Decision.objects.select_related("agent", "decided_by").order_by(proposers_first))
     rows = deal.versions.exclude(version=None).select_related("proposed_by", "amends").prefetch_related(decided)
     return rows.order_by("-version")
 

@@ -30,6 +30,10 @@ def active() -> QuerySet[Peer]:
     return Peer.objects.filter(state=State.ACTIVE)
 
 
+def not_working() -> QuerySet[Peer]:
+    return linked().exclude(state=State.ACTIVE, failures=0, pull_failed=False)
+
+
 def hosts() -> list[str]:
     """Return the hosts that an agent's address can have: this server's and its peers', or none if it has no link."""
     theirs = list(linked().values_list("host", flat=True))
