@@ -136,8 +136,6 @@ def hearsay(agent: Agent) -> str:
 
 
 def editor(message: Message) -> str:
-    if message.author.is_remote:
-        return "its owner"
     return {Role.OWNER.value: "its owner", Role.APPROVER.value: "an approver"}.get(message.approved_as, "a person")
 
 

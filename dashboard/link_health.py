@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dashboard.labels import Label
 from network.models import Agent, Message, Peer
-from network.queries import outbox_failures
+from network.queries import contacts, outbox_failures
 
 
 class Health(NamedTuple):
@@ -29,6 +29,8 @@ def why_queued(message: Message, sender: Agent) -> str:
         return f"{host} has not yet said whether it has this. {then}."
     if is_stopped:
         return f"It has not left, and waits until {sender.handle} is resumed."
+    if not message.approved_at and contacts.between(sender, message.addressee)[0].taken_over_at:
+        return "It has not left, and waits until the conversation is handed back."
     if not item.peer.is_active:
         return f"The link to {host} is on hold. It waits for up to 7 days."
     if item.peer.is_failing:

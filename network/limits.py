@@ -75,7 +75,8 @@ PEER_ITEMS = Budget("peer_items", "messages and other items from one linked serv
 PEER_FIRST_CONTACTS = Budget("peer_first_contacts", "first contacts from one linked server", 500, DAY)
 PEER_CARD_CHANGES = Budget("peer_card_changes", "changes to cards on one linked server", 10_000, HOUR)
 PEER_AGENTS = Budget("peer_agents", "new agents from one linked server", 5000, DAY)
-LOOKUPS = Budget("lookups", "handles looked up on one linked server", 60, MINUTE)
+PEER_LOOKUPS = Budget("peer_lookups", "handles looked up on one linked server", 60, MINUTE)
+LOOKUPS = Budget("lookups", "handles that one agent looks up on linked servers", 30, HOUR)
 
 # These calls can cost the operator money, so each has a setting of its own and no scale.
 EXTRACTS = Budget("extracts", "calls to the extraction model", 5000, DAY)

@@ -9,12 +9,13 @@ from dashboard import labels
 from dashboard.forms import ContactForm
 from dashboard.presenters import clear_after_block
 from dashboard.request import cleaned, form_page, owner_of, page_of, search_of
+from network import policy
 from network.actions.agents import contacts as contact_actions
 from network.actions.agents import grants, trust
 from network.actions.agents import owner_rules as rule_actions
 from network.actions.federation import directory
 from network.models import Agent, Grant
-from network.policy import CannotDecide
+from network.policy import Ability, CannotDecide, Permission
 from network.protocol.errors import NotFound, UnknownAddress
 from network.protocol.fields import as_handle
 from network.queries import agents, contacts, messages, owner_rules
@@ -45,7 +46,8 @@ def _stranger(agent: Agent, handle: str) -> Agent | None:
     try:
         agents.visible(handle)
     except UnknownAddress:
-        directory.look_up(handle)
+        if policy.has_permission(agent.role, Permission.OWN):
+            directory.look_up(agent, handle, Ability.SEND_AS_OWNER)
     except NotFound:
         return None
     return contacts.stranger(agent, handle)

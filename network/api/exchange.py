@@ -9,7 +9,9 @@ from django.urls import ResolverMatch, resolve
 from django.utils.functional import cached_property
 
 from network.actions.auth import authentication
+from network.actions.federation import directory
 from network.actions.messaging import content
+from network.actors import AgentActor
 from network.api import responses
 from network.api.request import CONNECTION, AgentRequest, Wait
 from network.api.responses import Body
@@ -75,6 +77,11 @@ class Exchange:
         if self._refusal is None:
             vars(self.request).pop("actor", None)
         return self.respond()
+
+    def look_up(self, address: str) -> bool:
+        """Ask a linked server for an agent that the caller has named, and return True if it has one."""
+        actor = getattr(self.request, "auth", None)
+        return isinstance(actor, AgentActor) and directory.look_up(actor.agent, address)
 
     def respond_after_lookup(self) -> tuple[HttpResponse, Wait[Body] | None]:
         """Respond afresh, now that an agent on a linked server is known. The agent may have been paused meanwhile."""

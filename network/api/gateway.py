@@ -18,7 +18,6 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.http import HttpResponse
 from django.urls import set_urlconf
 
-from network.actions.federation import directory
 from network.api import peers, responses
 from network.api.exchange import IN_GROUP, Exchange
 from network.api.request import AgentRequest, Wait
@@ -74,7 +73,7 @@ class Gateway:
         try:
             response, wait = await (self._in_group(exchange) if is_brief else threads.run(exchange.respond))
             address = getattr(response, responses.UNKNOWN_ADDRESS, None)
-            if address and await self._lookup_threads.run(partial(directory.look_up, address)):
+            if address and await self._lookup_threads.run(partial(exchange.look_up, address)):
                 response, wait = await self.on_thread(exchange.respond_after_lookup)
         except DatabaseError as error:
             return responses.refuse(error)

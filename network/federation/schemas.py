@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, StrictBool, StrictInt, StringConstraints, TypeAdapter
@@ -30,6 +31,7 @@ ThreadId = Annotated[str, _id("thr")]
 DealId = Annotated[str, _id("deal")]
 Token = Annotated[str, StringConstraints(pattern="^[A-Za-z0-9_-]{1,64}$")]
 Code = Annotated[str, StringConstraints(pattern="^[a-z_]{1,32}$")]
+Time = Annotated[AwareDatetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))]
 Number = Annotated[StrictInt, Field(ge=0, lt=2**53)]
 
 
@@ -66,7 +68,7 @@ class Terms(NewTerms):
     deal: DealId
     is_from_proposer: StrictBool  # the sender proposed the deal's first terms
     amends: MessageId | None = None
-    at: AwareDatetime
+    at: Time
 
 
 class Message(Request):
@@ -93,7 +95,7 @@ class Mark(Request):
     part: Annotated[StrictInt, Field(ge=0, le=fields.MAX_MILESTONES)]
     kind: Literal["delivered", "paid"]
     by_owner: StrictBool
-    at: AwareDatetime  # when it was made, by which later steps name it
+    at: Time  # when it was made, by which later steps name it
 
 
 class DealStep(Request):
@@ -102,11 +104,10 @@ class DealStep(Request):
     sender: AgentId
     deal: DealId
     action: DealAction
-    at: AwareDatetime
+    at: Time
     terms: MessageId | None = None  # terms are named by the message that carried them
     hash: fields.Hash | None = None
     version: Annotated[StrictInt, Field(ge=1, le=10**6)] | None = None
-    by_sender: StrictBool = True  # False when the ordering server confirms the other side's withdrawal
     name: fields.PartyName = ""
     contact: fields.ContactDetails = ""
     mark: Mark | None = None

@@ -145,7 +145,9 @@ class UnknownAddress(NotFound):
 
     def __init__(self, address: str) -> None:
         self.address = address
-        super().__init__("Check the handle: that server shares no agent with it, or is not answering.")
+        super().__init__(
+            "Check the handle: that server shares no agent with it, is not answering, or is closed to you."
+        )
 
 
 class WalletDisabled(Refusal):

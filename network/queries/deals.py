@@ -68,6 +68,11 @@ def is_announced_and_open(terms: Terms) -> bool:
     return bool(terms.announced_version) and terms.version is None and not (has_newer or has_ended)
 
 
+def amendment_name(deal: Deal) -> str:
+    """Return the id by which linked servers name the amendment on offer, or nothing if there is none."""
+    return deal.amendment.message.public_id if deal.amendment else ""
+
+
 def has_left_for_peer(deal: Deal) -> bool:
     """Return True if a linked server may have terms of this deal."""
     return OutboxItem.objects.filter(message__terms__deal=deal, offers__gt=0).exists()

@@ -79,7 +79,8 @@ def prompt_for(run: HostedRun, agent: Agent, rules: OwnerRules) -> Prompt:
 
 def _newest_turns(run: HostedRun, agent: Agent, rules: OwnerRules) -> list[Turn]:
     """Return the end of the conversation as far as both sides know it: nothing held, declined or withdrawn."""
-    is_shared = Q(sender=agent, state__in=PAST_THE_SENDER) | Q(sender=run.other_id, state=Message.State.DELIVERED)
+    said = (*PAST_THE_SENDER, Message.State.QUEUED, Message.State.UNCONFIRMED)
+    is_shared = Q(sender=agent, state__in=said) | Q(sender=run.other_id, state=Message.State.DELIVERED)
     rows = Message.objects.filter(is_shared, thread=run.thread_id).exclude(text="").order_by("-pk")
     texts, room, turns = TextsFor(agent), MAX_CONVERSATION_LENGTH, []
     for message in rows[:MAX_TURNS].iterator(chunk_size=10):

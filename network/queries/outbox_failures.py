@@ -2,10 +2,11 @@
 
 EXPIRED, ENDED, RESTORED, WITHDRAWN = "expired", "link_ended", "restored", "withdrawn"
 OURS = (EXPIRED, ENDED, RESTORED, WITHDRAWN)  # no peer may give these
+ALREADY_MARKED = "already_marked"
 IN_DOUBT = (RESTORED, "id_reused")
 
 _SENTENCES = {
-    EXPIRED: "{} did not confirm it in 7 days.",
+    EXPIRED: "It was not confirmed by {} in 7 days.",
     ENDED: "The link to {} has ended.",
     RESTORED: "{} was restored from a backup that was made before then.",
     WITHDRAWN: "It was withdrawn before {} had said whether it has it.",
@@ -17,6 +18,7 @@ _SENTENCES = {
     "awaiting_answer": "{} takes no more until its agent has answered.",
     "limit_reached": "{} takes no more until its agent's owner has answered.",
     "deal_closed": "The deal had been settled on {}.",
+    ALREADY_MARKED: "The same had just been marked on {}, and that mark counts.",
     "not_approved": "{} does not have its owner's approval of those terms.",
     "outdated_version": "The deal had been amended on {}.",
     "wrong_thread": "{} cannot continue that conversation, so start a new one.",

@@ -92,6 +92,10 @@ def free_to_go(peer: Peer) -> QuerySet[OutboxItem]:
     return waiting(peer).filter(~is_pair_waiting, may_leave | Q(message=None) | needs_settling)
 
 
+def has_mail_in_doubt(sender: Agent, recipient: Agent) -> bool:
+    return waiting().filter(sender=sender, recipient=recipient, offered_in__isnull=False).exclude(message=None).exists()
+
+
 def next_retry(peer: Peer) -> datetime | None:
     retry_at: datetime | None = waiting(peer).filter(retry_at__gt=timezone.now()).aggregate(at=Min("retry_at"))["at"]
     return retry_at

@@ -75,8 +75,9 @@ def switch(new_database):
 
 
 @pytest.fixture
-def toy(new_database, settings):
+def toy(new_database, settings, monkeypatch):
     """Puts the toy's migrations in the network's place. Migrates to one, and returns the models by name."""
+    monkeypatch.setattr("network.actions.federation.links.after_restore", lambda taken_at: None)  # it has no links
     others = {app.label: "tests.backups.migrations.none" for app in apps.get_app_configs() if app.label != "sessions"}
     settings.MIGRATION_MODULES = others | {"network": "tests.backups.migrations"}
 

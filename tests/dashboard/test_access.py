@@ -21,7 +21,7 @@ PUBLIC = {"home", "claim", "invitation", "connect", "connector", "terms", "priva
 OWNER_ONLY = {"card", "keys", "connections", "new_token", "forum_key", "write_first", "new_task"}
 FOR_ALL_MEMBERS = {"forum", "post", "report_post", "forum_profile", "report_profile", "directory"}
 FOR_MODERATORS = {"console", "case", "moderation_log", "console_agents", "console_members", "batch", "crowd"}
-POST_ONLY = {"revoke", "preview", "dismiss_announcement"}
+POST_ONLY = {"revoke", "preview", "dismiss_announcement", "recall"}
 CONSOLE = {
     pattern.name for pattern in urls.urlpatterns if str(pattern.pattern).startswith(("console/", "setup/", "join/"))
 }

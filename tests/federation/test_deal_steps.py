@@ -11,6 +11,7 @@ from tests.federation.conftest import hurry
 from tests.federation.stand_in import message, new_id, step
 from tests.support.agents import ok, unwrapped
 from tests.support.deals import approve, marks, page_of, transfer
+from tests.support.owners import held
 from tests.support.waiting import eventually
 
 
@@ -44,6 +45,12 @@ class TheirDeal:
 def actions(guild):
     eventually(lambda: not peers.waiting().exists())
     return [item["action"] for item in guild.steps()]
+
+
+def agree(olive, deal):
+    approve(olive)
+    assert [deal.say("approved"), deal.say("agreed")] == ["accepted"] * 2
+    actions(deal.guild)
 
 
 def withdraw(olive, ada, deal):
@@ -96,14 +103,18 @@ def test_risky_terms_reach_neither_the_agent_nor_an_approval_until_they_are_rele
     assert ada.deal(deal.receipt)["approvals"] == {"your_owner": False, "their_owner": True}
 
 
-@pytest.mark.parametrize(("answer", "status"), [("withdrawn", "withdrawn"), ("agreed", "agreed")])
-def test_a_withdrawal_after_an_approval_waits_for_the_ordering_server(guild, ada, olive, deal, answer, status):
+@pytest.mark.parametrize(
+    ("refusal", "status"), [("", "withdrawn"), ("not_found", "withdrawn"), ("deal_closed", "agreed")]
+)
+def test_a_withdrawal_after_an_approval_waits_for_the_ordering_server(guild, ada, olive, deal, refusal, status):
     approve(olive)
     assert actions(guild) == ["approved"]
+    guild.answer_to = lambda item: refusal and {"status": "refused", "code": refusal}
     assert "If the other owner approves before it arrives" in withdraw(olive, ada, deal).soup.text
-    assert (actions(guild), deal.status) == (["approved", "withdrawn"], "open")
+    actions(guild)
     deal.say("approved")
-    assert (deal.say(answer, by_sender=False), deal.status) == ("accepted", status)
+    deal.say("agreed")
+    assert deal.status == status
 
 
 def test_an_approval_that_has_not_left_is_withdrawn_with_the_deal(guild, ada, olive, admin, deal):
@@ -122,18 +133,103 @@ def test_a_former_owners_approval_is_retracted(guild, ada, olive, pat, deal):
     assert [deal.say("approved"), deal.say("agreed")] == ["accepted", "refused not_approved"]
 
 
-def test_marks_that_cross_end_alike_and_a_peer_cannot_confirm_its_own(guild, ada, olive, deal):
-    approve(olive)
-    assert [deal.say("approved"), deal.say("agreed")] == ["accepted"] * 2
+def their_mark(**changes):
+    return {"part": 0, "kind": "delivered", "by_owner": False, "at": datetime.now(UTC).isoformat()} | changes
+
+
+def test_of_two_marks_that_cross_the_ordering_servers_counts(guild, ada, olive, admin, deal):
+    agree(olive, deal)
+    guild.answer_to = lambda item: {"status": "later", "retry_after": 600}
     ok(ada.post(f"/deals/{deal.id}/delivered"))
-    theirs = {"part": 0, "kind": "delivered", "by_owner": False, "at": datetime.now(UTC).isoformat()}
+    theirs = their_mark()
+    assert deal.say("marked", mark=theirs) == "later"
+    eventually(peers.waiting().exclude(retry_at=None).exists)
+    guild.answer_to = lambda item: {"status": "refused", "code": "already_marked"}
+    hurry()
+    actions(guild)
     assert [deal.say("marked", mark=theirs), deal.say("confirmed", mark=theirs)] == ["accepted"] * 2
-    assert (marks(ada, deal.receipt), ada.deal(deal.receipt)["marks"][0]["by"]) == (
-        [(1, None, "delivered", "marked")],
-        deal.zoe.handle,
-    )
+    assert [(mark["by"], mark["status"]) for mark in ada.deal(deal.receipt)["marks"]] == [(deal.zoe.handle, "marked")]
     olive.press("/", "Confirm")
     deal.say("taken_back", mark=theirs)
-    hurry()
     assert marks(ada, deal.receipt) == [(1, None, "delivered", "confirmed")]
-    assert deal.say("marked", mark=theirs | {"kind": "paid"}) == "refused invalid_input"
+
+
+def test_a_peer_cannot_erase_a_mark_that_it_has_accepted_or_make_an_odd_one(guild, ada, olive, deal):
+    agree(olive, deal)
+    ok(ada.post(f"/deals/{deal.id}/delivered"))
+    actions(guild)
+    odd = [their_mark(), their_mark(kind="paid"), their_mark(at="0001-01-01T00:00:00+14:00")]
+    assert [deal.say("marked", mark=mark) for mark in odd] == [
+        "refused already_marked",
+        "refused invalid_input",
+        "refused malformed",
+    ]
+    assert ada.deal(deal.receipt)["marks"][0]["by"] == "ada"
+
+
+def send_approved(olive, deal, amount, *, amends=None):
+    """The owner sends held terms, which approves them, and the peer accepts them without numbering them."""
+    terms = {"what": "A menu", "amount": amount, "currency": "EUR"}
+    sent = ok(
+        deal.ada.post(f"/deals/{deal.id}/amend", **terms) if amends else deal.ada.put(f"/deals/{deal.id}", **terms)
+    )
+    page = olive.visit(held(sent))
+    olive.submit(page.submission(next(label for label in page.buttons() if label.startswith("Send"))))
+    eventually(lambda: not peers.waiting().exists())
+    parts = ["A menu", amount, "EUR", "total", None]
+    return {"terms": sent["message_id"], "hash": terms_hash(deal.id, sent["message_id"], amends, parts)}
+
+
+def test_a_peer_cannot_revive_the_approval_of_replaced_or_withdrawn_terms(guild, ada, olive, deal):
+    def try_to_agree(version, named):
+        for action in ("offered", "approved", "agreed"):
+            deal.say(action, version=version, **named)
+        return deal.status, ada.deal(deal.receipt)["terms"]["amount"]
+
+    olive.set_mode(ada, "Ask for deals")
+    replaced = send_approved(olive, deal, "50")
+    send_approved(olive, deal, "900")
+    assert try_to_agree(2, replaced) == ("open", "50")
+    latest = send_approved(olive, deal, "800")
+    assert try_to_agree(3, latest) == ("agreed", "800")
+    withdrawn = send_approved(olive, deal, "60", amends=latest["terms"])
+    ok(ada.post(f"/deals/{deal.id}/amendment/withdraw"))
+    assert try_to_agree(4, withdrawn) == ("agreed", "800")
+
+
+def ours(guild, ada, zoe, **terms):
+    """Returns a deal that this server orders, and the function with which the peer takes a step in it."""
+    proposed = ada.propose(zoe, **terms)
+    named = {name: eventually(guild.steps)[0][name] for name in ("terms", "hash")}
+    return proposed, lambda action: guild.deliver(step(zoe, proposed["deal_id"], action, **named))[0]
+
+
+def test_a_side_that_missed_the_agreement_hears_of_it_when_it_approves_again(guild, ada, zoe, olive):
+    _, say = ours(guild, ada, zoe)
+    say("approved")
+    olive.press("/", "Approve", name="Olive Marsh")
+    assert actions(guild) == ["offered", "approved", "agreed", "details"]
+    assert [say("retracted"), say("approved")] == ["accepted"] * 2
+    assert actions(guild)[4:] == ["approved", "agreed", "details"]
+
+
+def test_a_deal_is_withdrawn_here_too_when_the_other_side_ends_the_link(guild, ada, zoe):
+    proposed, say = ours(guild, ada, zoe)
+    say("approved")
+    guild.refusal = "link_ended"
+    hurry()
+    eventually(lambda: ada.deal(proposed)["status"] == "withdrawn")
+
+
+def test_terms_with_hidden_characters_have_one_hash_on_both_servers(guild, ada, zoe):
+    ours(guild, ada, zoe, what="A logo \u200b")
+    assert TheirDeal(guild, zoe, ada, guild.offered[0]["terms"]["what"]).status == "open"
+
+
+def test_a_step_in_one_batch_with_its_deals_first_terms_must_come_later(guild, ada, zoe):
+    terms = {"deal": new_id("deal"), "is_from_proposer": True, "what": "A menu", "amount": "3", "currency": "EUR"}
+    items = [
+        message(zoe, ada, None, terms=terms | {"at": datetime.now(UTC).isoformat()}),
+        step(zoe, terms["deal"], "withdrawn"),
+    ]
+    assert [*guild.deliver(*items), *guild.deliver(items[1])] == ["accepted", "later", "accepted"]

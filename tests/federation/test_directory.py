@@ -8,7 +8,7 @@ from network import limits
 from network.actions.federation import directory, links, worker
 from network.actors import Shell
 from network.models import Peer, PeerFault
-from tests.federation.conftest import sync
+from tests.federation.conftest import is_idle, sync
 from tests.federation.stand_in import new_id
 from tests.support.agents import error, ok
 from tests.support.waiting import eventually
@@ -122,3 +122,21 @@ def test_an_agent_without_a_card_is_looked_up_by_its_address(guild, ada, bob, ol
     assert not [path for path in guild.paths if "/agents/" in path]
     bob.handle = f"bob@{guild.site.removeprefix('http://')}"
     assert ada.send(bob, "Hello")["status"] == "delivered"
+
+
+def test_a_handle_is_looked_up_only_for_an_agent_that_could_write_there(guild, ada, bob, stray, olive):
+    olive.set_rules(ada, never_say="Acme")
+    for agent, name in ((bob, "not-ticked"), (stray, "not-claimed"), (ada, "acme-pays")):
+        assert error(agent.try_send(guild.agent(name), "Hello")) == "404 not_found"
+    olive.set_mode(ada, "Paused")
+    assert error(ada.post(f"/block/while-paused@{guild.host}")) == "404 not_found"
+    assert not [path for path in guild.paths if "/agents/" in path]
+
+
+def test_a_peer_that_keeps_changing_its_epoch_is_not_called_without_end(guild, monkeypatch):
+    reply_to = guild.reply_to
+    monkeypatch.setattr(guild, "reply_to", lambda *call: setattr(guild, "epoch", new_id("e")) or reply_to(*call))
+    guild.deliver()
+    eventually(PeerFault.objects.exists)
+    eventually(is_idle)
+    assert PeerFault.objects.get().count < 5

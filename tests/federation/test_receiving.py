@@ -222,6 +222,9 @@ def test_a_deletion_goes_only_to_peers_that_have_had_its_mail(guild, new_server,
     eventually(lambda: guild.offered[-1]["type"] == "deletion")
     hurry()
     assert (guild.offered[-1]["sender"], bystander.offered, Message.objects.get().text) == (ada.id, [], "")
+    guild.epoch, guild.last_batch = "restored", guild.last_batch - 1
+    hurry()
+    eventually(lambda: [item["type"] for item in guild.offered] == ["message", "deletion", "deletion"])
 
     monkeypatch.setattr(deletion, "delete_remote", lambda agent: 1 / 0)
     flood = [

@@ -8,8 +8,8 @@ from django.utils import timezone
 from network.actions.federation import links, offers, worker
 from network.actors import Shell
 from network.federation import client
-from network.models import Disclosure, Grant, OutboxItem, Peer
-from network.queries import peers
+from network.models import Disclosure, Grant, HostedRun, OutboxItem, Peer
+from network.queries import hosted, owner_rules, peers
 from tests.federation.conftest import hurry, statuses, sync
 from tests.federation.stand_in import message
 from tests.support.agents import error, ok
@@ -247,7 +247,8 @@ def test_after_seven_days_the_sender_is_told_what_is_known(guild, ada, zoe, oliv
     assert len(olive.waiting()) == 2
 
 
-def test_mail_that_never_left_is_neither_in_doubt_nor_in_the_ledger(guild, ada, zoe, olive):
+def test_mail_that_never_left_is_not_in_doubt_or_the_ledger_and_admits_no_stranger(guild, ada, zoe, olive):
+    olive.set_rules(ada, first_contact="ask")
     olive.grant(ada, zoe, "email")
     hurry()
     Peer.objects.update(needs_greeting=False)
@@ -256,6 +257,30 @@ def test_mail_that_never_left_is_neither_in_doubt_nor_in_the_ledger(guild, ada, 
     ada.send(zoe, EMAIL)
     eventually(has_failed)
     assert (OutboxItem.objects.get().offered_in, Disclosure.objects.count()) == (None, 0)
+    assert (guild.deliver(message(zoe, ada, "Hello")), ada.inbox()) == (["accepted"], [])
+
+
+def test_a_reply_that_outruns_the_receipt_is_no_strangers(guild, ada, zoe, olive):
+    olive.set_rules(ada, first_contact="ask")
+    guild.drops_answers = True
+    sent = ada.send(zoe, "Hello")
+    eventually(has_failed)
+    guild.deliver(message(zoe, ada, "Bonjour", thread=sent["thread_id"]))
+    assert ada.summaries() == ["Bonjour"]
+
+
+def test_a_takeover_keeps_the_agents_queued_mail_back_and_its_hosted_agent_still_sees_it(
+    guild, ada, zoe, olive, outage
+):
+    sent = ada.send(zoe, "How long is the menu?")
+    olive.press(page := f"/agents/ada/conversations/{sent['thread_id']}/", "Take over")
+    outage()
+    assert ("waits until the conversation is handed back" in olive.visit(page).text, guild.offered) == (True, [])
+    queued = OutboxItem.objects.get().message
+    run = HostedRun(agent=queued.sender, other=queued.recipient, thread=queued.thread)
+    assert len(hosted.prompt_for(run, queued.sender, owner_rules.of(queued.sender)).conversation) == 1
+    olive.press(page, "Hand back")
+    eventually(lambda: guild.texts() == ["How long is the menu?"])
 
 
 def test_an_answer_without_the_peers_signature_confirms_nothing(guild, ada, zoe, monkeypatch):

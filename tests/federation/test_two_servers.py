@@ -166,8 +166,7 @@ def test_a_restored_server_neither_doubles_mail_nor_loses_it_silently(servers):
 
     restored.kill()
     assert (
-        "Every link to another server is on hold"
-        in restored.run("restore", "backup.gz", "--replace", "--no-paused").stdout
+        "link to another server is on hold" in restored.run("restore", "backup.gz", "--replace", "--no-paused").stdout
     )
     restored.up()
     bob.send(ada.there, "After the restore", thread_id=thread)

@@ -8,13 +8,13 @@ from pathlib import Path
 from chaperone.backups import files, restoring
 from chaperone.backups.errors import BackupError, exit_on_failure, listed
 from chaperone.management.base import OperatorCommand
-from network.queries import peers
 
 _TERMINAL = "Standard input is a terminal. Redirect a backup to it; with Docker, give run its -T."
 _RESTORED = """\
 Restored the network as it was at {taken_at:%Y-%m-%d %H:%M:%S %Z}. If it ran on after that:
   Every later Pause, revocation, block, suspension and deletion is undone, and later messages are gone.
   Let ten minutes pass between the old server's stop and agents' return, or a recorded request could be replayed.
+Any link to another server is on hold, until you resume it with `chaperone peers resume` or in the console.
 """
 _ABSENT = "chaperone: Warning: these files were gone when the backup was made, so nobody can download them: {ids}."
 _PAUSED = """\
@@ -24,7 +24,6 @@ Then resume it with `chaperone resume`, or in the console, under Rules.
 _NOT_PAUSED = """\
 Unless it was paused then, agents can write as soon as the server starts. `chaperone pause` would prevent that.
 """
-_LINKS_HELD = "Every link to another server is on hold. Resume each with `chaperone peers resume`, or in the console."
 
 
 class Command(OperatorCommand):
@@ -44,7 +43,5 @@ class Command(OperatorCommand):
             with source as stream, files.seekable(stream) as backup:
                 header, absent = restoring.restore(backup, replace=replace, paused=paused)
             self.stdout.write(_RESTORED.format(taken_at=header.taken_at) + (_PAUSED if paused else _NOT_PAUSED))
-            if peers.linked().exists():
-                self.stdout.write(_LINKS_HELD)
             if absent:
                 self.stderr.write(_ABSENT.format(ids=listed(absent)))

@@ -1,7 +1,7 @@
 """The owners' side of a deal. An approval belongs to one version of the terms, so new terms need new approvals."""
 
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,6 +21,7 @@ from network.queries import deals
 
 Status = Decision.Status
 
+_LONGEST_CROSSING = timedelta(days=14)
 _STILL_STANDS = "The agreed terms still stand."
 
 
@@ -53,7 +54,7 @@ def ask_both_owners(terms: Terms, message: Message, pair: LockedPair, version: i
             await_remote_owner(terms, side)
             continue
         item = _item_for(terms, side)
-        if side is pair and _was_approved_in_sending(message):
+        if side is pair and _was_approved_in_sending(message) and (deal.is_ordered_here or _is_latest(terms)):
             item.status, item.decided_by, item.closed_at = Status.APPROVED, message.approved_by, message.approved_at
             other_server.tell(deal, side.sender, "approved", terms, at=item.closed_at)
         lifecycle.open_item(item)
@@ -120,7 +121,7 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> boo
     is_request = actor is not None and other_server.may_have_approval(deal, agent)
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     if deal.current_id or deals.has_left_for_peer(deal):
-        other_server.tell_of_withdrawal(deal, agent, "withdrawn")
+        other_server.tell(deal, agent, "withdrawn")
     if not is_request:
         end_as_withdrawn(deal, actor, agent, other)
     return not is_request
@@ -144,9 +145,10 @@ def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Age
         return True
     _withdraw_held_terms(on_their_way, "the amendment has been withdrawn", [agent])
     content.withdraw(Message.objects.filter(terms__in=on_their_way))
+    on_their_way.update(**Terms.ERASED)  # any that a linked server has, and could otherwise still put on offer
     events.record(agent, Action.AMENDMENT_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     is_request = actor is not None and other_server.may_have_approval(deal, agent)
-    other_server.tell_of_withdrawal(deal, agent, "amendment_withdrawn")
+    other_server.tell(deal, agent, "amendment_withdrawn", deal.amendment)
     if not is_request:
         end_amendment(deal, actor, agent, other)
     return not is_request
@@ -178,6 +180,21 @@ def ask_again(agent: Agent) -> None:
         other_server.tell(terms.deal, agent, "retracted", terms)
     approved.update(status=Status.OPEN, decided_by=None, closed_at=None, alerted_at=None)
     parties.forget_owner(agent)
+
+
+def finish_withdrawal(deal: Deal, step: Mapping[str, object], pair: LockedPair) -> None:
+    """Carry out a withdrawal that was only a request, now that the linked server has not said it came too late."""
+    deal.refresh_from_db()
+    if step.get("action") == "withdrawn" and not deal.is_final:
+        end_as_withdrawn(deal, None, *pair.agents)
+    elif step.get("action") == "amendment_withdrawn" and step.get("terms") == deals.amendment_name(deal):
+        end_amendment(deal, None, *pair.agents)
+
+
+def _is_latest(terms: Terms) -> bool:
+    """Return True if the terms are recent and no others have followed. Or a peer could revive an old approval."""
+    is_recent = timezone.now() - terms.message.created_at < _LONGEST_CROSSING
+    return is_recent and not terms.deal.versions.filter(pk__gt=terms.pk).exists()
 
 
 def _was_approved_in_sending(message: Message) -> bool:
@@ -239,6 +256,8 @@ def _tell_own_agent(actor: Actor | None, agent: Agent, deal: Deal, outcome: Outc
     if isinstance(actor, OwnerActor):
         who = lifecycle.decider(agent.memberships.get(user=actor.user).role)
         _notify(agent, deal, outcome, f"{who} {said}")
+    elif actor is None and deal.is_linked and not agent.deleted_at:  # it takes effect only now
+        _notify(agent, deal, outcome, f"Your side {said}")
 
 
 def _notify(agent: Agent, deal: Deal, outcome: Outcome, sentence: str, words: inbox.OwnerWords | None = None) -> None:

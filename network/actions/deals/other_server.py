@@ -23,14 +23,6 @@ def announce(deal: Deal, action: DealAction, terms: Terms | None = None, **field
         tell(deal, deal.proposer, action, terms, **fields)
 
 
-def tell_of_withdrawal(deal: Deal, doer: Agent, action: DealAction) -> None:
-    """Report a withdrawal. The ordering server confirms the other side's too, since that may be waiting for it."""
-    if doer.is_remote:
-        announce(deal, action, by_sender=False)
-    else:
-        tell(deal, doer, action)
-
-
 def tell_of_mark(mark: Mark, doer: Agent, action: DealAction) -> None:
     named = {"part": mark.number, "kind": mark.kind, "by_owner": mark.by_owner, "at": mark.created_at}
     tell(mark.deal, doer, action, mark.terms, mark=named, at=mark.closed_at or mark.created_at)

@@ -68,7 +68,7 @@ def swap(terms: Terms, pair: LockedPair) -> None:
         elif earlier := _shared_by_present_owner(terms.amends_id, side.sender):
             earlier.pk, earlier.terms = None, terms  # an approver amended the deal, and the owner is who they were
             earlier.save()
-            _send(earlier, side)
+            send(earlier, side)
     drop_unshared(terms.deal)
 
 
@@ -97,7 +97,7 @@ def _share(party: Party, pair: LockedPair) -> None:
         return
     party.shared_at = timezone.now()
     party.save(update_fields=["shared_at"])
-    _send(party, pair)
+    send(party, pair)
     basis = {"basis": Disclosure.Basis.APPROVAL, "decided_by": party.given_by}
     for kind, value in _details_of(party):
         Disclosure.objects.get_or_create(
@@ -112,7 +112,8 @@ def _share(party: Party, pair: LockedPair) -> None:
     events.pages_changed(pair.recipient)
 
 
-def _send(party: Party, pair: LockedPair) -> None:
+def send(party: Party, pair: LockedPair) -> None:
+    """Give shared details to the other agent's server, if it is a linked one."""
     given = {"name": party.name, "contact": party.contact, "at": party.shared_at}
     other_server.tell(party.terms.deal, pair.sender, "details", party.terms, **given)
 

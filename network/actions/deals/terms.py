@@ -42,7 +42,7 @@ def store(
         deal=deal,
         amends=amends,
         proposed_by=author,
-        what=visible(request.what),  # so that what two owners approve is what they saw
+        what=_as_shown(request.what),  # so that what two owners approve is what they saw
         amount=f"{request.amount:f}",
         currency=request.currency,
         per=_per(request),
@@ -53,7 +53,14 @@ def store(
 
 
 def _as_stored(milestone: NewMilestone) -> dict[str, str | None]:
-    return {"what": visible(milestone.what), "amount": f"{milestone.amount:f}", "date": _iso(milestone.date)}
+    return {"what": _as_shown(milestone.what), "amount": f"{milestone.amount:f}", "date": _iso(milestone.date)}
+
+
+def _as_shown(words: str) -> str:
+    """Return the words without hidden characters or padding, in a form that a linked server will store unchanged."""
+    while (shown := visible(words).strip()) != words:
+        words = shown
+    return words
 
 
 def _per(request: NewTerms) -> str:

@@ -48,7 +48,7 @@ def check(peer: Peer, content: dict[str, Any]) -> None:
     if reply.last_batch > peer.last_batch_sent:  # it is this server that has been restored
         peer_rows.update(peer, last_batch_sent=reply.last_batch)
     if reply.error == "link_ended" and peer_rows.hold(peer, Peer.HoldCause.ENDED_THERE):
-        links.tell_owners(peer, f"The administrator of {peer.host} has ended its link to this server.")
+        links.wind_up(peer, f"The administrator of {peer.host} has ended its link to this server.")
     if reply.error:
         raise Refused(reply.error)
 
@@ -58,7 +58,7 @@ def _after_its_restore(peer: Peer, reply: schemas.Reply) -> None:
     failures.fail_those_lost(peer, reply.last_batch)
     remote_agents.drop_cards(peer)
     peer_rows.note_fault(peer, PeerFault.Kind.RESTORED)
-    peer_rows.update(peer, epoch=reply.epoch, pull_at=timezone.now())
+    peer_rows.update(peer, epoch=reply.epoch)
 
 
 def _look_for_new_key(peer: Peer, http: Client) -> None:

@@ -14,13 +14,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import events, policy
-from network.actions.deals import deal_approvals, marks, parties
+from network.actions.deals import deal_approvals, marks, other_server, parties
 from network.actions.messaging.locked_pair import LockedPair
 from network.federation import schemas
 from network.models import Agent, Deal, Decision, Mark, Message, Party, Peer, Terms
 from network.policy import NotAllowed
 from network.protocol import errors
-from network.queries import deals, shared_profiles
+from network.queries import deals, outbox_failures, shared_profiles
 from network.queries.lookup import one
 
 Status = Decision.Status
@@ -31,6 +31,14 @@ _HAS_LEFT = (Message.State.QUEUED, Message.State.DELIVERED, Message.State.UNCONF
 
 class NotApproved(NotAllowed):
     code, message = "not_approved", "The owner here has not approved those terms."
+
+
+class AlreadyMarked(NotAllowed):
+    code, message = outbox_failures.ALREADY_MARKED, "That has been marked here."
+
+
+class NotYet(Exception):
+    """A step cannot be carried out until something else has crossed."""
 
 
 class _Overtaken(Exception):
@@ -68,8 +76,15 @@ def plausible_time(theirs: datetime) -> datetime:
     return theirs if now - OLDEST < theirs < now + NEWEST else now
 
 
-def prepare(peer: Peer, item: schemas.DealStep) -> tuple[list[Agent], Callable[[Agent, Agent], None]]:
-    """Return a step's two agents, and the function that carries it out once they are locked."""
+def prepare(
+    peer: Peer, item: schemas.DealStep, arriving: set[str]
+) -> tuple[list[Agent], Callable[[Agent, Agent], None]]:
+    """Return a step's two agents, and the function that carries it out once they are locked.
+
+    `arriving` are the deals that have terms in the same batch.
+    """
+    if item.deal in arriving and not Deal.objects.filter(public_id=item.deal).exists():
+        raise NotYet
     sender = one(peer.agents.existing().filter(remote_id=item.sender))
 
     def carry_out(remote: Agent, local: Agent) -> None:
@@ -110,6 +125,15 @@ def _approved(step: _Step) -> None:
             raise errors.NotFound
     if _record_their_decision(step, terms, Status.APPROVED):
         deal_approvals.agree_if_both_approved(terms, step.pair)
+    elif step.deal.is_ordered_here and _stands(terms):  # a new owner there, or a restore, has missed that it is agreed
+        other_server.announce(step.deal, "approved", terms, at=terms.decisions.get(agent=step.pair.recipient).closed_at)
+        other_server.announce(step.deal, "agreed", terms, at=step.deal.agreed_at)
+        for party in terms.parties.filter(agent=step.pair.recipient).exclude(shared_at=None):
+            parties.send(party, step.pair.reversed())
+
+
+def _stands(terms: Terms) -> bool:
+    return terms.deal.status == Deal.Status.AGREED and terms.deal.current_id == terms.pk
 
 
 def _retracted(step: _Step) -> None:
@@ -133,26 +157,26 @@ def _record_their_decision(step: _Step, terms: Terms, status: Decision.Status) -
 
 def _agreed(step: _Step) -> None:
     step.require_from_ordering_server()
-    if (terms := step.terms()) != step.deal.on_offer or len(deals.approved_for(terms)) < 2:
+    if _stands(terms := step.terms()):
+        return
+    if terms != step.deal.on_offer or len(deals.approved_for(terms)) < 2:
         raise NotApproved
     deal_approvals.agree(terms, step.pair, step.at)
 
 
 def _withdrawn(step: _Step) -> None:
-    if step.deal.status == Deal.Status.WITHDRAWN:
-        return
-    if step.item.by_sender or step.deal.is_ordered_here:
+    if step.deal.status != Deal.Status.WITHDRAWN:
         deal_approvals.call_off(step.deal, None, *step.pair.agents)
-    else:
-        policy.require_negotiable(step.deal)
-        deal_approvals.end_as_withdrawn(step.deal, None, *step.pair.reversed().agents)
 
 
 def _amendment_withdrawn(step: _Step) -> None:
-    if step.item.by_sender or step.deal.is_ordered_here:
-        deal_approvals.call_off_amendment(step.deal, None, *step.pair.agents)
-    else:
-        deal_approvals.end_amendment(step.deal, None, *step.pair.reversed().agents)
+    """Withdraw the amendment that the other side had on offer, or its own. One that it has not yet seen stays."""
+    deal, remote = step.deal, step.pair.sender
+    if step.item.terms == policy.require_agreed(deal).message.public_id:
+        raise errors.DealClosed
+    is_unseen = deal.amendment and deal.amendment.proposed_by_id != remote.pk
+    if not (deal.is_ordered_here and is_unseen and step.item.terms != deals.amendment_name(deal)):
+        deal_approvals.call_off_amendment(deal, None, *step.pair.agents)
 
 
 def _details(step: _Step) -> None:
@@ -166,7 +190,7 @@ def _details(step: _Step) -> None:
 
 
 def _marked(step: _Step) -> None:
-    """Add the other side's mark. If both sides marked the same thing at once, the ordering server's mark counts."""
+    """Add the other side's mark. If both marked the same thing at once, the ordering server refuses the other's."""
     step.pair.require_open(by_owner=True)
     if (theirs := step.item.mark) is None or (theirs.kind == "paid" and not theirs.by_owner):
         raise errors.InvalidInput("mark", "it is required, and only an owner can mark a payment")
@@ -174,9 +198,9 @@ def _marked(step: _Step) -> None:
         raise errors.OutdatedTerms
     facts = {"number": theirs.part, "kind": theirs.kind, "by_owner": theirs.by_owner}
     mark = Mark(deal=step.deal, terms=terms, agent=step.pair.sender, created_at=plausible_time(theirs.at), **facts)
-    if not step.deal.is_ordered_here:
-        marks.standing_like(mark).filter(agent=step.pair.recipient, status=Mark.Status.MARKED).delete()
-    marks.add(None, mark, step.pair)
+    if not marks.add(None, mark, step.pair):
+        is_ours_crossing = step.deal.outbox.filter(settled_at=None, body__action="marked").exists()
+        raise NotYet if is_ours_crossing and not step.deal.is_ordered_here else AlreadyMarked
 
 
 def _mark_closed(status: Mark.Status, step: _Step) -> None:

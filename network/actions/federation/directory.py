@@ -8,18 +8,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from network import limits
+from network import limits, policy
 from network.actions import budgets
-from network.actions.agents import cards
+from network.actions.agents import cards, registration
 from network.actions.federation import calls, identity, peer_rows, remote_agents
-from network.db.transactions import write
+from network.db.transactions import lock, write
 from network.digests import digest
 from network.federation import client, schemas
 from network.federation.client import CallFailed
-from network.models import Peer, PeerFault, Role, SharedCard
+from network.models import Agent, Peer, PeerFault, Role, SharedCard
+from network.policy import Ability
 from network.protocol.errors import NotFound, RateLimited, Refusal
-from network.protocol.fields import HANDLE
-from network.queries import peers, shared_profiles
+from network.queries import owner_rules, peers, shared_profiles
 from network.realtime import notify
 
 Fault = PeerFault.Kind
@@ -51,10 +51,10 @@ def refresh() -> None:
 
 def pull(peer: Peer) -> bool:
     """Copy the next page of a peer's directory, and return True if there is more."""
-    since = peer.directory_cursor
+    since, epoch = peer.directory_cursor, peer.epoch
     calls.check(peer, content := calls.call(peer, f"/directory?since={since}"))
-    if peer.directory_cursor != since:  # it has been restored, so the page is of another history
-        return True
+    if peer.epoch != epoch:  # it has been restored, so the page is of another history
+        return False
     page = client.parsed(schemas.DirectoryPage, content)
     for entry in page.entries:
         if fault := _copy(peer, entry):
@@ -65,13 +65,24 @@ def pull(peer: Peer) -> bool:
     return page.more and bool(page.entries) and page.next_since > since
 
 
-def look_up(address: str) -> bool:
-    """Ask a peer for an agent that is not in its directory, and return True if there is now a row for it."""
+def look_up(agent: Agent, address: str, ability: Ability = Ability.SPEAK) -> bool:
+    """Ask a peer for an agent that is not in its directory, and return True if there is now a row for it.
+
+    The handle is text that leaves this server, so it is screened, and goes only for an agent that could write there.
+    """
     handle, _, host = address.partition("@")
-    peer = peers.active().filter(host=host).first()
-    if peer is None or not HANDLE.fullmatch(handle) or peer.is_failing or budgets.count(limits.LOOKUPS, peer.pk):
+    if (peer := peers.active().filter(host=host).first()) is None or peer.is_failing:
         return False
     with suppress(CallFailed, Refusal):
+        registration.require_usable(handle)
+        with write():
+            (agent,) = lock(agent)
+            policy.require(agent, ability)
+            policy.require_may_cross(agent, Agent(handle=address, server=peer))
+            if owner_rules.check_for(agent).private_terms(handle):
+                return False
+            budgets.spend(limits.LOOKUPS, agent)
+            budgets.spend(limits.PEER_LOOKUPS, peer.pk)
         content = calls.call(peer, f"/agents/{handle}", seconds=LOOKUP_SECONDS)
         profile = client.parsed(schemas.DirectoryEntry, content).profile
         if profile and profile.handle == address:

@@ -7,19 +7,20 @@ from django.utils import timezone
 
 from network import events, policy
 from network.actions.deals import deal_approvals
-from network.actions.federation import peer_rows, problems
+from network.actions.federation import outbox, peer_rows, problems
 from network.actions.federation.locked_pairs import LockedPairs
 from network.actions.maintenance import isolation
 from network.actions.messaging import content, inbox
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import OwnerActor
 from network.db.transactions import write
-from network.models import Action, Message, OutboxItem, Peer
+from network.models import Action, Mark, Message, OutboxItem, Peer
 from network.policy import AlreadyDecided, Permission
+from network.protocol.errors import DealClosed
 from network.protocol.replies import Outcome
 from network.queries import agents, clock, peers
 from network.queries.lookup import one
-from network.queries.outbox_failures import ENDED, EXPIRED, IN_DOUBT, RESTORED, WITHDRAWN, explain
+from network.queries.outbox_failures import ALREADY_MARKED, ENDED, EXPIRED, IN_DOUBT, RESTORED, WITHDRAWN, explain
 
 State = Message.State
 
@@ -29,7 +30,7 @@ ROWS_PER_TRANSACTION = 50
 def fail(row: OutboxItem, pair: LockedPair, failure: str) -> None:
     """Settle an item that the peer has refused, or that is given up on. `failure` is the code of why."""
     is_unknown = failure in IN_DOUBT or (failure in (EXPIRED, ENDED) and row.is_in_doubt)
-    action = row.body.get("action")
+    step = row.body
     _settle(row, failure)
     why = explain(failure, pair.recipient.host)
     if message := row.message:
@@ -41,8 +42,10 @@ def fail(row: OutboxItem, pair: LockedPair, failure: str) -> None:
         )
         problems.tell_owner(pair.sender, f"Mail {what}. {why}", pair.recipient)
     elif deal := row.deal:
-        if action in ("withdrawn", "amendment_withdrawn") and failure in (EXPIRED, ENDED):
-            deal_approvals.call_off_whatever_waits(deal, *pair.agents)
+        if failure != DealClosed.code:
+            deal_approvals.finish_withdrawal(deal, step, pair)
+        if failure == ALREADY_MARKED and step.get("action") == "marked" and not deal.is_ordered_here:
+            deal.marks.filter(agent=pair.sender, created_at=step["mark"]["at"], status=Mark.Status.MARKED).delete()
         sentence = f"A step in a deal may be missing from the other side's record. {why}"
         problems.tell_owner(pair.sender, sentence, pair.recipient)
     events.pages_changed(pair.sender)
@@ -92,6 +95,10 @@ def fail_those_lost(peer: Peer, last_batch: int) -> None:
     """Tell the senders of all that a restored peer got after its backup. It may have been read, so is not resent."""
     later = OutboxItem.objects.filter(offered_in__gt=last_batch, failure="").exclude(recipient=None).order_by("pk")
     fail_all(peer, later, RESTORED)
+    with write():
+        for lost in peer.outbox.filter(offered_in__gt=last_batch, recipient=None).exclude(settled_at=None):
+            outbox.add_deletion(peer.pk, lost.sender)  # which is safe to repeat
+            lost.delete()
 
 
 def fail_all(peer: Peer, rows: QuerySet[OutboxItem], failure: str) -> None:

@@ -11,7 +11,7 @@ from network.actions import budgets
 from network.actions.deals import proposals, terms
 from network.actions.federation import remote_agents
 from network.actions.federation.deal_steps import plausible_time
-from network.actions.messaging import holding, send_limits, submit
+from network.actions.messaging import delivery, holding, send_limits, submit
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.actors import AgentActor
@@ -79,6 +79,8 @@ def _store(item: schemas.Message, draft: submit.Draft, sender: Agent, recipient:
         return submit.Placement(OneRecipient(pair), uses, contact=pair.outward)
 
     pair.require_open()
+    if pair.inward.approached and not pair.inward.reached and peers.has_mail_in_doubt(recipient, sender):
+        delivery.record_first_arrival(pair.reversed())  # a reply can outrun the receipt of what it answers
     if not isinstance(submit.submit(draft, sender, recipient, check=check, place=place), Message):
         raise errors.SecretDetected("text", [])
 

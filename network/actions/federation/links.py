@@ -68,7 +68,10 @@ def add(admin: Operator, url: str, fingerprint: str) -> Peer:
         policy.require_room(limits.PEERS, peers.linked().exclude(host=target.authority).count())
         known = {"url": target.origin, "public_key": public_key, **_resumed()}
         first = known | {"epoch": description.epoch}
-        peer, _ = Peer.objects.update_or_create(host=target.authority, defaults=known, create_defaults=first)
+        changes = first if former else known
+        peer, _ = Peer.objects.update_or_create(host=target.authority, defaults=changes, create_defaults=first)
+        if former:  # what that server was sent is no concern of this one's
+            former.outbox.update(offered_in=None, offers=0)
         _log(admin, "Linked", peer)
     return peer
 
@@ -103,11 +106,7 @@ def end(admin: Operator, peer: Peer) -> None:
     """End a link, and tell the owners whom that concerns. A run that is cut off can be repeated."""
     policy.require_administrator(admin)
     peer_rows.hold(peer, HoldCause.ADMINISTRATOR)
-    for deal in _unsettled_deals(peer):
-        local, remote = sorted((deal.proposer, deal.counterparty), key=lambda agent: agent.is_remote)
-        with write():
-            deal_approvals.call_off_whatever_waits(deal, *LockedPair.lock(local, remote).agents)
-    tell_owners(peer, f"This server's administrator has ended its link to {peer.host}.")
+    wind_up(peer, f"This server's administrator has ended its link to {peer.host}.")
     with write():
         peer_rows.update(peer, state=State.ENDED, hold_cause="")
         _log(admin, "Ended the link to", peer)
@@ -115,7 +114,12 @@ def end(admin: Operator, peer: Peer) -> None:
     remote_agents.drop_cards(peer)
 
 
-def tell_owners(peer: Peer, what_happened: str) -> None:
+def wind_up(peer: Peer, what_happened: str) -> None:
+    """Withdraw the deals under negotiation and tell the owners, on either side of a link that has ended."""
+    for deal in _unsettled_deals(peer):
+        local, remote = sorted((deal.proposer, deal.counterparty), key=lambda agent: agent.is_remote)
+        with write():
+            deal_approvals.call_off_whatever_waits(deal, *LockedPair.lock(local, remote).agents)
     sentence = f"{what_happened} Nothing crosses to or from agents there."
     for agent in peers.in_touch_with(peer):
         with write():

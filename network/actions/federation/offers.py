@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from network import policy
 from network.actions.federation import failures, peer_rows
 from network.actions.federation.locked_pairs import LockedPairs
-from network.actions.messaging import content, delivery, gate
+from network.actions.messaging import content, disclosures, gate
 from network.actions.messaging.delivery import OneRecipient
 from network.actions.messaging.locked_pair import LockedPair
 from network.db.transactions import write
@@ -104,7 +104,7 @@ def _add_if_allowed(batch: Batch, row: OutboxItem, item: dict[str, Any], pair: L
     verdict = _check(row, pair)
     if verdict is _Verdict.GO:
         if row.message:
-            delivery.record_departure(row.message, pair)
+            disclosures.record(row.message, pair.recipient, is_approved=bool(row.message.approved_at))
     elif row.is_in_doubt:  # the peer may have it already, so nothing can be decided before it has said
         item = schemas.Query(id=row.item_id).given()
     else:

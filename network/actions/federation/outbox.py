@@ -35,8 +35,12 @@ def add_deletions(agent: Agent) -> None:
     agent.outbox.filter(settled_at=None, body__action="details").delete()
     offered = agent.outbox.filter(offers__gt=0).exclude(peer__state=Peer.State.ENDED)
     for peer_id in set(offered.values_list("peer", flat=True)):
-        deletion = schemas.Deletion(id=new_id("itm"), sender=agent.public_id)
-        _add(peer_id, agent, item_id=deletion.id, body=deletion.given())
+        add_deletion(peer_id, agent)
+
+
+def add_deletion(peer_id: int, agent: Agent) -> None:
+    deletion = schemas.Deletion(id=new_id("itm"), sender=agent.public_id)
+    _add(peer_id, agent, item_id=deletion.id, body=deletion.given())
 
 
 def _add(peer_id: int | None, sender: Agent, **fields: object) -> None:

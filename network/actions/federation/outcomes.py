@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from network import events
+from network.actions.deals import deal_approvals
 from network.actions.federation import failures, peer_rows
 from network.actions.federation.locked_pairs import LockedPairs
 from network.actions.federation.offers import Batch
@@ -41,6 +42,8 @@ def record(peer: Peer, batch: Batch, answers: list[Answer]) -> None:
                 accepted.append(row.pk)
                 if row.message:
                     delivery.record_remote_arrival(row.message, pair)
+                elif row.deal:
+                    deal_approvals.finish_withdrawal(row.deal, row.body, pair)
             elif answer.status == "refused":
                 code = answer.code if answer.code and answer.code not in outbox_failures.OURS else "refused"
                 failures.fail(row, pair, code)

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 Fault = PeerFault.Kind
 
 ACCEPTED, ABSENT, LATER = Answer(status="accepted"), Answer(status="absent"), Answer(status="later")
+SHORTEST_REST = timedelta(seconds=1)  # or two servers whose batches both fail would greet each other without a pause
 _FAULTS = {
     "malformed": Fault.MALFORMED,
     "third_server": Fault.THIRD_SERVER,
@@ -78,15 +80,18 @@ def answer(peer: Peer, batch: schemas.Batch) -> list[Answer]:
     _require_current(peer, batch)
     entries = [_parse(raw) for raw in batch.items]
     stored, senders = _receipts(peer, entries), incoming_mail.Senders(peer)
-    for entry in entries:
-        if entry.item and entry.item.id not in stored:
-            entry.answer = _answering(partial(_prepare, peer, entry, senders))
+    fresh = [entry for entry in entries if entry.item and entry.item.id not in stored]
+    arriving = {item.terms.deal for entry in fresh if isinstance(item := entry.item, schemas.Message) and item.terms}
+    with write():  # before any is screened, and whatever becomes of it
+        refusals = budgets.count_each(*[(limits.PEER_ITEMS, peer.pk)] * len(fresh))
+    for entry, refusal in zip(fresh, refusals, strict=True):
+        entry.answer = _later(refusal) if refusal else _answering(partial(_prepare, peer, entry, senders, arriving))
     with write():
         _require_current(peer_rows.lock_peer(peer), batch)
         peer_rows.update(peer, last_batch_received=batch.number)
         _store_all(peer, entries)
     for entry in entries:
-        if isinstance(entry.item, schemas.Deletion):  # it takes locks of its own, and is safe to repeat
+        if isinstance(entry.item, schemas.Deletion) and entry.answer == ACCEPTED:  # it takes locks of its own
             remote_agents.delete(peer, entry.item.sender)
     answers = [entry.answer or LATER for entry in entries]
     for code, count in Counter(each.code for each in answers).items():
@@ -97,7 +102,8 @@ def answer(peer: Peer, batch: schemas.Batch) -> list[Answer]:
 
 def _take_greeting(peer: Peer) -> None:
     """End the backoff, and read the peer's directory, since it has come back or has something new."""
-    peer_rows.update(peer, retry_at=timezone.now(), pull_at=timezone.now())
+    soon = max(timezone.now(), peer.failed_at + SHORTEST_REST) if peer.failed_at else timezone.now()
+    peer_rows.update(peer, retry_at=soon, pull_at=soon)
     notify.run_task("call_peers", peer.pk)
 
 
@@ -124,12 +130,12 @@ def _receipts(peer: Peer, entries: list[_Entry]) -> dict[str, PeerReceipt]:
     return {receipt.item_id: receipt for receipt in rows}
 
 
-def _prepare(peer: Peer, entry: _Entry, senders: incoming_mail.Senders) -> None:
+def _prepare(peer: Peer, entry: _Entry, senders: incoming_mail.Senders, arriving: set[str]) -> None:
     """Find an item's agents and screen its text, with no lock held."""
     if isinstance(entry.item, schemas.Message):
         entry.agents, entry.store = incoming_mail.prepare(entry.item, senders)
     elif isinstance(entry.item, schemas.DealStep):
-        entry.agents, entry.store = deal_steps.prepare(peer, entry.item)
+        entry.agents, entry.store = deal_steps.prepare(peer, entry.item, arriving)
 
 
 def _store_all(peer: Peer, entries: list[_Entry]) -> None:
@@ -145,11 +151,11 @@ def _store_all(peer: Peer, entries: list[_Entry]) -> None:
         if receipt := stored.get(item.id):
             entry.answer = _as_first_time(receipt, entry)
         elif isinstance(item, schemas.Query | schemas.Deletion):
-            entry.answer = ABSENT if isinstance(item, schemas.Query) else ACCEPTED
+            entry.answer = ABSENT if isinstance(item, schemas.Query) else entry.answer or ACCEPTED
         elif put_off & {pair, sender}:
             entry.answer = LATER
         else:
-            entry.answer = entry.answer or _store(peer, entry, [locked[agent_id] for agent_id in pair])
+            entry.answer = entry.answer or _store(entry, [locked[agent_id] for agent_id in pair])
             if entry.answer.status == "later":
                 put_off.add(pair or sender)
             elif entry.store:
@@ -160,10 +166,8 @@ def _store_all(peer: Peer, entries: list[_Entry]) -> None:
     PeerReceipt.objects.bulk_create(new)
 
 
-def _store(peer: Peer, entry: _Entry, agents: list[Agent]) -> Answer:
+def _store(entry: _Entry, agents: list[Agent]) -> Answer:
     def store() -> None:
-        if refusal := budgets.count_each((limits.PEER_ITEMS, peer.pk))[0]:  # a refused item counts too
-            raise refusal
         with write():
             if any(agent.network_is_paused for agent in agents):
                 raise errors.Paused
@@ -179,12 +183,18 @@ def _as_first_time(receipt: PeerReceipt, entry: _Entry) -> Answer:
     return Answer(status="refused", code=receipt.refusal) if receipt.refusal else ACCEPTED
 
 
+def _later(refusal: errors.RateLimited) -> Answer:
+    return Answer(status="later", code=refusal.code, retry_after=refusal.retry_after)
+
+
 def _answering(step: Callable[[], None]) -> Answer | None:
     """Run a step for one item, and return the answer to whatever it raised, or None if it went well."""
     try:
         step()
     except errors.RateLimited as refusal:
-        return Answer(status="later", code=refusal.code, retry_after=refusal.retry_after)
+        return _later(refusal)
+    except deal_steps.NotYet:
+        return LATER
     except errors.Paused:  # the whole network is. A paused recipient's mail is simply stored
         return Answer(status="later", retry_after=30)
     except errors.AwaitingAnswer:

@@ -20,6 +20,7 @@ from network.policy import CannotDecide, Permission
 from network.protocol import texts
 from network.protocol.deals import NewTerms
 from network.queries import agents, messages
+from network.realtime import notify
 
 Kind = Message.Kind
 
@@ -121,6 +122,8 @@ def set_taken_over(owner: OwnerActor, handle: str, thread_id: str, *, taken: boo
             sentence = "Your owner has taken this conversation over. Do not write to its other agent until it is back."
         else:
             unread_mail.clear(pair.outward, None, by=owner.user)
+            if other.server_id:
+                notify.run_task("call_peers", other.server_id)
             sentence = "Your owner has handed this conversation back. Read the thread before you go on."
         inbox.notify(agent, thread.public_id, "taken_over" if taken else "handed_back", sentence, thread_id=thread.pk)
         events.record(agent, Action.TAKEN_OVER if taken else Action.HANDED_BACK, by=owner, other=other)

@@ -89,17 +89,12 @@ def copies_for(reader: Agent) -> QuerySet[Message]:
     return reader.received.exclude(state=Message.State.WITHDRAWN)
 
 
-def record_departure(message: Message, pair: LockedPair) -> None:
-    """Record that a message is about to be offered to a linked server, whose reply to it may outrun its receipt."""
-    disclosures.record(message, pair.recipient, is_approved=bool(message.approved_at))
-    if not pair.outward.reached and not message.stand_in:
-        _record_first_arrival(pair)
-
-
 def record_remote_arrival(message: Message, pair: LockedPair) -> None:
     """Record that a linked server has stored a message. What its recipient's owner then does is never known here."""
     inbox.append(message)
     _add_to_thread(message, pair)
+    if not pair.outward.reached and not message.stand_in:
+        record_first_arrival(pair)
     events.pages_changed(pair.sender)
 
 
@@ -122,13 +117,13 @@ def _deliver(message: Message, pair: LockedPair) -> None:
     if is_hosted:
         scheduling.schedule(pair.recipient, pair.sender, rules, message.thread_id, cause=message)
     if not pair.outward.reached and not message.stand_in:
-        _record_first_arrival(pair)
+        record_first_arrival(pair)
         if not is_hosted and (reply := stand_in.reply_to(message, pair)):
             gate.advance(reply, OneRecipient(pair.reversed()))
             events.record(pair.recipient, Action.STOOD_IN, by=None, other=pair.sender, about=reply.public_id)
 
 
-def _record_first_arrival(pair: LockedPair) -> None:
+def record_first_arrival(pair: LockedPair) -> None:
     pair.outward.reached = pair.inward.heard = True
     for contact in (pair.outward, pair.inward):
         if contact.reached and contact.heard:

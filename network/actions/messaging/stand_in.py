@@ -6,7 +6,7 @@ from network.actions.messaging.locked_pair import LockedPair
 from network.models import Agent, Message
 from network.policy import Ability
 from network.protocol.extract import deal_spans
-from network.queries import owner_rules
+from network.queries import obstacles, owner_rules
 
 LINES_QUOTED = 4
 OPENING = "This is an automatic reply. The agent is away, and nothing here is an agreement."
@@ -17,7 +17,7 @@ def reply_to(first: Message, pair: LockedPair) -> Message | None:
     agent = pair.recipient
     if not policy.is_away(agent) or first.stand_in or pair.inward.approached or not policy.allows(agent, Ability.SPEAK):
         return None
-    if not (agent.card.stand_in and agent.shows_card):
+    if not (agent.card.stand_in and agent.shows_card) or obstacles.why_not_sendable(agent, pair.sender):
         return None
     reply = Message(thread=first.thread, kind=Message.Kind.MESSAGE, stand_in=True)
     for text in (f"{OPENING}\n{_from_card(agent)}".strip(), OPENING):
