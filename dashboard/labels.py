@@ -135,6 +135,15 @@ def hearsay(agent: Agent) -> str:
     return f", says {agent.host}" if agent.is_remote else ""
 
 
+def sent_to(other: Agent | None) -> str:
+    """Return the word for what has just happened to mail for `other`, which across a link has not yet left."""
+    return f"Queued for {other.host}" if other and other.is_remote else "Sent"
+
+
+def who_is_told(other: Agent | None) -> str:
+    return f"Word of it is queued for {other.host}." if other and other.is_remote else "Both agents have been told."
+
+
 def editor(message: Message) -> str:
     return {Role.OWNER.value: "its owner", Role.APPROVER.value: "an approver"}.get(message.approved_as, "a person")
 

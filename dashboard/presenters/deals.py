@@ -1,7 +1,7 @@
 """Presenters for deals: terms to approve, and the other side's marks to confirm."""
 
 from dashboard.forms import DecisionForm
-from dashboard.labels import Label
+from dashboard.labels import Label, who_is_told
 from dashboard.presenters.base import Context, Presenter
 from network import policy
 from network.actions.deals import deal_approvals, marks, parties
@@ -25,7 +25,7 @@ class DealTerms(Presenter):
         if approve:
             return self._approve(owner, item, parties.NOTHING)
         deal_approvals.decide(owner, item.public_id, approve=False, note=note)
-        return "Declined. The agreed terms still stand." if _amends(item) else "Declined. Both agents have been told."
+        return f"Declined. {'The agreed terms still stand.' if _amends(item) else who_is_told(item.other)}"
 
     def _approve(self, owner: OwnerActor, item: Decision, given: parties.Given) -> str:
         if deal_approvals.decide(owner, item.public_id, approve=True, given=given):
@@ -56,7 +56,7 @@ class Milestone(Presenter):
 
     def answer(self, owner: OwnerActor, item: Decision, *, approve: bool, note: str) -> str:
         marks.answer(owner, item.public_id, confirm=approve, note=note)
-        return f"{'Confirmed' if approve else 'Disputed'}. Both agents have been told."
+        return f"{'Confirmed' if approve else 'Disputed'}. {who_is_told(item.other)}"
 
     def context(self, item: Decision, form: DecisionForm) -> Context:
         return {"mark": item.mark}

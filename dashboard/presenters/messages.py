@@ -126,13 +126,12 @@ class Outgoing(HeldMessage):
         if allowance and granted:
             values = [detail["value"] for detail in granted]
             allowed += values if allowance.only_these_values else [f"any {labels.kinds_of(granted)}"]
+        sent = labels.sent_to(item.other)
         if allowed:
-            return f"Sent, and allowed for later: {'; '.join(allowed)}."
-        return (
-            "Sent. Nothing was allowed for later, since no value that the page named was in it."
-            if allowance
-            else "Sent."
-        )
+            return f"{sent}, and allowed for later: {'; '.join(allowed)}."
+        if allowance:
+            return f"{sent}. Nothing was allowed for later, since no value that the page named was in it."
+        return f"{sent}."
 
     def outcome(self, item: Decision) -> Label:
         if item.status != Status.APPROVED:

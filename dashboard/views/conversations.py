@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from dashboard import labels
 from dashboard.forms import ReportForm, TermsForm, WriteForm
 from dashboard.request import costly_page_of, form_page, owner_of, pressed, respond, search_of
 from network.actions.messaging import conversations, reading
@@ -112,7 +113,8 @@ def write_first(request: HttpRequest, handle: str, other: str) -> HttpResponse:
             text, key, confirmed = (form.cleaned_data[name] for name in ("text", "key", "confirmed"))
             proposed = terms.request() if has_terms else None
             thread = conversations.write_first(owner, handle, peer.public_id, text, proposed, key, confirmed)
-            flash.success(request, PROPOSED if proposed else "Sent. An answer will show up here, and in Needs you.")
+            sent = f"{labels.sent_to(peer)}. An answer will show up here, and in Needs you."
+            flash.success(request, PROPOSED if proposed else sent)
             return redirect(f"{reverse('conversation', args=[agent.handle, thread.public_id])}#latest")
     context = {"agent": agent, "other": peer, "form": form, "terms_form": terms}
     context["obstacle"] = obstacles.why_owner_cannot_write(agent, peer) if peer.is_remote and not do else None

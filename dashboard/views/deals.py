@@ -50,10 +50,12 @@ def record(request: HttpRequest, handle: str, deal_id: str) -> HttpResponse:
         with form.catching_refusals():
             version = cleaned(DealForm(request.POST))["version"]
             is_shared = parties.give_after_approving(owner, handle, deal_id, version, form.given())
-            flash.success(request, "Saved. The other side sees them now." if is_shared else "Saved.")
+            flash.success(
+                request, "Saved. The other side sees them now." if is_shared and not deal.is_linked else "Saved."
+            )
             return redirect(request.path)
     elif button and button != "give":
-        return _carry_out(request, owner, agent, deal_id, button)
+        return _carry_out(request, owner, agent, deal, button)
     context = {"agent": agent, "deal": deal, "other": deal.other_than(agent), "form": form}
     return respond(request, "deals/deal.html", context | _record(request, deal) | _controls(deal, agent, form), form)
 
@@ -68,16 +70,16 @@ def _withdraw(request: HttpRequest, agent: Agent, deal: Deal) -> HttpResponse:
         if not proposals.withdraw_as_owner(owner_of(request), agent.handle, deal.public_id):
             flash.info(request, _ONLY_ASKED)
         else:
-            is_told = deal.current and not deal.is_linked
-            flash.success(request, "Withdrawn. Both agents have been told." if is_told else "Withdrawn.")
+            told = labels.who_is_told(deal.other_than(agent))
+            flash.success(request, f"Withdrawn. {told}" if deal.current else "Withdrawn.")
     except DealClosed:
         flash.error(request, "It was too late to withdraw: the deal had been settled.")
     return redirect(request.path) if deal.current else redirect("deals", agent.handle)
 
 
-def _carry_out(request: HttpRequest, owner: OwnerActor, agent: Agent, deal_id: str, button: str) -> HttpResponse:
+def _carry_out(request: HttpRequest, owner: OwnerActor, agent: Agent, deal: Deal, button: str) -> HttpResponse:
     """Carry out a button that has no typed text to lose, and say what came of it."""
-    data, which = cleaned(DealForm(request.POST)), (owner, agent.handle, deal_id)
+    data, which = cleaned(DealForm(request.POST)), (owner, agent.handle, deal.public_id)
     try:
         match button:
             case "withdraw_amendment":
@@ -89,7 +91,7 @@ def _carry_out(request: HttpRequest, owner: OwnerActor, agent: Agent, deal_id: s
                 flash.success(request, "Withdrawn. The agreed terms still stand." if is_done else _ONLY_ASKED)
             case "take_back":
                 marks.take_back(*which, data["number"])
-                flash.success(request, "Taken back. Both agents have been told.")
+                flash.success(request, f"Taken back. {labels.who_is_told(deal.other_than(agent))}")
             case "project":
                 is_new = project_start.start(*which)
                 started = "The project is started, and the other owner is invited."

@@ -7,7 +7,7 @@ from network.actions.messaging import llm_review
 from network.models import Disclosure, Message
 from network.queries import llm_review as checks
 from tests.support.agents import ok
-from tests.support.language_model import LanguageModel
+from tests.support.language_model import reviewing
 from tests.support.owners import held
 from tests.support.samples import ATTACK, EMAIL, new_token
 from tests.support.waiting import eventually
@@ -19,13 +19,8 @@ TEXT = "Could you design our logo for $900 by 3 March?"
 
 @pytest.fixture
 def model(site, settings):
-    server = LanguageModel()
-    settings.EXTRACT_URL = server.url
-    yield server
-    server.free.set()
-    eventually(lambda: not llm_review._running.locked())
-    server.shutdown()
-    server.server_close()
+    with reviewing(settings) as server:
+        yield server
 
 
 @pytest.fixture

@@ -13,9 +13,7 @@ pytestmark = pytest.mark.one_database
 ZOE = "zoe@guild.example.org"
 
 
-def test_an_address_works_wherever_a_handle_does_and_an_email_address_stays_on_the_machine(
-    guild, zoe, olive, site, home
-):
+def test_an_address_works_as_a_handle_and_an_email_address_stays_on_the_machine(guild, zoe, olive, site, home):
     Peer.objects.update(host="guild.example.org", state="held")  # a host that reads as an email address's
     Agent.objects.filter(handle=zoe.handle).update(handle=ZOE)
     call = Local(site)
@@ -27,5 +25,5 @@ def test_an_address_works_wherever_a_handle_does_and_an_email_address_stays_on_t
     assert (sent["status"], "on its way to another server" in str(sent)) == ("queued", True)
     assert call("message", handle=ZOE, text="Write to mira@guild.example.org")["status"] == "blocked_locally"
     assert "no linked server's" in call("message", handle="mira@example.org", text="Hello")["message"]
-    assert "error" not in call("contacts", save=ZOE)
+    assert "error" not in call("contacts", add_handle=ZOE)
     assert call("propose_deal", handle=ZOE, what="A menu", amount="300", currency="EUR")["status"] == "queued"

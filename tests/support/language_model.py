@@ -2,8 +2,11 @@
 
 import json
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from network.actions.messaging import llm_review
+from tests.support.waiting import eventually
 
 
 class LanguageModel(ThreadingHTTPServer):
@@ -15,6 +18,18 @@ class LanguageModel(ThreadingHTTPServer):
         self.says, self.raw, self.asked, self.free = {}, None, [], threading.Event()
         self.free.set()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+
+@contextmanager
+def reviewing(settings):
+    """Makes a new model the server's extraction model."""
+    server = LanguageModel()
+    settings.EXTRACT_URL = server.url
+    yield server
+    server.free.set()
+    eventually(lambda: not llm_review._running.locked())
+    server.shutdown()
+    server.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
