@@ -1,13 +1,14 @@
-"""How fast a backlog crosses a link, beside the rate of local sends: python -m benchmarks.links [postgresql]"""
+"""A backlog's speed across a link, and the wait after an outage: python -m benchmarks.links [postgresql|outages]"""
 
 import asyncio
 import random
 import secrets
+import sqlite3
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from benchmarks import load
@@ -17,7 +18,7 @@ from tests.federation.real_servers import LINKS, link, start_two
 from tests.support.services import Postgres
 from tests.support.waiting import eventually
 
-PAIRS, ROUNDS, SECONDS = 16, 3, 5
+PAIRS, ROUNDS, SECONDS, OUTAGE_SECONDS = 16, 3, 5, 35
 chance = random.Random(1)
 
 
@@ -71,5 +72,38 @@ def main(database):
         print(f"  ratio {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
 
 
+def seconds_after_outage(here, sender, recipient, begin, end):
+    """Returns how long a message takes once the outage ends. Its sender's server is at its longest backoff by then."""
+    begin()
+    sender.send(recipient.there, f"Note {secrets.randbelow(1000)}")
+    time.sleep(OUTAGE_SECONDS + chance.uniform(0, 30))
+    with closing(sqlite3.connect(here.folder / "data/chaperone.sqlite3", timeout=20)) as database, database:
+        database.execute("UPDATE network_peer SET retry_at = datetime('now', '+10 minutes')")
+    end()
+    started = time.monotonic()
+    eventually(lambda: not here.backlog(), seconds=700)
+    return time.monotonic() - started
+
+
+def outages():
+    with ExitStack() as stack:
+        folder, lossy = Path(stack.enter_context(tempfile.TemporaryDirectory())), {"behind_proxy": True}
+        link(*(servers := start_two(stack, folder, lossy, lossy)))
+        here, there = servers
+        agents = [server.new_agent()[1] for server in servers]
+
+        def set_route(is_down):
+            here.proxy.is_down = there.proxy.is_down = is_down
+
+        kinds = {
+            "A restart": (there.kill, there.up),
+            "A route that heals": (lambda: set_route(True), lambda: set_route(False)),
+        }
+        for name, (begin, end) in kinds.items():
+            waits = [seconds_after_outage(here, *agents, begin, end) for _ in range(ROUNDS)]
+            print(f"{name}: mail flows again after {', '.join(f'{wait:.1f}' for wait in waits)} s", flush=True)
+
+
 if __name__ == "__main__":
-    main(sys.argv[1] if sys.argv[1:] else "sqlite")
+    choice = sys.argv[1] if sys.argv[1:] else "sqlite"
+    outages() if choice == "outages" else main(choice)

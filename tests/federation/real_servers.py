@@ -104,6 +104,7 @@ class LossyProxy(ThreadingHTTPServer):
     def __init__(self, port):
         super().__init__(("127.0.0.1", 0), _Forwarder)
         self.port, self.share, self.chance, self.dropped = port, 0, random.Random(1), Counter()
+        self.is_down = False
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def drops(self, what, body):
@@ -115,7 +116,7 @@ class LossyProxy(ThreadingHTTPServer):
 class _Forwarder(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.server.drops("requests", body):
+        if self.server.is_down or self.server.drops("requests", body):
             return
         with suppress(OSError, HTTPException), closing(HTTPConnection("127.0.0.1", self.server.port, 30)) as onward:
             onward.request(self.command, self.path, body or None, dict(self.headers))

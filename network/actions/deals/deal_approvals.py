@@ -118,7 +118,7 @@ def call_off(deal: Deal, actor: Actor | None, agent: Agent, other: Agent) -> boo
     Return False if that has only been asked of the linked server that orders the deal and has this side's approval.
     """
     policy.require_negotiable(deal)
-    is_request = actor is not None and other_server.may_have_approval(deal, agent)
+    is_request = other_server.may_have_approval(deal, agent) and actor is not None
     events.record(agent, Action.DEAL_WITHDRAWN, by=actor, other=other, about=deal.public_id)
     if deal.current_id or deals.has_left_for_peer(deal):
         other_server.tell(deal, agent, "withdrawn")
@@ -147,7 +147,7 @@ def call_off_amendment(deal: Deal, actor: Actor | None, agent: Agent, other: Age
     content.withdraw(Message.objects.filter(terms__in=on_their_way))
     on_their_way.update(**Terms.ERASED)  # any that a linked server has, and could otherwise still put on offer
     events.record(agent, Action.AMENDMENT_WITHDRAWN, by=actor, other=other, about=deal.public_id)
-    is_request = actor is not None and other_server.may_have_approval(deal, agent)
+    is_request = other_server.may_have_approval(deal, agent) and actor is not None
     other_server.tell(deal, agent, "amendment_withdrawn", deal.amendment)
     if not is_request:
         end_amendment(deal, actor, agent, other)
