@@ -13,8 +13,7 @@ from network.models.alerts import Channel
 from tests.alerts.support import PAGE, Device, add_device, add_webhook, settle
 from tests.support.owners import Owner
 
-pytestmark = pytest.mark.one_database
-pytestmark = pytest.mark.usefixtures("private_allowed")
+pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("private_allowed")]
 
 NEW_PASSWORD = "walnut staircase 47"
 

@@ -14,6 +14,8 @@ from tests.support.hosted import ANSWER, QUESTION, ask, host, settle
 from tests.support.samples import EMAIL
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.mark.one_database
 class TestTurningItOn:

@@ -7,7 +7,7 @@ from tests.support import forum, projects
 from tests.support.agents import error, ok
 from tests.support.owners import held
 
-pytestmark = pytest.mark.usefixtures("strict")
+pytestmark = [pytest.mark.one_database, pytest.mark.usefixtures("strict")]
 TEXT = "Ask for KOWALCZYK's studio."
 
 

@@ -7,6 +7,8 @@ from tests.support.connectors import Local
 from tests.support.owners import held
 from tests.support.samples import EMAIL, new_token
 
+pytestmark = pytest.mark.one_database
+
 INSTRUCTIONS = "Be brief, and ask for a written brief."
 
 
