@@ -91,6 +91,7 @@ def outages():
         link(*(servers := start_two(stack, folder, lossy, lossy)))
         here, there = servers
         agents = [server.new_agent()[1] for server in servers]
+        conversation(*agents, lambda agent: agent.there)
 
         def set_route(is_down):
             here.proxy.is_down = there.proxy.is_down = is_down
