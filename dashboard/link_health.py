@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dashboard.labels import Label
+from network import policy
 from network.models import Agent, Message, Peer
 from network.queries import contacts, outbox_failures
 
@@ -23,13 +24,13 @@ def of(peer: Peer) -> Health:
 def why_queued(message: Message, sender: Agent) -> str:
     """Return what a queued message waits for."""
     item, host = message.outbox_item, message.addressee.host
-    is_stopped = sender.suspended_at or (sender.paused_at and not message.by_owner)
+    is_stopped = not policy.allows(sender, policy.ability_to_send(by_owner=message.by_owner))
     if item.is_in_doubt:
         then = "It is not offered again" if is_stopped or item.is_recalled else "It is offered again, and never doubled"
         return f"{host} has not yet said whether it has this. {then}."
     if is_stopped:
         return f"It has not left, and waits until {sender.handle} is resumed."
-    if not message.approved_at and contacts.between(sender, message.addressee)[0].taken_over_at:
+    if policy.waits_for_hand_back(message, contacts.between(sender, message.addressee)[0]):
         return "It has not left, and waits until the conversation is handed back."
     if not item.peer.is_active:
         return f"The link to {host} is on hold. It waits for up to 7 days."

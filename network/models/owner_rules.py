@@ -46,6 +46,10 @@ class OwnerRules(models.Model):
     blocked_servers = models.JSONField(default=list, help_text="The hosts of those to which they may not.")
     a2a = models.BooleanField(default=False, help_text="Other agents may write to it over A2A.")
 
+    def allows_server(self, host: str) -> bool:
+        """Return True if the agent's card and mail may cross to and from the linked server at `host`."""
+        return self.linked_servers and host not in self.blocked_servers
+
     @property
     def limits(self) -> dict[str, Decimal]:
         """Return the price limits that are set, by name."""

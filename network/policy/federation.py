@@ -19,11 +19,12 @@ def require_may_cross(sender: Agent, recipient: Agent) -> None:
     if recipient.server and recipient.server.state == Peer.State.ENDED:
         raise errors.NotLinked(f"This server is no longer linked to {remote.host}, so nothing can be sent there.")
     rules: OwnerRules | None = getattr(local, "owner_rules", None)
-    if rules is None or not rules.linked_servers:
-        problem = f"{remote.handle} is on another server, and {local.handle} does not use linked servers."
-        raise errors.NotLinked(f"{problem} Its owner can turn that on, on its rules page.")
-    if remote.host in rules.blocked_servers:
+    if rules and rules.allows_server(remote.host):
+        return
+    if rules and rules.linked_servers:
         raise errors.Blocked
+    problem = f"{remote.handle} is on another server, and {local.handle} does not use linked servers."
+    raise errors.NotLinked(f"{problem} Its owner can turn that on, on its rules page.")
 
 
 def require_local(agent: Agent, things: str) -> None:

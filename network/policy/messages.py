@@ -15,11 +15,15 @@ from network.protocol.screening.risk import CAUTION_THRESHOLD, RISK_THRESHOLD
 Detail = dict[str, str]  # a personal detail as a message stores it: its kind and its value
 
 
+def ability_to_send(*, by_owner: bool) -> Ability:
+    return Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK
+
+
 def require_can_deliver(
     sender: Agent, recipient: Agent, contacts: Iterable[Contact], *, by_owner: bool = False
 ) -> None:
     """Refuse if no message can pass between the two now. `contacts` are their rows in both directions."""
-    require(sender, Ability.SEND_AS_OWNER if by_owner else Ability.SPEAK)
+    require(sender, ability_to_send(by_owner=by_owner))
     if recipient.deleted_at:
         raise errors.NotFound
     if any(contact.blocked_at for contact in contacts):
@@ -82,6 +86,11 @@ def require_agents_turn(contact: Contact) -> None:
     """Refuse an agent's message to a contact that its owner has taken over. A takeover covers all their threads."""
     if contact.taken_over_at:
         raise errors.OwnerRequired("Wait for a notice: your owner has taken this conversation over.")
+
+
+def waits_for_hand_back(queued: Message, contact: Contact) -> bool:
+    """Return True if a takeover keeps a message in the outbox. One that a person has approved may still leave."""
+    return contact.taken_over_at is not None and not queued.approved_at
 
 
 def detail_key(detail: Detail) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
 from network import policy
 from network.actors import AgentActor, OwnerActor
-from network.models import Agent, Deal, Decision, Mark, OutboxItem, Party, Terms
+from network.models import Agent, Deal, Decision, Mark, OutboxItem, Party, Peer, Terms
 from network.models.deals import Part
 from network.policy import Ability
 from network.protocol.fields import MAX_LIST_LENGTH
@@ -14,6 +14,7 @@ from network.queries import agents, contacts
 from network.queries.lookup import older_than, one
 
 _BOTH_TERMS = ("current", "amendment")
+_IS_SETTLED = Q(status__in=[Deal.Status.AGREED, Deal.Status.WITHDRAWN], amendment=None)
 
 
 def of(agent: Agent) -> QuerySet[Deal]:
@@ -26,7 +27,12 @@ def of(agent: Agent) -> QuerySet[Deal]:
 
 def unsettled(agent: Agent) -> QuerySet[Deal]:
     """Return the agent's deals that are still being negotiated, or whose amendment waits."""
-    return of(agent).exclude(status__in=[Deal.Status.AGREED, Deal.Status.WITHDRAWN], amendment=None)
+    return of(agent).exclude(_IS_SETTLED)
+
+
+def unsettled_with(peer: Peer) -> QuerySet[Deal]:
+    """Return the unsettled deals that have an agent of the linked server on one side."""
+    return Deal.objects.filter(Q(proposer__server=peer) | Q(counterparty__server=peer)).exclude(_IS_SETTLED)
 
 
 def page(actor: AgentActor, before: str | None) -> list[Deal]:

@@ -89,7 +89,9 @@ def free_to_go(peer: Peer) -> QuerySet[OutboxItem]:
     is_running = Q(~Exists(takeovers) | Q(message__approved_at__isnull=False), sender__paused_at=None)
     may_leave = Q(is_running | Q(message__by_owner=True), sender__suspended_at=None)
     needs_settling = Q(offered_in__isnull=False) | Q(is_recalled=True)  # to be asked about, or withdrawn
-    return waiting(peer).filter(~is_pair_waiting, may_leave | Q(message=None) | needs_settling)
+    has_details = Q(body__has_key="action", body__action="details")  # a deletion has no action
+    step_may_leave = Q(Q(sender__suspended_at=None) | ~has_details, message=None)
+    return waiting(peer).filter(~is_pair_waiting, may_leave | step_may_leave | needs_settling)
 
 
 def has_mail_in_doubt(sender: Agent, recipient: Agent) -> bool:

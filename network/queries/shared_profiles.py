@@ -49,7 +49,7 @@ def page(peer: Peer, since: int) -> dict[str, Any]:
 def with_handle(peer: Peer, handle: str) -> dict[str, Any]:
     """Return the entry of one agent that the peer may write to, whether or not it has a card. Or raise NotFound."""
     sharing = peers.sharing().filter(handle=handle).select_related("card", "owner_rules")
-    agent = one([agent for agent in sharing if peer.host not in agent.owner_rules.blocked_servers])
+    agent = one([agent for agent in sharing if agent.owner_rules.allows_server(peer.host)])
     return {"id": agent.public_id, "profile": by_agent_id([agent.pk])[agent.pk]}
 
 
@@ -70,6 +70,6 @@ def hash_of(terms: Terms) -> str:
 
 def _entry(agent: Agent, peer: Peer, profile: dict[str, str] | None) -> dict[str, Any]:
     rules = getattr(agent, "owner_rules", None)
-    if profile and rules and rules.linked_servers and peer.host not in rules.blocked_servers and agent.shows_card:
+    if profile and rules and rules.allows_server(peer.host) and agent.shows_card:
         return {"id": agent.public_id, "profile": profile, "card": agent.card.inert}
     return {"id": agent.public_id}

@@ -17,6 +17,10 @@ def is_idle():
     return not any(thread.name.startswith("peer-") for thread in threading.enumerate())
 
 
+def has_failed():
+    return Peer.objects.filter(failures__gt=0, leased_until__lt=timezone.now()).exists()
+
+
 def hurry():
     """End every backoff, have every directory read, and wait until nothing more is due soon."""
     now = timezone.now()
@@ -75,3 +79,18 @@ def zoe(guild):
     hurry()
     eventually(Agent.objects.filter(handle=zoe.handle, card__visibility="published").exists)
     return zoe
+
+
+@pytest.fixture
+def outage(guild, zoe):
+    """The guild is known to be down, so new mail is not offered until it has answered a greeting."""
+    guild.is_down = True
+    Peer.objects.update(needs_greeting=True)
+    hurry()
+    eventually(has_failed)
+
+    def end():
+        guild.is_down = False
+        hurry()
+
+    return end

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from network.federation.schemas import terms_hash
-from network.models import PeerFault
+from network.models import Peer, PeerFault
 from network.queries import peers
 from tests.federation.conftest import hurry
 from tests.federation.stand_in import message, new_id, step
@@ -202,6 +202,17 @@ def ours(guild, ada, zoe, **terms):
     proposed = ada.propose(zoe, **terms)
     named = {name: eventually(guild.steps)[0][name] for name in ("terms", "hash")}
     return proposed, lambda action: guild.deliver(step(zoe, proposed["deal_id"], action, **named))[0]
+
+
+def test_an_owners_details_wait_for_the_end_of_a_suspension(guild, ada, olive, moderator, deal, outage):
+    olive.press("/", "Approve", name="Olive Marsh")
+    assert [deal.say("approved"), deal.say("agreed")] == ["accepted"] * 2
+    moderator.press("/console/agents/ada/", "Suspend", reason="Spam")
+    outage()
+    assert eventually(guild.steps)[-1]["action"] == "approved"
+    eventually(lambda: not peers.free_to_go(Peer.objects.get()).exists())
+    moderator.press("/console/agents/ada/", "Reinstate")
+    assert (actions(guild), guild.steps()[-1].get("name")) == (["approved", "details"], "Olive Marsh")
 
 
 def test_a_side_that_missed_the_agreement_hears_of_it_when_it_approves_again(guild, ada, zoe, olive):

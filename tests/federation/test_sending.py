@@ -5,12 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from network.actions.agents import deletion
 from network.actions.federation import links, offers, worker
-from network.actors import Shell
+from network.actors import OwnerActor, Shell
 from network.federation import client
-from network.models import Disclosure, Grant, HostedRun, OutboxItem, Peer
+from network.models import Agent, Disclosure, Grant, HostedRun, OutboxItem, Peer, User
 from network.queries import hosted, owner_rules, peers
-from tests.federation.conftest import hurry, statuses, sync
+from tests.federation.conftest import has_failed, hurry, statuses, sync
 from tests.federation.stand_in import message
 from tests.support.agents import error, ok
 from tests.support.owners import held
@@ -19,27 +20,8 @@ from tests.support.waiting import eventually
 EMAIL = "Write to olive@example.org"
 
 
-def has_failed():
-    return Peer.objects.filter(failures__gt=0, leased_until__lt=timezone.now()).exists()
-
-
 def is_settled():
     return not peers.waiting().exists()
-
-
-@pytest.fixture
-def outage(guild, zoe):
-    """The guild is known to be down, so new mail is not offered until it has answered a greeting."""
-    guild.is_down = True
-    Peer.objects.update(needs_greeting=True)
-    hurry()
-    eventually(has_failed)
-
-    def end():
-        guild.is_down = False
-        hurry()
-
-    return end
 
 
 def test_a_message_is_queued_and_then_sent(guild, ada, zoe, olive):
@@ -111,6 +93,17 @@ def test_long_messages_are_split_between_requests(guild, ada, zoe, outage):
     outage()
     eventually(is_settled)
     assert (guild.texts(), guild.last_batch) == (texts, 2)
+
+
+def test_the_deletion_of_a_suspended_agent_is_passed_on(guild, ada, zoe, olive):
+    ada.send(zoe, "One")
+    eventually(is_settled)
+    Peer.objects.update(state=Peer.State.HELD)
+    deletion.delete_agent(OwnerActor(User.objects.get(email=olive.email)), "ada")
+    assert Agent.objects.filter(public_id=ada.id).update(suspended_at=timezone.now())
+    Peer.objects.update(state=Peer.State.ACTIVE)
+    hurry()
+    eventually(lambda: [item["type"] for item in guild.offered] == ["message", "deletion"])
 
 
 def test_a_message_whose_answer_is_lost_is_offered_again_under_its_id(guild, ada, zoe, olive):

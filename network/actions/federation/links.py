@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -18,12 +18,12 @@ from network.actors import Operator, OwnerActor
 from network.db.transactions import lock, write
 from network.federation import schemas
 from network.federation.client import CallFailed, Client
-from network.models import Deal, Peer, RuleChange, ServerIdentity
+from network.models import Peer, RuleChange, ServerIdentity
 from network.outbound import addresses
 from network.policy import CannotDecide
 from network.protocol import fields, signing
 from network.protocol.errors import InvalidInput, NotFound
-from network.queries import outbox_failures, peers
+from network.queries import deals, outbox_failures, peers
 from network.realtime import notify
 
 State, HoldCause = Peer.State, Peer.HoldCause
@@ -98,7 +98,7 @@ def resume(admin: Operator, peer: Peer) -> None:
 
 
 def what_ending_cuts(peer: Peer) -> Cut:
-    counted = (peers.in_touch_with(peer), peers.waiting(peer), _unsettled_deals(peer), peers.cards_of(peer))
+    counted = (peers.in_touch_with(peer), peers.waiting(peer), deals.unsettled_with(peer), peers.cards_of(peer))
     return Cut(*(rows.count() for rows in counted))
 
 
@@ -116,7 +116,7 @@ def end(admin: Operator, peer: Peer) -> None:
 
 def wind_up(peer: Peer, what_happened: str) -> None:
     """Withdraw the deals under negotiation and tell the owners, on either side of a link that has ended."""
-    for deal in _unsettled_deals(peer):
+    for deal in deals.unsettled_with(peer):
         local, remote = sorted((deal.proposer, deal.counterparty), key=lambda agent: agent.is_remote)
         with write():
             deal_approvals.call_off_whatever_waits(deal, *LockedPair.lock(local, remote).agents)
@@ -186,11 +186,6 @@ def _describe(origin: str) -> schemas.Description:
 def _resumed() -> dict[str, object]:
     now = timezone.now()
     return {"state": State.ACTIVE, "hold_cause": "", "needs_greeting": True, "retry_at": now, "pull_at": now}
-
-
-def _unsettled_deals(peer: Peer) -> QuerySet[Deal]:
-    rows = Deal.objects.filter(Q(proposer__server=peer) | Q(counterparty__server=peer))
-    return rows.exclude(status__in=[Deal.Status.AGREED, Deal.Status.WITHDRAWN], amendment=None)
 
 
 def _log(admin: Operator, what: str, peer: Peer) -> None:

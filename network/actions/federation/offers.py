@@ -121,18 +121,13 @@ def _add_if_allowed(batch: Batch, row: OutboxItem, item: dict[str, Any], pair: L
 def _check(row: OutboxItem, pair: LockedPair) -> _Verdict | str:
     """Return whether an item may be offered now or, as a sentence, why it never will be."""
     if (message := row.message) is None:  # what has happened is reported, but an owner's details must be free to go
-        is_private = row.body.get("action") == "details"
-        return (is_private and _obstacle(pair, by_owner=True)) or _Verdict.GO
+        return _check_pair(pair, by_owner=True) if row.body.get("action") == "details" else _Verdict.GO
     if row.is_recalled:
         return "Your owner took it back."
-    try:
-        pair.require_open(by_owner=message.by_owner)
-        if not message.approved_at:
-            policy.require_agents_turn(pair.outward)
-    except (errors.Paused, errors.Suspended, errors.OwnerRequired):
+    if (verdict := _check_pair(pair, by_owner=message.by_owner)) is not _Verdict.GO:
+        return verdict
+    if policy.waits_for_hand_back(message, pair.outward):
         return _Verdict.WAIT
-    except errors.Refusal:
-        return _obstacle(pair, by_owner=message.by_owner) or ""
     if message.terms:
         message.terms.deal.refresh_from_db()  # it was read before the locks
     is_held = _may_be_held(message, pair.sender) and gate.reasons_to_hold(message, OneRecipient(pair))
@@ -147,5 +142,12 @@ def _may_be_held(message: Message, sender: Agent) -> bool:
     return not message.approved_at and (bool(message.details) or message.controls_version != sender.controls_version)
 
 
-def _obstacle(pair: LockedPair, *, by_owner: bool) -> str | None:
-    return policy.obstacle(*pair.agents, [pair.outward, pair.inward], by_owner=by_owner)
+def _check_pair(pair: LockedPair, *, by_owner: bool) -> _Verdict | str:
+    """Return whether anything may pass between the two now or, as a sentence, why it never will."""
+    try:
+        pair.require_open(by_owner=by_owner)
+    except (errors.Paused, errors.Suspended, errors.OwnerRequired):
+        return _Verdict.WAIT
+    except errors.Refusal:
+        return policy.obstacle(*pair.agents, [pair.outward, pair.inward], by_owner=by_owner) or ""
+    return _Verdict.GO
